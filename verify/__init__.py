@@ -1,0 +1,56 @@
+"""Exact decision-tree arithmetic: derive it, check a published example, judge a program.
+
+The names in `__all__`, and `verify.testing`, are the public interface. Each is imported on first
+use, so that `import verify` is quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from verify.data.loading import load
+    from verify.errors import InputError, LimitError, UndecidedError, VerifyError
+    from verify.exact import Exact
+    from verify.face.growing import grow
+    from verify.trees.measures import entropy, gain, gain_ratio, gini, gini_index, split_info
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Exact",
+    "InputError",
+    "LimitError",
+    "UndecidedError",
+    "VerifyError",
+    "entropy",
+    "gain",
+    "gain_ratio",
+    "gini",
+    "gini_index",
+    "grow",
+    "load",
+    "split_info",
+]
+
+_HOMES = {
+    "data.loading": ["load"],
+    "errors": ["InputError", "LimitError", "UndecidedError", "VerifyError"],
+    "exact": ["Exact"],
+    "face.checking": ["check"],
+    "face.deriving": ["derive"],
+    "face.growing": ["grow"],
+    "face.judging": ["judge"],
+    "trees.measures": ["entropy", "gain", "gain_ratio", "gini", "gini_index", "split_info"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            globals()[name] = found = getattr(import_module(f"verify.{home}"), name)
+            return found
+    raise AttributeError(f"module 'verify' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Claims become findings: verdict, cause and consequence."""

@@ -1,0 +1,262 @@
+"""What a source says, whether read from a claims file or from a post. No verdicts here.
+
+Attributes, values and classes are named as the table names them.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal, TypeAlias
+
+from verify.data.table import Case, Table
+from verify.formulas.syntax import Base, Expr, Number, Place
+from verify.trees.quantities import Quantity
+from verify.trees.rules import Rules
+
+
+class Doubt(StrEnum):
+    """Why something could not be checked."""
+
+    NO_TABLE = "no-table"
+    NODE = "node-uncertain"
+    MEANING = "meaning-uncertain"
+    UNREADABLE = "unreadable"
+    LIMIT = "past-limit"
+    DEFINITION = "definition"
+    PICTURE = "picture"
+    OTHER_PROGRAM = "other-program"
+    SILENCED = "silenced"
+    UNDEFINED = "undefined"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The table and conventions that a claim is about."""
+
+    table: Table
+    rules: Rules = field(default_factory=Rules)
+    training: tuple[int, ...] | None = None
+    """Row indices at the root; None for all. The others are the validation rows."""
+    base: Base = 2
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One step from a node to a child. Rows with a gap follow by weight, unless `known` came first.
+
+    `in` takes one or more values, `<=` and `>` one number as printed, and `known` none.
+    """
+
+    attribute: str
+    operator: Literal["in", "<=", ">", "known"]
+    values: tuple[str, ...] = ()
+
+
+Path: TypeAlias = tuple[Condition, ...]
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """A tree as a source draws it: the attribute at each inner node, the label at each leaf."""
+
+    splits: tuple[tuple[Path, str], ...] = ()
+    leaves: tuple[tuple[Path, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A tree at some moment of pruning. Its ties go as the source's own choices say."""
+
+    pruning: Literal["none", "pre", "post"] = "none"
+    expanded: tuple[Path, ...] | None = None
+    """If given, only these nodes are split."""
+    collapsed: tuple[Path, ...] = ()
+    """These nodes are leaves."""
+    on_equal: bool = False
+    """Whether pruning also acts where the accuracy stays the same."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A quantity at a node. For a branch's entropy or share, the node is the branch itself."""
+
+    setting: Setting
+    quantity: Quantity
+    node: Path = ()
+    attribute: str | None = None
+    threshold: str | None = None
+    """As printed: 0.381 names the candidate 0.3815. None means the attribute's best."""
+    values: tuple[str, ...] = ()
+    """A binary split of these values against the rest. Empty means as the rules split."""
+    label: str | None = None
+    row: str | None = None
+    stage: Stage = Stage()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    place: Place
+    where: str = ""
+    """A page, table or equation number, for a source without lines."""
+    doubt: Doubt | None = None
+    """Set when the reading is a guess: a match still counts, but a mismatch is `unchecked`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calculation(Claim):
+    """A chain `a = b ≈ c` without its leading name. A lone figure is a chain of one step."""
+
+    steps: tuple[Expr, ...]
+    subject: Subject | None = None
+    """None where only the arithmetic can be tested."""
+    alternatives: tuple[Subject, ...] = ()
+    """Other fair readings; the first that fits is taken."""
+    name: str = ""
+    """What the source calls the quantity."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class NodeClaim(Claim):
+    setting: Setting
+    node: Path = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counts(NodeClaim):
+    """How many rows a node has, by class and in all."""
+
+    counts: tuple[tuple[str | None, Expr], ...] = ()
+    """Each class with its count. Where the classes are None, any order is right."""
+    total: Expr | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rows(NodeClaim):
+    rows: tuple[str, ...]
+    label: str | None = None
+    """If given, the node's rows of this class only."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Values(NodeClaim):
+    """The values that an attribute takes at a node."""
+
+    attribute: str
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Thresholds(NodeClaim):
+    """Candidate thresholds of a continuous attribute: all of them, or only some."""
+
+    attribute: str
+    thresholds: tuple[Number, ...]
+    complete: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidates(NodeClaim):
+    """The attributes that are still available at a node."""
+
+    attributes: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(NodeClaim):
+    """Each of `attributes` is said to be a best split, by the setting's rules."""
+
+    attributes: tuple[str, ...]
+    printed: str = ""
+    """The words as they stand at `place`, if they differ from the table's names."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Label(NodeClaim):
+    """The class given to a node. Any tied majority is right."""
+
+    label: str
+    pure: bool = False
+    """The source also says that all the node's rows have this class."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pruning(NodeClaim):
+    """Whether a node stays split, given the tree as it stands just before."""
+
+    stage: Stage
+    method: Literal["pre", "post"]
+    split: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeClaim(Claim):
+    setting: Setting
+    stage: Stage = Stage()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drawing(TreeClaim):
+    sketch: Sketch
+
+
+@dataclass(frozen=True, kw_only=True)
+class RightRows(TreeClaim):
+    """The validation rows (training rows, if none are held out) that a tree classifies rightly."""
+
+    rows: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Confusion(TreeClaim):
+    labels: tuple[str, ...]
+    matrix: tuple[tuple[Expr, ...], ...]
+    """One row per true class, one column per predicted class."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Predicted(TreeClaim):
+    case: Case
+    label: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unchecked(Claim):
+    """Something met that cannot be judged; `doubt` says why."""
+
+    printed: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class CellDifference:
+    """A cell where the source's copy of a textbook table differs from the book's."""
+
+    place: Place
+    row: str
+    column: str
+    printed: str
+    book: str
+
+
+@dataclass(frozen=True)
+class TableUse:
+    """A table that claims were checked against, and how it was come by."""
+
+    table: Table
+    origin: Literal["given", "printed", "recognised"]
+    place: Place | None = None
+    book: str | None = None
+    """The bundled table of which a printed one is a copy."""
+    differences: tuple[CellDifference, ...] = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    """One document's claims, in reading order."""
+
+    file: str
+    claims: tuple[Claim, ...]
+    title: str = ""
+    credit: str = ""
+    tables: tuple[TableUse, ...] = ()
+    text: str | None = field(default=None, repr=False)
+    """The post as decoded, which places refer to. None for a claims file."""

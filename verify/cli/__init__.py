@@ -1,0 +1,67 @@
+"""The `verify` command. Each subcommand's module is imported only when it is run."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from verify import __version__
+from verify.errors import VerifyError
+
+_COMMANDS = {
+    "check": "Find the wrong numbers in posts or claims files.",
+    "derive": "Grow a tree and show the working.",
+    "judge": "Say whether another program's tree is right.",
+    "conform": "Test a program in any language on generated tables.",
+    "examples": "Check the bundled worked examples and write their reports.",
+    "datasets": "List the bundled tables, or print one.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"verify.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # The reader has gone, as with `| head`; keep the final flush from complaining.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(141)
+        except (VerifyError, OSError) as error:
+            click.echo(f"verify: {error}", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("verify: interrupted", err=True)
+            ctx.exit(130)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="verify")
+def cli() -> None:
+    """Exact entropy, gain, gain ratio and Gini for decision trees.
+
+    Exit 0: nothing wrong. Exit 1: something wrong was found. Exit 2: the job could not be done.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console keeps its own encoding; files and pipes get UTF-8, as JSON and HTML need.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    cli(prog_name="verify")

@@ -1,0 +1,39 @@
+"""Exact real numbers made of rationals and logarithms. Knows nothing of trees."""
+
+from verify.exact.intervals import Interval
+from verify.exact.number import (
+    Exact,
+    LogSum,
+    digits_text,
+    enclosure,
+    exact,
+    in_base,
+    log,
+    sympy_text,
+)
+from verify.exact.rationals import (
+    Rational,
+    RationalLike,
+    decimal_places,
+    decimal_text,
+    fraction_text,
+    rational,
+)
+
+__all__ = [
+    "Exact",
+    "Interval",
+    "LogSum",
+    "Rational",
+    "RationalLike",
+    "decimal_places",
+    "decimal_text",
+    "digits_text",
+    "enclosure",
+    "exact",
+    "fraction_text",
+    "in_base",
+    "log",
+    "rational",
+    "sympy_text",
+]

@@ -1,0 +1,1 @@
+"""Arithmetic as people write it: one syntax tree for what a post prints and what we print."""

@@ -1,0 +1,1 @@
+"""Records become words, in English and Chinese, for each output format."""

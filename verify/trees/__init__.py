@@ -1,0 +1,1 @@
+"""Measures, candidate splits, rule sets, growing, pruning and predicting."""
