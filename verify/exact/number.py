@@ -364,7 +364,9 @@ class _Compound(Exact):
         return self if value is None else exact(value)
 
 
-def _fold(number: Exact, leaf: Callable[[LogSum | _Ln2], _T], join: Callable[[str, _T, _T], _T]) -> _T:
+def _fold(
+    number: Exact, leaf: Callable[[LogSum | _Ln2], _T], join: Callable[[str, _T, _T], _T]
+) -> _T:
     """Evaluate bottom up without recursion, each shared part once."""
     done: dict[int, _T] = {}
     pending = [number]

@@ -1,0 +1,31 @@
+"""`verify.grow`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from verify.data.loading import load
+from verify.trees.growing import grow_nodes
+from verify.trees.rules import Rules, rule_set
+from verify.trees.sample import Sample
+from verify.trees.tree import Tree
+
+
+def grow(
+    data: Any,
+    rules: str | Rules = "id3",
+    *,
+    train: Iterable[str | int] | None = None,
+    **overrides: object,
+) -> Tree:
+    """Grow a tree on `data`, which is anything that `load` takes.
+
+    `train` names the rows to grow from; the others are then held out for `evaluate` and `prune`.
+    Other keywords override single rules.
+
+    >>> grow("weather", "c45").predict({"outlook": "sunny", "humidity": "high"}).label
+    'no'
+    """
+    table = load(data)
+    chosen = rule_set(rules, **overrides)
+    sample = Sample.of(table, None if train is None else table.rows(train))
+    return Tree(sample, chosen, grow_nodes(sample, chosen))

@@ -1,0 +1,56 @@
+"""The JSON form of a tree."""
+
+import json
+from typing import Any
+
+from verify.errors import LimitError
+from verify.exact import Exact, decimal_text, digits_text, fraction_text, sympy_text
+from verify.trees.nodes import Position
+from verify.trees.splits import Cut
+
+TREE_VERSION = 1
+MAX_JSON_DEPTH = 250
+"""Each level nests three times, and common JSON readers, Python's too, stop near 1,000."""
+
+
+def number_record(value: Exact) -> dict[str, str]:
+    return {"exact": sympy_text(value), "value": digits_text(value)}
+
+
+def tree_record(root: Position) -> dict[str, Any]:
+    labels = root.sample.table.target.values
+    records: dict[Position, dict[str, Any]] = {}
+    for position in root.walk():
+        if position.depth > MAX_JSON_DEPTH:
+            raise LimitError(
+                f"nested JSON cannot hold a tree deeper than {MAX_JSON_DEPTH} levels; "
+                "use --max-depth, or the tree as text"
+            )
+        records[position] = record = {
+            "label": labels[position.node.label],
+            "weight": fraction_text(position.sample.weight),
+        }
+        if position.children:
+            record |= _test_fields(position)
+        if parent := position.parent:
+            records[parent]["branches"][position.branch]["node"] = record
+    return {"version": TREE_VERSION, "tree": records[root]}
+
+
+def _test_fields(position: Position) -> dict[str, Any]:
+    test, decision = position.test, position.decision
+    return {
+        "attribute": test.column.name,
+        "threshold": decimal_text(test.threshold) if isinstance(test, Cut) else None,
+        "tied": [candidate.attribute for candidate in decision.tied],
+        "scores": {c.attribute: number_record(c.score) for c in decision.candidates},
+        "branches": [
+            {"value": value if isinstance(value, str) else list(value)}
+            | ({"missing": True} if branch == test.gap_branch else {})
+            for branch, value in enumerate(test.branch_values())
+        ],
+    }
+
+
+def tree_json(root: Position) -> str:
+    return json.dumps(tree_record(root), ensure_ascii=False, indent=1)
