@@ -1,0 +1,215 @@
+"""A working as a chain `name = formula ≈ figures ≈ result` that never looks false.
+
+`=` joins two steps only if both are the exact value. Rounded terms get as many places as it takes
+for a reader who redoes the sum to reach the printed result.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, replace
+from decimal import Decimal
+from fractions import Fraction
+
+from verify.exact import Exact, exact
+from verify.formulas.evaluation import NoValueError, value_of
+from verify.formulas.syntax import Expr, Negation, Number
+from verify.reports.formulas import boxes
+from verify.reports.formulas.boxes import Math
+from verify.reports.formulas.closed_forms import closed_form, fraction_formula, is_short
+from verify.reports.formulas.layout import Symbol, formula
+from verify.reports.formulas.names import Names
+from verify.trees.quantities import Quantity
+from verify.trees.working import Working
+
+MAX_GUARD_PLACES = 8
+"""Most extra places for a rounded term. If they do not suffice, the step is left out."""
+_SHARES = (Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.RHO)
+_INDICES = (Quantity.CONDITIONAL_ENTROPY, Quantity.GINI_INDEX, Quantity.ERROR_INDEX)
+
+
+@dataclass(frozen=True)
+class Chain:
+    name: Math
+    steps: tuple[tuple[Math, Math], ...]
+    """Each step with the relation before it: `boxes.EQUALS` or `boxes.ABOUT`."""
+    closed: Math = ()
+    """The exact form, where it is short but could not follow a rounded step."""
+    corrected: Decimal | None = None
+    """The correctly rounded value, where carrying rounded terms ended on another."""
+
+    @property
+    def math(self) -> Math:
+        """The whole chain on one line."""
+        return self.name + tuple(box for relation, step in self.steps for box in relation + step)
+
+
+def _replaced(expr: Expr, swap: Callable[[Working], Expr]) -> Expr:
+    """`expr` with each outermost working swapped."""
+    if isinstance(expr, Working):
+        return swap(expr)
+    changes: dict[str, object] = {}
+    for part in fields(expr):
+        child = getattr(expr, part.name)
+        if isinstance(child, Expr):
+            changes[part.name] = _replaced(child, swap)
+        elif part.name in ("terms", "factors"):
+            changes[part.name] = tuple(_replaced(item, swap) for item in child)
+    return replace(expr, **changes)  # type: ignore[arg-type]
+
+
+def _shows_counts(part: Working) -> bool:
+    numbers = (node for node in part.walk() if isinstance(node, Number))
+    return part.quantity in _SHARES and all(is_short(number.value) for number in numbers)
+
+
+def _opened(working: Working, names: Names) -> Expr:
+    """The definition, with the weighted sum inside a gain written out, as most books do."""
+
+    def opened(part: Working) -> Expr:
+        named = names.notation == "lihang" and part.quantity is Quantity.CONDITIONAL_ENTROPY
+        inline = part.quantity in _INDICES and not (named or part.known_only)
+        return part.definition if inline else part
+
+    return _replaced(working.definition, opened)
+
+
+def terms_of(working: Working, names: Names) -> list[Working]:
+    """The quantities that the chain of `working` mentions by name."""
+    found: list[Working] = []
+
+    def note(part: Working) -> Expr:
+        found.append(part)
+        return part
+
+    _replaced(_opened(working, names), note)
+    return [part for part in found if part.quantity not in _SHARES[:2]]
+
+
+def by_name(expr: Expr, names: Names) -> Expr:
+    """`expr` with its workings named. A class's or branch's share shows its counts."""
+
+    def named(part: Working) -> Expr:
+        if part.quantity in _SHARES[:2] and _shows_counts(part):
+            return part.definition
+        return Symbol("", names.of_working(part))
+
+    return _replaced(expr, named)
+
+
+def by_value(expr: Expr, places: int = 3) -> Expr:
+    """`expr` with its workings as figures: short fractions exactly, the others rounded."""
+    return _replaced(expr, lambda part: _figure(part, places))
+
+
+def _figure(part: Working, places: int) -> Expr:
+    if _shows_counts(part):
+        return part.definition
+    fraction = part.value.as_fraction()
+    if fraction is not None and is_short(fraction):
+        return fraction_formula(fraction)
+    return rounded(part.value, places)
+
+
+def rounded(value: Exact, places: int) -> Expr:
+    """The decimal at `places`, or a whole number that is the exact value."""
+    decimal = value.round(places)
+    if value == (whole := int(decimal)):
+        return fraction_formula(Fraction(whole))
+    return _decimal(decimal, places)
+
+
+def _decimal(decimal: Decimal, places: int) -> Expr:
+    size = decimal.copy_abs()
+    number = Number(f"{size:f}", Fraction(size), places)
+    return Negation(number) if decimal < 0 else number
+
+
+def _carried(expr: Expr, places: int) -> Expr:
+    def figure(part: Working) -> Expr:
+        return _figure(part, places) if _shows_counts(part) else carried(part, places)
+
+    return _replaced(expr, figure)
+
+
+def carried(working: Working, places: int) -> Expr:
+    """The figure that a book reaches, which rounds each entropy or gain and goes on with that."""
+    terms = terms_of(working, Names())
+    try:
+        value = value_of(_carried(_opened(working, Names()), places)) if terms else working.value
+    except NoValueError:  # a divisor was rounded to 0
+        value = working.value
+    if value == working.value:
+        return rounded(value, places)
+    return _decimal(value.round(places), places)
+
+
+def _figures(body: Expr, result: Expr, places: int, carry: bool) -> Expr | None:
+    """`body` in figures that lead to `result`."""
+
+    def attempts() -> Iterator[Expr]:
+        if carry:
+            yield _carried(body, places)
+        for extra in range(MAX_GUARD_PLACES + 1):
+            yield by_value(body, places + extra)
+
+    for attempt in attempts():
+        try:
+            if exact(value_of(attempt).round(places)) == value_of(result):
+                return attempt
+        except NoValueError:
+            continue
+    return None
+
+
+def chain(
+    working: Working,
+    names: Names | None = None,
+    places: int = 3,
+    *,
+    carry: bool = False,
+    named: bool = True,
+    closed: bool = True,
+) -> Chain:
+    """The steps from a quantity's name to its decimal.
+
+    `named` and `closed` ask for the formula in names and for the exact form. With `carry`, terms
+    are rounded to `places` and the result follows from them, as in the books.
+    """
+    names = names or Names()
+    name = names.of_working(working)
+    names = replace(names, known=names.known or working.known_only)
+    body, value = _opened(working, names), working.value
+    result = carried(working, places) if carry else rounded(value, places)
+    steps: list[tuple[Expr, bool]] = []
+    if named and terms_of(working, names):
+        steps.append((by_name(body, names), True))
+    figures = _figures(body, result, places, carry)
+    if figures:
+        steps.append((figures, _is_exact(figures) and value_of(figures) == value))
+    exact_form = closed_form(working) if closed else None
+    ends_exactly = value_of(result) == value
+    if exact_form and not ends_exactly and all(is_exact for _, is_exact in steps):
+        steps.append((exact_form, True))
+        exact_form = None
+    steps.append((result, ends_exactly))
+    correct = value.round(places)
+    return Chain(
+        name,
+        _related(steps),
+        formula(exact_form) if exact_form and not (ends_exactly and steps[-2:][0][1]) else (),
+        None if value_of(result) == correct else correct,
+    )
+
+
+def _is_exact(figures: Expr) -> bool:
+    return not any(isinstance(node, Number) and node.places is not None for node in figures.walk())
+
+
+def _related(steps: list[tuple[Expr, bool]]) -> tuple[tuple[Math, Math], ...]:
+    related: list[tuple[Math, Math]] = []
+    all_exact = True
+    for expr, is_exact in steps:
+        math = formula(expr)
+        if not related or math != related[-1][1]:
+            all_exact &= is_exact
+            related.append((boxes.EQUALS if all_exact else boxes.ABOUT, math))
+    return tuple(related)

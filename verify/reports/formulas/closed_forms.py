@@ -1,0 +1,62 @@
+"""A working's exact value as a formula: a fraction, or a sum of logarithms of small primes."""
+
+from fractions import Fraction
+
+from verify.exact import LogSum, Rational, log
+from verify.formulas.evaluation import value_of
+from verify.formulas.syntax import Base, Expr, Log, Negation, Product, Quotient, Sum
+from verify.trees.quantities import Quantity
+from verify.trees.working import Working, weight_formula
+
+MAX_SHOWN_DIGITS = 6
+"""Most digits in a numerator or denominator that is shown exactly."""
+MAX_SHOWN_LOGS = 7
+
+
+def is_short(value: Rational) -> bool:
+    return bool(max(abs(value.numerator), value.denominator) < 10**MAX_SHOWN_DIGITS)
+
+
+def fraction_formula(value: Rational) -> Expr:
+    size = weight_formula(abs(value.numerator))
+    if value.denominator > 1:
+        size = Quotient(size, weight_formula(value.denominator))
+    return Negation(size) if value < 0 else size
+
+
+def closed_form(working: Working) -> Expr | None:
+    """None where it is too long to be of use to a reader."""
+    if (fraction := working.value.as_fraction()) is not None:
+        return fraction_formula(fraction) if is_short(fraction) else None
+    if working.quantity is Quantity.GAIN_RATIO:
+        return None  # its two halves have their own, and nothing cancels
+    bases = {node.base or 2 for node in working.walk() if isinstance(node, Log)}
+    base: Base = bases.pop() if bases else 2
+    bits = working.value if base == 2 else value_of(working, _in_bits)
+    if not isinstance(bits, LogSum):
+        return None
+    constant, logs = bits._terms()
+    if base != 2:
+        constant, logs = Fraction(0), [(constant, 2), *logs]
+    numbers = [constant, *(number for term in logs for number in term)]
+    if len(logs) > MAX_SHOWN_LOGS or not all(map(is_short, numbers)):
+        return None
+    signed = [(c < 0, _times_log(abs(c), n, base)) for c, n in logs if c]
+    signed += [(constant < 0, fraction_formula(abs(constant)))] if constant else []
+    terms = [
+        Negation(term) if minus else term for minus, term in sorted(signed, key=lambda t: t[0])
+    ]
+    return Sum(tuple(terms)) if len(terms) > 1 else terms[0]
+
+
+def _in_bits(node: Expr) -> LogSum | None:
+    if isinstance(node, Log) and (argument := value_of(node.argument).as_fraction()):
+        bits = log(argument)
+        assert isinstance(bits, LogSum)
+        return bits
+    return None
+
+
+def _times_log(coefficient: Fraction, number: int, base: Base) -> Expr:
+    logarithm = Log(weight_formula(number), base)
+    return logarithm if coefficient == 1 else Product((fraction_formula(coefficient), logarithm))
