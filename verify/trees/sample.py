@@ -6,7 +6,7 @@ times the shares of the steps that could not route it, multiplied out when someo
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
@@ -82,7 +82,7 @@ class Sample:
     def items(self) -> Iterator[tuple[int, Rational]]:
         """Each row with its weight."""
         numerators, denominator = self._scaled
-        weights = numerators or repeat(1)
+        weights: Iterable[Rational] = numerators or repeat(1)
         if denominator > 1:
             weights = (Fraction(numerator, denominator) for numerator in weights)
         return zip(self.rows, weights, strict=False)
@@ -115,13 +115,13 @@ class Sample:
 
     def split(self, test: Test, by_code: dict[int, Counts] | None = None) -> Split:
         """What a test does here. Pass `counts_by_code` where it is already at hand."""
-        nothing = self._no_counts()
-        parts: list[list[Sequence[Rational]]] = [[] for _ in (*test.branch_values(), None)]
+        nothing = tuple(self._no_counts())
+        parts: list[list[Counts]] = [[] for _ in (*test.branch_values(), None)]
         for code, counts in (by_code or self._scaled_by_code(test.column)).items():
             branch = _route(test, code)
-            parts[-1 if branch is None else branch].append(counts)
+            parts[-1 if branch is None else branch].append(tuple(counts))
         totals = (part[0] if len(part) == 1 else class_totals([nothing, *part]) for part in parts)
-        *known, unknown = map(tuple if by_code else self._unscaled, totals)
+        *known, unknown = totals if by_code else map(self._unscaled, totals)
         return Split(test, tuple(known), unknown)
 
     def terms(self, test: Test | None = None) -> list[list[Terms]]:
