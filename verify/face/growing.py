@@ -5,8 +5,8 @@ from typing import Any
 
 from verify.data.loading import load
 from verify.trees.growing import grow_nodes
+from verify.trees.preparing import root_sample
 from verify.trees.rules import Rules, rule_set
-from verify.trees.sample import Sample
 from verify.trees.tree import Tree
 
 
@@ -27,5 +27,5 @@ def grow(
     """
     table = load(data)
     chosen = rule_set(rules, **overrides)
-    sample = Sample.of(table, None if train is None else table.rows(train))
-    return Tree(sample, chosen, grow_nodes(sample, chosen))
+    sample = root_sample(table, chosen, None if train is None else table.rows(train))
+    return Tree.finished(sample, chosen, grow_nodes(sample, chosen))

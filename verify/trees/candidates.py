@@ -1,43 +1,150 @@
 """The splits that one attribute offers at a node."""
 
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations, pairwise
 from operator import add, sub
+from typing import NamedTuple, TypeAlias
 
 from verify.data.table import GAP, Column, Continuous, Nominal
 from verify.errors import LimitError
+from verify.exact import Rational
 from verify.trees.measures import Counts, class_totals
+from verify.trees.precision import apart, float32
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Grouping, Split
 
 MAX_SUBSET_VALUES = 16
 """Most values at a node for which all 2^(n-1) - 1 groupings are tried."""
+SIDE_WEIGHT_CAP = 25
+"""C4.5 never asks more than this of a cut's sides on account of the node's size."""
+
+_Sized: TypeAlias = tuple[Split, tuple[int, ...]]
+"""A split and the number of rows in each branch, which is 0 where no rule asks for it."""
+
+
+class Limits(NamedTuple):
+    """What two branches of a split must hold."""
+
+    weight: Rational
+    rows: int
+
+    @classmethod
+    def of(cls, sample: Sample, rules: Rules) -> "Limits":
+        weight: Rational = rules.min_weight
+        if rules.min_weight_fraction:
+            weight = max(weight, rules.min_weight_fraction * sample.root.weight)
+        return cls(weight, rules.min_leaf_rows)
+
+
+def side_weight(sample: Sample, column: Column, rules: Rules) -> Rational:
+    """The weight that two branches of a split on `column` must hold."""
+    least = Limits.of(sample, rules).weight
+    if rules.min_side_share and isinstance(column, Continuous):
+        classes = len(sample.table.target.values)
+        asked = rules.min_side_share * sample.known(column).weight / classes
+        if asked > least:
+            return min(Fraction(asked), Fraction(SIDE_WEIGHT_CAP))
+    return least
 
 
 def candidate_splits(sample: Sample, column: Column, rules: Rules) -> Iterator[Split]:
-    """Lowest cut or smallest group first. There are none without two distinct known values."""
-    by_code = sample.counts_by_code(column)
-    present = [code for code in by_code if code != GAP]
-    if len(present) < 2:
+    """The admissible splits, lowest cut or smallest group first."""
+    weight, rows = side_weight(sample, column, rules), rules.min_leaf_rows
+    if weight:
+        weight -= rules.tolerance
+    # C4.5 compares the number of known rows with a weight here.
+    by_share = rules.min_side_share and isinstance(column, Continuous)
+    if by_share and len(sample.known(column).rows) < 2 * weight + rules.tolerance:
         return
-    if isinstance(column, Continuous):
-        splits = _cuts(column, by_code, present)
-    else:
-        splits = (sample.split(test, by_code) for test in _groupings(column, present, rules))
-    for split in splits:
-        if not rules.min_weight or sum(size >= rules.min_weight for size in split.sizes) >= 2:
+    for split, sizes in possible_splits(sample, column, rules):
+        if weight and sum(size >= weight for size in split.sizes) < 2:
+            continue
+        if rows < 2 or sum(size >= rows for size in sizes) >= 2:
             yield split
 
 
-def _cuts(column: Continuous, by_code: dict[int, Counts], present: list[int]) -> Iterator[Split]:
+def possible_splits(sample: Sample, column: Column, rules: Rules) -> Iterator[_Sized]:
+    """Every split, however small its branches."""
+    by_code = sample.counts_by_code(column)
+    present = [code for code in by_code if code != GAP]
+    best_side = rules.missing == "best-side"
+    if len(by_code if best_side else present) < 2:
+        return
+    rows: Counter[int] = Counter()
+    if best_side or rules.min_leaf_rows > 1:
+        rows.update(map(column.codes.__getitem__, sample.rows))
+    splits: Iterator[_Sized]
+    if isinstance(column, Continuous):
+        splits = _cuts(sample, column, by_code, rows, rules)
+    else:
+        splits = (
+            (sample.split(test, by_code), tuple(sum(map(rows.__getitem__, g)) for g in test.groups))
+            for test in (_groupings(column, present, rules) if len(present) > 1 else ())
+        )
+    if not best_side:
+        yield from splits
+    elif GAP not in by_code:
+        # A gap met later follows the larger side.
+        yield from (_gaps_to(int(sized[1][0] <= sized[1][1]), sized, 0) for sized in splits)
+    else:
+        known = list(splits)
+        yield from (_gaps_to(1, sized, rows[GAP]) for sized in known)
+        alone = (
+            Cut.known_or_not(column)
+            if isinstance(column, Continuous)
+            else Grouping(column, (tuple(present), ()), gap_branch=1)
+        )
+        yield sample.split(alone, by_code), (len(sample.rows) - rows[GAP], rows[GAP])
+        yield from (_gaps_to(0, sized, rows[GAP]) for sized in known)
+
+
+def _gaps_to(branch: int, sized: _Sized, gaps: int) -> _Sized:
+    split, rows = sized
+    counts = list(split.counts)
+    counts[branch] = tuple(map(add, counts[branch], split.unknown))
+    routed = Split(replace(split.test, gap_branch=branch), tuple(counts), (0,) * len(split.unknown))
+    return routed, (rows[0] + gaps * (1 - branch), rows[1] + gaps * branch)
+
+
+def _cuts(
+    sample: Sample, column: Continuous, by_code: dict[int, Counts], rows: Counter[int], rules: Rules
+) -> Iterator[_Sized]:
+    present = [code for code in by_code if code != GAP]
     above = class_totals(by_code[code] for code in present)
     below: Counts = (0,) * len(above)
     unknown = by_code.get(GAP, below)
+    left, known = 0, rows.total() - rows[GAP]
     for code, following in pairwise(present):
         below, above = tuple(map(add, below, by_code[code])), tuple(map(sub, above, by_code[code]))
-        midpoint = (column.values[code] + column.values[following]) / 2
-        yield Split(Cut(column, midpoint), (below, above), unknown)
+        left += rows[code]
+        if cut := cut_between(sample, column, code, following, rules):
+            yield Split(cut, (below, above), unknown), (left, known - left)
+
+
+def cut_between(
+    sample: Sample, column: Continuous, low: int, high: int, rules: Rules
+) -> Cut | None:
+    """The cut between two codes that are neighbours at a node, if the rules tell them apart."""
+    lower, upper = column.values[low], column.values[high]
+    if not apart(lower, upper, rules):
+        return None
+    single = rules.precision == "float32"
+    if rules.threshold == "midpoint":
+        middle = (
+            Fraction(float32(lower) / 2 + float32(upper) / 2) if single else (lower + upper) / 2
+        )
+        return Cut(column, middle, float32=single)
+    if rules.threshold == "table-value":
+        code = bisect_right(column.values, (lower + upper) / 2, low, high) - 1
+        if code > low and len(sample.root.rows) < len(sample.table):
+            code = max(c for row in sample.root.rows if (c := column.codes[row]) <= code)
+        lower = column.values[code]
+    return Cut(column, Fraction(float32(lower)) if single else lower, float32=single)
 
 
 def _groupings(column: Nominal, present: Sequence[int], rules: Rules) -> Iterator[Grouping]:

@@ -1,20 +1,23 @@
 """What the rules do at one node: the label, every attribute's score, the ties and the winner."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import TypeVar
+from fractions import Fraction
+from typing import Literal, TypeVar
 
-from verify.data.table import Column, Continuous, Table
-from verify.exact import Exact, exact
-from verify.trees.candidates import candidate_splits
+from verify.data.table import GAP, Column, Continuous, Table
+from verify.exact import Exact, exact, log, rational
+from verify.trees.candidates import Limits, candidate_splits, possible_splits
 from verify.trees.measures import Counts
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
-from verify.trees.splits import Split
+from verify.trees.splits import Cut, Split
 
 _T = TypeVar("_T")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 class Stop(StrEnum):
@@ -26,7 +29,11 @@ class Stop(StrEnum):
     NO_CANDIDATE = "no-candidate"
     """No attribute is left, the rows agree on all that are, or no split is heavy enough."""
     NO_GAIN = "no-gain"
-    """The best split gains nothing, or less than `min_gain`."""
+    """The best split gains nothing, or less than `min_gain` or `min_decrease` asks."""
+    TOO_SMALL = "too-small"
+    """The node has too few rows or too little weight for any split."""
+    NO_MEAN = "no-mean"
+    """Every candidate has too many values to count in the mean gain, so there is no mean."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,20 @@ class Candidate:
     score: Exact
     eligible: bool = True
     """False where the mean-gain filter bars it."""
+    cuts: int | None = None
+    """Under the MDL correction, how many cuts were admissible."""
+    in_mean: bool = True
+    """False where it has too many values to count in the mean gain."""
+
+    @property
+    def penalty(self) -> Exact:
+        """The MDL correction, log2(cuts) / node weight."""
+        return mdl_penalty(self.split, self.cuts)
+
+    @property
+    def gain(self) -> Exact:
+        """`split.gain` less the MDL correction. This feeds the mean and the ratio."""
+        return self.split.gain - self.penalty if self.cuts else self.split.gain
 
     @property
     def split(self) -> Split:
@@ -45,6 +66,17 @@ class Candidate:
     @property
     def attribute(self) -> str:
         return self.split.column.name
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """An attribute with two known values at the node that still offers no split."""
+
+    column: Column
+    reason: Literal["sizes", "gap", "mdl"]
+    """Every split is too light; no neighbours are far enough apart; or the correction wins."""
+    candidate: Candidate | None = None
+    """For "mdl", its best cut."""
 
 
 @dataclass(frozen=True)
@@ -93,11 +125,45 @@ def all_best(items: Iterable[_T], score: Callable[[_T], Exact], quantity: Quanti
     return best
 
 
+def _winners(
+    items: Iterable[_T], score: Callable[[_T], Exact], quantity: Quantity, rules: Rules
+) -> list[_T]:
+    """As `all_best`, but under a tolerance the lead changes only for more than that."""
+    if not rules.tolerance:
+        return all_best(items, score, quantity)
+    best: list[_T] = []
+    record = to_beat = exact(0)
+    for item in items:
+        value = -score(item) if lower_is_better(quantity) else score(item)
+        if not best or value > to_beat:
+            best, record, to_beat = [item], value, value + rules.tolerance
+        elif value == record:
+            best.append(item)
+    return best
+
+
+def mdl_penalty(split: Split, cuts: int | None) -> Exact:
+    return log(cuts) / (sum(split.sizes) + sum(split.unknown)) if cuts else exact(0)
+
+
+def score_of(split: Split, rules: Rules, cuts: int | None = None) -> Exact:
+    """What attributes are ranked by. `cuts` is as in `Candidate`."""
+    if not cuts:
+        return split.measure(score_quantity(rules), rules)
+    gain = split.gain - mdl_penalty(split, cuts)
+    if rules.criterion == "entropy":
+        return gain
+    return gain / split.measure(Quantity.SPLIT_INFO, rules)
+
+
 def best_of(splits: Iterable[Split], rules: Rules) -> Candidate | None:
     """The candidate made of one attribute's splits."""
-    ranking = cut_quantity(rules)
-    best = all_best(splits, lambda split: split.measure(ranking, rules), ranking)
-    return Candidate(tuple(best), best[0].measure(score_quantity(rules), rules)) if best else None
+    ranking, listed = cut_quantity(rules), list(splits)
+    best = _winners(listed, lambda split: split.measure(ranking, rules), ranking, rules)
+    if not best:
+        return None
+    cuts = len(listed) if rules.mdl_correction and isinstance(best[0].test, Cut) else None
+    return Candidate(tuple(best), score_of(best[0], rules, cuts), cuts=cuts)
 
 
 def available(table: Table, rules: Rules, used: Collection[str]) -> list[Column]:
@@ -109,16 +175,78 @@ def available(table: Table, rules: Rules, used: Collection[str]) -> list[Column]
     ]
 
 
-def decide(sample: Sample, rules: Rules, depth: int = 0, used: Collection[str] = ()) -> Decision:
+def decide(
+    sample: Sample,
+    rules: Rules,
+    depth: int = 0,
+    used: Collection[str] = (),
+    splits_of: Callable[[Sample, Column, Rules], Iterable[Split]] = candidate_splits,
+) -> Decision:
+    """`splits_of` may leave out splits that cannot be their attribute's best."""
+    if stop := early_stop(sample, rules, depth):
+        return Decision(stop)
+    candidates = []
+    for column in available(sample.table, rules, used):
+        offer = best_of(splits_of(sample, column, rules), rules)
+        if offer and survives_correction(offer, rules):
+            in_mean = counts_in_mean(sample, column, rules)
+            candidates.append(offer if in_mean else replace(offer, in_mean=False))
+    decision = rank(candidates, rules)
+    if (
+        decision.winner
+        and rules.min_decrease
+        and weighted_decrease(decision.winner.split, sample, rules) < rules.min_decrease
+    ):
+        return replace(decision, stop=Stop.NO_GAIN, winner=None)
+    return decision
+
+
+def early_stop(sample: Sample, rules: Rules, depth: int) -> Stop | None:
+    """What makes a node a leaf before any split is looked at."""
     if not sample.rows:
-        return Decision(Stop.EMPTY)
+        return Stop.EMPTY
     if sum(map(bool, sample.counts)) == 1:
-        return Decision(Stop.PURE)
+        return Stop.PURE
+    if rules.tolerance and sample.weight - max(sample.counts) < rules.tolerance:
+        return Stop.PURE
     if rules.max_depth is not None and depth >= rules.max_depth:
-        return Decision(Stop.DEPTH)
-    columns = available(sample.table, rules, used)
-    offers = (best_of(candidate_splits(sample, column, rules), rules) for column in columns)
-    return rank([candidate for candidate in offers if candidate], rules)
+        return Stop.DEPTH
+    limits = Limits.of(sample, rules)
+    if len(sample.rows) < max(rules.min_split_rows, 2 * limits.rows):
+        return Stop.TOO_SMALL
+    if limits.weight and sample.weight + rules.tolerance < 2 * limits.weight:
+        return Stop.TOO_SMALL
+    return None
+
+
+def survives_correction(candidate: Candidate, rules: Rules) -> bool:
+    return not candidate.cuts or candidate.gain > rules.tolerance
+
+
+def counts_in_mean(sample: Sample, column: Column, rules: Rules) -> bool:
+    """Many-valued attributes stay out of the mean gain, unless the table has no others."""
+    if rules.many_values is None:
+        return True
+    limit = rules.many_values * len(sample.root.rows)
+
+    def has_many(attribute: Column) -> bool:
+        return not isinstance(attribute, Continuous) and len(attribute.values) >= limit
+
+    return not has_many(column) or all(map(has_many, sample.table.attributes))
+
+
+def rejections(sample: Sample, rules: Rules, used: Collection[str] = ()) -> list[Rejection]:
+    """Why attributes that vary at this node are not among its candidates."""
+    found = []
+    for column in available(sample.table, rules, used):
+        if offer := best_of(candidate_splits(sample, column, rules), rules):
+            if not survives_correction(offer, rules):
+                found.append(Rejection(column, "mdl", offer))
+        elif any(possible_splits(sample, column, rules)):
+            found.append(Rejection(column, "sizes"))
+        elif len(sample.counts_by_code(column).keys() - {GAP}) > 1:
+            found.append(Rejection(column, "gap"))
+    return found
 
 
 def rank(candidates: Sequence[Candidate], rules: Rules) -> Decision:
@@ -126,22 +254,33 @@ def rank(candidates: Sequence[Candidate], rules: Rules) -> Decision:
         return Decision(Stop.NO_CANDIDATE)
     mean = None
     if rules.criterion == "gain-ratio" and rules.mean_gain_filter:
-        mean = sum((c.split.gain for c in candidates), exact(0)) / len(candidates)
-        candidates = [replace(c, eligible=c.split.gain >= mean) for c in candidates]
+        gains = [c.gain for c in candidates if c.in_mean]
+        if not gains:
+            return Decision(Stop.NO_MEAN, tuple(candidates))
+        mean = sum(gains, exact(0)) / len(gains)
+        bar = mean - rules.mean_gain_slack
+        candidates = [replace(c, eligible=c.gain >= bar) for c in candidates]
     eligible = (c for c in candidates if c.eligible)
-    tied = all_best(eligible, lambda c: c.score, score_quantity(rules))
-    winner = next((c for name in rules.prefer for c in tied if c.attribute == name), tied[0])
-    if _gains_too_little(winner, rules):
+    tied = _winners(eligible, lambda c: c.score, score_quantity(rules), rules)
+    preferred = (c for name in rules.prefer for c in tied if c.attribute == name)
+    winner = next(preferred, tied[0] if tied else None)
+    if winner is None or gains_too_little(winner.split, winner.score, rules):
         return Decision(Stop.NO_GAIN, tuple(candidates), tuple(tied), None, mean)
     return Decision(None, tuple(candidates), tuple(tied), winner, mean)
 
 
-def _gains_too_little(winner: Candidate, rules: Rules) -> bool:
+def gains_too_little(split: Split, score: Exact, rules: Rules) -> bool:
     if rules.split_zero_gain and not rules.min_gain:
         return False
-    gini = rules.criterion == "gini"
-    gained = winner.split.measure(Quantity.GINI_DECREASE, rules) if gini else winner.score
-    return not gained or gained < rules.min_gain
+    gained = split.measure(Quantity.GINI_DECREASE, rules) if rules.criterion == "gini" else score
+    return gained < rules.min_gain or (not rules.split_zero_gain and gained <= rules.tolerance)
+
+
+def weighted_decrease(split: Split, sample: Sample, rules: Rules) -> Exact:
+    """The fall in impurity, times the node's share of the training weight."""
+    quantity = {"gini": Quantity.GINI_DECREASE, "error": Quantity.ERROR_DECREASE}
+    decrease = split.measure(quantity.get(rules.criterion, Quantity.GAIN), rules)
+    return decrease * Fraction(sample.weight, sample.root.weight)
 
 
 def majorities(counts: Counts) -> list[int]:
@@ -151,5 +290,8 @@ def majorities(counts: Counts) -> list[int]:
 
 
 def majority(counts: Counts, table: Table, rules: Rules) -> int:
-    tied = majorities(counts)
-    return next((code for code in tied if table.target.values[code] == rules.prefer_label), tied[0])
+    tied, labels = majorities(counts), table.target.values
+    if len(tied) > 1 and rules.label_ties == "sorted":
+        numeric = all(_NUMBER.fullmatch(label) for label in labels)
+        tied.sort(key=lambda code: rational(labels[code]) if numeric else labels[code])
+    return next((code for code in tied if labels[code] == rules.prefer_label), tied[0])

@@ -1,11 +1,14 @@
 """A rule set is a frozen record of single conventions, each of which can be overridden."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Any, Literal, get_args, get_origin
 
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
+
+MIN_CONFIDENCE = Fraction(1, 10**6)
 
 
 @dataclass(frozen=True)
@@ -36,15 +39,123 @@ class Rules:
     prefer: tuple[str, ...] = ()
     """Attributes to take at an exact tie, in order; otherwise the first column."""
     prefer_label: str | None = None
-    """The class to take at a tied majority; otherwise the first in the table."""
+    """The class to take at a tied majority; otherwise `label_ties` decides."""
+    label_ties: Literal["first", "sorted"] = "first"
+    """A tied majority goes to the class that comes first in the table, or first when sorted."""
+    label_empty: bool = True
+    """A branch without rows takes its parent's label; otherwise it has none."""
+
+    continuous: bool = True
+    """Continuous attributes are cut; otherwise a table that has one is refused."""
+    precision: Literal["exact", "float64", "float32"] = "exact"
+    """How values are held when neighbours are told apart; under float32, also when cut."""
+    min_gap: Fraction = Fraction(0)
+    """Neighbouring values offer a cut only if they are more than this apart."""
+    threshold: Literal["midpoint", "table-value", "lower"] = "midpoint"
+    """The midpoint, the largest training value not above it, or the lower neighbour."""
+    missing: Literal["share", "best-side", "refuse"] = "share"
+    """Rows with a gap are shared out, go together to either side or alone, or are refused."""
+    use_weights: bool = True
+    """Rows count by their weights; otherwise each counts as 1."""
+    class_weight: tuple[str, ...] = ()
+    """Factors on the rows' weights: `balanced`, or `CLASS=FACTOR` for some classes."""
+
+    min_split_rows: int = 0
+    """A node with fewer rows is a leaf."""
+    min_leaf_rows: int = 0
+    """At least two branches of a split must hold this many rows."""
+    min_weight_fraction: Fraction = Fraction(0)
+    """As `min_weight`, but a share of the whole training weight."""
+    min_side_share: Fraction = Fraction(0)
+    """Each side of a cut needs this share of the known weight per class, up to 25."""
+    min_decrease: Fraction = Fraction(0)
+    """A node is a leaf if its best score × its share of the training weight is below this."""
+
+    mdl_correction: bool = False
+    """A cut's gain loses log2(admissible cuts) / node weight, and must stay positive."""
+    mean_gain_slack: Fraction = Fraction(0)
+    """A gain this far below the mean still passes the filter."""
+    many_values: Fraction | None = None
+    """A nominal attribute with this many values per training row stays out of the mean gain."""
+    tolerance: Fraction = Fraction(0)
+    """A score must beat an earlier one by more than this; weights this close count as equal."""
+
+    max_leaves: int | None = None
+    """Grow the node with the largest weighted decrease first, up to this many leaves."""
+    ccp_alpha: Fraction = Fraction(0)
+    """Cost-complexity pruning: each further leaf must remove more weighted impurity than this."""
+    collapse: bool = False
+    """A subtree that does not lower the training errors becomes a leaf."""
+    error_pruning: bool = False
+    """Prune by C4.5's pessimistic estimate of the errors."""
+    confidence: Fraction = Fraction(1, 4)
+    """The confidence factor of that estimate; lower prunes more."""
+    subtree_raising: bool = True
+    """In that pruning, a node's heaviest branch may take its place."""
+
+    def __post_init__(self) -> None:
+        if not MIN_CONFIDENCE <= self.confidence <= Fraction(1, 2):
+            raise InputError(f"confidence must be from 0.000001 to 0.5, not {self.confidence}")
+        if self.missing == "best-side" and self.nominal_splits == "multiway":
+            raise InputError(
+                "missing=best-side needs two-way splits: set nominal_splits to subsets or "
+                "one-vs-rest"
+            )
+        if self.mdl_correction and self.criterion not in ("entropy", "gain-ratio"):
+            raise InputError(
+                f"the MDL correction is in bits, so it cannot correct {self.criterion}: "
+                "turn mdl_correction off"
+            )
+        if self.max_leaves == 0:
+            raise InputError("max_leaves must be at least 1")
 
 
 RULE_SETS = {
     "id3": Rules(),
     "c45": Rules("c45", criterion="gain-ratio"),
     "cart": Rules("cart", criterion="gini", nominal_splits="subsets"),
+    "sklearn": Rules(
+        "sklearn",
+        criterion="gini",
+        nominal_splits="one-vs-rest",
+        label_ties="sorted",
+        precision="float32",
+        min_gap=Fraction(1, 10**7),
+        missing="best-side",
+    ),
+    "weka-id3": Rules(
+        "weka-id3",
+        min_gain=Fraction(1, 10**6),
+        label_empty=False,
+        continuous=False,
+        missing="refuse",
+        use_weights=False,
+    ),
+    "j48": Rules(
+        "j48",
+        criterion="gain-ratio",
+        split_info="unknown-branch",
+        split_zero_gain=False,
+        min_weight=Fraction(2),
+        precision="float64",
+        min_gap=Fraction(1, 10**5),
+        threshold="table-value",
+        min_side_share=Fraction(1, 10),
+        mdl_correction=True,
+        mean_gain_slack=Fraction(1, 1000),
+        many_values=Fraction(3, 10),
+        tolerance=Fraction(1, 10**6),
+        collapse=True,
+        error_pruning=True,
+    ),
 }
-_SYNONYMS = {"gain": "entropy", "ratio": "gain-ratio", "misclassification": "error"}
+_KINDS = {rule.name: rule.type for rule in fields(Rules) if rule.name != "name"}
+_SYNONYMS = {
+    "gain": "entropy",
+    "log-loss": "entropy",
+    "ratio": "gain-ratio",
+    "misclassification": "error",
+}
 
 
 def rule_set(base: str | Rules = "id3", /, **overrides: object) -> Rules:
@@ -57,11 +168,20 @@ def rule_set(base: str | Rules = "id3", /, **overrides: object) -> Rules:
         if base not in RULE_SETS:
             raise unknown_name("rule set", base, RULE_SETS)
         base = RULE_SETS[base]
-    kinds = {rule.name: rule.type for rule in fields(Rules) if rule.name != "name"}
+    if not overrides:
+        return base
     for name in overrides:
-        if name not in kinds:
-            raise unknown_name("rule", name, kinds)
-    return replace(base, **{name: _read(name, kinds[name], v) for name, v in overrides.items()})
+        if name not in _KINDS:
+            raise unknown_name("rule", name, _KINDS)
+    return replace(base, **{name: _read(name, _KINDS[name], v) for name, v in overrides.items()})
+
+
+def changed_rules(rules: Rules) -> dict[str, Any]:
+    """The conventions in which `rules` differ from the set whose name they bear."""
+    base = RULE_SETS.get(rules.name, Rules())
+    return {
+        name: value for name in _KINDS if (value := getattr(rules, name)) != getattr(base, name)
+    }
 
 
 def _read(name: str, kind: object, given: Any) -> Any:
@@ -77,11 +197,17 @@ def _read(name: str, kind: object, given: Any) -> Any:
             raise InputError(f"{name} must be true or false, not {given!r}")
         return given
     if get_origin(kind) is tuple:
+        if isinstance(given, Mapping):
+            return tuple(f"{key}={value}" for key, value in given.items())
+        if given is None:
+            return ()
         return tuple(map(str, given)) if isinstance(given, list | tuple) else (str(given),)
     if given is None and type(None) in get_args(kind):
         return None
     if str in get_args(kind):
         return str(given)
+    if given == "none" and type(None) in get_args(kind):
+        return None
     # A float given as a setting means the decimal that was typed.
     number = rational(str(given) if isinstance(given, float) else given)
     whole = kind is int or int in get_args(kind)

@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from verify.errors import LimitError
-from verify.exact import Exact, decimal_text, digits_text, fraction_text, sympy_text
+from verify.exact import Exact, digits_text, fraction_text, sympy_text
 from verify.trees.nodes import Position
-from verify.trees.splits import Cut
+from verify.trees.splits import Cut, threshold_text
 
 TREE_VERSION = 1
 MAX_JSON_DEPTH = 250
@@ -26,8 +26,9 @@ def tree_record(root: Position) -> dict[str, Any]:
                 f"nested JSON cannot hold a tree deeper than {MAX_JSON_DEPTH} levels; "
                 "use --max-depth, or the tree as text"
             )
+        labelled = position.rules.label_empty or position.sample.rows
         records[position] = record = {
-            "label": labels[position.node.label],
+            "label": labels[position.node.label] if labelled else None,
             "weight": fraction_text(position.sample.weight),
         }
         if position.children:
@@ -41,7 +42,7 @@ def _test_fields(position: Position) -> dict[str, Any]:
     test, decision = position.test, position.decision
     return {
         "attribute": test.column.name,
-        "threshold": decimal_text(test.threshold) if isinstance(test, Cut) else None,
+        "threshold": threshold_text(test) if isinstance(test, Cut) else None,
         "tied": [candidate.attribute for candidate in decision.tied],
         "scores": {c.attribute: number_record(c.score) for c in decision.candidates},
         "branches": [

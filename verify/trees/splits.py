@@ -10,6 +10,7 @@ from verify.data.table import Column, Continuous, Nominal
 from verify.exact import Exact, Rational, decimal_text, exact
 from verify.trees import measures
 from verify.trees.measures import Counts
+from verify.trees.precision import float32
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 
@@ -49,10 +50,23 @@ class Cut:
     column: Continuous
     threshold: Fraction
     gap_branch: int | None = field(default=None, kw_only=True)
+    float32: bool = field(default=False, kw_only=True)
+    """A value is rounded to float32 before it is compared."""
+    unbounded: bool = field(default=False, kw_only=True)
+    """Known against missing: every value takes branch 0. `threshold` is the column's largest."""
+
+    @classmethod
+    def known_or_not(cls, column: Continuous) -> "Cut":
+        return cls(column, column.values[len(column.values) - 1], gap_branch=1, unbounded=True)
+
+    def side(self, value: Fraction) -> int:
+        if self.unbounded:
+            return 0
+        return int((float32(value) if self.float32 else value) > self.threshold)
 
     @cached_property
     def _first_above(self) -> int:
-        return bisect_right(self.column.values, self.threshold)
+        return bisect_right(self.column.values, 0, key=self.side)
 
     def branch_of(self, code: int) -> int | None:
         return int(code >= self._first_above)
@@ -64,11 +78,20 @@ class Cut:
 Test: TypeAlias = Grouping | Cut
 
 
+def threshold_text(cut: Cut) -> str:
+    """The whole decimal; for a cut between float32 values, the digits that name its double."""
+    if cut.unbounded:
+        return "inf"
+    return decimal_text(Fraction(repr(float(cut.threshold))) if cut.float32 else cut.threshold)
+
+
 def branch_text(test: Test, branch: int) -> str:
     """`outlook=sunny`, `income∈{low,high}` or `密度≤0.3815`: the same in every language."""
     name, value = test.column.name, test.branch_values()[branch]
-    if isinstance(test, Cut):
-        return f"{name}{'≤>'[branch]}{decimal_text(test.threshold)}"
+    if isinstance(test, Cut) and not test.unbounded:
+        return f"{name}{'≤>'[branch]}{threshold_text(test)}"
+    if isinstance(test, Cut) or not test.groups[-1]:
+        return f"{name}{'≠='[branch]}?"
     return f"{name}={value}" if isinstance(value, str) else f"{name}∈{{{','.join(value)}}}"
 
 

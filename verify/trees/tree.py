@@ -1,7 +1,7 @@
 """A grown tree, as users hold it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from verify.trees.pruning import Method, Pruned, collapse, prune
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.serialising import tree_json
+from verify.trees.trimming import Trimming, trim, trims
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,16 @@ class Tree:
     nodes: Node = field(repr=False)
     pruning: Pruned | None = field(default=None, repr=False)
     """The steps that led here, if the tree was pruned on held-out rows."""
+    trimming: Trimming | None = field(default=None, repr=False)
+    """The tree as grown and the steps that led here, if the rules prune by themselves."""
+
+    @classmethod
+    def finished(cls, sample: Sample, rules: Rules, grown: Node) -> "Tree":
+        """The tree that is left of `grown` after the rules' own pruning."""
+        if not trims(rules):
+            return cls(sample, rules, grown)
+        trimming = trim(Position(grown, rules, sample))
+        return cls(sample, rules, trimming.nodes, trimming=trimming)
 
     @property
     def table(self) -> Table:
@@ -46,7 +57,7 @@ class Tree:
     def prune(self, method: Method, rows: Any = None, *, on_equal: bool = False) -> "Tree":
         """The tree that "pre" or "post" pruning leaves. `rows` are as for `evaluate`."""
         record = prune(self.root, self._cases(rows), method, on_equal)
-        return Tree(self.sample, self.rules, collapse(self.root, record.collapsed), record)
+        return replace(self, nodes=collapse(self.root, record.collapsed), pruning=record)
 
     def to_json(self) -> str:
         """`{"version": 1, "tree": ...}`, with every candidate's exact score."""

@@ -1,0 +1,61 @@
+"""The training rows as a rule set takes them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from verify.data.table import GAP, Continuous, Table
+from verify.errors import InputError
+from verify.exact import Rational, rational
+from verify.trees.rules import Rules
+from verify.trees.sample import Sample
+
+
+def root_sample(table: Table, rules: Rules, rows: Sequence[int] | None = None) -> Sample:
+    """The given rows, or all, weighted as the rules say. A table that they refuse raises."""
+    chosen = range(len(table)) if rows is None else rows
+    _refuse_unfit(table, rules, chosen)
+    if rules.use_weights and not rules.class_weight:
+        return Sample.of(table, rows)
+    factors, labels = _class_factors(table, rules, chosen), table.target.codes
+    own = table.weights if rules.use_weights else None
+    if own is None and not rules.class_weight:
+        return Sample.of(replace(table, weights=None) if table.weights is not None else table, rows)
+    weights = {row: factors[labels[row]] * (1 if own is None else own[row]) for row in chosen}
+    kept = [row for row in chosen if weights[row]]
+    return Sample(table, kept, [weights[row] for row in kept])
+
+
+def _refuse_unfit(table: Table, rules: Rules, rows: Sequence[int]) -> None:
+    for column in table.attributes:
+        if not rules.continuous and isinstance(column, Continuous):
+            raise InputError(
+                f"the {rules.name} rules take nominal attributes only, and {column.name} is "
+                "continuous: name it in --nominal or --ignore"
+            )
+        if rules.missing == "refuse":
+            for row in rows:
+                if column.codes[row] == GAP:
+                    raise InputError(
+                        f"the {rules.name} rules take no missing values, and row "
+                        f"{table.row_id(row)} has no {column.name}"
+                    )
+
+
+def _class_factors(table: Table, rules: Rules, rows: Sequence[int]) -> list[Rational]:
+    target = table.target
+    factors: list[Rational] = [1] * len(target.values)
+    if rules.class_weight == ("balanced",):
+        sizes = Counter(map(target.codes.__getitem__, rows))
+        for code, size in sizes.items():
+            factors[code] = Fraction(len(rows), len(sizes) * size)
+        return factors
+    for setting in rules.class_weight:
+        label, equals, factor = setting.rpartition("=")
+        if not equals or rational(factor) < 0:
+            raise InputError(
+                f"class_weight is `balanced`, or CLASS=FACTOR with a factor from 0, not {setting!r}"
+            )
+        factors[target.code(label)] = rational(factor)
+    return factors
