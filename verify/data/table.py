@@ -1,13 +1,17 @@
 """A table of examples, stored by column, with every cell as a small integer code."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from verify.data.reading import Reading
 from verify.errors import unknown_name
 from verify.exact import Rational, decimal_text
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 GAP = -1
 """The code of a missing value."""
@@ -41,6 +45,9 @@ class Nominal:
     def text(self, code: int) -> str:
         return self.values[code]
 
+    def gaps(self) -> int:
+        return self.codes.count(GAP)
+
 
 @dataclass(frozen=True, eq=False)
 class Continuous:
@@ -49,6 +56,10 @@ class Continuous:
     name: str
     values: Sequence[Fraction] = field(repr=False)
     codes: Sequence[int] = field(repr=False)
+    places: int = field(default=0, repr=False)
+    """The decimal places, where the source wrote every number with the same."""
+    array: "NDArray[Any] | None" = field(default=None, repr=False)
+    """The caller's own integers or floats, if they came as an array. NaN is a gap."""
 
     @classmethod
     def of(cls, name: str, cells: Sequence[Fraction | None]) -> "Continuous":
@@ -58,6 +69,39 @@ class Continuous:
 
     def text(self, code: int) -> str:
         return decimal_text(self.values[code])
+
+    def written(self, code: int) -> str:
+        """With the source's trailing zeros: 0.460 where `text` gives 0.46."""
+        whole, _, decimals = self.text(code).partition(".")
+        return f"{whole}.{decimals:0<{self.places}}" if self.places else self.text(code)
+
+    def gaps(self) -> int:
+        return self.codes.count(GAP)
+
+    def floats(self) -> "NDArray[Any]":
+        """Each row's nearest float64, with NaN for a gap."""
+        import numpy as np
+
+        return np.array([*map(float, self.values), np.nan])[np.asarray(self.codes)]
+
+
+class _LazyValues(Sequence[Fraction]):
+    def __init__(self, numbers: Any, convert: Callable[[Any], Fraction]) -> None:
+        self._numbers, self._convert = numbers, convert
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self._numbers[index]
+        return (
+            tuple(map(self._convert, found)) if isinstance(index, slice) else self._convert(found)
+        )
+
+
+def exact_values(numbers: Any, convert: Callable[[Any], Fraction]) -> Sequence[Fraction]:
+    """A tree looks at few of a long column's values, so those become fractions on demand."""
+    return tuple(map(convert, numbers)) if len(numbers) <= 256 else _LazyValues(numbers, convert)
 
 
 Column: TypeAlias = Nominal | Continuous
@@ -83,6 +127,9 @@ class Table:
     ids: Nominal | None = None
     """The column that numbers the rows, if the table has one."""
     name: str = "table"
+    reading: Reading = field(default_factory=Reading)
+    numbers: Sequence[int] | None = None
+    """Each row's number in the source, counted from 1, if some rows were left out."""
 
     def __len__(self) -> int:
         return len(self.target.codes)
@@ -106,7 +153,31 @@ class Table:
         return self.attributes[self.position(attribute)]
 
     def row_id(self, row: int) -> str:
-        return self.ids.values[self.ids.codes[row]] if self.ids else str(row + 1)
+        if self.ids:
+            return self.ids.values[self.ids.codes[row]]
+        return str(self.numbers[row] if self.numbers else row + 1)
+
+    def select(self, rows: Sequence[int], declared: Container[str] = ()) -> "Table":
+        """Only these rows. Values that no longer occur are lost, except in `declared` columns."""
+
+        def nominal(column: Nominal) -> Nominal:
+            cells = [cell_at(column, row) for row in rows]
+            return Nominal.of(column.name, cells, column.values if column.name in declared else ())
+
+        def continuous(column: Continuous) -> Continuous:
+            cells = [cell_at(column, row) for row in rows]
+            return replace(Continuous.of(column.name, cells), places=column.places)
+
+        return replace(
+            self,
+            attributes=tuple(
+                nominal(c) if isinstance(c, Nominal) else continuous(c) for c in self.attributes
+            ),
+            target=nominal(self.target),
+            weights=self.weights and [self.weights[row] for row in rows],
+            ids=self.ids and nominal(self.ids),
+            numbers=[self.numbers[row] if self.numbers else row + 1 for row in rows],
+        )
 
     def rows(self, ids: Iterable[str | int]) -> tuple[int, ...]:
         """The indices of rows named as the user sees them, in the table's order."""
@@ -118,9 +189,11 @@ class Table:
         return tuple(sorted({index[name] for name in names}))
 
     def case(self, row: int) -> Case:
-        cells: dict[str, Cell] = {
-            column.name: None if (code := column.codes[row]) == GAP else column.values[code]
-            for column in self.attributes
-        }
+        cells = {c.name: cell_at(c, row) for c in self.attributes}
         weight = 1 if self.weights is None else self.weights[row]
         return Case(self.row_id(row), cells, self.target.values[self.target.codes[row]], weight)
+
+
+def cell_at(column: Column, row: int) -> Any:
+    """A row's value, as text or a fraction, or None for a gap."""
+    return None if (code := column.codes[row]) == GAP else column.values[code]

@@ -1,0 +1,59 @@
+"""The options that say how to read a table, shared by the commands that take one."""
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any
+
+import click
+
+from verify.data.loading import load
+from verify.data.table import Table
+from verify.reports.reading import reading_warnings
+
+_COLUMNS: dict[str, Any] = {"metavar": "COLUMNS", "multiple": True}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "target": {"metavar": "COLUMN", "help": "The class column; by default the last."},
+    "nominal": {
+        **_COLUMNS,
+        "help": "Read as categories; '*' for all. Name the row numbers to make them an attribute.",
+    },
+    "continuous": {**_COLUMNS, "help": "Read as numbers."},
+    "ignore": {**_COLUMNS, "help": "Leave these columns out."},
+    "weights": {"metavar": "COLUMN", "help": "The column that holds the rows' weights."},
+    "missing": {
+        "metavar": "MARK",
+        "multiple": True,
+        "help": "The mark of a gap, in place of ?, - and NA. Repeat it for more.",
+    },
+    "names": {"metavar": "A,B,...", "help": "Names for all the columns."},
+    "header": {"default": None, "help": "Whether the first row names the columns."},
+    "skip": {"metavar": "N", "type": int, "help": "Pass over N lines above the table."},
+    "separator": {"metavar": "CHAR|tab|space", "help": "What stands between cells."},
+    "decimal": {"metavar": ".|,", "help": "The decimal mark."},
+    "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
+    "encoding": {"metavar": "NAME", "help": "The file's encoding, such as gbk or big5."},
+}
+
+
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets `table_options`: those that were given, as keywords for `load`."""
+
+    @wraps(command)
+    def gather(**arguments: Any) -> None:
+        given = {name: arguments.pop(name) for name in _OPTIONS}
+        if given["names"]:
+            given["names"] = given["names"].replace("，", ",").split(",")
+        command(table_options={k: v for k, v in given.items() if v not in (None, ())}, **arguments)
+
+    for name, settings in reversed(_OPTIONS.items()):
+        flag = "--header/--no-header" if name == "header" else f"--{name}"
+        click.option(flag, name, **settings)(gather)
+    return gather
+
+
+def load_table(source: str, options: Mapping[str, Any], lang: str = "en") -> Table:
+    """Load a table, and warn on standard error of what may not be read as the user meant."""
+    table = load(source, **options)
+    for warning in reading_warnings(table, lang):
+        click.echo(f"verify: {warning}", err=True)
+    return table

@@ -1,0 +1,75 @@
+"""Columns that stay NumPy arrays until their exact values are needed."""
+
+from array import array
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verify.data.cells import cell_text
+from verify.data.table import GAP, Continuous, Nominal, exact_values
+from verify.errors import InputError
+
+
+class ArrayColumn(Continuous):
+    """A float stands for the shortest decimal that rounds to it in its own type; NaN is a gap.
+
+    That keeps order and equality, so comparing the raw numbers is exact.
+    """
+
+    array: NDArray[Any]
+
+    def __init__(self, name: str, numbers: NDArray[Any]) -> None:
+        vars(self).update(name=name, array=numbers)
+
+    @cached_property
+    def _ranked(self) -> tuple[NDArray[Any], Sequence[int]]:
+        distinct, codes = np.unique(self.array, return_inverse=True)
+        if distinct[-1] != distinct[-1]:
+            distinct = distinct[:-1]
+            codes[codes == len(distinct)] = GAP
+        return distinct, _packed(codes)
+
+    @cached_property
+    def values(self) -> Sequence[Fraction]:  # type: ignore[override]
+        return exact_values(self._ranked[0], _printed)
+
+    @cached_property
+    def codes(self) -> Sequence[int]:  # type: ignore[override]
+        return self._ranked[1]
+
+    def floats(self) -> NDArray[np.float64]:
+        return self.array.astype(np.float64, copy=False)
+
+    def gaps(self) -> int:
+        return int(np.count_nonzero(self.array != self.array))
+
+
+def _printed(number: object) -> Fraction:
+    return Fraction(str(number))
+
+
+def check_finite(source: str, numbers: NDArray[Any], names: Sequence[str]) -> None:
+    """`numbers` has a column for each name."""
+    if numbers.dtype.kind == "f" and (infinite := np.isinf(numbers)).any():
+        row, column = np.argwhere(infinite)[0]
+        raise InputError(
+            f"{source}, row {row + 1}, column {names[column]!r}: "
+            f"{numbers[row, column]} is not a finite number. Write a gap as NaN"
+        )
+
+
+def label_column(name: str, labels: NDArray[Any]) -> Nominal:
+    """Values in order of first appearance, without a Python loop over the rows."""
+    distinct, first, codes = np.unique(labels, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    column = Nominal.of(name, [cell_text(label) or None for label in distinct[order]])
+    return Nominal(name, column.values, _packed(np.array(column.codes)[np.argsort(order)][codes]))
+
+
+def _packed(codes: NDArray[Any]) -> Sequence[int]:
+    """Gives Python ints when indexed, and `numpy.asarray` reads it without a copy."""
+    return array("i", codes.astype(np.intc).tobytes())

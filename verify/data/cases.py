@@ -1,0 +1,78 @@
+"""Rows to classify, read with the columns of the table that a tree was grown on."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from verify.data.building import weights_of
+from verify.data.cells import cell_text
+from verify.data.columns import ColumnReader
+from verify.data.draft import Draft
+from verify.data.memory import draft_of_memory
+from verify.data.options import Options
+from verify.data.table import Case, Column, Continuous, Table, cell_at
+from verify.errors import InputError
+
+
+def make_case(cells: Mapping[str, object] | Sequence[object] | Any, like: Table) -> Case:
+    """One row: values by attribute name, or one value for each attribute in order."""
+    names = [column.name for column in like.attributes]
+    if hasattr(cells, "items"):
+        given = {str(name): value for name, value in cells.items()}
+        extra = {like.target.name, like.ids and like.ids.name, like.reading.weights}
+        for name in given.keys() - extra - set(like.reading.ignored):
+            like.position(name)
+    elif isinstance(cells, str) or not hasattr(cells, "__len__") or len(cells) != len(names):
+        raise InputError(f"a row is a dict, or one value for each of: {', '.join(names)}")
+    else:
+        given = dict(zip(names, cells, strict=True))
+    row = {name: [cell_text(given.get(name))] for name in (*names, like.target.name)}
+    return cases_of(draft_of_memory(row, None, Options()), like, Options())[0]
+
+
+def cases_of(draft: Draft, like: Table, options: Options) -> tuple[Case, ...]:
+    reader = ColumnReader(draft, options)
+    found = _matched(draft, like)
+    columns: list[Column] = []
+    for model in like.attributes:
+        if isinstance(model, Continuous):
+            columns.append(reader.continuous(found[model.name]))
+        else:
+            columns.append(reader.nominal(found[model.name], keep=model.values))
+    labels = ids = None
+    if like.target.name in found:
+        labels = reader.nominal(found[like.target.name], keep=like.target.values)
+    if like.ids and like.ids.name in found:
+        ids = reader.nominal(found[like.ids.name])
+    weights = draft.weights
+    if like.reading.weights and like.reading.weights in found:
+        weights = weights_of(reader.continuous(found[like.reading.weights]), draft)
+    names = [model.name for model in like.attributes]
+    return tuple(
+        Case(
+            (ids and cell_at(ids, row)) or str(row + 1),
+            {name: cell_at(column, row) for name, column in zip(names, columns, strict=True)},
+            cell_at(labels, row) if labels else None,
+            1 if weights is None else weights[row],
+        )
+        for row in range(len(draft))
+    )
+
+
+def _matched(draft: Draft, like: Table) -> dict[str, Column]:
+    """The draft's columns under the table's names: by name or, where it has none, by position."""
+    wanted = [column.name for column in like.attributes]
+    found = dict(zip(draft.names, draft.columns, strict=True))
+    if draft.reading.header:
+        if absent := [name for name in wanted if name not in found]:
+            raise InputError(
+                f"{draft.source} has no column {absent[0]!r}. It has: {', '.join(draft.names[:30])}"
+            )
+        return found | ({like.target.name: found[draft.target]} if draft.target else {})
+    order = [*wanted, like.target.name]
+    if like.ids and len(found) == len(order) + 1:
+        order.insert(0, like.ids.name)
+    if len(found) not in (len(wanted), len(order)):
+        raise InputError(
+            f"{draft.source} has {len(found)} columns and no header; expected {', '.join(order)}"
+        )
+    return dict(zip(order, draft.columns, strict=False))

@@ -1,0 +1,58 @@
+"""Cells as clean text, whatever they came as."""
+
+import numbers
+import re
+import unicodedata
+from collections.abc import Sequence
+from datetime import datetime, time
+from decimal import Decimal
+
+from verify.data.table import GAP, Nominal
+from verify.exact import decimal_text, rational
+
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad\x1a]")
+
+
+def clean(text: str) -> str:
+    """Without what no one can see: outer, doubled and zero-width spaces, loose accents."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split())
+
+
+def cell_text(value: object) -> str:
+    """A Python or NumPy value as a cell. A gap is empty; a float is the decimal that it prints as.
+
+    >>> [cell_text(value) for value in (1.0, 0.1, 1e-7, True, None, float("nan"), " a ")]
+    ['1', '0.1', '0.0000001', 'True', '', '', 'a']
+    """
+    if isinstance(value, str):
+        return clean(value)
+    if isinstance(value, bytes):
+        return clean(value.decode(errors="backslashreplace"))
+    if isinstance(value, bool):
+        return str(value)
+    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return ""
+    if isinstance(value, numbers.Rational):
+        return decimal_text(rational(value))
+    if isinstance(value, numbers.Real | Decimal):
+        number = Decimal(str(value))
+        if not number.is_finite():
+            return "" if number.is_nan() else str(value)
+        return decimal_text(rational(number))
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return clean(str(value))
+
+
+def text_column(name: str, cells: Sequence[str]) -> Nominal:
+    """A column that is yet to be typed: every cleaned text is a value, gap marks too."""
+    index: dict[str, int] = {}
+    code = {cell: index.setdefault(clean(cell), len(index)) for cell in dict.fromkeys(cells)}
+    return Nominal(name, tuple(index), tuple(map(code.__getitem__, cells)))
+
+
+def recode(codes: Sequence[int], new: Sequence[int]) -> tuple[int, ...]:
+    """`new[code]` for each code. Gaps stay gaps."""
+    return tuple(map([*new, GAP].__getitem__, codes))

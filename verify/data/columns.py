@@ -1,0 +1,169 @@
+"""A column of text becomes nominal or continuous."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+
+from verify.data import numerals
+from verify.data.cells import recode
+from verify.data.draft import Draft
+from verify.data.numerals import Number
+from verify.data.options import Options
+from verify.data.reading import Note
+from verify.data.table import GAP, Column, Continuous, Nominal, exact_values
+from verify.errors import InputError, LimitError
+
+_FEW_VALUES = 5
+"""A column with more distinct numbers than this is not taken for a set of categories."""
+_TRUTH = {"false": "0", "true": "1"}
+
+
+class ColumnReader:
+    """Types the columns of one draft, and gathers what the user should be told."""
+
+    def __init__(self, draft: Draft, options: Options) -> None:
+        self._draft, self._options = draft, options
+        self.notes: list[Note] = []
+        self.gap_marks: dict[str, None] = {}
+        self.decimal = "."
+
+    def nominal(self, column: Column, keep: Iterable[str] = ()) -> Nominal:
+        """Gap marks become gaps, except those to `keep` as values."""
+        if isinstance(column, Continuous):
+            texts = {code: column.text(code) for code in set(column.codes) - {GAP}}
+            column = Nominal.of(column.name, map(texts.get, column.codes))
+        stated = column.name in self._draft.typed
+        marks = frozenset(self._options.missing or ()) if stated else self._options.gap_marks
+        marks = marks.difference(keep)
+        if marks.isdisjoint(column.values):
+            return column
+        self.gap_marks.update(dict.fromkeys(text for text in column.values if text in marks))
+        kept = {text: code for code, text in enumerate(v for v in column.values if v not in marks)}
+        new = [kept.get(text, GAP) for text in column.values]
+        return Nominal(column.name, tuple(kept), recode(column.codes, new))
+
+    def continuous(self, column: Column) -> Continuous:
+        if isinstance(column, Continuous) and not self._options.missing:
+            return column
+        column = self.nominal(column)
+        if all(text.lower() in _TRUTH for text in column.values):
+            column = Nominal(column.name, [_TRUTH[v.lower()] for v in column.values], column.codes)
+        numbers, unit = self._numbers(column)
+        if None in numbers:
+            raise self._stray(column, numbers.index(None), "")
+        return self._sorted(column, numbers, unit)
+
+    def inferred(self, column: Column) -> Column:
+        if column.name in self._draft.typed:
+            kind = self.continuous if isinstance(column, Continuous) else self.nominal
+            return kind(column)
+        column = self.nominal(column)
+        if not any(map(numerals.looks_numeric, column.values)):
+            return column
+        numbers, unit = self._numbers(column)
+        words = [code for code, number in enumerate(numbers) if number is None]
+        distinct = len(numbers) - len(words)
+        if unit.isalpha() and distinct <= _FEW_VALUES:
+            if not words:
+                self.notes.append(Note("unit_kept", column.name, (unit,)))
+            return column
+        if not words:
+            return self._sorted(column, numbers, unit)
+        rows = Counter(column.codes)
+        stray = sum(rows[code] for code in words)
+        numeric = len(column.codes) - rows[GAP] - stray
+        if numeric > stray and (stray == 1 or numeric >= 4 * stray or distinct > _FEW_VALUES):
+            raise self._stray(column, words[0], f", or --nominal {column.name!r} for categories")
+        if distinct > 1:
+            self.notes.append(Note("mixed", column.name, tuple(column.values[c] for c in words)))
+        return column
+
+    def _stray(self, column: Nominal, code: int, advice: str) -> InputError:
+        text = column.values[code]
+        return InputError(
+            f"{self._place(column, code)}: {text[:40]!r} is not a number like the rest of its "
+            f"column. Correct it, or give --missing {text[:40]!r} if it marks a gap{advice}"
+        )
+
+    def _place(self, column: Nominal, code: int) -> str:
+        if code not in column.codes:
+            return f"{self._draft.source}, column {column.name!r}"
+        return self._draft.place(column.codes.index(code), column.name)
+
+    def _numbers(self, column: Nominal) -> tuple[list[Number | None], str]:
+        """Each value as a number, or None; and the unit that most of them carry."""
+        if all(map(numerals.is_plain, column.values)) and self._mark(column, column.values) == ".":
+            return list(map(Decimal, column.values)), ""
+        parts = [numerals.split_unit(text) for text in column.values]
+        units = Counter(unit for numeral, unit in parts if numerals.marks_that_fit(numeral))
+        unit = max(units, key=units.__getitem__, default="")
+        mark = self._mark(column, [numeral for numeral, _ in parts])
+        numbers: list[Number | None] = []
+        for code, (numeral, its_unit) in enumerate(parts):
+            try:
+                numbers.append(numerals.parse(numeral, mark) if its_unit == unit else None)
+            except LimitError as error:
+                raise LimitError(f"{self._place(column, code)}: {error}") from None
+        if mark == "," and None not in numbers:
+            self.decimal = mark
+        return numbers, unit
+
+    def _mark(self, column: Nominal, texts: Sequence[str]) -> str:
+        """The decimal mark: as given, or as this column shows it, or as the others do."""
+        if column.name in self._draft.typed:
+            return "."
+        if self._options.decimal:
+            return self._options.decimal
+        marked = [code for code, text in enumerate(texts) if "," in text or "." in text]
+        unsure = []
+        for code in marked:
+            fits = numerals.marks_that_fit(texts[code])
+            if len(fits) == 1:
+                return fits
+            if fits:
+                unsure.append(code)
+        if not unsure:
+            return "."
+        if len(self._table_marks) == 1:
+            return next(iter(self._table_marks))
+        text = texts[unsure[0]]
+        if "," not in text and not self._table_marks and self._draft.reading.separator != ";":
+            return "."
+        raise InputError(
+            f"{self._place(column, unsure[0])}: {text!r} may be {numerals.parse(text, '.')} or "
+            f"{numerals.parse(text, ',')}. Name the decimal mark: --decimal . or --decimal ,"
+        )
+
+    @cached_property
+    def _table_marks(self) -> set[str]:
+        return numerals.shown_marks(
+            text
+            for column in self._draft.columns
+            if isinstance(column, Nominal)
+            for text in column.values[:1000]
+        )
+
+    def _sorted(self, column: Nominal, numbers: Sequence[Number | None], unit: str) -> Continuous:
+        known = [number for number in numbers if number is not None]
+        values: list[Number] = []
+        new = [0] * len(known)
+        for code in sorted(range(len(known)), key=known.__getitem__):
+            if not values or values[-1] != known[code]:
+                values.append(known[code])
+            new[code] = len(values) - 1
+        if unit:
+            self.notes.append(Note("unit", column.name, (unit,)))
+        codes = recode(column.codes, new)
+        return Continuous(column.name, exact_values(values, Fraction), codes, _places(known))
+
+
+def _places(numbers: Iterable[Number]) -> int:
+    """The decimal places of a column that writes all its numbers alike, as in 0.460; else 0."""
+    first = next(iter(numbers), None)
+    if isinstance(first, Decimal) and all(
+        isinstance(number, Decimal) and number.same_quantum(first) for number in numbers
+    ):
+        return max(0, -int(first.as_tuple().exponent))
+    return 0

@@ -1,0 +1,66 @@
+"""The textbook tables that come with the package."""
+
+import csv
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from verify.data.draft import Draft
+from verify.data.layout import draft_of_rows
+from verify.data.options import Options
+from verify.data.reading import Reading
+
+WATERMELON_TRAINING_ROWS = ("1", "2", "3", "6", "7", "10", "14", "15", "16", "17")
+"""Zhou's table 4.2 trains on these rows of watermelon-2.0 and validates on the rest."""
+
+WATERMELON_ENGLISH: Mapping[str, str] = {
+    "编号": "ID",
+    "色泽": "color", "青绿": "green", "乌黑": "dark", "浅白": "light",
+    "根蒂": "root", "蜷缩": "curly", "稍蜷": "slightly curly", "硬挺": "straight",
+    "敲声": "sound", "浊响": "muffled", "沉闷": "dull", "清脆": "crisp",
+    "纹理": "texture", "清晰": "clear", "稍糊": "slightly blurry", "模糊": "blurry",
+    "脐部": "umbilicus", "凹陷": "hollow", "稍凹": "slightly hollow", "平坦": "flat",
+    "触感": "surface", "硬滑": "hard", "软粘": "soft",
+    "密度": "density", "含糖率": "sugar",
+    "好瓜": "ripe", "是": "yes", "否": "no",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    book: str
+    note: str
+    translates: str | None = None
+    """The table of which this is the English copy."""
+
+    def draft(self, options: Options) -> Draft:
+        path = Path(__file__).parent / "bundled" / f"{self.translates or self.name}.csv"
+        names = WATERMELON_ENGLISH if self.translates else {}
+        header, *rows = (
+            [names.get(cell, cell) for cell in row]
+            for row in csv.reader(path.read_text(encoding="utf-8").splitlines())
+        )
+        return draft_of_rows(self.name, header, rows, options, Reading("bundled"))
+
+
+_ZHOU = "Zhou, Machine Learning"
+_WATERMELONS = (
+    Dataset("watermelon-2.0", f"{_ZHOU}, table 4.1", "nominal attributes"),
+    Dataset("watermelon-2.0a", f"{_ZHOU}, table 4.4", "missing values"),
+    Dataset("watermelon-3.0", f"{_ZHOU}, table 4.3", "adds density and sugar"),
+)
+DATASETS: Mapping[str, Dataset] = {
+    dataset.name: dataset
+    for dataset in (
+        *_WATERMELONS,
+        *(Dataset(f"{d.name}-en", d.book, "the same in English", d.name) for d in _WATERMELONS),
+        Dataset("loan-lihang", "Li, Statistical Learning Methods, table 5.1", "loan applications"),
+        Dataset("weather", "Quinlan 1986; Mitchell, Machine Learning", "PlayTennis"),
+        Dataset("weather-numeric", "Witten and Frank, Data Mining", "as in Weka"),
+        Dataset("weather-numeric-quinlan", "Quinlan, C4.5", "other humidity figures"),
+        Dataset("all-electronics", "Han, Kamber and Pei, Data Mining", "who buys a computer"),
+        Dataset("loan-tan", "Tan, Steinbach and Kumar, Data Mining", "income in thousands"),
+        Dataset("restaurant", "Russell and Norvig, Artificial Intelligence", "whether to wait"),
+    )
+}

@@ -1,0 +1,50 @@
+"""What a reader of the table might not expect, though it is read as written."""
+
+import unicodedata
+from collections.abc import Iterator
+
+from verify.data import numerals
+from verify.data.reading import Note
+from verify.data.table import GAP, Column, Continuous, Nominal
+
+_GAP_LIKE = {"na", "n/a", "n.a.", "nan", "null", "missing", ".", "/", "\\", "缺失", "空", "#n/a"}
+_FEW_CODES = 5
+_FEW_ROWS = 6
+"""In a smaller table it is no surprise that all of a column's values differ."""
+
+
+def attribute_doubts(column: Column) -> Iterator[Note]:
+    if isinstance(column, Nominal):
+        yield from _spellings(column)
+        if len(column.values) == len(column.codes) >= _FEW_ROWS:
+            yield Note("identifier", column.name)
+    elif column.array is None and _looks_coded(column):
+        yield Note("codes", column.name, tuple(map(column.text, range(len(column.values)))))
+
+
+def class_doubts(column: Nominal) -> Iterator[Note]:
+    yield from _spellings(column)
+    if len(column.values) >= _FEW_ROWS and 3 * len(column.values) > 2 * len(column.codes):
+        yield Note("many_classes", column.name)
+
+
+def _looks_coded(column: Continuous) -> bool:
+    # With two values a cut and a nominal split divide the rows alike.
+    return (
+        2 < len(column.values) <= _FEW_CODES
+        and len(column.codes) - column.codes.count(GAP) >= 2 * len(column.values)
+        and all(value.denominator == 1 and abs(value) < 10 for value in column.values)
+    )
+
+
+def _spellings(column: Nominal) -> Iterator[Note]:
+    alike: dict[object, list[str]] = {}
+    for text in column.values:
+        folded = unicodedata.normalize("NFKC", text).casefold().replace(" ", "")
+        key = numerals.parse(folded) if numerals.is_plain(folded) else folded
+        alike.setdefault(key, []).append(text)
+        if folded in _GAP_LIKE or (text.startswith("#") and text.endswith(("!", "?"))):
+            yield Note("gap_like", column.name, (text,))
+    for texts in alike.values():
+        if len(texts) > 1:
+            yield Note("spellings", column.name, tuple(texts))

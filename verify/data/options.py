@@ -1,0 +1,82 @@
+"""The choices that a user may make in place of the reader."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from verify.errors import InputError, unknown_name
+
+GAP_MARKS = frozenset(
+    {"?", "？", "-", "--", "－", "–", "—", "——", "−", "NA", "N/A", "n/a", "#N/A", "<NA>"}
+    | {"NaN", "nan", "NAN", "NULL", "null", "\\N"}
+)
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+@dataclass(frozen=True)
+class Options:
+    """None, or nothing, leaves a choice to the reader. `load` describes each."""
+
+    target: str | None = None
+    nominal: tuple[str, ...] = ()
+    continuous: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    weights: Any = None
+    missing: tuple[str, ...] | None = None
+    names: tuple[str, ...] = ()
+    header: bool | None = None
+    skip: int | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Options":
+        chosen = {key: value for key, value in given.items() if value is not None}
+        known = [option.name for option in fields(cls)]
+        for key, value in chosen.items():
+            if key not in known:
+                raise unknown_name("table option", key, known)
+            if key in ("nominal", "continuous", "ignore", "missing", "names"):
+                several = isinstance(value, Iterable) and not isinstance(value, str)
+                chosen[key] = tuple(map(str, value if several else [value]))
+            elif key in ("target", "sheet", "encoding", "decimal"):
+                chosen[key] = str(value)
+            elif key == "separator":
+                chosen[key] = _SEPARATOR_NAMES.get(str(value), str(value))
+        return cls(**chosen)
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"the decimal mark is '.' or ',', not {self.decimal!r}")
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise InputError(
+                f"the separator is one character, 'tab' or 'space', not {self.separator!r}"
+            )
+        if self.header is not None and not isinstance(self.header, bool):
+            raise InputError(f"header is True or False, not {self.header!r}")
+        if self.skip is not None and (not isinstance(self.skip, int) or self.skip < 0):
+            raise InputError(f"skip is a number of lines, not {self.skip!r}")
+
+    @property
+    def gap_marks(self) -> frozenset[str]:
+        return (GAP_MARKS if self.missing is None else frozenset(self.missing)) | {""}
+
+
+def find_column(given: str, names: Sequence[str]) -> str:
+    """The column that has this name or, failing that, this number counted from 1."""
+    if given in names:
+        return given
+    if given.isdecimal() and len(given) < 9 and 1 <= int(given) <= len(names):
+        return names[int(given) - 1]
+    raise unknown_name("column", given, names)
+
+
+def find_columns(given: Iterable[str], names: Sequence[str]) -> list[str]:
+    """An entry that is no column's name may list several, with commas between them."""
+    found = []
+    for entry in given:
+        parts = [entry] if entry in names else entry.replace("，", ",").split(",")
+        found += [find_column(part.strip(), names) for part in parts]
+    return found

@@ -1,0 +1,48 @@
+"""The record of how a table was read: every choice that its columns do not show."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+NoteKind = Literal[
+    "skipped",  # a line that is no row: `examples` are its number and its text
+    "unlabelled",  # rows left out for want of a class: `examples` are their ids
+    "spellings",  # values kept apart that differ only in case or form
+    "mixed",  # a nominal column of numbers and words: `examples` are the words
+    "unit",  # a continuous column whose unit was dropped: `examples` is the unit
+    "unit_kept",  # a nominal column of numbers with a unit
+    "codes",  # a continuous column of a few small whole numbers
+    "identifier",  # an attribute that differs in every row
+    "gap_like",  # a value that may have been meant as a gap
+    "many_classes",  # a class column with nearly as many values as rows
+    "renamed",  # a column whose name was taken or empty
+    "other_sheets",  # `examples` are the sheets not read
+    "other_tables",  # `examples` are the lines where further Markdown tables start
+]
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: NoteKind
+    column: str = ""
+    examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    format: Literal["bundled", "text", "markdown", "workbook", "arff", "memory"] = "memory"
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str = "."
+    sheet: str | None = None
+    header: bool = True
+    ignored: tuple[str, ...] = ()
+    weights: str | None = None
+    """The column that holds the weights."""
+    gap_marks: tuple[str, ...] = ()
+    """Those that were met."""
+    floats: bool = False
+    """Some numbers came as floats, and each stands for the shortest decimal that rounds to it."""
+    notes: tuple[Note, ...] = ()
+
+    def noting(self, *notes: Note) -> "Reading":
+        return replace(self, notes=(*self.notes, *notes))
