@@ -1,0 +1,278 @@
+"""Judging a chain `a = b ≈ c`, figure by figure, against a reference formula.
+
+With a table the reference is the true working; without one it is the chain's own first step.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from verify.checking.aligning import Pair, align, is_fraction
+from verify.checking.carrying import Carry, carried_values
+from verify.checking.claims import Calculation
+from verify.checking.digits import DEFAULT_PLACES, Figure
+from verify.checking.findings import Cause, Edit, Finding, Route, Verdict, Why
+from verify.checking.guessing import guess_causes
+from verify.checking.ledger import Belief
+from verify.checking.ranges import Ranges
+from verify.checking.tracing import Tracer
+from verify.checking.truth import Truth, Truths
+from verify.exact import Exact, fraction_text
+from verify.formulas.syntax import Expr, Impurity, Name, Number, Part, Quotient
+from verify.trees.quantities import IMPURITIES, Quantity
+
+_COUNTED = Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.WEIGHT
+
+
+class Judged(NamedTuple):
+    finding: Finding
+    truth: Truth | None
+    belief: Belief | None
+
+
+@dataclass(frozen=True)
+class _Origin:
+    """The part of the step before that a figure was worked out from."""
+
+    pair: Pair
+    errors: tuple[Finding, ...]
+    holds: bool
+    """Whether the figure can follow from it, rounding allowed for."""
+
+
+class Chain:
+    def __init__(
+        self, claim: Calculation, reference: Expr, ranges: Ranges, truths: Truths, tracer: Tracer
+    ) -> None:
+        self._claim, self._reference, self._ranges = claim, reference, ranges
+        self._truths, self._tracer = truths, tracer
+        self._on_data = tracer.truth is not None
+        self._steps: list[Expr] = [] if self._on_data else [reference]
+        self._errors: dict[Expr, Finding] = {}
+
+    def judge(self, steps: Sequence[Expr]) -> Iterator[Judged]:
+        for step in steps:
+            pairs = self._pairs(step)
+            if self._ranges.loose(step) is None:
+                continue
+            origins = (
+                {p.printed: p for p in align(step, self._steps[-1], self._ranges)}
+                if (self._steps)
+                else {}
+            )
+            for pair in pairs:
+                result = step is steps[-1] and pair.printed is step
+                judged = self._judge(pair, self._origin(pair, step, origins), result)
+                if judged and judged.finding.wrong:
+                    self._errors[pair.printed] = judged.finding
+                if judged and (result or _worth_listing(pair, judged.finding)):
+                    yield judged
+            self._steps.append(step)
+
+    def _pairs(self, step: Expr) -> list[Pair]:
+        """The step's figures with their counterparts. Its names get their values on the way."""
+        ranges = self._ranges
+        pairs = align(step, self._reference, ranges, self._tracer.believes)
+        values = {p.printed: (ranges.value(p.reference), p.sign) for p in pairs}
+        ranges.name(
+            {
+                printed: value * sign
+                for printed, (value, sign) in values.items()
+                if isinstance(printed, Name) and value is not None
+            }
+        )
+        order = {node: index for index, node in enumerate(step.walk())}
+        pairs.sort(key=lambda pair: order[pair.printed])
+        return [pair for pair in pairs if not isinstance(pair.printed, Name)]
+
+    def _origin(self, pair: Pair, step: Expr, origins: dict[Expr, Pair]) -> _Origin | None:
+        if not self._steps:
+            return None
+        source = origins.get(pair.printed) or Pair(step, self._steps[-1])
+        inside = set(source.reference.walk())
+        errors = tuple(
+            finding
+            for node, finding in self._errors.items()
+            if node in inside or source.reference in node.walk()
+        )
+        holds = self._ranges.overlap(*source)
+        if not holds and (figure := Figure.of(source.printed)):
+            holds = self._carries(figure, source, Carry.SHOWN)
+        return _Origin(source, errors, holds)
+
+    def _carries(self, figure: Figure, pair: Pair, allowed: Carry, earlier: bool = False) -> bool:
+        if figure.places is None:
+            return False
+        printed = self._tracer.sound_figure if earlier else lambda _: None
+        values = carried_values(pair.reference, figure.places, allowed, self._ranges, printed)
+        return any(figure.comes_from(value * pair.sign) for value in values)
+
+    def _judge(self, pair: Pair, origin: _Origin | None, result: bool) -> Judged | None:
+        printed, ranges = pair.printed, self._ranges
+        value, face = ranges.value(pair.reference), ranges.value(printed)
+        if value is None or face is None:
+            return None
+        value, figure = value * pair.sign, Figure.of(printed)
+        truth = self._tracer.truth_of(pair.reference)
+        finding = Finding(
+            claim=self._claim,
+            place=(figure.number.place if figure else printed.place) or self._claim.place,
+            verdict=Verdict.CORRECT,
+            basis="data" if self._on_data else "arithmetic",
+            printed=figure.text if figure else "",
+            expr=printed,
+            subject=truth and truth.subject,
+            term=not result,
+            value=value,
+            working=pair.reference,
+            rows=truth and truth.rows,
+        )
+        if self._is_right(pair, figure, face, value):
+            finding = replace(finding, follows=self._tracer.despite(truth) if result else ())
+        else:
+            finding = self._explain(finding, pair, origin, truth, face)
+        belief = Belief(face, finding, figure.unit if figure else Fraction(0))
+        return Judged(finding, truth, belief if figure or is_fraction(printed) else None)
+
+    def _is_right(self, pair: Pair, figure: Figure | None, face: Exact, value: Exact) -> bool:
+        if figure and figure.places is not None:
+            return figure.is_rounded(value)
+        if _has_decimals(pair.printed) or _has_decimals(pair.reference):
+            return self._ranges.overlap(*pair)
+        return face == value
+
+    def _explain(
+        self, finding: Finding, pair: Pair, origin: _Origin | None, truth: Truth | None, face: Exact
+    ) -> Finding:
+        """A figure that is not the rounded value is either rounding or wrong."""
+        value, figure = finding.value, Figure.of(pair.printed)
+        assert value is not None
+        right = _right(pair, figure, value)
+        causes, follows = self._tracer.trace(pair, face)
+        if origin and origin.errors:
+            follows = tuple(dict.fromkeys((*follows, *origin.errors))) if origin.holds else follows
+        if not follows and (route := self._route(pair, origin, truth, value, finding.term)):
+            return replace(finding, verdict=Verdict.ROUNDING, route=route, right=right)
+        if origin and not origin.holds and not follows:
+            step, gives = origin.pair.reference, self._ranges.value(origin.pair.reference)
+            if origin.pair.printed is pair.printed and gives is not None:
+                causes += (Cause(Why.ARITHMETIC, step=step, gives=gives * origin.pair.sign),)
+                follows = origin.errors
+        elif follows and not causes:
+            causes = (Cause(Why.FOLLOWS),)
+        if not follows and truth and _shows_counts(pair.printed, truth):
+            causes, follows = self._miscount(truth)
+        if not follows and not any(cause.why is Why.MISCOUNT for cause in causes):
+            shown = figure or _as_figure(face)
+            causes = (*guess_causes(shown, value, truth, self._truths), *causes)
+        edits = _edits(pair, figure, value) if self._on_data else ()
+        return replace(
+            finding, verdict=Verdict.WRONG, right=right, causes=causes, follows=follows, edits=edits
+        )
+
+    def _miscount(self, truth: Truth) -> tuple[tuple[Cause, ...], tuple[Finding, ...]]:
+        """The chain's first wrong count at a node stands for the others there."""
+        causes = (Cause(Why.MISCOUNT, (truth.spot.tally(),)),)
+        return causes, tuple(f for f in self._errors.values() if f.causes == causes)[:1]
+
+    def _route(
+        self, pair: Pair, origin: _Origin | None, truth: Truth | None, value: Exact, term: bool
+    ) -> Route | None:
+        figure, ranges = Figure.of(pair.printed), self._ranges
+        if figure and (route := figure.route(value)):
+            return route
+        inherited = bool(origin and origin.holds and not origin.errors)
+        if term or not self._on_data:
+            if inherited and _has_decimals(origin.pair.reference if origin else pair.printed):
+                return Route.OWN_WORKING
+            if figure is None:
+                return Route.CARRIED if ranges.overlap_if_carried(*pair) else None
+        if figure is None:
+            return None
+        if figure.places is None:
+            counted = truth and truth.subject.quantity is not Quantity.THRESHOLD
+            whole = Figure(replace(figure.number, places=0), figure.minus)
+            exact_claim = counted or term or figure.value in (0, 1)
+            return Route.TRUNCATED if not exact_claim and whole.comes_from(value) else None
+        sound = [s for s in self._steps if not any(node in self._errors for node in s.walk())]
+        if not term and any(
+            self._carries(figure, Pair(pair.printed, s), Carry.SHOWN) for s in sound
+        ):
+            return Route.OWN_WORKING
+        if truth and (route := self._tracer.excused_before(truth, figure)):
+            return route
+        allowed = Carry.ANY if term else Carry.UNSHOWN
+        if any(self._carries(figure, pair, allowed, earlier) for earlier in (False, True)):
+            return Route.CARRIED
+        return None
+
+
+def _has_decimals(expr: Expr) -> bool:
+    return not isinstance(expr, Part) and any(
+        isinstance(node, Number) and node.places is not None for node in expr.walk()
+    )
+
+
+def _worth_listing(pair: Pair, finding: Finding) -> bool:
+    """The 1 of `1 - p²` and the like are no figures, unless they are wrong."""
+    named = isinstance(pair.reference, Part) and finding.subject is not None
+    return (
+        finding.wrong
+        or named
+        or (finding.basis == "data" and _has_decimals(pair.printed))
+        or (
+            Figure.of(pair.printed) is not None
+            and _has_decimals(pair.printed)
+            and Figure.of(pair.reference) is None
+        )
+    )
+
+
+def _shows_counts(printed: Expr, truth: Truth) -> bool:
+    if isinstance(printed, Impurity):
+        return truth.subject.quantity in IMPURITIES
+    return truth.subject.quantity in _COUNTED and not _has_decimals(printed)
+
+
+def _as_figure(value: Exact) -> Figure:
+    """An expression's value, to look for causes with."""
+    rounded = Fraction(value.round(DEFAULT_PLACES))
+    return Figure(Number("", rounded, DEFAULT_PLACES))
+
+
+def _counted_fraction(pair: Pair) -> tuple[Number, Number] | None:
+    formula = pair.reference.definition if isinstance(pair.reference, Part) else pair.reference
+    return _plain_fraction(formula)
+
+
+def _plain_fraction(expr: Expr) -> tuple[Number, Number] | None:
+    if isinstance(expr, Quotient) and is_fraction(expr):
+        top, bottom = expr.top, expr.bottom
+        if isinstance(top, Number) and isinstance(bottom, Number):
+            return top, bottom
+    return None
+
+
+def _right(pair: Pair, figure: Figure | None, value: Exact) -> tuple[str, ...]:
+    """The value, written as the source writes this figure."""
+    if figure:
+        return (figure.written(value) + "%" * figure.number.percent,)
+    if is_fraction(pair.printed) and (counted := _counted_fraction(pair)):
+        return (f"{counted[0].text}/{counted[1].text}",)
+    if is_fraction(pair.printed) and (fraction := value.as_fraction()) is not None:
+        return (fraction_text(fraction),)
+    return (f"{value.round(DEFAULT_PLACES + 1):f}",)
+
+
+def _edits(pair: Pair, figure: Figure | None, value: Exact) -> tuple[Edit, ...]:
+    if figure:
+        return figure.edits(value)
+    printed, counted = _plain_fraction(pair.printed), _counted_fraction(pair)
+    if not printed or not counted:
+        return ()
+    changes = [
+        (old, new) for old, new in zip(printed, counted, strict=True) if old.text != new.text
+    ]
+    edits = tuple(Edit(old.place, old.text, new.text) for old, new in changes if old.place)
+    return edits if len(edits) == len(changes) else ()

@@ -1,0 +1,107 @@
+"""From a source's claims to findings."""
+
+from dataclasses import replace
+
+from verify.checking import claims as said
+from verify.checking import statements, tree_statements
+from verify.checking.calculations import check_calculation, unchecked
+from verify.checking.claims import Claim, Doubt, Source
+from verify.checking.effects import Rankings
+from verify.checking.findings import Audit, Finding, Verdict
+from verify.checking.ledger import Ledger
+from verify.checking.locating import Locator
+from verify.checking.problems import group_problems
+from verify.checking.stages import Stages
+from verify.checking.truth import Truths
+from verify.errors import LimitError, VerifyError
+
+
+def check_source(source: Source) -> Audit:
+    checker = _Checker(source)
+    findings = [finding for claim in source.claims for finding in checker.check(claim)]
+    rankings = Rankings(checker.ledger, checker.locator)
+    for index, finding in enumerate(findings):
+        claim = finding.claim
+        if isinstance(claim, said.Choice) and finding.verdict is not Verdict.UNCHECKED:
+            findings[index] = rankings.link(
+                finding, checker.locator.spot(claim.setting, claim.node)
+            )
+    if source.text is not None:
+        findings.sort(key=lambda finding: finding.place)
+    return Audit(source, tuple(findings), group_problems(findings, rankings.effects))
+
+
+class _Checker:
+    def __init__(self, source: Source) -> None:
+        self.locator, self.ledger = Locator(), Ledger()
+        self._stages = Stages(self.locator, source.claims)
+        self._truths = Truths(self.locator, self._stages)
+
+    def check(self, claim: Claim) -> list[Finding]:
+        if claim.doubt is Doubt.SILENCED or isinstance(claim, said.Unchecked):
+            return [_unchecked(claim, Doubt.MEANING)]
+        try:
+            if isinstance(claim, said.Calculation):
+                return check_calculation(claim, self._truths, self.ledger)
+            findings = self._check_statement(claim)
+        except VerifyError as error:
+            return [
+                _unchecked(claim, Doubt.LIMIT if isinstance(error, LimitError) else Doubt.UNDEFINED)
+            ]
+        return [_withheld(f) if f.wrong and claim.doubt else f for f in findings]
+
+    def _check_statement(self, claim: Claim) -> list[Finding]:
+        stages = self._stages
+        match claim:
+            case said.Pruning():
+                return [tree_statements.check_pruning(claim, stages)]
+            case said.Drawing():
+                return tree_statements.check_drawing(claim, stages)
+            case said.RightRows():
+                return [tree_statements.check_right_rows(claim, stages)]
+            case said.Confusion():
+                return [tree_statements.check_confusion(claim, stages)]
+            case said.Predicted():
+                return [tree_statements.check_prediction(claim, stages)]
+        assert isinstance(claim, said.NodeClaim)
+        spot = self.locator.spot(claim.setting, claim.node)
+        match claim:
+            case said.Counts():
+                # Counts in doubt must not be taken for the cause of anything.
+                return [
+                    statements.check_counts(claim, spot, Ledger() if claim.doubt else self.ledger)
+                ]
+            case said.Rows():
+                return [statements.check_rows(claim, spot)]
+            case said.Values():
+                return [statements.check_values(claim, spot)]
+            case said.Thresholds():
+                return statements.check_thresholds(claim, spot)
+            case said.Candidates():
+                return [statements.check_candidates(claim, spot, self.locator)]
+            case said.Label():
+                return [statements.check_label(claim, spot)]
+        assert isinstance(claim, said.Choice)
+        return [statements.check_choice(claim, spot, self.locator)]
+
+
+def _unchecked(claim: Claim, doubt: Doubt) -> Finding:
+    if isinstance(claim, said.Calculation):
+        return unchecked(claim, doubt)
+    return Finding(
+        claim=claim,
+        place=claim.place,
+        verdict=Verdict.UNCHECKED,
+        printed=getattr(claim, "printed", ""),
+        doubt=claim.doubt or doubt,
+    )
+
+
+def _withheld(finding: Finding) -> Finding:
+    """A mismatch under a reading that is only a guess."""
+    return replace(
+        _unchecked(finding.claim, Doubt.MEANING),
+        place=finding.place,
+        printed=finding.printed,
+        expr=finding.expr,
+    )

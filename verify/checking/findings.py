@@ -1,0 +1,164 @@
+"""What the checker concludes. Records only: `reports` puts them into words."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal, NamedTuple, TypeAlias
+
+from verify.checking.claims import Claim, Doubt, Path, Source, Subject
+from verify.exact import Exact
+from verify.formulas.syntax import Base, Expr, Place
+from verify.trees.measures import Counts
+from verify.trees.quantities import Quantity
+
+Basis: TypeAlias = Literal["data", "arithmetic"]
+
+
+class Verdict(StrEnum):
+    CORRECT = "correct"
+    ROUNDING = "rounding"
+    WRONG = "wrong"
+    UNCHECKED = "unchecked"
+
+
+class Route(StrEnum):
+    """How a figure that is not the correctly rounded value comes about without any mistake."""
+
+    TRUNCATED = "truncated"
+    ROUNDED_TWICE = "rounded-twice"
+    FLOAT_TAIL = "float-tail"
+    OWN_WORKING = "own-working"
+    CARRIED = "carried"
+
+
+class Why(StrEnum):
+    """A kind of cause. The first four are shown by the source; the others are likely guesses."""
+
+    MISCOUNT = "miscount"
+    ARITHMETIC = "arithmetic"
+    FOLLOWS = "follows"
+    REPEATS = "repeats"
+    SIGN = "sign"
+    LOG_BASE = "log-base"
+    UNWEIGHTED = "unweighted"
+    FORGOT_RHO = "forgotten-rho"
+    CONVENTION = "other-convention"
+    ROOT_IMPURITY = "root-impurity"
+    OTHER_NODE = "wrong-node"
+    OTHER_ATTRIBUTE = "other-attribute"
+    OTHER_SPLIT = "other-split"
+    OTHER_QUANTITY = "other-quantity"
+    SWAPPED_DIGITS = "swapped-digits"
+    SLIPPED_DIGIT = "slipped-digit"
+    DECIMAL_POINT = "decimal-point"
+    POSSIBLE_MISCOUNT = "possible-miscount"
+    FILTERED = "mean-gain-filter"
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A node's true class counts and rows, beside the counts that the source took."""
+
+    node: Path
+    labels: tuple[str, ...]
+    counts: Counts
+    rows: tuple[tuple[str, ...], ...]
+    """The ids of each class's rows."""
+    stated: Counts | None = None
+
+
+@dataclass(frozen=True)
+class Cause:
+    why: Why
+    tallies: tuple[Tally, ...] = ()
+    other: Subject | None = None
+    """What the figure is the value of instead."""
+    base: Base | None = None
+    step: Expr | None = None
+    """The source's own expression that does not give the figure..."""
+    gives: Exact | None = None
+    """...and what it does give."""
+
+
+class Edit(NamedTuple):
+    place: Place
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Finding:
+    claim: Claim = field(repr=False)
+    place: Place
+    verdict: Verdict
+    basis: Basis = "data"
+    printed: str = ""
+    """The figure or words. Empty where they are `expr`, or a statement with several parts."""
+    expr: Expr | None = None
+    subject: Subject | None = None
+    term: bool = False
+    """It stands in the working of its claim, and is not the result."""
+    value: Exact | None = None
+    working: Expr | None = None
+    """The formula that gives `value`."""
+    right: tuple[str, ...] = ()
+    """What should stand there: a figure, or the names, rows or counts that a statement needs."""
+    scores: tuple[tuple[str, Exact], ...] = ()
+    """For a choice or a pruning step, the values that decide it."""
+    rows: tuple[str, ...] | None = None
+    """For an accuracy, the rows that are classified rightly."""
+    at: Path | None = None
+    """For a drawn tree, the node concerned."""
+    route: Route | None = None
+    causes: tuple[Cause, ...] = ()
+    follows: tuple["Finding", ...] = field(default=(), repr=False)
+    """The wrong findings that this rests on. A right figure may rest on them too."""
+    doubt: Doubt | None = None
+    edits: tuple[Edit, ...] = ()
+
+    @property
+    def wrong(self) -> bool:
+        return self.verdict is Verdict.WRONG
+
+    @property
+    def is_root(self) -> bool:
+        """Whether it holds a mistake of its own."""
+        own = any(cause.why is Why.ARITHMETIC for cause in self.causes)
+        return self.wrong and (own or not self.follows)
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Which splits come out best at a node: by the printed scores, and in truth."""
+
+    node: Path
+    quantity: Quantity
+    as_printed: tuple[str, ...]
+    in_truth: tuple[str, ...]
+
+    @property
+    def changes(self) -> bool:
+        return not set(self.as_printed) <= set(self.in_truth)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Mistakes with everything that follows from them."""
+
+    roots: tuple[Finding, ...]
+    consequences: tuple[Finding, ...]
+    effects: tuple[Effect, ...]
+
+
+@dataclass(frozen=True)
+class Audit:
+    source: Source
+    findings: tuple[Finding, ...]
+    problems: tuple[Problem, ...]
+
+    def count(self, verdict: Verdict) -> int:
+        return sum(finding.verdict is verdict for finding in self.findings)
+
+    @property
+    def checked(self) -> Counter[Basis]:
+        return Counter(f.basis for f in self.findings if f.verdict is not Verdict.UNCHECKED)

@@ -1,0 +1,74 @@
+"""What the source has said so far, so that later figures can be traced back to it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from verify.checking.findings import Finding
+from verify.checking.locating import Spot
+from verify.checking.truth import Truth
+from verify.exact import Exact, Rational, exact
+from verify.trees.measures import Counts
+from verify.trees.quantities import IMPURITIES, Quantity
+from verify.trees.working import impurity_working
+
+
+class Belief(NamedTuple):
+    """The value that the source takes a quantity to have, and the finding that shows it."""
+
+    value: Exact
+    finding: Finding
+    unit: Fraction = Fraction(0)
+    """One in the last printed place."""
+
+
+class Statement(NamedTuple):
+    counts: Counts | None
+    total: Rational
+    finding: Finding
+
+
+@dataclass
+class Ledger:
+    figures: dict[Hashable, Belief] = field(default_factory=dict)
+    """The latest figure for each thing."""
+    results: list[tuple[Truth, Belief]] = field(default_factory=list)
+    miscounts: dict[Spot, Statement] = field(default_factory=dict)
+    has_errors: bool = False
+
+    def note_figure(self, truth: Truth, belief: Belief) -> None:
+        self.figures[truth.key] = belief
+        self.has_errors |= belief.finding.wrong
+        if not belief.finding.term:
+            self.results.append((truth, belief))
+
+    def note_counts(self, spot: Spot, statement: Statement) -> None:
+        if statement.finding.wrong:
+            self.miscounts[spot], self.has_errors = statement, True
+        elif statement.counts is not None:
+            self.miscounts.pop(spot, None)
+
+    def from_miscount(self, truth: Truth) -> Belief | None:
+        """The value by the wrong counts that the source gave for the node, if they bear on it."""
+        about, spot = truth.subject, truth.spot
+        if (stated := self.miscounts.get(spot)) is None or about.row is not None:
+            return None
+        counts, weight = stated.counts, stated.total
+        if about.quantity is Quantity.BRANCH_SHARE and spot.parent and spot.parent.sample.weight:
+            return Belief(exact(Fraction(weight, spot.parent.sample.weight)), stated.finding)
+        if counts is None or not any(counts):
+            return None
+        if about.quantity in IMPURITIES:
+            value = impurity_working(about.quantity, counts, about.setting.base).value
+        elif about.quantity is Quantity.CLASS_SHARE and about.label is not None:
+            count = counts[about.setting.table.target.code(about.label)]
+            value = exact(Fraction(count, sum(counts)))
+        else:
+            return None
+        return Belief(value, stated.finding)
+
+    def mistaken(self, truth: Truth) -> list[Belief]:
+        """The wrong values that the source has given reason to use for this."""
+        beliefs = self.figures.get(truth.key), self.from_miscount(truth)
+        return [belief for belief in beliefs if belief and belief.finding.wrong]

@@ -1,0 +1,121 @@
+"""The tree that a source speaks of: grown with its own choices at ties, then pruned so far."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from verify.checking.claims import Choice, Claim, Drawing, Label, Path, Setting, Sketch, Stage
+from verify.checking.locating import Locator
+from verify.data.table import Case
+from verify.errors import InputError, VerifyError
+from verify.exact import Rational
+from verify.trees.choosing import Decision, majorities
+from verify.trees.growing import grow_nodes
+from verify.trees.nodes import Position, build
+from verify.trees.predicting import Evaluation, evaluate
+from verify.trees.pruning import prune
+from verify.trees.sample import Sample
+from verify.trees.splits import Cut, Split, Test
+
+
+@dataclass(frozen=True)
+class StagedTree:
+    root: Position
+    collapsed: frozenset[Position]
+    cases: tuple[Case, ...]
+    """The validation rows, or the training rows if none are held out."""
+
+    def evaluate(self) -> Evaluation:
+        return evaluate(self.root, self.cases, self.collapsed)
+
+    def is_leaf(self, position: Position) -> bool:
+        return not position.children or position in self.collapsed
+
+    def find(self, path: Path) -> Position | None:
+        """The node of the unpruned tree, if the tree makes these tests."""
+        position = self.root
+        for condition in path:
+            test = position.node.test
+            if test is None or test.column.name != condition.attribute:
+                return None
+            if isinstance(test, Cut):
+                branch: int | None = int(condition.operator == ">")
+            else:
+                branches = (test.branch_of(test.column.code(v)) for v in condition.values)
+                branch = next((found for found in branches if found is not None), None)
+            if branch is None:
+                return None
+            position = position.children[branch]
+        return position
+
+    def need(self, path: Path) -> Position:
+        if (position := self.find(path)) is None:
+            raise InputError("the tree has no such node")
+        return position
+
+
+class Stages:
+    def __init__(self, locator: Locator, claims: Iterable[Claim]) -> None:
+        self._locator = locator
+        self._said: dict[Setting, list[Sketch]] = {}
+        for claim in claims:
+            if isinstance(claim, Choice | Label | Drawing):
+                self._said.setdefault(claim.setting, []).append(_as_sketch(claim))
+        self._grown = cache(self._grow)
+        self.tree = cache(self._tree)
+
+    def _tree(self, setting: Setting, stage: Stage, sketch: Sketch | None = None) -> StagedTree:
+        whole = self._grown(setting, sketch)
+        collapsed = {whole.need(path) for path in stage.collapsed}
+        if stage.expanded is not None:
+            collapsed |= set(whole.root.walk()) - {whole.need(path) for path in stage.expanded}
+        if stage.pruning != "none":
+            collapsed |= prune(whole.root, whole.cases, stage.pruning, stage.on_equal).collapsed
+        return StagedTree(whole.root, frozenset(collapsed), whole.cases)
+
+    def _grow(self, setting: Setting, first: Sketch | None) -> StagedTree:
+        attributes: dict[object, list[str]] = {}
+        labels: dict[object, list[str]] = {}
+        for sketch in [first or Sketch(), *self._said.get(setting, ())]:
+            for wishes, said in ((attributes, sketch.splits), (labels, sketch.leaves)):
+                for path, name in said:
+                    try:
+                        sample = self._locator.spot(setting, path).sample
+                    except VerifyError:
+                        continue  # reported where that claim is checked
+                    wishes.setdefault(_contents(sample), []).append(name)
+
+        def pick(sample: Sample, decision: Decision) -> Split | None:
+            tied = {candidate.attribute: candidate.split for candidate in decision.tied}
+            return next((tied[n] for n in attributes.get(_contents(sample), ()) if n in tied), None)
+
+        def relabel(position: Position) -> tuple[int, Test | None, list[Position]]:
+            sample = deciding_sample(position)
+            tied = {table.target.values[code]: code for code in majorities(sample.counts)}
+            wished = (tied[name] for name in labels.get(_contents(sample), ()) if name in tied)
+            return next(wished, position.node.label), position.node.test, list(position.children)
+
+        table, rules = setting.table, setting.rules
+        sample = self._locator.spot(setting, ()).sample
+        grown = Position(grow_nodes(sample, rules, pick), rules, sample)
+        training = set(range(len(table)) if setting.training is None else setting.training)
+        held_out = [row for row in range(len(table)) if row not in training]
+        cases = tuple(map(table.case, held_out or sample.rows))
+        return StagedTree(Position(build(grown, relabel), rules, sample), frozenset(), cases)
+
+
+def deciding_sample(position: Position) -> Sample:
+    """The rows that give a node its label: an empty node takes its parent's."""
+    return next(above.sample for above in reversed(position.lineage()) if above.sample.rows)
+
+
+def _contents(sample: Sample) -> tuple[tuple[int, Rational], ...]:
+    return tuple(sample.items())
+
+
+def _as_sketch(claim: Choice | Label | Drawing) -> Sketch:
+    if isinstance(claim, Choice):
+        # A list of all tied attributes does not say which one is taken.
+        taken = claim.attributes if len(claim.attributes) == 1 else ()
+        return Sketch(splits=tuple((claim.node, name) for name in taken))
+    return Sketch(leaves=((claim.node, claim.label),)) if isinstance(claim, Label) else claim.sketch
