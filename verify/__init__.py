@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from verify.data.loading import load
     from verify.errors import InputError, LimitError, UndecidedError, VerifyError
     from verify.exact import Exact
+    from verify.face.checking import check
     from verify.face.growing import grow
     from verify.trees.measures import entropy, gain, gain_ratio, gini, gini_index, split_info
 
@@ -22,6 +23,7 @@ __all__ = [
     "LimitError",
     "UndecidedError",
     "VerifyError",
+    "check",
     "entropy",
     "gain",
     "gain_ratio",

@@ -122,11 +122,11 @@ class Chain:
             basis="data" if self._on_data else "arithmetic",
             printed=figure.text if figure else "",
             expr=printed,
-            subject=truth and truth.subject,
+            subject=truth.subject if truth else None,
             term=not result,
             value=value,
             working=pair.reference,
-            rows=truth and truth.rows,
+            rows=truth.rows if truth else None,
         )
         if self._is_right(pair, figure, face, value):
             finding = replace(finding, follows=self._tracer.despite(truth) if result else ())

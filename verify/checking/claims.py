@@ -259,4 +259,5 @@ class Source:
     credit: str = ""
     tables: tuple[TableUse, ...] = ()
     text: str | None = field(default=None, repr=False)
-    """The post as decoded, which places refer to. None for a claims file."""
+    """The post as decoded, which places refer to. None for a claims file, whose places are those
+    of the source that it describes, and have line 0 where it names none."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple, TypeAlias
 
-from verify.checking.claims import Claim, Doubt, Path, Source, Subject
+from verify.checking.claims import Choice, Claim, Doubt, Drawing, Path, Pruning, Source, Subject
 from verify.exact import Exact
 from verify.formulas.syntax import Base, Expr, Place
 from verify.trees.measures import Counts
@@ -148,6 +148,14 @@ class Problem:
     roots: tuple[Finding, ...]
     consequences: tuple[Finding, ...]
     effects: tuple[Effect, ...]
+
+    @property
+    def changes_tree(self) -> bool | None:
+        """None where only the arithmetic was checked."""
+        errors = (*self.roots, *self.consequences)
+        if any(isinstance(finding.claim, Choice | Pruning | Drawing) for finding in errors):
+            return True
+        return any(e.changes for e in self.effects) if errors[0].basis == "data" else None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import permutations
 from typing import Any
 
@@ -99,7 +100,9 @@ def _classes_counted(claim: Counts, true: Sequence[Rational]) -> Sequence[int]:
         return [by_size[ranks.index(index)] for index in range(len(printed))]
     return min(
         permutations(range(len(padded)), len(printed)),
-        key=lambda codes: sum(abs(n - padded[c]) for n, c in zip(printed, codes, strict=True)),
+        key=lambda codes: sum(
+            abs(Fraction(n - padded[c])) for n, c in zip(printed, codes, strict=True)
+        ),
     )
 
 

@@ -1,7 +1,7 @@
 """The true value and working of whatever a figure is about."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 
@@ -209,7 +209,7 @@ def _thresholds(spot: Spot, split: Split) -> Iterator[Working]:
             yield Working(decimal_formula(low), exact(low), Quantity.THRESHOLD)
 
 
-def decimal_formula(value: Rational) -> Expr:
+def decimal_formula(value: Fraction) -> Expr:
     """A cell of the table, which is exact although it is written as a decimal."""
     number = Number(decimal_text(abs(value)), Fraction(abs(value)))
     return Negation(number) if value < 0 else number

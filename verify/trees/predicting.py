@@ -67,7 +67,7 @@ def _branches(position: Position, case: Case) -> list[tuple[int, Rational]]:
         sizes = position.split.sizes
         return [(branch, Fraction(size, sum(sizes))) for branch, size in enumerate(sizes) if size]
     if isinstance(test, Cut):
-        return [(int(rational(cell) > test.threshold), 1)]
+        return [(test.side(rational(cell)), 1)]
     code = test.column.index.get(cell if isinstance(cell, str) else decimal_text(cell))
     branch = None if code is None else test.branch_of(code)
     return [] if branch is None else [(branch, 1)]

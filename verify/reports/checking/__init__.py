@@ -1,0 +1,1 @@
+"""An audit in words: for the terminal, as Markdown or HTML, and for programs."""
