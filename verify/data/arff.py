@@ -26,10 +26,10 @@ def is_arff(lines: Sequence[str]) -> bool:
     return re.match(r"@(relation|attribute)\s", first, re.IGNORECASE) is not None
 
 
-def draft_of_arff(source: str, lines: Sequence[str], reading: Reading) -> Draft:
+def draft_of_arff(source: str, lines: Sequence[str], encoding: str) -> Draft:
     statements = _statements(source, lines)
     declared = _declarations(source, statements)
-    check_size(source, len(lines), len(declared))
+    check_size(source, len(lines) - len(declared) - 2, len(declared))
     rows, weights, numbers = [], [], []
     for number, tokens in statements:
         weighted = len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}"
@@ -38,7 +38,9 @@ def draft_of_arff(source: str, lines: Sequence[str], reading: Reading) -> Draft:
         numbers.append(number)
     if not rows:
         raise InputError(f"{source} has no rows below @data")
-    draft = Draft(source, (), reading, frozenset({*declared, "{weight}"}), numbers)
+    draft = Draft(
+        source, (), Reading("arff", encoding), frozenset({*declared, "{weight}"}), numbers
+    )
     reader = ColumnReader(draft, Options())
     columns: list[Column] = []
     for (name, kind), cells in zip(declared.items(), zip(*rows, strict=True), strict=True):

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -27,18 +28,23 @@ class ArrayColumn(Continuous):
 
     @cached_property
     def _ranked(self) -> tuple[NDArray[Any], Sequence[int]]:
-        distinct, codes = np.unique(self.array, return_inverse=True)
+        distinct, codes = np.unique(np.ascontiguousarray(self.array), return_inverse=True)
         if distinct[-1] != distinct[-1]:
             distinct = distinct[:-1]
             codes[codes == len(distinct)] = GAP
         return distinct, _packed(codes)
 
-    @cached_property
-    def values(self) -> Sequence[Fraction]:  # type: ignore[override]
-        return exact_values(self._ranked[0], _printed)
+    @property
+    def distinct(self) -> NDArray[Any]:
+        """`values` as the raw numbers."""
+        return self._ranked[0]
 
     @cached_property
-    def codes(self) -> Sequence[int]:  # type: ignore[override]
+    def values(self) -> Sequence[Fraction]:
+        return exact_values(self.distinct, _printed)
+
+    @cached_property
+    def codes(self) -> Sequence[int]:
         return self._ranked[1]
 
     def floats(self) -> NDArray[np.float64]:
@@ -48,8 +54,11 @@ class ArrayColumn(Continuous):
         return int(np.count_nonzero(self.array != self.array))
 
 
-def _printed(number: object) -> Fraction:
-    return Fraction(str(number))
+def _printed(number: Any) -> Fraction:
+    if not isinstance(number, np.floating):
+        return Fraction(int(number))
+    # Unlike `str`, this does not depend on NumPy's print options.
+    return Fraction(Decimal(np.format_float_scientific(number, unique=True)))
 
 
 def check_finite(source: str, numbers: NDArray[Any], names: Sequence[str]) -> None:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from verify.data.columns import ColumnReader
-from verify.data.doubts import attribute_doubts, class_doubts
+from verify.data.doubts import attribute_doubts, class_doubts, spelling_doubts, target_doubts
 from verify.data.draft import Draft
 from verify.data.layout import draft_of_rows
-from verify.data.numbering import row_number_columns
+from verify.data.numbering import as_ids, row_number_columns
 from verify.data.options import Options, find_column, find_columns
 from verify.data.reading import Note, Reading
-from verify.data.table import GAP, Column, Continuous, Nominal, Table
+from verify.data.table import GAP, Column, Continuous, Table
 from verify.errors import InputError
 from verify.exact import Rational
 
@@ -46,14 +46,14 @@ class _Roles:
         names = draft.names
         weights = find_column(options.weights, names) if isinstance(options.weights, str) else None
         ignored = find_columns(options.ignore, names)
-        nominal, continuous = (
-            find_columns([name for name in given if name != "*"], names)
-            for given in (options.nominal, options.continuous)
-        )
+        nominal = find_columns(options.nominal, names)
+        continuous = find_columns(options.continuous, names)
         left = [name for name in names if name != weights and name not in ignored]
         if not left:
             raise InputError(f"{draft.source} has no column left for the class")
-        target = find_column(options.target, names) if options.target else draft.target or left[-1]
+        target = draft.target or left[-1]
+        if options.target is not None:
+            target = find_column(options.target, names)
         roles: dict[str, str] = {}
         for role, columns in {
             "the class": [target],
@@ -75,43 +75,53 @@ def assemble(draft: Draft, options: Options, name: str) -> Table:
     taken = {roles.target, roles.weights, *roles.ignored}
     free = [column for column in draft.columns if column.name not in taken]
     numbering = row_number_columns(draft, free)
-    ids = next(filter(_names_each_row, map(reader.nominal, numbering)), None)
-    attributes: list[Column] = []
-    unused = []
-    for column in free:
-        if column.name in roles.continuous:
-            attributes.append(reader.continuous(column))
-        elif column.name in roles.nominal:
-            attributes.append(reader.nominal(column))
-        elif column in numbering:
-            unused.append(column.name)
-        elif "*" in options.nominal:
-            attributes.append(reader.nominal(column))
-        elif "*" in options.continuous:
-            attributes.append(reader.continuous(column))
-        else:
-            attributes.append(reader.inferred(column))
-            if column.name not in draft.typed:
-                reader.notes += attribute_doubts(attributes[-1])
+    ids = next(filter(None, (as_ids(reader.nominal(column)) for column in numbering)), None)
+    unused = [c.name for c in numbering if c.name not in (*roles.nominal, *roles.continuous)]
+    attributes = tuple(
+        _attribute(ids if ids and ids.name == c.name else c, roles, options, reader)
+        for c in free
+        if c.name not in unused
+    )
     target = reader.nominal(by_name[roles.target])
     weights = draft.weights
     if roles.weights:
         weights = weights_of(reader.continuous(by_name[roles.weights]), draft)
+    notes = [*reader.notes, *class_doubts(target)]
+    if options.target is None and draft.target is None:
+        notes += target_doubts(target.name, attributes)
+    if options.missing is None and len(marks := tuple(filter(None, reader.gap_marks))) > 1:
+        notes.append(Note("several_marks", "", marks))
+    earlier = draft.reading
     reading = replace(
-        draft.reading.noting(*reader.notes, *class_doubts(target)),
-        decimal=reader.decimal,
-        ignored=tuple(n for n in (*roles.ignored, *unused) if not ids or n != ids.name),
-        weights=roles.weights,
-        gap_marks=tuple(reader.gap_marks),
+        earlier.noting(*notes),
+        decimal="," if "," in (reader.decimal, earlier.decimal) else ".",
+        ignored=(
+            *earlier.ignored,
+            *roles.ignored,
+            *(n for n in unused if not ids or n != ids.name),
+        ),
+        weights=roles.weights or earlier.weights,
+        gap_marks=tuple(dict.fromkeys((*earlier.gap_marks, *reader.gap_marks))),
     )
-    table = _labelled(Table(tuple(attributes), target, weights, ids, name, reading), draft)
+    table = _labelled(Table(attributes, target, weights, ids, name, reading), draft)
     if table.weights is not None and not any(table.weights):
         raise InputError(f"{draft.source}: every row has weight 0")
     return table
 
 
-def _names_each_row(column: Nominal) -> bool:
-    return len(column.values) == len(column.codes)
+def _attribute(column: Column, roles: _Roles, options: Options, reader: ColumnReader) -> Column:
+    if column.name in roles.continuous:
+        return reader.continuous(column)
+    if column.name in roles.nominal or "*" in options.nominal:
+        chosen = reader.nominal(column)
+        reader.notes += spelling_doubts(chosen)
+        return chosen
+    if "*" in options.continuous:
+        return reader.continuous(column)
+    found = reader.inferred(column)
+    if not reader.is_typed(column):
+        reader.notes += attribute_doubts(found)
+    return found
 
 
 def weights_of(column: Continuous, draft: Draft) -> tuple[Rational, ...]:

@@ -6,8 +6,10 @@ import unicodedata
 from collections.abc import Sequence
 from datetime import datetime, time
 from decimal import Decimal
+from fractions import Fraction
+from itertools import count
 
-from verify.data.table import GAP, Nominal
+from verify.data.table import GAP, Continuous, Nominal, exact_values
 from verify.exact import decimal_text, rational
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad\x1a]")
@@ -30,7 +32,7 @@ def cell_text(value: object) -> str:
         return clean(value)
     if isinstance(value, bytes):
         return clean(value.decode(errors="backslashreplace"))
-    if isinstance(value, bool):
+    if isinstance(value, bool) or (type(value) is int and abs(value) < 2**64):
         return str(value)
     if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
         return ""
@@ -48,9 +50,22 @@ def cell_text(value: object) -> str:
 
 def text_column(name: str, cells: Sequence[str]) -> Nominal:
     """A column that is yet to be typed: every cleaned text is a value, gap marks too."""
-    index: dict[str, int] = {}
-    code = {cell: index.setdefault(clean(cell), len(index)) for cell in dict.fromkeys(cells)}
+    index = code = dict(zip(dict.fromkeys(cells), count()))
+    if not ((joined := "".join(index)).isascii() and joined.isprintable() and " " not in joined):
+        index = {}
+        code = {cell: index.setdefault(clean(cell), len(index)) for cell in code}
     return Nominal(name, tuple(index), tuple(map(code.__getitem__, cells)))
+
+
+def ranked(name: str, numbers: Sequence[float], places: int = 0) -> Continuous:
+    """A column of finite Python numbers, each standing for the decimal that it prints as."""
+    distinct = sorted(set(numbers))
+    codes = tuple(map(dict(zip(distinct, count())).__getitem__, numbers))
+    return Continuous(name, exact_values(distinct, _printed), codes, places)
+
+
+def _printed(number: float) -> Fraction:
+    return Fraction(number if isinstance(number, int) else Decimal(repr(number)))
 
 
 def recode(codes: Sequence[int], new: Sequence[int]) -> tuple[int, ...]:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 
 from verify.data import numerals
-from verify.data.cells import recode
+from verify.data.cells import ranked, recode
 from verify.data.draft import Draft
 from verify.data.numerals import Number
 from verify.data.options import Options
@@ -17,6 +18,8 @@ from verify.errors import InputError, LimitError
 
 _FEW_VALUES = 5
 """A column with more distinct numbers than this is not taken for a set of categories."""
+_PLUSES, _MINUSES = {"+", "++", "＋"}, {"-", "--", "－", "–", "—", "−"}
+"""Beside a plus, a minus is a value."""
 _TRUTH = {"false": "0", "true": "1"}
 
 
@@ -29,14 +32,19 @@ class ColumnReader:
         self.gap_marks: dict[str, None] = {}
         self.decimal = "."
 
+    def is_typed(self, column: Column) -> bool:
+        return column.name in self._draft.typed
+
     def nominal(self, column: Column, keep: Iterable[str] = ()) -> Nominal:
         """Gap marks become gaps, except those to `keep` as values."""
         if isinstance(column, Continuous):
             texts = {code: column.text(code) for code in set(column.codes) - {GAP}}
             column = Nominal.of(column.name, map(texts.get, column.codes))
-        stated = column.name in self._draft.typed
+        stated = self.is_typed(column)
         marks = frozenset(self._options.missing or ()) if stated else self._options.gap_marks
         marks = marks.difference(keep)
+        if self._options.missing is None and not _PLUSES.isdisjoint(column.values):
+            marks -= _MINUSES
         if marks.isdisjoint(column.values):
             return column
         self.gap_marks.update(dict.fromkeys(text for text in column.values if text in marks))
@@ -48,20 +56,25 @@ class ColumnReader:
         if isinstance(column, Continuous) and not self._options.missing:
             return column
         column = self.nominal(column)
-        if all(text.lower() in _TRUTH for text in column.values):
-            column = Nominal(column.name, [_TRUTH[v.lower()] for v in column.values], column.codes)
+        if all(text.lower() in _TRUTH or text in _TRUTH.values() for text in column.values):
+            texts = [_TRUTH.get(text.lower(), text) for text in column.values]
+            column = Nominal(column.name, texts, column.codes)
+        if short := self._short(column):
+            return short
         numbers, unit = self._numbers(column)
         if None in numbers:
             raise self._stray(column, numbers.index(None), "")
         return self._sorted(column, numbers, unit)
 
     def inferred(self, column: Column) -> Column:
-        if column.name in self._draft.typed:
+        if self.is_typed(column):
             kind = self.continuous if isinstance(column, Continuous) else self.nominal
             return kind(column)
         column = self.nominal(column)
         if not any(map(numerals.looks_numeric, column.values)):
             return column
+        if short := self._short(column):
+            return short
         numbers, unit = self._numbers(column)
         words = [code for code, number in enumerate(numbers) if number is None]
         distinct = len(numbers) - len(words)
@@ -79,6 +92,14 @@ class ColumnReader:
         if distinct > 1:
             self.notes.append(Note("mixed", column.name, tuple(column.values[c] for c in words)))
         return column
+
+    def _short(self, column: Nominal) -> Continuous | None:
+        """The quick way for the usual column of short decimals."""
+        places = numerals.short_decimal_places(column.values)
+        if places is None or self._mark(column, column.values) != ".":
+            return None
+        values = ranked(column.name, list(map(float, column.values)), places)
+        return replace(values, codes=recode(column.codes, values.codes))
 
     def _stray(self, column: Nominal, code: int, advice: str) -> InputError:
         text = column.values[code]
@@ -112,24 +133,27 @@ class ColumnReader:
 
     def _mark(self, column: Nominal, texts: Sequence[str]) -> str:
         """The decimal mark: as given, or as this column shows it, or as the others do."""
-        if column.name in self._draft.typed:
+        if self.is_typed(column):
             return "."
         if self._options.decimal:
             return self._options.decimal
-        marked = [code for code, text in enumerate(texts) if "," in text or "." in text]
         unsure = []
-        for code in marked:
-            fits = numerals.marks_that_fit(texts[code])
+        for code, text in enumerate(texts):
+            fits = numerals.marks_that_fit(text) if "," in text or "." in text else ""
             if len(fits) == 1:
                 return fits
             if fits:
                 unsure.append(code)
         if not unsure:
             return "."
-        if len(self._table_marks) == 1:
-            return next(iter(self._table_marks))
-        text = texts[unsure[0]]
-        if "," not in text and not self._table_marks and self._draft.reading.separator != ";":
+        text, reading = texts[unsure[0]], self._draft.reading
+        european = reading.format == "text" and reading.separator != ","
+        if self._table_marks == {"."} or (self._table_marks == {","} and ("," in text or european)):
+            return min(self._table_marks)
+        # 1.234 is a decimal, unless semicolons or a neighbour such as 950 suggest thousands.
+        hundreds = any(len(other) == 3 and other.isdecimal() for other in texts)
+        doubtful = european and (self._table_marks or hundreds or reading.separator == ";")
+        if "," not in text and not doubtful:
             return "."
         raise InputError(
             f"{self._place(column, unsure[0])}: {text!r} may be {numerals.parse(text, '.')} or "
@@ -159,9 +183,9 @@ class ColumnReader:
         return Continuous(column.name, exact_values(values, Fraction), codes, _places(known))
 
 
-def _places(numbers: Iterable[Number]) -> int:
+def _places(numbers: Sequence[Number]) -> int:
     """The decimal places of a column that writes all its numbers alike, as in 0.460; else 0."""
-    first = next(iter(numbers), None)
+    first = numbers[0] if numbers else None
     if isinstance(first, Decimal) and all(
         isinstance(number, Decimal) and number.same_quantum(first) for number in numbers
     ):

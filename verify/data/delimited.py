@@ -1,41 +1,44 @@
-"""CSV, TSV, space-separated text and Markdown tables as grids of cells."""
+"""CSV, TSV and space-separated text as a grid of cells."""
 
 import csv
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from verify.data.draft import Draft
-from verify.data.layout import Line, draft_of_grid
-from verify.data.limits import MAX_COLUMNS, check_size
+from verify.data.layout import draft_of_grid
+from verify.data.limits import MAX_CELL_LENGTH, check_size
+from verify.data.margins import Line, usual_length
 from verify.data.options import Options
-from verify.data.reading import Note, Reading
-from verify.errors import InputError
+from verify.data.reading import Reading
+from verify.errors import InputError, LimitError
 
-_SEPARATORS = ",;\t|，；、 "
+_SEPARATORS = ",;\t|，；、"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 40, 4000
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?')
-_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*--)[-:| \t]+|\|(?: ?:?-:? ?\|)+")
-_WRAPPED = re.compile(r"(\*\*|`)(.+)\1")
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;]*')
+_TYPED_BY_HAND = {
+    ",": ("，", ","),
+    "，": (",", "，"),
+    "\t": (r"[^\S\n]+", "\t"),
+    " ": (r"[^\S\n]{2,}|\t", "\t"),
+}
+"""What else may have been typed for a separator, and the separator to put in its place."""
+_APOSTROPHES = re.compile(r"'(.*)'|'([-=+@].+)")
+"""Weka's quotes, and the mark that keeps a spreadsheet from running a cell as a formula."""
 
 
-def draft_of_text(source: str, lines: list[str], options: Options, reading: Reading) -> Draft:
-    skip = options.skip or 0
-    rules = [
-        row
-        for row, line in enumerate(lines)
-        if row > skip and "|" in line and _MARKDOWN_RULE.fullmatch(line.strip())
-        if "|" in lines[row - 1]
-    ]
-    if rules and options.separator in (None, "|"):
-        return _markdown(source, lines, rules, options, reading)
-    separator = options.separator
-    if lines and (hint := _EXCEL_HINT.fullmatch(lines[0].strip("\n ,;"))):
-        separator, lines = separator or hint[1], ["", *lines[1:]]
-    lines = [""] * min(skip, len(lines)) + lines[skip:]
+def draft_of_text(source: str, lines: list[str], options: Options, encoding: str) -> Draft:
+    separator, skip = options.separator, min(options.skip or 0, len(lines))
+    if lines and (hint := _EXCEL_HINT.fullmatch(lines[0].rstrip("\n"))):
+        separator, skip = separator or hint[1], skip or 1
+    lines = [""] * skip + lines[skip:]
     separator = separator or _sniff(lines)
     grid = _split(source, lines, separator)
-    draft = draft_of_grid(source, grid, options, replace(reading, separator=separator))
+    if options.separator is None and separator in _TYPED_BY_HAND and not _is_even(grid):
+        pattern, instead = _TYPED_BY_HAND[separator]
+        mended = [re.sub(pattern, instead, line.strip(" ")) for line in lines]
+        if mended != lines and _is_even(other := _split(source, mended, instead)):
+            grid = other
+    draft = draft_of_grid(source, grid, options, Reading("text", encoding, separator))
     if len(draft.columns) == 1 and options.separator is None:
         raise InputError(
             f"{source} has one column only; a table needs attributes and a class. "
@@ -47,54 +50,59 @@ def draft_of_text(source: str, lines: list[str], options: Options, reading: Read
 def _sniff(lines: Sequence[str]) -> str:
     import clevercsv
 
-    sample = "\n".join(_single_spaced(line) for line in lines[:_SAMPLE_LINES] if line.strip())
-    sample = sample[:_SAMPLE_CHARACTERS]
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(_SEPARATORS)) if sample else None
+    filled = (line.rstrip("\n") for line in lines if line.strip())
+    sample = "\n".join(line[:200] for line, _ in zip(filled, range(_SAMPLE_LINES), strict=False))
+    # Padding must not pass for a separator.
+    sample = re.sub(r"[^\S\n\t]+", " ", sample[:_SAMPLE_CHARACTERS])
+    sample = re.sub(f" ?([\n{_SEPARATORS}]) ?", r"\1", sample).strip(" ")
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=[*_SEPARATORS, " "]) if sample else None
     return str(dialect.delimiter) if dialect and dialect.delimiter else ","
 
 
-def _single_spaced(line: str) -> str:
-    return re.sub("[ \u3000\u00a0]+", " ", line).strip(" \n")
+def _is_even(grid: Sequence[Line]) -> bool:
+    """All lines have as many cells as one another, from the first that has several."""
+    lengths = [len(line.cells) for line in grid if line.cells not in ([], [""])]
+    start = next((row for row, length in enumerate(lengths) if length > 1), None)
+    return start is not None and len(set(lengths[start:])) == 1
 
 
 def _split(source: str, lines: Sequence[str], separator: str) -> list[Line]:
+    sampled = [line.count(separator) + 1 for line in lines[:_SAMPLE_LINES]]
     if separator == " ":
         lines = [" ".join(line.split()) + "\n" for line in lines]
-    check_size(source, 1, max((line.count(separator) for line in lines), default=0) // 2)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    else:
+        check_size(source, len(lines) - 1, usual_length(sampled))
+    # The empty line at the end is swallowed if a quote is still open.
+    reader = csv.reader([*lines, "\n"], delimiter=separator, skipinitialspace=True)
     grid, number = [], 1
     try:
         for cells in reader:
-            if len(cells) > MAX_COLUMNS:
-                check_size(source, 1, len(cells))
+            if reader.line_num > number and (
+                reader.line_num > len(lines) or _holds_rows(cells, separator)
+            ):
+                raise InputError(
+                    f"{source}, line {number}: a quote opens here and is not closed on this line. "
+                    'Close it or remove it; inside quotes, write " as ""'
+                )
+            if cells and "'" in lines[number - 1]:
+                cells = [_without_apostrophes(cell) for cell in cells]
             grid.append(Line(number, cells))
             number = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{source}, line {number}: {error}") from None
+    except csv.Error:
+        raise LimitError(
+            f"{source}, line {number}: a cell may hold {MAX_CELL_LENGTH:,} characters. "
+            "Is a quote left open?"
+        ) from None
     return grid
 
 
-def _markdown(
-    source: str, lines: Sequence[str], rules: Sequence[int], options: Options, reading: Reading
-) -> Draft:
-    start = end = rules[0]
-    while end < len(lines) and "|" in lines[end]:
-        end += 1
-    grid = [
-        Line(row + 1, _markdown_cells(lines[row]))
-        for row in range(start - 1, end)
-        if not _MARKDOWN_RULE.fullmatch(lines[row].strip()) or "--" not in lines[row]
-        if row != start
-    ]
-    reading = replace(reading, format="markdown", separator="|")
-    if others := tuple(str(row) for row in rules if row > end):
-        reading = reading.noting(Note("other_tables", "", others))
-    header = bool(grid[0].filled) if options.header is None else options.header
-    return draft_of_grid(source, grid, replace(options, header=header, skip=0), reading)
+def _holds_rows(cells: Sequence[str], separator: str) -> bool:
+    """Two stray quotes have made one cell of the rows between them."""
+    return separator != " " and any(
+        "\n" in cell and cell.count(separator) >= max(len(cells) - 1, 1) for cell in cells
+    )
 
 
-def _markdown_cells(line: str) -> list[str]:
-    inner = re.sub(r"^\||(?<!\\)\|$", "", line.strip())
-    cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", inner)]
-    cells = [found[2] if (found := _WRAPPED.fullmatch(cell)) else cell for cell in cells]
-    return [re.sub(r"\\([|\\*_<>$`\[\]])", r"\1", cell) for cell in cells]
+def _without_apostrophes(cell: str) -> str:
+    found = _APOSTROPHES.fullmatch(cell.strip())
+    return (found[1] or found[2] or "") if found else cell

@@ -1,13 +1,16 @@
 """What a reader of the table might not expect, though it is read as written."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from verify.data import numerals
+from verify.data.headers import CLASS_NAMES
+from verify.data.numbering import counts_rows
 from verify.data.reading import Note
 from verify.data.table import GAP, Column, Continuous, Nominal
 
 _GAP_LIKE = {"na", "n/a", "n.a.", "nan", "null", "missing", ".", "/", "\\", "缺失", "空", "#n/a"}
+_WEIGHT_NAMES = {"count", "counts", "freq", "sample_weight", "权重", "频数", "计数", "样本数"}
 _FEW_CODES = 5
 _FEW_ROWS = 6
 """In a smaller table it is no surprise that all of a column's values differ."""
@@ -15,17 +18,33 @@ _FEW_ROWS = 6
 
 def attribute_doubts(column: Column) -> Iterator[Note]:
     if isinstance(column, Nominal):
-        yield from _spellings(column)
+        yield from spelling_doubts(column)
         if len(column.values) == len(column.codes) >= _FEW_ROWS:
             yield Note("identifier", column.name)
-    elif column.array is None and _looks_coded(column):
+    elif column.name.casefold() in _WEIGHT_NAMES:
+        yield Note("weight_like", column.name)
+    elif len(column.codes) >= _FEW_ROWS and counts_rows(column):
+        yield Note("identifier", column.name)
+    elif _looks_coded(column):
         yield Note("codes", column.name, tuple(map(column.text, range(len(column.values)))))
 
 
 def class_doubts(column: Nominal) -> Iterator[Note]:
-    yield from _spellings(column)
+    yield from spelling_doubts(column)
+    if len(column.values) == 1 < len(column.codes):
+        yield Note("one_class", column.name, tuple(column.values))
     if len(column.values) >= _FEW_ROWS and 3 * len(column.values) > 2 * len(column.codes):
         yield Note("many_classes", column.name)
+
+
+def target_doubts(target: str, attributes: Iterable[Column]) -> Iterator[Note]:
+    """For a class that was taken by its position."""
+    if target.casefold() in _WEIGHT_NAMES:
+        yield Note("weight_like", target)
+    elif target.casefold() not in CLASS_NAMES:
+        for column in attributes:
+            if column.name.casefold() in CLASS_NAMES - {"y"}:
+                yield Note("class_like", column.name, (target,))
 
 
 def _looks_coded(column: Continuous) -> bool:
@@ -37,11 +56,11 @@ def _looks_coded(column: Continuous) -> bool:
     )
 
 
-def _spellings(column: Nominal) -> Iterator[Note]:
+def spelling_doubts(column: Nominal) -> Iterator[Note]:
     alike: dict[object, list[str]] = {}
     for text in column.values:
         folded = unicodedata.normalize("NFKC", text).casefold().replace(" ", "")
-        key = numerals.parse(folded) if numerals.is_plain(folded) else folded
+        key = numerals.parse(folded) if numerals.is_plain(folded) else folded.rstrip(".。")
         alike.setdefault(key, []).append(text)
         if folded in _GAP_LIKE or (text.startswith("#") and text.endswith(("!", "?"))):
             yield Note("gap_like", column.name, (text,))

@@ -21,7 +21,9 @@ class Draft:
     """Where each row stands in the file."""
     weights: Sequence[Rational] | None = None
     target: str | None = None
-    """The class, where the source sets it apart; no column is then taken for row numbers."""
+    """The class, where the source sets it apart."""
+    numbering: tuple[str, ...] | None = None
+    """The columns that number the rows, where that is known already."""
 
     def __len__(self) -> int:
         return len(self.columns[-1].codes)
@@ -51,7 +53,3 @@ def column_names(header: Iterable[str]) -> tuple[list[str], list[Note]]:
             notes.append(Note("renamed", name, (str(position),)))
         names[name] = None
     return list(names), notes
-
-
-def default_names(width: int) -> list[str]:
-    return [f"x{position}" for position in range(1, width + 1)]

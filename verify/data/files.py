@@ -2,16 +2,23 @@
 
 import io
 import os
+import re
 
 from verify.data.arff import draft_of_arff, is_arff
 from verify.data.delimited import draft_of_text
 from verify.data.draft import Draft
 from verify.data.limits import check_size
+from verify.data.markdown import draft_of_markdown, table_starts
 from verify.data.options import Options
-from verify.data.reading import Reading
 from verify.data.text import decode, read_bytes, shown_name
 from verify.data.workbooks import draft_of_workbook, is_workbook
 from verify.errors import InputError
+
+_NO_TABLE = {
+    "JSON": re.compile(r'\s*(\{\s*"|\[\s*[\[{])'),
+    "HTML or XML": re.compile(r"\s*<(!doctype|html|table|\?xml)\b", re.IGNORECASE),
+    "PDF": re.compile(r"%PDF-"),
+}
 
 
 def draft_of_file(path: str | os.PathLike[str], options: Options) -> Draft:
@@ -22,7 +29,12 @@ def draft_of_file(path: str | os.PathLike[str], options: Options) -> Draft:
         raise InputError(f"{source} is not a workbook, so it has no sheet {options.sheet!r}")
     check_size(source, max(content.count(b"\n"), content.count(b"\r")) - 1)
     decoded = decode(content, source, options.encoding)
+    for kind, start in _NO_TABLE.items():
+        if options.separator is None and start.match(decoded.text):
+            raise InputError(f"{source} is {kind}. A table is CSV, text, xlsx, ARFF or Markdown")
     lines = io.StringIO(decoded.text, newline=None).readlines()
     if is_arff(lines):
-        return draft_of_arff(source, lines, Reading("arff", decoded.encoding))
-    return draft_of_text(source, lines, options, Reading("text", decoded.encoding))
+        return draft_of_arff(source, lines, decoded.encoding)
+    if starts := table_starts(lines, options):
+        return draft_of_markdown(source, lines, starts, options, decoded.encoding)
+    return draft_of_text(source, lines, options, decoded.encoding)

@@ -1,72 +1,108 @@
 """Whether a row names the columns, judged by how it differs from the rows below it."""
 
 from collections.abc import Sequence
-from typing import Literal
+from enum import Enum, auto
 
 from verify.data.cells import clean
 from verify.data.numerals import looks_numeric
 from verify.data.options import GAP_MARKS, Options
 from verify.errors import InputError
 
-SAMPLE_ROWS = 500
+SAMPLE_ROWS = 1000
+CLASS_NAMES = frozenset({"class", "label", "target", "y", "play", "类别", "类", "标签", "好瓜"})
 
-_Sign = Literal["word over numbers", "new word", "number", "repeated"]
+_Rows = Sequence[Sequence[str]]
 
 
-def is_header(place: str, rows: Sequence[Sequence[str]], options: Options) -> bool:
-    first = [clean(cell) for cell in rows[0]]
-    if len(first) > 2 and first[:-1] == [str(n) for n in range(len(first) - 1)]:
-        return _numbered_header(place, rows)
-    # A header that comes again, as in joined files, would otherwise look like data.
-    others = [row for row in rows[1:SAMPLE_ROWS] if row != rows[0]]
-    signs = _signs(first, others)
-    names = signs.count("word over numbers") + signs.count("new word")
-    data = signs.count("number") + signs.count("repeated")
-    recurs = len(others) < len(rows[1:SAMPLE_ROWS])
-    if not data and (not recurs or len(first) > 2 or "word over numbers" in signs):
+class _Sign(Enum):
+    """What a cell is to the column below it."""
+
+    BLANK = auto()
+    WORD_OVER_NUMBERS = auto()
+    NEW_WORD = auto()
+    NUMBER = auto()
+    REPEATED = auto()
+
+
+_NAMING = (_Sign.WORD_OVER_NUMBERS, _Sign.NEW_WORD)
+_DATA = (_Sign.NUMBER, _Sign.REPEATED)
+
+
+def is_header(place: str, rows: _Rows, options: Options) -> bool:
+    first, below = [clean(cell) for cell in rows[0]], rows[1:SAMPLE_ROWS]
+    # A header that comes again now and then, as in joined files, would look like data.
+    others = [row for row in below if row != rows[0]]
+    signs = _signs([rows[0], *(others if 8 * len(others) >= 7 * len(below) else below)])
+    names, data = (sum(sign in kinds for sign in signs) for kinds in (_NAMING, _DATA))
+    if not data:
         return True
-    named = options.target in first and signs[first.index(options.target)] != "repeated"
-    if signs[-1] in ("new word", "word over numbers") and (named or names > data):
+    for position, cell in enumerate(first):
+        named = cell == options.target or (
+            cell.lower() in CLASS_NAMES and position == len(first) - 1
+        )
+        if named and signs[position] in _NAMING:
+            return True
+    if signs[-1] in _NAMING and names > data:
         return True
-    if "word over numbers" not in signs and data > names and signs[-1] in ("repeated", "number"):
+    # pandas names columns 0, 1, 2, …
+    counted = len(first) > 2 and first == [str(n) for n in range(len(first))]
+    if counted and signs[-1] != _Sign.REPEATED:
+        return True
+    if not counted and _Sign.WORD_OVER_NUMBERS not in signs and signs[-1] in _DATA:
         return False
-    raise _unsure(place, first)
+    raise unsure(place, first)
 
 
-def _numbered_header(place: str, rows: Sequence[Sequence[str]]) -> bool:
-    """pandas names columns 0, 1, 2, …, which may also be a row of data."""
-    if _signs([clean(cell) for cell in rows[0]], rows[1:SAMPLE_ROWS])[-1] == "repeated":
-        raise _unsure(place, rows[0])
-    return True
-
-
-def _unsure(place: str, cells: Sequence[str]) -> InputError:
+def unsure(place: str, cells: Sequence[str]) -> InputError:
     return InputError(
         f"{place}: {', '.join(cells)[:60]!r} may be the columns' names or a row of data. "
         "Say which with --header or --no-header"
     )
 
 
-def stands_apart(rows: Sequence[Sequence[str]]) -> bool:
-    """The first row is unlike the others in every column, though they are like one another."""
-    if len(rows) < 8 or len(rows[0]) < 3:
+def starts_with_names(rows: _Rows) -> bool:
+    """The first row is new in every column, and in one of them that is a surprise."""
+    signs = _signs(rows)
+    labels = {row[-1] for row in rows[1:]}
+    surprising = _Sign.WORD_OVER_NUMBERS in signs or len(labels) < len(rows) - 1
+    return surprising and all(sign in _NAMING for sign in signs[signs[0] == _Sign.BLANK :])
+
+
+def stands_apart(rows: _Rows) -> bool:
+    """The first row is new in every column, beyond what chance explains."""
+    if len(rows) < 3 or len(rows[0]) < 2 or not starts_with_names(rows):
         return False
-    signs = _signs([clean(cell) for cell in rows[0]], rows[1:])
-    alike = all(2 * len(set(cells)) < len(rows) for cells in list(zip(*rows, strict=True))[-2:])
-    return set(signs) <= {"word over numbers", "new word"} and alike
+    if clean(rows[0][-1]).lower() in CLASS_NAMES - {"y"} or _Sign.WORD_OVER_NUMBERS in _signs(rows):
+        return True
+    # In a short or narrow table such a row may well be data.
+    alike = all(2 * len({row[position] for row in rows}) <= len(rows) for position in (-2, -1))
+    return alike and len(rows) * min(len(rows[0]), 4) >= 28
 
 
-def _signs(first: Sequence[str], others: Sequence[Sequence[str]]) -> list[_Sign | None]:
-    signs: list[_Sign | None] = []
-    for position, cell in enumerate(first):
-        below = {clean(text) for text in {row[position] for row in others}} - GAP_MARKS - {""}
-        numeric = 2 * sum(map(looks_numeric, below)) > len(below)
-        if not cell or cell in GAP_MARKS:
-            signs.append(None)
-        elif cell in below:
-            signs.append("repeated")
-        elif numeric:
-            signs.append("number" if looks_numeric(cell) else "word over numbers")
+def starts_with_units(rows: _Rows) -> bool:
+    """The first row has nothing but words over columns of numbers, and no class."""
+    if len(rows) < 3 or clean(rows[0][-1]):
+        return False
+    signs = _signs([["" if clean(cell) in GAP_MARKS else cell for cell in rows[0]], *rows[1:]])
+    return set(signs) <= {_Sign.BLANK, _Sign.WORD_OVER_NUMBERS}
+
+
+def _mostly_numeric(texts: Sequence[str]) -> bool:
+    sample = texts[:: len(texts) // 20 + 1]
+    return 2 * sum(map(looks_numeric, sample)) > len(sample)
+
+
+def _signs(rows: _Rows) -> list[_Sign]:
+    signs = []
+    for position, cell in enumerate(map(clean, rows[0])):
+        below = set(map(clean, {row[position] for row in rows[1:SAMPLE_ROWS]}))
+        known = below - GAP_MARKS - {""}
+        if cell and cell in below:
+            signs.append(_Sign.REPEATED)
+        elif not cell or cell in GAP_MARKS:
+            signs.append(_Sign.BLANK)
+        elif _mostly_numeric(sorted(known)):
+            signs.append(_Sign.NUMBER if looks_numeric(cell) else _Sign.WORD_OVER_NUMBERS)
         else:
-            signs.append("new word")
+            signs.append(_Sign.NEW_WORD)
     return signs

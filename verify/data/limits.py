@@ -6,9 +6,9 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_ROWS = 1_000_000
 """Lines of a file or sheet. Arrays and DataFrames are already in memory, and have no limit."""
 MAX_COLUMNS = 10_000
-MAX_CELLS = 20_000_000
+MAX_CELLS = 10_000_000
 MAX_CELL_LENGTH = 10_000
-MAX_UNPACKED_BYTES = 256 * 2**20
+MAX_UNPACKED_BYTES = 128 * 2**20
 """The size of a workbook once unzipped."""
 
 

@@ -18,14 +18,14 @@ from verify.errors import InputError, unknown_name
 
 __all__ = ["load", "load_cases", "make_case"]
 
-_Names = str | Iterable[str] | None
+_Names = str | int | Iterable[str | int] | None
 
 
 def load(
     source: Any,
     y: Any = None,
     *,
-    target: str | None = None,
+    target: str | int | None = None,
     nominal: _Names = None,
     continuous: _Names = None,
     ignore: _Names = None,
@@ -42,7 +42,7 @@ def load(
     """Read a table: a bundled name, a path (`-` is standard input), a DataFrame, or `X` and `y`.
 
     A float stands for the decimal that it prints as, so 0.1 is 1/10; NaN and None are gaps.
-    A column is given by its name, or by its number counted from 1.
+    A column is given by its name or its index.
 
     target: the class, by default the last column.
     nominal, continuous: columns to read so, or "*" for all the others. Naming the column that
@@ -67,7 +67,10 @@ def load(
     if weights is not None and not isinstance(weights, str):
         draft = with_weights(draft, weights)
     if isinstance(source, Table):
-        return replace(assemble(draft, options, source.name), numbers=source.numbers)
+        table = assemble(draft, options, source.name)
+        if len(table) == len(source):
+            return replace(table, ids=source.ids, numbers=source.numbers)
+        return table
     return assemble(draft, options, _name(source))
 
 

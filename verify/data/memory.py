@@ -1,23 +1,35 @@
 """Arrays, DataFrames, lists and tables that are already in Python."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 from verify.data.building import weights_of
-from verify.data.cells import cell_text, text_column
+from verify.data.cells import cell_text, ranked, text_column
 from verify.data.columns import ColumnReader
 from verify.data.draft import Draft, column_names
+from verify.data.headers import SAMPLE_ROWS, stands_apart, unsure
 from verify.data.options import Options
 from verify.data.reading import Reading
 from verify.data.table import Column, Nominal, Table
 from verify.errors import InputError
 
 _SOURCE = "the data"
+_ABOUT_ROLES = ("codes", "identifier", "class_like", "weight_like", "one_class", "many_classes")
 
 
 def draft_of_memory(data: Any, labels: Any, options: Options) -> Draft:
     header, series = _by_column(data)
+    if (
+        series
+        and len(series[0])
+        and not header
+        and labels is None
+        and _starts_with_header(series, options)
+    ):
+        header, series = [str(cells[0]) for cells in series], [cells[1:] for cells in series]
     if not series or not len(series[0]):
         raise InputError("the data is empty")
     width, rows = len(series), len(series[0])
@@ -50,7 +62,17 @@ def draft_of_memory(data: Any, labels: Any, options: Options) -> Draft:
         reading.noting(*notes),
         frozenset(column.name for column, typed in found if typed),
         target=None if labels is None else names[-1],
+        numbering=None if labels is None else (),
     )
+
+
+def _starts_with_header(series: Sequence[Any], options: Options) -> bool:
+    first = [cells[0] for cells in series]
+    if options.header is None and all(isinstance(cell, str) for cell in first):
+        sample = [map(cell_text, cells[:SAMPLE_ROWS]) for cells in series]
+        if stands_apart(list(zip(*sample, strict=False))):
+            raise unsure(f"{_SOURCE}, row 1", first)
+    return bool(options.header)
 
 
 def draft_of_table(table: Table) -> Draft:
@@ -59,7 +81,11 @@ def draft_of_table(table: Table) -> Draft:
     typed = frozenset(column.name for column in columns)
     if table.ids and table.ids.name not in typed:
         columns.insert(0, table.ids)
-    return Draft(table.name, columns, table.reading, typed, weights=table.weights)
+    # Advice on a column's role may no longer hold.
+    notes = tuple(note for note in table.reading.notes if note.kind not in _ABOUT_ROLES)
+    reading = replace(table.reading, notes=notes)
+    numbering = (table.ids.name,) if table.ids and table.ids.name not in typed else ()
+    return Draft(table.name, columns, reading, typed, weights=table.weights, numbering=numbering)
 
 
 def with_weights(draft: Draft, given: Any) -> Draft:
@@ -67,9 +93,8 @@ def with_weights(draft: Draft, given: Any) -> Draft:
     if len(cells) != len(draft):
         raise InputError(f"there are {len(cells)} weights for {len(draft)} rows")
     column, _ = _column("weights", cells, as_numbers=True)
-    alone = Draft(draft.source, [column], typed=frozenset({"weights"}))
-    weights = weights_of(ColumnReader(alone, Options()).continuous(column), alone)
-    return replace(draft, weights=weights)
+    weights = weights_of(_reader(column).continuous(column), draft)
+    return replace(draft, weights=weights, reading=replace(draft.reading, weights=None))
 
 
 def _by_column(data: Any) -> tuple[list[str], list[Any]]:
@@ -100,13 +125,13 @@ def _by_column(data: Any) -> tuple[list[str], list[Any]]:
         keys = list(dict.fromkeys(key for row in rows for key in row))
         return list(map(str, keys)), [[row.get(key) for row in rows] for key in keys]
     for number, row in enumerate(rows, 1):
-        if not _is_collection(row) or len(row) != len(rows[0]):
+        if not _is_collection(row) or not hasattr(row, "__len__") or len(row) != len(rows[0]):
             raise InputError(f"{_SOURCE}, row {number}: each row must be a list of the same length")
     return [], list(zip(*rows, strict=True))
 
 
 def _is_collection(given: object) -> bool:
-    return isinstance(given, Iterable) and not isinstance(given, str | bytes)
+    return hasattr(given, "__iter__") and not isinstance(given, str | bytes)
 
 
 def _vector(name: str, given: Any) -> Any:
@@ -128,7 +153,7 @@ def _is_plain(cells: Any) -> bool:
 
 def _has_floats(cells: Any) -> bool:
     kind = getattr(getattr(cells, "dtype", None), "kind", "O")
-    return kind == "f" or (kind == "O" and any(isinstance(cell, float) for cell in cells))
+    return kind == "f" or (kind == "O" and any(issubclass(t, float) for t in set(map(type, cells))))
 
 
 def _column(name: str, cells: Any, as_numbers: bool, checked: bool = False) -> tuple[Column, bool]:
@@ -137,9 +162,8 @@ def _column(name: str, cells: Any, as_numbers: bool, checked: bool = False) -> t
         declared = map(cell_text, cells.cat.categories)
         return Nominal.of(name, [cell_text(cell) or None for cell in cells], declared), True
     if hasattr(cells, "iloc"):
-        cells = (
-            cells.to_numpy() if type(cells.dtype).__module__.startswith("numpy") else list(cells)
-        )
+        plain = type(cells.dtype).__module__.startswith("numpy") and cells.dtype.kind in "biuf"
+        cells = cells.to_numpy() if plain else list(cells)
     if as_numbers and _is_plain(cells) and cells.dtype.kind == "b":
         cells = cells.view("uint8")
     if _is_numeric(cells):
@@ -148,8 +172,29 @@ def _column(name: str, cells: Any, as_numbers: bool, checked: bool = False) -> t
         if not checked:
             check_finite(_SOURCE, cells[:, None], [name])
         return ArrayColumn(name, cells), True
-    texts: Sequence[str] = [cell_text(cell) for cell in cells]
+    if _is_plain(cells) and cells.dtype.kind in "UO":
+        cells = cells.tolist()
+    kinds = set(map(type, cells))
+    if kinds == {str}:
+        return text_column(name, cells), False
+    if kinds <= {int, float} and all(abs(cell) < 2**53 for cell in cells):
+        return ranked(name, cells), True
+    texts = [cell_text(cell) for cell in cells]
+    known = [cell for cell, text in zip(cells, texts, strict=True) if text]
+    if known and all(_is_number(cell, as_numbers) for cell in known):
+        column = Nominal.of(name, [text or None for text in texts])
+        return _reader(column).continuous(column), True
     return text_column(name, texts), False
+
+
+def _is_number(cell: object, truth_too: bool) -> bool:
+    if type(cell).__name__ in ("bool", "bool_"):
+        return truth_too
+    return isinstance(cell, Real | Decimal)
+
+
+def _reader(column: Column) -> ColumnReader:
+    return ColumnReader(Draft(_SOURCE, [column], typed=frozenset({column.name})), Options())
 
 
 def _labels(name: str, cells: Any) -> Column:
@@ -159,6 +204,6 @@ def _labels(name: str, cells: Any) -> Column:
         return label_column(name, cells)
     if hasattr(cells, "cat"):
         return _column(name, cells, as_numbers=False)[0]
-    if hasattr(cells, "iloc") and _is_numeric(cells.to_numpy()):
+    if hasattr(cells, "iloc") and type(cells.dtype).__module__.startswith("numpy"):
         return _labels(name, cells.to_numpy())
     return Nominal.of(name, [cell_text(cell) or None for cell in cells])

@@ -4,65 +4,83 @@ import re
 from collections.abc import Sequence
 
 from verify.data.draft import Draft
-from verify.data.table import Column, Continuous
+from verify.data.table import Column, Continuous, Nominal
 
 _ID_NAME = re.compile(
-    r"(row|sample|record|case)?[ _]?(id|no\.?|nr\.?)|#|№|[rt]id|idx|rowname|s/n|unnamed: \d+"
-    r"|(样本|样例|数据|记录)?(编号|序号|編號|序號)|行号|学号|lfd\.? ?nr\.?"
+    r"(row|sample|record|case)?[ _]?id|(样本|样例|数据|记录)?(编号|序号|編號|序號)"
+)
+_LEADING_ID_NAME = re.compile(
+    r"(row|sample|record|case|s|sr|lfd)?\.? ?_?n[or]\.?|[#№]|[rt]id|idx|rownames?|s/n|行号|学号"
 )
 _COUNTER_NAME = re.compile(
     r"index|row|number|num|n°|nummer|day|example|sample|instance|record|case|item|.*[ _]id"
-    r"|样本|样例|实例|记录|日期|天|天数|索引|计数"
+    r"|样本|样例|实例|记录|日期|天|索引"
 )
-_NUMBERED = re.compile(r"(\D{0,12})(\d{1,9})(\D{0,2})")
+_NUMBERED = re.compile(r"(\D{0,12})(\d{1,9})(?:\.0+)?(\D{0,2})")
+_FRACTIONAL = re.compile(r"[-+]?\d*[.,]0*[1-9]\d*")
+_FEW_ROWS = 5
+"""Fewer may count 1, 2, 3 by chance."""
 
 
 def row_number_columns(draft: Draft, among: Sequence[Column]) -> list[Column]:
-    """Those named as ids and nearly all distinct, or that count the rows under a fitting name."""
-    if draft.target is not None:
-        return []
-    unnamed = {note.column for note in draft.reading.notes if note.kind == "renamed"}
-    found = []
+    """Those named as ids, or that count the rows under a fitting name or none. Named ones first."""
+    if draft.numbering is not None:
+        return [column for column in among if column.name in draft.numbering]
+    renamed = {note.column for note in draft.reading.notes if note.kind == "renamed"}
+    named: list[Column] = []
+    unnamed: list[Column] = []
     for column in among:
-        name, first = column.name.casefold(), column is draft.columns[0]
         if column.name in draft.typed and not isinstance(column, Continuous):
-            continue  # declared as categories, one per row, on purpose
-        if _ID_NAME.fullmatch(name):
-            numbers = 2 * len(column.values) > len(draft)
-        elif first and column.name in unnamed:
-            numbers = len(column.values) == len(draft) and _counts(column, in_order=False)
+            continue  # declared as categories, one for each row, on purpose
+        name, leading = column.name.casefold(), column is draft.columns[len(named + unnamed)]
+        if _ID_NAME.fullmatch(name) or (leading and _LEADING_ID_NAME.fullmatch(name)):
+            named += [column] * _could_be_ids(column)
+        elif not leading:
+            continue
+        elif column.name in renamed or name.startswith("unnamed: "):
+            unnamed += [column] * bool(_serials(column))
         elif _COUNTER_NAME.fullmatch(name):
-            numbers = _counts(column, in_order=False) and _is_run(column)
-        else:
+            named += [column] * _is_run(sorted(_serials(column)))
+        elif len(among) > 1 and not named + unnamed and counts_rows(column):
             nameless = not draft.reading.header and draft.reading.format != "memory"
-            numbers = first and len(among) > 1 and len(draft) > 4 and _counts(column, in_order=True)
-            numbers = numbers and (nameless or not column.text(0)[0].isdigit())
-        if numbers:
-            found.append(column)
-    return sorted(found, key=lambda column: column.name in unnamed or ":" in column.name)
+            named += [column] * (nameless or not column.text(0)[0].isdigit())
+    return named + unnamed
 
 
-def _serials(column: Column) -> list[int] | None:
-    """1, 2, 3 from cells such as 1, 2, 3 or D1, D2, D3, if they are all distinct."""
+def counts_rows(column: Column) -> bool:
+    return len(column.codes) >= _FEW_ROWS and _is_run(_serials(column))
+
+
+def as_ids(column: Nominal) -> Nominal | None:
+    """The column if it tells every row from the others, with 7.0 written 7."""
+    values = tuple(text.removesuffix(".0") for text in column.values)
+    return (
+        Nominal(column.name, values, column.codes) if len({*values}) == len(column.codes) else None
+    )
+
+
+def _could_be_ids(column: Column) -> bool:
+    """A repeated or missing id is a slip; an inner diameter or a count of things is no id."""
+    rows, distinct = len(column.codes), len(column.values)
+    if distinct < rows and (rows < _FEW_ROWS or 4 * distinct < 3 * rows):
+        return False
+    return not any(_FRACTIONAL.fullmatch(column.text(code)) for code in range(min(distinct, 100)))
+
+
+def _serials(column: Column) -> list[int]:
+    """1, 2, 3 from distinct cells such as 1, 2, 3 or D1, D2, D3; else nothing."""
     if len(column.values) != len(column.codes):
-        return None
-    serials, shapes = [], set()
+        return []
+    serials: list[int] = []
+    shape = None
     for code in column.codes:
         found = _NUMBERED.fullmatch(column.text(code))
-        if not found or shapes - {found.group(1, 3)}:
-            return None
-        shapes.add(found.group(1, 3))
+        if not found or shape not in (None, found.group(1, 3)):
+            return []
+        shape = found.group(1, 3)
         serials.append(int(found[2]))
     return serials
 
 
-def _counts(column: Column, in_order: bool) -> bool:
-    serials = _serials(column)
-    return serials is not None and (
-        not in_order or (serials == sorted(serials) and _is_run(column))
-    )
-
-
-def _is_run(column: Column) -> bool:
-    serials = _serials(column) or [2]
-    return min(serials) <= 1 and max(serials) - min(serials) == len(serials) - 1
+def _is_run(serials: list[int]) -> bool:
+    return bool(serials) and serials in ([*range(start, start + len(serials))] for start in (0, 1))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -13,7 +13,7 @@ from verify.exact.rationals import MAX_DIGITS
 Number = Decimal | Fraction
 
 _PLAIN = re.compile(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?")
-_FRACTION = re.compile(r"[-+]?\d+/0*[1-9]\d*")
+_FRACTION = re.compile(r"(?:-|\d+\+)?\d+/0*[1-9]\d*")
 _CURRENCY = "$€£¥₹"
 _WITH_UNIT = re.compile(
     rf"([-+]?)([{_CURRENCY}]?) ?([-+]?[\d.,]*\d(?:[ ']\d{{3}}(?:[.,]\d+)?)*) ?"
@@ -61,7 +61,24 @@ def marks_that_fit(numeral: str) -> str:
 
 
 def looks_numeric(text: str) -> bool:
+    if text.isalpha():
+        return False
     return is_plain(text) or bool(marks_that_fit(split_unit(text)[0]))
+
+
+def short_decimal_places(texts: Sequence[str]) -> int | None:
+    """None unless all are plain decimals of at most 15 digits; then their common places, or 0.
+
+    Such decimals survive the trip through a float, which keeps their order and equality.
+    """
+    if not texts or max(map(len, texts)) > 15:
+        return None
+    joined, places = " ".join(texts) + " ", len(texts[0].partition(".")[2])
+    if joined.count(" ") != len(texts):
+        return None
+    if places and re.fullmatch(rf"(?:-?[0-9]++\.[0-9]{{{places}}} )*+", joined):
+        return places
+    return 0 if re.fullmatch(r"(?:-?[0-9]++(?:\.[0-9]++)? )*+", joined) else None
 
 
 def shown_marks(texts: Iterable[str]) -> set[str]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from numbers import Integral
 from typing import Any
 
+from verify.data.cells import cell_text, clean
 from verify.errors import InputError, unknown_name
 
 GAP_MARKS = frozenset(
@@ -17,10 +19,10 @@ _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semic
 class Options:
     """None, or nothing, leaves a choice to the reader. `load` describes each."""
 
-    target: str | None = None
-    nominal: tuple[str, ...] = ()
-    continuous: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
+    target: str | int | None = None
+    nominal: tuple[str | int, ...] = ()
+    continuous: tuple[str | int, ...] = ()
+    ignore: tuple[str | int, ...] = ()
     weights: Any = None
     missing: tuple[str, ...] | None = None
     names: tuple[str, ...] = ()
@@ -40,8 +42,11 @@ class Options:
                 raise unknown_name("table option", key, known)
             if key in ("nominal", "continuous", "ignore", "missing", "names"):
                 several = isinstance(value, Iterable) and not isinstance(value, str)
-                chosen[key] = tuple(map(str, value if several else [value]))
-            elif key in ("target", "sheet", "encoding", "decimal"):
+                convert = {"missing": cell_text, "names": str}.get(key, _column_key)
+                chosen[key] = tuple(map(convert, value if several else [value]))
+            elif key == "target":
+                chosen[key] = _column_key(value)
+            elif key in ("sheet", "encoding", "decimal"):
                 chosen[key] = str(value)
             elif key == "separator":
                 chosen[key] = _SEPARATOR_NAMES.get(str(value), str(value))
@@ -64,19 +69,29 @@ class Options:
         return (GAP_MARKS if self.missing is None else frozenset(self.missing)) | {""}
 
 
-def find_column(given: str, names: Sequence[str]) -> str:
-    """The column that has this name or, failing that, this number counted from 1."""
-    if given in names:
-        return given
-    if given.isdecimal() and len(given) < 9 and 1 <= int(given) <= len(names):
+def _column_key(given: object) -> str | int:
+    return int(given) if isinstance(given, Integral) else clean(str(given))
+
+
+def find_column(given: str | int, names: Sequence[str]) -> str:
+    """The column of this name. Failing that, an int is an index and digits count from 1."""
+    if str(given) in names:
+        return str(given)
+    if isinstance(given, int):
+        if -len(names) <= given < len(names):
+            return names[given]
+    elif given.isdecimal() and len(given) < 9 and 1 <= int(given) <= len(names):
         return names[int(given) - 1]
     raise unknown_name("column", given, names)
 
 
-def find_columns(given: Iterable[str], names: Sequence[str]) -> list[str]:
+def find_columns(given: Iterable[str | int], names: Sequence[str]) -> list[str]:
     """An entry that is no column's name may list several, with commas between them."""
     found = []
     for entry in given:
-        parts = [entry] if entry in names else entry.replace("，", ",").split(",")
-        found += [find_column(part.strip(), names) for part in parts]
+        if isinstance(entry, int) or entry in names:
+            found.append(find_column(entry, names))
+        elif entry != "*":
+            parts = entry.replace("，", ",").split(",")
+            found += [find_column(part.strip(), names) for part in parts]
     return found

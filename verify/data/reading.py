@@ -14,6 +14,12 @@ NoteKind = Literal[
     "identifier",  # an attribute that differs in every row
     "gap_like",  # a value that may have been meant as a gap
     "many_classes",  # a class column with nearly as many values as rows
+    "one_class",
+    "class_like",  # an attribute named like a class: `examples` is the class that was taken
+    "weight_like",  # a column named like the rows' weights
+    "several_marks",  # different gap marks, of which one may be a value
+    "error_cells",  # a workbook holds failed formulas
+    "cut_short",  # rows of a Markdown table go on after a blank: `examples` is the line
     "renamed",  # a column whose name was taken or empty
     "other_sheets",  # `examples` are the sheets not read
     "other_tables",  # `examples` are the lines where further Markdown tables start
@@ -45,4 +51,4 @@ class Reading:
     notes: tuple[Note, ...] = ()
 
     def noting(self, *notes: Note) -> "Reading":
-        return replace(self, notes=(*self.notes, *notes))
+        return replace(self, notes=tuple(dict.fromkeys((*self.notes, *notes))))

@@ -82,7 +82,7 @@ class Continuous:
         """Each row's nearest float64, with NaN for a gap."""
         import numpy as np
 
-        return np.array([*map(float, self.values), np.nan])[np.asarray(self.codes)]
+        return np.array([*map(float, self.values), np.nan]).take(np.asarray(self.codes))
 
 
 class _LazyValues(Sequence[Fraction]):

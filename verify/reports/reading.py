@@ -94,6 +94,30 @@ _NOTES = {
         "The class {column} differs in most rows (--target if another column is the class).",
         "类别标记“{column}”在多数样本上都不相同（若类别在另一列，请用 --target）。",
     ),
+    "one_class": (
+        "Every row has the class {first} in {column} (--target if another column is the class).",
+        "所有样本的“{column}”都是“{first}”（若类别在另一列，请用 --target）。",
+    ),
+    "class_like": (
+        "The class is {first}, the last column (--target if it is {column}).",
+        "以最后一列“{first}”为类别标记（若应为“{column}”，请用 --target）。",
+    ),
+    "weight_like": (
+        "{column} does not weight the rows (--weights if it should).",
+        "“{column}”未用作样本权重（若是权重，请用 --weights）。",
+    ),
+    "several_marks": (
+        "{all} are all read as gaps (--missing to name only the true marks).",
+        "{all} 都按缺失值处理（若其中有正常取值，请用 --missing 指明缺失标记）。",
+    ),
+    "error_cells": (
+        "Some formulas in the workbook have failed or have no saved result; they read as empty.",
+        "工作簿中有公式出错或未保存计算结果，这些单元格按空白处理。",
+    ),
+    "cut_short": (
+        "A blank line ends the table, so the rows from line {first} on are not read.",
+        "表格在空行处结束，第 {first} 行起的内容未读取。",
+    ),
     "renamed": (
         "Column {first} has no name of its own and is called {column}.",
         "第 {first} 列没有列名或与别的列重名，记作“{column}”。",
