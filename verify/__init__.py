@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from verify.errors import InputError, LimitError, UndecidedError, VerifyError
     from verify.exact import Exact
     from verify.face.checking import check
+    from verify.face.deriving import derive
     from verify.face.growing import grow
     from verify.trees.measures import entropy, gain, gain_ratio, gini, gini_index, split_info
 
@@ -24,6 +25,7 @@ __all__ = [
     "UndecidedError",
     "VerifyError",
     "check",
+    "derive",
     "entropy",
     "gain",
     "gain_ratio",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+import verify.face.display  # noqa: F401  (lets trees show themselves)
 from verify.data.loading import load
 from verify.trees.growing import grow_nodes
 from verify.trees.preparing import root_sample

@@ -34,6 +34,8 @@ _LATEX_SIGNS = {
     "ρ": r"\rho",
     "Δ": r"\Delta",
     "∞": r"\infty",
+    "◀": r"\triangleleft",
+    "✓": r"\surd",
 }
 _LATEX |= {sign: rf"\ensuremath{{{command}}}" for sign, command in _LATEX_SIGNS.items()}
 _IN_MATH = {

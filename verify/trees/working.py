@@ -12,6 +12,7 @@ from verify.exact import Exact, Rational, exact, fraction_text, in_base
 from verify.formulas.syntax import Base, Expr, Log, Negation, Number, Part, Power, Product, Sum
 from verify.formulas.syntax import Quotient as Over
 from verify.trees import measures
+from verify.trees.choosing import mdl_penalty, score_of
 from verify.trees.measures import Counts
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
@@ -29,6 +30,8 @@ class Working(Part):
     """It is about the rows without a gap (D̃), of a split that has gaps."""
     attribute: str | None = None
     """The attribute, for a measure of a split."""
+    corrected: bool = False
+    """It is a gain less the MDL correction, or a ratio made of that."""
 
 
 def weight_formula(weight: Rational) -> Expr:
@@ -139,6 +142,24 @@ def split_working(quantity: Quantity, split: Split, rules: Rules, base: Base = 2
     return Working(formula, value, quantity, attribute=split.column.name)
 
 
+def corrected_working(
+    quantity: Quantity, split: Split, cuts: int, rules: Rules, base: Base = 2
+) -> Working:
+    """Gain or gain ratio under the MDL correction for a choice among `cuts` thresholds."""
+    formula: Expr
+    if quantity is Quantity.GAIN_RATIO:
+        gain = corrected_working(Quantity.GAIN, split, cuts, rules, base)
+        information = split_working(Quantity.SPLIT_INFO, split, rules, base)
+        formula, value = Over(gain, information), score_of(split, rules, cuts)
+    else:
+        weight = sum(split.sizes) + sum(split.unknown)
+        per_row = share(1, weight, Quantity.BRANCH_SHARE)
+        penalty = Product((per_row, Log(weight_formula(cuts), base)))
+        formula = Sum((split_working(quantity, split, rules, base), Negation(penalty)))
+        value = in_base(split.gain - mdl_penalty(split, cuts), base)
+    return Working(formula, value, quantity, attribute=split.column.name, corrected=True)
+
+
 def _weighted_impurities(impurity: Quantity, split: Split, base: Base) -> Expr:
     shares = _shares(split.sizes, Quantity.BRANCH_SHARE)
     return _sum(
@@ -149,6 +170,9 @@ def _weighted_impurities(impurity: Quantity, split: Split, base: Base) -> Expr:
 
 
 def mean_gain_working(splits: Sequence[Split], rules: Rules, base: Base = 2) -> Working:
-    gains = [split_working(Quantity.GAIN, split, rules, base) for split in splits]
+    return mean_working([split_working(Quantity.GAIN, split, rules, base) for split in splits])
+
+
+def mean_working(gains: Sequence[Working]) -> Working:
     value: Exact = sum((gain.value for gain in gains), exact(0)) / len(gains)
     return Working(Over(_sum(gains), weight_formula(len(gains))), value, Quantity.MEAN_GAIN)

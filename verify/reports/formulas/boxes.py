@@ -33,13 +33,18 @@ class Tilde:
 
 
 @dataclass(frozen=True)
+class Root:
+    inner: "Math"
+
+
+@dataclass(frozen=True)
 class Brackets:
     inner: "Math"
     plain_only: bool = False
     """Typeset math is clear without them, as around a logarithm's fraction."""
 
 
-Box: TypeAlias = Atom | Stacked | Scripts | Tilde | Brackets
+Box: TypeAlias = Atom | Stacked | Scripts | Tilde | Root | Brackets
 Math: TypeAlias = tuple[Box, ...]
 
 
@@ -96,6 +101,8 @@ def _width(box: Box) -> float:
             return max(width(box.top), width(box.bottom)) + 0.5
         case Scripts():
             return width(box.base) + 0.8 * max(width(box.below), width(box.above))
+        case Root():
+            return width(box.inner) + 2
         case Brackets():
             return width(box.inner) + (
                 0.4 if box.plain_only else 2.6 if is_tall(box.inner) else 1.6
@@ -133,5 +140,8 @@ def _opened(math: Math, limit: float) -> Iterable[Box]:
     for box in math:
         if too_long and isinstance(box, Brackets) and width(box.inner) > limit * 0.6:
             yield from (*OPEN, *_opened(box.inner, limit), *CLOSE)
+        elif isinstance(box, Stacked) and width(box.top) > limit:
+            yield Stacked(number("1"), box.bottom)
+            yield from (*TIMES, *OPEN, *_opened(box.top, limit), *CLOSE)
         else:
             yield box

@@ -4,14 +4,15 @@
 for a reader who redoes the sum to reach the printed result.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 from verify.exact import Exact, exact
 from verify.formulas.evaluation import NoValueError, value_of
-from verify.formulas.syntax import Expr, Negation, Number
+from verify.formulas.syntax import Expr, Log, Negation, Number
 from verify.reports.formulas import boxes
 from verify.reports.formulas.boxes import Math
 from verify.reports.formulas.closed_forms import closed_form, fraction_formula, is_short
@@ -42,17 +43,17 @@ class Chain:
         return self.name + tuple(box for relation, step in self.steps for box in relation + step)
 
 
-def _replaced(expr: Expr, swap: Callable[[Working], Expr]) -> Expr:
-    """`expr` with each outermost working swapped."""
-    if isinstance(expr, Working):
+def _replaced(expr: Expr, swap: Callable[[Any], Expr], kind: type[Expr] = Working) -> Expr:
+    """`expr` with each outermost node of one kind swapped."""
+    if isinstance(expr, kind):
         return swap(expr)
     changes: dict[str, object] = {}
     for part in fields(expr):
         child = getattr(expr, part.name)
         if isinstance(child, Expr):
-            changes[part.name] = _replaced(child, swap)
+            changes[part.name] = _replaced(child, swap, kind)
         elif part.name in ("terms", "factors"):
-            changes[part.name] = tuple(_replaced(item, swap) for item in child)
+            changes[part.name] = tuple(_replaced(item, swap, kind) for item in child)
     return replace(expr, **changes)  # type: ignore[arg-type]
 
 
@@ -114,10 +115,10 @@ def rounded(value: Exact, places: int) -> Expr:
     decimal = value.round(places)
     if value == (whole := int(decimal)):
         return fraction_formula(Fraction(whole))
-    return _decimal(decimal, places)
+    return decimal_formula(decimal, places)
 
 
-def _decimal(decimal: Decimal, places: int) -> Expr:
+def decimal_formula(decimal: Decimal, places: int) -> Expr:
     size = decimal.copy_abs()
     number = Number(f"{size:f}", Fraction(size), places)
     return Negation(number) if decimal < 0 else number
@@ -139,7 +140,7 @@ def carried(working: Working, places: int) -> Expr:
         value = working.value
     if value == working.value:
         return rounded(value, places)
-    return _decimal(value.round(places), places)
+    return decimal_formula(value.round(places), places)
 
 
 def _figures(body: Expr, result: Expr, places: int, carry: bool) -> Expr | None:
@@ -151,7 +152,23 @@ def _figures(body: Expr, result: Expr, places: int, carry: bool) -> Expr | None:
         for extra in range(MAX_GUARD_PLACES + 1):
             yield by_value(body, places + extra)
 
-    for attempt in attempts():
+    return first_to_give(result, attempts(), places)
+
+
+def _logs_evaluated(figures: Expr, result: Expr, places: int) -> Expr | None:
+    logs = [node for node in figures.walk() if isinstance(node, Log)]
+    if not logs or not all(value_of(log.argument) for log in logs):
+        return None
+
+    def attempt(digits: int) -> Expr:
+        return _replaced(figures, lambda log: rounded(value_of(log), digits), Log)
+
+    return first_to_give(result, map(attempt, range(places, places + MAX_GUARD_PLACES)), places)
+
+
+def first_to_give(result: Expr, attempts: Iterable[Expr], places: int) -> Expr | None:
+    """The first formula whose figures, taken as printed, round to `result`."""
+    for attempt in attempts:
         try:
             if exact(value_of(attempt).round(places)) == value_of(result):
                 return attempt
@@ -168,11 +185,13 @@ def chain(
     carry: bool = False,
     named: bool = True,
     closed: bool = True,
+    logs: bool = False,
 ) -> Chain:
     """The steps from a quantity's name to its decimal.
 
     `named` and `closed` ask for the formula in names and for the exact form. With `carry`, terms
-    are rounded to `places` and the result follows from them, as in the books.
+    are rounded to `places` and the result follows from them, as in the books. `logs` adds to an
+    entropy a step that gives each logarithm's value.
     """
     names = names or Names()
     name = names.of_working(working)
@@ -185,9 +204,11 @@ def chain(
     figures = _figures(body, result, places, carry)
     if figures:
         steps.append((figures, _is_exact(figures) and value_of(figures) == value))
-    exact_form = closed_form(working) if closed else None
+    if logs and figures and (evaluated := _logs_evaluated(figures, result, places)):
+        steps.append((evaluated, _is_exact(evaluated) and steps[-1][1]))
     ends_exactly = value_of(result) == value
-    if exact_form and not ends_exactly and all(is_exact for _, is_exact in steps):
+    exact_form = closed_form(working) if closed and not ends_exactly else None
+    if exact_form and all(is_exact for _, is_exact in steps):
         steps.append((exact_form, True))
         exact_form = None
     steps.append((result, ends_exactly))
@@ -195,7 +216,7 @@ def chain(
     return Chain(
         name,
         _related(steps),
-        formula(exact_form) if exact_form and not (ends_exactly and steps[-2:][0][1]) else (),
+        formula(exact_form) if exact_form else (),
         None if value_of(result) == correct else correct,
     )
 

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from verify.exact import decimal_text
 from verify.reports.formulas import boxes
 from verify.reports.formulas.boxes import Math, Scripts, Tilde, call, text, variable, word
 from verify.trees.quantities import IMPURITIES, SPLIT_MEASURES, Quantity
-from verify.trees.splits import Cut, Test
+from verify.trees.splits import Cut, Test, threshold_text
 from verify.trees.working import Working
 
 _ZHOU: dict[Quantity, Math] = {
@@ -102,7 +101,8 @@ class Names:
 
     def of_working(self, working: Working) -> Math:
         names = replace(self, known=True) if working.known_only else self
-        return names.of(working.quantity, working.attribute, branch=working.branch)
+        name = names.of(working.quantity, working.attribute, branch=working.branch)
+        return with_correction(name) if working.corrected else name
 
     def rows(self, branch: int | Math | None = None) -> Math:
         """The symbol of the node's rows, or of one branch's."""
@@ -133,7 +133,8 @@ class Names:
             return text(attribute) if attribute else self.any_attribute
         name, first = text(test.column.name), test.branch_values()[0]
         if isinstance(test, Cut):
-            return name + boxes.COMMA + boxes.number(decimal_text(test.threshold))
+            threshold = variable("∞") if test.unbounded else boxes.number(threshold_text(test))
+            return name + boxes.COMMA + threshold
         if isinstance(first, str):
             return name
         if len(first) == 1:
@@ -148,6 +149,11 @@ class Names:
     @property
     def any_branch(self) -> Math:
         return variable("i" if self.notation == "lihang" else "v")
+
+
+def with_correction(name: Math) -> Math:
+    """The name of a gain or a ratio after the MDL correction."""
+    return (Scripts(name[:-1], word("MDL")), name[-1])
 
 
 def size(rows: Math) -> Math:

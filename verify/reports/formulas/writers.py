@@ -8,6 +8,7 @@ from verify.reports.formulas.boxes import (
     Atom,
     Box,
     Math,
+    Root,
     Scripts,
     Stacked,
     Tilde,
@@ -56,7 +57,14 @@ _SIGNS = {
     "open": _tight("(", r"\biggl(", _TALL),
     "close": _tight(")", r"\biggr)", _TALL),
 }
-_COMMANDS = {"ρ": r"\rho ", "Δ": r"\Delta ", "log": r"\log ", "ln": r"\ln ", "max": r"\max "}
+_COMMANDS = {
+    "∞": r"\infty ",
+    "ρ": r"\rho ",
+    "Δ": r"\Delta ",
+    "log": r"\log",
+    "ln": r"\ln",
+    "max": r"\max ",
+}
 _LOWERED = dict(zip("0123456789aeiktvx", "₀₁₂₃₄₅₆₇₈₉ₐₑᵢₖₜᵥₓ", strict=True))
 _RAISED = dict(zip("0123456789+−iv", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱᵛ", strict=True))
 
@@ -77,6 +85,8 @@ def _plain(box: Box) -> str:
             return plain(box.base) + below + above
         case Tilde():
             return box.letter + "\u0303"
+        case Root():
+            return f"√({plain(box.inner)})"
     return f"({plain(box.inner)})"
 
 
@@ -115,12 +125,15 @@ def _latex(box: Box, web: bool) -> str:
             return rf"\frac{{{latex(box.top, web)}}}{{{latex(box.bottom, web)}}}"
         case Scripts():
             written = latex(box.base, web)
+            written = f"{{{written}}}" if isinstance(box.base[-1], Scripts) else written
             for mark, script in (("_", box.below), ("^", box.above)):
                 if inner := latex(script, web):
                     written += mark + (inner if re.fullmatch(r"\w", inner) else f"{{{inner}}}")
             return written
         case Tilde():
             return rf"\tilde{{{box.letter}}}"
+        case Root():
+            return rf"\sqrt{{{latex(box.inner, web)}}}"
     inner = latex(box.inner, web)
     if box.plain_only:
         return " " + inner
@@ -155,6 +168,8 @@ def _mathml(box: Box) -> str:
             return f"<{tag}>{parts}</{tag}>"
         case Tilde():
             return f'<mover accent="true"><mi>{box.letter}</mi><mo stretchy="false">~</mo></mover>'
+        case Root():
+            return f"<msqrt>{_row(box.inner)}</msqrt>"
     if box.plain_only:
         return f"<mrow>{_THIN}{_row(box.inner)}</mrow>"
     fixed = "" if is_tall(box.inner) else ' stretchy="false"'

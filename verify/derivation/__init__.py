@@ -1,0 +1,1 @@
+"""A tree becomes the steps that lead to it, as data. No words here."""

@@ -1,0 +1,176 @@
+"""The steps of one attribute at one node."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import TypeVar
+
+from verify.data.table import GAP
+from verify.derivation.options import Options
+from verify.derivation.steps import Alternative, AttributeStep, Group, Some, SplitWorking
+from verify.exact import Exact, Rational, in_base
+from verify.trees.candidates import candidate_splits, side_weight
+from verify.trees.choosing import Candidate, cut_quantity, score_quantity
+from verify.trees.quantities import Quantity
+from verify.trees.rules import Rules
+from verify.trees.sample import Sample
+from verify.trees.splits import Cut, Split
+from verify.trees.working import (
+    IN_BITS,
+    Working,
+    corrected_working,
+    impurity_working,
+    split_working,
+)
+
+_T = TypeVar("_T")
+FAMILIES = {
+    "entropy": (Quantity.ENTROPY, Quantity.CONDITIONAL_ENTROPY, Quantity.GAIN),
+    "gain-ratio": (Quantity.ENTROPY, Quantity.CONDITIONAL_ENTROPY, Quantity.GAIN),
+    "gini": (Quantity.GINI, Quantity.GINI_INDEX, Quantity.GINI_DECREASE),
+    "error": (Quantity.ERROR, Quantity.ERROR_INDEX, Quantity.ERROR_DECREASE),
+}
+
+
+def impurity_of(rules: Rules) -> Quantity:
+    return FAMILIES[rules.criterion][0]
+
+
+def group_of(sample: Sample, options: Options) -> Group:
+    rows = ((sample.table.row_id(row), weight) for row, weight in sample.items())
+    return Group(Some.first(rows, options.limits.row_ids, len(sample.rows)), sample.counts)
+
+
+def around(items: Sequence[_T], centre: int, most: int) -> Sequence[_T]:
+    start = max(0, min(centre - most // 2, len(items) - most))
+    return items[start : start + most]
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """How the attributes at one node are scored and shown."""
+
+    sample: Sample
+    rules: Rules
+    options: Options
+    gaps: bool
+    """Whether some candidate has rows that no branch takes whole."""
+
+    @property
+    def ranked_by(self) -> Quantity:
+        """Without gaps the largest fall in Gini is the lowest index, which is what books show."""
+        impurity, index, _ = FAMILIES[self.rules.criterion]
+        by_index = impurity is not Quantity.ENTROPY and not self.gaps
+        return index if by_index else score_quantity(self.rules)
+
+    def _columns(self) -> list[Quantity]:
+        _, index, decrease = FAMILIES[self.rules.criterion]
+        if self.rules.criterion == "gain-ratio":
+            return [Quantity.RHO] * self.gaps + [decrease, Quantity.SPLIT_INFO, self.ranked_by]
+        return [Quantity.RHO, self.ranked_by] if self.gaps else [index, decrease]
+
+    def _working(self, quantity: Quantity, split: Split) -> Working:
+        return split_working(quantity, split, self.rules, self.options.base)
+
+    def _measures(self, candidate: Candidate, quantities: list[Quantity]) -> list[Working]:
+        split, cuts, found = candidate.split, candidate.cuts, []
+        for quantity in quantities:
+            if not cuts or quantity is not Quantity.GAIN_RATIO:
+                found.append(self._working(quantity, split))
+            if cuts and quantity in (Quantity.GAIN, Quantity.GAIN_RATIO):
+                found.append(
+                    corrected_working(quantity, split, cuts, self.rules, self.options.base)
+                )
+        return found
+
+    def summary(self, candidate: Candidate) -> AttributeStep:
+        return AttributeStep(candidate, tuple(self._measures(candidate, self._columns())))
+
+    def detailed(self, step: AttributeStep, worked: bool) -> AttributeStep:
+        """`step` with its thresholds or groupings and, if `worked`, its calculation."""
+        candidate = step.candidate
+        split = candidate.split
+        if step.is_binary:
+            routes_gaps = split.test.gap_branch is not None and any(
+                split.column.codes[row] == GAP for row in self.sample.rows
+            )
+            splits = list(candidate_splits(self.sample, split.column, self.rules))
+            step = replace(
+                step,
+                alternatives=self._alternatives(splits, candidate),
+                curve=self._curve(splits, split, routes_gaps),
+                routes_gaps=routes_gaps,
+                side_weight=side_weight(self.sample, split.column, self.rules),
+            )
+        if worked and len(split.counts) <= self.options.limits.worked_branches:
+            step = replace(step, working=self._calculation(candidate))
+        return step
+
+    @property
+    def _cut_by(self) -> Quantity:
+        return cut_quantity(self.rules) if self.rules.criterion == "gain-ratio" else self.ranked_by
+
+    def _impurities(self, split: Split) -> list[Working]:
+        impurity, base, gaps = impurity_of(self.rules), self.options.base, any(split.unknown)
+        return [
+            replace(impurity_working(impurity, counts, base), branch=branch, known_only=gaps)
+            for branch, counts in enumerate(split.counts)
+            if any(counts)
+        ]
+
+    def _alternatives(self, splits: list[Split], candidate: Candidate) -> Some[Alternative]:
+        tests, best = [split.test for split in splits], {split.test for split in candidate.splits}
+        near = around(splits, tests.index(candidate.split.test), self.options.limits.alternatives)
+        shown = (
+            Alternative(
+                s, tuple(self._impurities(s)), self._working(self._cut_by, s), s.test in best
+            )
+            for s in near
+        )
+        return Some(tuple(shown), len(splits))
+
+    def _curve(
+        self, splits: list[Split], best: Split, twice: bool
+    ) -> tuple[tuple[Fraction, Exact], ...]:
+        if not isinstance(best.test, Cut) or best.test.unbounded:
+            return ()
+        # Where rows with a gap go to one side, each threshold comes twice: follow the best's side.
+        cuts = {
+            split.test.threshold: split
+            for split in splits
+            if isinstance(split.test, Cut) and not split.test.unbounded
+            if not twice or split.test.gap_branch == best.test.gap_branch
+        }
+        stride = -(-len(cuts) // self.options.limits.plotted)
+        chosen = sorted({*list(cuts)[::stride], best.test.threshold})
+        base = self.options.base if self._cut_by in IN_BITS else 2
+        return tuple((t, in_base(cuts[t].measure(self._cut_by, self.rules), base)) for t in chosen)
+
+    def _calculation(self, candidate: Candidate) -> SplitWorking:
+        split, options = candidate.split, self.options
+        impurity, index, decrease = FAMILIES[self.rules.criterion]
+        first = decrease if impurity is Quantity.ENTROPY else self.ranked_by
+        gaps = any(split.unknown)
+        routed = self.sample.known(split.column) if gaps else self.sample
+        complete = replace(split, unknown=(0,) * len(split.unknown))
+        on_known = self._impurities(split)
+        if gaps and first is decrease:
+            on_known.insert(0, impurity_working(impurity, split.known, options.base))
+        if options.notation == "lihang" and impurity is Quantity.ENTROPY:
+            on_known.append(self._working(index, complete))
+        if gaps:
+            on_known.append(self._working(first, complete))
+        ratio = [Quantity.SPLIT_INFO, Quantity.GAIN_RATIO] * (self.rules.criterion == "gain-ratio")
+        workings = [self._working(Quantity.RHO, split)] if gaps else []
+        workings += (replace(working, known_only=gaps) for working in on_known)
+        workings += self._measures(candidate, [first, *ratio])
+        return SplitWorking(
+            group_of(routed, options) if gaps else None,
+            tuple(group_of(part, options) for part in routed.divide(split.test)),
+            tuple(workings),
+        )
+
+
+def share_of(split: Split, branch: int) -> Rational | None:
+    """The part of each row with a gap that goes down a branch, if there are such rows."""
+    return Fraction(split.sizes[branch], sum(split.sizes)) if any(split.unknown) else None

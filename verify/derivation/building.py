@@ -1,0 +1,129 @@
+"""From a tree to all its steps."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from verify.data.table import Case
+from verify.derivation.nodes import node_step, stop_of
+from verify.derivation.numbering import Stages
+from verify.derivation.options import Options
+from verify.derivation.steps import Classification, NodeStep, Some, Steps, Visit
+from verify.exact import Rational, exact
+from verify.formulas.syntax import Product, Sum
+from verify.trees.choosing import Stop
+from verify.trees.nodes import Position
+from verify.trees.predicting import Evaluation, Prediction, classify, evaluate
+from verify.trees.quantities import Quantity
+from verify.trees.tree import Tree
+from verify.trees.working import Working, share
+
+_AFTER_SCORING = (None, Stop.NO_GAIN, Stop.NO_MEAN)
+
+
+def derive_steps(
+    tree: Tree,
+    options: Options,
+    held_out: tuple[int, ...] = (),
+    validation: Sequence[Case] = (),
+    case: Case | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Steps:
+    """`validation` are the held-out rows to test the tree on, and `case` is a row to classify."""
+    stages, most = Stages.of(tree), options.limits.pruning_steps
+    trimmed = tree.trimming.steps if tree.trimming else ()
+    pruned = tree.pruning.steps if tree.pruning else ()
+    whole = options.node is None and options.depth is None
+    return Steps(
+        tree,
+        options,
+        stages,
+        held_out,
+        _nodes(stages, options, progress),
+        Some.first(trimmed, most, len(trimmed)),
+        Some.first(pruned, most, len(pruned)),
+        _on_training_rows(tree) if whole else None,
+        evaluate(tree.root, validation) if validation else None,
+        _classification(tree.root, case, options) if case else None,
+    )
+
+
+def _nodes(
+    stages: Stages, options: Options, progress: Callable[[int, int], None]
+) -> Some[NodeStep]:
+    wanted = _wanted(stages, options)
+    shown, equations = wanted[: options.limits.nodes], 0
+    steps: list[NodeStep] = []
+    for position in shown:
+        progress(len(steps), len(shown))
+        worked = not options.tables_only and equations < options.limits.equations
+        steps.append(node_step(position, stages.numbers, options, worked))
+        equations += sum(len(a.working.workings) for a in steps[-1].attributes if a.working)
+    return Some(tuple(steps), len(wanted))
+
+
+def _wanted(stages: Stages, options: Options) -> list[Position]:
+    """The nodes that get a section. Other leaves are dealt with under their parent."""
+    top = stages.grown if options.node is None else stages.find(options.node)
+    if options.node is not None and options.depth is None:
+        return [top]
+    below = set(top.walk())
+    rules = top.rules
+    # Without such a rule no leaf had candidates, and none need be looked at to know it.
+    may_refuse = rules.many_values or rules.min_gain or rules.min_decrease or rules.mdl_correction
+    return [
+        position
+        for position in stages.order
+        if position in below
+        if options.depth is None or position.depth - top.depth <= options.depth
+        if position is top
+        or position.children
+        or ((may_refuse or not rules.split_zero_gain) and _was_scored(position))
+    ]
+
+
+def _was_scored(leaf: Position) -> bool:
+    stop = stop_of(leaf)
+    return stop in _AFTER_SCORING or (stop is Stop.NO_CANDIDATE and leaf.rules.mdl_correction)
+
+
+def _on_training_rows(tree: Tree) -> Evaluation:
+    """Growth has already sent each row to its leaves; only a shared-out row needs a vote."""
+    table = tree.table
+    labels: dict[int, str | None] = {}
+    for leaf in (position for position in tree.root.walk() if not position.children):
+        for row in leaf.sample.rows:
+            labels[row] = None if row in labels else table.target.values[leaf.node.label]
+    cases, predicted = [], []
+    for row, weight in tree.sample.items():
+        label = labels[row]
+        true = table.target.values[table.target.codes[row]]
+        cases.append(Case(table.row_id(row), {}, true, weight))
+        predicted.append(classify(tree.root, table.case(row)).label if label is None else label)
+    return Evaluation(table, tuple(cases), tuple(predicted))
+
+
+def _classification(root: Position, case: Case, options: Options) -> Classification:
+    prediction = classify(root, case)
+    shares: dict[Position, Rational] = {}
+    for arrival in prediction.arrivals:
+        for position in arrival.position.lineage():
+            shares[position] = shares.get(position, 0) + arrival.share
+    visits = (
+        Visit(position, tuple((c, shares[c]) for c in position.children if c in shares))
+        for position in shares
+    )
+    votes = tuple(_vote(prediction, label) for label in range(len(prediction.votes)))
+    return Classification(
+        case, prediction, Some.first(visits, options.limits.nodes, len(shares)), votes
+    )
+
+
+def _vote(prediction: Prediction, label: int) -> Working:
+    terms = []
+    for arrival in prediction.arrivals:
+        sample = next(p.sample for p in reversed(arrival.position.lineage()) if p.sample.rows)
+        reaching = share(*Fraction(arrival.share).as_integer_ratio(), Quantity.BRANCH_SHARE)
+        of_class = share(sample.counts[label], sample.weight, Quantity.CLASS_SHARE)
+        terms.append(Product((reaching, of_class)))
+    value = exact(prediction.votes[label])
+    return Working(Sum(tuple(terms)), value, Quantity.CLASS_SHARE, label=label)

@@ -1,0 +1,124 @@
+"""The steps of one node."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from verify.data.table import GAP
+from verify.derivation.attributes import Scoring, group_of, impurity_of, share_of
+from verify.derivation.options import Options
+from verify.derivation.steps import AttributeStep, NodeStep, NodeSummary, Obstacle, Some
+from verify.trees.choosing import (
+    Candidate,
+    Stop,
+    available,
+    early_stop,
+    majorities,
+    rejections,
+)
+from verify.trees.nodes import Position
+from verify.trees.quantities import Quantity
+from verify.trees.working import Working, impurity_working, mean_working
+
+
+def stop_of(position: Position) -> Stop | None:
+    if position.children:
+        return None
+    return early_stop(position.sample, position.rules, position.depth) or position.decision.stop
+
+
+def summary(position: Position, numbers: Mapping[Position, int], options: Options) -> NodeSummary:
+    sample, parent = position.sample, position.parent
+    tied = majorities(sample.counts) if sample.rows else []
+    return NodeSummary(
+        numbers[position],
+        position,
+        group_of(sample, options),
+        stop_of(position),
+        tuple(tied) if len(tied) > 1 else (),
+        share_of(parent.split, position.branch) if parent else None,
+    )
+
+
+def node_step(
+    position: Position, numbers: Mapping[Position, int], options: Options, worked: bool
+) -> NodeStep:
+    sample, rules, limits = position.sample, position.rules, options.limits
+    step = NodeStep(summary(position, numbers, options), worked=worked)
+    if sample.rows:
+        impurity = impurity_working(impurity_of(rules), sample.counts, options.base)
+        step = replace(step, impurity=impurity)
+    if early_stop(sample, rules, position.depth):
+        return step
+    decision = position.decision
+    obstacles, rejected = _without_split(position)
+    offers = sorted(
+        [*decision.candidates, *rejected], key=lambda c: sample.table.position(c.attribute)
+    )
+    scoring = Scoring(sample, rules, options, any(any(c.split.unknown) for c in offers))
+    listed = [scoring.summary(offer) for offer in offers]
+    listed = [replace(a, rejected=any(a.candidate is c for c in rejected)) for a in listed]
+    gains = [gain_of(a) for a in listed if decision.mean_gain is not None and _in_mean(a)]
+    detailed = _foremost(listed, position, limits.worked_attributes)
+    shown = _foremost(listed, position, limits.attributes)
+    children = (summary(child, numbers, options) for child in position.children)
+    return replace(
+        step,
+        attributes=Some(
+            tuple(
+                scoring.detailed(attribute, worked) if index in detailed else attribute
+                for index, attribute in enumerate(listed)
+                if index in shown
+            ),
+            len(listed),
+        ),
+        obstacles=obstacles,
+        ranked_by=scoring.ranked_by,
+        mean_gain=mean_working(gains) if gains else None,
+        shared_rows=_shared_rows(position, limits.row_ids),
+        children=Some.first(children, limits.branches, len(position.children)),
+    )
+
+
+def gain_of(attribute: AttributeStep) -> Working:
+    """The gain that counts: the corrected one, if there is a correction."""
+    return [m for m in attribute.measures if m.quantity is Quantity.GAIN][-1]
+
+
+def _in_mean(attribute: AttributeStep) -> bool:
+    return attribute.candidate.in_mean and not attribute.rejected
+
+
+def _foremost(attributes: list[AttributeStep], position: Position, most: int) -> set[int]:
+    """The indices of the winner, those tied with it and then the first others, `most` in all."""
+    decision = position.decision
+    winner = decision.winner.attribute if decision.winner else None
+    tied = {candidate.attribute for candidate in decision.tied}
+    names = [attribute.candidate.attribute for attribute in attributes]
+    order = sorted(range(len(names)), key=lambda i: (names[i] != winner, names[i] not in tied))
+    return set(order[:most])
+
+
+def _without_split(position: Position) -> tuple[tuple[tuple[str, Obstacle], ...], list[Candidate]]:
+    """Why attributes are not candidates, and those that only the MDL correction keeps out."""
+    sample, rules = position.sample, position.rules
+    used = {test.column.name for test, _ in position.steps()}
+    offered = {candidate.attribute for candidate in position.decision.candidates}
+    others = [c for c in available(sample.table, rules, used) if c.name not in offered]
+    known = {c.name: len(sample.counts_by_code(c).keys() - {GAP}) for c in others}
+    varying = any(values > 1 for values in known.values())
+    refused = {r.column.name: r for r in rejections(sample, rules, used)} if varying else {}
+    obstacles: list[tuple[str, Obstacle]] = []
+    for name, values in known.items():
+        if (rejection := refused.get(name)) and rejection.reason != "mdl":
+            obstacles.append((name, rejection.reason))
+        elif not rejection and name not in used:
+            obstacles.append((name, "one-value" if values else "no-values"))
+    return tuple(obstacles), [r.candidate for r in refused.values() if r.candidate]
+
+
+def _shared_rows(position: Position, most: int) -> Some[str]:
+    if not position.children or not any(position.split.unknown):
+        return Some()
+    sample, codes = position.sample, position.test.column.codes
+    rows = [row for row in sample.rows if codes[row] == GAP]
+    return Some.first(map(sample.table.row_id, rows), most, len(rows))

@@ -1,0 +1,64 @@
+"""What a teacher can ask of a derivation, and how much of it is shown unasked."""
+
+from dataclasses import dataclass, fields
+from sys import maxsize
+
+from verify.errors import InputError, unknown_name
+from verify.formulas.syntax import Base
+
+MAX_PLACES = 30
+MAX_BASE = 1000
+NOTATIONS = ("zhou", "lihang", "mitchell")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The most of each thing that is shown. Whatever is left out, the derivation says so."""
+
+    nodes: int = 30
+    equations: int = 150
+    """Nodes after this many equations get their tables only."""
+    worked_attributes: int = 12
+    attributes: int = 40
+    """In a node's table of candidates."""
+    worked_branches: int = 20
+    branches: int = 30
+    alternatives: int = 20
+    """Thresholds or groupings in one attribute's table."""
+    plotted: int = 400
+    row_ids: int = 30
+    table_rows: int = 40
+    pruning_steps: int = 30
+    drawn_nodes: int = 50
+
+
+NO_LIMITS = Limits(*(maxsize for _ in fields(Limits)))
+
+
+@dataclass(frozen=True)
+class Options:
+    places: int = 3
+    notation: str = "zhou"
+    base: Base = 2
+    carry: bool = False
+    tables_only: bool = False
+    node: int | str | None = None
+    depth: int | None = None
+    full: bool = False
+
+    def __post_init__(self) -> None:
+        if type(self.places) is not int or not 1 <= self.places <= MAX_PLACES:
+            raise InputError(f"places must be from 1 to {MAX_PLACES}, not {self.places!r}")
+        if self.notation not in NOTATIONS:
+            raise unknown_name("notation", self.notation, NOTATIONS)
+        if self.base != "e" and (type(self.base) is not int or not 2 <= self.base <= MAX_BASE):
+            raise InputError(
+                f"the logarithm's base must be e or a whole number from 2 to {MAX_BASE}, "
+                f"not {self.base!r}"
+            )
+        if self.depth is not None and (type(self.depth) is not int or self.depth < 0):
+            raise InputError(f"depth must be a whole number from 0, not {self.depth!r}")
+
+    @property
+    def limits(self) -> Limits:
+        return NO_LIMITS if self.full else Limits()

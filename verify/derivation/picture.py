@@ -1,0 +1,94 @@
+"""What a drawing of a tree shows, in any format."""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from verify.data.table import Case
+from verify.trees.measures import Counts
+from verify.trees.nodes import Position
+from verify.trees.predicting import classify
+from verify.trees.splits import Test
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A node, with the branch that leads to it."""
+
+    number: int
+    parent: int | None
+    """An index into the picture's shapes."""
+    above: Test | None
+    branch: int
+    test: Test | None
+    label: int | None
+    """None for an empty leaf, under rules that give it no class."""
+    counts: Counts
+    state: Literal["kept", "collapsed", "pruned"] = "kept"
+    """Pruning made a collapsed node a leaf, and took away the pruned nodes below it."""
+    on_path: bool = False
+    hidden: int = 0
+    """How many nodes below it are not drawn."""
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.test is None or self.state == "collapsed"
+
+
+@dataclass(frozen=True)
+class Picture:
+    shapes: tuple[Shape, ...]
+    """Level by level, so a parent comes before its children."""
+    classes: tuple[str, ...]
+    target: str
+
+    @property
+    def hidden(self) -> int:
+        return sum(shape.hidden for shape in self.shapes)
+
+    def children(self) -> list[list[int]]:
+        below: list[list[int]] = [[] for _ in self.shapes]
+        for index, shape in enumerate(self.shapes):
+            if shape.parent is not None:
+                below[shape.parent].append(index)
+        return below
+
+
+def picture(
+    root: Position,
+    numbers: Mapping[Position, int],
+    *,
+    collapsed: Container[Position] = (),
+    case: Case | None = None,
+    most: int | None = None,
+) -> Picture:
+    """The top of the tree, up to `most` nodes, or twice that to follow the way of `case`.
+
+    A node's children are drawn all or none.
+    """
+    arrivals = classify(root, case, collapsed).arrivals if case else ()
+    path = {position for arrival in arrivals for position in arrival.position.lineage()}
+    shapes: list[Shape] = []
+    order: list[tuple[Position, int | None]] = [(root, None)]
+    for index, (position, parent) in enumerate(order):
+        children = position.children
+        room = None if most is None else most * (2 if position in path else 1)
+        fits = room is None or len(order) + len(children) <= room
+        if fits:
+            order += [(child, index) for child in children]
+        lost = parent is not None and shapes[parent].state != "kept"
+        shape = Shape(
+            numbers[position],
+            parent,
+            position.parent.test if position.parent else None,
+            position.branch,
+            position.node.test,
+            position.node.label if position.sample.rows or root.rules.label_empty else None,
+            position.sample.counts,
+            "pruned" if lost else "collapsed" if children and position in collapsed else "kept",
+            position in path,
+            0 if fits else sum(1 for _ in position.walk()) - 1,
+        )
+        shapes.append(shape)
+    target = root.sample.table.target
+    return Picture(tuple(shapes), tuple(target.values), target.name)

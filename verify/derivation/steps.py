@@ -1,0 +1,168 @@
+"""The record of a derivation. Every format renders this, and nothing but this."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from typing import Generic, Literal, TypeVar
+
+from verify.data.table import Case
+from verify.derivation.numbering import Stages
+from verify.derivation.options import Options
+from verify.exact import Exact, Rational
+from verify.trees import trimming
+from verify.trees.choosing import Candidate, Stop
+from verify.trees.measures import Counts
+from verify.trees.nodes import Position
+from verify.trees.predicting import Evaluation, Prediction
+from verify.trees.pruning import PruningStep
+from verify.trees.quantities import Quantity
+from verify.trees.splits import Cut, Split
+from verify.trees.tree import Tree
+from verify.trees.working import Working
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Some(Generic[_T]):
+    """The items that are shown, out of `total`."""
+
+    shown: tuple[_T, ...] = ()
+    total: int = 0
+
+    @classmethod
+    def first(cls, items: Iterable[_T], most: int, total: int) -> "Some[_T]":
+        return cls(tuple(islice(items, most)), total)
+
+    @property
+    def left_out(self) -> int:
+        return self.total - len(self.shown)
+
+    def __iter__(self) -> Iterator[_T]:
+        return iter(self.shown)
+
+    def __bool__(self) -> bool:
+        return self.total > 0
+
+
+@dataclass(frozen=True)
+class Group:
+    """The rows at a node or in a branch."""
+
+    rows: Some[tuple[str, Rational]]
+    """Each row's id and weight."""
+    counts: Counts
+
+    @property
+    def weight(self) -> Rational:
+        return sum(self.counts)
+
+
+@dataclass(frozen=True)
+class SplitWorking:
+    """The calculation of one split's score."""
+
+    known: Group | None
+    """The rows that have a value, if some have none."""
+    branches: tuple[Group, ...]
+    workings: tuple[Working, ...]
+    """Each after those that it uses."""
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """One of an attribute's thresholds or groupings."""
+
+    split: Split
+    impurities: tuple[Working, ...]
+    score: Working
+    best: bool
+
+
+@dataclass(frozen=True)
+class AttributeStep:
+    candidate: Candidate
+    measures: tuple[Working, ...]
+    """Its line in the table of candidates."""
+    rejected: bool = False
+    """The MDL correction leaves it no gain, so it is no candidate after all."""
+    alternatives: Some[Alternative] = Some()
+    curve: tuple[tuple[Fraction, Exact], ...] = ()
+    """The score at each threshold, or at evenly spaced ones and the best."""
+    side_weight: Rational = 0
+    """What two of its branches had to hold."""
+    routes_gaps: bool = False
+    """Rows with a gap are here, and each split sends them whole to one side."""
+    working: SplitWorking | None = None
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether its split is one of several two-way splits that the attribute might offer."""
+        test = self.candidate.split.test
+        return isinstance(test, Cut) or not test.multiway
+
+
+Obstacle = Literal["one-value", "no-values", "sizes", "gap"]
+
+
+@dataclass(frozen=True)
+class NodeSummary:
+    number: int
+    position: Position
+    group: Group
+    stop: Stop | None
+    """Why it is a leaf, if it is one."""
+    tied_labels: tuple[int, ...]
+    """The classes that share the majority, if several do."""
+    share: Rational | None = None
+    """The part of a row with a gap that comes here from the parent, if there are such rows."""
+
+
+@dataclass(frozen=True)
+class NodeStep:
+    summary: NodeSummary
+    impurity: Working | None = None
+    worked: bool = False
+    """Whether the calculations are shown, or only their results."""
+    attributes: Some[AttributeStep] = Some()
+    obstacles: tuple[tuple[str, Obstacle], ...] = ()
+    """The attributes that are not used above and still offer no split."""
+    ranked_by: Quantity = Quantity.GAIN
+    mean_gain: Working | None = None
+    shared_rows: Some[str] = Some()
+    """The rows that have a gap in the chosen attribute, and go down every branch."""
+    children: Some[NodeSummary] = Some()
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A classified row, or a share of it, at one node."""
+
+    position: Position
+    onward: tuple[tuple[Position, Rational], ...]
+    """The children that it goes on to, each with the share of the whole row that gets there."""
+
+
+@dataclass(frozen=True)
+class Classification:
+    case: Case
+    prediction: Prediction
+    visits: Some[Visit]
+    votes: tuple[Working, ...]
+    """For each class, if the row ended in several leaves."""
+
+
+@dataclass(frozen=True)
+class Steps:
+    tree: Tree
+    options: Options
+    stages: Stages
+    held_out: tuple[int, ...]
+    """The indices of the validation rows, if they are rows of the tree's own table."""
+    nodes: Some[NodeStep]
+    trimming: Some[trimming.Step]
+    pruning: Some[PruningStep]
+    training: Evaluation | None
+    validation: Evaluation | None
+    classification: Classification | None

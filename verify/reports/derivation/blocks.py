@@ -1,0 +1,131 @@
+"""A document apart from its format. Every `str` in it is plain text, which the writers escape."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from verify.derivation.picture import Picture
+from verify.reports.formulas import Chain, Math, boxes, plain
+
+
+@dataclass(frozen=True)
+class Formula:
+    math: Math
+
+
+@dataclass(frozen=True)
+class Strong:
+    text: str
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+Span: TypeAlias = str | Formula | Strong | Code
+Line: TypeAlias = tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    line: Line
+    aside: bool = False
+    """It is about the document, such as what was left out, and not about the tree."""
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Equations:
+    chains: tuple[Chain, ...]
+
+    def rows(self, limit: float) -> Iterator[tuple[Math, Math, Math]]:
+        """Lines about `limit` digits wide, as name, relation and the rest, to be aligned.
+
+        A line without a name goes on with the chain above; one without a relation, with the step.
+        """
+        room = max(limit - max(boxes.width(chain.name) for chain in self.chains), limit / 2)
+        for chain in self.chains:
+            yield from _rows(chain.name, chain.steps, room)
+            if chain.closed:
+                yield from _rows(chain.name, ((boxes.EQUALS, chain.closed),), room)
+
+
+def _rows(
+    name: Math, steps: tuple[tuple[Math, Math], ...], room: float
+) -> list[tuple[Math, Math, Math]]:
+    rows: list[tuple[Math, Math, Math]] = []
+    for relation, step in steps:
+        longer = rows[-1][2] + relation + step if rows else ()
+        if rows and boxes.width(longer) <= room:
+            rows[-1] = (*rows[-1][:2], longer)
+            continue
+        first, *rest = boxes.wrapped(step, room)
+        rows += [(() if rows else name, relation, first), *(((), (), line) for line in rest)]
+    return rows
+
+
+@dataclass(frozen=True)
+class Grid:
+    head: tuple[Line, ...]
+    rows: tuple[tuple[Line, ...], ...]
+    align: str
+    """`l` or `r` for each column."""
+    marked: frozenset[int] = frozenset()
+    """The rows to draw the eye to."""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    picture: Picture
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A score against the threshold. Only formats that can draw it show it."""
+
+    x_name: str
+    y_name: str
+    points: tuple[tuple[Fraction, float], ...]
+    best: int
+    best_label: str
+
+
+@dataclass(frozen=True)
+class Section:
+    title: Line
+    blocks: tuple["Block", ...]
+    foldable: bool = False
+    anchor: int | None = None
+    """The node that it is about."""
+
+
+Block: TypeAlias = Paragraph | Bullets | Equations | Grid | Drawing | Plot | Section
+
+
+@dataclass(frozen=True)
+class Document:
+    title: Line
+    blocks: tuple[Block, ...]
+    lang: str
+
+
+def bare(line: Line) -> str:
+    """The line as plain text."""
+    return "".join(
+        span
+        if isinstance(span, str)
+        else plain(span.math)
+        if isinstance(span, Formula)
+        else span.text
+        for span in line
+    )
+
+
+def cells(*contents: Span | Line) -> tuple[Line, ...]:
+    return tuple(content if isinstance(content, tuple) else (content,) for content in contents)

@@ -1,0 +1,97 @@
+"""The short texts that name branches and nodes, alike in prose and in every kind of picture."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from verify.data.table import Column
+from verify.derivation.picture import Picture, Shape
+from verify.exact import Rational, exact, fraction_text
+from verify.reports.derivation.wording import Words
+from verify.reports.formulas.closed_forms import is_short
+from verify.trees.splits import Cut, Test, threshold_text
+
+MAX_CLASSES_IN_CAPTION = 4
+_HAS_GAPS: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()
+
+
+def weight_text(weight: Rational, places: int = 3) -> str:
+    """5, 1/3 or 4+2/3; a rounded decimal after ≈ if the fraction is too long to read."""
+    whole, part = divmod(weight, 1)
+    if not part:
+        return fraction_text(whole)
+    if not is_short(part):
+        rounded = exact(weight).round(max(places, 3))
+        return f"{'' if rounded == weight else '≈'}{rounded:f}"
+    return f"{fraction_text(whole)}+{fraction_text(part)}" if whole else fraction_text(part)
+
+
+def counts_text(
+    counts: Sequence[Rational],
+    classes: Sequence[str],
+    words: Words,
+    most: int | None = MAX_CLASSES_IN_CAPTION,
+) -> str:
+    """`yes: 9, no: 5`, without the classes that have no rows; for many classes, the total."""
+    if most and sum(map(bool, counts)) > most:
+        return words.text("in all", n=weight_text(sum(counts)))
+    pairs = zip(classes, counts, strict=True)
+    return ", ".join(f"{c}: {weight_text(n)}" for c, n in pairs if n) or words.text("no rows")
+
+
+def gaps_alone(test: Test) -> bool:
+    return test.unbounded if isinstance(test, Cut) else not test.groups[-1]
+
+
+def relation(test: Test, branch: int, words: Words) -> tuple[str, str]:
+    if gaps_alone(test):
+        return ":", words.text("missing" if branch else "known")
+    if isinstance(test, Cut):
+        return "≤>"[branch], threshold_text(test)
+    value = test.branch_values()[branch]
+    values = (value,) if isinstance(value, str) else value
+    return ("=", values[0]) if len(values) == 1 else ("∈", "{" + ", ".join(values) + "}")
+
+
+def takes_gaps(test: Test, branch: int) -> bool:
+    """Whether rows with a gap join this branch's own."""
+    return test.gap_branch == branch and not gaps_alone(test)
+
+
+def _or_missing(test: Test, branch: int, words: Words) -> str:
+    if not takes_gaps(test, branch):
+        return ""
+    if test.column not in _HAS_GAPS:
+        _HAS_GAPS[test.column] = test.column.gaps() > 0
+    return words.text("or missing") if _HAS_GAPS[test.column] else ""
+
+
+def condition(test: Test, branch: int, words: Words) -> str:
+    """`纹理 = 清晰`, `密度 ≤ 0.3815` or `income ∈ {low, high}`."""
+    sign, value = relation(test, branch, words)
+    joint = ": " if sign == ":" else f" {sign} "
+    return test.column.name + joint + value + _or_missing(test, branch, words)
+
+
+def edge_caption(shape: Shape, words: Words) -> str:
+    if shape.above is None:
+        return ""
+    sign, value = relation(shape.above, shape.branch, words)
+    shown = f"{sign} {value}" if sign in "≤>" else value
+    return shown + _or_missing(shape.above, shape.branch, words)
+
+
+def node_caption(shape: Shape, picture: Picture, words: Words) -> list[str]:
+    """The attribute or the class, then lines of small print."""
+    title = label_caption(shape, picture, words)
+    if shape.test and not shape.is_leaf:
+        title = shape.test.column.name + "?"
+    lines = [title, counts_text(shape.counts, picture.classes, words)]
+    if shape.test and shape.is_leaf:
+        lines.append(words.text("was", attribute=shape.test.column.name))
+    if shape.hidden:
+        lines.append(words.text("more nodes", n=shape.hidden))
+    return lines
+
+
+def label_caption(shape: Shape, picture: Picture, words: Words) -> str:
+    return words.text("no class") if shape.label is None else picture.classes[shape.label]

@@ -1,0 +1,20 @@
+"""The chapter that a derivation's steps make: its sections, sentences, tables and equations."""
+
+from verify.derivation.steps import Steps
+from verify.reports.derivation.blocks import Document
+from verify.reports.derivation.chapter import nodes, opening, pruning, results, trimming
+from verify.reports.derivation.chapter.writer import Writer
+
+
+def chapter(steps: Steps, lang: str) -> Document:
+    writer = Writer(steps, lang)
+    blocks = (
+        opening.data(writer),
+        opening.method(writer),
+        *nodes.sections(writer),
+        results.grown_tree(writer),
+        *trimming.sections(writer),
+        *pruning.sections(writer),
+        *results.sections(writer),
+    )
+    return Document(writer.words.line("title", table=steps.tree.table.name), blocks, lang)

@@ -1,0 +1,175 @@
+"""One attribute at one node: its thresholds or groupings, its branches and its calculation."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from verify.derivation.attributes import impurity_of
+from verify.derivation.steps import Alternative, AttributeStep, SplitWorking
+from verify.reports.derivation import captions
+from verify.reports.derivation.blocks import (
+    Block,
+    Formula,
+    Grid,
+    Line,
+    Paragraph,
+    Plot,
+    Section,
+    cells,
+)
+from verify.reports.derivation.chapter.writer import Writer
+from verify.reports.formulas import Names, boxes, plain
+from verify.trees.quantities import IMPURITIES
+from verify.trees.splits import Cut, Split, Test, threshold_text
+
+MAX_CLASS_COLUMNS = 6
+MAX_WORKED_PURE_BRANCHES = 6
+"""Past this many branches, a pure one's impurity is given without its working."""
+_T = boxes.variable("t")
+
+
+def section(writer: Writer, step: AttributeStep) -> Section | None:
+    blocks = list(_alternatives(writer, step)) if step.alternatives.total > 1 else []
+    if step.alternatives.total == 1 and step.working and isinstance(step.candidate.split.test, Cut):
+        blocks.append(Paragraph(writer.words.join([_offer(writer, step), _best(writer, step)])))
+    if step.working:
+        blocks += _calculation(writer, step.candidate.split, step.working)
+    title = writer.words.line("attribute", name=step.candidate.attribute)
+    return Section(title, tuple(blocks)) if blocks else None
+
+
+def _offer(writer: Writer, step: AttributeStep) -> Line:
+    key = "groupings"
+    if isinstance(step.candidate.split.test, Cut):
+        key = "admissible thresholds" if step.side_weight else "thresholds"
+    name, least = step.candidate.attribute, writer.weight(step.side_weight)
+    return writer.words.line(key, name=name, n=step.alternatives.total, weight=least)
+
+
+def _alternatives(writer: Writer, step: AttributeStep) -> Iterator[Block]:
+    yield Paragraph(_offer(writer, step))
+    yield _table(writer, step)
+    if step.alternatives.left_out:
+        shown, total = len(step.alternatives.shown), step.alternatives.total
+        yield writer.cut("alternatives cut", shown=shown, total=total)
+    test = step.candidate.split.test
+    if len(step.curve) > 2 and isinstance(test, Cut):
+        best = next(a for a in step.alternatives if a.split.test == test)
+        name = writer.names.of(best.score.quantity, boxes.text(test.column.name) + boxes.COMMA + _T)
+        yield Plot(
+            "t",
+            plain(name),
+            tuple((threshold, float(score)) for threshold, score in step.curve),
+            [threshold for threshold, _ in step.curve].index(test.threshold),
+            f"t = {threshold_text(test)}",
+        )
+    yield Paragraph(_best(writer, step))
+
+
+def split_text(writer: Writer, test: Test) -> str:
+    """What tells one of an attribute's two-way splits from the others."""
+    if isinstance(test, Cut) and not test.unbounded:
+        return threshold_text(test)
+    return captions.relation(test, 0, writer.words)[1]
+
+
+def _table(writer: Writer, step: AttributeStep) -> Grid:
+    words, shown, first = writer.words, step.alternatives.shown, step.candidate.split
+    is_cut = isinstance(first.test, Cut)
+    names = writer.names_for(first.test, known=any(first.unknown))
+    left, right = (Formula(names.of(impurity_of(writer.rules), branch=b)) for b in (0, 1))
+    argument = boxes.text(first.column.name) + (boxes.COMMA + _T if is_cut else ())
+    score = Formula(writer.names.of(shown[0].score.quantity, argument))
+    head = (
+        cells(Formula(_T), words.line("rows below"), left, words.line("rows above"), right, score)
+        if is_cut
+        else cells(
+            *(words.line("first group"), words.line("classes in"), left),
+            *(words.line("classes out"), right, score),
+        )
+    )
+    best = next(a.score.value for a in shown if a.best)
+    places = writer.places_to_tell((best, a.score.value) for a in shown)
+    exactly = writer.options.carry or places > writer.options.places
+
+    def row(alternative: Alternative) -> tuple[Line, ...]:
+        split = alternative.split
+        label = split_text(writer, split.test)
+        sides = []
+        for branch, impurity in enumerate(alternative.impurities):
+            counts = captions.counts_text(split.counts[branch], writer.classes, words)
+            gaps = captions.takes_gaps(split.test, branch) and step.routes_gaps
+            sides += [
+                counts + (words.text("with missing") if gaps else ""),
+                writer.figure(impurity),
+            ]
+        scores = [writer.figure(alternative.score)] if writer.options.carry or not exactly else []
+        return cells(label, *sides, *scores, *[writer.figure(alternative.score, places)] * exactly)
+
+    extra = cells(words.line("exact column")) if writer.options.carry else ()
+    marked = frozenset(index for index, alternative in enumerate(shown) if alternative.best)
+    align = ("r" if is_cut else "l") + "lrlrr" + "r" * len(extra)
+    return Grid(head + extra, tuple(map(row, shown)), align, marked)
+
+
+def _best(writer: Writer, step: AttributeStep) -> Line:
+    words, (test, *others) = writer.words, [split.test for split in step.candidate.splits]
+    if captions.gaps_alone(test):
+        best = words.line("best apart")
+    elif isinstance(test, Cut):
+        equation = _T + boxes.EQUALS + boxes.number(threshold_text(test))
+        best = words.line("best threshold", t=Formula(equation))
+    else:
+        best = words.line("best grouping", condition=captions.condition(test, 0, words))
+    if not others:
+        return best
+    tie = words.line("tied groupings", n=len(others))
+    if isinstance(test, Cut) and len(others) <= 5 and not step.routes_gaps:
+        listed = words.listed(split_text(writer, other) for other in others)
+        tie = words.line("tied thresholds", others=listed)
+    return words.join([best, tie])
+
+
+def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Iterator[Block]:
+    names = writer.names_for(split.test)
+    on_known = replace(names, known=working.known is not None)
+    if known := working.known:
+        yield writer.words.say(
+            "known rows",
+            name=split.column.name,
+            rows=Formula(on_known.rows()),
+            ids=writer.rows(known),
+            counts=writer.counts(known.counts),
+        )
+    yield _branches(writer, split, working, on_known)
+    chains = [writer.chain(part, names) for part in working.workings]
+    if len(split.counts) > MAX_WORKED_PURE_BRANCHES:
+        chains = [
+            replace(chain, steps=chain.steps[-1:])
+            if part.quantity in IMPURITIES and not part.value
+            else chain
+            for part, chain in zip(working.workings, chains, strict=True)
+        ]
+    yield from writer.equations(chains)
+
+
+def _branches(writer: Writer, split: Split, working: SplitWorking, names: Names) -> Grid:
+    words, classes = writer.words, writer.classes
+    by_class = len(classes) <= MAX_CLASS_COLUMNS
+    rows = []
+    for branch, group in enumerate(working.branches):
+        counts = list(map(writer.weight, group.counts))
+        rows.append(
+            cells(
+                Formula(names.rows(branch)),
+                captions.condition(split.test, branch, words),
+                writer.rows(group) if group.rows else words.text("no rows"),
+                *(
+                    counts
+                    if by_class
+                    else [captions.counts_text(group.counts, classes, words, None)]
+                ),
+            )
+        )
+    counted = classes if by_class else [words.text("classes")]
+    head = cells(words.line("subset"), words.line("branch"), words.line("rows"), *counted)
+    return Grid(head, tuple(rows), "lll" + ("r" * len(classes) if by_class else "l"))

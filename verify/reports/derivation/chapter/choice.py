@@ -1,0 +1,112 @@
+"""The table of a node's candidates, the winner, and what broke a tie."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from verify.derivation.nodes import gain_of
+from verify.derivation.steps import AttributeStep, NodeStep
+from verify.reports.derivation.blocks import Block, Formula, Grid, Line, Paragraph, Strong, cells
+from verify.reports.derivation.chapter.attributes import split_text
+from verify.reports.derivation.chapter.writer import Writer
+from verify.reports.formulas.names import with_correction
+from verify.trees.choosing import Decision
+from verify.trees.quantities import Quantity
+from verify.trees.working import Working
+
+
+def blocks(writer: Writer, step: NodeStep) -> Iterator[Block]:
+    words = writer.words
+    if step.mean_gain:
+        yield from _mean(writer, step, step.mean_gain)
+    if step.attributes:
+        yield _table(writer, step)
+    if step.attributes.left_out:
+        yield writer.cut("candidates cut", n=step.attributes.left_out)
+    kinds: dict[str, list[str]] = {}
+    for attribute in step.attributes:
+        if attribute.rejected:
+            kinds.setdefault("mdl rejected", []).append(attribute.candidate.attribute)
+    for name, obstacle in step.obstacles:
+        kinds.setdefault(obstacle, []).append(name)
+    lines = [
+        words.line(kind, names=words.named(names), n=len(names)) for kind, names in kinds.items()
+    ]
+    if step.children:
+        lines += _verdict(writer, step, step.summary.position.decision)
+    if lines:
+        yield Paragraph(words.join(lines))
+
+
+def _mean(writer: Writer, step: NodeStep, mean: Working) -> Iterator[Block]:
+    words = writer.words
+    lines = [words.line("mean")]
+    if apart := [a.candidate.attribute for a in step.attributes if not a.candidate.in_mean]:
+        lines.append(words.line("out of mean", names=words.named(apart), n=len(apart)))
+    yield Paragraph(words.join(lines))
+    chain = writer.chain(mean, writer.names, named=False, closed=False)
+    yield from writer.equations(
+        [replace(chain, steps=chain.steps[-1:]) if step.attributes.left_out else chain]
+    )
+
+
+def _score(attribute: AttributeStep, quantity: Quantity) -> Working:
+    return [measure for measure in attribute.measures if measure.quantity is quantity][-1]
+
+
+def _table(writer: Writer, step: NodeStep) -> Grid:
+    words, attributes = writer.words, step.attributes.shown
+    decision = step.summary.position.decision
+    tied = {candidate.attribute for candidate in decision.tied} if step.children else set()
+    marked = frozenset(i for i, a in enumerate(attributes) if a.candidate.attribute in tied)
+    scores = [_score(attribute, step.ranked_by) for attribute in attributes]
+    close = [(scores[min(marked)].value, score.value) for score in scores if marked]
+    if step.mean_gain:
+        close += [(step.mean_gain.value, gain_of(attribute).value) for attribute in attributes]
+    places, carry = writer.places_to_tell(close), writer.options.carry
+    measures = [{(m.quantity, m.corrected): m for m in a.measures} for a in attributes]
+    # A corrected ratio stands in the same column as the others; a corrected gain has its own.
+    keys = [
+        (quantity, corrected and quantity is Quantity.GAIN)
+        for quantity, corrected in max(measures, key=len)
+    ]
+    columns: list[tuple[Line, str, list[str | Strong]]] = [
+        (words.line("attribute column"), "l", [a.candidate.attribute for a in attributes])
+    ]
+    if any(attribute.is_binary for attribute in attributes):
+        tests = (split_text(writer, a.candidate.split.test) * a.is_binary for a in attributes)
+        columns.append((words.line("split column"), "l", list(tests)))
+    for quantity, corrected in keys:
+        name = writer.names.of(quantity)
+        found = (m.get((quantity, corrected)) or m[quantity, not corrected] for m in measures)
+        figures = (writer.figure(working, None if carry else places) for working in found)
+        columns.append(
+            ((Formula(with_correction(name) if corrected else name),), "r", list(figures))
+        )
+    if carry:
+        columns.append(
+            (words.line("exact column"), "r", [writer.figure(s, places) for s in scores])
+        )
+    if step.mean_gain:
+        passes = (a.candidate.eligible and not a.rejected for a in attributes)
+        answers = (words.text("yes" if passed else "no") for passed in passes)
+        columns.append((words.line("passes column"), "l", list(answers)))
+    head, align, contents = zip(*columns, strict=True)
+    rows = tuple(cells(*row) for row in zip(*contents, strict=True))
+    return Grid(head, rows, "".join(align), marked)
+
+
+def _verdict(writer: Writer, step: NodeStep, decision: Decision) -> Iterator[Line]:
+    words, winner = writer.words, decision.winner
+    assert winner
+    best = words.text(f"highest {step.ranked_by}")
+    if not all(candidate.eligible for candidate in decision.candidates):
+        best = words.text("among passing", best=best)
+    key = "only one" if len(decision.candidates) == 1 else "wins"
+    if len(decision.tied) > 1:
+        key = "tie by wish" if winner.attribute in writer.rules.prefer else "tie by order"
+    names = words.named(candidate.attribute for candidate in decision.tied)
+    yield words.line(
+        key, name=winner.attribute, names=names, best=best, chosen=Strong(winner.attribute)
+    )
+    if not winner.split.gain:
+        yield words.line("zero gain")

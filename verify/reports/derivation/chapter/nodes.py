@@ -1,0 +1,101 @@
+"""A node's section: its rows, its attributes, the choice among them and its branches."""
+
+from collections.abc import Iterator
+
+from verify.derivation.steps import Group, NodeStep, NodeSummary
+from verify.exact import Rational
+from verify.reports.derivation import captions
+from verify.reports.derivation.blocks import Block, Bullets, Code, Formula, Line, Paragraph, Section
+from verify.reports.derivation.chapter import attributes, choice
+from verify.reports.derivation.chapter.writer import Writer
+from verify.trees.choosing import Stop
+
+
+def sections(writer: Writer) -> Iterator[Block]:
+    nodes = writer.steps.nodes
+    worked = not writer.options.tables_only
+    for step in nodes:
+        number = step.summary.number
+        blocks = list(_node(writer, step))
+        if worked and not step.worked:
+            blocks.insert(0, writer.cut("tables from here", node=Code(f"--node {number}")))
+        worked = step.worked
+        yield Section(writer.title(step.summary.position), tuple(blocks), True, number)
+    if nodes.left_out:
+        yield writer.cut("nodes cut", n=nodes.left_out, node=Code("--node N"))
+
+
+def _node(writer: Writer, step: NodeStep) -> Iterator[Block]:
+    words, summary = writer.words, step.summary
+    yield Paragraph(_contents(writer, summary.group) if summary.group.rows else words.line("empty"))
+    if step.impurity:
+        chain = writer.chain(step.impurity, writer.names, logs=step.worked, closed=step.worked)
+        yield from writer.equations([chain])
+    yield from filter(None, (attributes.section(writer, a) for a in step.attributes))
+    ending = list(choice.blocks(writer, step))
+    if step.worked and (step.attributes.left_out or not all(a.working for a in step.attributes)):
+        ending.insert(0, writer.cut("attributes cut"))
+    ending += _branches(writer, step) if step.children else [Paragraph(_fate(writer, summary))]
+    yield from [Section(words.line("choice"), tuple(ending))] if step.attributes else ending
+
+
+def _contents(writer: Writer, group: Group) -> Line:
+    words = writer.words
+    by_weight: dict[Rational, list[str]] = {}
+    for name, weight in group.rows:
+        if weight != 1:
+            by_weight.setdefault(weight, []).append(name)
+    holds = words.line(
+        "holds weight" if by_weight or group.weight != group.rows.total else "holds",
+        rows=Formula(writer.names.rows()),
+        n=group.rows.total,
+        ids=writer.rows(group),
+        weight=writer.weight(group.weight),
+        counts=writer.counts(group.counts),
+    )
+    weights = (
+        words.line("weights", n=len(ids), ids=words.listed(ids), weight=writer.weight(weight))
+        for weight, ids in by_weight.items()
+    )
+    return words.join([holds, *weights])
+
+
+def _branches(writer: Writer, step: NodeStep) -> Iterator[Block]:
+    if shared := step.shared_rows:
+        ids = writer.ids(shared) if shared.left_out else writer.words.listed(shared)
+        name = step.summary.position.test.column.name
+        yield writer.words.say("shared rows", n=shared.total, ids=ids, name=name)
+    yield Bullets(tuple(_child(writer, child) for child in step.children))
+    if step.children.left_out:
+        yield writer.cut("children cut", n=step.children.left_out)
+
+
+def _child(writer: Writer, child: NodeSummary) -> Line:
+    words, position, group = writer.words, child.position, child.group
+    assert position.parent
+    condition = captions.condition(position.parent.test, position.branch, words)
+    if not group.rows:
+        opening = words.line("empty child", n=child.number, condition=condition)
+        return words.join([opening, _fate(writer, child)])
+    ids, counts = writer.rows(group), writer.counts(group.counts)
+    lines = [words.line("child", n=child.number, condition=condition, ids=ids, counts=counts)]
+    if child.share is not None:
+        sizes = position.parent.split.sizes
+        lines.append(
+            words.line("child share", share=writer.ratio(sizes[position.branch], sum(sizes)))
+        )
+    return words.join([*lines, _fate(writer, child)])
+
+
+def _fate(writer: Writer, node: NodeSummary) -> Line:
+    words, rules, label = writer.words, writer.rules, writer.classes[node.position.node.label]
+    if node.stop is None:
+        return words.line("split further")
+    if node.stop is Stop.EMPTY and not rules.label_empty:
+        return words.line("leaf unlabelled")
+    leaf = words.line(f"leaf {node.stop}", label=label)
+    if not node.tied_labels:
+        return leaf
+    way = "preferred" if label == rules.prefer_label else rules.label_ties
+    tied = words.named(writer.classes[code] for code in node.tied_labels)
+    return words.join([leaf, words.line(f"label {way}", labels=tied)])

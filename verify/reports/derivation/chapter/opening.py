@@ -1,0 +1,164 @@
+"""The sections before the working: the table, and the rules with their formulas."""
+
+import shlex
+from collections.abc import Iterator
+from fractions import Fraction
+
+from verify.data.table import GAP, Column, Continuous, Nominal
+from verify.exact import decimal_text
+from verify.reports.derivation.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Equations,
+    Formula,
+    Grid,
+    Line,
+    Paragraph,
+    Section,
+    cells,
+)
+from verify.reports.derivation.chapter.definitions import definitions, zero_log
+from verify.reports.derivation.chapter.writer import Writer
+from verify.reports.formulas import Names, boxes
+from verify.reports.formulas.names import size
+from verify.reports.reading import describe_reading
+from verify.trees.candidates import SIDE_WEIGHT_CAP, Limits
+from verify.trees.quantities import Quantity
+from verify.trees.rules import Rules, changed_rules
+
+
+def data(writer: Writer) -> Section:
+    table, words, steps = writer.table, writer.words, writer.steps
+    reading = words.join((sentence,) for sentence in describe_reading(table, words.lang))
+    blocks: list[Block] = [Paragraph(reading), _table(writer)]
+    if len(table) > writer.limits.table_rows:
+        blocks.append(writer.cut("table cut", shown=writer.limits.table_rows, total=len(table)))
+    if steps.held_out:
+        training = writer.ids(steps.tree.sample.row_ids())
+        held_out = writer.ids([table.row_id(row) for row in steps.held_out])
+        blocks.append(words.say("held out", training=training, validation=held_out))
+    elif steps.validation:
+        blocks.append(words.say("held apart", n=len(steps.validation.cases)))
+    return Section(words.line("data"), tuple(blocks))
+
+
+def _table(writer: Writer) -> Grid:
+    table, words = writer.table, writer.words
+    id_name = table.ids.name if table.ids else words.text("row")
+    columns = [c for c in (*table.attributes, table.target) if not table.ids or c.name != id_name]
+    weights = table.weights
+    head = [id_name, *(column.name for column in columns)]
+    align = "r" + "".join("r" if isinstance(column, Continuous) else "l" for column in columns)
+    rows = [
+        [table.row_id(row), *(_cell(column, row) for column in columns)]
+        for row in range(min(len(table), writer.limits.table_rows))
+    ]
+    if weights is not None:
+        head.insert(-1, table.reading.weights or words.text("weight"))
+        align = align[:-1] + "rl"
+        for row, weight in zip(rows, weights, strict=False):
+            row.insert(-1, decimal_text(weight))
+    return Grid(cells(*head), tuple(cells(*row) for row in rows), align)
+
+
+def _cell(column: Column, row: int) -> str:
+    if (code := column.codes[row]) == GAP:
+        return "?"
+    return column.written(code) if isinstance(column, Continuous) else column.text(code)
+
+
+def method(writer: Writer) -> Section:
+    words, rules, names = writer.words, writer.rules, writer.names
+    filtered = rules.criterion == "gain-ratio" and rules.mean_gain_filter
+    opening = [
+        words.line("rules", flags=Code(_flags(rules))),
+        words.line("by filtered ratio" if filtered else f"by {rules.criterion}"),
+        words.line(
+            "symbols",
+            rows=Formula(names.rows()),
+            share=Formula((boxes.Scripts(boxes.variable("p"), boxes.variable("k")),)),
+            k=Formula(boxes.variable("k")),
+            branch=Formula(names.rows(names.any_branch)),
+        ),
+    ]
+    if rules.criterion in ("entropy", "gain-ratio"):
+        opening.append(words.line("zero log", term=Formula(zero_log(writer.options.base))))
+    gaps = any(column.gaps() for column in writer.table.attributes)
+    rounding = "carrying" if writer.options.carry else "rounding"
+    conventions = (*_splits(writer), *_gaps(writer, gaps), *_limits(writer))
+    blocks = (
+        Paragraph(words.join(opening)),
+        Equations(tuple(definitions(writer, gaps and rules.missing == "share"))),
+        Bullets((*conventions, words.line(rounding, n=writer.options.places))),
+    )
+    return Section(words.line("method"), blocks)
+
+
+def _flags(rules: Rules) -> str:
+    flags = ["--rules", rules.name]
+    for name, value in changed_rules(rules).items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            flags.append(f"--{flag}" if value else f"--no-{flag}")
+            continue
+        for item in value if isinstance(value, tuple) else [value]:
+            text = decimal_text(item) if isinstance(item, Fraction) else str(item)
+            text = "none" if item is None else text
+            flags += [f"--{flag}", text if text.isalnum() else shlex.quote(text)]
+    return " ".join(flags)
+
+
+def _has(writer: Writer, kind: type[Column]) -> bool:
+    return any(isinstance(column, kind) for column in writer.table.attributes)
+
+
+def _splits(writer: Writer) -> Iterator[Line]:
+    words, rules, continuous = writer.words, writer.rules, _has(writer, Continuous)
+    if _has(writer, Nominal):
+        yield words.line(rules.nominal_splits)
+    if continuous:
+        sentences = [words.line(rules.threshold, t=Formula(boxes.variable("t")))]
+        sentences += [words.line("float32")] * (rules.precision == "float32")
+        yield words.join(sentences + [words.line("no reuse")] * (not rules.reuse_continuous))
+    if rules.criterion == "gain-ratio":
+        if rules.cut_by == "gain" and (continuous or rules.nominal_splits != "multiway"):
+            yield words.line("cut by gain")
+        if rules.mean_gain_filter and rules.mean_gain_slack:
+            yield words.line("slack", slack=decimal_text(rules.mean_gain_slack))
+        if rules.mean_gain_filter and rules.many_values is not None:
+            yield words.line("many values", share=decimal_text(rules.many_values))
+    if rules.mdl_correction and continuous:
+        yield words.line("mdl", k=Formula(boxes.variable("n")))
+
+
+def _gaps(writer: Writer, gaps: bool) -> Iterator[Line]:
+    words, rules = writer.words, writer.rules
+    shared = gaps and rules.missing == "share"
+    if shared:
+        known = Formula(Names(writer.options.notation, known=True).rows())
+        sentences = [words.line("share", known=known, rho=Formula(writer.names.of(Quantity.RHO)))]
+        if rules.criterion == "gain-ratio" and rules.split_info == "unknown-branch":
+            sentences.append(words.line("unknown-branch"))
+        if rules.criterion == "gini" and rules.gini_missing == "decrease":
+            sentences.append(words.line("gaps in gini"))
+        yield words.join(sentences)
+    elif gaps:
+        yield words.line("best-side")
+    if shared or writer.steps.tree.sample.root_weights is not None:
+        yield words.line("weighted", size=Formula(size(writer.names.rows())))
+
+
+def _limits(writer: Writer) -> Iterator[Line]:
+    words, rules = writer.words, writer.rules
+    least = Limits.of(writer.steps.tree.sample, rules)
+    if least.weight:
+        yield words.line("min weight", weight=decimal_text(least.weight))
+    if least.rows > 1:
+        yield words.line("min rows", n=least.rows)
+    if rules.min_side_share and _has(writer, Continuous):
+        yield words.line(
+            "side share", share=decimal_text(rules.min_side_share), cap=SIDE_WEIGHT_CAP
+        )
+    if rules.tolerance:
+        yield words.line("tolerance", tolerance=decimal_text(rules.tolerance))

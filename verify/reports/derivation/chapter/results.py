@@ -1,0 +1,144 @@
+"""The finished tree: its picture, its accuracy, and a new row's way down it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from verify.data.table import Cell
+from verify.derivation.picture import Picture, picture
+from verify.derivation.steps import Classification, Visit
+from verify.exact import decimal_text
+from verify.reports.derivation.blocks import (
+    Block,
+    Bullets,
+    Drawing,
+    Grid,
+    Line,
+    Paragraph,
+    Section,
+    Strong,
+    cells,
+)
+from verify.reports.derivation.chapter.writer import Writer
+from verify.reports.formulas import boxes, chain
+from verify.trees.nodes import Position
+from verify.trees.predicting import Evaluation
+
+
+def _drawn(writer: Writer, drawing: Picture) -> Iterator[Block]:
+    yield Drawing(drawing)
+    if drawing.hidden:
+        yield writer.cut("picture cut", n=drawing.hidden)
+
+
+def _size(writer: Writer, root: Position) -> Line:
+    depths = [position.depth for position in root.walk() if not position.children]
+    return writer.words.line("tree size", leaves=len(depths), depth=max(depths))
+
+
+def _is_pruned(writer: Writer) -> bool:
+    return bool(writer.steps.tree.pruning or writer.steps.trimming)
+
+
+def grown_tree(writer: Writer) -> Section:
+    stages = writer.steps.stages
+    drawing = picture(stages.grown, stages.numbers, most=writer.limits.drawn_nodes)
+    blocks = (Paragraph(_size(writer, stages.grown)), *_drawn(writer, drawing))
+    return Section(writer.words.line("grown tree" if _is_pruned(writer) else "tree"), blocks)
+
+
+def sections(writer: Writer) -> Iterator[Section]:
+    steps = writer.steps
+    if _is_pruned(writer):
+        yield Section(writer.words.line("pruned tree"), tuple(_pruned_tree(writer)))
+    for key, evaluation in (("on training", steps.training), ("on validation", steps.validation)):
+        if evaluation:
+            yield Section(writer.words.line(key), tuple(_accuracy(writer, evaluation)))
+    if steps.classification:
+        blocks = _classification(writer, steps.classification)
+        yield Section(writer.words.line("classifying"), tuple(blocks))
+
+
+def _pruned_tree(writer: Writer) -> Iterator[Block]:
+    words, stages = writer.words, writer.steps.stages
+    raised = stages.base is not stages.grown
+    if not (raised or stages.collapsed):
+        yield words.say("nothing pruned")
+        return
+    notes = [words.line("renumbered")] * raised + [words.line("dashed")] * bool(stages.collapsed)
+    yield Paragraph(words.join([_size(writer, writer.steps.tree.root), *notes]))
+    most = writer.limits.drawn_nodes
+    yield from _drawn(
+        writer, picture(stages.base, stages.numbers, collapsed=stages.collapsed, most=most)
+    )
+
+
+def _accuracy(writer: Writer, evaluation: Evaluation) -> Iterator[Block]:
+    words, pairs = writer.words, zip(evaluation.cases, evaluation.predicted, strict=True)
+    wrong = [case.id for case, label in pairs if case.label != label]
+    result = words.line(
+        "some wrong" if wrong else "all right",
+        n=len(wrong),
+        ids=writer.ids(wrong),
+        accuracy=writer.accuracy(evaluation),
+    )
+    if len(writer.classes) > writer.limits.branches:
+        yield from (Paragraph(result), writer.cut("confusion cut", n=len(writer.classes)))
+        return
+    yield Paragraph(words.join([result, words.line("confusion")]))
+    matrix = evaluation.confusion
+    head = cells(words.line("true class"), *(words.line("predicted", label=c) for c in matrix))
+    rows = (cells(true, *map(writer.weight, row.values())) for true, row in matrix.items())
+    yield Grid(head, tuple(rows), "l" + "r" * len(matrix))
+
+
+def _value(cell: Cell) -> str:
+    return "" if cell is None else cell if isinstance(cell, str) else decimal_text(cell)
+
+
+def _classification(writer: Writer, step: Classification) -> Iterator[Block]:
+    words, steps, prediction = writer.words, writer.steps, step.prediction
+    values = {column.name: step.case.cells.get(column.name) for column in writer.table.attributes}
+    given = [f"{name} = {_value(cell)}" for name, cell in values.items() if cell is not None]
+    lines = [words.line("new row", cells=words.listed(given))] if given else []
+    if gaps := [name for name, cell in values.items() if cell is None]:
+        lines.append(words.line("new row gaps", names=words.named(gaps), n=len(gaps)))
+    yield Paragraph(words.join(lines))
+    yield Bullets(tuple(_visit(writer, step, visit) for visit in step.visits))
+    if step.visits.left_out:
+        yield writer.cut("steps cut", n=step.visits.left_out)
+    if step.votes:
+        yield words.say("votes")
+        chains = []
+        for vote, label in zip(step.votes, writer.classes, strict=True):
+            worked = chain(vote, writer.names, writer.options.places)
+            shown = worked.steps[-1:] if step.visits.left_out else worked.steps
+            name = boxes.call(boxes.word("Vote"), boxes.text(label))
+            chains.append(replace(worked, name=name, steps=shown))
+        yield from writer.equations(chains)
+    tied = len(prediction.tied) > 1
+    lines = [words.line("tied votes", labels=words.named(prediction.tied))] if tied else []
+    lines += [words.line("classified", label=Strong(prediction.label)), words.line("marked path")]
+    yield Paragraph(words.join(lines))
+    most = writer.limits.drawn_nodes
+    yield from _drawn(
+        writer, picture(steps.tree.root, steps.stages.numbers, case=step.case, most=most)
+    )
+
+
+def _visit(writer: Writer, step: Classification, visit: Visit) -> Line:
+    words, numbers, position = writer.words, writer.steps.stages.numbers, visit.position
+    number, label = numbers[position], writer.classes[position.node.label]
+    if not position.children:
+        return words.line("ends", n=number, label=label)
+    name = position.test.column.name
+    cell = step.case.cells.get(name)
+    if not visit.onward:
+        return words.line("no branch", n=number, name=name, value=_value(cell), label=label)
+    if len(visit.onward) == 1:
+        key, following = "gap goes on" if cell is None else "goes on", numbers[visit.onward[0][0]]
+        return words.line(key, n=number, name=name, value=_value(cell), next=following)
+    shares = (
+        words.text("share to", share=writer.weight(share), n=numbers[child])
+        for child, share in visit.onward
+    )
+    return words.line("gap shared", n=number, name=name, shares=words.listed(shares))

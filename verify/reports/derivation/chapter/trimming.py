@@ -1,0 +1,172 @@
+"""The pruning that a rule set does by itself: Weka's collapse and estimates, sklearn's limits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from verify.exact import Interval, decimal_text, exact
+from verify.formulas.syntax import Expr, Sum
+from verify.reports.derivation import captions
+from verify.reports.derivation.blocks import (
+    Block,
+    Equations,
+    Formula,
+    Grid,
+    Section,
+    bare,
+    cells,
+)
+from verify.reports.derivation.chapter.definitions import defined
+from verify.reports.derivation.chapter.writer import Writer
+from verify.reports.formulas import Chain, Math, boxes, formula, plain
+from verify.reports.formulas.boxes import EQUALS, MINUS, PLUS, Brackets, Root, Scripts, Stacked
+from verify.reports.formulas.chains import MAX_GUARD_PLACES, decimal_formula, first_to_give, rounded
+from verify.reports.formulas.closed_forms import is_short
+from verify.trees import pessimism
+from verify.trees.trimming import (
+    COLLAPSE_MARGIN,
+    PRUNING_MARGIN,
+    CollapseStep,
+    ErrorStep,
+    Estimate,
+    LimitStep,
+)
+from verify.trees.working import weight_formula
+
+MAX_ESTIMATE_PLACES = 7
+"""With guard places, this is as far as the estimates' bounds are certain to reach."""
+_N, _E, _Z, _F = map(boxes.variable, "Nezf")
+_ONE = boxes.number("1")
+
+
+def sections(writer: Writer) -> Iterator[Block]:
+    steps = writer.steps.trimming
+    for rule in ("max_leaves", "ccp_alpha"):
+        if limited := [s for s in steps if isinstance(s, LimitStep) and s.rule == rule]:
+            yield _limited(writer, rule, limited)
+    if collapses := [step for step in steps if isinstance(step, CollapseStep)]:
+        yield _collapsing(writer, collapses)
+    if errors := [step for step in steps if isinstance(step, ErrorStep)]:
+        blocks = (*_about_estimates(writer), *(_error_step(writer, step) for step in errors))
+        yield Section(writer.words.line("error pruning"), blocks, foldable=True)
+    if steps.left_out:
+        yield writer.cut("steps cut", n=steps.left_out)
+
+
+def _limited(writer: Writer, rule: str, steps: Sequence[LimitStep]) -> Section:
+    words, places = writer.words, writer.options.places
+    rows = (
+        cells(writer.title(s.position), plain(formula(rounded(s.decrease, places)))) for s in steps
+    )
+    head = cells(words.line("node column"), words.line("removed column"))
+    about = words.say(f"about {rule}", limit=decimal_text(getattr(writer.rules, rule)))
+    return Section(words.line(rule), (about, Grid(head, tuple(rows), "lr")))
+
+
+def _collapsing(writer: Writer, steps: Sequence[CollapseStep]) -> Section:
+    words = writer.words
+    head = map(words.line, ("node column", "errors as leaf", "errors as subtree", "outcome"))
+    rows = (
+        cells(
+            bare(writer.title(step.position)),
+            writer.weight(step.as_leaf),
+            writer.weight(step.as_subtree),
+            words.line("collapsed" if step.collapsed else "kept"),
+        )
+        for step in steps
+    )
+    marked = frozenset(index for index, step in enumerate(steps) if step.collapsed)
+    about = words.say("about collapsing", margin=decimal_text(COLLAPSE_MARGIN))
+    return Section(
+        words.line("collapsing"), (about, Grid(tuple(head), tuple(rows), "lrrl", marked))
+    )
+
+
+def _estimate_name(weight: Math, errors: Math) -> Math:
+    return boxes.call(boxes.word("Est"), weight, errors)
+
+
+def _about_estimates(writer: Writer) -> Iterator[Block]:
+    def over(top: Math, *bottom: Math) -> Math:
+        return (Stacked(top, boxes.joined((), bottom)),)
+
+    def square(base: Math) -> Math:
+        return (Scripts(base, above=boxes.number("2")),)
+
+    words, confidence, factor = writer.words, writer.rules.confidence, boxes.word("CF")
+    z = pessimism.rounded(pessimism.normal_quantile(confidence), 4)
+    letters = {"N": Formula(_N), "e": Formula(_E)}
+    yield words.say(
+        "about estimates",
+        estimate=Formula(_estimate_name(_N, _E)),
+        confidence=Formula(factor + EQUALS + boxes.number(decimal_text(confidence))),
+        z=Formula(_Z + boxes.ABOUT + boxes.number(f"{z:f}")),
+        **letters,
+    )
+    spread = over(_F, _N) + MINUS + over(square(_F), _N) + PLUS
+    spread += over(square(_Z), boxes.number("4"), square(_N))
+    top = (*_F, *PLUS, *over(square(_Z), boxes.number("2"), _N), *PLUS, *_Z, Root(spread))
+    root = Scripts(factor, above=over(_ONE, _N))
+    yield Equations(
+        (
+            defined(_estimate_name(_N, boxes.number("0")), _N, (Brackets((*_ONE, *MINUS, root)),)),
+            defined(
+                _estimate_name(_N, _E), _N, boxes.TIMES, over(top, _ONE, PLUS, over(square(_Z), _N))
+            ),
+            defined(_F, over(_E + PLUS + over(_ONE, boxes.number("2")), _N)),
+        )
+    )
+    yield words.say("other estimates", margin=decimal_text(PRUNING_MARGIN), **letters)
+
+
+def _error_step(writer: Writer, step: ErrorStep) -> Section:
+    words, test = writer.words, step.position.test
+    estimates = {"leaf": step.as_leaf, "subtree": step.as_subtree, "raised": step.as_raised}
+    chains = (
+        replace(_chain(writer, estimate), name=boxes.text(words.text(f"estimate {kind}")))
+        for kind, estimate in estimates.items()
+        if estimate
+    )
+    blocks: list[Block] = [Equations(tuple(chains)), words.say(f"outcome {step.outcome}")]
+    if step.as_raised:
+        blocks.insert(
+            0, words.say("heaviest", condition=captions.condition(test, step.heaviest, words))
+        )
+    path = step.path if len(step.path) <= 8 else ("…", *step.path[-8:])
+    title = words.line(
+        "error step",
+        n=writer.steps.stages.numbers[step.position],
+        name=test.column.name,
+        path=words.text("at path", path=", ".join(path)) if path else words.text("at root"),
+    )
+    return Section(title, tuple(blocks))
+
+
+def _figure(bounds: Interval, places: int) -> Expr:
+    if bounds.low == bounds.high:
+        return rounded(exact(bounds.low), places)
+    return decimal_formula(pessimism.rounded(bounds, places), places)
+
+
+def _chain(writer: Writer, estimate: Estimate) -> Chain:
+    places = min(writer.options.places, MAX_ESTIMATE_PLACES)
+    leaves = [leaf for leaf in estimate.leaves if leaf.weight]
+    result = _figure(estimate.bounds, places)
+    steps: list[tuple[Math, Math]] = []
+    if len(leaves) <= writer.limits.worked_branches:
+        short = all(is_short(leaf.weight) and is_short(leaf.errors) for leaf in leaves)
+
+        def weight(value: Fraction | int) -> Math:
+            return formula(
+                weight_formula(value) if is_short(value) else rounded(exact(value), places)
+            )
+
+        names = (_estimate_name(weight(leaf.weight), weight(leaf.errors)) for leaf in leaves)
+        steps.append((EQUALS if short else boxes.ABOUT, boxes.joined(PLUS, names)))
+        attempts = (
+            Sum(tuple(_figure(leaf.bounds, digits) for leaf in leaves))
+            for digits in range(places, places + MAX_GUARD_PLACES)
+        )
+        if len(leaves) > 1 and (figures := first_to_give(result, attempts, places)):
+            steps.append((boxes.ABOUT, formula(figures)))
+    return Chain((), (*steps, (boxes.ABOUT, formula(result))))

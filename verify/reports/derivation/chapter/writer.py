@@ -1,0 +1,126 @@
+"""What all parts of a chapter share: the language, the notation and the ways of giving figures."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from verify.derivation.steps import Group, Some, Steps
+from verify.exact import Exact, Rational, exact
+from verify.formulas.syntax import Quotient
+from verify.reports.derivation import captions
+from verify.reports.derivation.blocks import Block, Code, Equations, Formula, Line, Paragraph
+from verify.reports.derivation.captions import weight_text
+from verify.reports.derivation.wording import Words
+from verify.reports.formulas import Chain, Math, Names, boxes, chain, formula, plain
+from verify.reports.formulas.chains import carried, rounded
+from verify.reports.formulas.closed_forms import is_short
+from verify.trees.nodes import Position
+from verify.trees.predicting import Evaluation
+from verify.trees.splits import Test
+from verify.trees.working import Working, weight_formula
+
+MAX_NAMED_DEPTH = 8
+"""A deeper node is named by its parent's number, not by its whole path."""
+MAX_EXTRA_PLACES = 12
+
+
+class Writer:
+    def __init__(self, steps: Steps, lang: str) -> None:
+        self.steps, self.words = steps, Words(lang)
+        self.options, self.limits = steps.options, steps.options.limits
+        self.table, self.rules = steps.tree.table, steps.tree.rules
+        self.classes = self.table.target.values
+        self.names = Names(self.options.notation)
+
+    def names_for(self, test: Test, known: bool = False) -> Names:
+        return replace(self.names, test=test, known=known)
+
+    def cut(self, key: str, /, **values: int | Code) -> Paragraph:
+        """What was left out, and how to get it."""
+        way = self.words.line("all of it", flag=Code("--full"), keyword=Code("full=True"))
+        return Paragraph(self.words.join([self.words.line(key, **values), way]), aside=True)
+
+    def title(self, position: Position) -> Line:
+        words, numbers = self.words, self.steps.stages.numbers
+        if (parent := position.parent) is None:
+            return words.line("root")
+        if position.depth > MAX_NAMED_DEPTH:
+            last = captions.condition(parent.test, position.branch, words)
+            return words.line(
+                "deep node", n=numbers[position], parent=numbers[parent], condition=last
+            )
+        path = (captions.condition(test, branch, words) for test, branch in position.steps())
+        separator = "，" if words.lang == "zh" else ", "
+        return words.line("node", n=numbers[position], path=separator.join(path))
+
+    def ids(self, ids: Some[str] | Sequence[str]) -> str:
+        """`{1, 4, 6}`."""
+        some = ids if isinstance(ids, Some) else Some.first(ids, self.limits.row_ids, len(ids))
+        more = [self.words.text("and more", n=some.left_out)] if some.left_out else []
+        return "{" + ", ".join([*some, *more]) + "}"
+
+    def rows(self, group: Group) -> str:
+        return self.ids(Some(tuple(name for name, _ in group.rows), group.rows.total))
+
+    def weight(self, weight: Rational) -> str:
+        return weight_text(weight, self.options.places)
+
+    def counts(self, counts: Sequence[Rational]) -> str:
+        """For a sentence. Of many classes, those without rows are left out."""
+        few = len(counts) <= captions.MAX_CLASSES_IN_CAPTION
+        return self.words.listed(
+            self.words.text("of class", n=self.weight(count), label=label)
+            for label, count in zip(self.classes, counts, strict=True)
+            if count or few
+        )
+
+    def chain(self, working: Working, names: Names, **settings: bool) -> Chain:
+        return chain(working, names, self.options.places, carry=self.options.carry, **settings)
+
+    def equations(self, chains: Iterable[Chain]) -> list[Block]:
+        """The chains, and the correct value of any that rounded terms led astray."""
+        listed = tuple(chains)
+        notes = [
+            self.words.line(
+                "carried", equation=Formula(c.name + boxes.ABOUT + _number(c.corrected))
+            )
+            for c in listed
+            if c.corrected is not None
+        ]
+        return [Equations(listed), *([Paragraph(self.words.join(notes))] if notes else [])]
+
+    def figure(self, working: Working, places: int | None = None) -> str:
+        """For a table: the same digits as at the end of the working's chain."""
+        if self.options.carry and places is None:
+            return plain(formula(carried(working, self.options.places)))
+        return plain(formula(rounded(working.value, places or self.options.places)))
+
+    def places_to_tell(self, pairs: Iterable[tuple[Exact, Exact]]) -> int:
+        """So many places that values which differ do not look tied."""
+        places = self.options.places
+        for one, other in pairs:
+            while (
+                places < self.options.places + MAX_EXTRA_PLACES
+                and one.round(places) == other.round(places)
+                and one != other
+            ):
+                places += 1
+        return places
+
+    def ratio(self, part: Rational, whole: Rational, percent: bool = False) -> Formula:
+        """`5/7 ≈ 71.4%`, or the decimal alone if the fraction is too long."""
+        value = exact(Fraction(part, whole) * (100 if percent else 1))
+        places = max(1, self.options.places - 2) if percent else self.options.places
+        decimal = formula(rounded(value, places)) + (boxes.sign("%") if percent else ())
+        relation = boxes.EQUALS if value == value.round(places) else boxes.ABOUT
+        if not (is_short(part) and is_short(whole)):
+            return Formula(decimal if relation == boxes.EQUALS else relation + decimal)
+        fraction = formula(Quotient(weight_formula(part), weight_formula(whole)))
+        return Formula(fraction + relation + decimal)
+
+    def accuracy(self, evaluation: Evaluation) -> Formula:
+        return self.ratio(evaluation.right_weight, evaluation.total_weight, percent=True)
+
+
+def _number(decimal: object) -> Math:
+    return boxes.number(f"{decimal:f}".replace("-", "−"))

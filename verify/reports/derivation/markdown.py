@@ -1,0 +1,90 @@
+"""A document as Markdown that GitHub renders."""
+
+import re
+from collections.abc import Iterator
+
+from verify.reports import escaping
+from verify.reports.derivation.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Document,
+    Drawing,
+    Equations,
+    Formula,
+    Grid,
+    Line,
+    Paragraph,
+    Section,
+    Strong,
+)
+from verify.reports.derivation.graphs import mermaid, outline
+from verify.reports.derivation.wording import Words
+from verify.reports.formulas import latex, plain
+
+_FORMULA_WIDTH = 84
+
+
+def markdown(document: Document) -> str:
+    words = Words(document.lang)
+    whole = Section(document.title, document.blocks)
+    return "\n\n".join(_blocks(whole, 1, words)) + "\n"
+
+
+def _blocks(block: Block, level: int, words: Words) -> Iterator[str]:
+    match block:
+        case Section():
+            yield f"{'#' * level} {_line(block.title)}"
+            for inner in block.blocks:
+                yield from _blocks(inner, level + 1, words)
+        case Paragraph():
+            yield "> " * block.aside + _line(block.line)
+        case Bullets():
+            yield "\n".join(f"- {_line(item)}" for item in block.items)
+        case Equations():
+            yield _fenced("math", aligned(block, "aligned", _FORMULA_WIDTH, web=True))
+        case Grid():
+            yield _table(block)
+        case Drawing():
+            if graph := mermaid(block.picture, words):
+                yield _fenced("mermaid", graph)
+            else:
+                yield "> " + words.text("too large to draw")
+                yield _fenced("text", outline(block.picture, words))
+
+
+def aligned(block: Equations, environment: str, width: float, web: bool) -> str:
+    lines = []
+    for name, relation, rest in block.rows(width):
+        right = latex(relation + rest, web) if relation else r"\qquad {}" + latex(rest, web)
+        lines.append(f"{latex(name, web)} &{right}".lstrip())
+    return f"\\begin{{{environment}}}\n" + " \\\\\n".join(lines) + f"\n\\end{{{environment}}}"
+
+
+def _fenced(language: str, text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _line(line: Line) -> str:
+    # Neighbouring texts are escaped together, as two harmless halves can make markup.
+    written, text = "", ""
+    for span in line:
+        if isinstance(span, str | Formula):
+            text += span if isinstance(span, str) else plain(span.math)
+            continue
+        written, text = written + escaping.markdown(text), ""
+        written += escaping.markdown_code(span.text) if isinstance(span, Code) else _strong(span)
+    return written + escaping.markdown(text)
+
+
+def _strong(span: Strong) -> str:
+    # Asterisks do not work next to punctuation or spaces.
+    text = escaping.markdown(span.text)
+    return f"**{text}**" if span.text[:1].isalnum() and span.text[-1].isalnum() else text
+
+
+def _table(grid: Grid) -> str:
+    rule = ["---:" if side == "r" else "---" for side in grid.align]
+    rows = [list(map(_line, row)) for row in (grid.head, *grid.rows)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))

@@ -1,0 +1,199 @@
+"""A derivation as JSON: the tree in the common form, and the steps beside it."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from verify.derivation.steps import (
+    Alternative,
+    AttributeStep,
+    Classification,
+    Group,
+    NodeStep,
+    NodeSummary,
+    Some,
+    Steps,
+)
+from verify.exact import fraction_text
+from verify.reports.formulas import Names, chain, latex, plain
+from verify.reports.reading import describe_reading
+from verify.trees import pessimism
+from verify.trees.measures import Counts
+from verify.trees.nodes import Position
+from verify.trees.predicting import Evaluation
+from verify.trees.pruning import PruningStep
+from verify.trees.rules import changed_rules
+from verify.trees.serialising import number_record, tree_record
+from verify.trees.splits import Split, Test, branch_text
+from verify.trees.trimming import CollapseStep, Estimate, LimitStep, Step
+from verify.trees.working import Working
+
+_T = TypeVar("_T")
+_Record = dict[str, Any]
+
+
+def derivation_json(steps: Steps, lang: str) -> str:
+    whole = tree_record(steps.tree.root) | {"steps": _Recorder(steps).record(lang)}
+    return json.dumps(whole, ensure_ascii=False, indent=1, default=fraction_text)
+
+
+def _some(name: str, some: Some[_T], each: Callable[[_T], object]) -> _Record:
+    left_out = {f"{name}_left_out": some.left_out} if some.left_out else {}
+    return {name: list(map(each, some)), **left_out}
+
+
+def _estimate(estimate: Estimate | None) -> str | None:
+    return f"{pessimism.rounded(estimate.bounds, 15):f}" if estimate else None
+
+
+class _Recorder:
+    def __init__(self, steps: Steps) -> None:
+        self._steps, self._classes = steps, steps.tree.table.target.values
+
+    def record(self, lang: str) -> _Record:
+        steps, tree = self._steps, self._steps.tree
+        return {
+            "table": tree.table.name,
+            "reading": describe_reading(tree.table, lang),
+            "rules": {"name": tree.rules.name, **changed_rules(tree.rules)},
+            "base": str(steps.options.base),
+            **_some("nodes", steps.nodes, self._node),
+            **_some("trimming", steps.trimming, self._trimming),
+            **_some("pruning", steps.pruning, self._pruning),
+            "training": steps.training and self._evaluation(steps.training),
+            "validation": steps.validation and self._evaluation(steps.validation),
+            "classification": steps.classification and self._classification(steps.classification),
+        }
+
+    def _counts(self, counts: Counts) -> dict[str, str]:
+        return dict(zip(self._classes, map(fraction_text, counts), strict=True))
+
+    def _group(self, group: Group) -> _Record:
+        rows = _some(
+            "rows", group.rows, lambda row: {"id": row[0], "weight": fraction_text(row[1])}
+        )
+        return {**rows, "counts": self._counts(group.counts)}
+
+    def _place(self, position: Position) -> _Record:
+        return {"node": self._steps.stages.numbers[position], "path": position.path()}
+
+    def _working(self, working: Working, test: Test | None = None) -> _Record:
+        options = self._steps.options
+        worked = chain(working, Names(options.notation, test), options.places, carry=options.carry)
+        return {
+            "quantity": working.quantity,
+            "name": plain(worked.name),
+            "text": plain(worked.math),
+            "latex": latex(worked.math),
+            **number_record(working.value),
+        }
+
+    def _summary(self, node: NodeSummary) -> _Record:
+        return {
+            **self._place(node.position),
+            **self._group(node.group),
+            "label": self._classes[node.position.node.label],
+            "tied_labels": [self._classes[code] for code in node.tied_labels],
+            "leaf": node.stop,
+        }
+
+    def _node(self, step: NodeStep) -> _Record:
+        position = step.summary.position
+        tied = position.decision.tied if step.children else ()
+        return {
+            **self._summary(step.summary),
+            "impurity": step.impurity and self._working(step.impurity),
+            **_some("attributes", step.attributes, self._attribute),
+            "unusable": dict(step.obstacles),
+            "mean_gain": step.mean_gain and number_record(step.mean_gain.value),
+            "tied": [candidate.attribute for candidate in tied],
+            "chosen": position.test.column.name if step.children else None,
+            **_some("children", step.children, self._summary),
+        }
+
+    def _split(self, split: Split) -> list[_Record]:
+        return [
+            {"branch": branch_text(split.test, branch), "counts": self._counts(counts)}
+            for branch, counts in enumerate(split.counts)
+        ]
+
+    def _attribute(self, step: AttributeStep) -> _Record:
+        split, working = step.candidate.split, step.working
+        branches = self._split(split)
+        for branch, group in zip(branches, working.branches if working else (), strict=False):
+            branch |= self._group(group)
+        return {
+            "attribute": step.candidate.attribute,
+            "eligible": step.candidate.eligible and not step.rejected,
+            "branches": branches,
+            "measures": {
+                "mdl_" * m.corrected + m.quantity: number_record(m.value) for m in step.measures
+            },
+            **_some("alternatives", step.alternatives, self._alternative),
+            "workings": [
+                self._working(w, split.test) for w in (working.workings if working else ())
+            ],
+        }
+
+    def _alternative(self, alternative: Alternative) -> _Record:
+        score = {"quantity": alternative.score.quantity, **number_record(alternative.score.value)}
+        return {
+            "branches": self._split(alternative.split),
+            "score": score,
+            "best": alternative.best,
+        }
+
+    def _trimming(self, step: Step) -> _Record:
+        place = self._place(step.position)
+        if isinstance(step, LimitStep):
+            removed = number_record(step.decrease)
+            return {"rule": step.rule, **place, "decrease": removed, "outcome": "leaf"}
+        if isinstance(step, CollapseStep):
+            return {
+                "rule": "collapse",
+                **place,
+                "as_leaf": fraction_text(step.as_leaf),
+                "as_subtree": fraction_text(step.as_subtree),
+                "outcome": "leaf" if step.collapsed else "keep",
+            }
+        return {
+            "rule": "error_pruning",
+            **place,
+            "as_leaf": _estimate(step.as_leaf),
+            "as_subtree": _estimate(step.as_subtree),
+            "as_raised": _estimate(step.as_raised),
+            "outcome": step.outcome,
+        }
+
+    def _pruning(self, step: PruningStep) -> _Record:
+        return {
+            **self._place(step.position),
+            "as_leaf": self._evaluation(step.as_leaf),
+            "as_split": self._evaluation(step.as_split),
+            "outcome": "keep" if step.split else "leaf",
+        }
+
+    def _evaluation(self, evaluation: Evaluation) -> _Record:
+        right = evaluation.right
+        return {
+            **_some(
+                "right", Some.first(right, self._steps.options.limits.row_ids, len(right)), str
+            ),
+            "accuracy": fraction_text(evaluation.accuracy),
+            "confusion": {
+                true: {label: fraction_text(weight) for label, weight in row.items()}
+                for true, row in evaluation.confusion.items()
+            },
+        }
+
+    def _classification(self, step: Classification) -> _Record:
+        prediction = step.prediction
+        return {
+            "row": dict(step.case.cells),
+            "label": prediction.label,
+            "ends": [
+                {**self._place(arrival.position), "share": fraction_text(arrival.share)}
+                for arrival in prediction.arrivals
+            ],
+            "votes": self._counts(prediction.votes) if prediction.votes else None,
+        }

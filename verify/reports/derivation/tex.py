@@ -1,0 +1,205 @@
+"""A document as LaTeX, for XeLaTeX or LuaLaTeX with the packages of a usual TeX Live."""
+
+import re
+from collections.abc import Iterator
+
+from wcwidth import wcswidth
+
+from verify.derivation.picture import Picture
+from verify.reports import escaping
+from verify.reports.derivation import placing
+from verify.reports.derivation.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Document,
+    Drawing,
+    Equations,
+    Formula,
+    Grid,
+    Line,
+    Paragraph,
+    Section,
+    Span,
+    Strong,
+)
+from verify.reports.derivation.graphs import outline
+from verify.reports.derivation.markdown import aligned
+from verify.reports.derivation.placing import Placed
+from verify.reports.derivation.wording import Words
+from verify.reports.formulas import boxes, latex
+
+_FORMULA_WIDTH = 88
+_TABLE_WIDTH = 96
+"""Digits that fit across the page."""
+_POINTS_PER_PIXEL = 0.7
+MAX_DRAWN_WIDTH, MAX_DRAWN_HEIGHT = 1500, 1900
+"""Pixels. A larger tree would shrink past legibility, and is set as an outline."""
+_EAST_ASIAN = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+_PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
+\usepackage{amsmath,array,booktabs,longtable,adjustbox,tikz}
+\allowdisplaybreaks
+\setcounter{secnumdepth}{0}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{6pt}
+\setlength{\jot}{5pt}
+\setlength{\LTpre}{6pt}
+\setlength{\LTpost}{4pt}
+\setlength{\emergencystretch}{3em}
+\renewcommand{\arraystretch}{1.15}
+"""
+
+
+def tex(document: Document) -> str:
+    words = Words(document.lang)
+    parts = [rf"\begin{{center}}\LARGE\bfseries {_line(document.title)}\end{{center}}"]
+    parts += (text for block in document.blocks for text in _blocks(block, 0, words))
+    body = "\n\n".join(parts)
+    fonts = r"\usepackage{fontspec}"
+    if _EAST_ASIAN.search(body):
+        fonts = r"\usepackage[scheme=plain,fontset=fandol]{ctex}"
+    return (
+        f"% !TeX program = xelatex\n\\documentclass[a4paper]{{article}}\n{fonts}\n{_PREAMBLE}"
+        f"\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+    )
+
+
+def _blocks(block: Block, level: int, words: Words) -> Iterator[str]:
+    match block:
+        case Section():
+            yield rf"\{'sub' * level}section*{{{_line(block.title)}}}"
+            for inner in block.blocks:
+                yield from _blocks(inner, level + 1, words)
+        case Paragraph():
+            yield _aside(_line(block.line)) if block.aside else _line(block.line)
+        case Bullets():
+            items = "".join(f"\\item {_line(item)}\n" for item in block.items)
+            yield f"\\begin{{itemize}}\\setlength{{\\itemsep}}{{0pt}}\n{items}\\end{{itemize}}"
+        case Equations():
+            yield r"\vspace{-\baselineskip}" + aligned(block, "align*", _FORMULA_WIDTH, web=False)
+        case Grid():
+            yield _table(block)
+        case Drawing():
+            yield _tree(block.picture, words)
+
+
+def _aside(text: str) -> str:
+    return rf"\begin{{quote}}\small {text}\end{{quote}}"
+
+
+def _line(line: Line) -> str:
+    return "".join(map(_span, line))
+
+
+def _span(span: Span) -> str:
+    match span:
+        case Formula():
+            return f"${latex(span.math, web=False)}$"
+        case Strong():
+            return rf"\textbf{{{escaping.latex(span.text)}}}"
+        case Code():
+            return rf"\texttt{{{escaping.latex(span.text)}}}"
+    return escaping.latex(span)
+
+
+def _width(line: Line) -> float:
+    return sum(
+        boxes.width(span.math)
+        if isinstance(span, Formula)
+        else wcswidth(escaping.one_line(span if isinstance(span, str) else span.text))
+        for span in line
+    )
+
+
+def _table(grid: Grid) -> str:
+    """It runs over pages. If it is too wide, its widest column wraps, or else it shrinks."""
+    head, *rows = (" & ".join(map(_line, row)) + r" \\" for row in (grid.head, *grid.rows))
+    widths = [max(map(_width, column)) for column in zip(grid.head, *grid.rows, strict=True)]
+    columns = list(grid.align)
+    excess = sum(widths) + 2.4 * len(widths) - _TABLE_WIDTH
+    widest = max(widths)
+    if 0 < excess <= widest - 18:
+        share = (widest - excess) / _TABLE_WIDTH
+        columns[widths.index(widest)] = (
+            rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
+        )
+        excess = 0
+    top = f"{{{''.join(columns)}}}\n\\toprule\n{head}\n\\midrule"
+    if excess <= 0 and len(rows) > 20:
+        body = "\n".join(rows)
+        return f"\\begin{{longtable}}{top}\n\\endhead\n{body}\n\\bottomrule\n\\end{{longtable}}"
+    pages = ("\n".join(rows[start : start + 40]) for start in range(0, len(rows), 40))
+    return "\n\n".join(
+        _fitted(f"\\begin{{tabular}}{top}\n{body}\n\\bottomrule\n\\end{{tabular}}")
+        for body in pages
+    )
+
+
+def _fitted(content: str) -> str:
+    return (
+        "\\begin{center}\\begin{adjustbox}{max width=\\linewidth,max totalheight=.9\\textheight}\n"
+        f"{content}\n\\end{{adjustbox}}\\end{{center}}"
+    )
+
+
+def _tree(picture: Picture, words: Words) -> str:
+    placed, width, height = placing.place(picture, words)
+    if width > MAX_DRAWN_WIDTH or height > MAX_DRAWN_HEIGHT:
+        lines = map(_outline_line, outline(picture, words).split("\n"))
+        notice = _aside(escaping.latex(words.text("too large to draw")))
+        return notice + "\n{\\small\\setlength{\\parskip}{0pt}\n" + "\n".join(lines) + "}"
+    below_root = sorted(placed[1:], key=lambda node: node.shape.on_path)
+    parts = [rf"\begin{{tikzpicture}}[x={_POINTS_PER_PIXEL}pt,y=-{_POINTS_PER_PIXEL}pt]"]
+    for node in below_root:
+        corners = " -- ".join(_at(*corner) for corner in placing.branch_line(node, placed))
+        colour = placing.PATH if node.shape.on_path else placing.colours(node.shape)[2]
+        parts.append(rf"\draw[draw={_colour(colour)}{_pen(node)}] {corners};")
+    for node in below_root:
+        where = _at(node.x, node.top - placing.DROP + 16)
+        parts.append(_label(where, node.edge, r"\footnotesize", node, ",fill=white,inner sep=2pt"))
+    parts += map(_node, placed)
+    return _fitted("\n".join([*parts, r"\end{tikzpicture}"]))
+
+
+def _outline_line(line: str) -> str:
+    text = re.sub("^(?:[│ ]  )*[├└]─ ", "", line)
+    indent = (len(line) - len(text)) // 3
+    return rf"\hspace*{{{indent}em}}{escaping.latex(text)}\par"
+
+
+def _at(x: float, y: float) -> str:
+    return f"({x:.1f},{y:.1f})"
+
+
+def _colour(digits: str) -> str:
+    return "{{rgb,255:red,{};green,{};blue,{}}}".format(*bytes.fromhex(digits))
+
+
+def _pen(node: Placed) -> str:
+    return ",very thick" * node.shape.on_path + ",dashed" * (node.shape.state == "pruned")
+
+
+def _label(where: str, text: str, font: str, node: Placed, more: str = "") -> str:
+    grey = ",text=gray" * (node.shape.state == "pruned")
+    return rf"\node[font={font}{grey}{more}] at {where} {{{escaping.latex(text)}}};"
+
+
+def _node(node: Placed) -> str:
+    fill, pen, _ = placing.colours(node.shape)
+    left, (title, *small) = node.x - node.width / 2, node.lines
+    badge = ",draw=gray,fill=white,rounded corners=3pt,inner sep=1.5pt"
+    return "\n".join(
+        [
+            rf"\draw[fill={_colour(fill)},draw={_colour(pen)},"
+            f"rounded corners={9 if node.shape.is_leaf else 2}pt{_pen(node)}] "
+            f"{_at(left, node.top)} rectangle {_at(left + node.width, node.top + node.height)};",
+            _label(_at(node.x, node.top + 13), title, r"\bfseries", node),
+            *(
+                _label(
+                    _at(node.x, node.top + 16 + placing.SMALL_HEIGHT * n), s, r"\scriptsize", node
+                )
+                for n, s in enumerate(small, 1)
+            ),
+            _label(_at(left + 2, node.top - 1), str(node.shape.number), r"\tiny", node, badge),
+        ]
+    )
