@@ -1,14 +1,21 @@
-"""Growing a tree, as in the books."""
+"""Growing a tree, as in the books. The fast paths give the same tree."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import NamedTuple, TypeAlias
 
 from verify.errors import InputError
+from verify.trees import small
 from verify.trees.choosing import Decision, decide, majority
 from verify.trees.nodes import Node, build
+from verify.trees.overgrowth import check_size
+from verify.trees.progress import Progress
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
+from verify.trees.screening import Unfit, bulk_can, bulk_pays, decide_quickly
 from verify.trees.splits import Split, Test
+
+_Pick: TypeAlias = Callable[[Sample, Decision], Split | None]
 
 
 class _Bud(NamedTuple):
@@ -16,11 +23,11 @@ class _Bud(NamedTuple):
     parent_label: int
     depth: int
     used: frozenset[str]
+    part: float
+    """Of the work."""
 
 
-def grow_nodes(
-    sample: Sample, rules: Rules, pick: Callable[[Sample, Decision], Split | None] | None = None
-) -> Node:
+def grow_nodes(sample: Sample, rules: Rules, pick: _Pick | None = None) -> Node:
     """Grow from `sample`. Where `pick` names a split, it is taken instead of the winner's."""
     table = sample.table
     if not sample.rows:
@@ -29,15 +36,38 @@ def grow_nodes(
         table.position(name)
     if rules.prefer_label is not None:
         table.target.code(rules.prefer_label)
+    if pick:
+        return grow_plainly(sample, rules, pick, decide_quickly)
+    if small.can_grow(sample, rules):
+        return small.grow(sample, rules)
+    if bulk_pays(sample) and bulk_can(sample, rules) and not sample.shared:
+        from verify.trees.bulk.growing import grow
+
+        with suppress(Unfit):
+            return grow(sample, rules)
+    return grow_plainly(sample, rules)
+
+
+def grow_plainly(
+    sample: Sample,
+    rules: Rules,
+    pick: _Pick | None = None,
+    decider: Callable[[Sample, Rules, int, Collection[str]], Decision] = decide,
+) -> Node:
+    progress, splits = Progress(), 0
 
     def expand(bud: _Bud) -> tuple[int, Test | None, list[_Bud]]:
+        nonlocal splits
         here = bud.sample
-        label = majority(here.counts, table, rules) if here.rows else bud.parent_label
-        decision = decide(here, rules, bud.depth, bud.used)
+        label = majority(here.counts, here.table, rules) if here.rows else bud.parent_label
+        decision = decider(here, rules, bud.depth, bud.used)
         if decision.winner is None:
+            progress.advance(bud.part)
             return label, None, []
+        check_size(splits := splits + 1, sample)
         test = ((pick and pick(here, decision)) or decision.winner.split).test
-        used = bud.used | {test.column.name}
-        return label, test, [_Bud(part, label, bud.depth + 1, used) for part in here.divide(test)]
+        used, parts = bud.used | {test.column.name}, here.divide(test)
+        each = bud.part / sum(len(part.rows) for part in parts)
+        return label, test, [_Bud(p, label, bud.depth + 1, used, each * len(p.rows)) for p in parts]
 
-    return build(_Bud(sample, 0, 0, frozenset()), expand)
+    return build(_Bud(sample, 0, 0, frozenset(), 1), expand)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
-from verify.trees.choosing import Decision, decide
+from verify.trees.choosing import Decision
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
+from verify.trees.screening import decide_quickly
 from verify.trees.splits import Split, Test, branch_text
 
 _Seed = TypeVar("_Seed")
@@ -89,7 +90,7 @@ class Position:
     def decision(self) -> Decision:
         """What the rules would do with this node's rows, whatever the tree did."""
         used = {test.column.name for test, _ in self.steps()}
-        return decide(self.sample, self.rules, self.depth, used)
+        return decide_quickly(self.sample, self.rules, self.depth, used)
 
     def walk(self) -> Iterator["Position"]:
         """This position and all below it, depth first."""

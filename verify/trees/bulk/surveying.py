@@ -1,0 +1,178 @@
+"""Proves which nodes of another program's tree are plainly right, so that the exact judge need
+look only at the rest."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from verify.trees.bulk.batch import CLASSES, LOOSE, Batch
+from verify.trees.bulk.bounds import Array, Bounds
+from verify.trees.bulk.frame import Frame
+from verify.trees.bulk.offers import ALONE
+from verify.trees.bulk.outlook import Outlook, stops_early
+from verify.trees.progress import Progress
+from verify.trees.rules import Rules
+from verify.trees.sample import Sample
+from verify.trees.screening import Unfit, bulk_can
+
+OPEN, BEST, TIED = 0, 1, 2
+FIGURE_ERROR = 2.0**-34
+"""A node is settled only if its reported figures are proved to be this close to the truth."""
+
+
+@dataclass(frozen=True, eq=False)
+class FlatTree:
+    """Two-way cuts in scikit-learn's layout: arrays by node, with the root first."""
+
+    left: Array
+    right: Array
+    """-1 at a leaf."""
+    feature: Array
+    """A position in the table's attributes."""
+    threshold: Array
+    missing_left: Array
+    label: Array
+    """A code of the table's class."""
+    rows: Array
+    weight: Array
+    impurity: Array
+    shares: Array
+    """[node, class code]"""
+
+
+class Screened:
+    """`status` is by node. BEST or TIED says that all of this is proved:
+
+    An inner node meets no stop rule, and has an admissible split with exactly the best score, its
+    threshold midway between its neighbours and its gaps on the side that the rules give them.
+    A leaf meets a stop rule. The label is a majority. The reported rows are right, and the weight
+    (relatively), impurity and shares are within FIGURE_ERROR of the truth.
+
+    TIED adds that another split or, at a leaf, another label is as good; BEST that none is.
+    """
+
+    def __init__(self, frame: Frame, flat: FlatTree) -> None:
+        self._frame, self._flat = frame, flat
+        self.status = np.zeros(len(flat.left), np.int8)
+        # With the rows in the order of their leaves, those of any node are adjacent.
+        self._starts, self._sizes = np.zeros((2, len(flat.left)), np.intp)
+        self._rows = np.empty(len(frame.sample.rows), np.intp)
+        pending, progress = [Batch.of(frame)], Progress()
+        while pending:
+            batch = pending.pop()
+            self._sizes[batch.ids] = batch.sizes
+            self._judge(batch)
+            inner = flat.left[batch.ids] >= 0
+            leaves = batch.select(~inner)
+            places = (self._starts[leaves.ids] - leaves.starts).repeat(leaves.sizes)
+            self._rows[places + np.arange(len(places))] = leaves.rows
+            progress.advance(len(places) / len(self._rows))
+            if inner.any():
+                pending += self._divide(batch.select(inner)).pieces()
+
+    def sample(self, node: int) -> Sample:
+        start = self._starts[node]
+        return self._sample(sorted(self._rows[start : start + self._sizes[node]].tolist()))
+
+    def _sample(self, rows: list[int]) -> Sample:
+        root = self._frame.sample
+        weights = [self._weights[row] for row in rows] if root.root_weights else None
+        return Sample(root.table, rows, weights, root.root)
+
+    @cached_property
+    def _weights(self) -> dict[int, object]:
+        return dict(self._frame.sample.items())
+
+    def _divide(self, batch: Batch) -> Batch:
+        flat, ids = self._flat, batch.ids
+        columns = flat.feature[ids].astype(np.intp)
+        codes = batch.codes(columns)
+        values = self._held(columns.repeat(batch.sizes), codes)
+        right = ~(values <= flat.threshold[ids].repeat(batch.sizes))
+        if not codes.all():
+            right = np.where(codes, right, (flat.missing_left[ids] == 0).repeat(batch.sizes))
+        children = np.stack([flat.left[ids], flat.right[ids]], axis=1).ravel()
+        below = batch.divide(columns, np.full(len(batch), 2), right.astype(np.intp), children)
+        self._starts[flat.left[ids]] = self._starts[ids]
+        self._starts[flat.right[ids]] = self._starts[ids] + below.sizes[::2]
+        return below
+
+    @cached_property
+    def _all_held(self) -> tuple[Array, Array]:
+        lengths = np.array([len(values) for values in self._frame.held])
+        return np.concatenate(self._frame.held), lengths.cumsum() - lengths
+
+    def _held(self, columns: Array, codes: Array) -> Array:
+        values, offsets = self._all_held
+        result: Array = values.take(offsets.take(columns) + codes, mode="clip").astype(np.float64)
+        return result
+
+    def _judge(self, batch: Batch) -> None:
+        flat, ids = self._flat, batch.ids
+        leaf, stops = flat.left[ids] < 0, stops_early(batch)
+        labels = self._label_status(batch)
+        status = np.where(leaf & stops.surely, labels, OPEN)
+        if (going_on := ~stops.surely).any():
+            rest = batch.select(going_on)
+            outlook = Outlook(rest)
+            as_leaf = np.where(outlook.leaf, labels[going_on], OPEN)
+            status[going_on] = np.where(leaf[going_on], as_leaf, self._split_status(outlook))
+        self.status[ids] = np.where(self._figures_hold(batch) & (labels != OPEN), status, OPEN)
+
+    def _label_status(self, batch: Batch) -> Array:
+        counts, loose = batch.totals[CLASSES], batch.totals[LOOSE]
+        weights = batch.weight(counts, loose)
+        rivals = (weights.high >= weights.low.max(axis=0)) & (counts > 0)
+        labels = self._flat.label[batch.ids]
+        among = (rivals & (np.arange(len(counts))[:, None] == labels)).any(axis=0)
+        several = np.where(loose == 0, TIED, OPEN)
+        return np.where(among, np.where(rivals.sum(axis=0) == 1, BEST, several), OPEN)
+
+    def _split_status(self, outlook: Outlook) -> Array:
+        batch, flat = outlook.batch, self._flat
+        given = batch.ids[outlook.nodes]
+        low, high = (
+            self._held(outlook.columns, outlook.field(lambda o, side=side: o.codes[side]) + 1)
+            for side in (0, 1)
+        )
+        alone = outlook.field(lambda offers: offers.choices) == ALONE
+        same = (
+            (flat.feature[given] == outlook.columns)
+            & (flat.threshold[given] == np.where(alone, np.inf, low / 2 + high / 2))
+            & ((flat.missing_left[given] == 0) == outlook.field(lambda o: o.gap_branches))
+        )
+        best = outlook.tied(lambda node: self._sample(batch.rows_of(node))) & outlook.any(same)
+        return np.where(best, np.where(outlook.counts > 1, TIED, BEST), OPEN)
+
+    def _figures_hold(self, batch: Batch) -> Array:
+        """A share is a quotient of two weights, and so off by less than an impurity."""
+        flat, ids = self._flat, batch.ids
+        units = np.maximum(batch.total_units, 1)
+        room = FIGURE_ERROR - batch.error(slice(None), 1, units, batch.impurity + 1)
+        reported = Bounds(flat.weight[ids], flat.weight[ids]).times(batch.frame.weight(1))
+        shares = batch.totals[CLASSES] / units
+        result: Array = (
+            (flat.rows[ids] == batch.sizes)
+            & (reported.low >= batch.total_weight.high * (1 - FIGURE_ERROR / 2))
+            & (reported.high <= batch.total_weight.low * (1 + FIGURE_ERROR / 2))
+            & (abs(flat.impurity[ids] - batch.impurity) <= room)
+            & (abs(flat.shares[ids].T - shares) <= room).all(axis=0)
+        )
+        return result
+
+
+def screen(sample: Sample, rules: Rules, flat: FlatTree) -> Screened | None:
+    """None where the rules or the table are not of scikit-learn's kind."""
+    fitting = (rules.precision, rules.threshold, rules.missing) == (
+        "float32",
+        "midpoint",
+        "best-side",
+    )
+    if not (fitting and bulk_can(sample, rules)) or sample.shared or rules.tolerance:
+        return None
+    try:
+        frame = Frame(sample, rules)
+    except Unfit:
+        return None
+    return Screened(frame, flat) if frame.continuous.all() else None

@@ -1,0 +1,72 @@
+"""Which path does the work. All give the same results; the plain one knows every rule.
+
+A fast path lists the rules that it knows. Any other that is off its default, such as one added
+later, sends the work to the plain path.
+"""
+
+import sys
+from collections.abc import Collection, Set
+from contextlib import suppress
+
+from verify.trees.candidates import SIDE_WEIGHT_CAP
+from verify.trees.choosing import Decision, decide, early_stop
+from verify.trees.rules import Rules
+from verify.trees.sample import Sample
+
+_DEFAULTS = vars(Rules())
+
+OUTSIDE_GROWTH = frozenset(
+    {"name", "label_empty", "continuous", "use_weights", "class_weight"}
+    | {"max_leaves", "ccp_alpha", "collapse", "error_pruning", "confidence", "subtree_raising"}
+)
+"""Rules that act before a tree is grown, or after."""
+_BULK_KNOWS = OUTSIDE_GROWTH | (
+    {"criterion", "nominal_splits", "cut_by", "split_info", "gini_missing", "reuse_continuous"}
+    | {"mean_gain_filter", "mean_gain_slack", "many_values", "mdl_correction", "tolerance"}
+    | {"split_zero_gain", "min_gain", "min_decrease", "max_depth", "min_split_rows"}
+    | {"min_weight", "min_weight_fraction", "min_leaf_rows", "min_side_share"}
+    | {"prefer", "prefer_label", "label_ties", "precision", "min_gap", "threshold", "missing"}
+)
+
+_CELLS_WORTH_NUMPY = 150
+_CELLS_WORTH_IMPORTING_NUMPY = 1000
+
+
+class Unfit(Exception):
+    """These numbers lie outside what the proofs assume, so the plain path must take them."""
+
+
+def knows(known: Set[str], rules: Rules) -> bool:
+    """Whether every rule that is not `known` is at its default."""
+    given = vars(rules)
+    return given.keys() == _DEFAULTS.keys() and all(
+        given[name] is default or name in known or given[name] == default
+        for name, default in _DEFAULTS.items()
+    )
+
+
+def bulk_can(sample: Sample, rules: Rules) -> bool:
+    if not (sample.rows and sample.table.attributes and knows(_BULK_KNOWS, rules)):
+        return False
+    if rules.min_gap and (rules.precision == "exact" or rules.min_gap > 1):
+        return False
+    # Past the cap, the weight that a side needs no longer rises with the node's weight.
+    past_cap = rules.min_weight > SIDE_WEIGHT_CAP or rules.min_weight_fraction
+    return not (rules.min_side_share and past_cap) and rules.tolerance <= 1
+
+
+def bulk_pays(sample: Sample) -> bool:
+    least = _CELLS_WORTH_NUMPY if "numpy" in sys.modules else _CELLS_WORTH_IMPORTING_NUMPY
+    return len(sample.rows) * len(sample.table.attributes) >= least
+
+
+def decide_quickly(
+    sample: Sample, rules: Rules, depth: int = 0, used: Collection[str] = ()
+) -> Decision:
+    """The same as `decide`, having first dropped the splits that cannot be their column's best."""
+    if bulk_pays(sample) and bulk_can(sample, rules) and not early_stop(sample, rules, depth):
+        from verify.trees.bulk.outlook import decide_alone
+
+        with suppress(Unfit):
+            return decide_alone(sample, rules, depth, used)
+    return decide(sample, rules, depth, used)
