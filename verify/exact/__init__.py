@@ -9,6 +9,7 @@ from verify.exact.number import (
     exact,
     in_base,
     log,
+    log_terms,
     sympy_text,
 )
 from verify.exact.rationals import (
@@ -34,6 +35,7 @@ __all__ = [
     "fraction_text",
     "in_base",
     "log",
+    "log_terms",
     "rational",
     "sympy_text",
 ]

@@ -427,6 +427,11 @@ def enclosure(number: Exact, bits: int = _FIRST_BITS) -> Interval:
     return number._enclosure(bits)
 
 
+def log_terms(number: Exact) -> closed_forms.Terms | None:
+    """The q and the pairs (c, n) of q + Σ c·log2(n), if the number is held in that form."""
+    return number._terms() if isinstance(number, LogSum) else None
+
+
 def sympy_text(number: Exact) -> str:
     """The closed form in SymPy's syntax, written without importing SymPy."""
     simplest = number._simplest() if isinstance(number, _Compound) else number

@@ -8,18 +8,19 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from fractions import Fraction
+from math import lcm
 from typing import Any
 
 from verify.exact import Exact, exact
 from verify.formulas.evaluation import NoValueError, value_of
-from verify.formulas.syntax import Expr, Log, Negation, Number
+from verify.formulas.syntax import Expr, Log, Negation, Number, Quotient
 from verify.reports.formulas import boxes
 from verify.reports.formulas.boxes import Math
 from verify.reports.formulas.closed_forms import closed_form, fraction_formula, is_short
 from verify.reports.formulas.layout import Symbol, formula
 from verify.reports.formulas.names import Names
 from verify.trees.quantities import Quantity
-from verify.trees.working import Working
+from verify.trees.working import Working, weight_formula
 
 MAX_GUARD_PLACES = 8
 """Most extra places for a rounded term. If they do not suffice, the step is left out."""
@@ -73,16 +74,20 @@ def _opened(working: Working, names: Names) -> Expr:
     return _replaced(working.definition, opened)
 
 
-def terms_of(working: Working, names: Names) -> list[Working]:
-    """The quantities that the chain of `working` mentions by name."""
+def _outermost(expr: Expr) -> list[Working]:
     found: list[Working] = []
 
     def note(part: Working) -> Expr:
         found.append(part)
         return part
 
-    _replaced(_opened(working, names), note)
-    return [part for part in found if part.quantity not in _SHARES[:2]]
+    _replaced(expr, note)
+    return found
+
+
+def terms_of(working: Working, names: Names) -> list[Working]:
+    """The quantities that the chain of `working` mentions by name."""
+    return [p for p in _outermost(_opened(working, names)) if p.quantity not in _SHARES[:2]]
 
 
 def by_name(expr: Expr, names: Names) -> Expr:
@@ -101,9 +106,20 @@ def by_value(expr: Expr, places: int = 3) -> Expr:
     return _replaced(expr, lambda part: _figure(part, places))
 
 
+def _cleared(part: Working) -> Expr | None:
+    """A share as a quotient of whole numbers: 6/14 stays, and (1+1/3)/(4+2/3) becomes 4/14."""
+    if not (_shows_counts(part) and isinstance(part.definition, Quotient)):
+        return None
+    top, bottom = (value_of(side).as_fraction() or 0 for side in part.definition.children())
+    scale = lcm(top.denominator, bottom.denominator)
+    if not is_short(bottom * scale):
+        return None
+    return Quotient(weight_formula(top * scale), weight_formula(bottom * scale))
+
+
 def _figure(part: Working, places: int) -> Expr:
-    if _shows_counts(part):
-        return part.definition
+    if cleared := _cleared(part):
+        return cleared
     fraction = part.value.as_fraction()
     if fraction is not None and is_short(fraction):
         return fraction_formula(fraction)
@@ -199,9 +215,13 @@ def chain(
     body, value = _opened(working, names), working.value
     result = carried(working, places) if carry else rounded(value, places)
     steps: list[tuple[Expr, bool]] = []
-    if named and terms_of(working, names):
+    parts = _outermost(body)
+    readable = all(_shows_counts(part) for part in parts if part.quantity in _SHARES[:2])
+    if named and parts and readable and (value or terms_of(working, names)):
         steps.append((by_name(body, names), True))
-    figures = _figures(body, result, places, carry)
+    # A share's own counts may be too long to print; then only its value is given.
+    too_long = working.quantity in _SHARES and not parts and not _shows_counts(working)
+    figures = None if too_long else _figures(body, result, places, carry)
     if figures:
         steps.append((figures, _is_exact(figures) and value_of(figures) == value))
     if logs and figures and (evaluated := _logs_evaluated(figures, result, places)):

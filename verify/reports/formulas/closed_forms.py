@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from verify.exact import LogSum, Rational, log
+from verify.exact import Exact, Rational, log, log_terms
 from verify.formulas.evaluation import value_of
 from verify.formulas.syntax import Base, Expr, Log, Negation, Product, Quotient, Sum
 from verify.trees.quantities import Quantity
@@ -33,9 +33,9 @@ def closed_form(working: Working) -> Expr | None:
     bases = {node.base or 2 for node in working.walk() if isinstance(node, Log)}
     base: Base = bases.pop() if bases else 2
     bits = working.value if base == 2 else value_of(working, _in_bits)
-    if not isinstance(bits, LogSum):
+    if (found := log_terms(bits)) is None:
         return None
-    constant, logs = bits._terms()
+    constant, logs = found
     if base != 2:
         constant, logs = Fraction(0), [(constant, 2), *logs]
     numbers = [constant, *(number for term in logs for number in term)]
@@ -49,11 +49,9 @@ def closed_form(working: Working) -> Expr | None:
     return Sum(tuple(terms)) if len(terms) > 1 else terms[0]
 
 
-def _in_bits(node: Expr) -> LogSum | None:
+def _in_bits(node: Expr) -> Exact | None:
     if isinstance(node, Log) and (argument := value_of(node.argument).as_fraction()):
-        bits = log(argument)
-        assert isinstance(bits, LogSum)
-        return bits
+        return log(argument)
     return None
 
 

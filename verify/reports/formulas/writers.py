@@ -108,7 +108,9 @@ def _script(math: Math, small: dict[str, str], mark: str) -> str:
 
 def latex(math: Math, web: bool = True) -> str:
     """Without delimiters. `web` is for GitHub, MathJax and KaTeX; otherwise for LaTeX itself."""
-    return "".join(_latex(box, web) for box in math).strip()
+    pieces = [_latex(box, web) for box in math]
+    pairs = zip(pieces, [*pieces[1:], ""], strict=False)
+    return "".join(p.rstrip(" ") if q.startswith(" ") else p for p, q in pairs).strip()
 
 
 def _latex(box: Box, web: bool) -> str:
