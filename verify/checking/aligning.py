@@ -29,7 +29,7 @@ from verify.formulas.syntax import (
 _MAX_TERMS = 40
 _MAX_EXPANSIONS = 16
 # Costs only rank the possible matchings.
-_BELIEVED, _WHOLE, _DROPPED, _SYMBOL, _MISFIT = 1, 2, 4, 10, 20
+_BELIEVED, _WHOLE, _DROPPED, _NEAR, _SYMBOL, _MISFIT = 1, 2, 4, 8, 10, 20
 
 
 class Pair(NamedTuple):
@@ -108,6 +108,8 @@ class _Matcher:
             return _Match(_WHOLE * (size > 1) + _MISFIT * (size > 2), pairs)
         if size == 1 and self._believed(printed, reference):
             return _Match(_BELIEVED, pairs, misfits=1)
+        if size == 1 and self._ranges.near_in_size(printed, reference):
+            return _Match(_NEAR, pairs, misfits=1)
         return _Match(_MISFIT + _MISFIT * (size - 1) * 3 // 5, pairs, misfits=1)
 
     def _by_structure(self, printed: Expr, reference: Expr) -> Iterator[_Match]:

@@ -18,9 +18,10 @@ from verify.checking.ledger import Belief
 from verify.checking.ranges import Ranges
 from verify.checking.tracing import Tracer
 from verify.checking.truth import Truth, Truths
-from verify.exact import Exact, fraction_text
+from verify.exact import Exact, decimal_text, fraction_text
 from verify.formulas.syntax import Expr, Impurity, Name, Number, Part, Quotient
 from verify.trees.quantities import IMPURITIES, Quantity
+from verify.trees.working import Working
 
 _COUNTED = Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.WEIGHT
 
@@ -97,8 +98,9 @@ class Chain:
             if node in inside or source.reference in node.walk()
         )
         holds = self._ranges.overlap(*source)
-        if not holds and (figure := Figure.of(source.printed)):
-            holds = self._carries(figure, source, Carry.SHOWN)
+        if not holds and (figure := Figure.of(source.printed)) and figure.places is not None:
+            values = carried_values(source.reference, figure.places, Carry.SHOWN, self._ranges)
+            holds = any(figure.is_rounded(value * source.sign) for value in values)
         return _Origin(source, errors, holds)
 
     def _carries(self, figure: Figure, pair: Pair, allowed: Carry, earlier: bool = False) -> bool:
@@ -154,13 +156,13 @@ class Chain:
             follows = tuple(dict.fromkeys((*follows, *origin.errors))) if origin.holds else follows
         if not follows and (route := self._route(pair, origin, truth, value, finding.term)):
             return replace(finding, verdict=Verdict.ROUNDING, route=route, right=right)
-        if origin and not origin.holds and not follows:
-            step, gives = origin.pair.reference, self._ranges.value(origin.pair.reference)
-            if origin.pair.printed is pair.printed and gives is not None:
-                causes += (Cause(Why.ARITHMETIC, step=step, gives=gives * origin.pair.sign),)
-                follows = origin.errors
-        elif follows and not causes:
+        if follows and not causes:
             causes = (Cause(Why.FOLLOWS),)
+        repeated = any(cause.why is Why.REPEATS for cause in causes)
+        if origin and not origin.holds and origin.pair.printed is pair.printed and not repeated:
+            step = origin.pair.reference
+            causes = (Cause(Why.ARITHMETIC, step=step, gives=self._ranges.value(step)), *causes)
+            follows = follows or origin.errors
         if not follows and truth and _shows_counts(pair.printed, truth):
             causes, follows = self._miscount(truth)
         if not follows and not any(cause.why is Why.MISCOUNT for cause in causes):
@@ -256,6 +258,8 @@ def _plain_fraction(expr: Expr) -> tuple[Number, Number] | None:
 
 def _right(pair: Pair, figure: Figure | None, value: Exact) -> tuple[str, ...]:
     """The value, written as the source writes this figure."""
+    if isinstance(pair.reference, Working) and pair.reference.quantity is Quantity.THRESHOLD:
+        return (decimal_text(value.as_fraction() or 0),)
     if figure:
         return (figure.written(value) + "%" * figure.number.percent,)
     if is_fraction(pair.printed) and (counted := _counted_fraction(pair)):

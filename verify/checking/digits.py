@@ -1,7 +1,7 @@
 """A printed figure, and what its digits alone say about a value."""
 
 from dataclasses import dataclass
-from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP
+from decimal import ROUND_DOWN
 from fractions import Fraction
 
 from verify.checking.findings import Edit, Route, Why
@@ -46,15 +46,14 @@ class Figure:
         return len(str(int(self.number.value / self.unit))) if self.unit and self.value else 0
 
     def is_rounded(self, value: Exact) -> bool:
-        """Whether it is the correctly rounded value. An exact half may go up or to even."""
-        if self.places is None:
-            return value == self.value
-        modes = ROUND_HALF_UP, ROUND_HALF_EVEN
-        return any(value.round(self.places, mode) == self.value for mode in modes)
+        """Whether it is the correctly rounded value. An exact half goes up."""
+        return (value if self.places is None else value.round(self.places)) == self.value
 
     def route(self, value: Exact) -> Route | None:
         """How the digits come from the value, if not by correct rounding."""
         if (places := self.places) is None:
+            return None
+        if abs(value - self.value) > self.unit + _FLOAT_ERROR:
             return None
         if value.round(places, ROUND_DOWN) == self.value:
             return Route.TRUNCATED

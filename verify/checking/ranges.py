@@ -80,6 +80,13 @@ class Ranges:
     def overlap_in_size(self, printed: Expr, reference: Expr) -> bool:
         return self.overlap(printed, reference, self.sign(printed) * self.sign(reference))
 
+    def near_in_size(self, printed: Expr, reference: Expr) -> bool:
+        """Whether they differ by under one part in a hundred, sign apart."""
+        mine, theirs = self.face(printed), self.face(reference)
+        return bool(
+            mine and theirs and 100 * abs(abs(mine.low) - abs(theirs.low)) < abs(theirs.low)
+        )
+
     def overlap_if_carried(self, printed: Expr, reference: Expr, sign: int) -> bool:
         def given(node: Expr) -> Interval | None:
             if isinstance(node, Number) and node.places is not None:

@@ -18,6 +18,7 @@ from verify.errors import InputError, VerifyError
 from verify.face.checking import FORMATS, audit_file, render
 from verify.reports.checking.terminal import terminal_report
 from verify.reports.checking.words import Words
+from verify.reports.formulas import formula, plain
 
 _POSTS = (".md", ".markdown", ".mdx", ".rmd", ".qmd", ".txt", ".html", ".htm", ".tex", ".ipynb")
 
@@ -74,7 +75,8 @@ def command(
     if save_claims and audits:
         from verify.checking.claims_file.writing import claims_text
 
-        replace_file(save_claims, claims_text(audits[0]).encode())
+        text = claims_text(audits[0], lambda expr: plain(formula(expr)))
+        replace_file(save_claims, text.encode())
     if diff:
         _write_diffs(audits, output, Words(lang))
     elif form == "text" and output is None and audits:

@@ -70,7 +70,7 @@ class Explaining(Naming):
         words = self.words
         return words(
             CAUSES[cause.why],
-            tallies=words("clauses").join(map(self._tally, cause.tallies)),
+            tallies=words("clauses").join(self._tally(tally, finding) for tally in cause.tallies),
             places=self.places(finding.follows),
             base=cause.base,
             other=cause.other and self.subject(cause.other),
@@ -79,7 +79,7 @@ class Explaining(Naming):
             gives=cause.gives is not None and decimal(cause.gives, 4),
         )
 
-    def _tally(self, tally: Tally) -> str:
+    def _tally(self, tally: Tally, finding: Finding) -> str:
         words = self.words
         counts = (
             words(
@@ -95,7 +95,7 @@ class Explaining(Naming):
             for label, count in zip(tally.labels, tally.stated or (), strict=False)
         )
         return words(
-            "tally stated" if tally.stated and tally.stated != tally.counts else "tally",
+            "tally stated" if tally.stated and finding.expr else "tally",
             node=self.node(tally.node),
             counts=self.listed(counts),
             stated=self.listed(stated),
@@ -138,8 +138,7 @@ class Explaining(Naming):
         return self.words(DOUBTS[finding.doubt or Doubt.MEANING])
 
     def tables(self, audit: Audit) -> Iterator[str]:
-        for use in audit.source.tables:
-            yield from self._table(use)
+        yield from dict.fromkeys(line for use in audit.source.tables for line in self._table(use))
         if audit.checked and not audit.source.tables:
             yield self.words("no table")
 

@@ -20,7 +20,9 @@ _MAX_EXACT = 100
 
 
 def code_of(finding: Finding) -> str:
-    return finding.causes[0].why.value if finding.causes else "wrong"
+    return (
+        finding.causes[0].why.value if finding.causes else "value" if finding.expr else "statement"
+    )
 
 
 def terminal_report(audits: Sequence[Audit], lang: str, paint: Paint = lambda text, _: text) -> str:

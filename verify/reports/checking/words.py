@@ -167,7 +167,7 @@ PHRASES = {
     ),
     "tie": ("an exact tie: {names}", "并列最优：{names}"),
     "changes": (
-        "the split at {node} changes: the printed figures put {printed} first, but the best is {true}",
+        "the split at {node} changes: the printed figures favour {printed}, but {true} is best",
         "{node} 处的划分会改变：按文中数值应选 {printed}，而实际最优的是 {true}",
     ),
     "stays": (
@@ -175,7 +175,7 @@ PHRASES = {
         "{node} 处的划分不变：最优的仍是 {true}",
     ),
     "stays tied": (
-        "the split at {node} need not change: {printed} is among the best, which tie exactly: {true}",
+        "the split at {node} need not change: {printed} is one of the tied best ({true})",
         "{node} 处的划分可以不变：{printed} 属于并列最优的 {true}",
     ),
     "other choice": ("this choice gives a different tree", "按此选择会得到不同的树"),
@@ -207,6 +207,20 @@ PHRASES = {
     "data": ("data", "数据"),
     "arithmetic": ("arithmetic", "算术"),
     "labelled": ("{label}: {text}", "{label}：{text}"),
+    # The index of the worked examples
+    "index title": ("Worked examples", "算例"),
+    "index lead": (
+        "Each source has a claims file, which holds the figures that it prints, and a report. "
+        "`verify examples` writes the reports and this index.",
+        "每个来源都有一份记录其数值的声明文件和一份核对报告。报告和本索引由 `verify examples` 生成。",
+    ),
+    "index written": ("The index of the reports is {path}", "报告索引：{path}"),
+    "source": ("source", "来源"),
+    "mistakes": ("mistakes", "错误"),
+    "also": ("see also", "另见"),
+    "disagree heading": ("Where sources disagree", "各来源不一致之处"),
+    "table": ("table", "数据表"),
+    "figure by": ("{printed} ({verdict}) in {sources}", "{printed}（{verdict}）：{sources}"),
     # The frame of a report
     "title": ("Check of {name}", "{name} 核对报告"),
     "wrong heading": ("What is wrong", "错误"),
@@ -225,7 +239,7 @@ PHRASES = {
     ),
     "text heading": ("The text", "原文"),
     "problems": (
-        "Mistakes: {roots}, with {followers} more figures or statements wrong as a result.",
+        "Mistakes: {roots}. Figures or statements wrong as a result: {followers}.",
         "发现 {roots} 处错误，另有 {followers} 处因此连带出错。",
     ),
     "problems alone": ("Mistakes: {roots}.", "发现 {roots} 处错误。"),
@@ -237,7 +251,8 @@ PHRASES = {
     "coverage": (
         "Checked against data: {data}. By arithmetic only: {arithmetic}. "
         "Unchecked: {unchecked}. Rounding notes: {rounding}.",
-        "对照数据核对 {data} 项，仅核对算术 {arithmetic} 项，未核对 {unchecked} 项；舍入差异 {rounding} 项。",
+        "对照数据核对 {data} 项，仅核对算术 {arithmetic} 项，"
+        "未核对 {unchecked} 项；舍入差异 {rounding} 项。",
     ),
     "unchecked group": ("not checked, as {why}: {places}", "未核对（{why}）：{places}"),
     "total": (

@@ -1,0 +1,46 @@
+"""`verify examples`."""
+
+from pathlib import Path
+
+import click
+
+import verify
+from verify.cli.output import emit, language_option, replace_file
+from verify.face.checking import audit_file, render
+from verify.reports.checking.explaining import Explaining
+from verify.reports.checking.index import index_report
+
+
+def bundled_examples() -> Path:
+    """Inside the package once it is installed; beside it in a checkout."""
+    package = Path(verify.__file__).parent
+    installed = package / "worked_examples"
+    return installed if installed.is_dir() else package.parent / "worked_examples"
+
+
+@click.command("examples")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="verify-examples",
+    show_default=True,
+    help="The folder for the reports.",
+)
+@language_option
+def command(out: Path, lang: str) -> None:
+    """Check the bundled worked examples, and write a Markdown report for each and an index."""
+    home, say = bundled_examples(), Explaining(lang)
+    audits = {path.parent.name: audit_file(path) for path in sorted(home.glob("*/claims.toml"))}
+    pages = {}
+    # The claims go with their reports, as models for the user's own.
+    for path in sorted(home.glob("*/*")):
+        relative = path.relative_to(home).as_posix()
+        if path.is_file() and path.name != "report.md":
+            replace_file(out / relative, path.read_bytes())
+            if path.suffix == ".md" and (path.name == "README.md" or path.parent.name in audits):
+                pages[relative] = path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+    for name, audit in audits.items():
+        replace_file(out / name / "report.md", render([audit], "md", lang).encode())
+        emit(f"{name:<16}{say.outcome(audit)}", None)
+    replace_file(out / "README.md", index_report(audits, pages, lang).encode())
+    emit(say.words("index written", path=out / "README.md"), None)
