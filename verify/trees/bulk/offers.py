@@ -14,7 +14,7 @@ from verify.trees.bulk.bounds import Array
 from verify.trees.bulk.frame import Frame
 from verify.trees.bulk.runs import Runs
 from verify.trees.candidates import MAX_SUBSET_VALUES, cut_between
-from verify.trees.candidates import _groupings as groupings
+from verify.trees.candidates import groupings
 from verify.trees.rules import Rules
 from verify.trees.splits import Cut, Grouping, Test
 
