@@ -38,9 +38,8 @@ def draft_of_arff(source: str, lines: Sequence[str], encoding: str) -> Draft:
         numbers.append(number)
     if not rows:
         raise InputError(f"{source} has no rows below @data")
-    draft = Draft(
-        source, (), Reading("arff", encoding), frozenset({*declared, "{weight}"}), numbers
-    )
+    typed = [name for name, kind in declared.items() if kind != "string"]
+    draft = Draft(source, (), Reading("arff", encoding), frozenset({*typed, "{weight}"}), numbers)
     reader = ColumnReader(draft, Options())
     columns: list[Column] = []
     for (name, kind), cells in zip(declared.items(), zip(*rows, strict=True), strict=True):

@@ -48,14 +48,17 @@ def draft_of_text(source: str, lines: list[str], options: Options, encoding: str
 
 
 def _sniff(lines: Sequence[str]) -> str:
-    import clevercsv
-
     filled = (line.rstrip("\n") for line in lines if line.strip())
     sample = "\n".join(line[:200] for line, _ in zip(filled, range(_SAMPLE_LINES), strict=False))
     # Padding must not pass for a separator.
     sample = re.sub(r"[^\S\n\t]+", " ", sample[:_SAMPLE_CHARACTERS])
     sample = re.sub(f" ?([\n{_SEPARATORS}]) ?", r"\1", sample).strip(" ")
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=[*_SEPARATORS, " "]) if sample else None
+    present = [separator for separator in f"{_SEPARATORS} " if separator in sample] or [","]
+    if len(present) == 1:
+        return present[0]
+    import clevercsv
+
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=present)
     return str(dialect.delimiter) if dialect and dialect.delimiter else ","
 
 
@@ -67,11 +70,10 @@ def _is_even(grid: Sequence[Line]) -> bool:
 
 
 def _split(source: str, lines: Sequence[str], separator: str) -> list[Line]:
-    sampled = [line.count(separator) + 1 for line in lines[:_SAMPLE_LINES]]
     if separator == " ":
         lines = [" ".join(line.split()) + "\n" for line in lines]
-    else:
-        check_size(source, len(lines) - 1, usual_length(sampled))
+    width = usual_length(line.count(separator) + 1 for line in lines[:_SAMPLE_LINES])
+    check_size(source, len(lines) - 1, width)
     # The empty line at the end is swallowed if a quote is still open.
     reader = csv.reader([*lines, "\n"], delimiter=separator, skipinitialspace=True)
     grid, number = [], 1

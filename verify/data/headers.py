@@ -32,7 +32,9 @@ def is_header(place: str, rows: _Rows, options: Options) -> bool:
     first, below = [clean(cell) for cell in rows[0]], rows[1:SAMPLE_ROWS]
     # A header that comes again now and then, as in joined files, would look like data.
     others = [row for row in below if row != rows[0]]
-    signs = _signs([rows[0], *(others if 8 * len(others) >= 7 * len(below) else below)])
+    signs = _signs([rows[0], *others])
+    if 8 * len(others) < 7 * len(below) and _Sign.WORD_OVER_NUMBERS not in signs:
+        signs = _signs(rows)
     names, data = (sum(sign in kinds for sign in signs) for kinds in (_NAMING, _DATA))
     if not data:
         return True

@@ -103,7 +103,8 @@ def _lacks_corner(lines: Sequence[Line], length: int) -> bool:
     """R and pandas print no name over the row numbers."""
     firsts = [line.cells[0].strip() for line in lines[1:]]
     runs = ([str(n) for n in range(start, start + len(firsts))] for start in (0, 1))
-    return len(lines[0].cells) == length - 1 and len(firsts) > 1 and firsts in runs
+    full = any(clean(line.cells[-1]) for line in lines[1:])
+    return len(lines[0].cells) == length - 1 and len(firsts) > 1 and full and firsts in runs
 
 
 def _ragged(source: str, line: Line, length: int, reading: Reading) -> InputError:

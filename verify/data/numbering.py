@@ -41,9 +41,9 @@ def row_number_columns(draft: Draft, among: Sequence[Column]) -> list[Column]:
             unnamed += [column] * bool(_serials(column))
         elif _COUNTER_NAME.fullmatch(name):
             named += [column] * _is_run(sorted(_serials(column)))
-        elif len(among) > 1 and not named + unnamed and counts_rows(column):
+        elif not named + unnamed and counts_rows(column):
             nameless = not draft.reading.header and draft.reading.format != "memory"
-            named += [column] * (nameless or not column.text(0)[0].isdigit())
+            named += [column] * ((nameless and len(among) > 1) or not column.text(0)[0].isdigit())
     return named + unnamed
 
 

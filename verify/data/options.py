@@ -42,7 +42,7 @@ class Options:
                 raise unknown_name("table option", key, known)
             if key in ("nominal", "continuous", "ignore", "missing", "names"):
                 several = isinstance(value, Iterable) and not isinstance(value, str)
-                convert = {"missing": cell_text, "names": str}.get(key, _column_key)
+                convert = cell_text if key in ("missing", "names") else _column_key
                 chosen[key] = tuple(map(convert, value if several else [value]))
             elif key == "target":
                 chosen[key] = _column_key(value)

@@ -1,0 +1,20 @@
+import pytest
+
+from verify import load
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Saves text or bytes as a file, and gives its path."""
+
+    def save(content, name="table.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def read(saved):
+    return lambda content, **options: load(saved(content), **options)
