@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from verify.face.checking import check
     from verify.face.deriving import derive
     from verify.face.growing import grow
+    from verify.face.judging import judge
     from verify.trees.measures import entropy, gain, gain_ratio, gini, gini_index, split_info
 
 __version__ = "0.1.0"
@@ -32,6 +33,7 @@ __all__ = [
     "gini",
     "gini_index",
     "grow",
+    "judge",
     "load",
     "split_info",
 ]

@@ -84,7 +84,7 @@ def possible_splits(sample: Sample, column: Column, rules: Rules) -> Iterator[_S
     else:
         splits = (
             (sample.split(test, by_code), tuple(sum(map(rows.__getitem__, g)) for g in test.groups))
-            for test in (_groupings(column, present, rules) if len(present) > 1 else ())
+            for test in (groupings(column, present, rules) if len(present) > 1 else ())
         )
     if not best_side:
         yield from splits
@@ -147,7 +147,7 @@ def cut_between(
     return Cut(column, Fraction(float32(lower)) if single else lower, float32=single)
 
 
-def _groupings(column: Nominal, present: Sequence[int], rules: Rules) -> Iterator[Grouping]:
+def groupings(column: Nominal, present: Sequence[int], rules: Rules) -> Iterator[Grouping]:
     if rules.nominal_splits == "multiway":
         yield Grouping.by_value(column)
         return

@@ -6,7 +6,7 @@ from typing import Any
 from verify.errors import LimitError
 from verify.exact import Exact, digits_text, fraction_text, sympy_text
 from verify.trees.nodes import Position
-from verify.trees.splits import Cut, threshold_text
+from verify.trees.splits import Cut, Test, threshold_text
 
 TREE_VERSION = 1
 MAX_JSON_DEPTH = 250
@@ -38,19 +38,24 @@ def tree_record(root: Position) -> dict[str, Any]:
     return {"version": TREE_VERSION, "tree": records[root]}
 
 
-def _test_fields(position: Position) -> dict[str, Any]:
-    test, decision = position.test, position.decision
+def record_of_test(test: Test) -> dict[str, Any]:
     return {
         "attribute": test.column.name,
         "threshold": threshold_text(test) if isinstance(test, Cut) else None,
-        "tied": [candidate.attribute for candidate in decision.tied],
-        "scores": {c.attribute: number_record(c.score) for c in decision.candidates},
         "branches": [
             {"value": value if isinstance(value, str) else list(value)}
             | ({"missing": True} if branch == test.gap_branch else {})
             for branch, value in enumerate(test.branch_values())
         ],
     }
+
+
+def _test_fields(position: Position) -> dict[str, Any]:
+    record, decision = record_of_test(position.test), position.decision
+    record["tied"] = [candidate.attribute for candidate in decision.tied]
+    record["scores"] = {c.attribute: number_record(c.score) for c in decision.candidates}
+    record["branches"] = record.pop("branches")  # last, as it holds the rest of the tree
+    return record
 
 
 def tree_json(root: Position) -> str:

@@ -72,8 +72,8 @@ class Tree:
             ]
             return held_out or map(table.case, self.sample.rows)
         if isinstance(rows, list | tuple | set | range):
-            if all(isinstance(row, Case) for row in rows):
-                return rows
+            if len(cases := [row for row in rows if isinstance(row, Case)]) == len(rows):
+                return cases
             if all(isinstance(row, int | str) for row in rows):
                 return map(table.case, table.rows(rows))
         return load_cases(rows, table)

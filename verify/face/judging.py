@@ -1,0 +1,80 @@
+"""`verify.judge`."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from verify.data.loading import load
+from verify.data.table import Continuous, Table
+from verify.errors import InputError
+from verify.oracle.given import GivenTree
+from verify.oracle.importers import read_tree
+from verify.oracle.importers.estimators import is_estimator
+from verify.oracle.judgement import Judgement, judge_tree
+from verify.oracle.settling import settle_rules
+from verify.reports.judging import judgement_text
+from verify.trees.preparing import root_sample
+from verify.trees.rules import Rules
+from verify.trees.tree import Tree
+
+Judgement.describe = judgement_text
+
+
+def judge(
+    tree: Any,
+    data: Any,
+    rules: str | Rules | None = None,
+    *,
+    strict: bool = False,
+    pruned: bool = False,
+    train: Iterable[str | int] | None = None,
+    **overrides: object,
+) -> Judgement:
+    """Say, node by node, whether `tree` is one that the rules can grow from `data`.
+
+    tree: a fitted scikit-learn tree, our JSON form, nested dicts or Weka's printed output; the
+        last three also as text or as a path.
+    data: anything that `load` takes, or a pair `(X, y)`.
+    rules: read off an estimator or Weka's output if not given; for other trees, "id3".
+    strict: rounding and harmless deviations fail too.
+    pruned: the tree was pruned by some other means, so that its leaves may be early.
+    train: the rows that it was grown from, if not all.
+    Other keywords override single rules. `print` the result for the report.
+
+    >>> judge({"humidity": {"high": "no", "normal": "yes"}}, "weather", max_depth=1)
+    <Judgement failed by id3 rules: 2 best, 1 wrong>
+    """
+    table = load(*data) if isinstance(data, tuple) and len(data) == 2 else load(data)
+    if is_estimator(tree):
+        table = _as_numbers(table)
+    if isinstance(tree, Tree):
+        pruned = pruned or tree.pruning is not None
+        if train is None and len(tree.sample.rows) < len(tree.table):
+            train = tree.sample.row_ids()
+    given = read_tree(tree, table)
+    return judge_given(given, table, rules, overrides, strict=strict, pruned=pruned, train=train)
+
+
+def judge_given(
+    given: GivenTree,
+    table: Table,
+    rules: str | Rules | None,
+    overrides: dict[str, object],
+    *,
+    strict: bool,
+    pruned: bool,
+    train: Iterable[str | int] | None,
+) -> Judgement:
+    chosen = settle_rules(given, rules, overrides)
+    root = root_sample(table, chosen, None if train is None else table.rows(train))
+    if not root.rows:
+        raise InputError("there are no training rows to judge the tree on")
+    return judge_tree(given, root, chosen, strict=strict, pruned=pruned)
+
+
+def _as_numbers(table: Table) -> Table:
+    """Truth values and categories that are numbers are numbers to scikit-learn."""
+    nominal = [column.name for column in table.attributes if not isinstance(column, Continuous)]
+    with suppress(InputError):
+        return load(table, continuous=nominal) if nominal else table
+    return table

@@ -1,0 +1,1 @@
+"""Another program's tree becomes a judgement."""

@@ -1,0 +1,228 @@
+"""Growth at one node: was this split, or this leaf, a choice that the rules allow?"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from verify.data.table import GAP
+from verify.exact import Exact, exact
+from verify.oracle.allowance import (
+    allowance,
+    nudged,
+    ratio_allowance,
+    scored_exactly,
+    sums_are_exact,
+)
+from verify.oracle.findings import Finding, Reason, Verdict
+from verify.oracle.layout import Place
+from verify.trees.candidates import candidate_splits, possible_splits
+from verify.trees.choosing import (
+    Candidate,
+    Decision,
+    Stop,
+    available,
+    cut_quantity,
+    decide,
+    early_stop,
+    gains_too_little,
+    lower_is_better,
+    mdl_penalty,
+    score_of,
+    score_quantity,
+    weighted_decrease,
+)
+from verify.trees.measures import Counts
+from verify.trees.quantities import Quantity
+from verify.trees.rules import Rules
+from verify.trees.sample import Sample
+from verify.trees.splits import Cut, Split, Test
+
+_wrong = partial(Finding, Verdict.WRONG, "split")
+
+
+def decision_at(place: Place, rules: Rules) -> Decision:
+    return decide(place.sample, rules, place.depth, place.used)
+
+
+def partition(sample: Sample, test: Test) -> frozenset[tuple[int, ...]]:
+    return frozenset(tuple(part.rows) for part in sample.divide(test) if part.rows)
+
+
+def twin(split: Split, others: Iterable[Split], sample: Sample) -> Split | None:
+    """The one of `others` that parts the rows as `split` does; on its own attribute if any."""
+    tally = _tally(split)
+    alike = [other for other in others if _tally(other) == tally]
+    alike.sort(key=lambda other: other.column is not split.column)
+    parts = partition(sample, split.test) if alike else None
+    return next((other for other in alike if partition(sample, other.test) == parts), None)
+
+
+def _tally(split: Split) -> tuple[list[Counts], Counts]:
+    return sorted(filter(any, split.counts)), split.unknown
+
+
+def judge_split(place: Place, test: Test, rules: Rules, decision: Decision) -> Finding:
+    sample = place.sample
+    split = sample.split(test)
+    winners = _winning_splits(decision, rules)
+    same = twin(split, winners, sample)
+    if same and same.column is not split.column and _inadmissible(place, split, rules):
+        same = None
+    fault = None if same else _fault(place, split, rules, rules, decision, Fraction(0))
+    if fault is None:
+        if same is None or same.column is not split.column:
+            same = twin(split, candidate_splits(sample, split.column, rules), sample)
+        verdict = Verdict.BEST if winners == [same] else Verdict.TIED
+        return Finding(verdict, "split", given=split, better=same)
+    if fault.stop is Stop.PURE and rules.name == "sklearn" and not sums_are_exact(sample.root):
+        # Its counts are the parent's less the sibling's, so rounded sums leave a trace.
+        return replace(fault, verdict=Verdict.DEVIATION)
+    loose, tight = nudged(rules, sample, -1), nudged(rules, sample, 1)
+    if not rules.tolerance and not scored_exactly(split, sample):
+        loose = replace(loose, split_zero_gain=True)
+    rivals = decision if tight == rules else decision_at(place, tight)
+    if _fault(place, split, rules, loose, rivals, allowance(sample) + rules.tolerance) is None:
+        return replace(fault, verdict=Verdict.ROUNDING)
+    return fault
+
+
+def _winning_splits(decision: Decision, rules: Rules) -> list[Split]:
+    if decision.winner is None:
+        return []
+    return [
+        split
+        for candidate in decision.tied
+        for split in candidate.splits
+        if split is candidate.split or score_of(split, rules, candidate.cuts) == candidate.score
+    ]
+
+
+def _inadmissible(place: Place, split: Split, rules: Rules) -> Reason | None:
+    sample, column = place.sample, split.column
+    if sum(map(bool, split.sizes)) < 2:
+        return Reason.ONE_SIDED
+    if column not in available(sample.table, rules, place.used):
+        return Reason.REUSED
+    if twin(split, candidate_splits(sample, column, rules), sample):
+        return None
+    if twin(split, (other for other, _ in possible_splits(sample, column, rules)), sample):
+        return Reason.TOO_SMALL
+    routed = split.test.gap_branch is not None
+    if routed != (rules.missing == "best-side") and GAP in sample.counts_by_code(column):
+        return Reason.GAPS
+    return Reason.TOO_CLOSE if isinstance(split.test, Cut) else Reason.SHAPE
+
+
+def _fault(
+    place: Place, split: Split, rules: Rules, limits: Rules, decision: Decision, margin: Fraction
+) -> Finding | None:
+    """What is wrong with a split that is held to `limits` and may lose by `margin`."""
+    better = decision.winner.split if decision.winner else None
+    if stop := early_stop(place.sample, limits, place.depth):
+        return _wrong(Reason.NEEDLESS, split, stop=stop)
+    if reason := _inadmissible(place, split, limits):
+        return _wrong(reason, split, better)
+    own = next((c for c in decision.candidates if c.split.column is split.column), None)
+    cuts = own.cuts if own else None
+    if own is None and rules.mdl_correction and isinstance(split.test, Cut):
+        cuts = sum(1 for _ in candidate_splits(place.sample, split.column, limits))
+    gain = split.gain - mdl_penalty(split, cuts)
+    if own is None and cuts and gain <= rules.tolerance:
+        return _wrong(Reason.CORRECTED_AWAY, split, better, Quantity.GAIN, gain)
+    if decision.stop is Stop.NO_MEAN:
+        return _wrong(Reason.NEEDLESS, split, stop=Stop.NO_MEAN)
+    score, quantity = score_of(split, rules, cuts), score_quantity(rules)
+    barred = decision.mean_gain is not None and gain + margin < _bar(decision, rules)
+    if not barred and (rival := _beaten_by(split, score, decision, rules, margin)):
+        best = decision.tied[0] if rival.eligible and decision.tied else rival
+        if best.split.column is not split.column:
+            return _wrong(Reason.WORSE_ATTRIBUTE, split, best.split, quantity, score, best.score)
+    if own:
+        ranking = cut_quantity(rules)
+        mine, best_cut = split.measure(ranking, rules), own.split.measure(ranking, rules)
+        if _shortfall(mine, best_cut, ranking) > _margin(margin, ranking, split, own.split):
+            return _wrong(Reason.WORSE_CUT, split, own.split, ranking, mine, best_cut)
+    if barred:
+        return _wrong(Reason.BELOW_MEAN, split, better, Quantity.GAIN, gain, decision.mean_gain)
+    if rival:
+        return _wrong(Reason.WORSE_ATTRIBUTE, split, rival.split, quantity, score, rival.score)
+    if gains_too_little(split, score, limits) or (
+        limits.min_decrease and weighted_decrease(split, place.sample, rules) < limits.min_decrease
+    ):
+        return _wrong(Reason.NEEDLESS, split, None, quantity, score, stop=Stop.NO_GAIN)
+    return None
+
+
+def _bar(decision: Decision, rules: Rules) -> Exact:
+    return exact(0) if decision.mean_gain is None else decision.mean_gain - rules.mean_gain_slack
+
+
+def _shortfall(score: Exact, best: Exact, quantity: Quantity) -> Exact:
+    return score - best if lower_is_better(quantity) else best - score
+
+
+def _margin(margin: Fraction, quantity: Quantity, *splits: Split) -> Fraction:
+    if quantity is not Quantity.GAIN_RATIO or not margin:
+        return margin
+    return max(ratio_allowance(margin, split) for split in splits)
+
+
+def _beaten_by(
+    split: Split, score: Exact, decision: Decision, rules: Rules, margin: Fraction
+) -> Candidate | None:
+    """Another attribute that wins whichever of its tied cuts a program takes."""
+    quantity = score_quantity(rules)
+    for rival in decision.candidates:
+        if rival.split.column is split.column or not rival.eligible:
+            continue
+        # Rounding can drop a gain that equals the mean, but treats equal terms alike.
+        on_the_bar = decision.mean_gain is not None and rival.gain < _bar(decision, rules) + margin
+        if on_the_bar and _mixed(rival.split) != _mixed(split):
+            continue
+        if all(
+            _shortfall(score, score_of(other, rules, rival.cuts), quantity)
+            > _margin(margin, quantity, split, other)
+            for other in rival.splits
+        ):
+            return rival
+    return None
+
+
+def _mixed(split: Split) -> list[Counts]:
+    """The branches that add to the conditional entropy."""
+    return [counts for counts in split.counts if sum(map(bool, counts)) > 1]
+
+
+def judge_leaf(place: Place, rules: Rules, decision: Decision) -> Finding:
+    winner, sample = decision.winner, place.sample
+    if winner is None:
+        return Finding(Verdict.BEST, "leaf", stop=decision.stop)
+    finding = Finding(
+        Verdict.WRONG,
+        "leaf",
+        Reason.EARLY_LEAF,
+        better=winner.split,
+        quantity=score_quantity(rules),
+        better_score=winner.score,
+    )
+    tight = nudged(rules, sample, 1)
+    if not scored_exactly(winner.split, sample):
+        if rules.name == "sklearn":  # it stops where the decrease comes out below zero
+            tight = replace(tight, min_decrease=max(tight.min_decrease, allowance(sample.root)))
+        if not rules.split_zero_gain:
+            tight = replace(tight, min_gain=max(tight.min_gain, allowance(sample)))
+        if decision.mean_gain is not None and len(decision.candidates) > 2:
+            tight = replace(tight, mean_gain_slack=rules.mean_gain_slack - allowance(sample))
+    if tight != rules and decision_at(place, tight).winner is None:
+        return replace(finding, verdict=Verdict.ROUNDING)
+    if not rules.min_gain and not rules.min_decrease:
+        return finding
+    # Cuts that tie on gain differ in ratio, so one of them may fall short of the limit.
+    if all(
+        any(gains_too_little(s, score_of(s, rules, c.cuts), rules) for s in c.splits)
+        for c in decision.candidates
+        if c.eligible
+    ):
+        return Finding(Verdict.TIED, "leaf", stop=Stop.NO_GAIN)
+    return finding

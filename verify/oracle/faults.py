@@ -1,0 +1,177 @@
+"""Faults that have been reported against tree libraries, as predictions of what a node shows."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from verify.data.table import GAP, Continuous
+from verify.exact import Exact, exact, in_base
+from verify.oracle.allowance import sums_are_exact
+from verify.oracle.choices import twin
+from verify.oracle.figures import impurity
+from verify.oracle.findings import Finding, Reason
+from verify.oracle.layout import Binding, Layout
+from verify.trees.candidates import candidate_splits
+from verify.trees.choosing import Stop, available, best_of, early_stop, rank
+from verify.trees.measures import Counts
+from verify.trees.quantities import Quantity
+from verify.trees.rules import Rules
+from verify.trees.splits import Cut, Split
+
+_CLOSE = Fraction(1, 10**6)
+_HALF_RANGES = (2**127, 2**1023)
+"""Two values above one of these overflow float32 or float64 when they are added."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One node, with every split that the rules offer there."""
+
+    layout: Layout
+    index: int
+    rules: Rules
+
+    @cached_property
+    def offers(self) -> list[list[Split]]:
+        place, rules = self.layout.place(self.index), self.rules
+        if early_stop(place.sample, rules, place.depth):
+            return []
+        columns = available(place.sample.table, rules, place.used)
+        offers = (list(candidate_splits(place.sample, column, rules)) for column in columns)
+        return [splits for splits in offers if splits]
+
+    @cached_property
+    def chosen(self) -> Split | None:
+        """The offer that the tree took."""
+        binding, sample = self.layout.binding(self.index), self.layout.sample(self.index)
+        if not isinstance(binding, Binding):
+            return None
+        return twin(sample.split(binding.test), (s for o in self.offers for s in o), sample)
+
+    def known_counts(self, split: Split) -> dict[int, Counts]:
+        by_code = self.layout.sample(self.index).counts_by_code(split.column)
+        return {code: counts for code, counts in by_code.items() if code != GAP}
+
+    def follows_without(self, skipped: Callable[["Scene", Split], bool]) -> bool:
+        """Whether the node is what a program does that overlooks these splits."""
+        kept = ([s for s in o if s is self.chosen or not skipped(self, s)] for o in self.offers)
+        decision = rank([c for o in kept if (c := best_of(o, self.rules))], self.rules)
+        if decision.winner is None:
+            return self.layout.binding(self.index) is None
+        return any(split is self.chosen for c in decision.tied for split in c.splits)
+
+    def follows_score(self, score: Callable[["Scene", Split], Exact]) -> bool:
+        """Whether the node is what a program does that ranks by this."""
+        if self.layout.binding(self.index) is None:
+            return not self.offers
+        if self.chosen is None:
+            return False
+        own = score(self, self.chosen)
+        return all(own >= score(self, split) for splits in self.offers for split in splits)
+
+
+def _constant_but_for_gaps(scene: Scene, split: Split) -> bool:
+    return len(scene.known_counts(split)) < 2
+
+
+def _beside_repeats(scene: Scene, split: Split) -> bool:
+    if not isinstance(split.test, Cut):
+        return False
+    by_code = scene.known_counts(split)
+    sides = [[code for code in by_code if split.test.branch_of(code) == side] for side in (0, 1)]
+    return any(sum(map(bool, by_code[code])) > 1 for code in (*sides[0][-1:], *sides[1][:1]))
+
+
+def _has_pure_child(scene: Scene, split: Split) -> bool:
+    return any(sum(map(bool, counts)) == 1 for counts in split.counts)
+
+
+def _end_cut(side: int) -> Callable[[Scene, Split], bool]:
+    def is_end(scene: Scene, split: Split) -> bool:
+        sides = [split.test.branch_of(code) for code in scene.known_counts(split)]
+        return isinstance(split.test, Cut) and sides.count(side) == 1
+
+    return is_end
+
+
+def _unweighted(scene: Scene, split: Split) -> Exact:
+    parts = [impurity(counts, scene.rules) for counts in split.counts if any(counts)]
+    return -sum(parts, exact(0)) / len(parts)
+
+
+def _carried_split_info(scene: Scene, split: Split) -> Exact:
+    position = scene.layout.root.table.position
+    earlier = [
+        o[0] for o in scene.offers if position(o[0].column.name) < position(split.column.name)
+    ]
+    infos = (other.measure(Quantity.SPLIT_INFO, scene.rules) for other in (*earlier, split))
+    return split.gain / sum(infos, exact(0))
+
+
+def _inflated(scene: Scene, split: Split) -> Exact:
+    """Rows with a gap stay in the denominator but join no branch."""
+    sample = scene.layout.sample(scene.index)
+    parts = (impurity(c, scene.rules) * Fraction(sum(c), sample.weight) for c in split.counts)
+    return impurity(sample.counts, scene.rules) - sum(parts, exact(0))
+
+
+def choice_faults(rules: Rules) -> Iterator[tuple[str, Callable[[Scene], bool]]]:
+    """Each fault that changes what is chosen, with the test of whether a node fits it."""
+    if rules.criterion == "gain-ratio":
+        yield "gain-not-ratio", lambda scene: scene.follows_score(lambda _, split: split.gain)
+        yield "split-info-not-reset", lambda scene: scene.follows_score(_carried_split_info)
+    if rules.missing == "best-side":
+        yield "constant-with-gaps", lambda scene: scene.follows_without(_constant_but_for_gaps)
+    else:
+        yield "gaps-inflate-gain", lambda scene: scene.follows_score(_inflated)
+    yield "children-unweighted", lambda scene: scene.follows_score(_unweighted)
+    yield "pure-child-rejected", lambda scene: scene.follows_without(_has_pure_child)
+    yield "first-cut-skipped", lambda scene: scene.follows_without(_end_cut(0))
+    yield "last-cut-skipped", lambda scene: scene.follows_without(_end_cut(1))
+    yield "repeats-skipped", lambda scene: scene.follows_without(_beside_repeats)
+
+
+def plain_faults(scene: Scene, finding: Finding) -> Iterator[str]:
+    """The faults that a finding shows by itself."""
+    node = scene.layout.node(scene.index)
+    if finding.reason is Reason.CLASS_COLUMN:
+        yield "class-column"
+    if finding.stop is Stop.PURE and not sums_are_exact(scene.layout.root):
+        yield "pure-node-split"
+    if node.threshold and node.threshold.value is None and isinstance(node.column, Continuous):
+        largest = max(abs(node.column.values[0]), abs(node.column.values[-1]))
+        if finding.aspect == "split" and any(h <= largest < 2 * h for h in _HALF_RANGES):
+            yield "midpoint-overflow"
+    if finding.figure:
+        yield from _figure_faults(scene, finding)
+
+
+def _figure_faults(scene: Scene, finding: Finding) -> Iterator[str]:
+    layout, rules, figure = scene.layout, scene.rules, finding.figure
+    assert figure
+    stated, true = finding.given_score, finding.better_score
+    guesses: dict[str, Exact] = {}
+    in_bits = rules.criterion == "entropy" or (rules.criterion, figure.kind) == (
+        "gain-ratio",
+        "impurity",
+    )
+    if true is not None and figure.kind in ("impurity", "score") and in_bits:
+        guesses["natural-log"] = in_base(true, "e")
+    if figure.kind == "impurity" and scene.index:
+        parent = layout.parent(scene.index)
+        whole = impurity(layout.sample(parent).counts, rules)
+        others = (layout.sample(c).counts for c in layout.children(parent) if c != scene.index)
+        guesses["parent-minus-left"] = whole - sum((impurity(c, rules) for c in others), exact(0))
+    for splits in scene.offers if figure.kind == "score" else ():
+        if splits[0].column.name == figure.subject and true is not None:
+            guesses["gaps-inflate-gain"] = max(_inflated(scene, split) for split in splits)
+            if rules.criterion == "gini":
+                guesses["gini-index"] = min(s.measure(Quantity.GINI_INDEX, rules) for s in splits)
+    fitting = [
+        n for n, guess in guesses.items() if stated is not None and abs(guess - stated) < _CLOSE
+    ]
+    yield from fitting
+    has_gaps = any(column.gaps() for column in layout.root.table.attributes)
+    if has_gaps and not fitting and rules.missing == "best-side" and figure.kind != "score":
+        yield "gap-count-leaks"

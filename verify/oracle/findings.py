@@ -1,0 +1,98 @@
+"""What is found at one node."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, TypeAlias
+
+from verify.exact import Exact
+from verify.oracle.given import Figure, Stated
+from verify.trees.choosing import Stop
+from verify.trees.quantities import Quantity
+from verify.trees.splits import Split
+
+
+class Verdict(StrEnum):
+    """From the mildest. A node has the gravest verdict among its findings."""
+
+    BEST = "best"
+    TIED = "tied"
+    ROUNDING = "rounding"
+    DEVIATION = "deviation"
+    UNDECIDABLE = "undecidable"
+    WRONG = "wrong"
+
+    def fails(self, strict: bool) -> bool:
+        return self is Verdict.WRONG or (strict and self in (Verdict.ROUNDING, Verdict.DEVIATION))
+
+
+Aspect: TypeAlias = Literal["split", "leaf", "threshold", "label", "figure", "pruning"]
+
+
+class Reason(StrEnum):
+    AS_RULES = "as-rules"
+    WORSE_ATTRIBUTE = "worse-attribute"
+    WORSE_CUT = "worse-cut"
+    """Its own attribute has a better threshold, subset or side for the gaps."""
+    BELOW_MEAN = "below-mean"
+    CORRECTED_AWAY = "corrected-away"
+    NEEDLESS = "needless-split"
+    ONE_SIDED = "one-sided"
+    TOO_SMALL = "branch-too-small"
+    TOO_CLOSE = "values-too-close"
+    REUSED = "attribute-reused"
+    SHAPE = "shape"
+    GAPS = "gap-routing"
+    CLASS_COLUMN = "class-column"
+    NO_BRANCH = "value-without-branch"
+    EARLY_LEAF = "early-leaf"
+    MISPLACED = "misplaced-threshold"
+    MINORITY = "minority-label"
+    EMPTY_LABEL = "empty-branch-label"
+    MISREPORTED = "misreported"
+    PRUNED = "pruned"
+    RAISED = "raised"
+    OVER_PRUNED = "over-pruned"
+    UNDER_PRUNED = "under-pruned"
+    NOT_PRUNED = "not-pruned"
+    NOT_RAISED = "not-raised"
+    OUT_OF_TURN = "out-of-turn"
+    TOO_MANY_LEAVES = "too-many-leaves"
+    UNREACHED = "unreached"
+    LIMIT = "limit"
+
+
+@dataclass(frozen=True)
+class Cause:
+    """What would explain a finding: another convention, another rule set or a known fault."""
+
+    kind: Literal["convention", "rules", "fault"]
+    name: str
+    value: object = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    aspect: Aspect
+    reason: Reason = Reason.AS_RULES
+    given: Split | None = None
+    better: Split | None = None
+    """What the rules do here or, where the tree is right, their form of its split."""
+    quantity: Quantity | None = None
+    given_score: Exact | None = None
+    better_score: Exact | None = None
+    """The better split's score, or the true value of a figure."""
+    stop: Stop | None = None
+    figure: Figure | None = None
+    threshold: Stated | None = None
+    labels: tuple[str, ...] = ()
+    """The right labels, or the values that have no branch."""
+    excuse: str | None = None
+    """Why it cannot be decided: a setting, "pruned", "ties", "digits" or a limit's message."""
+    causes: tuple[Cause, ...] = ()
+
+    @property
+    def loss(self) -> Exact | None:
+        if self.given_score is None or self.better_score is None:
+            return None
+        return abs(self.better_score - self.given_score)

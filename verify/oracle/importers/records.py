@@ -1,0 +1,85 @@
+"""Our JSON form of a tree."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from verify.data.cells import cell_text
+from verify.data.table import Table
+from verify.errors import InputError
+from verify.oracle.given import Branch, Figure, GivenNode, GivenTree
+from verify.oracle.importers.naming import attribute, label_code, stated
+from verify.oracle.importers.walking import Queue
+from verify.trees.serialising import TREE_VERSION
+
+_SIDES = {("<=", ">"): False, ("<", ">="): True}
+
+
+def is_record(tree: Mapping[Any, Any]) -> bool:
+    """Nested dicts have one key, whose value is a mapping of branches."""
+    if len(tree) != 1:
+        return any(key in tree for key in ("tree", "label", "branches"))
+    key, value = next(iter(tree.items()))
+    if key == "tree" and isinstance(value, Mapping):
+        return "label" in value or "branches" in value
+    return key in ("label", "branches") and not isinstance(value, Mapping)
+
+
+def read_record(record: Mapping[str, Any], table: Table) -> GivenTree:
+    if str(version := record.get("version", TREE_VERSION)) != str(TREE_VERSION):
+        raise InputError(f"the tree has version {version}; this verify reads {TREE_VERSION}")
+    queue = Queue(record.get("tree", record))
+    return GivenTree("json", queue.read(lambda node: _node(node, table, queue)))
+
+
+def _node(node: Any, table: Table, queue: Queue) -> GivenNode:
+    if not isinstance(node, Mapping):
+        raise InputError(f"a node must be an object, not {str(node)[:40]!r}")
+    label, figures = label_code(table, node.get("label")), tuple(_figures(node))
+    listed = node.get("branches")
+    if not listed:
+        if "label" not in node:
+            raise InputError('a node needs "branches" or a "label"')
+        return GivenNode(label, figures=figures)
+    if not isinstance(listed, list | tuple) or not all(
+        isinstance(branch, Mapping) and "value" in branch and "node" in branch for branch in listed
+    ):
+        raise InputError('"branches" must be a list of objects with "value" and "node"')
+    if node.get("attribute") is None:
+        raise InputError('a node with "branches" needs an "attribute"')
+    column = attribute(table, node["attribute"])
+    threshold, strict = None, False
+    if node.get("threshold") is not None:
+        threshold = stated(node["threshold"], '"threshold"')
+        listed = sorted(listed, key=lambda branch: str(branch["value"]))
+        sides = tuple(str(branch["value"]) for branch in listed)
+        if len(sides) != 2 or sides not in _SIDES:
+            raise InputError(f'under a threshold the branches are "<=" and ">", not {list(sides)}')
+        strict = _SIDES[sides[0], sides[1]]
+    branches = tuple(
+        Branch(
+            queue.add(branch["node"], f"{column.name} {branch['value']}"),
+            () if threshold else _values(branch["value"]),
+            missing=bool(branch.get("missing")),
+        )
+        for branch in listed
+    )
+    if sum(branch.missing for branch in branches) > 1:
+        raise InputError('only one branch can have "missing": true')
+    return GivenNode(label, column, branches, threshold, strict, figures)
+
+
+def _values(given: object) -> tuple[str, ...]:
+    return tuple(map(cell_text, given if isinstance(given, list | tuple | set) else [given]))
+
+
+def _figures(node: Mapping[str, Any]) -> Iterator[Figure]:
+    if node.get("weight") is not None:
+        yield Figure("weight", stated(node["weight"], '"weight"'))
+    if node.get("impurity") is not None:
+        yield Figure("impurity", stated(node["impurity"], '"impurity"'))
+    scores = node.get("scores") or {}
+    if not isinstance(scores, Mapping):
+        raise InputError('"scores" must be an object with a number for each attribute')
+    for name, score in scores.items():
+        value = score.get("value") if isinstance(score, Mapping) else score
+        yield Figure("score", stated(value, f"the score of {name}"), str(name))

@@ -1,0 +1,179 @@
+"""The judgement on a whole tree."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar
+
+from verify.data.table import Table
+from verify.oracle.explaining import explained
+from verify.oracle.findings import Finding, Reason, Verdict
+from verify.oracle.given import GivenTree
+from verify.oracle.judging import check_same_rows, judge_nodes
+from verify.oracle.layout import Layout
+from verify.trees.rules import Rules
+from verify.trees.sample import Sample
+from verify.trees.trimming import trims
+
+_GRAVITY = {verdict: rank for rank, verdict in enumerate(Verdict)}
+_SCREENED = (None, Verdict.BEST, Verdict.TIED)
+
+
+@dataclass(frozen=True, eq=False)
+class JudgedNode:
+    index: int
+    """The estimator's own number for the node, or its number in the order read."""
+    verdict: Verdict
+    findings: tuple[Finding, ...] = field(repr=False)
+    """The one on its split or leaf first. None where the node was proven right in bulk."""
+    _layout: Layout = field(repr=False)
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return self._layout.path(self.index)
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        """The ids of the rows that reach it."""
+        return self.sample.row_ids()
+
+    @property
+    def sample(self) -> Sample:
+        return self._layout.sample(self.index)
+
+    @property
+    def attribute(self) -> str | None:
+        column = self._layout.node(self.index).column
+        return column.name if column else None
+
+    @property
+    def label(self) -> str | None:
+        code = self._layout.node(self.index).label
+        return None if code is None else self._layout.root.table.target.values[code]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Judgement:
+    """True, as is `ok`, where no node fails."""
+
+    rules: Rules
+    strict: bool
+    _layout: Layout
+    _found: Mapping[int, tuple[Finding, ...]]
+    _screened: Sequence[int] = ()
+    """For each node, its place in `_SCREENED`."""
+    describe: ClassVar[Callable[["Judgement"], str]] = repr
+    """What `str` gives. The package's face puts the text report here."""
+
+    @property
+    def table(self) -> Table:
+        return self._layout.root.table
+
+    @property
+    def tree(self) -> GivenTree:
+        return self._layout.tree
+
+    @cached_property
+    def _judged(self) -> dict[int, JudgedNode]:
+        return {
+            index: JudgedNode(index, _gravest(findings), findings, self._layout)
+            for index, findings in self._found.items()
+        }
+
+    @cached_property
+    def nodes(self) -> tuple[JudgedNode, ...]:
+        """Every node, a parent before its children."""
+        if not self._screened:
+            return tuple(self._judged.values())
+        return tuple(
+            JudgedNode(index, verdict, (), self._layout)
+            if (verdict := _SCREENED[status])
+            else self._judged[index]
+            for index, status in enumerate(self._screened)
+        )
+
+    @cached_property
+    def counts(self) -> dict[Verdict, int]:
+        """How many nodes have each verdict."""
+        counts = Counter(node.verdict for node in self._judged.values())
+        counts[Verdict.BEST] += self._screened.count(1)
+        counts[Verdict.TIED] += self._screened.count(2)
+        return {verdict: counts[verdict] for verdict in Verdict}
+
+    @cached_property
+    def remarks(self) -> tuple[JudgedNode, ...]:
+        """The nodes that are neither best nor tied."""
+        plain = (Verdict.BEST, Verdict.TIED)
+        return tuple(node for node in self._judged.values() if node.verdict not in plain)
+
+    @property
+    def failures(self) -> tuple[JudgedNode, ...]:
+        return tuple(
+            node
+            for node in self.remarks
+            if any(finding.verdict.fails(self.strict) for finding in node.findings)
+        )
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures
+
+    @property
+    def complete(self) -> bool:
+        """Whether every node could be decided."""
+        return not self.counts[Verdict.UNDECIDABLE]
+
+    @property
+    def vacuous(self) -> bool:
+        """Whether not even one of the tree's splits, or its only leaf, could be decided."""
+        if self.complete or self.failures:
+            return False
+        choosers = [node for node in self.nodes if node.attribute] or self.nodes
+        return all(node.verdict is Verdict.UNDECIDABLE for node in choosers)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        return Judgement.describe(self)
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items() if count)
+        return f"<Judgement {'ok' if self.ok else 'failed'} by {self.rules.name} rules: {counts}>"
+
+
+def _gravest(findings: tuple[Finding, ...]) -> Verdict:
+    return max((finding.verdict for finding in findings), key=_GRAVITY.__getitem__)
+
+
+def judge_tree(
+    tree: GivenTree,
+    root: Sample,
+    rules: Rules,
+    *,
+    strict: bool = False,
+    pruned: bool = False,
+    explain: bool = True,
+) -> Judgement:
+    layout = Layout(tree, root, rules)
+    check_same_rows(layout)
+    screened = _screen(layout)
+    if screened and not trims(rules):
+        indices = [index for index, status in enumerate(screened) if not status]
+    else:
+        indices, screened = layout.walk(), []
+    found = judge_nodes(layout, rules, indices, pruned)
+    if explain:
+        found = explained(layout, rules, found)
+    if not screened:
+        unreached = Finding(Verdict.UNDECIDABLE, "split", Reason.UNREACHED)
+        for index in indices:
+            if isinstance(layout.binding(index), Finding):
+                found |= {b.child: (unreached,) for b in layout.node(index).branches}
+    return Judgement(rules, strict, layout, found, screened)
+
+
+def _screen(layout: Layout) -> list[int]:
+    """Which nodes are proven right in bulk, where the tree and the rules allow that."""
+    return []

@@ -1,0 +1,148 @@
+"""Following a given tree, node by node."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection
+from dataclasses import replace
+from fractions import Fraction
+
+from verify.data.table import Continuous
+from verify.errors import InputError, LimitError
+from verify.exact import decimal_text
+from verify.oracle.choices import decision_at, judge_leaf, judge_split
+from verify.oracle.figures import judge_figures, judge_label, judge_threshold
+from verify.oracle.findings import Aspect, Finding, Reason, Verdict
+from verify.oracle.layout import Layout
+from verify.oracle.trimmed import after_trimming
+from verify.trees.choosing import Decision
+from verify.trees.rules import Rules
+from verify.trees.trimming import trims
+
+_FREE_CHOICES = {Reason.WORSE_ATTRIBUTE, Reason.EARLY_LEAF, Reason.OVER_PRUNED, Reason.OUT_OF_TURN}
+_EXCUSED = {
+    "max_features": _FREE_CHOICES,
+    "splitter": {*_FREE_CHOICES, Reason.WORSE_CUT, Reason.TOO_CLOSE},
+    "monotonic_cst": {*_FREE_CHOICES, Reason.WORSE_CUT, Reason.MINORITY},
+    "pruned": {Reason.EARLY_LEAF, Reason.OVER_PRUNED, Reason.UNDER_PRUNED, Reason.NOT_RAISED},
+}
+
+
+def check_same_rows(layout: Layout) -> None:
+    """An estimator that was fitted on other rows is a mistake in the call, not in the tree."""
+    if layout.tree.source != "sklearn":
+        return
+    root = layout.root
+    fitted = [layout.node(0), *(layout.node(b.child) for b in layout.node(0).branches)]
+    sizes = {"rows": Fraction(len(root.rows)), "weight": Fraction(root.weight)}
+    for position, (kind, true) in enumerate(sizes.items()):
+        whole, *parts = (node.figures[position].stated.value or Fraction(0) for node in fitted)
+        margin = whole / 2**30
+        if abs(whole - true) > margin and (not parts or abs(sum(parts, -whole)) <= margin):
+            raise InputError(
+                f"the tree was fitted on {fitted[0].figures[position].stated.text} {kind}, but the "
+                f"table has {decimal_text(true)}: give the same rows, and any sample_weight as "
+                "load(X, y, weights=...)"
+            )
+
+
+def judge_nodes(
+    layout: Layout, rules: Rules, indices: Collection[int], pruned: bool = False
+) -> dict[int, tuple[Finding, ...]]:
+    """The findings at these nodes, each beginning with the one on its split or leaf.
+
+    Rules that prune need all the nodes.
+    """
+    decisions: dict[int, Decision] = {}
+    growth = {index: _growth(layout, index, rules, decisions) for index in indices}
+    whole: tuple[Finding, ...] = ()
+    if trims(rules):
+        growth, whole = _with_pruning(layout, rules, growth)
+    excuses = [*layout.tree.blind, *["pruned"] * pruned]
+    found = {}
+    for index, choice in growth.items():
+        findings = [choice, *(whole if index == 0 else ())]
+        if index in decisions:
+            findings += _statements(layout, index, rules, choice, decisions[index])
+        found[index] = tuple(_excused(finding, excuses) for finding in findings)
+    return found
+
+
+def _growth(layout: Layout, index: int, rules: Rules, decisions: dict[int, Decision]) -> Finding:
+    binding = layout.binding(index)
+    if isinstance(binding, Finding):
+        return binding
+    place = layout.place(index)
+    try:
+        decisions[index] = decision = decision_at(place, rules)
+        if binding is None:
+            return judge_leaf(place, rules, decision)
+        return judge_split(place, binding.test, rules, decision)
+    except LimitError as error:
+        aspect: Aspect = "leaf" if binding is None else "split"
+        return Finding(Verdict.UNDECIDABLE, aspect, Reason.LIMIT, excuse=str(error))
+
+
+def _with_pruning(
+    layout: Layout, rules: Rules, growth: dict[int, Finding]
+) -> tuple[dict[int, Finding], tuple[Finding, ...]]:
+    """The findings after pruning, and any on the tree as a whole."""
+    try:
+        found = after_trimming(layout, rules, growth)
+    except LimitError as error:
+        return _in_doubt(growth, str(error)), ()
+    if not (rules.collapse or rules.error_pruning) or not _any_wrong(found):
+        return found, ()
+    if "error_pruning" not in layout.tree.settings or not rules.error_pruning:
+        # A tree that is grown rightly and merely left unpruned is not called wrong.
+        unpruned = (Finding(Verdict.DEVIATION, "pruning", Reason.NOT_PRUNED),)
+        if not _any_wrong(growth):
+            return growth, unpruned
+        if rules.collapse and rules.error_pruning:
+            collapsed = after_trimming(layout, replace(rules, error_pruning=False), growth)
+            if not _any_wrong(collapsed):
+                return collapsed, unpruned
+    if rules.error_pruning and rules.subtree_raising and _has_vague_threshold(layout):
+        return _in_doubt(found, "digits"), ()
+    return found, ()
+
+
+def _any_wrong(found: dict[int, Finding]) -> bool:
+    return any(finding.verdict is Verdict.WRONG for finding in found.values())
+
+
+def _in_doubt(found: dict[int, Finding], excuse: str) -> dict[int, Finding]:
+    return {
+        index: replace(finding, verdict=Verdict.UNDECIDABLE, excuse=excuse)
+        if finding.verdict is Verdict.WRONG
+        else finding
+        for index, finding in found.items()
+    }
+
+
+def _has_vague_threshold(layout: Layout) -> bool:
+    """Whether a printed threshold fits several values, so that raised rows could go either way."""
+    for node in map(layout.node, layout.walk()):
+        stated, column = node.threshold, node.column
+        if stated and stated.value is not None and isinstance(column, Continuous):
+            low, high = stated.value - stated.slack, stated.value + stated.slack
+            if bisect_right(column.values, high) - bisect_left(column.values, low) > 1:
+                return True
+    return False
+
+
+def _statements(
+    layout: Layout, index: int, rules: Rules, choice: Finding, decision: Decision
+) -> list[Finding]:
+    findings = [judge_label(layout, index, rules), *judge_figures(layout, index, rules, decision)]
+    is_right = choice.verdict in (Verdict.BEST, Verdict.TIED)
+    if is_right and choice.better and "splitter" not in layout.tree.blind:
+        sample = layout.sample(index)
+        findings.insert(0, judge_threshold(layout.node(index), sample, choice.better, rules))
+    return [finding for finding in findings if finding]
+
+
+def _excused(finding: Finding, excuses: list[str]) -> Finding:
+    if finding.verdict is Verdict.WRONG:
+        for excuse in excuses:
+            if finding.reason in _EXCUSED[excuse]:
+                return replace(finding, verdict=Verdict.UNDECIDABLE, excuse=excuse)
+    return finding

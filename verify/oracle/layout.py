@@ -1,0 +1,223 @@
+"""A given tree laid over the training rows."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from verify.data.table import GAP, Continuous, Nominal
+from verify.errors import InputError, unknown_name
+from verify.exact import decimal_text, rational
+from verify.oracle.findings import Finding, Reason, Verdict
+from verify.oracle.given import GivenNode, GivenTree
+from verify.oracle.importers.naming import find_value
+from verify.trees.rules import Rules
+from verify.trees.sample import Sample
+from verify.trees.splits import Cut, Grouping, Test, branch_text
+
+
+@dataclass(frozen=True)
+class Binding:
+    """A node's test, and for each of its branches the node that follows."""
+
+    test: Test
+    children: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """The rows at a node, and what the way there means to the rules."""
+
+    sample: Sample
+    depth: int
+    used: frozenset[str]
+
+
+class Layout:
+    """Everything is worked out for the nodes asked about, and no others."""
+
+    def __init__(self, tree: GivenTree, root: Sample, rules: Rules) -> None:
+        self.tree, self.root, self.rules = tree, root, rules
+        self.shortcut: tuple[Callable[[int], Sample], Callable[[int], int]] | None = None
+        """Gives any node's rows and parent without a walk from the root."""
+        self._nodes: dict[int, GivenNode] = {}
+        self._samples = {0: root}
+        self._bindings: dict[int, Binding | Finding | None] = {}
+
+    def node(self, index: int) -> GivenNode:
+        if index not in self._nodes:
+            self._nodes[index] = self.tree.nodes[index]
+        return self._nodes[index]
+
+    @cached_property
+    def _parents(self) -> dict[int, int]:
+        indices = range(len(self.tree.nodes))
+        return {branch.child: index for index in indices for branch in self.node(index).branches}
+
+    def parent(self, index: int) -> int:
+        return self.shortcut[1](index) if self.shortcut else self._parents[index]
+
+    def ancestors(self, index: int) -> list[int]:
+        """From the root down to the parent."""
+        line = []
+        while index:
+            line.append(index := self.parent(index))
+        return line[::-1]
+
+    def children(self, index: int) -> tuple[int, ...]:
+        """Those that the test leads to."""
+        binding = self.binding(index)
+        return binding.children if isinstance(binding, Binding) else ()
+
+    def walk(self, start: int = 0) -> list[int]:
+        """The nodes that a test leads to, depth first."""
+        found, pending = [], [start]
+        while pending:
+            found.append(index := pending.pop())
+            pending += reversed(self.children(index))
+        return found
+
+    def sample(self, index: int) -> Sample:
+        if index not in self._samples and self.shortcut:
+            self._samples[index] = self.shortcut[0](index)
+        if index not in self._samples:
+            undivided = [self.parent(index)]
+            while undivided[-1] not in self._samples:
+                undivided.append(self.parent(undivided[-1]))
+            for above in reversed(undivided):
+                self._divide(above)
+        return self._samples[index]
+
+    def _divide(self, index: int) -> None:
+        for branch in self.node(index).branches:
+            self._samples.setdefault(branch.child, Sample(self.root.table, (), root=self.root))
+        if isinstance(binding := self.binding(index), Binding):
+            parts = self._samples[index].divide(binding.test)
+            self._samples.update(zip(binding.children, parts, strict=True))
+
+    def place(self, index: int) -> Place:
+        above = [self.node(ancestor).column for ancestor in self.ancestors(index)]
+        return Place(self.sample(index), len(above), frozenset(c.name for c in above if c))
+
+    def path(self, index: int) -> tuple[str, ...]:
+        line = self.ancestors(index)
+        steps = []
+        for above, below in zip(line, [*line[1:], index], strict=False):
+            binding, node = self.binding(above), self.node(above)
+            if isinstance(binding, Binding) and below in binding.children:
+                steps.append(branch_text(binding.test, binding.children.index(below)))
+            elif node.column:
+                values = next(branch.values for branch in node.branches if branch.child == below)
+                steps.append(f"{node.column.name}={','.join(values)}")
+        return tuple(steps)
+
+    def binding(self, index: int) -> Binding | Finding | None:
+        """None at a leaf, and a finding where the node's test cannot be applied to its rows."""
+        if index not in self._bindings:
+            self._bindings[index] = self._bind(index)
+        return self._bindings[index]
+
+    def _bind(self, index: int) -> Binding | Finding | None:
+        node = self.node(index)
+        column = node.column
+        if column is None:
+            return None
+        if column is self.root.table.target:
+            return Finding(Verdict.WRONG, "split", Reason.CLASS_COLUMN)
+        if isinstance(column, Continuous):
+            return _bind_cut(node, column, self.rules)
+        if node.threshold:
+            raise InputError(
+                f"the tree cuts {column.name} at {node.threshold.text}, but the table has it as "
+                f"nominal: read it with --continuous {column.name}"
+            )
+        return _bind_groups(node, column, self.sample(index), self.rules)
+
+
+def _gap_branch(node: GivenNode, children: tuple[int, ...]) -> int | None:
+    marked = (b.child for b in node.branches if b.missing and b.child in children)
+    return next((children.index(child) for child in marked), None)
+
+
+def _bind_cut(node: GivenNode, column: Continuous, rules: Rules) -> Binding:
+    values, stated = column.values, node.threshold
+    if not len(values):
+        raise InputError(f"the tree cuts {column.name}, which has no value in the table")
+    if stated is None:
+        return _bind_two_values(node, column)
+    children = tuple(branch.child for branch in node.branches)
+    gaps, single = _gap_branch(node, children), rules.precision == "float32"
+    if stated.value is None:
+        if stated.text.lstrip("+").startswith("inf"):
+            return Binding(Cut(column, values[-1], gap_branch=gaps, unbounded=True), children)
+        return Binding(Cut(column, values[0] - abs(values[0]) - 1, gap_branch=gaps), children)
+    threshold = stated.value
+    if not single:
+        threshold = _as_in_table(column, threshold, stated.slack)
+    if (
+        node.strict
+        and values[min(below := bisect_left(values, threshold), len(values) - 1)] == threshold
+    ):
+        threshold = values[below - 1] if below else threshold - 1
+    return Binding(Cut(column, threshold, gap_branch=gaps, float32=single), children)
+
+
+def _as_in_table(column: Continuous, threshold: Fraction, slack: Fraction) -> Fraction:
+    """The table's own value, where the threshold is that value as printed or as a double."""
+    reach = slack + abs(threshold) / 2**52
+    code = bisect_right(column.values, threshold + reach) - 1
+    if code < 0 or abs((value := column.values[code]) - threshold) > reach:
+        return threshold
+    same_double = abs(value) < 2**1023 and float(value) == float(threshold)
+    return value if slack or same_double else threshold
+
+
+def _bind_two_values(node: GivenNode, column: Continuous) -> Binding:
+    """A branch for each value of a column of 0 and 1, say, is the one cut that it has."""
+    texts = [decimal_text(value) for value in column.values[:3]]
+    as_nominal = Nominal(column.name, texts, ())
+    codes = [find_value(as_nominal, b.values[0]) if b.values else None for b in node.branches]
+    if len(texts) != 2 or codes not in ([0, 1], [1, 0]):
+        raise InputError(
+            f"the tree has a branch for each value of {column.name}, but the table has it as "
+            f"continuous: read it with --nominal {column.name}, or --nominal '*' for all"
+        )
+    children = tuple(node.branches[codes.index(code)].child for code in (0, 1))
+    middle = sum(map(rational, texts), Fraction(0)) / 2
+    return Binding(Cut(column, middle, gap_branch=_gap_branch(node, children)), children)
+
+
+def _bind_groups(
+    node: GivenNode, column: Nominal, sample: Sample, rules: Rules
+) -> Binding | Finding:
+    groups: dict[int, tuple[int, ...]] = {}
+    strangers = []
+    for branch in node.branches:
+        found = {value: find_value(column, value) for value in branch.values}
+        strangers += [value for value, code in found.items() if code is None]
+        codes = {code for code in found.values() if code is not None}
+        if branch.others:
+            codes = set(range(len(column.values))) - codes
+        if codes or branch.missing:
+            groups[branch.child] = tuple(sorted(codes))
+    taken = [code for group in groups.values() for code in group]
+    if len(set(taken)) < len(taken):
+        raise InputError(f"a value of {column.name} is in two branches of one node")
+    lost = sorted(sample.counts_by_code(column).keys() - {GAP, *taken})
+    if strangers and lost and set(strangers) <= set(sample.table.target.values):
+        return Finding(Verdict.WRONG, "split", Reason.CLASS_COLUMN)
+    if strangers and lost:
+        raise unknown_name(f"value of {column.name} in the tree:", strangers[0], column.values)
+    if strangers and rules.many_values is not None:
+        raise InputError(
+            f"the tree has a branch for {column.name} = {strangers[0]}, which the table lacks. "
+            "These rules count the declared values, so give the ARFF file that declares them"
+        )
+    if lost:
+        names = tuple(column.values[code] for code in lost)
+        return Finding(Verdict.WRONG, "split", Reason.NO_BRANCH, labels=names)
+    children, listed = tuple(groups), tuple(groups.values())
+    multiway = all(len(group) == 1 for group in listed)
+    test = Grouping(column, listed, multiway, gap_branch=_gap_branch(node, children))
+    return Binding(test, children)
