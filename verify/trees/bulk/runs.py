@@ -31,7 +31,7 @@ def sorted_runs(batch: Batch) -> Iterator[Runs]:
     """For all the columns, a few at a time."""
     frame = batch.frame
     sweep = Sweep(batch)
-    at_once = max(1, min(ENTRIES, 16 * ENTRIES // frame.classes) // len(batch.rows))
+    at_once = max(1, min(ENTRIES // 2, 16 * ENTRIES // frame.classes) // len(batch.rows))
     for continuous in (True, False):
         columns = np.flatnonzero(frame.continuous == continuous)
         for first in range(0, len(columns), at_once):

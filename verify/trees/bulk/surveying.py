@@ -7,18 +7,20 @@ from functools import cached_property
 import numpy as np
 
 from verify.trees.bulk.batch import CLASSES, LOOSE, Batch
-from verify.trees.bulk.bounds import Array, Bounds
+from verify.trees.bulk.bounds import Array
 from verify.trees.bulk.frame import Frame
 from verify.trees.bulk.offers import ALONE
 from verify.trees.bulk.outlook import Outlook, stops_early
+from verify.trees.estimates import log2
 from verify.trees.progress import Progress
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.screening import Unfit, bulk_can
 
 OPEN, BEST, TIED = 0, 1, 2
-FIGURE_ERROR = 2.0**-34
-"""A node is settled only if its reported figures are proved to be this close to the truth."""
+FIGURE_ERROR = 2.0**-44
+"""A node is settled only if its reported figures are proved to be this close to the truth, or
+1 + rows/8 times this where some of its rows have weights that are not whole."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,18 +148,38 @@ class Screened:
         return np.where(best, np.where(outlook.counts > 1, TIED, BEST), OPEN)
 
     def _figures_hold(self, batch: Batch) -> Array:
-        """A share is a quotient of two weights, and so off by less than an impurity."""
-        flat, ids = self._flat, batch.ids
-        units = np.maximum(batch.total_units, 1)
-        room = FIGURE_ERROR - batch.error(slice(None), 1, units, batch.impurity + 1)
-        reported = Bounds(flat.weight[ids], flat.weight[ids]).times(batch.frame.weight(1))
-        shares = batch.totals[CLASSES] / units
+        """Whether the reported figures are proved to be within FIGURE_ERROR.
+
+        Proof. With u = 2**-53 and k classes present, a computed weight or share is off by a factor
+        within 1 ± e, e = 4u where whole units are summed and (2·rows + k + 8)u where the weights
+        were rounded. That moves entropy H by at most e·(H + 1.45), and Gini and error by 2e. `log2`
+        adds 64u, the products and their sum (k + 1)u·H, and the comparison below a few u more.
+        """
+        flat, ids, frame = self._flat, batch.ids, batch.frame
+        places = batch.labels.astype(np.intp) * len(batch) + batch.nodes
+        counts = np.bincount(places, batch.weights, frame.classes * len(batch))
+        counts = counts.reshape(frame.classes, len(batch))
+        weight, present = counts.sum(axis=0), (counts > 0).sum(axis=0)
+        shares = counts / np.where(present, weight, 1)
+        if frame.rules.criterion == "gini":
+            impurity = 1 - (shares * shares).sum(axis=0)
+        elif frame.rules.criterion == "error":
+            impurity = 1 - shares.max(axis=0)
+        else:
+            impurity = -(shares * log2(*np.frexp(np.maximum(shares, 2.0**-54)))).sum(axis=0)
+        relative = 2 * batch.sizes + present + 8 if frame.rounded else 4
+        error = (relative * (impurity + 2) + (present + 1) * (impurity + 1) + 80) * 2.0**-53
+        allowed = np.full(len(batch), FIGURE_ERROR)
+        if batch.weights is not None:
+            fractional = np.bincount(batch.nodes, batch.weights % frame.unit, len(batch)) > 0
+            allowed *= 1 + fractional * batch.sizes / 8
+        room = allowed - error
         result: Array = (
             (flat.rows[ids] == batch.sizes)
-            & (reported.low >= batch.total_weight.high * (1 - FIGURE_ERROR / 2))
-            & (reported.high <= batch.total_weight.low * (1 + FIGURE_ERROR / 2))
-            & (abs(flat.impurity[ids] - batch.impurity) <= room)
+            & (abs(flat.weight[ids] * frame.unit - weight) <= room * weight)
+            & (abs(flat.impurity[ids] - impurity) <= room)
             & (abs(flat.shares[ids].T - shares) <= room).all(axis=0)
+            & ((shares == 0) | (shares > 2.0**-54)).all(axis=0)
         )
         return result
 
