@@ -26,15 +26,20 @@ def stop_of(position: Position) -> Stop | None:
     return early_stop(position.sample, position.rules, position.depth) or position.decision.stop
 
 
+def tied_labels(position: Position) -> tuple[int, ...]:
+    """The classes that share the majority, if several do."""
+    tied = majorities(position.sample.counts) if position.sample.rows else []
+    return tuple(tied) if len(tied) > 1 else ()
+
+
 def summary(position: Position, numbers: Mapping[Position, int], options: Options) -> NodeSummary:
     sample, parent = position.sample, position.parent
-    tied = majorities(sample.counts) if sample.rows else []
     return NodeSummary(
         numbers[position],
         position,
         group_of(sample, options),
         stop_of(position),
-        tuple(tied) if len(tied) > 1 else (),
+        tied_labels(position),
         share_of(parent.split, position.branch) if parent else None,
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from verify.derivation.picture import Picture
 from verify.reports.formulas import Chain, Math, boxes, plain
@@ -40,33 +40,42 @@ class Bullets:
     items: tuple[Line, ...]
 
 
+class EquationRow(NamedTuple):
+    """A row without a name goes on with the chain above; one without a relation, with the step."""
+
+    name: Math
+    relation: Math
+    rest: Math
+    exact_form: bool = False
+
+
 @dataclass(frozen=True)
 class Equations:
     chains: tuple[Chain, ...]
 
-    def rows(self, limit: float) -> Iterator[tuple[Math, Math, Math]]:
-        """Lines about `limit` digits wide, as name, relation and the rest, to be aligned.
-
-        A line without a name goes on with the chain above; one without a relation, with the step.
-        """
+    def rows(self, limit: float) -> Iterator[EquationRow]:
+        """Lines about `limit` digits wide, to be aligned at their relations."""
         room = max(limit - max(boxes.width(chain.name) for chain in self.chains), limit / 2)
         for chain in self.chains:
             yield from _rows(chain.name, chain.steps, room)
             if chain.closed:
-                yield from _rows(chain.name, ((boxes.EQUALS, chain.closed),), room)
+                rows = _rows(chain.name, ((boxes.EQUALS, chain.closed),), room)
+                yield from (row._replace(exact_form=True) for row in rows)
 
 
-def _rows(
-    name: Math, steps: tuple[tuple[Math, Math], ...], room: float
-) -> list[tuple[Math, Math, Math]]:
-    rows: list[tuple[Math, Math, Math]] = []
+def _rows(name: Math, steps: tuple[tuple[Math, Math], ...], room: float) -> list[EquationRow]:
+    if len(steps) > 1:  # the result stays on the line of the step before it
+        *earlier, (relation, step), (last, result) = steps
+        steps = (*earlier, (relation, step + last + result))
+    rows: list[EquationRow] = []
     for relation, step in steps:
-        longer = rows[-1][2] + relation + step if rows else ()
+        longer = rows[-1].rest + relation + step if rows else ()
         if rows and boxes.width(longer) <= room:
-            rows[-1] = (*rows[-1][:2], longer)
+            rows[-1] = rows[-1]._replace(rest=longer)
             continue
-        first, *rest = boxes.wrapped(step, room)
-        rows += [(() if rows else name, relation, first), *(((), (), line) for line in rest)]
+        first, *others = boxes.wrapped(step, room)
+        rows.append(EquationRow(() if rows else name, relation, first))
+        rows += (EquationRow((), (), line) for line in others)
     return rows
 
 

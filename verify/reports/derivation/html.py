@@ -22,7 +22,7 @@ from verify.reports.derivation.blocks import (
 from verify.reports.derivation.svg import plot_svg, tree_svg
 from verify.reports.derivation.wording import Words
 from verify.reports.escaping import html
-from verify.reports.formulas import mathml
+from verify.reports.formulas import Math, mathml
 
 _FORMULA_WIDTH = 88
 NO_MATHJAX = "tex2jax_ignore mathjax_ignore"
@@ -54,9 +54,10 @@ border-bottom:2px solid #24292f;font-variant-numeric:lining-nums tabular-nums}
 .verify math{font-family:'Latin Modern Math','STIX Two Math','Cambria Math',math;font-size:1.08em}
 .verify mtext{font-family:Charter,Georgia,'Noto Serif','Songti SC','Noto Serif CJK SC',serif;\
 font-size:.92em}
-.verify .chains{display:grid;grid-template-columns:max-content max-content;gap:.55em 0;\
+.verify .chains{display:grid;grid-template-columns:max-content max-content;gap:.8em 0;\
 align-items:baseline;padding:.3em 0 .3em 1em}
 .verify .chains>:nth-child(odd){text-align:right}
+.verify .exact{color:#59636e}
 .verify .more{padding-left:2.5em}
 .verify svg{display:block;margin:0 auto}
 .verify tr,.verify svg{break-inside:avoid}
@@ -125,11 +126,14 @@ def _wide(content: str) -> str:
 
 
 def _equations(block: Equations) -> str:
+    def cell(math: Math, *classes: str) -> str:
+        opening = f'<div class="{" ".join(filter(None, classes))}">' if any(classes) else "<div>"
+        return opening + (mathml(math, display=True) if math else "") + "</div>"
+
     rows = (
-        f"<div>{mathml(name, display=True) if name else ''}</div>"
-        + ("<div>" if relation else '<div class="more">')
-        + f"{mathml(relation + rest, display=True)}</div>"
-        for name, relation, rest in block.rows(_FORMULA_WIDTH)
+        cell(name, "exact" * exact)
+        + cell(relation + rest, "exact" * exact, "more" * (not relation))
+        for name, relation, rest, exact in block.rows(_FORMULA_WIDTH)
     )
     return '<div class="chains">\n' + "\n".join(rows) + "\n</div>"
 

@@ -55,7 +55,7 @@ def _blocks(block: Block, level: int, words: Words) -> Iterator[str]:
 
 def aligned(block: Equations, environment: str, width: float, web: bool) -> str:
     lines = []
-    for name, relation, rest in block.rows(width):
+    for name, relation, rest, _ in block.rows(width):
         right = latex(relation + rest, web) if relation else r"\qquad {}" + latex(rest, web)
         lines.append(f"{latex(name, web)} &{right}".lstrip())
     return f"\\begin{{{environment}}}\n" + " \\\\\n".join(lines) + f"\n\\end{{{environment}}}"

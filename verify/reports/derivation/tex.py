@@ -37,6 +37,7 @@ MAX_DRAWN_WIDTH, MAX_DRAWN_HEIGHT = 1500, 1900
 """Pixels. A larger tree would shrink past legibility, and is set as an outline."""
 _EAST_ASIAN = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
+\usepackage[table]{xcolor}
 \usepackage{amsmath,array,booktabs,longtable,adjustbox,tikz}
 \allowdisplaybreaks
 \setcounter{secnumdepth}{0}
@@ -58,6 +59,7 @@ def tex(document: Document) -> str:
     fonts = r"\usepackage{fontspec}"
     if _EAST_ASIAN.search(body):
         fonts = r"\usepackage[scheme=plain,fontset=fandol]{ctex}"
+        fonts += "\n" + r"\linespread{1.2}" * (document.lang == "zh")
     return (
         f"% !TeX program = xelatex\n\\documentclass[a4paper]{{article}}\n{fonts}\n{_PREAMBLE}"
         f"\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
@@ -114,6 +116,7 @@ def _width(line: Line) -> float:
 def _table(grid: Grid) -> str:
     """It runs over pages. If it is too wide, its widest column wraps, or else it shrinks."""
     head, *rows = (" & ".join(map(_line, row)) + r" \\" for row in (grid.head, *grid.rows))
+    rows = [r"\rowcolor{yellow!20}" * (n in grid.marked) + row for n, row in enumerate(rows)]
     widths = [max(map(_width, column)) for column in zip(grid.head, *grid.rows, strict=True)]
     columns = list(grid.align)
     excess = sum(widths) + 2.4 * len(widths) - _TABLE_WIDTH

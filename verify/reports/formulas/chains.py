@@ -19,7 +19,7 @@ from verify.reports.formulas.boxes import Math
 from verify.reports.formulas.closed_forms import closed_form, fraction_formula, is_short
 from verify.reports.formulas.layout import Symbol, formula
 from verify.reports.formulas.names import Names
-from verify.trees.quantities import Quantity
+from verify.trees.quantities import IMPURITIES, Quantity
 from verify.trees.working import Working, weight_formula
 
 MAX_GUARD_PLACES = 8
@@ -217,11 +217,13 @@ def chain(
     steps: list[tuple[Expr, bool]] = []
     parts = _outermost(body)
     readable = all(_shows_counts(part) for part in parts if part.quantity in _SHARES[:2])
-    if named and parts and readable and (value or terms_of(working, names)):
+    if named and parts and readable:
         steps.append((by_name(body, names), True))
+    # A pure node's 0 is plain from its counts.
+    is_plain = bool(steps) and working.quantity in IMPURITIES and not value
     # A share's own counts may be too long to print; then only its value is given.
     too_long = working.quantity in _SHARES and not parts and not _shows_counts(working)
-    figures = None if too_long else _figures(body, result, places, carry)
+    figures = None if too_long or is_plain else _figures(body, result, places, carry)
     if figures:
         steps.append((figures, _is_exact(figures) and value_of(figures) == value))
     if logs and figures and (evaluated := _logs_evaluated(figures, result, places)):

@@ -41,7 +41,7 @@ def closed_form(working: Working) -> Expr | None:
     numbers = [constant, *(number for term in logs for number in term)]
     if len(logs) > MAX_SHOWN_LOGS or not all(map(is_short, numbers)):
         return None
-    signed = [(c < 0, _times_log(abs(c), n, base)) for c, n in logs if c]
+    signed = [(c < 0, _times_log(abs(c), n, base)) for c, n in reversed(logs) if c]
     signed += [(constant < 0, fraction_formula(abs(constant)))] if constant else []
     terms = [
         Negation(term) if minus else term for minus, term in sorted(signed, key=lambda t: t[0])

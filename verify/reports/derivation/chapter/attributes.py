@@ -18,6 +18,7 @@ from verify.reports.derivation.blocks import (
 )
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import Names, boxes, plain
+from verify.trees.measures import Counts
 from verify.trees.quantities import IMPURITIES
 from verify.trees.splits import Cut, Split, Test, threshold_text
 
@@ -72,6 +73,14 @@ def split_text(writer: Writer, test: Test) -> str:
     return captions.relation(test, 0, writer.words)[1]
 
 
+def _counts(writer: Writer, counts: Counts) -> str:
+    """With few classes the absent ones are given too, so that a column's cells line up."""
+    if len(counts) > 3:
+        return captions.counts_text(counts, writer.classes, writer.words)
+    pairs = zip(writer.classes, counts, strict=True)
+    return ", ".join(f"{label}: {writer.weight(count)}" for label, count in pairs)
+
+
 def _table(writer: Writer, step: AttributeStep) -> Grid:
     words, shown, first = writer.words, step.alternatives.shown, step.candidate.split
     is_cut = isinstance(first.test, Cut)
@@ -96,7 +105,7 @@ def _table(writer: Writer, step: AttributeStep) -> Grid:
         label = split_text(writer, split.test)
         sides = []
         for branch, impurity in enumerate(alternative.impurities):
-            counts = captions.counts_text(split.counts[branch], writer.classes, words)
+            counts = _counts(writer, split.counts[branch])
             gaps = captions.takes_gaps(split.test, branch) and step.routes_gaps
             sides += [
                 counts + (words.text("with missing") if gaps else ""),
@@ -107,7 +116,7 @@ def _table(writer: Writer, step: AttributeStep) -> Grid:
 
     extra = cells(words.line("exact column")) if writer.options.carry else ()
     marked = frozenset(index for index, alternative in enumerate(shown) if alternative.best)
-    align = ("r" if is_cut else "l") + "lrlrr" + "r" * len(extra)
+    align = "llrlrr" + "r" * len(extra)
     return Grid(head + extra, tuple(map(row, shown)), align, marked)
 
 
@@ -141,7 +150,12 @@ def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Iterato
             counts=writer.counts(known.counts),
         )
     yield _branches(writer, split, working, on_known)
-    chains = [writer.chain(part, names) for part in working.workings]
+    chains = [
+        writer.chain(
+            part, names, closed=not part.known_only or part.value.as_fraction() is not None
+        )
+        for part in working.workings
+    ]
     if len(split.counts) > MAX_WORKED_PURE_BRANCHES:
         chains = [
             replace(chain, steps=chain.steps[-1:])

@@ -64,20 +64,16 @@ def _table(writer: Writer, step: NodeStep) -> Grid:
         close += [(step.mean_gain.value, gain_of(attribute).value) for attribute in attributes]
     places, carry = writer.places_to_tell(close), writer.options.carry
     measures = [{(m.quantity, m.corrected): m for m in a.measures} for a in attributes]
-    # A corrected ratio stands in the same column as the others; a corrected gain has its own.
-    keys = [
-        (quantity, corrected and quantity is Quantity.GAIN)
-        for quantity, corrected in max(measures, key=len)
-    ]
     columns: list[tuple[Line, str, list[str | Strong]]] = [
         (words.line("attribute column"), "l", [a.candidate.attribute for a in attributes])
     ]
     if any(attribute.is_binary for attribute in attributes):
         tests = (split_text(writer, a.candidate.split.test) * a.is_binary for a in attributes)
         columns.append((words.line("split column"), "l", list(tests)))
-    for quantity, corrected in keys:
+    for quantity, corrected in max(measures, key=len):
         name = writer.names.of(quantity)
-        found = (m.get((quantity, corrected)) or m[quantity, not corrected] for m in measures)
+        # A nominal attribute pays no correction, so its plain figure stands in that column too.
+        found = (m.get((quantity, corrected)) or m[quantity, False] for m in measures)
         figures = (writer.figure(working, None if carry else places) for working in found)
         columns.append(
             ((Formula(with_correction(name) if corrected else name),), "r", list(figures))

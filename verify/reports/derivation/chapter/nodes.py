@@ -93,9 +93,6 @@ def _fate(writer: Writer, node: NodeSummary) -> Line:
         return words.line("split further")
     if node.stop is Stop.EMPTY and not rules.label_empty:
         return words.line("leaf unlabelled")
-    leaf = words.line(f"leaf {node.stop}", label=label)
-    if not node.tied_labels:
-        return leaf
-    way = "preferred" if label == rules.prefer_label else rules.label_ties
-    tied = words.named(writer.classes[code] for code in node.tied_labels)
-    return words.join([leaf, words.line(f"label {way}", labels=tied)])
+    return words.join(
+        [words.line(f"leaf {node.stop}", label=label), writer.label_tie(node.position)]
+    )

@@ -47,11 +47,11 @@ def _table(writer: Writer) -> Grid:
     table, words = writer.table, writer.words
     id_name = table.ids.name if table.ids else words.text("row")
     columns = [c for c in (*table.attributes, table.target) if not table.ids or c.name != id_name]
-    weights = table.weights
+    weights, gap = table.weights, next(filter(None, table.reading.gap_marks), "?")
     head = [id_name, *(column.name for column in columns)]
     align = "r" + "".join("r" if isinstance(column, Continuous) else "l" for column in columns)
     rows = [
-        [table.row_id(row), *(_cell(column, row) for column in columns)]
+        [table.row_id(row), *(_cell(column, row, gap) for column in columns)]
         for row in range(min(len(table), writer.limits.table_rows))
     ]
     if weights is not None:
@@ -62,9 +62,9 @@ def _table(writer: Writer) -> Grid:
     return Grid(cells(*head), tuple(cells(*row) for row in rows), align)
 
 
-def _cell(column: Column, row: int) -> str:
+def _cell(column: Column, row: int, gap: str) -> str:
     if (code := column.codes[row]) == GAP:
-        return "?"
+        return gap
     return column.written(code) if isinstance(column, Continuous) else column.text(code)
 
 

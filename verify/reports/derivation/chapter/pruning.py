@@ -40,6 +40,7 @@ def _step(writer: Writer, step: PruningStep, method: Method) -> Section:
     words, position = writer.words, step.position
     label, name = writer.classes[position.node.label], position.test.column.name
     as_leaf = words.line("as leaf", label=label, result=_result(writer, step.as_leaf))
+    as_leaf = words.join([as_leaf, writer.label_tie(position)])
     as_split = words.line("as split", name=name, result=_result(writer, step.as_split))
     equal = "equal split" if step.split else "equal leaf"
     outcome = words.say(f"{method} {(equal, 'rises', 'falls')[_rise(step)]}")

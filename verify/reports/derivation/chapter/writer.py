@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from verify.derivation.nodes import tied_labels
 from verify.derivation.steps import Group, Some, Steps
 from verify.exact import Exact, Rational, exact
 from verify.formulas.syntax import Quotient
@@ -72,6 +73,17 @@ class Writer:
             self.words.text("of class", n=self.weight(count), label=label)
             for label, count in zip(self.classes, counts, strict=True)
             if count or few
+        )
+
+    def label_tie(self, position: Position) -> Line:
+        """What broke a tie for the node's majority, if there was one."""
+        tied = tied_labels(position)
+        if not tied:
+            return ()
+        preferred = self.classes[position.node.label] == self.rules.prefer_label
+        names = self.words.named(self.classes[code] for code in tied)
+        return self.words.line(
+            f"label {'preferred' if preferred else self.rules.label_ties}", labels=names
         )
 
     def chain(self, working: Working, names: Names, **settings: bool) -> Chain:
