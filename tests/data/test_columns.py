@@ -69,6 +69,7 @@ def test_plus_and_minus_are_classes(read):
     ("texts", "name", "note"),
     [
         (["Sunny", "sunny", "rain"], "x", ("spellings", "x", "Sunny", "sunny")),
+        (["a", "**a**", "<b>a</b>"], "x", ("spellings", "x", "a", "**a**", "<b>a</b>")),
         (["weak.", "weak", "ｗeak"], "x", ("spellings", "x", "weak.", "weak", "ｗeak")),
         (["2", "4", "more"] * 3, "x", ("mixed", "x", "more")),
         (["20s", "30s"], "x", ("unit_kept", "x", "s")),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from shlex import quote
 
 from verify.data import numerals
 from verify.data.cells import ranked, recode
@@ -88,7 +89,9 @@ class ColumnReader:
         stray = sum(rows[code] for code in words)
         numeric = len(column.codes) - rows[GAP] - stray
         if numeric > stray and (stray == 1 or numeric >= 4 * stray or distinct > _FEW_VALUES):
-            raise self._stray(column, words[0], f", or --nominal {column.name!r} for categories")
+            raise self._stray(
+                column, words[0], f", or --nominal {quote(column.name)} for categories"
+            )
         if distinct > 1:
             self.notes.append(Note("mixed", column.name, tuple(column.values[c] for c in words)))
         return column
@@ -103,9 +106,15 @@ class ColumnReader:
 
     def _stray(self, column: Nominal, code: int, advice: str) -> InputError:
         text = column.values[code]
+        # Giving one mark drops the others, so the advice names all that the table uses.
+        marks = self._options.gap_marks - {""}
+        used = {
+            v for c in self._draft.columns if isinstance(c, Nominal) for v in marks & {*c.values}
+        }
+        flags = " ".join(f"--missing {quote(mark)}" for mark in (*sorted(used), text[:40]))
         return InputError(
             f"{self._place(column, code)}: {text[:40]!r} is not a number like the rest of its "
-            f"column. Correct it, or give --missing {text[:40]!r} if it marks a gap{advice}"
+            f"column. Correct it, or give {flags} if it marks a gap{advice}"
         )
 
     def _place(self, column: Nominal, code: int) -> str:

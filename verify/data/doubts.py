@@ -1,5 +1,6 @@
 """What a reader of the table might not expect, though it is read as written."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
@@ -9,8 +10,10 @@ from verify.data.numbering import counts_rows
 from verify.data.reading import Note
 from verify.data.table import GAP, Column, Continuous, Nominal
 
-_GAP_LIKE = {"na", "n/a", "n.a.", "nan", "null", "missing", ".", "/", "\\", "缺失", "空", "#n/a"}
+_GAP_LIKE = {"?", "n/a", "n.a.", "nan", "null", "missing", ".", "/", "\\", "缺失", "空", "#n/a"}
 _WEIGHT_NAMES = {"count", "counts", "freq", "sample_weight", "权重", "频数", "计数", "样本数"}
+_DRESSING = re.compile(r" |</?[a-z]{1,6}>|&nbsp;|^\*\*|\*\*$|\x1b\[[\d;]*m")
+"""Spaces, and markup left over from a page or a terminal."""
 _FEW_CODES = 5
 _FEW_ROWS = 6
 """In a smaller table it is no surprise that all of a column's values differ."""
@@ -59,7 +62,7 @@ def _looks_coded(column: Continuous) -> bool:
 def spelling_doubts(column: Nominal) -> Iterator[Note]:
     alike: dict[object, list[str]] = {}
     for text in column.values:
-        folded = unicodedata.normalize("NFKC", text).casefold().replace(" ", "")
+        folded = _DRESSING.sub("", unicodedata.normalize("NFKC", text)).casefold() or text
         key = numerals.parse(folded) if numerals.is_plain(folded) else folded.rstrip(".。")
         alike.setdefault(key, []).append(text)
         if folded in _GAP_LIKE or (text.startswith("#") and text.endswith(("!", "?"))):

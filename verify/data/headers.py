@@ -39,12 +39,10 @@ def is_header(place: str, rows: _Rows, options: Options) -> bool:
     if not data:
         return True
     for position, cell in enumerate(first):
-        named = cell == options.target or (
-            cell.lower() in CLASS_NAMES and position == len(first) - 1
-        )
+        named = cell == options.target or (position == len(first) - 1 and _names_class(rows))
         if named and signs[position] in _NAMING:
             return True
-    if signs[-1] in _NAMING and names > data:
+    if signs[-1] in _NAMING and names > 2 * data:
         return True
     # pandas names columns 0, 1, 2, …
     counted = len(first) > 2 and first == [str(n) for n in range(len(first))]
@@ -53,6 +51,11 @@ def is_header(place: str, rows: _Rows, options: Options) -> bool:
     if not counted and _Sign.WORD_OVER_NUMBERS not in signs and signs[-1] in _DATA:
         return False
     raise unsure(place, first)
+
+
+def _names_class(rows: _Rows) -> bool:
+    name = clean(rows[0][-1]).lower()
+    return name in CLASS_NAMES and (name != "y" or all(row[-1].lower() != "n" for row in rows))
 
 
 def unsure(place: str, cells: Sequence[str]) -> InputError:
@@ -79,6 +82,15 @@ def stands_apart(rows: _Rows) -> bool:
     # In a short or narrow table such a row may well be data.
     alike = all(2 * len({row[position] for row in rows}) <= len(rows) for position in (-2, -1))
     return alike and len(rows) * min(len(rows[0]), 4) >= 28
+
+
+def starts_anew(row: Sequence[str], above: _Rows) -> bool:
+    """The row has only words, and none that its column has held so far."""
+    if len(above) < 4 or len({cells[-1] for cells in above}) > len(above) // 2:
+        return False
+    words = [clean(cell) for cell in row if clean(cell)]
+    signs = set(_signs([row, *above])) - {_Sign.BLANK}
+    return len(words) > 1 and signs <= set(_NAMING) and not any(map(looks_numeric, words))
 
 
 def starts_with_units(rows: _Rows) -> bool:

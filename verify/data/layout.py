@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from verify.data.cells import clean, text_column
 from verify.data.draft import Draft, column_names
-from verify.data.headers import SAMPLE_ROWS, is_header, stands_apart, starts_with_units
+from verify.data.headers import SAMPLE_ROWS, is_header, stands_apart, starts_anew, starts_with_units
 from verify.data.limits import MAX_CELL_LENGTH, check_size
 from verify.data.margins import Line, usual_length, without_margins
 from verify.data.options import Options
 from verify.data.reading import Note, Reading
 from verify.errors import InputError, LimitError
+
+_MOST_BLANKS_TRIED = 5
 
 
 def draft_of_grid(source: str, grid: Sequence[Line], options: Options, reading: Reading) -> Draft:
@@ -24,9 +26,12 @@ def draft_of_grid(source: str, grid: Sequence[Line], options: Options, reading: 
     header = None
     place = f"{source}, line {lines[0].number}"
     if options.header or (options.header is None and is_header(place, _sample(lines), options)):
+        lines, aside = _without_aside(lines)
+        reading = reading.noting(*aside)
         header = lines[0].cells
         lines, headings = _below_header(source, lines, options)
         skipped += headings
+    _check_one_table(source, lines)
     notes = [Note("skipped", "", (str(line.number), line.text)) for line in sorted(skipped)]
     rows, numbers = [line.cells for line in lines], [line.number for line in lines]
     return draft_of_rows(source, header, rows, options, reading.noting(*notes), numbers)
@@ -34,6 +39,29 @@ def draft_of_grid(source: str, grid: Sequence[Line], options: Options, reading: 
 
 def _sample(lines: Sequence[Line]) -> list[Sequence[str]]:
     return [line.cells for line in lines[:SAMPLE_ROWS]]
+
+
+def _without_aside(lines: list[Line]) -> tuple[list[Line], list[Note]]:
+    """Remarks and sums to the right of the table have no name, and leave some rows empty."""
+    width = max(lines[0].filled, default=0) + 1
+    if width == len(lines[0].cells) or all(clean(line.cells[-1]) for line in lines[1:]):
+        return lines, []
+    first = next(text for line in lines if (text := clean(" ".join(line.cells[width:]))))
+    kept = [Line(line.number, line.cells[:width]) for line in lines]
+    return [line for line in kept if line.has_content()], [Note("aside", "", (first,))]
+
+
+def _check_one_table(source: str, lines: Sequence[Line]) -> None:
+    after_blanks = [
+        row for row in range(1, len(lines)) if lines[row].number > lines[row - 1].number + 1
+    ]
+    for row in after_blanks[:_MOST_BLANKS_TRIED]:
+        if starts_anew(lines[row].cells, _sample(lines[:row])):
+            raise InputError(
+                f"{source}, line {lines[row].number}: {lines[row].text[:60]!r} seems to start "
+                "another table. Move that elsewhere or, if it is a row of data, delete the blank "
+                "line above it"
+            )
 
 
 def _below_header(

@@ -5,6 +5,7 @@ from typing import Literal
 
 NoteKind = Literal[
     "skipped",  # a line that is no row: `examples` are its number and its text
+    "aside",  # cells to the right of the table: `examples` is the first
     "unlabelled",  # rows left out for want of a class: `examples` are their ids
     "spellings",  # values kept apart that differ only in case or form
     "mixed",  # a nominal column of numbers and words: `examples` are the words

@@ -47,14 +47,18 @@ _WORDS = {
         "浮点数按其最短的十进制写法取精确值。",
     ),
     "no_header": (
-        "The first row is read as data, not as names (--header if it names the columns).",
-        "第一行按数据读取，不作为列名（若是列名，请加 --header）。",
+        "The first row is read as data (--header if it names the columns), and the class is {0}.",
+        "第一行按数据读取（若是列名，请加 --header），类别标记为“{0}”。",
     ),
 }
 _NOTES = {
     "skipped": (
         "Line {first} is not part of the table: {last}",
         "第 {first} 行不属于表格，已略过：{last}",
+    ),
+    "aside": (
+        "Cells to the right of the last named column are not read, such as: {first}",
+        "最后一个有列名的列右侧的内容未读取，例如：{first}",
     ),
     "unlabelled": (
         "Rows with no class are left out: {all}.",
@@ -142,7 +146,9 @@ def describe_reading(table: Table, lang: str = "en") -> tuple[str, ...]:
 def reading_warnings(table: Table, lang: str = "en") -> tuple[str, ...]:
     """Only what may not have been read as the user meant."""
     wording, reading = _Wording(lang), table.reading
-    sentences = [] if reading.header or reading.format == "memory" else [wording.say("no_header")]
+    sentences = []
+    if not reading.header and reading.format != "memory":
+        sentences.append(wording.say("no_header", table.target.name))
     for kind in _NOTES:
         notes = [note for note in reading.notes if note.kind == kind]
         sentences += map(wording.note, notes[:_MOST_NOTES])
