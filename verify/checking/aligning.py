@@ -108,7 +108,9 @@ class _Matcher:
             return _Match(_WHOLE * (size > 1) + _MISFIT * (size > 2), pairs)
         if size == 1 and self._believed(printed, reference):
             return _Match(_BELIEVED, pairs, misfits=1)
-        if size == 1 and self._ranges.near_in_size(printed, reference):
+        # A fraction in the place of a share is that share, however it was counted.
+        share = is_fraction(printed) and is_fraction(_opened(reference))
+        if size == 1 and (share or self._ranges.near_in_size(printed, reference)):
             return _Match(_NEAR, pairs, misfits=1)
         return _Match(_MISFIT + _MISFIT * (size - 1) * 3 // 5, pairs, misfits=1)
 

@@ -4,16 +4,19 @@ Only whole entropies, gains, branch shares and ρ are carried in a result. Carry
 probabilities or p·log p terms as well would excuse real miscounts, such as 0.004 for 0.006.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from decimal import ROUND_DOWN, ROUND_HALF_UP
 from enum import Flag, auto
+from functools import cache, reduce
 from itertools import product
+from operator import or_
 
 from verify.checking.aligning import is_fraction
 from verify.checking.ranges import Ranges
 from verify.exact import Exact, exact
 from verify.formulas.evaluation import NoValueError, value_of
-from verify.formulas.syntax import Expr, Impurity, Log, Name, Negation, Product, Quotient, Sum
+from verify.formulas.syntax import Expr, Impurity, Log, Name, Negation, Part, Product, Quotient, Sum
 from verify.trees.quantities import IMPURITIES, Quantity
 from verify.trees.working import Working
 
@@ -38,29 +41,38 @@ def carried_values(
     places: int,
     allowed: Carry,
     ranges: Ranges,
-    printed: Callable[[Expr], Exact | None] = lambda _: None,
+    printed: Mapping[Expr, Exact] | None = None,
+    modes: tuple[str, ...] = (ROUND_HALF_UP, ROUND_DOWN),
 ) -> Iterator[Exact]:
-    """Each kind of part is carried throughout or not at all. `printed` overrides single parts."""
-    kinds = {part: kind for part, kind in _kinds(formula) if kind & allowed}
-    present = [kind for kind in Carry if kind in kinds.values()]
-    for mode, *chosen in product((ROUND_HALF_UP, ROUND_DOWN), *[(0, 1)] * len(present)):
-        carried = {kind for kind, taken in zip(present, chosen, strict=True) if taken}
+    """Each kind of part is carried throughout or not at all. `printed` fixes single parts."""
+    kinds = {part: kind for part, kind in dict(_kinds(formula)).items() if kind & allowed}
+    kinds.pop(formula, None)
+    fixed = {part: value for part, value in (printed or {}).items() if part is not formula}
 
-        def value(expr: Expr, mode: str = str(mode), carried: set[Carry] = carried) -> Exact:
-            def given(node: Expr) -> Exact | None:
-                if node is expr:
-                    return ranges.symbols.get(node)
-                if (known := printed(node)) is not None:
-                    return known
-                inner = value(node, mode, carried)
-                return exact(inner.round(places, mode)) if kinds.get(node) in carried else inner
+    @cache
+    def inside(expr: Expr) -> Carry:
+        below = (kinds.get(child, Carry(0)) | inside(child) for child in expr.children())
+        return reduce(or_, below, Carry(0))
 
-            return value_of(expr, given, ranges.base)
+    @cache
+    def value(expr: Expr, mode: str, carried: Carry) -> Exact:
+        def given(node: Expr) -> Exact | None:
+            if node is expr or node in fixed:
+                return fixed.get(node, ranges.symbols.get(node))
+            relevant = carried & inside(node)
+            inner = value(node, mode if relevant else "", relevant)
+            return (
+                exact(inner.round(places, mode)) if kinds.get(node, Carry(0)) & carried else inner
+            )
 
-        try:
-            yield value(formula)
-        except NoValueError:
-            continue
+        if isinstance(expr, Part) and not carried and not fixed:
+            return expr.value
+        return value_of(expr, given, ranges.base)
+
+    choices = [(Carry(0), kind) for kind in inside(formula)]
+    for mode, chosen in product(modes, product(*choices)):
+        with suppress(NoValueError):
+            yield value(formula, mode, reduce(or_, chosen, Carry(0)))
 
 
 def _kinds(formula: Expr) -> Iterator[tuple[Expr, Carry]]:

@@ -5,6 +5,7 @@ With a table the reference is the true working; without one it is the chain's ow
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -99,15 +100,16 @@ class Chain:
         )
         holds = self._ranges.overlap(*source)
         if not holds and (figure := Figure.of(source.printed)) and figure.places is not None:
-            values = carried_values(source.reference, figure.places, Carry.SHOWN, self._ranges)
+            values = carried_values(
+                source.reference, figure.places, Carry.SHOWN, self._ranges, modes=(ROUND_HALF_UP,)
+            )
             holds = any(figure.is_rounded(value * source.sign) for value in values)
         return _Origin(source, errors, holds)
 
-    def _carries(self, figure: Figure, pair: Pair, allowed: Carry, earlier: bool = False) -> bool:
-        if figure.places is None:
-            return False
-        printed = self._tracer.sound_figure if earlier else lambda _: None
-        values = carried_values(pair.reference, figure.places, allowed, self._ranges, printed)
+    def _carries(
+        self, figure: Figure, pair: Pair, allowed: Carry, printed: dict[Expr, Exact] | None = None
+    ) -> bool:
+        values = carried_values(pair.reference, figure.places or 0, allowed, self._ranges, printed)
         return any(figure.comes_from(value * pair.sign) for value in values)
 
     def _judge(self, pair: Pair, origin: _Origin | None, result: bool) -> Judged | None:
@@ -205,9 +207,10 @@ class Chain:
         if truth and (route := self._tracer.excused_before(truth, figure)):
             return route
         allowed = Carry.ANY if term else Carry.UNSHOWN
-        if any(self._carries(figure, pair, allowed, earlier) for earlier in (False, True)):
+        if self._carries(figure, pair, allowed):
             return Route.CARRIED
-        return None
+        earlier = self._tracer.sound_figures(pair.reference)
+        return Route.CARRIED if earlier and self._carries(figure, pair, allowed, earlier) else None
 
 
 def _has_decimals(expr: Expr) -> bool:

@@ -126,6 +126,16 @@ class Finding:
         own = any(cause.why is Why.ARITHMETIC for cause in self.causes)
         return self.wrong and (own or not self.follows)
 
+    def origins(self) -> list["Finding"]:
+        """The mistakes that it goes back to."""
+        met = dict.fromkeys(self.follows)
+        pending = list(met)
+        while pending:
+            earlier = [finding for finding in pending.pop().follows if finding not in met]
+            met |= dict.fromkeys(earlier)
+            pending += earlier
+        return [finding for finding in met if finding.is_root]
+
 
 @dataclass(frozen=True)
 class Effect:

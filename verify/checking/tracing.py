@@ -37,11 +37,11 @@ class Tracer:
         beliefs = self._mistaken(part)
         return bool(bounds and any(bounds.overlaps(enclosure(b.value)) for b in beliefs))
 
-    def sound_figure(self, part: Expr) -> Exact | None:
-        """The figure printed earlier for a part, unless it was wrong."""
-        truth = self.truth_of(part)
-        belief = truth and self._ledger.figures.get(truth.key)
-        return belief.value if belief and not belief.finding.wrong else None
+    def sound_figures(self, formula: Expr) -> dict[Expr, Exact]:
+        """The rounded figures that were printed earlier for its parts, and are not wrong."""
+        truths = ((part, self.truth_of(part)) for part in formula.walk() if part is not formula)
+        beliefs = ((part, self._ledger.figures.get(truth.key)) for part, truth in truths if truth)
+        return {part: b.value for part, b in beliefs if b and b.unit and not b.finding.wrong}
 
     def excused_before(self, truth: Truth, figure: Figure) -> Route | None:
         belief = self._ledger.figures.get(truth.key)

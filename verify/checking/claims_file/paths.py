@@ -1,4 +1,4 @@
-"""Nodes as a claims file writes them: `["纹理=清晰", "密度<=0.381"]`, and trees as nested tables."""
+"""Nodes as a claims file writes them, `["纹理=清晰", "密度<=0.381"]`, and trees."""
 
 import re
 import unicodedata

@@ -66,11 +66,15 @@ def _section(setting: Setting | None) -> dict[str, Any]:
 
 def _data(table: Table) -> tuple[object, dict[str, Any]]:
     """A bundled table by its name; any other in full, so that the file stands alone."""
-    if table.name in DATASETS and _cells(load(table.name)) == _cells(table):
-        return table.name, {}
-    nominal = [column.name for column in table.attributes if not isinstance(column, Continuous)]
+    nominal = _nominal(table)
+    if table.name in DATASETS and _cells(book := load(table.name)) == _cells(table):
+        return table.name, {"nominal": [name for name in nominal if name not in _nominal(book)]}
     weights = table.weights is not None and (table.reading.weights or "weight")
     return _cells(table), {"nominal": nominal, "missing": [""], "weights": weights}
+
+
+def _nominal(table: Table) -> list[str]:
+    return [column.name for column in table.attributes if not isinstance(column, Continuous)]
 
 
 def _cells(table: Table) -> list[list[str]]:

@@ -71,7 +71,7 @@ class Explaining(Naming):
         return words(
             CAUSES[cause.why],
             tallies=words("clauses").join(self._tally(tally, finding) for tally in cause.tallies),
-            places=self.places(finding.follows),
+            places=self.places(finding.follows if cause.why is Why.REPEATS else finding.origins()),
             base=cause.base,
             other=cause.other and self.subject(cause.other),
             rules=cause.other and finding.subject and _changed_rules(cause.other, finding.subject),

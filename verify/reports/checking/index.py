@@ -38,7 +38,6 @@ def index_report(audits: Mapping[str, Audit], others: Mapping[str, str], lang: s
 
 def _row(found: Disagreement, say: Explaining) -> Sequence[str]:
     words, (_, first) = say.words, found.figures[0]
-    assert first.subject
     assert first.value is not None
     sources: dict[tuple[str, Verdict], list[str]] = {}
     for name, finding in found.figures:
@@ -49,6 +48,7 @@ def _row(found: Disagreement, say: Explaining) -> Sequence[str]:
         )
         for (text, verdict), names in sources.items()
     )
-    name = first.subject.setting.table.name
+    tables = {f.subject.setting.table.name for _, f in found.figures if f.subject}
+    name = say.listed(sorted(tables))
     cells = name, say.topic(first), decimal(first.value), words("clauses").join(figures)
     return list(map(markdown, cells))

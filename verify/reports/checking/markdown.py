@@ -96,7 +96,7 @@ def _table(
         [markdown(cell) for cell in (say.place(f), say.topic(f), say.printed(f), *more)]
         for f, more in zip(findings, cells, strict=True)
     )
-    return table(map(say.words, ["where", "what", *columns]), rows)
+    return table(map(say.words, ["where", "what", *columns]), dict.fromkeys(map(tuple, rows)))
 
 
 def _problem(number: int, problem: Problem, say: Explaining) -> Iterator[str]:
@@ -116,6 +116,7 @@ def _problem(number: int, problem: Problem, say: Explaining) -> Iterator[str]:
             if not finding.term:
                 yield from _error(finding, say)
         if terms:
+            yield words("terms lead")
             yield _table(say, ["printed", "right"], terms, ([say.right(f)] for f in terms))
 
 

@@ -212,7 +212,8 @@ PHRASES = {
     "index lead": (
         "Each source has a claims file, which holds the figures that it prints, and a report. "
         "`verify examples` writes the reports and this index.",
-        "每个来源都有一份记录其数值的声明文件和一份核对报告。报告和本索引由 `verify examples` 生成。",
+        "每个来源都有一份记录其数值的声明文件和一份核对报告。"
+        "报告和本索引由 `verify examples` 生成。",
     ),
     "index written": ("The index of the reports is {path}", "报告索引：{path}"),
     "source": ("source", "来源"),
@@ -222,9 +223,10 @@ PHRASES = {
     "table": ("table", "数据表"),
     "figure by": ("{printed} ({verdict}) in {sources}", "{printed}（{verdict}）：{sources}"),
     # The frame of a report
-    "title": ("Check of {name}", "{name} 核对报告"),
+    "title": ("Check: {name}", "核对报告：{name}"),
     "wrong heading": ("What is wrong", "错误"),
     "follows heading": ("What follows from it", "连带错误"),
+    "terms lead": ("Inside the workings:", "算式中需要更正的各项："),
     "rounding heading": ("Rounding notes", "舍入说明"),
     "rounding lead": (
         "These are not errors: each comes from the right value by the route given.",

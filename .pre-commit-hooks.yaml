@@ -1,0 +1,7 @@
+- id: verify
+  name: check decision-tree figures
+  description: Find wrong entropies, gains and Gini figures in posts and claims files.
+  entry: verify check --allow-empty
+  language: python
+  files: (\.(md|markdown|mdx|rmd|qmd|html?|tex|ipynb)|claims\.toml)$
+  require_serial: true
