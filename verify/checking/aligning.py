@@ -105,7 +105,7 @@ class _Matcher:
             return _Match(_SYMBOL * size + (_MISFIT * size if size > 1 else 0), pairs)
         if self._ranges.overlap_in_size(printed, reference):
             # Dearer than one misfit among many figures, which a wide range could hide.
-            return _Match(_WHOLE * (size > 1) + _MISFIT * (size > 2), pairs)
+            return _Match((_WHOLE + _MISFIT) * (size > 1), pairs)
         if size == 1 and self._believed(printed, reference):
             return _Match(_BELIEVED, pairs, misfits=1)
         # A fraction in the place of a share is that share, however it was counted.

@@ -58,19 +58,24 @@ class Chain:
             pairs = self._pairs(step)
             if self._ranges.loose(step) is None:
                 continue
-            origins = (
-                {p.printed: p for p in align(step, self._steps[-1], self._ranges)}
-                if (self._steps)
-                else {}
-            )
+            earlier = align(step, self._steps[-1], self._ranges) if self._steps else []
+            origins = {pair.printed: pair for pair in earlier}
+            sound = True
             for pair in pairs:
                 result = step is steps[-1] and pair.printed is step
                 judged = self._judge(pair, self._origin(pair, step, origins), result)
-                if judged and judged.finding.wrong:
+                if judged is None:
+                    continue
+                if pair.printed.place is None:
+                    sound &= not judged.finding.wrong
+                    continue
+                if judged.finding.wrong:
                     self._errors[pair.printed] = judged.finding
-                if judged and (result or _worth_listing(pair, judged.finding)):
+                if result or _worth_listing(pair, judged.finding):
                     yield judged
-            self._steps.append(step)
+            # What the reader supplied is not the source's to answer for, and excuses nothing.
+            if sound:
+                self._steps.append(step)
 
     def _pairs(self, step: Expr) -> list[Pair]:
         """The step's figures with their counterparts. Its names get their values on the way."""
@@ -220,18 +225,9 @@ def _has_decimals(expr: Expr) -> bool:
 
 
 def _worth_listing(pair: Pair, finding: Finding) -> bool:
-    """The 1 of `1 - p²` and the like are no figures, unless they are wrong."""
-    named = isinstance(pair.reference, Part) and finding.subject is not None
-    return (
-        finding.wrong
-        or named
-        or (finding.basis == "data" and _has_decimals(pair.printed))
-        or (
-            Figure.of(pair.printed) is not None
-            and _has_decimals(pair.printed)
-            and Figure.of(pair.reference) is None
-        )
-    )
+    """The 1 of `1 - p²`, or a figure copied from the step before, is listed only if wrong."""
+    copied = finding.basis == "arithmetic" and Figure.of(pair.reference) is not None
+    return finding.wrong or bool(finding.subject) or (_has_decimals(pair.printed) and not copied)
 
 
 def _shows_counts(printed: Expr, truth: Truth) -> bool:

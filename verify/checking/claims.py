@@ -106,6 +106,7 @@ class Calculation(Claim):
     """A chain `a = b ≈ c` without its leading name. A lone figure is a chain of one step."""
 
     steps: tuple[Expr, ...]
+    """A node without a place was supplied by the reader, and gets no finding."""
     subject: Subject | None = None
     """None where only the arithmetic can be tested."""
     alternatives: tuple[Subject, ...] = ()
