@@ -47,9 +47,10 @@ def test_plain_ascii_takes_any_edit(saved):
     assert read_text(saved("a = 1\n")).encode("a ≈ 1\n") == "a ≈ 1\n".encode()
 
 
-def test_chinese_far_into_a_file(saved):
-    text = "sunny,hot,high,no\n" * 15_000 + "青绿,蜷缩,浊响,是\n" * 20
-    assert read_text(saved(text)).text == text
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_little_chinese_far_into_a_file(saved, encoding):
+    text = "sunny,hot,high,no\n" * 15_000 + "青绿,蜷缩,浊响,是\n"
+    assert read_text(saved(text.encode(encoding))).text == text
 
 
 def test_standard_input(monkeypatch):

@@ -74,6 +74,7 @@ def _split(source: str, lines: Sequence[str], separator: str) -> list[Line]:
         lines = [" ".join(line.split()) + "\n" for line in lines]
     width = usual_length(line.count(separator) + 1 for line in lines[:_SAMPLE_LINES])
     check_size(source, len(lines) - 1, width)
+    check_size(source, 1, max(lines, key=len, default="").count(separator) + 1)
     # The empty line at the end is swallowed if a quote is still open.
     reader = csv.reader([*lines, "\n"], delimiter=separator, skipinitialspace=True)
     grid, number = [], 1

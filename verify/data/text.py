@@ -2,13 +2,20 @@
 
 import codecs
 import os
+import re
 import sys
 from dataclasses import dataclass, field
+from itertools import islice
 
 from verify.data.limits import MAX_FILE_BYTES
 from verify.errors import InputError, LimitError
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("gb18030", "cp1252"),
+)
+_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,8}+(?:[\x80-\xff].?)++[A-Za-z]{0,8}+")
+_SAMPLE_LINES = 2000
 _MARK = "\ufeff"
 
 
@@ -75,10 +82,11 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> Decoded:
 def _detect(content: bytes) -> str | None:
     import chardet
 
-    # With "ascii" among the choices a plain file is not given a code page, and can take any edit.
-    found = chardet.detect(
-        content, include_encodings=("ascii", *_ENCODINGS), max_bytes=len(content) or 1
-    )["encoding"]
+    # Chardet weighs all that it is shown, and LaTeX or figures would drown a few Chinese words.
+    if not content.isascii() and b"\0" not in content:
+        lines = (line for line in content.splitlines() if not line.isascii())
+        content = b" ".join(_FOREIGN_WORD.findall(b"\n".join(islice(lines, _SAMPLE_LINES))))
+    found = chardet.detect(content, include_encodings=_ENCODINGS)["encoding"]
     return "utf-8" if found == "ascii" else found
 
 
