@@ -56,6 +56,7 @@ def rounding_error(branches: int, classes: int) -> float:
 def likeness(branches: Iterable[Sequence[Any]], unknown: Sequence[Any], ratio: bool) -> Hashable:
     """Splits of one node with equal likeness have exactly equal scores.
 
+    `unknown` is the class weights of the rows that no branch takes, or else of all the others.
     A weight may be a number or anything else that sorts and is false for nothing. No measure
     depends on the order of branches, nor a branch's mass on the order of classes. A pure branch
     has no mass, though it has a part in a `ratio`. If all known rows are of one class, every

@@ -18,7 +18,7 @@ from verify.exact import Rational
 from verify.trees.measures import Counts, class_totals
 from verify.trees.splits import Split, Test, branch_text
 
-MAX_WEIGHT_DIGITS = 50_000
+MAX_WEIGHT_DIGITS = 20_000
 """Most digits in the common denominator of the weights at one node."""
 
 Terms: TypeAlias = tuple[tuple[int, Rational], ...]

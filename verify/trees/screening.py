@@ -50,9 +50,12 @@ def bulk_can(sample: Sample, rules: Rules) -> bool:
         return False
     if rules.min_gap and (rules.precision == "exact" or rules.min_gap > 1):
         return False
-    # Past the cap, the weight that a side needs no longer rises with the node's weight.
-    past_cap = rules.min_weight > SIDE_WEIGHT_CAP or rules.min_weight_fraction
-    return not (rules.min_side_share and past_cap) and rules.tolerance <= 1
+    if rules.min_side_share:
+        # The screen knows this rule only as C4.5 has it: gaps shared, and a minimum below the cap.
+        high = rules.min_weight > SIDE_WEIGHT_CAP or rules.min_weight_fraction
+        if high or rules.missing == "best-side":
+            return False
+    return rules.tolerance <= 1
 
 
 def bulk_pays(sample: Sample) -> bool:

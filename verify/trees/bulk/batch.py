@@ -106,8 +106,7 @@ class Batch:
 
     @cached_property
     def total_units(self) -> Array:
-        total: Array = self.totals[CLASSES].sum(axis=0)
-        return total
+        return self.totals[CLASSES].sum(axis=0)
 
     @cached_property
     def _drift(self) -> Array:
@@ -156,7 +155,7 @@ class Batch:
         than 5r times the impurity, which is at most `scale` plus (1) and (2).
         """
         fixed = rounding_error(branches, self.frame.classes)
-        error: Array = fixed + 256 * self.totals[LOOSE][nodes] / units
+        error = fixed + 256 * self.totals[LOOSE][nodes] / units
         return error + 5 * self.drift[nodes] * (scale + error)
 
     def mass(self, counts: Array, criterion: str) -> Array:
@@ -167,8 +166,7 @@ class Batch:
     def impurity(self) -> Array:
         """By node, as computed."""
         held = self.mass(self.totals[CLASSES], self.frame.rules.criterion)
-        result: Array = held / np.maximum(self.total_units, 1)
-        return result
+        return held / np.maximum(self.total_units, 1)
 
     def select(self, chosen: Array) -> "Batch":
         """Only the nodes where `chosen` is true."""

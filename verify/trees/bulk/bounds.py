@@ -5,12 +5,12 @@ from math import inf, nextafter
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from verify.exact import Rational
 from verify.trees.estimates import log2
 
-Array: TypeAlias = NDArray[Any]
+Array: TypeAlias = Any
+"""A NumPy array. Most of NumPy's own annotations give up on these, so shapes are in docstrings."""
 
 WIDER = 2.0**-45
 """A relative margin that covers up to 250 roundings."""
@@ -26,7 +26,7 @@ class Bounds(NamedTuple):
     @classmethod
     def of(cls, value: Rational) -> "Bounds":
         """The nearest floats on either side, which are the same where a float holds the value."""
-        if abs(value) > _HUGE:
+        if not -_HUGE <= value <= _HUGE:
             return cls(float(_HUGE) / 2, inf) if value > 0 else cls(-inf, float(-_HUGE) / 2)
         near = float(value)
         if Fraction(near) == value:
@@ -80,8 +80,7 @@ class Truth(NamedTuple):
 def x_log_x(counts: Array) -> Array:
     """x·log2(x), which is 0 at 0."""
     numbers = counts.astype(np.float64)
-    result: Array = numbers * log2(*np.frexp(numbers))
-    return result
+    return numbers * log2(*np.frexp(numbers))
 
 
 def mass(counts: Array, criterion: str, logs: Array | None) -> Array:

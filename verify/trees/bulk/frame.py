@@ -42,9 +42,9 @@ class Frame:
         table = sample.table
         self.columns, self.classes = table.attributes, len(table.target.values)
         self._arrays = _arrays.get(table) or _arrays.setdefault(table, _Arrays(table))
-        self.codes: Array = self._arrays.codes
+        self.codes = self._arrays.codes
         """[column, row]: the table's code plus 1, so that a gap is 0 and sorts first."""
-        self.labels: Array = self._arrays.labels
+        self.labels = self._arrays.labels
         self.continuous = np.array([isinstance(c, Continuous) for c in self.columns], bool)
         self.held, self.crowded = self._held_values()
         self.unit, self.weights, self.rounded = _float_weights(sample)
@@ -64,8 +64,7 @@ class Frame:
     def apart(self, held: Array) -> Array:
         """`precision.apart` for each of some held values and the next."""
         with np.errstate(over="ignore"):
-            result: Array = held[:-1] + held.dtype.type(float(self.rules.min_gap)) < held[1:]
-        return result
+            return held[:-1] + held.dtype.type(float(self.rules.min_gap)) < held[1:]
 
     def _held_values(self) -> tuple[list[Array], list[bool]]:
         """By column: each code's value in the rules' precision, and whether any are too close."""

@@ -1,13 +1,14 @@
 """Growing a whole tree, many nodes at a time."""
 
-from collections.abc import Callable, Hashable
+from functools import partial
 
 import numpy as np
 
 from verify.trees.bulk.batch import CLASSES, LOOSE, SHARED, Batch
 from verify.trees.bulk.bounds import Array
+from verify.trees.bulk.contenders import UNSETTLED
 from verify.trees.bulk.frame import Frame
-from verify.trees.bulk.offers import make_test
+from verify.trees.bulk.offers import Recipe, make_test
 from verify.trees.bulk.outlook import Outlook, stops_early
 from verify.trees.choosing import majority
 from verify.trees.nodes import Node
@@ -26,7 +27,7 @@ class _Route:
         self.gap_branch = SHARED if test.gap_branch is None else test.gap_branch
         self.first_above, self.branches = 0, []
         if isinstance(test, Cut):
-            self.first_above = 1 + (test._first_above if first_above is None else first_above)
+            self.first_above = 1 + (test.first_above if first_above is None else first_above)
         else:
             self.branches = [0, *(test.branch_of(c) or 0 for c in range(len(test.column.values)))]
 
@@ -42,7 +43,7 @@ class _Growth:
         self._shared = [False]
         """By node: rows were shared out on the way to it."""
         self._samples = {0: sample}
-        self._routes: dict[Hashable, _Route] = {}
+        self._routes: dict[Recipe, _Route] = {}
         self._majorities: dict[tuple[int, ...], int] = {}
         weights = sample.root_weights
         self._root_weights = weights and dict(zip(sample.rows, weights, strict=True))
@@ -91,9 +92,10 @@ class _Growth:
 
     def _split(self, batch: Batch) -> list[Batch]:
         outlook = Outlook(batch)
-        sample_of: Callable[[int], Sample] = lambda node: self._sample(batch, node)  # noqa: E731
-        plain = outlook.tied(sample_of)
-        recipes = outlook.recipes(outlook.firsts[plain])
+        sample_of = partial(self._sample, batch)
+        winners = outlook.contenders.winners(outlook.splits, sample_of)
+        plain = winners != UNSETTLED
+        recipes = outlook.contenders.recipes(winners[plain])
         routes = dict(zip(np.flatnonzero(plain).tolist(), map(self._route, recipes), strict=True))
         for node in np.flatnonzero(~plain & ~outlook.leaf).tolist():
             if winner := outlook.decide(node, sample_of(node)).winner:
@@ -103,14 +105,12 @@ class _Growth:
             return []
         return self._sift(self._divide(batch.select(plain), [routes[n] for n in sorted(routes)]))
 
-    def _route(self, recipe: tuple[int, list[int], int, int]) -> _Route:
-        position, codes, choice, gap_branch = recipe
-        key = position, choice, gap_branch, *codes
-        if key not in self._routes:
-            test = make_test(self.frame, *recipe)
-            plain_cut = isinstance(test, Cut) and not test.unbounded
-            self._routes[key] = _Route(test, position, codes[1] if plain_cut else None)
-        return self._routes[key]
+    def _route(self, recipe: Recipe) -> _Route:
+        if recipe not in self._routes:
+            test, (position, codes, *_) = make_test(self.frame, recipe), recipe
+            between = isinstance(test, Cut) and not test.unbounded
+            self._routes[recipe] = _Route(test, position, codes[1] if between else None)
+        return self._routes[recipe]
 
     def _divide(self, batch: Batch, routes: list[_Route]) -> Batch:
         def spread(numbers: list[int]) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from verify.trees.bulk.batch import ENTRIES, ROWS, SHARED, Batch
 from verify.trees.bulk.bounds import Array
 from verify.trees.bulk.frame import Frame
 from verify.trees.bulk.runs import Runs
-from verify.trees.candidates import MAX_SUBSET_VALUES, cut_between
-from verify.trees.candidates import groupings
+from verify.trees.candidates import MAX_SUBSET_VALUES, cut_between, groupings
 from verify.trees.rules import Rules
 from verify.trees.splits import Cut, Grouping, Test
 
@@ -22,6 +21,9 @@ ALONE = -1
 """The choice that sets the rows with a gap against all others."""
 _MOST_VALUES = {"subsets": MAX_SUBSET_VALUES, "one-vs-rest": 1024}
 """A column with more values at a node is left to the plain path."""
+
+Recipe: TypeAlias = tuple[int, tuple[int, ...], int, int]
+"""A column's position, and one split's codes, choice and gap branch as `Offers` holds them."""
 
 
 class Offers(NamedTuple):
@@ -40,8 +42,13 @@ class Offers(NamedTuple):
     def at(self, chosen: Array) -> "Offers":
         return Offers(*(part.take(chosen, axis=-1) for part in self))
 
+    def recipe(self, position: int, place: int) -> Recipe:
+        codes = tuple(self.codes[:, place].tolist())
+        return position, codes, int(self.choices[place]), int(self.gap_branches[place])
 
-def make_test(frame: Frame, position: int, codes: list[int], choice: int, gap_branch: int) -> Test:
+
+def make_test(frame: Frame, recipe: Recipe) -> Test:
+    position, codes, choice, gap_branch = recipe
     column, rules = frame.columns[position], frame.rules
     test: Test | None
     if isinstance(column, Continuous):
@@ -49,7 +56,7 @@ def make_test(frame: Frame, position: int, codes: list[int], choice: int, gap_br
             return Cut.known_or_not(column)
         test = cut_between(frame.sample, column, codes[0], codes[1], rules)
     elif choice == ALONE:
-        test = Grouping(column, (tuple(codes), ()))
+        test = Grouping(column, (codes, ()))
     else:
         test = next(islice(groupings(column, codes, rules), choice, None))
     assert test, "the screen and the rules disagree on which values are apart"

@@ -1,22 +1,21 @@
 """What the bounds prove about each node of a batch. Each step mirrors one in `choosing`."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable
-from functools import cached_property
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
 from verify.data.table import Column
 from verify.trees.bulk.batch import CLASSES, LOOSE, Batch
 from verify.trees.bulk.bounds import WIDER, Array, Bounds, Truth
+from verify.trees.bulk.contenders import Contenders
 from verify.trees.bulk.frame import Frame
-from verify.trees.bulk.offers import make_test
+from verify.trees.bulk.offers import Recipe, make_test
 from verify.trees.bulk.scores import Shortlists
 from verify.trees.candidates import candidate_splits
 from verify.trees.choosing import Decision, available, counts_in_mean, decide
-from verify.trees.estimates import likeness
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
-from verify.trees.splits import Split, Test
+from verify.trees.splits import Split
 
 _FEW = 24
 """With more splits of a column in the running, one sweep over all of them is the quicker."""
@@ -42,8 +41,7 @@ def stops_early(batch: Batch) -> Truth:
 class Outlook:
     """For nodes that are not known to stop early.
 
-    A node is a `leaf`, or `splits` by one of its contenders, or neither is proved. Contenders
-    are numbered by node, and within a node in the order in which the rules break a tie.
+    A node is a `leaf`, or `splits` by one of its contenders, or neither is proved.
     """
 
     def __init__(self, batch: Batch) -> None:
@@ -53,9 +51,9 @@ class Outlook:
         self._running = self._may_win()
         stops = self._stops() | stops_early(batch)
         unsure = self.lists.unsure.any(axis=0)
-        self.leaf: Array = stops.surely & ~unsure
-        self.splits: Array = ~stops.possibly & ~unsure
-        self._gather(self._running)
+        self.leaf = stops.surely & ~unsure
+        self.splits = ~stops.possibly & ~unsure
+        self.contenders = Contenders(self.lists, self._running)
 
     def _may_win(self) -> Array:
         """[column, node]: `choosing.rank` may end with this column in the lead."""
@@ -65,8 +63,7 @@ class Outlook:
             eligible &= self._reaches_mean()
         best = np.where(eligible.surely, lists.score.low, -np.inf).max(axis=0)
         reach = np.where(eligible.possibly, lists.score.high, 0) + self.batch.frame.tolerance.high
-        result: Array = eligible.possibly & (reach >= best)
-        return result
+        return eligible.possibly & (reach >= best)
 
     def _reaches_mean(self) -> Truth:
         """Summing n gains below 64 and dividing costs less than (n + 1)·64u < n·WIDER."""
@@ -105,101 +102,6 @@ class Outlook:
             stops |= removed.below(frame.weight(rules.min_decrease * frame.sample.root.weight))
         return stops
 
-    def _gather(self, running: Array) -> None:
-        frame, offers = self.batch.frame, self.lists.offers
-        chosen = [np.flatnonzero(running.ravel()[part.segments]) for part in offers]
-        self._offers = [part.at(kept) for part, kept in zip(offers, chosen, strict=True)]
-        none = [np.empty(0, np.intp)]
-        segments = np.concatenate(none + [part.segments for part in self._offers])
-        columns, nodes = np.divmod(segments, len(self.batch))
-        precedence = np.arange(len(frame.columns))
-        for place, name in enumerate(reversed(frame.rules.prefer)):
-            precedence[frame.sample.table.position(name)] = -1 - place
-        self._order = np.lexsort((precedence[columns], nodes))
-        self.columns, self.nodes = columns[self._order], nodes[self._order]
-        """By contender."""
-        self.counts = np.bincount(nodes, minlength=len(self.batch))
-        self.firsts = self.counts.cumsum() - self.counts
-        """By node: how many contenders it has, and the number of the first."""
-
-    def field(self, part: Callable[..., Array]) -> Array:
-        """By contender: one number that `part` takes from its `Offers`."""
-        found = np.concatenate([np.empty(0, np.intp), *map(part, self._offers)])
-        return found[self._order]
-
-    def _listed(self, part: Callable[..., Array], contenders: Array) -> list:  # type: ignore[type-arg]
-        """For these contenders: what `part` takes from their `Offers`, as Python lists."""
-        wanted = np.zeros(len(self._order), bool)
-        wanted[self._order[contenders]] = True
-        found, start = [], 0
-        for offers in self._offers:
-            kept = wanted[start : (start := start + len(offers.segments))]
-            found += part(offers).T[kept].tolist()
-        return [found[place] for place in (wanted.cumsum() - 1)[self._order[contenders]].tolist()]
-
-    def recipes(self, contenders: Array) -> list[tuple[int, list[int], int, int]]:
-        """The arguments of `make_test` for these contenders."""
-        return list(
-            zip(
-                self.columns[contenders].tolist(),
-                self._listed(lambda offers: offers.codes, contenders),
-                self.field(lambda offers: offers.choices)[contenders].tolist(),
-                self.field(lambda offers: offers.gap_branches)[contenders].tolist(),
-                strict=True,
-            )
-        )
-
-    def tied(self, sample_of: Callable[[int], Sample]) -> Array:
-        """By node: it splits, and its contenders are proved to score the same, so that all of
-        them are best. That needs no arithmetic: their tables of weights are alike."""
-        batch = self.batch
-        ratio = batch.frame.rules.criterion == "gain-ratio"
-        doubtful = self.splits & (self.counts > 1)
-        cuts = self.lists.cuts[self.columns, self.nodes]
-        unequal = self.any(cuts != cuts[self.firsts[self.nodes]])
-        if not ratio:
-            doubtful &= self.any(~self._perfect()) | unequal
-        tied: Array = self.splits & ~doubtful
-        doubtful &= ~unequal
-        exact = batch.totals[LOOSE] == 0
-        contenders = np.flatnonzero((doubtful & exact)[self.nodes])
-        tables = self._listed(lambda offers: offers.branches[CLASSES], contenders)
-        known = self._listed(lambda offers: offers.branches[CLASSES].sum(axis=1), contenders)
-        kinds: dict[int, set[Hashable]] = {}
-        for node, table, held in zip(self.nodes[contenders].tolist(), tables, known, strict=True):
-            kinds.setdefault(node, set()).add(likeness(table, held, ratio))
-        tied[[node for node, found in kinds.items() if len(found) == 1]] = True
-        for node in np.flatnonzero(doubtful & ~exact).tolist():
-            tied[node] = self._alike_unweighed(node, sample_of(node), ratio)
-        return tied
-
-    def any(self, marked: Array) -> Array:
-        """By node, from a mark by contender."""
-        return np.bincount(self.nodes[marked], minlength=len(self.batch)) > 0
-
-    def _perfect(self) -> Array:
-        """By contender: it sends every row down a pure branch."""
-
-        def pure_rows(offers) -> Array:  # type: ignore[no-untyped-def]
-            pure = (offers.branches[CLASSES] > 0).sum(axis=0) == 1
-            return (offers.branches[-2] * pure).sum(axis=0)  # type: ignore[no-any-return]
-
-        result: Array = self.field(pure_rows) == self.batch.sizes[self.nodes]
-        return result
-
-    def _alike_unweighed(self, node: int, sample: Sample, ratio: bool) -> bool:
-        first, kinds = self.firsts[node], set()
-        for recipe in self._all_recipes[first : first + self.counts[node]]:
-            *branches, unknown = sample.terms(make_test(self.batch.frame, *recipe))
-            kinds.add(likeness(branches, unknown, ratio))
-            if len(kinds) > 1:
-                return False
-        return True
-
-    @cached_property
-    def _all_recipes(self) -> list[tuple[int, list[int], int, int]]:
-        return self.recipes(np.arange(len(self.nodes)))
-
     def decide(self, node: int, sample: Sample, complete: bool = False) -> Decision:
         """The exact decision, from the splits that the bounds leave. Unless it is to be
         `complete`, its candidates may lack columns that cannot win."""
@@ -210,25 +112,18 @@ class Outlook:
         if frame.rules.tolerance or frame.rules.mdl_correction:  # these look at every split
             return decide(sample, frame.rules, batch.depth, used)
         wanted = (lists.offered if complete or self._filtered else self._running)[:, node]
-        recipes: dict[int, list[tuple[list[int], int, int]]] = {}
+        recipes: dict[int, list[Recipe]] = {}
         for offers in lists.offers:
             for place in np.flatnonzero(offers.segments % len(batch) == node).tolist():
                 if wanted[position := int(offers.segments[place]) // len(batch)]:
-                    recipes.setdefault(position, []).append(
-                        (
-                            offers.codes[:, place].tolist(),
-                            int(offers.choices[place]),
-                            int(offers.gap_branches[place]),
-                        )
-                    )
+                    recipes.setdefault(position, []).append(offers.recipe(position, place))
 
         def splits_of(sample: Sample, column: Column, rules: Rules) -> Iterable[Split]:
             position = sample.table.position(column.name)
             listed = recipes.get(position, [])
             if lists.unsure[position, node] or len(listed) > _FEW:
                 return candidate_splits(sample, column, rules)
-            tests: list[Test] = [make_test(frame, position, *recipe) for recipe in listed]
-            return map(sample.split, tests)
+            return [sample.split(make_test(frame, recipe)) for recipe in listed]
 
         return decide(sample, frame.rules, batch.depth, used, splits_of)
 

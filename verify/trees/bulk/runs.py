@@ -1,7 +1,7 @@
 """Each node's entries sorted by each column, and tallied between the places worth cutting."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,7 +47,7 @@ def _sort(batch: Batch, columns: Array) -> tuple[Array, Array]:
     middle = max(len(frame.columns[column].values) for column in columns).bit_length()
     bits = low + middle + (len(batch) - 1).bit_length()
     assert bits <= 64, "pieces of many nodes have few entries"
-    kind = np.uint32 if bits <= 32 else np.uint64
+    kind: Any = np.uint32 if bits <= 32 else np.uint64
     keys = np.empty((len(columns), len(batch.rows)), np.uint32)
     for key, column in zip(keys, columns, strict=True):
         frame.codes[column].take(batch.rows, out=key, mode="wrap")
@@ -71,7 +71,7 @@ def _runs(batch: Batch, columns: Array, continuous: bool, sweep: Sweep) -> Runs:
         if frame.crowded[column]:
             marks[:-1] = frame.apart(frame.held[column].take(ordered))
     if continuous and sweep.applies and 8 * np.count_nonzero(ends) > ends.size:
-        sweep.thin(ends, carried, (codes[:, batch.starts] == 0).any(axis=1))
+        sweep.thin(ends, carried, codes == 0)
     ends[:, batch.starts + batch.sizes - 1] = True
 
     lasts = np.flatnonzero(ends)

@@ -13,11 +13,13 @@ from verify.trees.choosing import cut_quantity, score_quantity
 from verify.trees.estimates import log2
 from verify.trees.quantities import Quantity
 
+_LARGE_NODE = 100
+
 
 class _Measures(NamedTuple):
     gain: Bounds
     """The fall in impurity, times ρ."""
-    index: Bounds | None
+    purity: Bounds | None
     """Minus the branches' impurity, times ρ, so that higher is better."""
     information: Bounds | None
 
@@ -27,7 +29,7 @@ class _Measures(NamedTuple):
     def of(self, quantity: Quantity) -> Bounds:
         if quantity is Quantity.GAIN_RATIO and self.information:
             return self.gain.over(self.information)
-        return self.index or self.gain
+        return self.purity or self.gain
 
 
 class Shortlists:
@@ -37,7 +39,8 @@ class Shortlists:
         self.batch = batch
         shape = len(batch.frame.columns), len(batch)
         self.offers: list[Offers] = []
-        """Among them, in order, all the best splits of each column that is not `unsure`."""
+        """Among them, in order, all the best splits of each column that is not `unsure`; under a
+        tolerance, at least the first."""
         self.offered, self.unsure = np.zeros(shape, bool), np.zeros(shape, bool)
         self.gain = Bounds(np.full(shape, np.inf), np.full(shape, -np.inf))
         self.score = Bounds(np.full(shape, np.inf), np.full(shape, -np.inf))
@@ -75,6 +78,8 @@ class Shortlists:
         contends = key.high + batch.frame.tolerance.high >= self._best[offers.segments]
         corrected = continuous and rules.mdl_correction
         self.unsure.ravel()[offers.segments[~sure & (contends | corrected)]] = True
+        if rules.tolerance and continuous:
+            _keep_leaders(batch, offers.segments, key, sure, contends)
         if corrected:
             np.add.at(self.cuts.ravel(), offers.segments, 1)
         kept = np.flatnonzero(contends)
@@ -96,6 +101,26 @@ class Shortlists:
         weight = batch.total_weight.at(offers.segments % len(batch))
         penalty = bits.over(weight).times(batch.frame.weight(1))
         return Bounds(gain.low - penalty.high, gain.high - penalty.low)
+
+
+def _keep_leaders(batch: Batch, segments: Array, key: Bounds, sure: Array, contends: Array) -> None:
+    """At a large node, neighbouring cuts often score within the tolerance of each other. Follow
+    the lead as `choosing` does and, if every step is sure, let only the last leader contend."""
+    tolerance = batch.frame.tolerance
+    close, counts = np.unique(segments[contends], return_counts=True)
+    for segment in close[(counts > 1) & (batch.sizes[close % len(batch)] > _LARGE_NODE)]:
+        places = np.flatnonzero(segments == segment)
+        if not sure[places].all():
+            continue
+        lows, highs = key.low[places].tolist(), key.high[places].tolist()
+        leader = 0
+        for place in range(1, len(places)):
+            if lows[place] > highs[leader] + tolerance.high:
+                leader = place
+            elif highs[place] > lows[leader] + tolerance.low:
+                break
+        else:
+            contends[places] = places == places[leader]
 
 
 def _admissible(batch: Batch, offers: Offers, continuous: bool) -> Truth:
@@ -132,14 +157,14 @@ def _measure(batch: Batch, offers: Offers) -> _Measures:
     rules = batch.frame.rules
     nodes, counts = offers.segments % len(batch), offers.branches[CLASSES]
     fan, known, weight = counts.shape[1], counts.sum(axis=1), batch.total_units[nodes]
-    error = batch.error(nodes, fan, weight, batch.impurity[nodes])
+    error = batch.error(slice(None), fan, batch.total_units, batch.impurity)[nodes]
     remaining = batch.mass(counts, rules.criterion).sum(axis=0)
     gain = (batch.mass(known, rules.criterion) - remaining) / weight
     # Known rows of one class gain exactly nothing, whatever they weigh.
     mixed = (known > 0).sum(axis=0) > 1
-    index = information = None
+    purity = information = None
     if score_quantity(rules) is Quantity.GINI_INDEX:
-        index = Bounds.around(-remaining / weight, error)
+        purity = Bounds.around(-remaining / weight, error)
     if rules.criterion == "gain-ratio":
         sizes = counts.sum(axis=0)
         if rules.split_info == "unknown-branch":
@@ -147,4 +172,4 @@ def _measure(batch: Batch, offers: Offers) -> _Measures:
         whole = sizes.sum(axis=0)
         bits = batch.mass(sizes, "entropy") / whole
         information = Bounds.around(bits, batch.error(nodes, fan + 1, whole, bits))
-    return _Measures(Bounds.around(gain * mixed, error * mixed), index, information)
+    return _Measures(Bounds.around(gain * mixed, error * mixed), purity, information)

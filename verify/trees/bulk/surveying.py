@@ -6,8 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from verify.exact import Rational
 from verify.trees.bulk.batch import CLASSES, LOOSE, Batch
 from verify.trees.bulk.bounds import Array
+from verify.trees.bulk.contenders import UNSETTLED
 from verify.trees.bulk.frame import Frame
 from verify.trees.bulk.offers import ALONE
 from verify.trees.bulk.outlook import Outlook, stops_early
@@ -83,7 +85,7 @@ class Screened:
         return Sample(root.table, rows, weights, root.root)
 
     @cached_property
-    def _weights(self) -> dict[int, object]:
+    def _weights(self) -> dict[int, Rational]:
         return dict(self._frame.sample.items())
 
     def _divide(self, batch: Batch) -> Batch:
@@ -107,8 +109,7 @@ class Screened:
 
     def _held(self, columns: Array, codes: Array) -> Array:
         values, offsets = self._all_held
-        result: Array = values.take(offsets.take(columns) + codes, mode="clip").astype(np.float64)
-        return result
+        return values.take(offsets.take(columns) + codes, mode="clip").astype(np.float64)
 
     def _judge(self, batch: Batch) -> None:
         flat, ids = self._flat, batch.ids
@@ -132,20 +133,21 @@ class Screened:
         return np.where(among, np.where(rivals.sum(axis=0) == 1, BEST, several), OPEN)
 
     def _split_status(self, outlook: Outlook) -> Array:
-        batch, flat = outlook.batch, self._flat
-        given = batch.ids[outlook.nodes]
-        low, high = (
-            self._held(outlook.columns, outlook.field(lambda o, side=side: o.codes[side]) + 1)
-            for side in (0, 1)
-        )
-        alone = outlook.field(lambda offers: offers.choices) == ALONE
-        same = (
-            (flat.feature[given] == outlook.columns)
+        batch, flat, contenders = outlook.batch, self._flat, outlook.contenders
+        given, columns = batch.ids[contenders.nodes], contenders.columns
+        low = self._held(columns, contenders.field(lambda offers: offers.codes[0]) + 1)
+        high = self._held(columns, contenders.field(lambda offers: offers.codes[1]) + 1)
+        alone = contenders.field(lambda offers: offers.choices) == ALONE
+        gap_branches = contenders.field(lambda offers: offers.gap_branches)
+        contends = contenders.any(
+            (flat.feature[given] == columns)
             & (flat.threshold[given] == np.where(alone, np.inf, low / 2 + high / 2))
-            & ((flat.missing_left[given] == 0) == outlook.field(lambda o: o.gap_branches))
+            & ((flat.missing_left[given] == 0) == gap_branches)
         )
-        best = outlook.tied(lambda node: self._sample(batch.rows_of(node))) & outlook.any(same)
-        return np.where(best, np.where(outlook.counts > 1, TIED, BEST), OPEN)
+        winners = contenders.winners(
+            outlook.splits & contends, lambda node: self._sample(batch.rows_of(node))
+        )
+        return np.where(winners == UNSETTLED, OPEN, np.where(contenders.counts > 1, TIED, BEST))
 
     def _figures_hold(self, batch: Batch) -> Array:
         """Whether the reported figures are proved to be within FIGURE_ERROR.
@@ -174,24 +176,25 @@ class Screened:
             fractional = np.bincount(batch.nodes, batch.weights % frame.unit, len(batch)) > 0
             allowed *= 1 + fractional * batch.sizes / 8
         room = allowed - error
-        result: Array = (
+        return (
             (flat.rows[ids] == batch.sizes)
             & (abs(flat.weight[ids] * frame.unit - weight) <= room * weight)
             & (abs(flat.impurity[ids] - impurity) <= room)
             & (abs(flat.shares[ids].T - shares) <= room).all(axis=0)
             & ((shares == 0) | (shares > 2.0**-54)).all(axis=0)
         )
-        return result
 
 
 def screen(sample: Sample, rules: Rules, flat: FlatTree) -> Screened | None:
     """None where the rules or the table are not of scikit-learn's kind."""
-    fitting = (rules.precision, rules.threshold, rules.missing) == (
-        "float32",
-        "midpoint",
-        "best-side",
-    )
-    if not (fitting and bulk_can(sample, rules)) or sample.shared or rules.tolerance:
+    if (
+        (rules.precision, rules.threshold, rules.missing) != ("float32", "midpoint", "best-side")
+        or rules.criterion == "gain-ratio"
+        or rules.tolerance
+        or rules.mdl_correction
+        or sample.shared
+        or not bulk_can(sample, rules)
+    ):
         return None
     try:
         frame = Frame(sample, rules)

@@ -1,5 +1,5 @@
 """Scores every cut of a column in a few passes, however many classes there are, and drops those
-that cannot be its best. It serves entropy and Gini on rows of weight 1 without gaps.
+that cannot be its best. It serves entropy and Gini on rows of weight 1.
 
 Both measures sum a function of each class's count on each side. When the cut moves past a row,
 only the terms of that row's class change, by an amount that depends only on how many of its class
@@ -37,19 +37,31 @@ class Sweep:
             and not (rules.tolerance or rules.mdl_correction or rules.min_side_share)
         )
 
-    def thin(self, cuts: Array, labels: Array, gappy: Array) -> None:
-        """Clear the `cuts[column, place]` that cannot be best, except in `gappy` columns."""
-        if gappy.all():
-            return
+    def thin(self, cuts: Array, labels: Array, gaps: Array) -> None:
+        """Clear the `cuts[column, place]` that cannot be best. The `gaps` of a node come first."""
         batch = self.batch
-        kept = cuts[gappy]
-        cuts &= self._allowed
+        if not gaps.any():
+            cuts &= self._may_be_best(cuts, labels)
+        elif batch.frame.rules.missing == "best-side":
+            # As they stand, the gaps go left. Turned to the node's end, they go right.
+            counts = np.add.reduceat(gaps, batch.starts, axis=1, dtype=np.intp)
+            (left, right), skip = self._sides, counts.repeat(batch.sizes, axis=1)
+            turned = np.arange(cuts.size).reshape(cuts.shape) + skip
+            turned -= (skip > right) * (left + right)
+            rightward = self._may_be_best(cuts.take(turned) & (skip < right), labels.take(turned))
+            kept = self._may_be_best(cuts, labels) | gaps
+            kept.ravel()[turned[rightward]] = True
+            cuts &= kept
+        else:
+            cuts &= self._may_be_best(cuts, labels) | gaps.any(axis=1, keepdims=True)
+
+    def _may_be_best(self, cuts: Array, labels: Array) -> Array:
+        batch, cuts = self.batch, cuts & self._allowed
         order = labels.argsort(axis=1, kind="stable")
-        scores = self._gini(order) if self.gini else self._entropy(order)
-        scores = np.where(cuts, scores, _BARRED)
+        scores = np.where(cuts, self._gini(order) if self.gini else self._entropy(order), _BARRED)
         best = np.maximum.reduceat(scores, batch.starts, axis=1)
         cuts &= scores >= (best - self._margin).repeat(batch.sizes, axis=1)
-        cuts[gappy] = kept
+        return cuts
 
     @cached_property
     def _margin(self) -> Array:
@@ -60,7 +72,7 @@ class Sweep:
         to a unit, by at most a half; the running sums are exact. For Gini they are exact too.
         """
         classes = self.batch.frame.classes
-        error: Array = rounding_error(2, classes) * self.batch.sizes
+        error = rounding_error(2, classes) * self.batch.sizes
         return error if self.gini else (error * _FIXED).astype(np.int64) + 2 * classes + 3
 
     @cached_property
@@ -74,8 +86,7 @@ class Sweep:
     def _allowed(self) -> Array:
         limits = self.batch.frame.limits
         least = min(max(1, limits.rows, ceil(limits.weight)), len(self.batch.rows))
-        allowed: Array = np.minimum(*self._sides) >= least
-        return allowed
+        return np.minimum(*self._sides) >= least
 
     @cached_property
     def _ranks(self) -> tuple[Array, Array]:
@@ -115,7 +126,7 @@ class Sweep:
     def _gini(self, order: Array) -> Array:
         """Σ count² / rows, on the left plus on the right."""
         gained, shed, earlier, through, per_left, per_right = self._gini_parts
-        scores: Array = (_running(gained, order) - earlier) * per_left
+        scores = (_running(gained, order) - earlier) * per_left
         scores += (through - _running(shed, order)) * per_right
         return scores
 

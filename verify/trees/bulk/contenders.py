@@ -1,0 +1,132 @@
+"""The splits that may still win at each node, and the ties among them that need no arithmetic."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from verify.trees.bulk.batch import CLASSES, LOOSE, ROWS
+from verify.trees.bulk.bounds import Array
+from verify.trees.bulk.offers import Offers, Recipe, make_test
+from verify.trees.bulk.scores import Shortlists
+from verify.trees.estimates import likeness
+from verify.trees.sample import Sample
+
+UNSETTLED = -1
+
+
+class Contenders:
+    """Numbered by node, and within a node in the order in which the rules break a tie."""
+
+    def __init__(self, lists: Shortlists, running: Array) -> None:
+        """`running[column, node]` says which shortlists to take."""
+        self._lists, self._batch, self._running = lists, lists.batch, running
+        frame = lists.batch.frame
+        self._ratio = frame.rules.criterion == "gain-ratio"
+        self._offers = [o.at(np.flatnonzero(running.ravel()[o.segments])) for o in lists.offers]
+        segments = np.concatenate([np.empty(0, np.intp), *(o.segments for o in self._offers)])
+        columns, nodes = np.divmod(segments, len(self._batch))
+        precedence = np.arange(len(frame.columns))
+        for place, name in enumerate(reversed(frame.rules.prefer)):
+            precedence[frame.sample.table.position(name)] = -1 - place
+        self._order = np.lexsort((precedence[columns], nodes))
+        self.columns, self.nodes = columns[self._order], nodes[self._order]
+        self.counts = np.bincount(nodes, minlength=len(self._batch))
+        """By node."""
+        self._firsts = self.counts.cumsum() - self.counts
+
+    def field(self, part: Callable[[Offers], Array]) -> Array:
+        """By contender: the number that `part` takes from its `Offers`."""
+        return np.concatenate([np.empty(0, np.intp), *map(part, self._offers)])[self._order]
+
+    def any(self, marked: Array) -> Array:
+        """By node, from a mark by contender."""
+        return np.bincount(self.nodes[marked], minlength=len(self._batch)) > 0
+
+    def _listed(self, part: Callable[[Offers], Array], chosen: Array) -> list[Any]:
+        """As `field`, for some contenders, where `part` takes more than a number."""
+        wanted = np.zeros(len(self._order), bool)
+        wanted[self._order[chosen]] = True
+        found, start = [], 0
+        for offers in self._offers:
+            kept = wanted[start : (start := start + len(offers.segments))]
+            found += part(offers).T[kept].tolist()
+        return [found[place] for place in (wanted.cumsum() - 1)[self._order[chosen]].tolist()]
+
+    def recipes(self, chosen: Array) -> list[Recipe]:
+        return list(
+            zip(
+                self.columns[chosen].tolist(),
+                map(tuple, self._listed(lambda offers: offers.codes, chosen)),
+                self.field(lambda offers: offers.choices)[chosen].tolist(),
+                self.field(lambda offers: offers.gap_branches)[chosen].tolist(),
+                strict=True,
+            )
+        )
+
+    def winners(self, among: Array, sample_of: Callable[[int], Sample]) -> Array:
+        """By node: the contender that wins, or UNSETTLED. Only nodes in `among` are tried.
+
+        The winner is a contender. So if all are alike, all are best and the first wins.
+        """
+        cuts = self._lists.cuts[self.columns, self.nodes]
+        among = among & ~self.any(cuts != cuts[self._firsts[self.nodes]])
+        doubtful = among & (self.counts > 1)
+        if not self._ratio:
+            doubtful &= self.any(self.field(_pure_rows) < self._batch.sizes[self.nodes])
+        winners = np.where(among & ~doubtful, self._firsts, UNSETTLED)
+        exact = self._batch.totals[LOOSE] == 0
+        alike = self._alike(doubtful & exact)
+        winners[alike] = self._firsts[alike]
+        for node in np.flatnonzero(doubtful & ~exact).tolist():
+            winners[node] = self._winner_unweighed(node, sample_of(node))
+        return winners
+
+    def _alike(self, among: Array) -> list[int]:
+        """For nodes whose units are exact."""
+        chosen = np.flatnonzero(among[self.nodes])
+        tables = self._listed(lambda offers: offers.branches[CLASSES], chosen)
+        known = self._listed(lambda offers: offers.branches[CLASSES].sum(axis=1), chosen)
+        kinds: dict[int, set[Hashable]] = {}
+        for node, table, held in zip(self.nodes[chosen].tolist(), tables, known, strict=True):
+            kinds.setdefault(node, set()).add(likeness(table, held, self._ratio))
+        return [node for node, found in kinds.items() if len(found) == 1]
+
+    @cached_property
+    def _all_recipes(self) -> list[Recipe]:
+        return self.recipes(np.arange(len(self.nodes)))
+
+    def _winner_unweighed(self, node: int, sample: Sample) -> int:
+        """Compares sums of shares term by term, as their digits may be past counting."""
+        lists, frame = self._lists, self._batch.frame
+        numbers = list(range(self._firsts[node], self._firsts[node] + self.counts[node]))
+        tables: dict[int, Any] = {}
+
+        def alike(ratio: bool) -> bool:
+            kinds = set()
+            for number in numbers:
+                if number not in tables:
+                    tables[number] = sample.terms(make_test(frame, self._all_recipes[number]))
+                *branches, unknown = tables[number]
+                kinds.add(likeness(branches, unknown, ratio))
+                if len(kinds) > 1:
+                    return False
+            return True
+
+        if alike(self._ratio):
+            return numbers[0]
+        # Where all candidates gain the same, each reaches the mean and the ratio alone decides.
+        everyone = (self._running[:, node] == lists.offered[:, node]).all()
+        if not (self._ratio and everyone and alike(ratio=False)):
+            return UNSETTLED
+        score = lists.score.at((self.columns[numbers], node))
+        close = score.high + frame.tolerance.high >= score.low.max()
+        numbers = [number for number, kept in zip(numbers, close, strict=True) if kept]
+        return numbers[0] if alike(ratio=True) else UNSETTLED
+
+
+def _pure_rows(offers: Offers) -> Array:
+    """The rows sent down pure branches. If that is all of them, nothing can score higher."""
+    pure = (offers.branches[CLASSES] > 0).sum(axis=0) == 1
+    return (offers.branches[ROWS] * pure).sum(axis=0)
