@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from verify.trees.choosing import Decision
 from verify.trees.rules import Rules
@@ -21,6 +21,23 @@ class Node:
     test: Test | None = None
     children: tuple["Node", ...] = field(default=(), repr=False)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickled and copied as a flat list, since both would otherwise recurse at each level.
+        flat, pending = [], [self]
+        while pending:
+            node = pending.pop()
+            flat.append((node.label, node.test, len(node.children)))
+            pending += reversed(node.children)
+        return _assemble, (flat,)
+
+
+def _assemble(flat: list[tuple[int, Test | None, int]]) -> Node:
+    """From each node's label, test and number of children, depth first."""
+    built: list[Node] = []
+    for label, test, size in reversed(flat):
+        built.append(Node(label, test, tuple([built.pop() for _ in range(size)]) if size else ()))
+    return built[0]
+
 
 def build(seed: _Seed, expand: Callable[[_Seed], tuple[int, Test | None, list[_Seed]]]) -> Node:
     """A tree of any depth. `expand` gives a seed's label, test and the seeds of its children."""
@@ -30,10 +47,7 @@ def build(seed: _Seed, expand: Callable[[_Seed], tuple[int, Test | None, list[_S
         label, test, seeds = expand(pending.pop())
         expanded.append((label, test, len(seeds)))
         pending += reversed(seeds)
-    built: list[Node] = []
-    for label, test, size in reversed(expanded):
-        built.append(Node(label, test, tuple(built.pop() for _ in range(size))))
-    return built[0]
+    return _assemble(expanded)
 
 
 class Position:
@@ -47,9 +61,18 @@ class Position:
         self._sample = origin if isinstance(origin, Sample) else None
         self.depth: int = self.parent.depth + 1 if self.parent else 0
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.parent is None:
+            return Position, (self.node, self.rules, self._sample)
+        root, *below = self.lineage()
+        return _descend, (root, [position.branch for position in below])
+
     @cached_property
     def children(self) -> tuple["Position", ...]:
-        return tuple(Position(n, self.rules, self, i) for i, n in enumerate(self.node.children))
+        made = tuple(Position(n, self.rules, self, i) for i, n in enumerate(self.node.children))
+        # Of two threads that get here at once, both must end with the same positions.
+        kept: tuple[Position, ...] = vars(self).setdefault("children", made)
+        return kept
 
     def lineage(self) -> list["Position"]:
         """The positions from the root down to this one."""
@@ -73,11 +96,13 @@ class Position:
     @property
     def sample(self) -> Sample:
         if self._sample is None:
-            for above in self.lineage()[:-1]:
-                if above.children[0]._sample is None:
-                    parts = above.sample.divide(above.test)
-                    for child, part in reversed(list(zip(above.children, parts, strict=True))):
-                        child._sample = part
+            line = [self]
+            while line[-1]._sample is None and (parent := line[-1].parent):
+                line.append(parent)
+            for above in reversed(line[1:]):
+                parts = above.sample.divide(above.test)
+                for child, part in zip(above.children, parts, strict=True):
+                    child._sample = part
         assert self._sample is not None
         return self._sample
 
@@ -89,7 +114,8 @@ class Position:
     @cached_property
     def decision(self) -> Decision:
         """What the rules would do with this node's rows, whatever the tree did."""
-        used = {test.column.name for test, _ in self.steps()}
+        steps = () if self.rules.reuse_continuous else self.steps()
+        used = {test.column.name for test, _ in steps}
         return decide_quickly(self.sample, self.rules, self.depth, used)
 
     def walk(self) -> Iterator["Position"]:
@@ -99,3 +125,9 @@ class Position:
             position = pending.pop()
             yield position
             pending += reversed(position.children)
+
+
+def _descend(position: Position, branches: list[int]) -> Position:
+    for branch in branches:
+        position = position.children[branch]
+    return position

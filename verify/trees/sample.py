@@ -93,10 +93,7 @@ class Sample:
     @cached_property
     def counts(self) -> Counts:
         """The weight of each class, in the order of `table.target.values`."""
-        labels, totals = self.table.target.codes, self._no_counts()
-        for row, weight in zip(self.rows, self._scaled[0] or repeat(1), strict=False):
-            totals[labels[row]] += weight
-        return self._unscaled(totals)
+        return self._counts_at(range(len(self.rows)))
 
     @property
     def weight(self) -> Rational:
@@ -104,7 +101,10 @@ class Sample:
 
     def counts_by_code(self, column: Column) -> dict[int, Counts]:
         """Class weights for each code present here, GAP included, in ascending order."""
-        found = self._scaled_by_code(column)
+        codes, labels, nothing = column.codes, self.table.target.codes, self._no_counts()
+        found: dict[int, list[Rational]] = defaultdict(nothing.copy)
+        for row, weight in zip(self.rows, self._scaled[0] or repeat(1), strict=False):
+            found[codes[row]][labels[row]] += weight
         return {code: self._unscaled(found[code]) for code in sorted(found)}
 
     def known(self, column: Column) -> "Sample":
@@ -115,13 +115,15 @@ class Sample:
 
     def split(self, test: Test, by_code: dict[int, Counts] | None = None) -> Split:
         """What a test does here. Pass `counts_by_code` where it is already at hand."""
+        if by_code is None:
+            *known, unknown = map(self._counts_at, self._places(test))
+            return Split(test, tuple(known), unknown)
         nothing = tuple(self._no_counts())
         parts: list[list[Counts]] = [[] for _ in (*test.branch_values(), None)]
-        for code, counts in (by_code or self._scaled_by_code(test.column)).items():
-            branch = _route(test, code)
-            parts[-1 if branch is None else branch].append(tuple(counts))
-        totals = (part[0] if len(part) == 1 else class_totals([nothing, *part]) for part in parts)
-        *known, unknown = totals if by_code else map(self._unscaled, totals)
+        for code, counts in by_code.items():
+            branch = test.gap_branch if code == GAP else test.branch_of(code)
+            parts[-1 if branch is None else branch].append(counts)
+        *known, unknown = (p[0] if len(p) == 1 else class_totals([nothing, *p]) for p in parts)
         return Split(test, tuple(known), unknown)
 
     def terms(self, test: Test | None = None) -> list[list[Terms]]:
@@ -181,12 +183,12 @@ class Sample:
     def _no_counts(self) -> list[Rational]:
         return [0] * len(self.table.target.values)
 
-    def _scaled_by_code(self, column: Column) -> dict[int, list[Rational]]:
-        codes, labels, nothing = column.codes, self.table.target.codes, self._no_counts()
-        found: dict[int, list[Rational]] = defaultdict(nothing.copy)
-        for row, weight in zip(self.rows, self._scaled[0] or repeat(1), strict=False):
-            found[codes[row]][labels[row]] += weight
-        return found
+    def _counts_at(self, places: Iterable[int]) -> Counts:
+        labels, rows, totals = self.table.target.codes, self.rows, self._no_counts()
+        weights = self._scaled[0]
+        for place in places:
+            totals[labels[rows[place]]] += weights[place] if weights else 1
+        return self._unscaled(totals)
 
     def _unscaled(self, counts: Sequence[Rational]) -> Counts:
         denominator = self._scaled[1]
@@ -248,7 +250,3 @@ class Sample:
             f"each level. Stop above it with --max-depth {len(path) - 1}, or raise --min-weight "
             "(in Python: max_depth, min_weight)"
         )
-
-
-def _route(test: Test, code: int) -> int | None:
-    return test.gap_branch if code == GAP else test.branch_of(code)

@@ -86,12 +86,9 @@ def x_log_x(counts: Array) -> Array:
 def mass(counts: Array, criterion: str, logs: Array | None) -> Array:
     """Weight × impurity, with classes along the first axis. `logs` may tabulate `x_log_x`."""
     size = counts.sum(axis=0)
-    result: Array
     if criterion == "error":
-        result = (size - counts.max(axis=0)).astype(np.float64)
-    elif criterion == "gini":
-        result = size - np.square(counts, dtype=np.float64).sum(axis=0) / np.maximum(size, 1)
-    else:
-        term = x_log_x if logs is None else logs.take
-        result = term(size) - term(counts).sum(axis=0)
-    return result
+        return (size - counts.max(axis=0)).astype(np.float64)
+    if criterion == "gini":
+        return size - np.square(counts, dtype=np.float64).sum(axis=0) / np.maximum(size, 1)
+    term = x_log_x if logs is None else logs.take
+    return term(size) - term(counts).sum(axis=0)
