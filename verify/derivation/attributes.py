@@ -8,9 +8,10 @@ from typing import TypeVar
 from verify.data.table import GAP
 from verify.derivation.options import Options
 from verify.derivation.steps import Alternative, AttributeStep, Group, Some, SplitWorking
-from verify.exact import Exact, Rational, in_base
+from verify.exact import Exact, in_base
 from verify.trees.candidates import candidate_splits, side_weight
 from verify.trees.choosing import Candidate, cut_quantity, score_quantity
+from verify.trees.measures import Counts, entropy, error, gini
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
@@ -30,10 +31,18 @@ FAMILIES = {
     "gini": (Quantity.GINI, Quantity.GINI_INDEX, Quantity.GINI_DECREASE),
     "error": (Quantity.ERROR, Quantity.ERROR_INDEX, Quantity.ERROR_DECREASE),
 }
+_MEASURES = {Quantity.ENTROPY: entropy, Quantity.GINI: gini, Quantity.ERROR: error}
+MAX_CLASSES_IN_FULL = 3
+"""Among more classes than this, those without rows are left out of a formula."""
 
 
 def impurity_of(rules: Rules) -> Quantity:
     return FAMILIES[rules.criterion][0]
+
+
+def impurity_step(counts: Counts, rules: Rules, options: Options) -> Working:
+    shown = counts if len(counts) <= MAX_CLASSES_IN_FULL else tuple(filter(None, counts))
+    return impurity_working(impurity_of(rules), shown, options.base)
 
 
 def group_of(sample: Sample, options: Options) -> Group:
@@ -110,24 +119,22 @@ class Scoring:
     def _cut_by(self) -> Quantity:
         return cut_quantity(self.rules) if self.rules.criterion == "gain-ratio" else self.ranked_by
 
-    def _impurities(self, split: Split) -> list[Working]:
-        impurity, base, gaps = impurity_of(self.rules), self.options.base, any(split.unknown)
-        return [
-            replace(impurity_working(impurity, counts, base), branch=branch, known_only=gaps)
-            for branch, counts in enumerate(split.counts)
-            if any(counts)
-        ]
-
     def _alternatives(self, splits: list[Split], candidate: Candidate) -> Some[Alternative]:
         tests, best = [split.test for split in splits], {split.test for split in candidate.splits}
         near = around(splits, tests.index(candidate.split.test), self.options.limits.alternatives)
-        shown = (
-            Alternative(
-                s, tuple(self._impurities(s)), self._working(self._cut_by, s), s.test in best
-            )
-            for s in near
-        )
-        return Some(tuple(shown), len(splits))
+        return Some(tuple(self._alternative(s, s.test in best) for s in near), len(splits))
+
+    def _alternative(self, split: Split, best: bool) -> Alternative:
+        impurity, quantity = impurity_of(self.rules), self._cut_by
+        sides = (self._in_base(impurity, _MEASURES[impurity](counts)) for counts in split.counts)
+        working = self._working(quantity, split) if self.options.carry else None
+        return Alternative(split, tuple(sides), quantity, self._score(split), best, working)
+
+    def _in_base(self, quantity: Quantity, value: Exact) -> Exact:
+        return in_base(value, self.options.base) if quantity in IN_BITS else value
+
+    def _score(self, split: Split) -> Exact:
+        return self._in_base(self._cut_by, split.measure(self._cut_by, self.rules))
 
     def _curve(
         self, splits: list[Split], best: Split, twice: bool
@@ -143,8 +150,7 @@ class Scoring:
         }
         stride = -(-len(cuts) // self.options.limits.plotted)
         chosen = sorted({*list(cuts)[::stride], best.test.threshold})
-        base = self.options.base if self._cut_by in IN_BITS else 2
-        return tuple((t, in_base(cuts[t].measure(self._cut_by, self.rules), base)) for t in chosen)
+        return tuple((threshold, self._score(cuts[threshold])) for threshold in chosen)
 
     def _calculation(self, candidate: Candidate) -> SplitWorking:
         split, options = candidate.split, self.options
@@ -153,9 +159,13 @@ class Scoring:
         gaps = any(split.unknown)
         routed = self.sample.known(split.column) if gaps else self.sample
         complete = replace(split, unknown=(0,) * len(split.unknown))
-        on_known = self._impurities(split)
+        on_known = [
+            replace(impurity_step(counts, self.rules, options), branch=branch)
+            for branch, counts in enumerate(split.counts)
+            if any(counts)
+        ]
         if gaps and first is decrease:
-            on_known.insert(0, impurity_working(impurity, split.known, options.base))
+            on_known.insert(0, impurity_step(split.known, self.rules, options))
         if options.notation == "lihang" and impurity is Quantity.ENTROPY:
             on_known.append(self._working(index, complete))
         if gaps:
@@ -169,8 +179,3 @@ class Scoring:
             tuple(group_of(part, options) for part in routed.divide(split.test)),
             tuple(workings),
         )
-
-
-def share_of(split: Split, branch: int) -> Rational | None:
-    """The part of each row with a gap that goes down a branch, if there are such rows."""
-    return Fraction(split.sizes[branch], sum(split.sizes)) if any(split.unknown) else None

@@ -7,7 +7,7 @@ from verify.data.table import Case
 from verify.derivation.nodes import node_step, stop_of
 from verify.derivation.numbering import Stages
 from verify.derivation.options import Options
-from verify.derivation.steps import Classification, NodeStep, Some, Steps, Visit
+from verify.derivation.steps import Classification, Detail, NodeStep, Some, Steps, Visit
 from verify.exact import Rational, exact
 from verify.formulas.syntax import Product, Sum
 from verify.trees.choosing import Stop
@@ -51,13 +51,25 @@ def _nodes(
     stages: Stages, options: Options, progress: Callable[[int, int], None]
 ) -> Some[NodeStep]:
     wanted = _wanted(stages, options)
-    shown, equations = wanted[: options.limits.nodes], 0
+    limits = options.limits
+    shown, terms, lines = wanted[: limits.nodes], 0, 0
     steps: list[NodeStep] = []
     for position in shown:
         progress(len(steps), len(shown))
-        worked = not options.tables_only and equations < options.limits.equations
-        steps.append(node_step(position, stages.numbers, options, worked))
-        equations += sum(len(a.working.workings) for a in steps[-1].attributes if a.working)
+        detail: Detail = "tables" if options.tables_only or terms >= limits.terms else "worked"
+        steps.append(
+            node_step(
+                position,
+                stages.numbers,
+                options,
+                "brief" if lines >= limits.table_lines else detail,
+            )
+        )
+        for attribute in steps[-1].attributes:
+            lines += len(attribute.alternatives.shown)
+            if attribute.working:
+                classes = sum(map(bool, position.sample.counts))
+                terms += classes * len(attribute.working.workings)
     return Some(tuple(steps), len(wanted))
 
 

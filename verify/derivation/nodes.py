@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from verify.data.table import GAP
-from verify.derivation.attributes import Scoring, group_of, impurity_of, share_of
+from verify.derivation.attributes import Scoring, group_of, impurity_step
 from verify.derivation.options import Options
-from verify.derivation.steps import AttributeStep, NodeStep, NodeSummary, Obstacle, Some
+from verify.derivation.steps import AttributeStep, Detail, NodeStep, NodeSummary, Obstacle, Some
 from verify.trees.choosing import (
     Candidate,
     Stop,
@@ -17,7 +17,7 @@ from verify.trees.choosing import (
 )
 from verify.trees.nodes import Position
 from verify.trees.quantities import Quantity
-from verify.trees.working import Working, impurity_working, mean_working
+from verify.trees.working import Working, mean_working
 
 
 def stop_of(position: Position) -> Stop | None:
@@ -33,25 +33,23 @@ def tied_labels(position: Position) -> tuple[int, ...]:
 
 
 def summary(position: Position, numbers: Mapping[Position, int], options: Options) -> NodeSummary:
-    sample, parent = position.sample, position.parent
+    sample = position.sample
     return NodeSummary(
         numbers[position],
         position,
         group_of(sample, options),
         stop_of(position),
         tied_labels(position),
-        share_of(parent.split, position.branch) if parent else None,
     )
 
 
 def node_step(
-    position: Position, numbers: Mapping[Position, int], options: Options, worked: bool
+    position: Position, numbers: Mapping[Position, int], options: Options, detail: Detail
 ) -> NodeStep:
     sample, rules, limits = position.sample, position.rules, options.limits
-    step = NodeStep(summary(position, numbers, options), worked=worked)
+    step = NodeStep(summary(position, numbers, options), detail=detail)
     if sample.rows:
-        impurity = impurity_working(impurity_of(rules), sample.counts, options.base)
-        step = replace(step, impurity=impurity)
+        step = replace(step, impurity=impurity_step(sample.counts, rules, options))
     if early_stop(sample, rules, position.depth):
         return step
     decision = position.decision
@@ -63,14 +61,14 @@ def node_step(
     listed = [scoring.summary(offer) for offer in offers]
     listed = [replace(a, rejected=any(a.candidate is c for c in rejected)) for a in listed]
     gains = [gain_of(a) for a in listed if decision.mean_gain is not None and _in_mean(a)]
-    detailed = _foremost(listed, position, limits.worked_attributes)
+    detailed = _foremost(listed, position, 1 if detail == "brief" else limits.worked_attributes)
     shown = _foremost(listed, position, limits.attributes)
     children = (summary(child, numbers, options) for child in position.children)
     return replace(
         step,
         attributes=Some(
             tuple(
-                scoring.detailed(attribute, worked) if index in detailed else attribute
+                scoring.detailed(attribute, step.worked) if index in detailed else attribute
                 for index, attribute in enumerate(listed)
                 if index in shown
             ),

@@ -16,8 +16,10 @@ class Limits:
     """The most of each thing that is shown. Whatever is left out, the derivation says so."""
 
     nodes: int = 30
-    equations: int = 150
-    """Nodes after this many equations get their tables only."""
+    terms: int = 300
+    """Once the equations, times the classes in each, are this many, nodes get tables only."""
+    table_lines: int = 200
+    """Once this many thresholds and groupings are listed, only the winners' are."""
     worked_attributes: int = 12
     attributes: int = 40
     """In a node's table of candidates."""

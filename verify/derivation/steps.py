@@ -75,9 +75,12 @@ class Alternative:
     """One of an attribute's thresholds or groupings."""
 
     split: Split
-    impurities: tuple[Working, ...]
-    score: Working
+    impurities: tuple[Exact, ...]
+    quantity: Quantity
+    score: Exact
     best: bool
+    working: Working | None = None
+    """Of the score, where rounded terms are to be carried through it."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,8 @@ class AttributeStep:
         return isinstance(test, Cut) or not test.multiway
 
 
+Detail = Literal["worked", "tables", "brief"]
+"""Calculations and tables; tables only; or of the tables of thresholds only the winner's."""
 Obstacle = Literal["one-value", "no-values", "sizes", "gap"]
 
 
@@ -115,16 +120,13 @@ class NodeSummary:
     """Why it is a leaf, if it is one."""
     tied_labels: tuple[int, ...]
     """The classes that share the majority, if several do."""
-    share: Rational | None = None
-    """The part of a row with a gap that comes here from the parent, if there are such rows."""
 
 
 @dataclass(frozen=True)
 class NodeStep:
     summary: NodeSummary
     impurity: Working | None = None
-    worked: bool = False
-    """Whether the calculations are shown, or only their results."""
+    detail: Detail = "worked"
     attributes: Some[AttributeStep] = Some()
     obstacles: tuple[tuple[str, Obstacle], ...] = ()
     """The attributes that are not used above and still offer no split."""
@@ -133,6 +135,10 @@ class NodeStep:
     shared_rows: Some[str] = Some()
     """The rows that have a gap in the chosen attribute, and go down every branch."""
     children: Some[NodeSummary] = Some()
+
+    @property
+    def worked(self) -> bool:
+        return self.detail == "worked"
 
 
 @dataclass(frozen=True)

@@ -43,10 +43,16 @@ def weight_formula(weight: Rational) -> Expr:
     return Sum((weight_formula(whole), fraction)) if whole else fraction
 
 
-def share(part: Rational, whole: Rational, quantity: Quantity) -> Working:
+def share(
+    part: Rational,
+    whole: Rational,
+    quantity: Quantity,
+    branch: int | None = None,
+    label: int | None = None,
+) -> Working:
     """part/whole, unreduced so that the counts show."""
     formula = Over(weight_formula(part), weight_formula(whole))
-    return Working(formula, exact(Fraction(part, whole)), quantity)
+    return Working(formula, exact(Fraction(part, whole)), quantity, branch, label)
 
 
 def _sum(terms: Iterable[Expr]) -> Expr:
@@ -55,10 +61,10 @@ def _sum(terms: Iterable[Expr]) -> Expr:
 
 
 def _shares(counts: Counts, quantity: Quantity) -> list[Working]:
-    key = "label" if quantity is Quantity.CLASS_SHARE else "branch"
+    whole, of_class = sum(counts), quantity is Quantity.CLASS_SHARE
     return [
-        replace(share(count, sum(counts), quantity), **{key: index})  # type: ignore[arg-type]
-        for index, count in enumerate(counts if any(counts) else ())
+        share(count, whole, quantity, *((None, index) if of_class else (index, None)))
+        for index, count in enumerate(counts if whole else ())
     ]
 
 

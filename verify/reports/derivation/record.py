@@ -136,7 +136,7 @@ class _Recorder:
         }
 
     def _alternative(self, alternative: Alternative) -> _Record:
-        score = {"quantity": alternative.score.quantity, **number_record(alternative.score.value)}
+        score = {"quantity": alternative.quantity, **number_record(alternative.score)}
         return {
             "branches": self._split(alternative.split),
             "score": score,

@@ -16,7 +16,12 @@ from verify.formulas.evaluation import NoValueError, value_of
 from verify.formulas.syntax import Expr, Log, Negation, Number, Quotient
 from verify.reports.formulas import boxes
 from verify.reports.formulas.boxes import Math
-from verify.reports.formulas.closed_forms import closed_form, fraction_formula, is_short
+from verify.reports.formulas.closed_forms import (
+    MAX_DENOMINATOR,
+    closed_form,
+    fraction_formula,
+    is_short,
+)
 from verify.reports.formulas.layout import Symbol, formula
 from verify.reports.formulas.names import Names
 from verify.trees.quantities import IMPURITIES, Quantity
@@ -59,8 +64,11 @@ def _replaced(expr: Expr, swap: Callable[[Any], Expr], kind: type[Expr] = Workin
 
 
 def _shows_counts(part: Working) -> bool:
-    numbers = (node for node in part.walk() if isinstance(node, Number))
-    return part.quantity in _SHARES and all(is_short(number.value) for number in numbers)
+    return part.quantity in _SHARES and all(map(is_short, _counts(part)))
+
+
+def _counts(share: Working) -> list[Fraction]:
+    return [value_of(side).as_fraction() or Fraction(0) for side in share.definition.children()]
 
 
 def _opened(working: Working, names: Names) -> Expr:
@@ -108,11 +116,11 @@ def by_value(expr: Expr, places: int = 3) -> Expr:
 
 def _cleared(part: Working) -> Expr | None:
     """A share as a quotient of whole numbers: 6/14 stays, and (1+1/3)/(4+2/3) becomes 4/14."""
-    if not (_shows_counts(part) and isinstance(part.definition, Quotient)):
+    if not _shows_counts(part):
         return None
-    top, bottom = (value_of(side).as_fraction() or 0 for side in part.definition.children())
+    top, bottom = _counts(part)
     scale = lcm(top.denominator, bottom.denominator)
-    if not is_short(bottom * scale):
+    if scale > 1 and bottom * scale > MAX_DENOMINATOR:
         return None
     return Quotient(weight_formula(top * scale), weight_formula(bottom * scale))
 

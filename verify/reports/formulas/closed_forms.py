@@ -8,13 +8,14 @@ from verify.formulas.syntax import Base, Expr, Log, Negation, Product, Quotient,
 from verify.trees.quantities import Quantity
 from verify.trees.working import Working, weight_formula
 
-MAX_SHOWN_DIGITS = 6
-"""Most digits in a numerator or denominator that is shown exactly."""
+MAX_DENOMINATOR = 9999
+MAX_NUMERATOR = 10**9
+"""A longer fraction is of no use to a reader, and is shown as a decimal."""
 MAX_SHOWN_LOGS = 7
 
 
 def is_short(value: Rational) -> bool:
-    return bool(max(abs(value.numerator), value.denominator) < 10**MAX_SHOWN_DIGITS)
+    return abs(value.numerator) <= MAX_NUMERATOR and value.denominator <= MAX_DENOMINATOR
 
 
 def fraction_formula(value: Rational) -> Expr:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.derivation.attributes import impurity_of
+from verify.derivation.attributes import MAX_CLASSES_IN_FULL, impurity_of
 from verify.derivation.steps import Alternative, AttributeStep, SplitWorking
 from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import (
@@ -54,8 +54,9 @@ def _alternatives(writer: Writer, step: AttributeStep) -> Iterator[Block]:
         yield writer.cut("alternatives cut", shown=shown, total=total)
     test = step.candidate.split.test
     if len(step.curve) > 2 and isinstance(test, Cut):
-        best = next(a for a in step.alternatives if a.split.test == test)
-        name = writer.names.of(best.score.quantity, boxes.text(test.column.name) + boxes.COMMA + _T)
+        name = writer.names.of(
+            step.alternatives.shown[0].quantity, boxes.text(test.column.name) + boxes.COMMA + _T
+        )
         yield Plot(
             "t",
             plain(name),
@@ -75,7 +76,7 @@ def split_text(writer: Writer, test: Test) -> str:
 
 def _counts(writer: Writer, counts: Counts) -> str:
     """With few classes the absent ones are given too, so that a column's cells line up."""
-    if len(counts) > 3:
+    if len(counts) > MAX_CLASSES_IN_FULL:
         return captions.counts_text(counts, writer.classes, writer.words)
     pairs = zip(writer.classes, counts, strict=True)
     return ", ".join(f"{label}: {writer.weight(count)}" for label, count in pairs)
@@ -87,7 +88,7 @@ def _table(writer: Writer, step: AttributeStep) -> Grid:
     names = writer.names_for(first.test, known=any(first.unknown))
     left, right = (Formula(names.of(impurity_of(writer.rules), branch=b)) for b in (0, 1))
     argument = boxes.text(first.column.name) + (boxes.COMMA + _T if is_cut else ())
-    score = Formula(writer.names.of(shown[0].score.quantity, argument))
+    score = Formula(writer.names.of(shown[0].quantity, argument))
     head = (
         cells(Formula(_T), words.line("rows below"), left, words.line("rows above"), right, score)
         if is_cut
@@ -96,9 +97,8 @@ def _table(writer: Writer, step: AttributeStep) -> Grid:
             *(words.line("classes out"), right, score),
         )
     )
-    best = next(a.score.value for a in shown if a.best)
-    places = writer.places_to_tell((best, a.score.value) for a in shown)
-    exactly = writer.options.carry or places > writer.options.places
+    best = next(a.score for a in shown if a.best)
+    places = writer.places_to_tell((best, a.score) for a in shown)
 
     def row(alternative: Alternative) -> tuple[Line, ...]:
         split = alternative.split
@@ -111,8 +111,8 @@ def _table(writer: Writer, step: AttributeStep) -> Grid:
                 counts + (words.text("with missing") if gaps else ""),
                 writer.figure(impurity),
             ]
-        scores = [writer.figure(alternative.score)] if writer.options.carry or not exactly else []
-        return cells(label, *sides, *scores, *[writer.figure(alternative.score, places)] * exactly)
+        carried = [writer.carried(alternative.working)] if alternative.working else []
+        return cells(label, *sides, *carried, writer.figure(alternative.score, places))
 
     extra = cells(words.line("exact column")) if writer.options.carry else ()
     marked = frozenset(index for index, alternative in enumerate(shown) if alternative.best)

@@ -74,13 +74,13 @@ def _table(writer: Writer, step: NodeStep) -> Grid:
         name = writer.names.of(quantity)
         # A nominal attribute pays no correction, so its plain figure stands in that column too.
         found = (m.get((quantity, corrected)) or m[quantity, False] for m in measures)
-        figures = (writer.figure(working, None if carry else places) for working in found)
+        figures = (writer.carried(w) if carry else writer.figure(w.value, places) for w in found)
         columns.append(
             ((Formula(with_correction(name) if corrected else name),), "r", list(figures))
         )
     if carry:
         columns.append(
-            (words.line("exact column"), "r", [writer.figure(s, places) for s in scores])
+            (words.line("exact column"), "r", [writer.figure(s.value, places) for s in scores])
         )
     if step.mean_gain:
         passes = (a.candidate.eligible and not a.rejected for a in attributes)

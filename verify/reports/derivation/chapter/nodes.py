@@ -13,13 +13,13 @@ from verify.trees.choosing import Stop
 
 def sections(writer: Writer) -> Iterator[Block]:
     nodes = writer.steps.nodes
-    worked = not writer.options.tables_only
+    detail = "tables" if writer.options.tables_only else "worked"
     for step in nodes:
         number = step.summary.number
         blocks = list(_node(writer, step))
-        if worked and not step.worked:
-            blocks.insert(0, writer.cut("tables from here", node=Code(f"--node {number}")))
-        worked = step.worked
+        if step.detail != detail:
+            blocks.insert(0, writer.cut(f"{step.detail} from here", node=Code(f"--node {number}")))
+        detail = step.detail
         yield Section(writer.title(step.summary.position), tuple(blocks), True, number)
     if nodes.left_out:
         yield writer.cut("nodes cut", n=nodes.left_out, node=Code("--node N"))
@@ -79,7 +79,7 @@ def _child(writer: Writer, child: NodeSummary) -> Line:
         return words.join([opening, _fate(writer, child)])
     ids, counts = writer.rows(group), writer.counts(group.counts)
     lines = [words.line("child", n=child.number, condition=condition, ids=ids, counts=counts)]
-    if child.share is not None:
+    if any(position.parent.split.unknown):
         sizes = position.parent.split.sizes
         lines.append(
             words.line("child share", share=writer.ratio(sizes[position.branch], sum(sizes)))

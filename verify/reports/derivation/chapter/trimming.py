@@ -18,7 +18,7 @@ from verify.reports.derivation.blocks import (
 )
 from verify.reports.derivation.chapter.definitions import defined
 from verify.reports.derivation.chapter.writer import Writer
-from verify.reports.formulas import Chain, Math, boxes, formula, plain
+from verify.reports.formulas import Chain, Math, boxes, formula
 from verify.reports.formulas.boxes import EQUALS, MINUS, PLUS, Brackets, Root, Scripts, Stacked
 from verify.reports.formulas.chains import MAX_GUARD_PLACES, decimal_formula, first_to_give, rounded
 from verify.reports.formulas.closed_forms import is_short
@@ -54,10 +54,8 @@ def sections(writer: Writer) -> Iterator[Block]:
 
 
 def _limited(writer: Writer, rule: str, steps: Sequence[LimitStep]) -> Section:
-    words, places = writer.words, writer.options.places
-    rows = (
-        cells(writer.title(s.position), plain(formula(rounded(s.decrease, places)))) for s in steps
-    )
+    words = writer.words
+    rows = (cells(writer.title(s.position), writer.figure(s.decrease)) for s in steps)
     head = cells(words.line("node column"), words.line("removed column"))
     about = words.say(f"about {rule}", limit=decimal_text(getattr(writer.rules, rule)))
     return Section(words.line(rule), (about, Grid(head, tuple(rows), "lr")))

@@ -101,11 +101,12 @@ class Writer:
         ]
         return [Equations(listed), *([Paragraph(self.words.join(notes))] if notes else [])]
 
-    def figure(self, working: Working, places: int | None = None) -> str:
-        """For a table: the same digits as at the end of the working's chain."""
-        if self.options.carry and places is None:
-            return plain(formula(carried(working, self.options.places)))
-        return plain(formula(rounded(working.value, places or self.options.places)))
+    def figure(self, value: Exact, places: int | None = None) -> str:
+        return plain(formula(rounded(value, places or self.options.places)))
+
+    def carried(self, working: Working) -> str:
+        """The digits at the end of the working's chain, when rounded terms are carried."""
+        return plain(formula(carried(working, self.options.places)))
 
     def places_to_tell(self, pairs: Iterable[tuple[Exact, Exact]]) -> int:
         """So many places that values which differ do not look tied."""
