@@ -34,14 +34,9 @@ class ArrayColumn(Continuous):
             codes[codes == len(distinct)] = GAP
         return distinct, _packed(codes)
 
-    @property
-    def distinct(self) -> NDArray[Any]:
-        """`values` as the raw numbers."""
-        return self._ranked[0]
-
     @cached_property
     def values(self) -> Sequence[Fraction]:
-        return exact_values(self.distinct, _printed)
+        return exact_values(self._ranked[0], _printed)
 
     @cached_property
     def codes(self) -> Sequence[int]:

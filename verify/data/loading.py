@@ -10,7 +10,6 @@ from verify.data.building import assemble
 from verify.data.cases import cases_of, make_case
 from verify.data.datasets import DATASETS
 from verify.data.draft import Draft
-from verify.data.files import draft_of_file
 from verify.data.memory import draft_of_memory, draft_of_table, with_weights
 from verify.data.options import Options
 from verify.data.table import Case, Table
@@ -100,6 +99,8 @@ def _draft(source: Any, y: Any, options: Options) -> Draft:
         return DATASETS[name].draft(options)
     if name != "-" and not os.path.exists(name):
         raise _not_found(name)
+    from verify.data.files import draft_of_file
+
     return draft_of_file(name, options)
 
 
