@@ -11,6 +11,8 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 import verify
+from verify.data.datasets import DATASETS
+from verify.data.writing import to_arff
 from verify.trees.splits import Cut
 
 
@@ -129,6 +131,18 @@ def weka_trials(weka, classifier, seeds, folder):
         if name == "J48" and not same_tree(verify.grow(table, judgement.rules), printed):
             tally.different.append(seed)
     return tally
+
+
+def bundled_differences(weka):
+    """The bundled tables on which our j48 tree is not Weka's, or Weka's does not pass."""
+    different = []
+    for name in DATASETS:
+        table = verify.load(name)
+        printed = weka.run("J48", to_arff(table))
+        judgement = verify.judge(printed, table, strict=True)
+        if not (judgement.ok and same_tree(verify.grow(table, "j48"), printed)):
+            different.append(name)
+    return different
 
 
 def same_tree(tree, printed):

@@ -23,7 +23,6 @@ from verify.trees.choosing import (
     Stop,
     available,
     cut_quantity,
-    decide,
     early_stop,
     gains_too_little,
     lower_is_better,
@@ -36,13 +35,14 @@ from verify.trees.measures import Counts
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
+from verify.trees.screening import decide_quickly
 from verify.trees.splits import Cut, Split, Test
 
 _wrong = partial(Finding, Verdict.WRONG, "split")
 
 
 def decision_at(place: Place, rules: Rules) -> Decision:
-    return decide(place.sample, rules, place.depth, place.used)
+    return decide_quickly(place.sample, rules, place.depth, place.used)
 
 
 def partition(sample: Sample, test: Test) -> frozenset[tuple[int, ...]]:
@@ -65,7 +65,7 @@ def _tally(split: Split) -> tuple[list[Counts], Counts]:
 def judge_split(place: Place, test: Test, rules: Rules, decision: Decision) -> Finding:
     sample = place.sample
     split = sample.split(test)
-    winners = _winning_splits(decision, rules)
+    winners = winning_splits(decision, rules)
     same = twin(split, winners, sample)
     if same and same.column is not split.column and _inadmissible(place, split, rules):
         same = None
@@ -87,7 +87,7 @@ def judge_split(place: Place, test: Test, rules: Rules, decision: Decision) -> F
     return fault
 
 
-def _winning_splits(decision: Decision, rules: Rules) -> list[Split]:
+def winning_splits(decision: Decision, rules: Rules) -> list[Split]:
     if decision.winner is None:
         return []
     return [

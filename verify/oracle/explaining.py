@@ -81,7 +81,7 @@ def _alternatives(layout: Layout, rules: Rules, deepest: int) -> Iterator[tuple[
         if rule.name == "max_depth" and deepest:
             values = (deepest, None)
         elif get_origin(rule.type) is Literal:
-            values = get_args(rule.type)
+            values = tuple(value for value in get_args(rule.type) if value != "error")
         elif rule.type is bool:
             values = (not current,)
         for value in values if rule.name not in _UNTRIED else ():

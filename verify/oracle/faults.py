@@ -8,7 +8,7 @@ from functools import cached_property
 from verify.data.table import GAP, Continuous
 from verify.exact import Exact, exact, in_base
 from verify.oracle.allowance import sums_are_exact
-from verify.oracle.choices import twin
+from verify.oracle.choices import decision_at, twin
 from verify.oracle.figures import impurity
 from verify.oracle.findings import Finding, Reason
 from verify.oracle.layout import Binding, Layout
@@ -61,14 +61,20 @@ class Scene:
             return self.layout.binding(self.index) is None
         return any(split is self.chosen for c in decision.tied for split in c.splits)
 
-    def follows_score(self, score: Callable[["Scene", Split], Exact]) -> bool:
-        """Whether the node is what a program does that ranks by this."""
+    def follows_score(
+        self, score: Callable[["Scene", Split], Exact], as_ratio: bool = False
+    ) -> bool:
+        """Whether the node is what a program does that ranks by this; `as_ratio`, once the cuts
+        are chosen and the mean-gain filter is passed."""
         if self.layout.binding(self.index) is None:
             return not self.offers
         if self.chosen is None:
             return False
-        own = score(self, self.chosen)
-        return all(own >= score(self, split) for splits in self.offers for split in splits)
+        own, rivals = score(self, self.chosen), [s for splits in self.offers for s in splits]
+        if as_ratio:
+            candidates = decision_at(self.layout.place(self.index), self.rules).candidates
+            rivals = [candidate.split for candidate in candidates if candidate.eligible]
+        return all(own >= score(self, split) for split in rivals)
 
 
 def _constant_but_for_gaps(scene: Scene, split: Split) -> bool:
@@ -120,7 +126,7 @@ def choice_faults(rules: Rules) -> Iterator[tuple[str, Callable[[Scene], bool]]]
     """Each fault that changes what is chosen, with the test of whether a node fits it."""
     if rules.criterion == "gain-ratio":
         yield "gain-not-ratio", lambda scene: scene.follows_score(lambda _, split: split.gain)
-        yield "split-info-not-reset", lambda scene: scene.follows_score(_carried_split_info)
+        yield "split-info-not-reset", lambda scene: scene.follows_score(_carried_split_info, True)
     if rules.missing == "best-side":
         yield "constant-with-gaps", lambda scene: scene.follows_without(_constant_but_for_gaps)
     else:
@@ -173,5 +179,5 @@ def _figure_faults(scene: Scene, finding: Finding) -> Iterator[str]:
     ]
     yield from fitting
     has_gaps = any(column.gaps() for column in layout.root.table.attributes)
-    if has_gaps and not fitting and rules.missing == "best-side" and figure.kind != "score":
+    if has_gaps and rules.missing == "best-side" and figure.kind != "score":
         yield "gap-count-leaks"

@@ -14,6 +14,7 @@ from verify.oracle.judging import check_same_rows, judge_nodes
 from verify.oracle.layout import Layout
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
+from verify.trees.screening import bulk_pays
 from verify.trees.trimming import trims
 
 _GRAVITY = {verdict: rank for rank, verdict in enumerate(Verdict)}
@@ -159,10 +160,10 @@ def judge_tree(
     layout = Layout(tree, root, rules)
     check_same_rows(layout)
     screened = _screen(layout)
-    if screened and not trims(rules):
+    if screened:
         indices = [index for index, status in enumerate(screened) if not status]
     else:
-        indices, screened = layout.walk(), []
+        indices = layout.walk()
     found = judge_nodes(layout, rules, indices, pruned)
     if explain:
         found = explained(layout, rules, found)
@@ -176,4 +177,18 @@ def judge_tree(
 
 def _screen(layout: Layout) -> list[int]:
     """Which nodes are proven right in bulk, where the tree and the rules allow that."""
-    return []
+    if layout.tree.flat is None or trims(layout.rules) or not bulk_pays(layout.root):
+        return []
+    import numpy as np
+
+    from verify.trees.bulk.surveying import screen
+
+    flat = layout.tree.flat()
+    if (screened := screen(layout.root, layout.rules, flat)) is None:
+        return []
+    inner = np.flatnonzero(flat.left >= 0)
+    parents = np.zeros(len(flat.left), dtype=int)
+    parents[flat.left[inner]] = parents[flat.right[inner]] = inner
+    layout.shortcut = screened.sample, parents.tolist().__getitem__
+    status: list[int] = screened.status.tolist()
+    return status

@@ -1,11 +1,14 @@
 """The JSON form of a tree."""
 
 import json
+from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 from verify.errors import LimitError
-from verify.exact import Exact, digits_text, fraction_text, sympy_text
+from verify.exact import Exact, decimal_text, digits_text, fraction_text, sympy_text
 from verify.trees.nodes import Position
+from verify.trees.rules import Rules, changed_rules
 from verify.trees.splits import Cut, Test, threshold_text
 
 TREE_VERSION = 1
@@ -17,7 +20,18 @@ def number_record(value: Exact) -> dict[str, str]:
     return {"exact": sympy_text(value), "value": digits_text(value)}
 
 
-def tree_record(root: Position) -> dict[str, Any]:
+def rules_record(rules: Rules) -> dict[str, Any]:
+    changes = changed_rules(rules).items()
+    return {"name": rules.name} | {
+        name: decimal_text(value) if isinstance(value, Fraction) else value
+        for name, value in changes
+    }
+
+
+def tree_record(
+    root: Position, more: Callable[[Position], dict[str, Any]] | None = None
+) -> dict[str, Any]:
+    """`more` gives further fields for each node."""
     labels = root.sample.table.target.values
     records: dict[Position, dict[str, Any]] = {}
     for position in root.walk():
@@ -31,6 +45,7 @@ def tree_record(root: Position) -> dict[str, Any]:
             "label": labels[position.node.label] if labelled else None,
             "weight": fraction_text(position.sample.weight),
         }
+        record |= more(position) if more else {}
         if position.children:
             record |= _test_fields(position)
         if parent := position.parent:

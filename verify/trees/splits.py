@@ -65,11 +65,11 @@ class Cut:
         return int((float32(value) if self.float32 else value) > self.threshold)
 
     @cached_property
-    def _first_above(self) -> int:
+    def first_above(self) -> int:
         return bisect_right(self.column.values, 0, key=self.side)
 
     def branch_of(self, code: int) -> int | None:
-        return int(code >= self._first_above)
+        return int(code >= self.first_above)
 
     def branch_values(self) -> tuple[BranchValue, ...]:
         return "<=", ">"

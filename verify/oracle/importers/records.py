@@ -6,7 +6,7 @@ from typing import Any
 from verify.data.cells import cell_text
 from verify.data.table import Table
 from verify.errors import InputError
-from verify.oracle.given import Branch, Figure, GivenNode, GivenTree
+from verify.oracle.given import Branch, Figure, GivenNode, GivenTree, Stated
 from verify.oracle.importers.naming import attribute, label_code, stated
 from verify.oracle.importers.walking import Queue
 from verify.trees.serialising import TREE_VERSION
@@ -74,12 +74,15 @@ def _values(given: object) -> tuple[str, ...]:
 
 def _figures(node: Mapping[str, Any]) -> Iterator[Figure]:
     if node.get("weight") is not None:
-        yield Figure("weight", stated(node["weight"], '"weight"'))
+        yield Figure("weight", _number(node["weight"], '"weight"'))
     if node.get("impurity") is not None:
-        yield Figure("impurity", stated(node["impurity"], '"impurity"'))
+        yield Figure("impurity", _number(node["impurity"], '"impurity"'))
     scores = node.get("scores") or {}
     if not isinstance(scores, Mapping):
         raise InputError('"scores" must be an object with a number for each attribute')
     for name, score in scores.items():
-        value = score.get("value") if isinstance(score, Mapping) else score
-        yield Figure("score", stated(value, f"the score of {name}"), str(name))
+        yield Figure("score", _number(score, f"the score of {name}"), str(name))
+
+
+def _number(given: object, what: str) -> Stated:
+    return stated(given.get("value") if isinstance(given, Mapping) else given, what)

@@ -1,15 +1,14 @@
 """A judgement for programs."""
 
 import json
-from fractions import Fraction
 from typing import Any
 
-from verify.exact import decimal_text, fraction_text
+from verify.exact import fraction_text
 from verify.oracle.findings import Finding
 from verify.oracle.judgement import JudgedNode, Judgement
 from verify.reports.judging import wording
-from verify.trees.rules import Rules, changed_rules
-from verify.trees.serialising import number_record, record_of_test
+from verify.trees.rules import Rules
+from verify.trees.serialising import number_record, record_of_test, rules_record
 from verify.trees.splits import Split
 
 REPORT_VERSION = 1
@@ -29,14 +28,6 @@ def judgement_record(judgement: Judgement) -> dict[str, Any]:
         "counts": judgement.counts,
         "not_judged": list(wording.not_judged(judgement)),
         "nodes": [_node(node, judgement.rules) for node in judgement.nodes],
-    }
-
-
-def rules_record(rules: Rules) -> dict[str, Any]:
-    changes = changed_rules(rules).items()
-    return {"name": rules.name} | {
-        name: decimal_text(value) if isinstance(value, Fraction) else value
-        for name, value in changes
     }
 
 

@@ -201,7 +201,9 @@ def rows_text(node: JudgedNode) -> str:
     if not sample.rows:
         return "No rows."
     names = sample.table.target.values
-    classes = [f"{name}: {_weight(n)}" for name, n in zip(names, sample.counts, strict=True) if n]
+    classes = [
+        f"{_weight(n)} of class {name}" for name, n in zip(names, sample.counts, strict=True) if n
+    ]
     return f"Row{'s' * (len(sample.rows) > 1)} {listed(node.rows)} ({listed(classes)})."
 
 

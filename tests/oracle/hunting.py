@@ -1,0 +1,16 @@
+"""Looking for a planted fault without saying where it is."""
+
+from verify.oracle.examples import Shape
+from verify.oracle.searching import Plan, search
+from verify.testing.trees import _Function
+from verify.trees.rules import rule_set
+
+
+def hunt(learn, rules, kinds=None, seed=0, strict=True, tables=500):
+    function = _Function(learn, None)
+    shape = Shape.of(rule_set(rules), kinds, None, None, 24)
+    return search(function, Plan(rules, {}, shape, tables, seed, strict))
+
+
+def causes(judgement):
+    return {c.name for node in judgement.remarks for f in node.findings for c in f.causes}

@@ -1,0 +1,163 @@
+"""The full campaign against real programs and planted faults. It prints the docs' figures.
+
+python -m tests.peers.campaign [sklearn] [id3] [j48] [planted] [old] [--scratch DIR]
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import sklearn
+
+from tests.oracle.hunting import causes, hunt
+from tests.oracle.planted import FAULTS, Learner
+from tests.peers import trials
+from tests.peers.weka import Weka, absence
+from verify.oracle.examples import Shape
+from verify.oracle.protocol import Program
+from verify.oracle.searching import Plan, search
+from verify.trees.rules import rule_set
+
+MOST_ROWS = 10
+HERE = Path(__file__).parent
+
+
+def report(name, tally):
+    verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in tally.verdicts.most_common())
+    print(f"{name}: {tally.trees:,} trees, {len(tally.alarms)} alarms; nodes: {verdicts}")
+    for seed, text in tally.alarms[:3]:
+        print(f"seed {seed}: {text}")
+    return not tally.alarms
+
+
+def sklearn_part(scratch):
+    return report(f"scikit-learn {sklearn.__version__}", trials.sklearn_trials(range(2000)))
+
+
+def id3_part(scratch):
+    with Weka() as weka:
+        return report("Weka Id3", trials.weka_trials(weka, "Id3", range(1000), scratch))
+
+
+def j48_part(scratch):
+    good = True
+    runs = {"": 1000, "-U": 200, "-S": 200, "-C 0.1 -M 1": 200, "-C 0.5 -M 5": 200}
+    with Weka() as weka:
+        different = trials.bundled_differences(weka)
+        print(f"Weka J48 on the bundled tables: ours differs on {different or 'none'}")
+        for options, count in runs.items():
+            name = f"J48 {options}".strip()
+            tally = trials.weka_trials(weka, name, range(count), scratch)
+            good &= report(f"Weka {name}", tally) and len(tally.different) <= count / 100
+            pruned, raised = tally.reasons["pruned"], tally.reasons["raised"]
+            print(
+                f"  {pruned:,} leaves pruned, {raised:,} splits raised; ours differs on seeds "
+                f"{tally.different or 'none'}"
+            )
+    return good and not different
+
+
+def planted_part(scratch):
+    good = True
+    for rules in ("id3", "c45", "sklearn"):
+        outcome = hunt(Learner(rules), rules, tables=2000)
+        print(f"no fault, {rules}: {outcome.passed:,} of 2,000 tables pass in strict mode")
+        good &= not outcome.failure
+    for fault, (rules, kinds) in FAULTS.items():
+        outcomes = [hunt(Learner(rules, fault), rules, kinds, seed) for seed in range(20)]
+        failures = [outcome.failure for outcome in outcomes if outcome.failure]
+        rows = max((len(failure.example.rows) for failure in failures), default=0)
+        named = sum(fault in causes(failure.judgement) for failure in failures)
+        latest = max(outcome.passed + 1 for outcome in outcomes)
+        print(
+            f"{fault}: caught {len(failures)} of 20 by table {latest}, in at most {rows} rows; "
+            f"named {named}"
+        )
+        good &= len(failures) == 20 and rows <= MOST_ROWS
+    return good
+
+
+def environment(folder, *packages):
+    python = folder / "bin" / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", *packages], check=True)
+    return python
+
+
+def conform(command, rules, overrides, seed, kinds=None, gaps=None, weights=None):
+    chosen = rule_set(rules, **overrides)
+    program = Program(list(map(str, command)), chosen, timeout=60)
+    shape = Shape.of(chosen, kinds, gaps, weights, 24)
+    try:
+        return search(program, Plan(rules, overrides, shape, 500, seed, strict=False))
+    finally:
+        program.forget()
+
+
+def discoveries(name, outcomes, wanted):
+    """Nothing about the faults goes into the search; `wanted` is only compared with its result."""
+    failures = [outcome.failure for outcome in outcomes if outcome.failure]
+    rows = max((len(failure.example.rows) for failure in failures), default=0)
+    print(f"{name}: fails on {len(failures)} of {len(outcomes)} seeds, in at most {rows} rows")
+    symptoms, named = Counter(), set()
+    for failure in failures:
+        if not symptoms[failure.symptom]:
+            found = sorted(causes(failure.judgement)) if failure.judgement is not None else []
+            print(f"  {failure.symptom}: X = {failure.example.X}, y = {failure.example.y}; {found}")
+        symptoms[failure.symptom] += 1
+        named |= causes(failure.judgement) if failure.judgement is not None else set()
+    print(f"  named: {sorted(named & wanted)}")
+    return wanted <= named and rows <= MOST_ROWS
+
+
+def old_part(scratch):
+    python = environment(scratch / "old-sklearn", "scikit-learn==1.3.2", "numpy==1.23.5")
+    command = [python, HERE / "old_sklearn.py"]
+    control = conform(command, "sklearn", {}, 0, gaps=False)
+    print(f"scikit-learn 1.3.2 without NaN: {control.passed} of 500 tables pass")
+    outcomes = [conform(command, "sklearn", {}, seed) for seed in range(10)]
+    good = discoveries("scikit-learn 1.3.2", outcomes, {"constant-with-gaps", "gap-count-leaks"})
+    python = environment(scratch / "old-c45", "c45-decision-tree==1.0.2", "pandas")
+    # Its own conventions: plain gain ratio, no split without gain, nominal values only.
+    conventions = {"mean_gain_filter": False, "split_zero_gain": False}
+    outcomes = [
+        conform([python, HERE / "old_c45.py"], "c45", conventions, seed, "nominal", False, False)
+        for seed in range(20)
+    ]
+    good &= discoveries("c45-decision-tree 1.0.2", outcomes, {"split-info-not-reset"})
+    return good and not control.failure
+
+
+PARTS = {
+    "sklearn": sklearn_part,
+    "id3": id3_part,
+    "j48": j48_part,
+    "planted": planted_part,
+    "old": old_part,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
+    parser.add_argument("--scratch", type=Path, help="keep the old peers' environments here")
+    arguments = parser.parse_args()
+    parts = arguments.parts or list(PARTS)
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"unknown part {min(unknown)}")
+    if {"id3", "j48"} & set(parts) and absence():
+        parser.error(absence())
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = (arguments.scratch or Path(temporary)).resolve()
+        scratch.mkdir(parents=True, exist_ok=True)
+        failed = [part for part in parts if not PARTS[part](scratch)]
+    print(f"FAILED: {', '.join(failed)}" if failed else "All as required.")
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,170 @@
+"""Giving a program table after table until it fails, and shrinking the one that it fails on."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from verify.errors import InputError, LimitError, VerifyError
+from verify.oracle.examples import Example, Shape, examples
+from verify.oracle.findings import Verdict
+from verify.oracle.importers import read_tree
+from verify.oracle.judgement import Judgement, judge_tree
+from verify.oracle.settling import settle_rules
+from verify.oracle.shrinking import shrink, simpler_examples
+from verify.trees.preparing import root_sample
+from verify.trees.rules import Rules, rule_set
+
+MAX_STALLS = 6
+"""Each stall costs a whole timeout, so shrinking ends after this many."""
+_SMALL_ENOUGH = 10
+"""Rows. Above this, a smaller table is welcome even if it shows another symptom."""
+Mishap: TypeAlias = Literal["crash", "stall", "nonsense", "error", "unrepeatable"]
+
+
+class Misbehaved(VerifyError):
+    """The program gave no tree."""
+
+    def __init__(self, kind: Mishap, detail: str, log: str = "") -> None:
+        super().__init__(detail)
+        self.kind, self.log = kind, log
+
+
+class Skipped(VerifyError):
+    """The program says that it does not take such a table."""
+
+
+class Learner(ABC):
+    @abstractmethod
+    def fit(self, example: Example) -> Any:
+        """A tree in any form that can be judged. Raises `Misbehaved` or `Skipped`."""
+
+    @abstractmethod
+    def forget(self) -> None:
+        """Drop whatever earlier tables may have left behind."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    example: Example
+    judgement: Judgement | None = None
+    mishap: Misbehaved | None = None
+
+    @property
+    def kind(self) -> str:
+        return self.mishap.kind if self.mishap else "wrong"
+
+    @property
+    def symptom(self) -> object:
+        """The exception raised, or the first thing wrong with the tree."""
+        if self.mishap or self.judgement is None:
+            return self.mishap and type(self.mishap.__cause__)
+        strict = self.judgement.strict
+        return next(
+            f.reason for f in self.judgement.failures[0].findings if f.verdict.fails(strict)
+        )
+
+
+@dataclass(frozen=True)
+class Plan:
+    rules: str | Rules
+    overrides: Mapping[str, object]
+    shape: Shape
+    tables: int
+    seed: int
+    strict: bool
+
+    def __post_init__(self) -> None:
+        if self.tables < 1:
+            raise InputError(f"at least 1 table is needed, not {self.tables}")
+
+    @property
+    def chosen_rules(self) -> Rules:
+        return rule_set(self.rules, **self.overrides)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    plan: Plan
+    passed: int
+    skipped: int
+    counts: Mapping[Verdict, int]
+    """The nodes of the trees that passed."""
+    failure: Failure | None = None
+    first_rows: int = 0
+    """The size of the failing table before it was shrunk."""
+
+    @property
+    def vacuous(self) -> bool:
+        return not self.failure and not self.passed
+
+
+def search(
+    learner: Learner, plan: Plan, progress: Callable[[int, int], None] = lambda done, total: None
+) -> Outcome:
+    counts: Counter[Verdict] = Counter()
+    passed = skipped = 0
+    for example in examples(plan.shape, plan.seed, plan.tables):
+        progress(passed + skipped, plan.tables)
+        result = _trial(learner, example, plan)
+        if isinstance(result, Failure):
+            failure = _smallest(learner, result, plan, worked=bool(passed))
+            return Outcome(plan, passed, skipped, counts, failure, len(example.rows))
+        if result is None or result.vacuous:
+            skipped += 1
+        else:
+            passed += 1
+            counts.update(result.counts)
+    return Outcome(plan, passed, skipped, counts)
+
+
+def _trial(
+    learner: Learner, example: Example, plan: Plan, explain: bool = False
+) -> Judgement | Failure | None:
+    try:
+        answer = learner.fit(example)
+    except Skipped:
+        return None
+    except Misbehaved as mishap:
+        return Failure(example, mishap=mishap)
+    try:
+        tree = read_tree(answer, example.table)
+        rules = settle_rules(tree, plan.rules, plan.overrides)
+        root = root_sample(example.table, rules)
+        judgement = judge_tree(tree, root, rules, strict=plan.strict, explain=explain)
+    except (InputError, LimitError) as error:
+        return Failure(example, mishap=Misbehaved("nonsense", str(error)))
+    return judgement if judgement.ok else Failure(example, judgement)
+
+
+def _smallest(learner: Learner, first: Failure, plan: Plan, worked: bool) -> Failure:
+    """The result has failed in a fresh program, so that a reader can repeat it."""
+    stalls = 0
+
+    def afresh(example: Example) -> Failure | None:
+        learner.forget()
+        result = _trial(learner, example, plan, explain=True)
+        return result if isinstance(result, Failure) else None
+
+    def fails(example: Example, alike: bool = True) -> bool:
+        nonlocal stalls
+        result = _trial(learner, example, plan)
+        if not isinstance(result, Failure):
+            return False
+        stalls += result.kind == "stall"
+        return result.kind == first.kind and (not alike or result.symptom == first.symptom)
+
+    if first.kind == "stall" and not worked:
+        return first
+    if not (again := afresh(first.example)):
+        was = str(first.mishap or "its tree was wrong")
+        log = first.mishap.log if first.mishap else ""
+        return Failure(first.example, first.judgement, Misbehaved("unrepeatable", was, log))
+    first = again
+    smallest = shrink(first.example, simpler_examples, fails, lambda: stalls < MAX_STALLS)
+    if first.kind == "wrong" and len(smallest.rows) > _SMALL_ENOUGH:
+        smallest = shrink(
+            smallest, simpler_examples, lambda case: fails(case, False), lambda: stalls < MAX_STALLS
+        )
+    return first if smallest is first.example else afresh(smallest) or first

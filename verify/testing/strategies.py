@@ -1,0 +1,74 @@
+"""Hypothesis strategies that favour ties, zero gains, repeated values, gaps and weights."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from verify.errors import VerifyError
+from verify.oracle.examples import WEIGHTS, Cell, Example, Kinds, Shape
+from verify.trees.rules import Rules, rule_set
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import DrawFn, SearchStrategy
+
+
+def _strategies() -> Any:
+    if find_spec("hypothesis") is None:
+        raise VerifyError("the strategies need Hypothesis: pip install hypothesis")
+    from hypothesis import strategies
+
+    return strategies
+
+
+def class_counts(classes: int | None = None) -> "SearchStrategy[list[int]]":
+    """The class counts of a node with rows: by default 2 to 4 of them, small and often zero."""
+    st = _strategies()
+    count = st.one_of(st.integers(0, 3), st.integers(0, 9), st.integers(0, 1000))
+    counts: SearchStrategy[list[int]] = st.lists(
+        count, min_size=classes or 2, max_size=classes or 4
+    )
+    return counts.map(lambda row: row if any(row) else [1, *row[1:]])
+
+
+def split_counts() -> "SearchStrategy[list[list[int]]]":
+    """Class counts for each of 2 to 4 branches. Branches in proportion gain nothing."""
+    st = _strategies()
+
+    def split(draw: "DrawFn") -> list[list[int]]:
+        first = draw(class_counts())
+        multiple = st.integers(1, 3).map(lambda times: [count * times for count in first])
+        branch = st.one_of(multiple, st.permutations(first), class_counts(len(first)))
+        return [first, *draw(st.lists(branch, min_size=1, max_size=3))]
+
+    strategy: SearchStrategy[list[list[int]]] = st.composite(split)()
+    return strategy
+
+
+def tables(
+    rules: str | Rules = "id3",
+    *,
+    kinds: Kinds | None = None,
+    gaps: bool | None = None,
+    weights: bool | None = None,
+    max_rows: int = 24,
+) -> "SearchStrategy[Example]":
+    """Examples with `.X`, `.y`, `.weights` and `.table`, holding all that the rules define."""
+    st, shape = _strategies(), Shape.of(rule_set(rules), kinds, gaps, weights, max_rows)
+
+    def example(draw: "DrawFn") -> Example:
+        alphabets = draw(st.lists(st.sampled_from(shape.alphabets), min_size=1, max_size=3))
+        gap = (None,) if shape.gaps and draw(st.booleans()) else ()
+        cells = st.tuples(*(st.sampled_from((*alphabet, *gap)) for alphabet in alphabets))
+        classes = draw(st.integers(2, 3))
+        scale = draw(st.sampled_from([(1,), *WEIGHTS * shape.weights]))
+        row = st.tuples(cells, st.integers(0, classes - 1), st.sampled_from(scale))
+        rows: list[tuple[tuple[Cell, ...], int, float]]
+        rows = draw(st.lists(row, min_size=2, max_size=shape.max_rows))
+        if 2 * len(rows) <= shape.max_rows and draw(st.integers(0, 4)) == 4:
+            rows += [(x, (y + 1) % classes, w) for x, y, w in rows]  # often leaves no gain at all
+        if draw(st.integers(0, 3)) == 3:
+            rows = [((*x, x[0]), y, w) for x, y, w in rows]  # a copied column ties with its twin
+        table, labels, row_weights = zip(*rows, strict=True)
+        return Example(table, labels, None if scale == (1,) else row_weights)
+
+    strategy: SearchStrategy[Example] = st.composite(example)()
+    return strategy.filter(lambda drawn: drawn.is_usable)
