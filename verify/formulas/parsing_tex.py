@@ -39,23 +39,47 @@ _SYMBOLS = {
     **_each(", ; : > enspace thinspace space therefore because", " "),
     **_each("! left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr", ""),
     **_each("middle displaystyle textstyle scriptstyle limits nolimits nonumber notag", ""),
-    **_each("rm bf it sf tt cal tiny scriptsize footnotesize small normalsize large", ""),
-    **_each("Large LARGE huge Huge hline toprule midrule bottomrule centering noindent", ""),
+    **_each("rm bf it sf tt cal tiny scriptsize footnotesize normalsize", ""),
+    **_each("hline toprule midrule bottomrule centering noindent", ""),
     **_each("bfseries itshape pause", ""),
-    **{"div": "/", "lt": "<", "gt": ">", "textless": "<", "textgreater": ">", " ": " "},
-    **{"lbrace": "{", "rbrace": "}", "lbrack": "[", "rbrack": "]", "colon": ":", "in": "∈"},
-    **{"sum": "∑", "Sigma": "∑", "prod": "∏", "rho": "ρ", "gamma": "γ", "Delta": "Δ", "pm": "±"},
-    **{"triangle": "Δ", "alpha": "α", "wedge": "∧", "land": "∧", "notin": "∉", "equiv": "="},
-    **{"emptyset": "∅", "varnothing": "∅", "textunderscore": "_", "prime": "'"},
+    "div": "/",
+    "lt": "<",
+    "gt": ">",
+    "textless": "<",
+    "textgreater": ">",
+    " ": " ",
+    "lbrace": "{",
+    "rbrace": "}",
+    "lbrack": "[",
+    "rbrack": "]",
+    "colon": ":",
+    "in": "∈",
+    "sum": "∑",
+    "Sigma": "∑",
+    "prod": "∏",
+    "rho": "ρ",
+    "gamma": "γ",
+    "Delta": "Δ",
+    "pm": "±",
+    "triangle": "Δ",
+    "alpha": "α",
+    "wedge": "∧",
+    "land": "∧",
+    "notin": "∉",
+    "equiv": "=",
+    "emptyset": "∅",
+    "varnothing": "∅",
+    "textunderscore": "_",
+    "prime": "'",
 }
 _WRAPPERS = re.compile(
     r"text(?:rm|bf|it|sf|tt|sc|normal|up)?|math(?:rm|bf|it|sf|tt|cal|bb|scr|op|normal|rel|bin)"
     r"|operatorname|boldsymbol|bm|bold|pmb|[mhf]box|boxed|emph|underline|underbrace|overbrace"
-    r"|ensuremath|alert|num|red|blue|green"
+    r"|ensuremath|alert|num|red|blue|green|[lL]arge|LARGE|[hH]uge|small"
 )
 _WITH_SETTING = re.compile(
     r"(?:text|cell|row)?color|colorbox|label|tag|[hv]space|[hv]?phantom|begin|end|cline"
-    r"|cite[pt]?|(?:eq)?ref"
+    r"|cite[pt]?|(?:eq)?ref|scalebox"
 )
 _FRACTIONS = re.compile(r"[dtcs]?frac|nicefrac")
 _TOKEN = re.compile(
@@ -64,11 +88,16 @@ _TOKEN = re.compile(
 )
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\s{0,9}(\\[A-Za-z]+|\S)")
-_OPTION = re.compile(r"\*?(?:<[\d,+-]{1,9}>)?(?:\[[\w .,!-]{0,20}\])?")
+_OPTION = re.compile(
+    r"\*?(?:<[\d,+-]{1,9}>)?(?:\[(?:[a-zA-Z!]{1,8}|[\d. -]{1,6}(?:em|ex|pt|cm|mm))\])?"
+)
 _NUMBER = re.compile(r" *[\d.]+ *")
-_NEEDS_NO_BRACES = re.compile(r"[^\W\d]+|[,.=+\- ]?|\\(?:wide)?tilde.*|\\(?:rm|bf|color).*|\\log")
+_NEEDS_NO_BRACES = re.compile(
+    r"[^\W\d]+|[,.+\- ]?|\s*\\(?:(?:wide)?tilde|rm|bf|color|mathop|begin).*|\\log|.*(?:=|\\approx).*",
+    re.DOTALL,
+)
 _OVER = re.compile(r"\\over(?![A-Za-z])")
-_LONGEST_GLANCE = 200
+_LONGEST_GLANCE = 600
 
 
 def plain(source: Traced) -> Traced:
@@ -124,8 +153,10 @@ class _Rewriting:
         elif _WITH_SETTING.fullmatch(name):
             setting = self._argument(self._past_options(end))
             after = setting[1] if setting else end
-            if name == "begin" and self.text.endswith(("{array}", "{alignat}"), 0, after):
-                after = self.closing.get(after, after - 1) + 1
+            if name == "begin":
+                takes_columns = self.text.endswith(("{array}", "{alignat}"), 0, after)
+                after = self.closing.get(after, after - 1) + 1 if takes_columns else after
+                after = self._past_options(after)
             yield start, after, ""
             if "color" in name:
                 yield from self._unwrapped(after)
@@ -134,8 +165,8 @@ class _Rewriting:
             yield start, letter[0] if letter else end, "~"
             yield from self._unwrapped(end)
         elif _WRAPPERS.fullmatch(name):
-            yield start, self._past_options(end), ""
-            yield from self._unwrapped(self._past_options(end), drop_note=name.endswith("brace"))
+            yield start, end, ""
+            yield from self._unwrapped(end, drop_note=name.endswith("brace"))
         elif name != "over":
             apart = name.isalpha() and self.text[start - 1 : start].isalpha()
             yield start, start + 1, " " if apart else ""
@@ -175,16 +206,16 @@ class _Rewriting:
 
     def _group(self, start: int) -> Iterator[Edit]:
         end = self.closing.get(start)
-        if end is None or end - start > _LONGEST_GLANCE:
+        if end is None:
             return
-        inner = self.text[start + 1 : end]
+        inner = self.text[start + 1 : min(end, start + _LONGEST_GLANCE)]
         for over in _OVER.finditer(inner):
             if inner.count("{", 0, over.start()) == inner.count("}", 0, over.start()):
                 yield start, start + 1, "{{"
                 yield start + 1 + over.start(), start + 1 + over.end(), "}/{"
                 yield end, end + 1, "}}"
                 return
-        is_script = self.text[start - 1 : start] in ("_", "^")
+        is_script = self.text[max(start - 2, 0) : start].rstrip().endswith(("_", "^"))
         if start not in self.claimed and not is_script and _NEEDS_NO_BRACES.fullmatch(inner):
             yield start, start + 1, ""
             yield end, end + 1, ""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 NUMBER = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_SCRIPT = r"(?:[_^](?:\{(?:[^{}\n]|\{[^{}\n]{0,40}\}){0,60}\}|[-+*]|~?[^\W_]+))"
+_SCRIPT = r"(?:\ ?[_^](?:\ ?\{(?:[^{}\n]|\{[^{}\n]{0,40}\}){0,60}\}|[-+*]|~?[A-Za-z0-9]+|[^\W_]+))"
 _LATIN = r"A-Za-zÀ-ÖØ-öø-ɏͰ-ϿЀ-ӿ"
 _WORD = rf"(?:~?[{_LATIN}][{_LATIN}0-9\u0303]*'?|[^\W\d_{_LATIN}]+|[∑∏])"
 _TOKEN = re.compile(
@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     (?P<NUMBER>{NUMBER}(?:\ ?%)?)
   | (?P<LOG>(?:(?:math|np|numpy)\.)?(?i:log|ln|lg|lb|ld)(?![a-df-z]))
   | (?P<TIMES>×|\*(?!\*)|[xX](?=\s*[\d(\[{{]|\s+log|\s+-)|[xX](?=log))
-  | (?P<NAME>{_WORD}{_SCRIPT}{{0,4}}|\|~?[^\W\d][^|=\n]{{0,24}}\|)
+  | (?P<NAME>{_WORD}{_SCRIPT}{{0,5}}|\|~?[^\W\d][^|=\n]{{0,24}}\|)
   | (?P<RELATION>≈|~=|=~|==?|~(?=\s*[\d.]))
   | (?P<POWER>\^|\*\*) | (?P<PLUS>\+) | (?P<MINUS>-) | (?P<OVER>/)
   | (?P<OPEN>[(\[{{]) | (?P<CLOSE>[)\]}}]) | (?P<COMMA>,) | (?P<OTHER>\S)
@@ -25,6 +25,9 @@ _BASE = re.compile(
     r"|\ ?(10|2|e)(?=\ *[(\[{^]|\ +[\d.])|(2)(?=[\d.])"
 )
 _BRACKET = re.compile(r"[()\[\]\n]")
+_ARITHMETIC = re.compile(r"log|[×*]")
+_EQUATION = re.compile(r"[=≈] *-?\d*[./]\d")
+_SIGN = re.compile(r"\s*[=≈+*×/:-]")
 _LONGEST_ARGUMENTS = 240
 
 
@@ -45,11 +48,11 @@ def tokens(text: str) -> Iterator[Token]:
         if kind == "LOG" and (written := _BASE.match(text, at)):
             at, base = written.end(), written[written.lastindex or 0]
         elif kind == "NAME" and found[kind][0] not in "∑∏":
-            at = _past_arguments(text, at)
+            at = _past_arguments(text, found.start(kind), at)
         yield Token(kind, found.start(kind), at, base)
 
 
-def _past_arguments(text: str, at: int) -> int:
+def _past_arguments(text: str, name_start: int, at: int) -> int:
     start = at + text.startswith(" ", at)
     if not text.startswith(("(", "["), start):
         return at
@@ -59,6 +62,12 @@ def _past_arguments(text: str, at: int) -> int:
             break
         depth += 1 if found[0] in "([" else -1
         if depth == 0:
-            is_arithmetic = re.search(r"log|[×*]", text[start : found.end()])
-            return at if is_arithmetic else found.end()
+            inside = text[start : found.end()]
+            if _ARITHMETIC.search(inside):
+                return at
+            # In `best (gain = 0.3)` the bracket is an aside; in `H(D|a=1) = 0.3` it is not.
+            is_operand = _SIGN.match(text, found.end()) or text[
+                max(name_start - 3, 0) : name_start
+            ].rstrip().endswith(tuple("=+-×*})"))
+            return found.end() if is_operand or not _EQUATION.search(inside) else at
     return at

@@ -1,0 +1,91 @@
+"""Markdown's inline marks removed, so that only words and formulas are left."""
+
+import re
+from collections.abc import Iterator
+
+from verify.formulas.parsing_tex import GAP, plain
+from verify.formulas.parsing_trace import Edit, Traced
+from verify.posts.documents.images import picture
+from verify.posts.documents.katex import without_flattened_copies
+
+_ADDRESS = r"(?:[^()\n]|\((?:[^()\n]|\([^()\n]{0,300}\)){0,900}\)){0,4000}"
+_IMAGE = re.compile(rf"!\[((?:[^\[\]\n]|\[[^\[\]\n]{{0,300}}\]){{0,2000}})\]\(({_ADDRESS})\)")
+_TITLE = re.compile(r' +"[^"]*"$')
+_LINK_TARGET = re.compile(
+    rf"(?<=\])\(<?(?:https?:|\.{{0,2}}/|#){_ADDRESS}\)|https?://[!-~]+|\{{%[^%\n]{{0,80}}%\}}"
+)
+_DOUBLE_ESCAPE = re.compile(
+    r"(?<!\\)\\(?=\\(?:[_{}()\[\]#%|*]|d?frac|log|times|left|right|sum|text|cdot|approx|begin|end))"
+)
+_ESCAPED_MARK = re.compile(r"\\(?=[_*#+\-=.<>])")
+_QUOTE_MARKS = re.compile(r"^(?: *>(?![\d=]))+", re.MULTILINE)
+_LINE_MARKS = re.compile(
+    r"^ *(?:[*+•·▪◦●★]|\d{1,2}[.)、]) +(?![\d(\\{])"
+    r"|^ *- +(?![\d.(=≈]|\\d?frac|\\left|\\bigg?l?\b|\\?log)|^ *(?:[*•·▪◦●]|\d{1,2}[.)]) +|^ *([-=*_]) *(?:\1 *){2,}$",
+    re.MULTILINE,
+)
+_BOLD = re.compile(
+    r"(?<![\d)])\*\*+|\*\*+(?! ?2(?![\d.]))|`+|~~|(?<!\w)__|__(?!\w)|==(?=[^\s=])(?<!\S==)"
+)
+_ITALIC = re.compile(r"(?<![\w)\]}])(?<![\d)\]}] )([*_])(?=\w)[^*_\n]{1,80}(?<=\S)\1(?![\w(\\])")
+_MANGLED_BRACKETS = re.compile(r"(?<=[-+*×])\$\$[^$\n]+\$\$")
+_ESCAPED_BRACKET = re.compile(r"(?<!\\)\\([()\[\]])")
+_DOLLARS = re.compile(r"(?<!\\)\$+(?:latex )?|\[/?(?:latex|math|tex)\]|</?math>")
+_LOST_SQUARE = re.compile(r"(?<!log)(?<!log2)\( ?(?:\d+ ?/ ?\d+|0?\.\d+) ?\)(?=2(?![\d./]))")
+_DIGRAPHS = {"<=": "≤", ">=": "≥", "!=": "≠", "...": "…"}
+_DIGRAPH = re.compile(r"[<>!]=|={1,2}>|-{1,2}>(?!\d)|\.\.\.")
+_BROKEN_LOG = re.compile(r"l ?o ?g(?<!log)(?= ?[_2(])")
+
+
+def with_pictures_read(source: Traced) -> Traced:
+    parts = []
+    done = 0
+    for found in _IMAGE.finditer(source.text):
+        description, address = source[slice(*found.span(1))], source[slice(*found.span(2))]
+        at = source.origins[found.start()]
+        parts += source[done : found.start()], picture(at, address.sub(_TITLE, ""), description)
+        done = found.end()
+    return Traced.joined([*parts, source[done:]]) if parts else source
+
+
+def as_plain_text(source: Traced) -> Traced:
+    source = without_flattened_copies(source.sub(_LINK_TARGET, " "))
+    source = source.sub(_DOUBLE_ESCAPE, "").sub(_QUOTE_MARKS, "").sub(_LINE_MARKS, "")
+    source = source.sub(_BOLD, "")
+    source = source.edited(_outer_marks(_ITALIC, source.text, 1, "", ""))
+    source = source.edited(_outer_marks(_MANGLED_BRACKETS, source.text, 2, "[", "]"))
+    source = source.edited(_math_delimiters(source.text))
+    return repaired(plain(source.sub(_ESCAPED_MARK, "").sub(_DOLLARS, GAP)))
+
+
+def repaired(text: Traced) -> Traced:
+    """Undoes what losing its formatting does to a formula: `(3/5)2` was a square."""
+    squares = ((found.end(), found.end(), "^") for found in _LOST_SQUARE.finditer(text.text))
+    text = text.edited(squares).sub(_BROKEN_LOG, "log")
+    return text.sub(_DIGRAPH, lambda found: _DIGRAPHS.get(found[0], "→"))
+
+
+def _outer_marks(
+    pattern: re.Pattern[str], text: str, width: int, opening: str, closing: str
+) -> Iterator[Edit]:
+    for found in pattern.finditer(text):
+        yield found.start(), found.start() + width, opening
+        yield found.end() - width, found.end(), closing
+
+
+def _math_delimiters(text: str) -> Iterator[Edit]:
+    r"""`\(…\)` and `\[…\]` enclose mathematics, unless they are Markdown's escaped brackets."""
+    opened: list[int] = []
+    for found in _ESCAPED_BRACKET.finditer(text):
+        if found[1] in "([":
+            opened.append(found.start())
+        elif opened:
+            start = opened.pop()
+            before = text[max(start - 3, 0) : start]
+            is_operand = re.search(r"[A-Za-z\d}]$|[-+*/=×] ?$", before) and "\n" not in before[:-1]
+            is_equation = re.search(r"=|\\approx", text[start : min(found.start(), start + 2000)])
+            if not opened and (not is_operand or (is_equation and before.endswith(" "))):
+                after = text[found.end() : found.end() + 2]
+                if is_equation or not re.match(r" ?[*/^×+]|log|\\[*(]", after):
+                    yield start, start + 2, GAP
+                    yield *found.span(), GAP

@@ -1,0 +1,1 @@
+"""What each statement is about: its table, node, attribute and quantity."""

@@ -1,0 +1,118 @@
+"""What a figure's name points to: `Gain(S_sunny, Wind)`, `Ent(D̃²)`, `the entropy of Rain`."""
+
+import re
+from dataclasses import dataclass, field
+
+from verify.checking.claims import Condition
+from verify.data.table import Continuous, Nominal
+from verify.posts.meaning.context import (
+    ATTRIBUTE_ALIAS,
+    ROOT_WORDS,
+    SUBSET_ALIAS,
+    Context,
+    alias_key,
+)
+
+_SIDE = re.compile(
+    r"(?i)(?P<low>\^\{?-|left|_\{?l\b|左|[≤<])|(?P<high>\^\{?\+|right|_\{?r\b|右|[≥>])"
+)
+_NUMBER = re.compile(r"(?:[,;=] *|at )(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
+_VALUE_NUMBER = re.compile(r" *= *(\w{1,8})")
+_WHOLE = re.compile(
+    r"(?i)(?<![A-Za-z])(?:(?-i:[DSTYC])|parent|root|data ?set|data|total|all|before|target|class"
+    r"|labels?|node|system|decision)(?![A-Za-z])|数据集|样本集|父[结节]点|根[结节]点|划分前|总"
+)
+_FILLER = re.compile(
+    r"(?i)(?<![A-Za-z])(?:[atv]|(?-i:A)|after|split|weighted|index|children|of|for|the)(?![A-Za-z])"
+    r"|[\W\d_]|[ρ∑γ]|[rp](?=_)"
+)
+
+
+@dataclass
+class Arguments:
+    attributes: list[str] = field(default_factory=list)
+    branches: list[Condition] = field(default_factory=list)
+    """In the order of a path."""
+    possible: list[Condition] = field(default_factory=list)
+    """The meanings of a value that several attributes have."""
+    side: Condition | None = None
+    is_subset: bool = False
+    """It is about a part of the node that has a number or a side, and no name."""
+    is_whole: bool = False
+    is_root: bool = False
+    is_known_only: bool = False
+    is_foreign: bool = False
+    """It holds a word that the table does not have."""
+
+
+def arguments_of(about: str, context: Context, *, is_symbol: bool) -> Arguments:
+    found = context.lexicon.mentions(about)
+    said = Arguments(found.names, is_known_only="~" in about or "\u0303" in about)
+    for branch in found.branches:
+        is_own = any(option.attribute == context.attribute for option in branch.options)
+        is_alone = not _FILLER.sub("", _WHOLE.sub("", found.rest))
+        if not (branch.is_plain or is_symbol or (is_own and is_alone)):
+            continue
+        if condition := context.condition_of(branch):
+            said.branches.append(condition)
+        else:
+            said.possible += branch.options
+    said.branches = _merged(said.branches)
+    rest = _read_subsets(found.rest, said, context)
+    rest = _read_aliases(rest, said, context) if is_symbol else rest
+    attribute = said.attributes[0] if len(said.attributes) == 1 else context.attribute
+    if isinstance(context.survey.columns.get(attribute or ""), Continuous):
+        if number := _NUMBER.search(rest):
+            said.side = Condition(attribute or "", "<=", (number[1],))
+    if (side := _SIDE.search(rest)) and not said.branches:
+        rest = _SIDE.sub("", rest)
+        cut = said.side or context.side
+        said.is_subset = True
+        if cut and cut.operator != "in":
+            said.branches = [Condition(cut.attribute, "<=" if side["low"] else ">", cut.values)]
+    said.is_root = bool(ROOT_WORDS.search(about))
+    said.is_whole = found.names_class or said.is_root or bool(_WHOLE.search(rest))
+    said.is_foreign = is_symbol and bool(_FILLER.sub("", _WHOLE.sub("", rest)))
+    return said
+
+
+def _merged(conditions: list[Condition]) -> list[Condition]:
+    """`{low, medium}` is one branch."""
+    merged: list[Condition] = []
+    for condition in conditions:
+        last = merged[-1] if merged else None
+        if last and last.attribute == condition.attribute and condition.operator == "in":
+            values = tuple(dict.fromkeys(last.values + condition.values))
+            merged[-1] = Condition(last.attribute, "in", values)
+        else:
+            merged.append(condition)
+    return merged
+
+
+def _read_subsets(rest: str, said: Arguments, context: Context) -> str:
+    for number in SUBSET_ALIAS.findall(rest):
+        said.is_subset = True
+        bound = context.subsets.get(number)
+        if bound and not said.branches and not said.attributes:
+            said.branches.append(bound)
+    return SUBSET_ALIAS.sub("", rest)
+
+
+def _read_aliases(rest: str, said: Arguments, context: Context) -> str:
+    """Without a definition, A₂ is the second attribute, and `A₂ = 1` its first value."""
+    attributes = context.candidate.table.attributes
+    for alias in ATTRIBUTE_ALIAS.finditer(rest):
+        name = context.aliases.get(alias_key(alias))
+        if not name and alias[1] and alias[0][0] in "Aa" and 0 < int(alias[1]) <= len(attributes):
+            name = attributes[int(alias[1]) - 1].name
+        if not name or said.attributes:
+            continue
+        said.attributes.append(name)
+        end = alias.end()
+        column, value = context.survey.columns[name], _VALUE_NUMBER.match(rest, end)
+        if value and isinstance(column, Nominal):
+            # Which value has which number is the author's to say, so all are tried.
+            said.possible += [Condition(name, "in", (v,)) for v in column.values[:20]]
+            end = value.end()
+        return rest[: alias.start()] + rest[end:]
+    return rest

@@ -1,0 +1,226 @@
+"""What the words so far say about the next figure, as seen from one table."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from verify.checking.claims import Condition, Path
+from verify.data.table import Continuous
+from verify.posts.meaning.nodes import above, below, winners
+from verify.posts.notation.measures import IMPURITIES, Measure, measures_in
+from verify.posts.notation.statements import Words
+from verify.posts.tables.candidates import Candidate
+from verify.posts.tables.lexicon import Branch, Mentions
+
+SUBSET_ALIAS = re.compile(r"(?<![A-Za-z])~?[DST] ?[_^]? ?\{?(\d{1,2})\}?(?!\d)")
+ATTRIBUTE_ALIAS = re.compile(
+    r"(?<![A-Za-z])(?:[AaXxFf] ?[_^]? ?\{?(\d{1,2})\}?(?!\d)|[A-F](?![\w^]))"
+)
+_THRESHOLD = re.compile(
+    r"(?i)(?:\bt|threshold|split(?:ting)? point|cut|[划切]分点|阈值) ?(?:[=:为是取]|is|at|of)? ?(-?\d{1,12}(?:\.\d{1,20})?)"
+)
+_NODE_WORDS = re.compile(
+    r"(?i)branch|sub-?(?:set|tree|table)|node|under\b|within|given|recurs|分[支枝]|[结节]点|子[集树]|递归|情况下|条件下"
+)
+ROOT_WORDS = re.compile(
+    r"(?i)\broot\b|(?:whole|entire|full|original|overall|complete) (?:data|set|table|training)"
+    r"|根[结节]?点|整个|总体|全部样本|原始数据|初始"
+)
+_CLAUSE = re.compile(r"(?:[^,;。(){}]|[({][^(){}]{0,80}[)}]|[(){}])+")
+_FRESH_FOR = 12
+"""Lines for which a branch that was named is still the one in question."""
+
+
+class Cue(NamedTuple):
+    condition: Condition
+    is_strong: bool
+    heading: int
+    """The level of the section in which it holds."""
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the text suggests of the node at one statement."""
+
+    trail: Path = ()
+    """The node that the post seems to be at."""
+    is_strong: bool = False
+    named: frozenset[Condition] = frozenset()
+    """The branches named since the statement before."""
+    is_root_named: bool = False
+    is_table_shown: bool = False
+
+
+class Context:
+    def __init__(self, candidate: Candidate) -> None:
+        self.candidate, self.lexicon, self.survey = candidate, candidate.lexicon, candidate.survey
+        self.attribute: str | None = None
+        self.side: Condition | None = None
+        """The threshold or value at which the attribute is being split in two."""
+        self.announced: tuple[Measure, ...] = ()
+        self.impurity = Measure.ENTROPY
+        self.criterion = Measure.GAIN
+        self._scored: dict[str, int] = {}
+        self.subsets: dict[str, Condition] = {}
+        self.aliases: dict[str, str] = {}
+        self.given: set[object] = set()
+        """What has had its figure since the attribute or branch was last named."""
+        self.trails: dict[Path, None] = {}
+        self._branch: tuple[Condition, int] | None = None
+        self._cues: list[Cue] = []
+        self._chosen: set[str] = set()
+        self._named: set[Condition] = set()
+        self._is_root_named = self._is_table_shown = False
+        self._level = 0
+
+    @property
+    def trail(self) -> Path:
+        return tuple(cue.condition for cue in self._cues)
+
+    def branch(self, block: int) -> Condition | None:
+        return self._branch[0] if self._branch and block - self._branch[1] <= _FRESH_FOR else None
+
+    def take_hints(self, *, is_split: bool) -> Hints:
+        """The last cue may name the branch that a count or an impurity is about, not its node."""
+        cues = self._cues
+        if not is_split and cues and self._branch and cues[-1].condition == self._branch[0]:
+            cues = cues[:-1]
+        hints = Hints(
+            tuple(cue.condition for cue in cues),
+            bool(cues) and cues[-1].is_strong,
+            frozenset(self._named),
+            self._is_root_named,
+            self._is_table_shown,
+        )
+        self._named, self._is_root_named, self._is_table_shown = set(), False, False
+        return hints
+
+    def show_table(self) -> None:
+        self._cues, self._branch, self._is_table_shown = [], None, True
+
+    def choose(self, attributes: list[str]) -> None:
+        self._chosen.update(attributes)
+
+    def compared(self, block: int) -> set[str]:
+        """The attributes that have had a score in the run of figures that ends near here."""
+        is_near = block - max(self._scored.values(), default=-_FRESH_FOR) < _FRESH_FOR
+        return set(self._scored) if is_near else set()
+
+    def score(self, attribute: str, block: int) -> None:
+        """A figure for a split on this attribute: its branches were only steps towards it."""
+        self._scored[attribute] = block
+        self._cues = self._cues[: len(above(self.trail, attribute))]
+        if self._cues and self._cues[-1].condition.attribute == attribute:
+            self._cues = self._cues[: -1 if self._cues[-1].condition.operator != "in" else None]
+        self._branch, self.subsets = None, {}
+        self.turn_to(attribute)
+
+    def turn_to(self, attribute: str | None) -> None:
+        if attribute != self.attribute:
+            self.attribute, self.side, self.subsets, self.given = attribute, None, {}, set()
+
+    def condition_of(self, branch: Branch) -> Condition | None:
+        """A value that several attributes have belongs to the one in question."""
+        own = [option for option in branch.options if option.attribute == self.attribute]
+        options = own or branch.options
+        return options[0] if len(options) == 1 else None
+
+    def enter(self, condition: Condition, *, is_strong: bool, heading: int = 0) -> None:
+        """The post names a branch, perhaps to go on below it."""
+        self._named.add(condition)
+        trail, name = self.trail, condition.attribute
+        depth = len(below(trail, [condition])) - 1
+        expected = [d for d in range(depth + 1) if name in winners(self.survey, trail[:d])]
+        if expected:
+            depth = expected[-1]
+        elif depth == len(trail) and trail and not self._cues[-1].is_strong:
+            depth -= 1
+        is_likely = bool(expected) or name in self._chosen
+        cue = Cue(condition, is_strong and is_likely, heading or max(self._level - 1, 0))
+        self._cues = [*self._cues[:depth], cue]
+        if cue.is_strong and name in self._chosen and self.trail != trail:
+            self._scored = {}
+        if is_likely or is_strong:
+            self.trails[self.trail] = None
+
+    def read(self, words: Words) -> None:
+        text = words.text
+        if words.heading:
+            self._level, self._branch = words.heading, None
+            self._cues = [cue for cue in self._cues if cue.heading < words.heading]
+        if measures := tuple(measure for measure, _ in reversed(measures_in(text))):
+            self.announced = measures
+            self.impurity = next((m for m in measures if m in IMPURITIES), self.impurity)
+        found = self.lexicon.mentions(text)
+        if ROOT_WORDS.search(text):
+            self._is_root_named = True
+            if words.is_label and not found.branches:
+                self._cues, self._branch = [], None
+        is_short = len(found.rest.strip(" :\"'()")) < 12 and words.is_label
+        branches = [
+            branch
+            for branch in found.branches
+            if branch.is_plain
+            or (is_short and any(o.attribute == self.attribute for o in branch.options))
+        ]
+        self._follow_attribute(text, found, branches)
+        self._follow_branches(words, branches)
+        self._bind_aliases(text, found)
+        column = self.survey.columns.get(self.attribute or "")
+        if isinstance(column, Continuous) and (cuts := _THRESHOLD.findall(text)):
+            self.side = Condition(column.name, "<=", (cuts[0],)) if len(cuts) == 1 else None
+            self.given = set()
+
+    def _follow_attribute(self, text: str, found: Mentions, branches: list[Branch]) -> None:
+        if found.attributes:
+            last = found.attributes[-1][0]
+            start = max(text.rfind(mark, 0, last) for mark in "。;:")
+            near = [(a, b, name) for a, b, name in found.attributes if a > start]
+            is_listed = (
+                len(near) > 1 and near[-1][0] - near[-2][1] < 7 and near[-1][2] != near[-2][2]
+            )
+            self.turn_to(None if is_listed else near[-1][2])
+            self.given, self._branch = set(), None
+        elif branches and (condition := self.condition_of(branches[-1])):
+            self.turn_to(condition.attribute)
+
+    def _follow_branches(self, words: Words, branches: list[Branch]) -> None:
+        conditions = list(dict.fromkeys(filter(None, map(self.condition_of, branches))))
+        is_strong = words.is_label or bool(_NODE_WORDS.search(words.text))
+        for condition in conditions:
+            if sum(other.attribute == condition.attribute for other in conditions) > 1:
+                self._named.add(condition)
+                self._branch = None
+                continue
+            self.enter(condition, is_strong=is_strong, heading=words.heading)
+            self._branch, self.given = (condition, words.block), set()
+            if condition.attribute == self.attribute:
+                self.side = condition
+
+    def _bind_aliases(self, text: str, found: Mentions) -> None:
+        """`青绿 (D₁)`, `D1 = {low, medium}`, `A1, A2 stand for age, job`."""
+        spans = [(0, len(text)), *(clause.span() for clause in _CLAUSE.finditer(text))]
+        for start, end in spans if re.search(r"[A-FSTaxf]", found.rest) else ():
+            subsets = list(dict.fromkeys(SUBSET_ALIAS.findall(found.rest, start, end)))
+            named = [self.condition_of(b) for b in found.branches if start <= b.start < end]
+            if len(subsets) == 1 and len(named) > 1 and all(named) and "{" in text[start:end]:
+                named = [_joined(list(filter(None, named)))]
+            if len(subsets) == len(named) and all(named):
+                self.subsets |= dict(zip(subsets, filter(None, named), strict=True))
+            aliases = [
+                alias_key(alias) for alias in ATTRIBUTE_ALIAS.finditer(found.rest, start, end)
+            ]
+            aliases = [alias for alias in aliases if alias != "D"]
+            names = [name for first, _, name in found.attributes if start <= first < end]
+            if len(aliases) == len(names) and (len(names) > 1 or end - start < 40):
+                self.aliases |= dict(zip(aliases, names, strict=True))
+
+
+def alias_key(found: re.Match[str]) -> str:
+    return found[0][0].upper() + (found[1] or "")
+
+
+def _joined(conditions: list[Condition]) -> Condition | None:
+    if len({(c.attribute, c.operator) for c in conditions}) > 1 or conditions[0].operator != "in":
+        return None
+    return Condition(conditions[0].attribute, "in", tuple(v for c in conditions for v in c.values))

@@ -1,0 +1,178 @@
+"""A figure compared with each of its readings at a node."""
+
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from verify.checking.claims import Calculation, Doubt, Path
+from verify.formulas.syntax import Place
+from verify.posts.meaning.context import Context
+from verify.posts.meaning.matches import AGREES, DISAGREES, MISFIT, NO_EVIDENCE, PARTLY, Match
+from verify.posts.meaning.readings import Basis, Interpreter, Reading
+from verify.posts.notation.shapes import Estimate, Shape
+from verify.posts.notation.statements import Figure
+from verify.posts.tables.survey import Answer, Question
+from verify.trees.quantities import Quantity
+
+_FIT_COSTS = {1: 2.4, 2: 1.0}
+"""By the digits that agree; more cost nothing."""
+_GUESS_COST = 0.7
+_FEW_GUESSES = 8
+
+
+class _Trial(NamedTuple):
+    cost: float
+    agreement: float
+    question: Question
+    basis: Basis
+    digits: int
+    is_sized: bool
+    """The working counts as many rows as the reading has."""
+
+
+class FigureReference:
+    weight = 1.0
+
+    def __init__(self, figure: Figure, context: Context, place: Place) -> None:
+        outline, claim = figure.outline, figure.calculation(place)
+        interpreter = Interpreter(figure, outline, context)
+        self.readings = interpreter.readings()
+        self.is_split, self._wording = interpreter.is_split, interpreter.wording
+        self.is_named = any(reading.basis is Basis.NAMED for reading in self.readings) or (
+            bool(interpreter.said.attributes) and bool(self.readings)
+        )
+        self._outline, self._candidate, self._claim = outline, context.candidate, claim
+        self._attribute = context.attribute
+        guesses = [r for r in self.readings if r.basis is Basis.GUESSED]
+        self._likely = [r for r in self.readings if r not in guesses] or guesses[:_FEW_GUESSES]
+        self._trial = cache(self._try)
+
+    def match(self, node: Path) -> Match:
+        best = min(self._trials(self._likely, node), key=_cost, default=None)
+        if best is None:
+            return Match(
+                MISFIT if self.is_named else NO_EVIDENCE, DISAGREES, None, is_telling=False
+            )
+        is_telling = best.digits > 1 and (best.basis < Basis.GUESSED or best.agreement == AGREES)
+        return Match(best.cost, best.agreement, best.question, self._is_firm(best), is_telling)
+
+    def claim(self, node: Path, doubt: Doubt | None) -> Calculation | None:
+        trials = sorted(self._trials(self._likely, node), key=_cost)
+        if not trials or trials[0].agreement < AGREES:
+            trials = self._with_guesses(trials, node)
+        if not trials:
+            return None
+        best = trials[0]
+        is_firm = self._is_firm(best) or (best.agreement == AGREES and self._is_evident(best))
+        if best.agreement < AGREES and not is_firm:
+            return None
+        if not is_firm and best.digits < 2 and best.basis is Basis.GUESSED:
+            return None
+        fair = [t.question for t in trials[1:] if t.agreement == AGREES and t.basis <= best.basis]
+        subjects = [self._candidate.subject(q) for q in dict.fromkeys((best.question, *fair[:3]))]
+        doubt = doubt or (None if is_firm else Doubt.MEANING)
+        return replace(
+            self._claim, subject=subjects[0], alternatives=tuple(subjects[1:]), doubt=doubt
+        )
+
+    def _with_guesses(self, trials: list[_Trial], node: Path) -> list[_Trial]:
+        """A guess that fits well casts doubt on a reading that is only implied."""
+        guesses = sorted(self._trials(self.readings, node), key=_cost)
+        fitting = [t for t in guesses if t.agreement == AGREES and (t.digits > 1 or t.is_sized)]
+        if trials and trials[0].basis < Basis.GUESSED:
+            own = trials[0].question
+            if trials[0].basis is Basis.NAMED:
+                fitting = [t for t in fitting if t.digits > 2 and _is_about(t.question, own)]
+            return fitting or trials
+        # `Ent(D₂)` over five rows is the attribute's only branch of five.
+        sized = {t.question: t for t in guesses if t.is_sized and self._is_branch(t.question)}
+        if not fitting and len(sized) == 1 and self._wording.is_symbol:
+            return [next(iter(sized.values()))._replace(basis=Basis.IMPLIED)]
+        return fitting
+
+    def _is_branch(self, question: Question) -> bool:
+        last = question.node[-1] if question.node and not question.attribute else None
+        is_own = bool(last and last.attribute == self._attribute and len(last.values) == 1)
+        return is_own and self._outline.shape in (Shape.ENTROPY, Shape.GINI)
+
+    def _trials(self, readings: list[Reading], node: Path) -> list[_Trial]:
+        trials = []
+        for rank, reading in enumerate(readings):
+            for question in reading.at(node, self._candidate.survey):
+                if trial := self._trial(question, reading.basis):
+                    trials.append(trial._replace(cost=trial.cost + min(rank, 20) / 100))
+        return trials
+
+    def _try(self, question: Question, basis: Basis) -> _Trial | None:
+        answer, outline = self._candidate.survey.answer(question), self._outline
+        if answer is None:
+            return None
+        is_sized = outline.total is not None and abs(outline.total - answer.total) < 1e-6
+        estimates = list(filter(None, (outline.result, *outline.working)))
+        fitting = [e.digits for e in estimates if e.fits(answer.value)]
+        digits = max(fitting or [e.digits for e in estimates] or [0])
+        if fitting:
+            cost = _FIT_COSTS.get(digits, 0.0) * (0.3 if is_sized else 1)
+            cost += _GUESS_COST * (basis is Basis.GUESSED) + self._contradicts(answer)
+            return _Trial(cost, AGREES, question, basis, digits, is_sized)
+        if basis is Basis.GUESSED:
+            return _Trial(NO_EVIDENCE, DISAGREES, question, basis, digits, is_sized)
+        minuend = outline.minuend
+        starts_right = bool(
+            minuend and answer.before and minuend.digits > 1 and minuend.fits(answer.before)
+        )
+        if is_sized or starts_right:
+            cost, agreement = 2.0 if is_sized and starts_right else 2.7, PARTLY
+        elif outline.result and _is_near(outline.result, answer.value):
+            cost, agreement = 3.5, PARTLY
+        else:
+            cost, agreement = MISFIT + 1.5 * self._contradicts(answer), DISAGREES
+        return _Trial(cost, agreement, question, basis, digits, is_sized)
+
+    def _contradicts(self, answer: Answer) -> bool:
+        """Fractions may be reduced, and weights of missing values are not whole."""
+        total = self._outline.total
+        is_whole = abs(answer.total - round(answer.total)) < 1e-6
+        return total is not None and is_whole and round(answer.total) % total != 0
+
+    def _is_evident(self, trial: _Trial) -> bool:
+        """The working itself shows what it is about."""
+        return trial.is_sized and trial.digits > 2 and self._outline.shape is not None
+
+    def _is_firm(self, trial: _Trial) -> bool:
+        outline, wording = self._outline, self._wording
+        if trial.basis is Basis.GUESSED or not (outline.result or trial.agreement == AGREES):
+            return False
+        if outline.working:
+            if trial.agreement == AGREES:
+                return trial.basis is Basis.NAMED or trial.is_sized or trial.digits > 2
+            has_shape = outline.shape is not None or wording.is_symbol and trial.question.attribute
+            is_supported = trial.basis is Basis.NAMED or trial.cost < 3
+            return bool(has_shape) and is_supported and (trial.is_sized or not wording.is_hedged)
+        if wording.is_hedged or trial.question.quantity is Quantity.ERROR:
+            return False
+        if trial.basis is Basis.NAMED:
+            return wording.is_symbol or wording.is_cell or trial.digits > 1
+        return trial.digits > 1 and (
+            wording.is_symbol or trial.agreement > DISAGREES or self.is_split
+        )
+
+
+def _cost(trial: _Trial) -> float:
+    return trial.cost
+
+
+def _is_about(guess: Question, named: Question) -> bool:
+    return guess.attribute == named.attribute or named.attribute in (
+        s.attribute for s in guess.node
+    )
+
+
+def _is_near(printed: Estimate, value: float) -> bool:
+    """Close, or with one digit changed or two swapped."""
+    if printed.digits < 2:
+        return False
+    ours, theirs = (f"{v:.{min(printed.digits, 9)}f}" for v in (printed.value, value))
+    differing = sum(a != b for a, b in zip(ours, theirs, strict=False))
+    is_slip = printed.digits > 2 and (differing == 1 or sorted(ours) == sorted(theirs))
+    return is_slip or abs(printed.value - value) < min(0.02, 0.2 * value)

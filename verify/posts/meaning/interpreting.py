@@ -1,0 +1,113 @@
+"""From a post's statements to claims, and the tables that those rest on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from verify.checking.claims import Calculation, Claim, Doubt, Path, TableUse, Unchecked
+from verify.formulas.syntax import Place
+from verify.posts.meaning.alignment import Placing, Step
+from verify.posts.meaning.directions import Directions
+from verify.posts.meaning.placing import Placer
+from verify.posts.meaning.pruning import PruningReader
+from verify.posts.meaning.recall import Recall
+from verify.posts.notation.measures import Measure
+from verify.posts.notation.shapes import is_figure
+from verify.posts.notation.statements import Figure, Listing, Statement, Tally, Unread, Words
+from verify.posts.tables.candidates import Candidate
+
+
+class Interpretation:
+    def __init__(
+        self,
+        placer: Placer,
+        pruning: PruningReader | None,
+        directions: Directions,
+        locate: Callable[[int], Place],
+    ) -> None:
+        self._placer, self._pruning = placer, pruning
+        self._directions, self._locate = directions, locate
+        self._recall = Recall()
+        self._used: dict[Candidate, None] = {}
+
+    def claims(self, statements: Sequence[Statement]) -> Iterator[Claim]:
+        placed = self._placer.place(statements)
+        for statement in statements:
+            last = statement.end if isinstance(statement, Figure) else statement.at
+            is_silenced = self._directions.silences(statement.at, last)
+            for claim in self._claims_of(statement, placed.get(statement)):
+                yield replace(claim, doubt=Doubt.SILENCED) if is_silenced else claim
+
+    def tables(self) -> tuple[TableUse, ...]:
+        """Those that claims were tied to, and any copy that differs from its book."""
+        differing = [c for c in self._placer.candidates if c.use.differences]
+        return tuple({id(c.use): c.use for c in (*self._used, *differing)}.values())
+
+    def _claims_of(
+        self, statement: Statement, placed: tuple[Step, Placing] | None
+    ) -> Sequence[Claim]:
+        place = self._locate(statement.at)
+        if isinstance(statement, Words | Tally):
+            self._recall.read(statement)
+        if isinstance(statement, Words) and self._pruning:
+            self._pruning.read(statement)
+        if isinstance(statement, Unread):
+            name, printed = statement.name, statement.printed
+            return [Unchecked(place=place, doubt=statement.doubt, printed=printed, name=name)]
+        claim = self._about_pruning(statement, place) or (placed and self._on_table(*placed))
+        if claim:
+            if isinstance(statement, Figure):
+                self._recall.note(statement)
+            return [claim]
+        if isinstance(statement, Listing):
+            return self._recall.midpoints(statement)
+        return self._on_its_own(statement, placed) if isinstance(statement, Figure) else []
+
+    def _about_pruning(self, statement: Statement, place: Place) -> Claim | None:
+        reader, claim = self._pruning, None
+        if reader and isinstance(statement, Listing):
+            claim = reader.rows(statement, place)
+        elif reader and isinstance(statement, Figure):
+            if statement.wording.measure is Measure.ACCURACY:
+                claim = reader.accuracy(statement.calculation(place), statement.outline)
+        if reader and claim and not claim.doubt:
+            self._used[reader.candidate] = None
+        return claim
+
+    def _on_table(self, step: Step, placing: Placing) -> Claim | None:
+        candidate = placing.candidate
+        if candidate is None or candidate not in step.references:
+            return None
+        doubt = None if placing.is_node_certain else Doubt.NODE
+        if not placing.is_table_certain or candidate not in self._placer.trusted:
+            doubt = Doubt.NO_TABLE
+        claim = step.references[candidate].claim(placing.node, doubt)
+        if claim:
+            self._used[candidate] = None
+        if isinstance(claim, Calculation) and candidate.twin in step.references:
+            claim = self._with_twin(claim, step, candidate.twin, placing.node)
+        return claim
+
+    def _with_twin(
+        self, claim: Calculation, step: Step, twin: Candidate, node: Path
+    ) -> Calculation:
+        """A figure that is right for the book's table is no slip, whatever the copy says."""
+        for path in self._placer.nodes.get(twin, ()):
+            if len(path) == len(node):
+                other = step.references[twin].claim(path, None)
+                if isinstance(other, Calculation) and other.subject and not other.doubt:
+                    claim = replace(claim, alternatives=(*claim.alternatives, other.subject))
+        return claim
+
+    def _on_its_own(self, figure: Figure, placed: tuple[Step, Placing] | None) -> list[Claim]:
+        bare = figure.calculation(self._locate(figure.at))
+        claim = self._recall.completed(figure, figure.outline, bare)
+        measure = figure.wording.measure
+        if len(claim.steps) == 1:
+            is_aside = measure in (None, Measure.SHARE, Measure.THRESHOLD)
+            is_remark = figure.wording.is_hedged and is_figure(claim.steps[0])
+            if is_aside or (
+                is_remark and figure.outline.result and figure.outline.result.digits < 2
+            ):
+                return []
+        has_table = placed is not None and placed[1].candidate is not None
+        return [replace(claim, doubt=Doubt.MEANING if has_table else Doubt.NO_TABLE)]

@@ -1,0 +1,172 @@
+"""Accuracies on held-out rows, tied to the moment of pruning that the text is at."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from verify.checking.claims import (
+    Calculation,
+    Claim,
+    Doubt,
+    Path,
+    RightRows,
+    Rows,
+    Setting,
+    Stage,
+    Subject,
+)
+from verify.checking.locating import branch_condition
+from verify.formulas.syntax import Place
+from verify.posts.notation.shapes import Outline
+from verify.posts.notation.statements import Listing, Words
+from verify.posts.tables.candidates import Candidate
+from verify.trees.growing import grow_nodes
+from verify.trees.nodes import Position
+from verify.trees.predicting import Evaluation
+from verify.trees.pruning import Method, prune
+from verify.trees.quantities import Quantity
+from verify.trees.sample import Sample
+
+_METHOD = re.compile(
+    r"(?i)(?P<pre>预剪枝|先剪枝|pre-?prun)|(?P<post>后剪枝|post-?prun|reduced.error)"
+)
+_NODE = re.compile(r"(?i)(?:[结节]点|node) ?\(?(\d{1,3})|第\(?(\d{1,3})\)?个[结节]点|([①-⑳])")
+_FINAL = re.compile(r"(?i)最终|综上|所生成|未剪枝|完整的|final|unpruned|pruned tree")
+_RIGHT = re.compile(r"(?i)正确|correct|right")
+_TRAINING = re.compile(r"(?i)训练|train")
+
+
+@dataclass(frozen=True)
+class _Moment:
+    method: Method
+    node: Position | None
+    """The node that is being decided on; None before and after all pruning."""
+    setting: Setting
+    stage: Stage
+    result: Evaluation
+
+
+class PruningReader:
+    def __init__(self, candidate: Candidate, words: str) -> None:
+        self.candidate, self._words = candidate, words
+        self._method: str | None = None
+        self._numbers: list[int] = []
+        self._block = -1
+        self._is_final = False
+        self._listed: _Moment | None = None
+
+    @cached_property
+    def _tree(self) -> tuple[Setting, list[Position]]:
+        """Ties go to the attribute that the part on pruning names first. Nodes are in the order
+        of their usual numbers: level by level, with the leaves below the second level left out."""
+        start = next((m.start() for m in _METHOD.finditer(self._words)), 0)
+        named = self.candidate.lexicon.mentions(self._words[start : start + 20_000]).names
+        tied = self.candidate.survey.best((), Quantity.GAIN)
+        prefer = [name for name in (*named, *tied[::-1]) if name in tied][:1]
+        setting = self.candidate.setting(prefer=tuple(prefer))
+        sample = Sample.of(setting.table, setting.training)
+        nodes = [Position(grow_nodes(sample, setting.rules), setting.rules, sample)]
+        for position in nodes:
+            nodes += [child for child in position.children if child.children or child.depth < 2]
+        return setting, nodes
+
+    @cached_property
+    def _moments(self) -> list[_Moment]:
+        methods: tuple[Method, ...] = ("pre", "post")
+        return [moment for method in methods for moment in self._moments_of(method)]
+
+    def _moments_of(self, method: Method) -> Iterator[_Moment]:
+        setting, (root, *_) = self._tree
+        table = setting.table
+        held_out = sorted(set(range(len(table))) - set(setting.training or ()))
+        pruned = prune(root, map(table.case, held_out), method)
+        yield _Moment(method, None, setting, Stage(method), pruned.after)
+        yield _Moment(method, None, setting, Stage(), pruned.before)
+        changed: tuple[Path, ...] = ()
+        for step in pruned.steps:
+            both = changed, (*changed, _path(step.position))
+            if method == "pre":
+                as_leaf, as_split = (Stage(expanded=paths) for paths in both)
+            else:
+                as_split, as_leaf = (Stage(collapsed=paths) for paths in both)
+            yield _Moment(method, step.position, setting, as_leaf, step.as_leaf)
+            yield _Moment(method, step.position, setting, as_split, step.as_split)
+            changed = both[step.split == (method == "pre")]
+        counts = root.sample.counts
+        for code, label in enumerate(table.target.values):
+            if counts[code] == max(counts) and code != root.node.label:
+                other = replace(setting, rules=replace(setting.rules, prefer_label=label))
+                result = replace(pruned.before, predicted=(label,) * len(held_out))
+                yield _Moment(method, root, other, Stage(expanded=()), result)
+
+    def read(self, words: Words) -> None:
+        methods = {found.lastgroup for found in _METHOD.finditer(words.text)}
+        if len(methods) == 1 and (method := methods.pop()) != self._method:
+            if words.is_label or words.block != self._block or self._method is None:
+                self._method, self._numbers = method, []
+        numbers = [int(a or b or ord(c) - ord("①") + 1) for a, b, c in _NODE.findall(words.text)]
+        if words.block != self._block:
+            self._block, self._is_final, self._listed = words.block, False, None
+            self._numbers = numbers or self._numbers
+        else:
+            self._numbers += numbers
+        self._is_final |= bool(_FINAL.search(words.text))
+
+    def _in_question(self) -> list[_Moment]:
+        nodes = self._tree[1]
+        named = [nodes[n - 1] for n in self._numbers if 0 < n <= len(nodes)]
+        near: list[Position | None] = [*named, *(node.parent for node in named if node.parent)]
+        if self._is_final or not named:
+            near += None, nodes[0]
+        moments = (m for m in self._moments if self._method in (None, m.method) and m.node in near)
+        return sorted(moments, key=lambda moment: near.index(moment.node))
+
+    def rows(self, listing: Listing, place: Place) -> Claim | None:
+        """The rows that are classified rightly, or the training rows of the node in question."""
+        if self._method is None:
+            return None
+        listed = tuple(str(number.value) for number in listing.numbers)
+        if _RIGHT.search(listing.trail):
+            moments = self._in_question()
+            self._listed = next((m for m in moments if set(m.result.right) == set(listed)), None)
+            moment = self._listed or moments[0] if moments else None
+            return moment and RightRows(
+                place=place,
+                doubt=None if self._listed else Doubt.NODE,
+                setting=moment.setting,
+                stage=moment.stage,
+                rows=listed,
+            )
+        setting, nodes = self._tree
+        for number, node in enumerate(nodes, 1):
+            if set(node.sample.row_ids()) == set(listed) and _TRAINING.search(listing.trail):
+                self._numbers.append(number)
+                return Rows(place=place, setting=setting, node=_path(node), rows=listed)
+        return None
+
+    def accuracy(self, claim: Calculation, outline: Outline) -> Calculation | None:
+        """Few values are possible, so a figure is wrong only where the text pins its moment."""
+        estimates = list(filter(None, (outline.result, *outline.working)))
+
+        def fits(moment: _Moment) -> bool:
+            value = float(moment.result.accuracy)
+            return any(e.fits(value) or e.fits(100 * value) for e in estimates)
+
+        if self._method is None:
+            return None
+        listed, self._listed = self._listed, None
+        moments = [listed] if listed else self._in_question()
+        if not moments:
+            return None
+        moment = next(filter(fits, moments), moments[0])
+        is_impossible = bool(self._numbers) and not any(map(fits, self._moments))
+        is_sure = (
+            listed or fits(moment) or (is_impossible and outline.total == len(moment.result.cases))
+        )
+        subject = Subject(moment.setting, Quantity.ACCURACY, stage=moment.stage)
+        return replace(claim, subject=subject, doubt=None if is_sure else Doubt.NODE)
+
+
+def _path(position: Position) -> Path:
+    return tuple(branch_condition(test, branch) for test, branch in position.steps())

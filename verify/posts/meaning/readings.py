@@ -1,0 +1,313 @@
+"""The fair readings of a figure, as far as they can be told without knowing its node."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import IntEnum
+from typing import NamedTuple
+
+from verify.checking.claims import Condition, Path
+from verify.data.table import Continuous
+from verify.posts.meaning.arguments import arguments_of
+from verify.posts.meaning.context import Context
+from verify.posts.meaning.nodes import above, below
+from verify.posts.notation.measures import IMPURITIES, Measure, Wording
+from verify.posts.notation.shapes import Outline, Shape
+from verify.posts.notation.statements import Figure
+from verify.posts.tables.survey import AVERAGES, Question, Survey
+from verify.trees.quantities import Quantity as Q
+
+_OF_IMPURITY = {
+    Measure.ENTROPY: (Q.ENTROPY, Q.CONDITIONAL_ENTROPY, Q.GAIN),
+    Measure.GINI: (Q.GINI, Q.GINI_INDEX, Q.GINI_DECREASE),
+    Measure.ERROR: (Q.ERROR, Q.ERROR_INDEX, Q.ERROR_DECREASE),
+}
+"""At a node, averaged over a split, and the decrease."""
+_OF_SHAPE = {
+    Shape.ENTROPY: Measure.ENTROPY,
+    Shape.GINI: Measure.GINI,
+    Shape.AVERAGE: Measure.IMPURITY,
+    Shape.DIFFERENCE: Measure.GAIN,
+    Shape.RATIO: Measure.GAIN_RATIO,
+}
+_PLAIN = {
+    Measure.GAIN_RATIO: Q.GAIN_RATIO,
+    Measure.SPLIT_INFO: Q.SPLIT_INFO,
+    Measure.THRESHOLD: Q.THRESHOLD,
+    Measure.RHO: Q.RHO,
+}
+_CRITERIA = {
+    **dict.fromkeys((Q.GAIN, Q.CONDITIONAL_ENTROPY), Measure.GAIN),
+    **dict.fromkeys((Q.GINI_INDEX, Q.GINI_DECREASE), Measure.GINI),
+    Q.GAIN_RATIO: Measure.GAIN_RATIO,
+}
+
+
+class Basis(IntEnum):
+    """How a reading was come by."""
+
+    NAMED = 0
+    IMPLIED = 1
+    """By the words before the figure."""
+    GUESSED = 2
+
+
+class Reading(NamedTuple):
+    """A question whose node is still to be put below the node that the post is at."""
+
+    question: Question
+    basis: Basis
+    from_root: bool = False
+    is_known_only: bool = False
+    every: str = ""
+    """Stands for one question for each of the attribute's `branch`es or binary `side`s."""
+
+    def at(self, node: Path, survey: Survey) -> Iterator[Question]:
+        question, attribute = self.question, self.question.attribute
+        node = below(() if self.from_root else node, question.node)
+        if attribute is None:
+            if self.is_known_only:
+                node = (*node[:-1], Condition(node[-1].attribute, "known"), node[-1])
+            yield question._replace(node=node)
+            return
+        node = above(node, attribute)
+        if self.is_known_only:
+            node = (*node, Condition(attribute, "known"))
+        if self.every == "branch":
+            for branch in survey.branches(node, attribute):
+                yield question._replace(node=(*node, branch), attribute=None)
+        elif self.every == "side":
+            for side in survey.sides(node, attribute):
+                yield question._replace(node=node, side=side)
+        elif self.every == "half":
+            for side in survey.sides(node, attribute):
+                for half in side, survey.other_side(side):
+                    yield question._replace(node=(*node, half), attribute=None)
+        else:
+            yield question._replace(node=node)
+
+
+class Interpreter:
+    """Lists the readings of one figure, the most natural first, and moves the context on."""
+
+    def __init__(self, figure: Figure, outline: Outline, context: Context) -> None:
+        self.figure, self.shape, self.context = figure, outline.shape, context
+        self.survey, self.wording = context.survey, figure.wording
+        self.said = arguments_of(self.wording.about, context, is_symbol=self.wording.is_symbol)
+        self.least = Basis.GUESSED if self.said.is_foreign else Basis.NAMED
+        self.is_split = False
+        if figure.position:
+            self._take_in_turn(*figure.position)
+        if not self.wording.measure:
+            self.wording = self._borrowed_wording(bool(outline.working))
+
+    def _take_in_turn(self, index: int, count: int) -> None:
+        said = self.said
+        if len(said.attributes) == count:
+            said.attributes = [said.attributes[index]]
+        elif said.branches and len(said.branches[-1].values) == count:
+            last = said.branches[-1]
+            said.branches[-1] = replace(last, values=(last.values[index],))
+        else:
+            self.least = Basis.GUESSED
+
+    def _borrowed_wording(self, is_worked: bool) -> Wording:
+        """With no name of its own, a figure is what its working shows or what was announced."""
+        if self.shape:
+            self.least = max(self.least, Basis.IMPLIED)
+            return replace(self.wording, measures=(_OF_SHAPE[self.shape],))
+        rest = self.context.lexicon.mentions(self.wording.about).rest
+        is_label = bool(self.said.attributes or self.said.branches) and len(rest.strip()) < 8
+        if is_worked or not is_label or self.figure.position:
+            return self.wording
+        self.least = max(self.least, Basis.IMPLIED)
+        others = (Measure.GAIN, Measure.GAIN_RATIO, Measure.GINI, Measure.ENTROPY)
+        announced = self.context.announced[:1]
+        fair = announced + others if announced else ()
+        return replace(self.wording, measures=fair, is_symbol=True)
+
+    def readings(self) -> list[Reading]:
+        found: dict[Reading, None] = {}
+        for rank, measure in enumerate(dict.fromkeys(self.wording.measures)):
+            was_split = self.is_split
+            for reading in self._of_measure(measure):
+                found[reading._replace(basis=max(reading.basis, self.least))] = None
+            self.is_split = was_split if rank else self.is_split
+        self._move_on(list(found))
+        return list(found)
+
+    def _move_on(self, readings: list[Reading]) -> None:
+        context, measure = self.context, self.wording.measure
+        first = readings[0] if readings and readings[0].basis < Basis.GUESSED else None
+        if measure in IMPURITIES:
+            context.impurity = measure
+        if first and self.is_split and first.question.attribute:
+            for condition in first.question.node:
+                context.enter(condition, is_strong=True)
+            context.score(first.question.attribute, self.figure.block)
+            context.criterion = _CRITERIA.get(first.question.quantity, context.criterion)
+        elif first and first.question.node and first.basis is Basis.NAMED:
+            context.turn_to(first.question.node[-1].attribute)
+        if first:
+            context.given.add(first.question.quantity)
+
+    def _of_measure(self, measure: Measure) -> Iterator[Reading]:
+        if measure in _PLAIN:
+            yield from self._of_split(_PLAIN[measure])
+        elif measure is Measure.MEAN_GAIN:
+            yield Reading(Question(Q.MEAN_GAIN), Basis.GUESSED)
+        elif measure is Measure.SHARE:
+            yield from self._shares()
+        elif measure is Measure.GAIN:
+            named = [m for m in self.wording.measures if m in IMPURITIES]
+            named += [Measure.GINI] * any(w in self.wording.name.lower() for w in ("gini", "基尼"))
+            for impurity in dict.fromkeys((*named, self.context.impurity, *IMPURITIES[:2])):
+                yield from self._of_split(_OF_IMPURITY[impurity][2])
+        elif measure is Measure.IMPURITY:
+            for impurity in dict.fromkeys((self.context.impurity, *IMPURITIES[:2])):
+                yield from self._of_impurity(impurity)
+        elif measure in IMPURITIES:
+            yield from self._of_impurity(measure)
+            if self.wording.name[:1] in "IE" and not self.wording.name[1:2].isalpha():
+                yield from self._of_impurity(self.context.impurity)
+
+    def _of_impurity(self, measure: Measure) -> Iterator[Reading]:
+        """`Gini(D, a)` is an average over branches, and `Gini(D)` is not."""
+        at_node, average, decrease = _OF_IMPURITY[measure]
+        said, shape = self.said, self.shape
+        is_single = shape in (Shape.ENTROPY, Shape.GINI)
+        if shape is Shape.DIFFERENCE:
+            yield from self._of_split(decrease)
+        if shape in (Shape.AVERAGE, Shape.DIFFERENCE):
+            yield from self._of_split(average)
+        elif said.attributes and not (said.is_subset and is_single):
+            if not is_single:
+                yield from self._of_split(average)
+            if measure is Measure.ENTROPY:
+                yield from self._of_split(Q.SPLIT_INFO)
+            others = [*self._of_split(decrease), *self._of_node(at_node)]
+            others += [
+                Reading(Question(at_node, (), a), Basis.GUESSED, every="branch")
+                for a in said.attributes
+            ]
+            yield from (reading._replace(basis=Basis.GUESSED) for reading in others)
+        elif self.wording.is_averaged and not is_single and not said.branches:
+            yield from self._of_split(average)
+            yield from (r._replace(basis=Basis.GUESSED) for r in self._of_node(at_node))
+        else:
+            yield from self._of_node(at_node)
+            if not is_single:
+                fair = Basis.NAMED if said.branches and measure is Measure.GINI else Basis.GUESSED
+                yield from (r._replace(basis=max(fair, r.basis)) for r in self._of_split(average))
+                self.is_split = False
+
+    def _of_node(self, quantity: Q) -> Iterator[Reading]:
+        said, context = self.said, self.context
+        branch = context.branch(self.figure.block)
+        if said.branches:
+            yield from self._with_gaps(Reading(Question(quantity, (*said.branches,)), Basis.NAMED))
+            return
+        for condition in said.possible:
+            yield from self._with_gaps(Reading(Question(quantity, (condition,)), Basis.GUESSED))
+        if said.is_root:
+            yield Reading(Question(quantity), Basis.NAMED, from_root=True)
+        is_new = quantity not in context.given and not said.possible
+        if branch:
+            basis = Basis.IMPLIED if is_new and not said.is_subset else Basis.GUESSED
+            yield from self._with_gaps(Reading(Question(quantity, (branch,)), basis))
+        if context.attribute and self.survey.has_gaps(context.attribute) and not said.is_subset:
+            known = Question(quantity, (Condition(context.attribute, "known"),))
+            yield Reading(known, Basis.IMPLIED if said.is_known_only else Basis.GUESSED)
+        is_plain = not (said.is_subset or said.possible or said.is_known_only)
+        basis = Basis.IMPLIED if said.is_whole and is_plain else Basis.GUESSED
+        yield Reading(Question(quantity), basis)
+        if is_plain:
+            yield Reading(Question(quantity), Basis.GUESSED, from_root=True)
+        if not said.is_whole or said.is_subset or self.shape:
+            for attribute in self._attributes_to_try():
+                for every in ("branch", "half") if attribute == context.attribute else ("branch",):
+                    question = Question(quantity, (), attribute)
+                    yield from self._with_gaps(Reading(question, Basis.GUESSED, every=every))
+
+    def _with_gaps(self, reading: Reading) -> Iterator[Reading]:
+        """A branch's impurity is of its known rows while scoring, and of all once it is a node."""
+        question = reading.question
+        if self.survey.has_gaps(question.attribute or question.node[-1].attribute):
+            yield reading._replace(is_known_only=True)
+        yield reading
+
+    def _attributes_to_try(self) -> list[str]:
+        names = [column.name for column in self.survey.table.attributes]
+        return list(dict.fromkeys(filter(None, (self.context.attribute, *names))))
+
+    def _of_split(self, quantity: Q) -> Iterator[Reading]:
+        said, context = self.said, self.context
+        self.is_split = True
+        path = tuple(said.branches)
+        basis = Basis.NAMED if len(said.attributes) == 1 else Basis.GUESSED
+        for attribute in said.attributes:
+            yield from self._of_attribute(quantity, path, attribute, basis)
+        if said.attributes:
+            return
+        if path:
+            # `Gini(D, age = youth)` splits that value from the rest.
+            last = path[-1]
+            question = Question(quantity, path[:-1], last.attribute, last)
+            is_plain = quantity is Q.GINI_INDEX or last.operator != "in" or len(last.values) > 1
+            yield Reading(question, Basis.NAMED if is_plain else Basis.GUESSED)
+        for attribute in self._attributes_to_try():
+            is_implied = attribute == context.attribute and quantity not in context.given
+            basis = Basis.IMPLIED if is_implied else Basis.GUESSED
+            yield from self._of_attribute(quantity, path, attribute, basis)
+
+    def _of_attribute(
+        self, quantity: Q, path: Path, attribute: str, basis: Basis
+    ) -> Iterator[Reading]:
+        said, context = self.said, self.context
+        question = Question(quantity, path, attribute)
+        is_continuous = isinstance(self.survey.columns[attribute], Continuous)
+        is_gini = quantity in (Q.GINI_INDEX, Q.GINI_DECREASE)
+        sides = [c for c in (said.side, *said.possible) if c and c.attribute == attribute]
+        if quantity is Q.THRESHOLD:
+            yield from [Reading(question, Basis.GUESSED)] * is_continuous
+            return
+        options = [question._replace(side=side) for side in sides]
+        if len(sides) > 1:
+            basis = Basis.GUESSED
+        elif not sides:
+            side = context.side if attribute == context.attribute else None
+            options = [question]
+            if side and (is_continuous or is_gini):
+                options.insert(not is_continuous, question._replace(side=side))
+            if is_gini and not is_continuous:
+                options.append(question._replace(is_other_way=True))
+        has_gaps = self.survey.has_gaps(attribute)
+        if has_gaps and quantity in (Q.SPLIT_INFO, Q.GAIN_RATIO):
+            options.append(question._replace(is_other_way=True))
+        known = [said.is_known_only, not said.is_known_only] if has_gaps else [False]
+        for option in options:
+            for is_known_only in known[: 1 if quantity in (Q.RHO, *AVERAGES) else 2]:
+                yield Reading(option, basis, said.is_root, is_known_only and quantity is not Q.RHO)
+        if (
+            not sides
+            and (is_continuous or is_gini)
+            and attribute in (*said.attributes, context.attribute)
+        ):
+            yield Reading(question, Basis.GUESSED, every="side")
+
+    def _shares(self) -> Iterator[Reading]:
+        """`p₁ = 3/6` may be any class's share of any branch, so shares are only ever confirmed."""
+        self.least = Basis.GUESSED
+        labels = self.survey.table.target.values
+        nodes = [
+            r
+            for r in self._of_node(Q.CLASS_SHARE)
+            if r.question.attribute in (None, self.context.attribute)
+        ]
+        for reading in nodes:
+            if reading.every == "half":
+                continue
+            for label in labels[:6]:
+                yield reading._replace(question=reading.question._replace(label=label))
+            if reading.every or any(step.operator != "known" for step in reading.question.node):
+                question = reading.question._replace(quantity=Q.BRANCH_SHARE)
+                yield reading._replace(question=question, is_known_only=False)

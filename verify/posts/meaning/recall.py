@@ -1,0 +1,195 @@
+"""With no table, a figure can still be checked against what the post itself said before it.
+
+What is recalled goes in front of a chain as a step with no place.
+"""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+
+from verify.checking.claims import Calculation
+from verify.formulas.syntax import Expr, Impurity, Name, Negation, Number, Place, Quotient, Sum
+from verify.posts.notation.measures import IMPURITIES, Measure, measures_in
+from verify.posts.notation.mending import rebuilt
+from verify.posts.notation.shapes import Outline, is_figure, is_numeric, outline_of, roughly
+from verify.posts.notation.statements import Figure, Listing, Tally, Words
+
+_REMEMBERED = 60
+_NEAR = 12
+"""Lines within which stated counts may explain a figure."""
+_LARGEST_RECALLED = 400
+_MIDPOINT_WORDS = re.compile(
+    r"(?i)threshold|candidate|mid-?point|split|cut|[划切]分点|候选|中[点位]"
+)
+_TWO = Number("2", Fraction(2))
+
+
+class Recall:
+    def __init__(self) -> None:
+        self._tallies: deque[Tally] = deque(maxlen=8)
+        self._unused: set[Measure] = set()
+        """The impurities that have had no figure since the last counts."""
+        self._results: deque[tuple[Figure, Expr]] = deque(maxlen=_REMEMBERED)
+        """Earlier figures, each with the working that gives it."""
+        self._values: deque[Listing] = deque(maxlen=4)
+        self._impurity = Measure.ENTROPY
+
+    def read(self, statement: Words | Tally) -> None:
+        if isinstance(statement, Tally):
+            self._tallies.append(statement)
+            self._unused = set(IMPURITIES)
+        elif named := [m for m, _ in measures_in(statement.text) if m in IMPURITIES]:
+            self._impurity = named[-1]
+
+    def completed(self, figure: Figure, outline: Outline, claim: Calculation) -> Calculation:
+        is_worked = bool(outline.working)
+        working = self._with_earlier_figures(figure) if is_worked else None
+        if outline.result and not is_worked:
+            working = self._from_names(figure, outline) or self._explaining(figure, outline)
+        self.note(figure, working)
+        return replace(claim, steps=(working, *claim.steps)) if working else claim
+
+    def note(self, figure: Figure, working: Expr | None = None) -> None:
+        """Remembers a figure, also one that a table has explained."""
+        first = working or next((s for s in figure.steps if is_numeric(s)), None)
+        if (
+            first
+            and is_figure(figure.steps[-1])
+            and sum(1 for _ in first.walk()) < _LARGEST_RECALLED
+        ):
+            self._results.append((figure, first))
+        self._unused -= set(figure.wording.measures)
+
+    def _with_earlier_figures(self, figure: Figure) -> Expr | None:
+        """The first step, with each miscalculated figure that it reuses worked out rightly."""
+        mistaken = {
+            result.value: working
+            for earlier, working in self._results
+            if isinstance(result := earlier.steps[-1], Number)
+            and (result.places or 0) > 1
+            and abs(roughly(working) - roughly(result))
+            > max(3 * 10.0 ** -(result.places or 0), 0.002)
+            and figure.block - earlier.block < 3 * _NEAR
+        }
+        first = next(step for step in figure.steps if is_numeric(step))
+        if not any(isinstance(node, Number) and node.value in mistaken for node in first.walk()):
+            return None
+        return _unplaced(
+            rebuilt(first, lambda n: mistaken.get(n.value, n) if isinstance(n, Number) else n)
+        )
+
+    def _from_names(self, figure: Figure, outline: Outline) -> Expr | None:
+        """`Gain = H(D) - H(D|A) = 0.2`, where both have been given."""
+        known: dict[str, list[Expr]] = {}
+        for earlier, _ in self._results:
+            known.setdefault(earlier.wording.name.replace(" ", ""), []).append(earlier.steps[-1])
+        for step in figure.steps:
+            names = [n.text.replace(" ", "") for n in step.walk() if isinstance(n, Name)]
+            if names and not isinstance(step, Name) and all(name in known for name in names):
+                filled = rebuilt(
+                    step, lambda n: known[n.text.replace(" ", "")][-1] if isinstance(n, Name) else n
+                )
+                is_plain = all(len({roughly(value) for value in known[n]}) == 1 for n in names)
+                if _fits(filled, outline) or (is_plain and _is_off(filled, outline, 0.1)):
+                    return _unplaced(filled)
+        return None
+
+    def _explaining(self, figure: Figure, outline: Outline) -> Expr | None:
+        assert outline.result
+        for working in self._from_counts(figure):
+            is_telling = outline.result.digits > 1 or self._tallies[-1].block >= figure.block - 3
+            if is_telling and _fits(working, outline):
+                return working
+        for earlier, working in reversed(self._results):
+            is_same = roughly(earlier.steps[-1]) == outline.result.value and not is_figure(working)
+            is_alike = outline.result.digits > 1 or _share_words(figure, earlier)
+            if is_same and is_alike:
+                return _unplaced(working)
+        return self._from_own_counts(figure)
+
+    def _from_own_counts(self, figure: Figure) -> Expr | None:
+        """`[3+, 4-], entropy 0.9`: nothing else can be meant."""
+        wording = figure.wording
+        own = [tally for tally in self._tallies if tally.block == figure.block]
+        is_plain = (
+            not (wording.is_hedged or wording.is_averaged) and wording.measure in self._unused
+        )
+        if wording.measure and is_plain and (len(own) == 1 or (own and wording.is_cell)):
+            is_ambiguous = wording.name[:1] == "I" and not wording.name[1:2].isalpha()
+            measure = self._impurity if is_ambiguous else wording.measure
+            if measure is not Measure.ERROR and "|" not in wording.about:
+                return _impurity(measure, own[-1:])
+        return None
+
+    def _from_counts(self, figure: Figure) -> Iterator[Expr]:
+        near = [tally for tally in self._tallies if figure.block - tally.block <= _NEAR]
+        own = [tally for tally in near if tally.block == figure.block]
+        kind = figure.wording.measure
+        for measure in dict.fromkeys((kind, self._impurity, *IMPURITIES)) if kind else ():
+            if measure not in IMPURITIES or (kind in IMPURITIES[1:] and measure is not kind):
+                continue
+            if kind is not Measure.GAIN:
+                singles = own[-1:] if own and figure.wording.is_cell else near[::-1]
+                yield from (_impurity(measure, [tally]) for tally in singles)
+            for size in range(2, len(near) + 1):
+                after = _impurity(measure, near[-size:])
+                if kind is Measure.GAIN:
+                    yield Sum((_impurity(measure, [_pooled(near[-size:])]), Negation(after)))
+                elif not figure.wording.is_cell or len(own) == size:
+                    yield after
+
+    def midpoints(self, listing: Listing) -> list[Calculation]:
+        """Thresholds listed after the values that they lie between."""
+        numbers = listing.numbers
+        lists = [v.numbers for v in self._values if len(v.numbers) == len(numbers) + 1]
+        self._values.append(listing)
+        if not lists or not _MIDPOINT_WORDS.search(listing.lead):
+            return []
+        # The values are exact, however many decimals they have.
+        values = sorted((Number(n.text, n.value) for n in lists[-1]), key=lambda n: n.value)
+        halves = [Quotient(Sum(pair), _TWO) for pair in pairwise(values)]
+        pairs = list(zip(halves, numbers, strict=True))
+        if 2 * sum(_fits(half, outline_of([n])) for half, n in pairs) <= len(pairs):
+            return []
+        return [Calculation(place=n.place or Place(1), steps=(half, n)) for half, n in pairs]
+
+
+def _unplaced(expr: Expr) -> Expr:
+    return rebuilt(expr, lambda node: replace(node, place=None))
+
+
+def _fits(working: Expr, outline: Outline) -> bool:
+    return outline.result is not None and outline.result.fits(roughly(working))
+
+
+def _is_off(working: Expr, outline: Outline, at_most: float) -> bool:
+    return outline.result is not None and abs(outline.result.value - roughly(working)) <= at_most
+
+
+def _share_words(first: Figure, second: Figure) -> bool:
+    words = [set(re.findall(r"\w{3,}", f.wording.about.casefold())) for f in (first, second)]
+    return bool(words[0] & words[1]) or first.wording.name == second.wording.name
+
+
+def _impurity(measure: Measure, tallies: list[Tally]) -> Expr:
+    groups = tuple(tuple(Number(n.text, n.value) for _, n in tally.counts) for tally in tallies)
+    if measure is Measure.ERROR:
+        total = sum((n.value for group in groups for n in group), Fraction(0))
+        wrong = total - sum(max(n.value for n in group) for group in groups)
+        return Quotient(Number(str(wrong), wrong), Number(str(total), total))
+    return (
+        Impurity("Gini", "gini", groups)
+        if measure is Measure.GINI
+        else Impurity("Ent", "entropy", groups)
+    )
+
+
+def _pooled(tallies: list[Tally]) -> Tally:
+    totals: dict[str, Fraction] = {}
+    for tally in tallies:
+        for label, count in tally.counts:
+            totals[label] = totals.get(label, Fraction(0)) + count.value
+    return replace(tallies[0], counts=tuple((k, Number(str(n), n)) for k, n in totals.items()))

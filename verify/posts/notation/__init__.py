@@ -1,0 +1,1 @@
+"""The ways in which posts state figures. Nothing here knows of any data table."""

@@ -1,0 +1,55 @@
+"""Clauses that say which attribute wins: `Outlook has the highest gain`, `选择纹理作为根结点`."""
+
+import re
+from collections.abc import Iterator
+
+from verify.formulas.parsing_trace import Traced
+
+_SENTENCE = re.compile(r"(?:[^.。;!?]|\.(?=\S))+")
+_CLAUSE = re.compile(r"(?:[^,]|(?<=\"),(?= ?\"))+")
+_SUPPOSED = re.compile(
+    r"(?i)\b(?:if|suppose|assume|would|could|might|not|never|whether|wrongly|instead|say|try)\b|n't"
+    r"|如果|假[设如定]|若|是否选|不[能会应再是]|为例|例如|比如|随机森林"
+)
+_SCORE = r"(?:信息增益[率比]?|增益[率比]?|基尼(?:指数|系数|值)?|(?i:gini|gain)\w*)"
+_ROLE = (
+    r"(?:(?:splitting|decision|first|next|best|our|the|a) )*(?:root|split|node|attribute|feature)"
+)
+_NAMES = r"(?P<names>.{1,60}?)"
+_PATTERNS = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?:选择|选取|选用|挑选出?|选|取)了?{_NAMES}(?:作为|做为|为|来?进行)[^,]{{0,10}}(?:[划分切][分裂支]|[结节]点)",
+        rf"^{_NAMES}被选[为作]",
+        rf"^{_NAMES}(?:取得了?|具有|拥有|有)最[大高小低]的?{_SCORE}",
+        rf"^{_NAMES}{_SCORE}值?是?最[大高小低](?!的)",
+        rf"(?:最优|最佳|最好)的?(?:划分|分裂|切分)?(?:属性|特征)(?:索引)?[为是:]+{_NAMES}$",
+        rf"{_SCORE}最[大高小低]的(?:属性|特征)?[为是]{_NAMES}$",
+        rf"^{_NAMES}\b(?:has|have|gives?|yields?|provides?|with) (?:the )?"
+        r"(?:highest|largest|greatest|maximum|max|best|most|lowest|smallest|minimum|least) "
+        r"(?:\w+ ){0,2}(?:gain|gini|ig\b|entropy)",
+        rf"\b(?:choose|chose|select|pick|take)s?\b{_NAMES}\b(?:as|for) {_ROLE}",
+        rf"^{_NAMES}\b(?:is|becomes|will be|gets|was) (?:(?:chosen|selected|picked) (?:as|for) {_ROLE}"
+        r"|(?:the |our )?(?:root|best (?:attribute|feature|split)|winner))",
+        rf"\b(?:best|chosen|selected|root) (?:split(?:ting)? )?(?:attribute|feature|node|split)"
+        rf"(?: selected| to split on)? ?(?:is|[:=]){_NAMES}$",
+        rf"\b(?:so|therefore|hence|thus|we) split (?:\w+ ){{0,2}}on {_NAMES}(?:$|\bbecause|\bsince)",
+    )
+)
+_HINT = re.compile(
+    r"(?i)选|取|最|est\b|max|min|most|least|chos|choos|select|pick|take|root|split|winner"
+)
+_LONGEST_CLAUSE = 200
+
+
+def decisions_in(line: Traced) -> Iterator[tuple[int, int, range]]:
+    """Each such clause's start and end, and where within it the attributes stand."""
+    if not _HINT.search(line.text):
+        return
+    for sentence in _SENTENCE.finditer(line.text):
+        if _SUPPOSED.search(sentence[0]) or line.text.startswith("?", sentence.end()):
+            continue
+        for clause in _CLAUSE.finditer(line.text, *sentence.span()):
+            text = clause[0][-_LONGEST_CLAUSE:]
+            if found := next(filter(None, (p.search(text) for p in _PATTERNS)), None):
+                yield clause.end() - len(text), clause.end(), range(*found.span("names"))

@@ -1,0 +1,192 @@
+"""The names that posts give to quantities, in symbols and in words."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from verify.formulas.parsing_tokens import tokens
+
+
+class Measure(Enum):
+    """What a name says by itself. Most stand for several quantities; the arguments decide."""
+
+    ENTROPY = auto()
+    GINI = auto()
+    ERROR = auto()
+    IMPURITY = auto()
+    """Any of those three."""
+    GAIN = auto()
+    GAIN_RATIO = auto()
+    MEAN_GAIN = auto()
+    SPLIT_INFO = auto()
+    THRESHOLD = auto()
+    ACCURACY = auto()
+    SHARE = auto()
+    RHO = auto()
+
+
+IMPURITIES = (Measure.ENTROPY, Measure.GINI, Measure.ERROR)
+
+_J = r"[ _\-{}]{0,3}"
+_WORDS = {
+    Measure.MEAN_GAIN: rf"(?:mean|average|avg){_J}(?:info(?:rmation)?{_J})?gain|平均(?:信息)?增益"
+    r"|增益的?平均[值数]?",
+    Measure.GAIN_RATIO: rf"(?:info(?:rmation)?{_J})?gain{_J}(?:rati?o|rate|radio|r\b)|增益比?[率比]",
+    Measure.SPLIT_INFO: rf"split(?:ting)?{_J}(?:info(?:rmation)?|entropy)|intrinsic{_J}(?:value|info\w*)"
+    r"|固有值|固有信息|[分划][裂分]信息[量度]?|内在信息|属性熵|特征熵|分裂熵",
+    Measure.GAIN: rf"(?:info(?:rmation)?{_J})?gains?|mutual{_J}info\w*|增益|互信息|ganancia|ganho"
+    rf"|informationsgewinn|(?:gini|entropy|impurity|error){_J}(?:decrease|reduction|drop)"
+    r"|(?:decrease|reduction|drop) (?:in|of) (?:the )?(?:gini|entropy|impurity)"
+    r"|(?:基尼(?:指数|系数|值)?|熵|不纯度)的?(?:下降|减少|降低)[量值]?(?![到至])",
+    Measure.GINI: rf"gini(?:{_J}(?:index|impurity|coefficient|score|split|value))?"
+    r"|基尼(?:指数|系数|值|不纯度)?",
+    Measure.ENTROPY: r"entroph?(?:y|ies|ys|ie|ia|ía|s)|ent|info|(?:expected|average) information"
+    r"|remainder|熵|期望信息量?|信息期望|信息需求|信息量",
+    Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|error(?:{_J}rate)?|误差率|错误率|分类误差",
+    Measure.IMPURITY: rf"impurity|不纯度|weighted{_J}(?:average|sum|total|avg|mean)|加权平均",
+    Measure.THRESHOLD: rf"threshold|(?:split(?:ting)?|cut){_J}(?:point|value)|[划切]分点|分[割裂界]点|阈值",
+    Measure.ACCURACY: r"accuracy|精度|准确率|正确率|准确度",
+}
+_MEASURE = re.compile(
+    "|".join(f"(?P<{measure.name}>{words})" for measure, words in _WORDS.items()),
+    re.IGNORECASE,
+)
+_SYMBOLS = {
+    Measure.GAIN_RATIO: r"(?:g_?\{?[Rr]\}?|GR|IGR|G_\{?[Rr](?:atio)?\}?)",
+    Measure.GAIN: r"(?:IG|ig|g|G|MI|Δ ?[A-Za-z]*)",
+    Measure.SPLIT_INFO: r"(?:IV|SI|iv)",
+    Measure.ENTROPY: r"(?:H|E|I|EI|Rem|B)",
+    Measure.GINI: r"(?:GI|I_\{?G\}?)",
+    Measure.RHO: r"ρ",
+    Measure.SHARE: r"~?[pPrγ]",
+}
+_SYMBOL = {measure: re.compile(symbol + r"(?![A-Za-z])") for measure, symbol in _SYMBOLS.items()}
+_AVERAGED = re.compile(
+    r"(?i)weight|average|avg|expected|conditional|remainder|\brem\b|after|children|∑|split\b"
+    r"|条件|加权|期望|平均|[划分][分裂]后"
+)
+_HEDGE = re.compile(
+    r"(?i)\b(?:if|when|whenever|suppose|assume|say|would|between|range\w*|least|most|less|more"
+    r"|than|above|below|max\w*|min\w*|bound|default|coin|dice|die|not|cross|loss)\b(?!-entrop)"
+    r"|假[设如定]|如果|若|大于|小于|高于|低于|超过|最[大小]值|范围|之间|默认|硬币|骰子|交叉|不是|而非"
+)
+_CLAUSE_END = re.compile(r"[,;。!?\u2003]|\. |\.$")
+_LINK = re.compile(
+    r"(?:[\s:=≈→\"'(\-]|\b(?:is|are|was|of|be|equals?|to|about|approximately|around|only|just|at)\b"
+    r"|分别|[约仍则均都就也]|[为是]|等于|达到?|[至到]|如下){0,12}$"
+)
+_LONGEST_LEAD = 160
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How a figure is introduced."""
+
+    name: str = ""
+    measures: tuple[Measure, ...] = ()
+    """The nearest to the figure comes first."""
+    about: str = ""
+    """A symbol's scripts and arguments, or else the whole clause."""
+    is_symbol: bool = False
+    is_cell: bool = False
+    is_averaged: bool = False
+    """It is said to be weighted over the branches of a split."""
+    is_hedged: bool = False
+    """It may be a supposition, a bound or a part of something, and no result."""
+
+    @property
+    def measure(self) -> Measure | None:
+        return self.measures[0] if self.measures else None
+
+
+def measures_in(text: str) -> list[tuple[Measure, re.Match[str]]]:
+    """The quantities that a text names in words, in order."""
+    return [
+        (Measure[found.lastgroup or ""], found)
+        for found in _MEASURE.finditer(text)
+        if not _is_within_word(text, found)
+    ]
+
+
+def _is_within_word(text: str, found: re.Match[str]) -> bool:
+    before, after = text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
+    if not found[0].isascii():
+        return False
+    joined_before = before.isascii() and before.isalpha() and not found[0][0].isupper()
+    return joined_before or (after.isascii() and after.islower() and len(found[0]) < 6)
+
+
+def last_clause(text: str) -> str:
+    """Commas within brackets do not end a clause."""
+    text = text[-_LONGEST_LEAD:].rstrip(" \u2003")
+    depth = 0
+    for at in range(len(text) - 1, -1, -1):
+        depth += (text[at] in ")]}") - (text[at] in "([{")
+        if (
+            depth <= 0
+            and text[at] != "\u2003"
+            and _CLAUSE_END.match(text[at : at + 2] + " "[at + 1 < len(text) :])
+        ):
+            return text[at + 1 :].strip()
+    return text.strip()
+
+
+def without_link(lead: str) -> str:
+    """A clause without the `is`, `:` or `为` that ties it to its figure."""
+    link = _LINK.search(lead, max(len(lead) - 40, 0))
+    return lead[: link.start()] if link else lead
+
+
+def wording_of(lead: str) -> Wording:
+    """`lead` is the text before a figure or its first `=`."""
+    clause = last_clause(without_link(lead[-_LONGEST_LEAD:]))
+    named = measures_in(clause)
+    measures = tuple(dict.fromkeys(measure for measure, _ in reversed(named)))
+    last = [*tokens(clause)][-1:]
+    if not last or last[0].kind != "NAME":
+        return _in_words(clause, measures)
+    start = last[0].start
+    start -= 2 * clause[:start].endswith("Δ ")
+    symbol = clause[start:]
+    head = re.split(r"[(\[]", symbol)[0].rstrip()
+    if _is_operand(clause[:start]):
+        is_gain = len(named) == 2 and clause[:start].rstrip().endswith("-")
+        return Wording(clause, (Measure.GAIN,) if is_gain else (), clause, is_hedged=True)
+    in_head = [found for _, found in named if start <= found.end() - 1 < start + len(head)]
+    if in_head:
+        first = min(start, in_head[0].start())
+        measures = (*(Measure[found.lastgroup or ""] for found in in_head[::-1]),)
+        if symbol.startswith("Δ"):
+            measures = (Measure.GAIN, *measures)
+        about = clause[in_head[-1].end() :]
+        # `Gini gain`, `weighted entropy`: the words just before belong to the name.
+        before = re.search(r"(?:[A-Za-z]+[ -]){0,2}$|$", clause[:first])
+        qualifier = before[0] if before else ""
+        measures += tuple(measure for measure, _ in measures_in(qualifier))
+        if not re.search(r"[(\[_^]", about):
+            return _in_words(clause, measures)
+        is_averaged = bool(_AVERAGED.search(qualifier + head + about))
+        name = (qualifier if is_averaged or len(measures) > 1 else "") + clause[first:]
+        return Wording(name, measures, about, True, is_averaged)
+    for measure, pattern in _SYMBOL.items():
+        if found := pattern.match(symbol):
+            about = symbol[found.end() :]
+            if not about and measures and len(symbol) == 1 and measure is not Measure.SHARE:
+                break
+            is_averaged = bool(_AVERAGED.search(symbol) or clause.startswith("∑"))
+            return Wording(symbol, (measure,), about or clause[:start], bool(about), is_averaged)
+    if re.fullmatch(r"[a-zα-ω](?:[_^].*|\d)?|[A-Za-z]+_\w+|\|.*", symbol):
+        return Wording(symbol, about=symbol)
+    return _in_words(clause, measures)
+
+
+def _in_words(clause: str, measures: tuple[Measure, ...]) -> Wording:
+    is_averaged, is_hedged = bool(_AVERAGED.search(clause)), bool(_HEDGE.search(clause))
+    return Wording(clause.lstrip(" -"), measures, clause, False, is_averaged, is_hedged)
+
+
+def _is_operand(before: str) -> bool:
+    """Whether a symbol is only the last term of a formula, as in `5/14 × H(D1) = …`."""
+    if re.search(r"∑\S* ?(?:~?[a-zγ]_\S+ ?)?$", before):
+        return False
+    return bool(re.search(r"(?:[\d)}\]] ?[-+×*/]|[×*/]|/\d+[)}]?) *$", before))

@@ -1,0 +1,126 @@
+"""Settles what a formula's notation leaves open, so that no author is blamed for notation."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from verify.formulas.parsing_trace import Traced
+from verify.formulas.syntax import (
+    Base,
+    Expr,
+    Impurity,
+    Log,
+    Name,
+    Negation,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+)
+from verify.posts.notation.shapes import is_figure, is_numeric, outline_of, roughly
+
+_WITH_COMMA = re.compile(r"(?<![\d.,(\[{])0,\d(?:\d| *[*×])")
+_WITH_POINT = re.compile(r"(?<![\d.])0\.\d\d")
+_COMMA = re.compile(r"(?<![\d.,])(?:(?<![A-Za-z]\()(?<!\[)|(?<=log\())\d{1,3}(,)\d+(?![\d.]|,\d)")
+
+
+def has_decimal_commas(text: str) -> bool:
+    return len(_WITH_COMMA.findall(text)) > len(_WITH_POINT.findall(text))
+
+
+def with_decimal_points(line: Traced) -> Traced:
+    return line.edited((*found.span(1), ".") for found in _COMMA.finditer(line.text))
+
+
+def rebuilt(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    """A copy in which `change` has been applied to every node, from the leaves up."""
+    parts = [rebuilt(child, change) for child in expr.children()]
+    match expr:
+        case Negation():
+            expr = replace(expr, operand=parts[0])
+        case Sum():
+            expr = replace(expr, terms=tuple(parts))
+        case Product():
+            expr = replace(expr, factors=tuple(parts))
+        case Quotient():
+            expr = replace(expr, top=parts[0], bottom=parts[1])
+        case Power():
+            expr = replace(expr, base=parts[0], exponent=parts[1])
+        case Log():
+            expr = replace(expr, argument=parts[0])
+        case Impurity():
+            rest = iter(parts)
+            expr = replace(expr, groups=tuple(tuple(next(rest) for _ in g) for g in expr.groups))
+    return change(expr)
+
+
+def mended(steps: Sequence[Expr], after_dash: bool) -> tuple[Expr, ...]:
+    """`after_dash`: the line starts with `- `, which is a minus sign or the mark of a list."""
+    steps = _with_percentages(steps)
+    if after_dash:
+        unsigned = [_without_first_minus(steps[0]), *steps[1:]]
+        steps = min(steps, unsigned, key=_disagreement)
+    steps = _with_base(steps)
+    return tuple(Name("", place=s.place) if _has_lost_fractions(s, steps) else s for s in steps)
+
+
+def _disagreement(steps: Sequence[Expr], base: Base = 2) -> float:
+    values = [roughly(step, base) for step in steps if is_numeric(step)]
+    return abs(values[0] - values[-1]) if values else 0.0
+
+
+def _without_first_minus(expr: Expr) -> Expr:
+    if isinstance(expr, Sum):
+        return replace(expr, terms=(_without_first_minus(expr.terms[0]), *expr.terms[1:]))
+    return expr.operand if isinstance(expr, Negation) else expr
+
+
+def _with_percentages(steps: Sequence[Expr]) -> Sequence[Expr]:
+    """In `3/7 × 100 = 42.9%`, the 100 is 100%."""
+
+    def as_percent(node: Expr) -> Expr:
+        if not isinstance(node, Product):
+            return node
+        factors = (
+            replace(f, value=Fraction(1), percent=True)
+            if isinstance(f, Number) and f.value == 100
+            else f
+            for f in node.factors
+        )
+        return replace(node, factors=tuple(factors))
+
+    if isinstance(steps[-1], Number) and steps[-1].percent:
+        return [rebuilt(step, as_percent) for step in steps]
+    return steps
+
+
+def _with_base(steps: Sequence[Expr]) -> Sequence[Expr]:
+    """A bare `log` is to base 2, unless the chain's own result shows another base."""
+    if not any(isinstance(n, Log) and n.base is None for step in steps for n in step.walk()):
+        return steps
+    bases: tuple[Base, ...] = (2, "e", 10)
+    for base in bases:
+        outline = outline_of(steps, base)
+        if not outline.result or not outline.working:
+            break
+        if abs(outline.working[0].value - outline.result.value) <= 2 * outline.result.slack:
+            return steps if base == 2 else [_in_base(step, base) for step in steps]
+    return steps
+
+
+def _in_base(step: Expr, base: Base) -> Expr:
+    return rebuilt(
+        step, lambda n: replace(n, base=base) if isinstance(n, Log) and not n.base else n
+    )
+
+
+def _has_lost_fractions(step: Expr, steps: Sequence[Expr]) -> bool:
+    """`176 × 0.918` is 6/17 × 0.918 as copied from a rendered page."""
+    if is_figure(step) or not is_figure(steps[-1]) or abs(roughly(steps[-1])) > 5:
+        return False
+    nodes = list(step.walk())
+    has_large_integer = any(isinstance(n, Number) and not n.places and n.value > 20 for n in nodes)
+    has_fraction = any(isinstance(node, Quotient | Impurity | Log) for node in nodes)
+    return has_large_integer and not has_fraction and abs(roughly(step)) > 10

@@ -1,0 +1,67 @@
+"""Tables of results. A cell's figure is named by its column and its row, either way round."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verify.formulas.parsing_trace import Traced
+from verify.posts.documents.blocks import Grid
+from verify.posts.notation.measures import Measure, Wording, wording_of
+
+NUMERIC_CELL = re.compile(
+    r"(?:≈ ?)?(-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-\d+)?%?|\{?\d+/\d+\}?)(?: ?bits?)?\W{0,3}"
+)
+TOTAL_HEADER = re.compile(
+    r"(?i)total|sum|count|size|rows|weight|(?:number of |# ?)?(?:samples|instances|examples)"
+    r"|[合总]计|总数|样本数量?|数量|个数|\|\w+\|"
+)
+_UNIT = re.compile(r" ?\((?:bits?|%|比特)\)$")
+_COUNTS_HEADER = re.compile(r"[Il]\(p\w*, ?n\w*\)")
+
+
+def header_wording(text: str) -> Wording:
+    text = _UNIT.sub("", text)
+    if _COUNTS_HEADER.fullmatch(text):
+        return Wording(text, (Measure.ENTROPY,))
+    return wording_of(text)
+
+
+def cell_wording(column: Wording, row: Wording, label: str) -> Wording:
+    """`label` is the text of the cells that name the row."""
+    named = row if row.measure and (not column.measure or _is_summary(row)) else column
+    measures = named.measures + (column.measures if named is row else ())
+    beside = column.name if named is row and not column.measure else label
+    if named is row and column.measure:
+        beside = ""
+    return replace(
+        named,
+        name=" ".join(filter(None, (named.name, f"({beside})" if beside else ""))),
+        measures=measures,
+        about=" ".join(filter(None, (named.about, beside))),
+        is_symbol=False,
+        is_cell=True,
+    )
+
+
+def _is_summary(row: Wording) -> bool:
+    """A last row such as `Gain` or `Weighted total` overrules the column's `Entropy`."""
+    return row.measure is not Measure.THRESHOLD
+
+
+def labelled_rows(grid: Grid) -> Iterator[tuple[str, Sequence[Traced]]]:
+    """Each row below the header with its label. An empty first cell repeats the one above."""
+    above = ""
+    for row in grid.rows[1:]:
+        above = row[0].text or above
+        labels = [above] if not row[0].text else []
+        for header, cell in zip(grid.rows[0], row, strict=False):
+            is_threshold = header_wording(header.text).measure is Measure.THRESHOLD
+            if NUMERIC_CELL.fullmatch(cell.text) and (is_threshold or header.text in ("t", "T")):
+                labels.append(f"t = {cell.text}")
+            elif NUMERIC_CELL.fullmatch(cell.text) and (labels or cell is not row[0]):
+                break
+            elif re.search(r"\d *[-+×*/] *[\d({]|log|\d ?[^\W\d]+, ?\d", cell.text) and labels:
+                break
+            elif cell.text:
+                labels.append(cell.text)
+        yield " ".join(labels), row

@@ -1,0 +1,91 @@
+"""What a post states, in reading order and in its own words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from verify.checking.claims import Calculation, Doubt
+from verify.formulas.parsing_trace import Traced
+from verify.formulas.syntax import Expr, Number, Place
+from verify.posts.documents.blocks import Grid
+from verify.posts.notation.measures import Wording
+from verify.posts.notation.shapes import Outline, outline_of
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Statement:
+    at: int
+    """Its offset in the file."""
+    block: int
+    """Counts lines and rows of tables, to tell how near two statements are."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Words(Statement):
+    """Prose between figures, which says what the next ones are about."""
+
+    text: str
+    heading: int = 0
+    is_label: bool = False
+    """A heading, or a short line or cell that acts as one."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Figure(Statement):
+    """A number or a chain of working."""
+
+    steps: tuple[Expr, ...]
+    wording: Wording
+    position: tuple[int, int] | None = None
+    """Which of how many, in `the gains of A and B are 0.1 and 0.2`."""
+    end: int = 0
+    """The offset of its last character."""
+
+    @cached_property
+    def outline(self) -> Outline:
+        return outline_of(self.steps)
+
+    def calculation(self, place: Place) -> Calculation:
+        """As a claim with no subject."""
+        return Calculation(place=place, steps=self.steps, name=self.wording.name)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Tally(Statement):
+    """Rows counted by class: `6 samples (4 yes, 2 no)`."""
+
+    lead: str
+    counts: tuple[tuple[str, Number], ...]
+    total: Number | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Listing(Statement):
+    """Numbers in a list: rows, or the values or thresholds of an attribute."""
+
+    lead: str
+    numbers: tuple[Number, ...]
+    trail: str = ""
+    """The rest of the clause."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Decision(Statement):
+    """A clause that says which attribute is best or is chosen."""
+
+    clause: Traced
+    names: range
+    """The part of the clause in which the chosen attributes stand."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Shown(Statement):
+    """A grid that may hold data."""
+
+    grid: Grid
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Unread(Statement):
+    printed: str
+    doubt: Doubt
+    name: str = ""

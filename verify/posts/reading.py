@@ -1,0 +1,47 @@
+"""A post, as it stands, read into claims."""
+
+from pathlib import Path
+
+from verify.checking.claims import Source
+from verify.data.table import Table
+from verify.data.text import read_text
+from verify.errors import InputError
+from verify.posts.documents.blocks import Line
+from verify.posts.documents.document import Document, open_document
+from verify.posts.meaning.directions import Directions
+from verify.posts.meaning.interpreting import Interpretation
+from verify.posts.meaning.placing import Placer
+from verify.posts.meaning.pruning import PruningReader
+from verify.posts.notation.reader import statements_of
+from verify.posts.tables.candidates import candidates_for, printed_tables
+
+
+def read_post(
+    path: str | Path, *, data: Table | None = None, encoding: str | None = None
+) -> Source:
+    """`data` is the table that the post is about; without it, the reader looks for one."""
+    text, file = read_text(path, encoding).text, Path(path)
+    try:
+        document = open_document(text, file.suffix)
+        printed = printed_tables(document)
+        candidates = candidates_for(document, printed, data)
+        directions = Directions(document, candidates, file.parent)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    labels = [label for candidate in candidates for label in candidate.table.target.values]
+    statements = statements_of(document, [shown.grid for shown in printed], labels)
+    locate = document.origin.locate
+    held_out = [PruningReader(c, document.words) for c in candidates if c.training is not None]
+    interpretation = Interpretation(
+        Placer(candidates, printed, directions, locate),
+        next(iter(held_out), None),
+        directions,
+        locate,
+    )
+    claims = tuple(interpretation.claims(statements))
+    return Source(str(path), claims, _title(document), tables=interpretation.tables(), text=text)
+
+
+def _title(document: Document) -> str:
+    headings = (b.text.text for b in document.blocks if isinstance(b, Line) and b.heading == 1)
+    return next(headings, "")[:200]

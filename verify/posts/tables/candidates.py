@@ -1,0 +1,181 @@
+"""The tables that a post may be about: the given one, those it prints, those it names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+
+from verify.checking.claims import Setting, Subject, TableUse
+from verify.data.datasets import WATERMELON_TRAINING_ROWS
+from verify.data.loading import load
+from verify.data.table import Nominal, Table
+from verify.posts.documents.blocks import Grid
+from verify.posts.documents.document import Document
+from verify.posts.tables.books import BOOKS, Book
+from verify.posts.tables.lexicon import Lexicon, lenders
+from verify.posts.tables.printed import Printed, differences, printed_table, rows_of
+from verify.posts.tables.survey import Question, Survey, impurity_of
+from verify.trees.rules import Rules
+
+_HOLDOUT = re.compile(r"(?i)验证集|测试集|validation|hold-?out")
+_TRAINING_ROWS = re.compile(
+    r"(?i)\{([\d,\s]+)\}[^{},。.]{0,8}(?:组成|作为|构成|为|form|as) ?(?:the )?(?:训练集|training)"
+    r"|(?:训练集|training (?:set|rows))[^{}。.]{0,10}\{([\d,\s]+)\}"
+)
+_FEWEST_WORDS = 2
+
+
+@dataclass(eq=False)
+class Candidate:
+    use: TableUse
+    training: tuple[int, ...] | None = None
+    shown_by: list[Grid] = field(default_factory=list)
+    is_directed: bool = False
+    """It is used only where an author's comment says so."""
+    twin: "Candidate | None" = None
+    """The book's table, where this is a copy with other cells. Either may have been used."""
+
+    @property
+    def table(self) -> Table:
+        return self.use.table
+
+    @cached_property
+    def numbering(self) -> Nominal:
+        """The row numbers, which posts use as an attribute to show the bias of the gain."""
+        taken = {column.name for column in self.table.attributes}
+        name = next(name for name in ("ID", "row number", "#" * 9) if name not in taken)
+        return self.table.ids or Nominal.of(name, map(self.table.row_id, range(len(self.table))))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.table, self.numbering.name, lenders(self.table, _bundled()))
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.table, self.training, self.numbering)
+
+    @cached_property
+    def _numbered(self) -> Table:
+        return replace(self.table, attributes=(self.numbering, *self.table.attributes))
+
+    def setting(self, **conventions: object) -> Setting:
+        return Setting(self.table, replace(Rules(), **conventions), self.training)  # type: ignore[arg-type]
+
+    def subject(self, question: Question) -> Subject:
+        setting, side = self.setting(), question.side
+        if question.is_other_way and impurity_of(question.quantity) == "gini":
+            setting = self.setting(criterion="gini", nominal_splits="subsets")
+        elif question.is_other_way:
+            setting = self.setting(split_info="unknown-branch")
+        names = {question.attribute, *(condition.attribute for condition in question.node)}
+        if self.numbering.name in names - {column.name for column in self.table.attributes}:
+            setting = replace(setting, table=self._numbered)
+        return Subject(
+            setting,
+            question.quantity,
+            question.node,
+            question.attribute,
+            side.values[0] if side and side.operator != "in" else None,
+            side.values if side and side.operator == "in" else (),
+            question.label,
+        )
+
+
+@cache
+def _bundled() -> dict[str, Table]:
+    return {name: load(name) for book in BOOKS for name in book.tables}
+
+
+def printed_tables(document: Document) -> list[Printed]:
+    found = (
+        printed_table(grid, f"the table at line {document.origin.locate(grid.at).line}")
+        for grid in document.blocks
+        if isinstance(grid, Grid)
+    )
+    return list(filter(None, found))
+
+
+def candidates_for(
+    document: Document, printed: Sequence[Printed], given: Table | None
+) -> list[Candidate]:
+    if given is not None:
+        found = [Candidate(TableUse(given, "given"))]
+    else:
+        books = {c.table.name: c for c in _recognised(document.words)}
+        found = _distinct(printed, document, books)
+        copied = {c.use.book for c in found if not c.use.differences}
+        found += [c for name, c in books.items() if name not in copied]
+    if _HOLDOUT.search(document.words):
+        found += _with_rows_held_out(found, document.words)
+    return found
+
+
+def _recognised(words: str) -> Iterator[Candidate]:
+    for book in BOOKS:
+        if _is_worth_a_look(book, words):
+            for name in book.tables:
+                candidate = Candidate(TableUse(_bundled()[name], "recognised"))
+                named = candidate.lexicon.words_in(words)
+                if len(named) < _FEWEST_WORDS:
+                    break
+                yield candidate
+
+
+def _is_worth_a_look(book: Book, words: str) -> bool:
+    table, lower = _bundled()[book.tables[0]], words.lower()
+    names = (s for column in table.attributes for s in book.spellings(column.name))
+    values = (v for c in table.attributes if isinstance(c, Nominal) for v in c.values if v[1:])
+    return any(word.split("_")[0] in lower for word in (*names, *values))
+
+
+def _distinct(
+    printed: Sequence[Printed], document: Document, books: dict[str, Candidate]
+) -> list[Candidate]:
+    """A table printed again, whole or in part, is the same table."""
+    found: list[Candidate] = []
+    for shown in printed:
+        whole = next((c for c in reversed(found) if _is_part(shown.table, c.table)), None)
+        if whole and len(whole.table) == len(shown.table):
+            whole.shown_by.append(shown.grid)
+        elif not whole:
+            use = TableUse(shown.table, "printed", document.origin.locate(shown.grid.at))
+            found.append(_compared(Candidate(use, shown_by=[shown.grid]), shown, document, books))
+    return found
+
+
+def _is_part(table: Table, whole: Table) -> bool:
+    names = [column.name for column in (*table.attributes, table.target)]
+    if not set(names) <= {column.name for column in (*whole.attributes, whole.target)}:
+        return False
+    return not rows_of(table, names) - rows_of(whole, names)
+
+
+def _compared(
+    candidate: Candidate, shown: Printed, document: Document, books: dict[str, Candidate]
+) -> Candidate:
+    copies = [
+        (len(found), index, name, found)
+        for book in BOOKS
+        for index, name in enumerate(book.tables)
+        if (found := differences(shown, book, _bundled()[name], document.origin.locate)) is not None
+    ]
+    if copies:
+        *_, name, found = min(copies)
+        candidate.use = replace(candidate.use, book=name, differences=tuple(found))
+        candidate.twin = books.get(name) if found else None
+    return candidate
+
+
+def _with_rows_held_out(found: Sequence[Candidate], words: str) -> list[Candidate]:
+    listed = [
+        re.findall(r"\d+", a or b) for a, b in _TRAINING_ROWS.findall(words.replace("，", ","))
+    ]
+    held_out = []
+    for candidate in found:
+        ids = {candidate.table.row_id(row) for row in range(len(candidate.table))}
+        is_zhous = "watermelon-2.0" in (candidate.use.book, candidate.table.name)
+        options = [*listed[:1], *[list(WATERMELON_TRAINING_ROWS)] * is_zhous]
+        rows = next((r for r in options if len(ids) / 2 <= len(set(r)) and set(r) < ids), None)
+        if rows:
+            held_out.append(Candidate(candidate.use, candidate.table.rows(rows)))
+    return held_out
