@@ -275,7 +275,8 @@ def tally(
 ) -> Array:
     """[tally, group]. Each group is within one node, so that its float sum is exact."""
     result = np.zeros((classes + 2, count), np.int64)
-    places = labels.astype(np.intp) * count + groups
+    places = np.multiply(labels, count, dtype=np.intp)
+    places += groups
     result[CLASSES] = np.bincount(places, units, classes * count).reshape(classes, count)
     if loose is None:
         result[ROWS] = result[CLASSES].sum(axis=0)

@@ -46,6 +46,7 @@ class Frame:
         """[column, row]: the table's code plus 1, so that a gap is 0 and sorts first."""
         self.labels = self._arrays.labels
         self.continuous = np.array([isinstance(c, Continuous) for c in self.columns], bool)
+        self.spans = np.array([len(column.values) + 1 for column in self.columns])
         self.held, self.crowded = self._held_values()
         self.unit, self.weights, self.rounded = _float_weights(sample)
         """The sample's weights times `unit`, and whether they were rounded. None is all 1."""
@@ -66,18 +67,18 @@ class Frame:
         with np.errstate(over="ignore"):
             return held[:-1] + held.dtype.type(float(self.rules.min_gap)) < held[1:]
 
-    def _held_values(self) -> tuple[list[Array], list[bool]]:
+    def _held_values(self) -> tuple[list[Array], Array]:
         """By column: each code's value in the rules' precision, and whether any are too close."""
         rules = self.rules
         if rules.precision == "exact":
-            return [], [False] * len(self.columns)
+            return [], np.zeros(len(self.columns), bool)
         key = rules.precision, rules.min_gap
         if key not in self._arrays.held:
             pairs = zip(self.columns, self.codes, strict=True)
             held = [_held(column, codes, rules.precision) for column, codes in pairs]
             self._arrays.held[key] = [(values, not self.apart(values).all()) for values in held]
         found = self._arrays.held[key]
-        return [values for values, _ in found], [crowded for _, crowded in found]
+        return [values for values, _ in found], np.array([crowded for _, crowded in found])
 
 
 def _held(column: Column, codes: Array, precision: str) -> Array:

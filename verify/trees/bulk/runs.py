@@ -1,11 +1,12 @@
-"""Each node's entries sorted by each column, and tallied between the places worth cutting."""
+"""Each node's entries in the order of each column, tallied between the places worth cutting."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from verify.trees.bulk.batch import ENTRIES, Batch, tally
+from verify.trees.bulk.batch import ENTRIES, ROWS, Batch, tally
 from verify.trees.bulk.bounds import Array
 from verify.trees.bulk.sweep import Sweep
 
@@ -27,15 +28,35 @@ class Runs(NamedTuple):
     lengths: Array
 
 
-def sorted_runs(batch: Batch) -> Iterator[Runs]:
+def runs_of(batch: Batch) -> Iterator[Runs]:
     """For all the columns, a few at a time."""
-    frame = batch.frame
+    frame, entries = batch.frame, len(batch.rows)
     sweep = Sweep(batch)
-    at_once = max(1, min(ENTRIES // 2, 16 * ENTRIES // frame.classes) // len(batch.rows))
-    for continuous in (True, False):
-        columns = np.flatnonzero(frame.continuous == continuous)
+    at_once = max(1, min(ENTRIES // 2, 16 * ENTRIES // frame.classes) // entries)
+    few_valued = (frame.spans * len(batch) * frame.classes <= entries) & ~frame.crowded
+    for continuous, counted in product((True, False), repeat=2):
+        columns = np.flatnonzero((frame.continuous == continuous) & (few_valued == counted))
         for first in range(0, len(columns), at_once):
-            yield _runs(batch, columns[first : first + at_once], continuous, sweep)
+            some = columns[first : first + at_once]
+            found = _by_counting(batch, some) if counted else _by_sorting(batch, some, sweep)
+            tallies, codes, segments = found
+            firsts = np.flatnonzero(np.diff(segments, prepend=-1))
+            lengths = np.diff(firsts, append=len(segments))
+            yield Runs(continuous, tallies, codes - 1, segments[firsts], firsts, lengths)
+
+
+def _by_counting(batch: Batch, columns: Array) -> tuple[Array, Array, Array]:
+    """Each run's tally, two `Frame.codes` and segment, from a tally of every possible value."""
+    span = batch.frame.spans[columns].max()
+    cells, firsts = span * len(batch), span * batch.nodes
+    codes = (batch.frame.codes[column].take(batch.rows) for column in columns)
+    tallies = np.concatenate([batch.tally(firsts + own, cells) for own in codes], axis=1)
+    tallies[ROWS, ::span] = 0  # the gaps
+    present = np.flatnonzero(tallies[ROWS])
+    column_of, place = np.divmod(present, cells)
+    nodes, values = np.divmod(place, span)
+    neighbours = np.stack([values, np.roll(values, -1)])
+    return tallies.take(present, axis=1), neighbours, columns[column_of] * len(batch) + nodes
 
 
 def _sort(batch: Batch, columns: Array) -> tuple[Array, Array]:
@@ -44,7 +65,7 @@ def _sort(batch: Batch, columns: Array) -> tuple[Array, Array]:
     frame = batch.frame
     weighted = batch.weights is not None
     low = ((len(batch.rows) if weighted else frame.classes) - 1).bit_length()
-    middle = max(len(frame.columns[column].values) for column in columns).bit_length()
+    middle = int(frame.spans[columns].max() - 1).bit_length()
     bits = low + middle + (len(batch) - 1).bit_length()
     assert bits <= 64, "pieces of many nodes have few entries"
     kind: Any = np.uint32 if bits <= 32 else np.uint64
@@ -59,10 +80,10 @@ def _sort(batch: Batch, columns: Array) -> tuple[Array, Array]:
     carried = (keys & kind((1 << low) - 1)).astype(np.intp if weighted else batch.labels.dtype)
     keys >>= kind(low)
     keys &= kind((1 << middle) - 1)
-    return keys.astype(np.intp), carried
+    return keys, carried
 
 
-def _runs(batch: Batch, columns: Array, continuous: bool, sweep: Sweep) -> Runs:
+def _by_sorting(batch: Batch, columns: Array, sweep: Sweep) -> tuple[Array, Array, Array]:
     frame = batch.frame
     codes, carried = _sort(batch, columns)
     ends = np.empty(codes.shape, bool)
@@ -70,22 +91,29 @@ def _runs(batch: Batch, columns: Array, continuous: bool, sweep: Sweep) -> Runs:
     for column, ordered, marks in zip(columns, codes, ends, strict=True):
         if frame.crowded[column]:
             marks[:-1] = frame.apart(frame.held[column].take(ordered))
-    if continuous and sweep.applies and 8 * np.count_nonzero(ends) > ends.size:
+    if frame.continuous[columns[0]] and sweep.applies and 8 * np.count_nonzero(ends) > ends.size:
         sweep.thin(ends, carried, codes == 0)
     ends[:, batch.starts + batch.sizes - 1] = True
 
     lasts = np.flatnonzero(ends)
-    groups = np.arange(len(lasts)).repeat(np.diff(lasts, prepend=-1))
-    if batch.weights is None:
-        tallies = tally(frame.classes, groups, len(lasts), carried.ravel(), None, None)
-    else:
-        tallies = batch.tally(groups, len(lasts), carried.ravel())
+    tallies = _tally_runs(batch, carried.ravel(), lasts)
     known = np.flatnonzero(codes.take(lasts))
     if len(known) < len(lasts):
         lasts, tallies = lasts[known], tallies.take(known, axis=1)
     column_of, place = np.divmod(lasts, len(batch.rows))
-    segments = columns[column_of] * len(batch) + batch.nodes[place]
-    firsts = np.flatnonzero(np.diff(segments, prepend=-1))
-    neighbours = codes.take(np.stack([lasts, lasts + 1]), mode="wrap") - 1
-    lengths = np.diff(firsts, append=len(lasts))
-    return Runs(continuous, tallies, neighbours, segments[firsts], firsts, lengths)
+    neighbours = codes.take(np.stack([lasts, lasts + 1]), mode="wrap").astype(np.intp)
+    return tallies, neighbours, columns[column_of] * len(batch) + batch.nodes[place]
+
+
+def _tally_runs(batch: Batch, carried: Array, lasts: Array) -> Array:
+    classes, lengths = batch.frame.classes, np.diff(lasts, prepend=-1)
+    if batch.weights is None and classes <= 4 and 8 * len(lasts) < len(carried):
+        tallies = np.zeros((classes + 2, len(lasts)), np.int64)
+        for label in range(1, classes):
+            np.add.reduceat(carried == label, lasts - lengths + 1, out=tallies[label])
+        tallies[0], tallies[ROWS] = lengths - tallies.sum(axis=0), lengths
+        return tallies
+    groups = np.arange(len(lasts)).repeat(lengths)
+    if batch.weights is None:
+        return tally(classes, groups, len(lasts), carried, None, None)
+    return batch.tally(groups, len(lasts), carried)

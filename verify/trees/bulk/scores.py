@@ -7,7 +7,7 @@ import numpy as np
 from verify.trees.bulk.batch import CLASSES, LOOSE, ROWS, Batch
 from verify.trees.bulk.bounds import WIDER, Array, Bounds, Truth
 from verify.trees.bulk.offers import Offers, offers_of
-from verify.trees.bulk.runs import sorted_runs
+from verify.trees.bulk.runs import runs_of
 from verify.trees.candidates import SIDE_WEIGHT_CAP
 from verify.trees.choosing import cut_quantity, score_quantity
 from verify.trees.estimates import log2
@@ -47,7 +47,7 @@ class Shortlists:
         self.cuts = np.zeros(shape, np.intp)
         """Under the MDL correction, how many cuts are admissible."""
         self._best = np.full(shape, -np.inf).ravel()
-        for runs in sorted_runs(batch):
+        for runs in runs_of(batch):
             for offers in offers_of(batch, runs, self.unsure.ravel()):
                 self._add(offers, runs.continuous)
         if batch.frame.rules.mdl_correction:
