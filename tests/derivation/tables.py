@@ -31,3 +31,25 @@ def table_of(rows, **options):
 def staircase(levels):
     """Alternating classes along one attribute: each split peels off a single row."""
     return verify.load([[n] for n in range(levels + 1)], ["ab"[n % 2] for n in range(levels + 1)])
+
+
+AWKWARD = [
+    "a|b",
+    "<b>",
+    "$x_1$",
+    "50%",
+    r"\alpha{",
+    "*a* [b](c)",
+    'R&D #1 "q" &lt;',
+    "`c` ~x^2--y",
+]
+
+
+def awkward_table(name):
+    """`name` is an attribute that the root is split on, one of its values, and a class."""
+    columns = {
+        name: [name, name, "plain", "plain", "plain", "?"],
+        f"n {name}": [1, 2, 3, 4, 1, 4],
+        "y": [name, name, "no", "no", "no", name],
+    }
+    return verify.load(columns)

@@ -117,6 +117,12 @@ def _format_of(output: Path | None) -> str:
 def _rows(given: str, table: Table) -> list[str]:
     """Row ids; `11-13` is a range, unless a row is so named."""
     ids = set(map(table.row_id, range(len(table))))
+    if given not in ids and (
+        re.fullmatch(r"0?\.\d+|\d+%", given) or Path(given).suffix[1:].isalpha()
+    ):
+        raise InputError(
+            "--validation takes row numbers; see --validation-share and --validation-file"
+        )
     rows: list[str] = []
     for item in filter(None, map(str.strip, re.split("[,，、]", given.strip("{} ")))):
         ends = re.fullmatch("([0-9]{1,9})-([0-9]{1,9})", item)

@@ -1,6 +1,5 @@
 """`verify.derive`."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -12,6 +11,7 @@ from verify.data.loading import load, load_cases, make_case
 from verify.data.table import Case, Table
 from verify.derivation.building import derive_steps
 from verify.derivation.holdout import held_out
+from verify.derivation.numbering import Stages
 from verify.derivation.options import Options
 from verify.derivation.steps import Steps
 from verify.errors import InputError, unknown_name
@@ -137,6 +137,8 @@ def derive(
         tree = tree.prune(prune, cases, on_equal=prune_on_equal)
     elif prune_on_equal:
         raise InputError("--prune-on-equal goes with --prune (in Python, prune=)")
+    if node is not None:
+        Stages.of(tree).find(node)  # refuses a wrong name now, and not when it is first shown
     return Derivation(tree, lang, options, rows, cases, case)
 
 
@@ -153,12 +155,14 @@ def _validation(
         raise InputError("a seed goes with a validation share, such as 0.3")
     elif given is None:
         return (), ()
+    elif _all_are(given):
+        raise InputError("no validation rows are named")
     elif _all_are(given, Case):
         return (), tuple(given)
     elif _all_are(given, str, int):
         rows = table.rows(given)
     else:
-        return (), load_cases(os.fspath(given) if isinstance(given, os.PathLike) else given, table)
+        return (), load_cases(given, table)
     return rows, tuple(map(table.case, rows))
 
 

@@ -48,7 +48,7 @@ _IN_MATH = {
     "|": r"{\vert}",
     "`": r"{\grave{\ }}",
 }
-_MATH_PIECES = re.compile(f"([{re.escape(''.join(_IN_MATH))}])")
+_MATH_PIECES = re.compile(f"([{re.escape(''.join(_IN_MATH))}])|(?<=-)(?=-)|(?<=')(?=')")
 _LIGATURE = re.compile(r"([-,])(?=\1)")
 
 
