@@ -38,11 +38,11 @@ class Unfit(Exception):
 
 def knows(known: Set[str], rules: Rules) -> bool:
     """Whether every rule that is not `known` is at its default."""
-    given = vars(rules)
-    return given.keys() == _DEFAULTS.keys() and all(
-        given[name] is default or name in known or given[name] == default
-        for name, default in _DEFAULTS.items()
-    )
+    for name, value in vars(rules).items():
+        default = _DEFAULTS.get(name, _DEFAULTS)  # a rule of a subclass equals no default
+        if value is not default and name not in known and value != default:
+            return False
+    return True
 
 
 def bulk_can(sample: Sample, rules: Rules) -> bool:

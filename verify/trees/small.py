@@ -1,20 +1,21 @@
-"""The fast path for small tables of nominal attributes, where NumPy would cost more than it saves.
+"""The fast path for entropy on small tables of nominal attributes, where NumPy would cost more
+than it saves.
 
 A set of rows is the bits of one integer, so counting is `&` and `bit_count`. Float scores with
 proven bounds name the winner where it is plain; any other node goes to `choosing.decide`.
 """
 
-from functools import lru_cache
+from functools import cache
 from math import frexp
 
 from verify.data.table import GAP, Nominal
 from verify.trees.choosing import decide, majority
 from verify.trees.estimates import likeness, log2, rounding_error
-from verify.trees.nodes import Node, build
+from verify.trees.nodes import Node
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.screening import OUTSIDE_GROWTH, knows
-from verify.trees.splits import Grouping, Test
+from verify.trees.splits import Grouping
 
 _MOST_ROWS = 512
 _MOST_CLASSES = 16
@@ -24,8 +25,6 @@ _KNOWS = OUTSIDE_GROWTH | (
     | {"cut_by", "split_info", "gini_missing", "reuse_continuous", "missing", "threshold"}
 )
 
-_Table = list[tuple[int, ...]]
-
 
 def can_grow(sample: Sample, rules: Rules) -> bool:
     table = sample.table
@@ -34,21 +33,16 @@ def can_grow(sample: Sample, rules: Rules) -> bool:
         and len(table.target.values) <= _MOST_CLASSES
         and sample.root_weights is None
         and not sample.shared
+        and rules.criterion in ("entropy", "gain-ratio")
         and all(isinstance(c, Nominal) and GAP not in c.codes for c in table.attributes)
-        and rules.min_gain <= 1
         and knows(_KNOWS, rules)
     )
 
 
-@lru_cache(maxsize=1 << 12)
-def _mass(counts: tuple[int, ...], criterion: str) -> float:
-    """Rows × impurity."""
-    size = sum(counts)
-    if criterion == "error":
-        return size - max(counts)
-    if criterion == "gini":
-        return size - sum(count * count for count in counts) / size
-    return size * log2(*frexp(size)) - sum(count * log2(*frexp(count)) for count in counts)
+@cache
+def _logs() -> list[float]:
+    """n·log2(n) for every count."""
+    return [count * log2(*frexp(count)) for count in range(_MOST_ROWS + 1)]
 
 
 def _row_sets(column: Nominal) -> list[int]:
@@ -60,81 +54,109 @@ def _row_sets(column: Nominal) -> list[int]:
 
 
 def grow(sample: Sample, rules: Rules) -> Node:
-    table = sample.table
-    columns = [column for column in table.attributes if isinstance(column, Nominal)]
-    classes, by_value = _row_sets(table.target), [_row_sets(column) for column in columns]
-    error = rounding_error(max(map(len, by_value), default=0), len(classes))
-    tests: dict[int, Test] = {}
-
-    def expand(
-        bud: tuple[int, int, int, list[int]],
-    ) -> tuple[int, Test | None, list[tuple[int, int, int, list[int]]]]:
-        rows, label, depth, varying = bud
-        if not rows:
-            return label, None, []
-        counts = tuple([(rows & of_class).bit_count() for of_class in classes])
-        most = max(counts)
-        label = counts.index(most) if counts.count(most) == 1 else majority(counts, table, rules)
-        if most == rows.bit_count() or depth == rules.max_depth:
-            return label, None, []
-        splits: dict[int, _Table] = {}
-        for position in varying:
-            parts = [part for of_value in by_value[position] if (part := rows & of_value)]
-            if len(parts) > 1:
-                splits[position] = [tuple([(p & c).bit_count() for c in classes]) for p in parts]
-        if not splits:
-            return label, None, []
-        winner = _plain_winner(counts, splits, rules, error)
-        if winner is None:
-            here = Sample(table, [row for row in sample.rows if rows >> row & 1], root=sample.root)
-            if not (chosen := decide(here, rules, depth).winner):
-                return label, None, []
-            winner = table.position(chosen.attribute)
-        if winner not in tests:
-            tests[winner] = Grouping.by_value(columns[winner])
-        rest = [position for position in splits if position != winner]
-        return label, tests[winner], [(rows & v, label, depth + 1, rest) for v in by_value[winner]]
-
-    everything = len(sample.rows) == len(table)
-    rows = (1 << len(table)) - 1 if everything else sum(1 << row for row in sample.rows)
-    return build((rows, 0, 0, list(range(len(columns)))), expand)
+    return _Growth(sample, rules).run()
 
 
-def _plain_winner(
-    counts: tuple[int, ...], splits: dict[int, _Table], rules: Rules, error: float
-) -> int | None:
-    """The column that surely wins and gains enough, if each gain is known to within `error`."""
-    criterion, size = rules.criterion, sum(counts)
-    before = _mass(counts, criterion)
-    scores = {}
-    for position, branches in splits.items():
-        remaining = 0.0
-        for branch in branches:
-            remaining += _mass(branch, criterion)
-        scores[position] = (before - remaining) / size
-    ratio = criterion == "gain-ratio"
-    surely = scores
-    if ratio:
-        # A ratio is at most 1, and its divisor at least 2 / size, as two branches hold rows. So
-        # errors e in both move it by less than 2e · size.
-        mean, gains = sum(scores.values()) / len(scores), scores
-        margin = error * (len(gains) + 2) if rules.mean_gain_filter else float("inf")
-        scores = {
-            position: gain * size / _mass(tuple(map(sum, splits[position])), criterion)
-            for position, gain in gains.items()
-            if gain >= mean - margin
-        }
-        if rules.mean_gain_filter:
-            surely = {p: score for p, score in scores.items() if gains[p] >= mean + margin}
-        else:
-            surely = scores
-        error *= 2 * size
-    bar = max(surely.values(), default=-1) - 2 * error
-    first, *others = [position for position, score in scores.items() if score >= bar]
-    if rules.min_gain and scores[first] - 2 * error <= rules.min_gain:
-        return None
-    if others:
-        kind = likeness(splits[first], (), ratio)
-        if any(likeness(splits[position], (), ratio) != kind for position in others):
-            return None
-    return first
+class _Growth:
+    def __init__(self, sample: Sample, rules: Rules) -> None:
+        self.sample, self.rules, self.table = sample, rules, sample.table
+        self.columns = [c for c in sample.table.attributes if isinstance(c, Nominal)]
+        self.classes = _row_sets(sample.table.target)
+        self.by_value = [_row_sets(column) for column in self.columns]
+        self.error = rounding_error(max(map(len, self.by_value), default=0), len(self.classes))
+        self.ratio, self.has_minimum = rules.criterion == "gain-ratio", bool(rules.min_gain)
+
+    def run(self) -> Node:
+        classes, rules, count = self.classes, self.rules, len(self.table)
+        whole = len(self.sample.rows) == count
+        rows = (1 << count) - 1 if whole else sum(1 << row for row in self.sample.rows)
+        leaves = [Node(label) for label in range(len(classes))]
+        tests: dict[int, Grouping] = {}
+        top = leaves[:1]
+        # Each node is written into its place in its parent's list: a leaf now, any other last.
+        pending = [(rows, 0, list(range(len(self.columns))), top, 0)]
+        inner = []
+        while pending:
+            rows, depth, varying, siblings, place = pending.pop()
+            counts = tuple([(rows & of_class).bit_count() for of_class in classes])
+            most = max(counts)
+            alone = counts.count(most) == 1
+            label = counts.index(most) if alone else majority(counts, self.table, rules)
+            siblings[place] = leaves[label]
+            if most == rows.bit_count() or depth == rules.max_depth:
+                continue
+            gains = self._gains(rows, counts, varying)
+            if not gains or (winner := self._winner(rows, gains, depth)) is None:
+                continue
+            if winner not in tests:
+                tests[winner] = Grouping.by_value(self.columns[winner])
+            children = [leaves[label]] * len(self.by_value[winner])
+            inner.append((label, tests[winner], children, siblings, place))
+            rest = [position for position in gains if position != winner]
+            for branch, of_value in enumerate(self.by_value[winner]):
+                if part := rows & of_value:
+                    pending.append((part, depth + 1, rest, children, branch))
+        for label, test, children, siblings, place in reversed(inner):
+            siblings[place] = Node(label, test, tuple(children))
+        return top[0]
+
+    def _gains(self, rows: int, counts: tuple[int, ...], positions: list[int]) -> dict[int, float]:
+        """Within `self.error`, for each of these columns that varies here."""
+        logs, classes, size = _logs(), self.classes, rows.bit_count()
+        before = logs[size]
+        for count in counts:
+            before -= logs[count]
+        gains = {}
+        for position in positions:
+            removed = before
+            for of_value in self.by_value[position]:
+                if part := rows & of_value:
+                    if part == rows:
+                        break
+                    mass = logs[part.bit_count()]
+                    for of_class in classes:
+                        mass -= logs[(part & of_class).bit_count()]
+                    removed -= mass
+            else:
+                gains[position] = removed / size
+        return gains
+
+    def _winner(self, rows: int, gains: dict[int, float], depth: int) -> int | None:
+        scores, surely, error = self._ratios(rows, gains) if self.ratio else (gains, gains, self.error)
+        bar = max(surely.values(), default=-1) - 2 * error
+        close = [position for position, score in scores.items() if score >= bar]
+        enough = not self.has_minimum or scores[close[0]] - 2 * error > self.rules.min_gain
+        if enough and (len(close) == 1 or self._alike(rows, close)):
+            return close[0]
+        here = Sample(self.table, [r for r in self.sample.rows if rows >> r & 1], root=self.sample)
+        chosen = decide(here, self.rules, depth).winner
+        return self.table.position(chosen.attribute) if chosen else None
+
+    def _ratios(
+        self, rows: int, gains: dict[int, float]
+    ) -> tuple[dict[int, float], dict[int, float], float]:
+        """Of the columns that may reach the mean gain, of those that surely do, and their error.
+
+        A ratio is at most 1, and its divisor at least 2 / size, as two branches hold rows. So
+        errors e in gain and divisor move it by less than 2e · size.
+        """
+        logs, size, mean = _logs(), rows.bit_count(), sum(gains.values()) / len(gains)
+        margin, filtered = self.error * (len(gains) + 2), self.rules.mean_gain_filter
+        possibly, surely = {}, {}
+        for position, gain in gains.items():
+            if gain >= mean - margin or not filtered:
+                parts = sum(logs[(rows & v).bit_count()] for v in self.by_value[position])
+                possibly[position] = gain * size / (logs[size] - parts)
+                if gain >= mean + margin or not filtered:
+                    surely[position] = possibly[position]
+        return possibly, surely, 2 * size * self.error
+
+    def _alike(self, rows: int, positions: list[int]) -> bool:
+        if rows.bit_count() == 2:
+            return True  # every split parts the two
+        kinds = set()
+        for position in positions:
+            parts = [part for of_value in self.by_value[position] if (part := rows & of_value)]
+            table = [[(part & c).bit_count() for c in self.classes] for part in parts]
+            kinds.add(likeness(table, (), self.ratio))
+        return len(kinds) == 1
