@@ -158,17 +158,6 @@ def test_json_holds_the_tree_and_the_steps():
     assert record == json.loads(derivation.tree.to_json())
     root = steps["nodes"][0]
     assert " ".join(row["id"] for row in root["rows"]) == "1 2 3 6 7 10 14 15 16 17"
-        "1",
-        "2",
-        "3",
-        "6",
-        "7",
-        "10",
-        "14",
-        "15",
-        "16",
-        "17",
-    ]
     assert root["counts"] == {"是": "5", "否": "5"}
     assert root["tied"] == ["色泽", "脐部"]
     for working in root["attributes"][0]["workings"]:
