@@ -60,6 +60,11 @@ def _looks_coded(column: Continuous) -> bool:
 
 
 def spelling_doubts(column: Nominal) -> Iterator[Note]:
+    letters = "".join(column.values)
+    if letters.isascii() and letters.isalpha():
+        words = set(map(str.lower, column.values))
+        if len(words) == len(column.values) and words.isdisjoint(_GAP_LIKE):
+            return
     alike: dict[object, list[str]] = {}
     for text in column.values:
         folded = _DRESSING.sub("", unicodedata.normalize("NFKC", text)).casefold() or text

@@ -121,6 +121,8 @@ def _by_column(data: Any) -> tuple[list[str], list[Any]]:
             "give a name, a path, a DataFrame, an array or a list of rows"
         )
     rows = list(data)
+    if set(map(type, rows)) <= {list, tuple} and len(set(map(len, rows))) == 1:
+        return [], list(zip(*rows, strict=True))
     if rows and all(isinstance(row, Mapping) for row in rows):
         keys = list(dict.fromkeys(key for row in rows for key in row))
         return list(map(str, keys)), [[row.get(key) for row in rows] for key in keys]
@@ -206,4 +208,9 @@ def _labels(name: str, cells: Any) -> Column:
         return _column(name, cells, as_numbers=False)[0]
     if hasattr(cells, "iloc") and type(cells.dtype).__module__.startswith("numpy"):
         return _labels(name, cells.to_numpy())
+    if (
+        set(map(type, cells)) == {str}
+        and "" not in (texts := text_column(name, list(cells))).values
+    ):
+        return texts
     return Nominal.of(name, [cell_text(cell) or None for cell in cells])

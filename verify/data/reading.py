@@ -52,4 +52,6 @@ class Reading:
     notes: tuple[Note, ...] = ()
 
     def noting(self, *notes: Note) -> "Reading":
+        if not notes:
+            return self
         return replace(self, notes=tuple(dict.fromkeys((*self.notes, *notes))))

@@ -67,9 +67,9 @@ class _Growth:
         self.ratio, self.has_minimum = rules.criterion == "gain-ratio", bool(rules.min_gain)
 
     def run(self) -> Node:
-        classes, rules, count = self.classes, self.rules, len(self.table)
-        whole = len(self.sample.rows) == count
-        rows = (1 << count) - 1 if whole else sum(1 << row for row in self.sample.rows)
+        classes, rules, labels = self.classes, self.rules, self.table.target.codes
+        whole = len(self.sample.rows) == len(labels)
+        rows = (1 << len(labels)) - 1 if whole else sum(1 << row for row in self.sample.rows)
         leaves = [Node(label) for label in range(len(classes))]
         tests: dict[int, Grouping] = {}
         top = leaves[:1]
@@ -95,7 +95,11 @@ class _Growth:
             rest = [position for position in gains if position != winner]
             for branch, of_value in enumerate(self.by_value[winner]):
                 if part := rows & of_value:
-                    pending.append((part, depth + 1, rest, children, branch))
+                    of_last_row = labels[part.bit_length() - 1]
+                    if part & classes[of_last_row] == part:
+                        children[branch] = leaves[of_last_row]
+                    else:
+                        pending.append((part, depth + 1, rest, children, branch))
         for label, test, children, siblings, place in reversed(inner):
             siblings[place] = Node(label, test, tuple(children))
         return top[0]
@@ -122,7 +126,9 @@ class _Growth:
         return gains
 
     def _winner(self, rows: int, gains: dict[int, float], depth: int) -> int | None:
-        scores, surely, error = self._ratios(rows, gains) if self.ratio else (gains, gains, self.error)
+        scores, surely, error = (
+            self._ratios(rows, gains) if self.ratio else (gains, gains, self.error)
+        )
         bar = max(surely.values(), default=-1) - 2 * error
         close = [position for position, score in scores.items() if score >= bar]
         enough = not self.has_minimum or scores[close[0]] - 2 * error > self.rules.min_gain

@@ -1,0 +1,166 @@
+"""Times verify against each peer in one run: python -m tests.benchmarks.speed [WORD ...]
+
+Words pick the rows whose names hold them all. Times are CPU seconds, the least of a few tries,
+from arrays in memory. Each row runs in a process of its own, whose peak memory includes the peer.
+"""
+
+import multiprocessing
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import verify
+from tests.peers import weka
+
+
+def _cpu():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def _race(tries, *works):
+    """The least time of each, taking turns so that a busy machine slows all alike."""
+    times = [[] for _ in works]
+    for _ in range(tries):
+        for work, taken in zip(works, times, strict=True):
+            start = _cpu()
+            work()
+            taken.append(_cpu() - start)
+    return [min(taken) for taken in times]
+
+
+def _against_sklearn(rows, criterion, kind="continuous"):
+    import numpy as np
+    from sklearn.datasets import make_classification
+    from sklearn.tree import DecisionTreeClassifier
+
+    X, y = make_classification(rows, 20, n_informative=10, random_state=0)
+    chance, weights = np.random.default_rng(0), None
+    if kind.startswith("ten"):
+        X = np.floor(X.argsort(axis=0).argsort(axis=0) * 10 / rows)
+    if kind.endswith("random labels"):
+        y = chance.integers(0, 2, rows)
+    if kind == "10% NaN":
+        X[chance.random(X.shape) < 0.1] = np.nan
+    if kind == "random weights":
+        weights = chance.random(rows)
+    peer = DecisionTreeClassifier(criterion=criterion, random_state=0)
+
+    def grow():
+        verify.grow(verify.load(X, y, weights=weights), "sklearn", criterion=criterion)
+
+    def judge():
+        judgement = verify.judge(peer, verify.load(X, y, weights=weights))
+        assert judgement.ok
+        assert judgement.complete
+
+    tries = 1 if rows > 100_000 else 2 if rows > 10_000 else 5
+    fit, *ours = _race(tries, partial(peer.fit, X, y, weights), grow, judge)
+    return [(job, taken, fit) for job, taken in zip(("grow", "judge"), ours, strict=True)]
+
+
+def _against_sympy():
+    from tests.benchmarks import plain_sympy
+
+    chance = random.Random(0)
+    tables = [
+        ([chance.choices("abc", k=4) for _ in range(20)], chance.choices(["yes", "no"], k=20))
+        for _ in range(50)
+    ]
+    ours, peer = _race(
+        3,
+        lambda: [verify.grow(verify.load(*table)) for table in tables],
+        lambda: [plain_sympy.grow(*table) for table in tables],
+    )
+    return [("grow", ours / len(tables), peer / len(tables))]
+
+
+def _against_weka():
+    from verify.data.writing import to_arff
+
+    if reason := weka.absence():
+        print(f"skipped: {reason}", file=sys.stderr)
+        return []
+    chance = random.Random(0)
+    whole = [chance.choices(range(3), k=16) for _ in range(10_000)]
+    y = [((r[0] + r[1] * r[2] + r[3]) % 3 == 0) != (chance.random() < 0.1) for r in whole]
+    X = [[None if chance.random() < 0.3 else "abc"[value] for value in row] for row in whole]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "gaps.arff")
+        path.write_text(to_arff(verify.load(X, y)), encoding="utf-8")
+        j48 = ["java", "-cp", weka.JAR, "weka.classifiers.trees.J48", "-U", "-no-cv", "-t", path]
+        script = f"import verify; verify.grow({str(path)!r}, 'c45', min_weight=2)"
+        peer, in_memory, process = _race(
+            2,
+            partial(_run, *j48),
+            lambda: verify.grow(verify.load(X, y), "c45", min_weight=2),
+            partial(_run, sys.executable, "-c", script),
+        )
+    return [("grow", in_memory, peer), ("grow, as a process", process, peer)]
+
+
+def _start_up():
+    python = partial(_run, sys.executable)
+    bare, imported, helped = _race(
+        10,
+        partial(python, "-c", "pass"),
+        partial(python, "-c", "import verify"),
+        partial(python, "-m", "verify", "--help"),
+    )
+    return [("import verify", imported, bare), ("verify --help", helped, bare)]
+
+
+def _run(*command):
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+def _sklearn_row(rows, criterion, kind, target):
+    work = partial(_against_sklearn, rows, criterion, kind)
+    return f"{rows:,} x 20 {kind}, {criterion}, scikit-learn", work, target
+
+
+ROWS = [
+    _sklearn_row(100_000, "entropy", "continuous", "0.35, 400 MB"),
+    _sklearn_row(100_000, "gini", "continuous", "1"),
+    _sklearn_row(10_000, "entropy", "continuous", "1"),
+    _sklearn_row(10_000, "gini", "continuous", "1"),
+    _sklearn_row(100_000, "entropy", "ten values", "1.5"),
+    _sklearn_row(100_000, "gini", "ten values", "1.5"),
+    _sklearn_row(100_000, "gini", "ten values, random labels", "1.5"),
+    _sklearn_row(1_000_000, "entropy", "continuous", "1"),
+    _sklearn_row(30_000, "gini", "10% NaN", "none"),
+    _sklearn_row(30_000, "gini", "random weights", "none"),
+    ("20 x 4 nominal, plain SymPy", _against_sympy, "0.02"),
+    ("10,000 x 16 nominal, 30% missing, Weka J48 -U", _against_weka, "3"),
+    ("start-up, bare Python", _start_up, "0.15 s"),
+]
+
+
+def _measure(index):
+    name, work, target = ROWS[index]
+    results = work()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    print(f"{name} (target {target}; peak {megabytes:.0f} MB)")
+    for job, ours, peer in results:
+        print(f"  {job:20}{ours:9.4f} s  peer {peer:9.4f} s  ratio {ours / peer:.3f}", flush=True)
+
+
+def main(words):
+    failed = False
+    for index, (name, _, _) in enumerate(ROWS):
+        if all(word in name for word in words):
+            process = multiprocessing.get_context("spawn").Process(target=_measure, args=(index,))
+            process.start()
+            process.join()
+            failed |= bool(process.exitcode)
+    return failed
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
