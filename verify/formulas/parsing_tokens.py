@@ -26,6 +26,7 @@ _BASE = re.compile(
 )
 _BRACKET = re.compile(r"[()\[\]\n]")
 _ARITHMETIC = re.compile(r"log|[×*]")
+_ONLY_NUMBERS = re.compile(r"[-+\d.(){}\[\] ^]*[/.^][-+\d./(){}\[\] ^]*")
 _EQUATION = re.compile(r"[=≈] *-?\d*[./]\d")
 _SIGN = re.compile(r"\s*[=≈+*×/:-]")
 _LONGEST_ARGUMENTS = 240
@@ -63,7 +64,8 @@ def _past_arguments(text: str, name_start: int, at: int) -> int:
         depth += 1 if found[0] in "([" else -1
         if depth == 0:
             inside = text[start : found.end()]
-            if _ARITHMETIC.search(inside):
+            is_word = at - name_start > 1 or not text[name_start].isascii()
+            if _ARITHMETIC.search(inside) or (is_word and _ONLY_NUMBERS.fullmatch(inside)):
                 return at
             # In `best (gain = 0.3)` the bracket is an aside; in `H(D|a=1) = 0.3` it is not.
             is_operand = _SIGN.match(text, found.end()) or text[

@@ -5,18 +5,20 @@ node belongs where its neighbours do, and is certain only if every other route c
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import TypeAlias
 
 from verify.checking.claims import Path
 from verify.posts.meaning.context import Hints
-from verify.posts.meaning.matches import AGREES, MISFIT, NO_EVIDENCE, Match, Reference
+from verify.posts.meaning.matches import AGREES, DISAGREES, MISFIT, NO_EVIDENCE, Match, Reference
 from verify.posts.meaning.nodes import is_same
 from verify.posts.tables.candidates import Candidate
 
 _MARGIN = 1.4
 _TO_NAMED_NODE, _TO_ROOT, _TO_UNNAMED_NODE = 0.5, 2.5, 4.0
-_TO_OTHER_TABLE, _TO_NO_TABLE = 2.0, 4.0
+_PER_UNNAMED_STEP = 2.0
+_TO_NAMED_TABLE, _TO_UNNAMED_TABLE, _TO_NO_TABLE = 2.0, 6.0, 4.0
 _AGAINST_STRONG_CUE, _AGAINST_WEAK_CUE = 2.5, 0.8
 _NEVER = float("inf")
 
@@ -78,7 +80,41 @@ def align(steps: Sequence[Step], nodes: Mapping[Candidate, Sequence[Path]]) -> l
             state: min(onward.get(state, _NEVER), moved.get(state[0], _NEVER), switched)
             for state in before[max(index - 1, 0)]
         }
-    return placings[::-1]
+    return _with_witnesses(placings[::-1], steps)
+
+
+def _with_witnesses(placings: Sequence[Placing], steps: Sequence[Step]) -> list[Placing]:
+    """The cheapest route may still be a poor one. A stay at a node must be borne out by a figure
+    or by plain words, and a stay with a table by a figure, unless the table was asked for."""
+    found = []
+    for candidate, stay in groupby(zip(placings, steps, strict=True), lambda p: p[0].candidate):
+        with_table = list(stay)
+        is_sure = _is_borne_out(with_table) or any(
+            step.pinned_table or (candidate and candidate.use.origin == "given")
+            for _, step in with_table
+        )
+        for node, run in groupby(with_table, lambda pair: pair[0].node):
+            at_node = list(run)
+            is_witnessed = _is_borne_out(at_node)
+            for placing, step in at_node:
+                hints = step.hints[candidate] if candidate else Hints()
+                is_said = (
+                    step.pinned_node is not None or len(node) == len(hints.trail) * hints.is_strong
+                )
+                found.append(
+                    replace(
+                        placing,
+                        is_table_certain=placing.is_table_certain and is_sure,
+                        is_node_certain=placing.is_node_certain
+                        and (is_witnessed or is_said or not node),
+                    )
+                )
+    return found
+
+
+def _is_borne_out(stay: Sequence[tuple[Placing, Step]]) -> bool:
+    matches = (placing.match for placing, _ in stay if placing.match)
+    return any(m.is_telling and m.agreement > DISAGREES and not m.is_guess for m in matches)
 
 
 def _cheapest_by_table(costs: _Costs) -> dict[Candidate | None, float]:
@@ -132,15 +168,16 @@ def _preference(candidate: Candidate) -> float:
 def _entering_cost(state: State, step: Step) -> float:
     candidate, node = state
     if candidate is None:
-        return _TO_NO_TABLE
+        is_new = any(hints.is_example_named for hints in step.hints.values())
+        return _TO_NAMED_NODE if is_new else _TO_NO_TABLE
     hints = step.hints[candidate]
     if not node:
         return _TO_NAMED_NODE if hints.is_root_named or hints.is_table_shown else _TO_ROOT
     trail = hints.trail
     is_on_trail = [any(is_same(passed, cue) for cue in trail) for passed in node]
     if is_on_trail[-1] or any(is_same(node[-1], named) for named in hints.named):
-        return _TO_NAMED_NODE + 1.5 * is_on_trail[:-1].count(False)
-    return _TO_UNNAMED_NODE
+        return _TO_NAMED_NODE + _PER_UNNAMED_STEP * is_on_trail[:-1].count(False)
+    return _TO_UNNAMED_NODE + _PER_UNNAMED_STEP * is_on_trail[:-1].count(False)
 
 
 def _switching_cost(candidate: Candidate | None, step: Step, is_first: bool) -> float:
@@ -148,7 +185,10 @@ def _switching_cost(candidate: Candidate | None, step: Step, is_first: bool) -> 
         return 0.0
     if step.hints[candidate].is_table_shown or (is_first and candidate.use.origin == "given"):
         return -_TO_NAMED_NODE
-    return 0.0 if is_first else _TO_OTHER_TABLE
+    reference = step.references.get(candidate)
+    if is_first:
+        return 0.0
+    return _TO_NAMED_TABLE if reference and reference.is_named else _TO_UNNAMED_TABLE
 
 
 def _placing(totals: _Costs, matches: Mapping[State, Match | None]) -> Placing:
@@ -161,6 +201,6 @@ def _placing(totals: _Costs, matches: Mapping[State, Match | None]) -> Placing:
             continue
         if other is None or (state[0] is not best[0] and other.agreement > match.agreement):
             is_table_certain = False
-        elif other.identity != match.identity:
+        elif state[0] is best[0] and other.identity != match.identity:
             is_node_certain = False
     return Placing(*best, match, is_table_certain, is_node_certain)

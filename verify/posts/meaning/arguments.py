@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from verify.checking.claims import Condition
 from verify.data.table import Continuous, Nominal
@@ -16,7 +17,7 @@ from verify.posts.meaning.context import (
 _SIDE = re.compile(
     r"(?i)(?P<low>\^\{?-|left|_\{?l\b|左|[≤<])|(?P<high>\^\{?\+|right|_\{?r\b|右|[≥>])"
 )
-_NUMBER = re.compile(r"(?:[,;=] *|at )(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
+_NUMBER = re.compile(r"(?:[,;=≤>] *|at )(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
 _VALUE_NUMBER = re.compile(r" *= *(\w{1,8})")
 _WHOLE = re.compile(
     r"(?i)(?<![A-Za-z])(?:(?-i:[DSTYC])|parent|root|data ?set|data|total|all|before|target|class"
@@ -45,7 +46,9 @@ class Arguments:
     """It holds a word that the table does not have."""
 
 
-def arguments_of(about: str, context: Context, *, is_symbol: bool) -> Arguments:
+def arguments_of(
+    about: str, context: Context, *, is_symbol: bool, is_cell: bool = False
+) -> Arguments:
     found = context.lexicon.mentions(about)
     said = Arguments(found.names, is_known_only="~" in about or "\u0303" in about)
     for branch in found.branches:
@@ -61,9 +64,10 @@ def arguments_of(about: str, context: Context, *, is_symbol: bool) -> Arguments:
     rest = _read_subsets(found.rest, said, context)
     rest = _read_aliases(rest, said, context) if is_symbol else rest
     attribute = said.attributes[0] if len(said.attributes) == 1 else context.attribute
-    if isinstance(context.survey.columns.get(attribute or ""), Continuous):
-        if number := _NUMBER.search(rest):
-            said.side = Condition(attribute or "", "<=", (number[1],))
+    column = context.survey.columns.get(attribute or "")
+    if isinstance(column, Continuous) and (number := _NUMBER.search(rest)):
+        if column.values[0] <= Fraction(number[1]) <= column.values[-1]:
+            said.side = Condition(column.name, "<=", (number[1],))
     if (side := _SIDE.search(rest)) and not said.branches:
         rest = _SIDE.sub("", rest)
         cut = said.side or context.side
@@ -72,7 +76,11 @@ def arguments_of(about: str, context: Context, *, is_symbol: bool) -> Arguments:
             said.branches = [Condition(cut.attribute, "<=" if side["low"] else ">", cut.values)]
     said.is_root = bool(ROOT_WORDS.search(about))
     said.is_whole = found.names_class or said.is_root or bool(_WHOLE.search(rest))
-    said.is_foreign = is_symbol and bool(_FILLER.sub("", _WHOLE.sub("", rest)))
+    unknown = _FILLER.sub("", _WHOLE.sub("", rest))
+    is_unnamed_cell = is_cell and not (said.attributes or said.branches or said.is_whole)
+    said.is_foreign = bool(unknown) and (is_symbol or is_unnamed_cell)
+    # A comparison that was not understood, such as a threshold outside the attribute's values.
+    said.is_foreign |= bool(re.search(r"[≤≥<>] *\d", found.rest)) and not said.side
     return said
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from verify.checking.claims import Choice, Doubt, Path
+from verify.checking.claims import Choice, Doubt, Path, Unchecked
 from verify.formulas.syntax import Place
 from verify.posts.meaning.context import ROOT_WORDS, Context
 from verify.posts.meaning.matches import AGREES, DISAGREES, MISFIT, Match
@@ -68,19 +68,22 @@ class ChoiceReference:
     def match(self, node: Path) -> Match:
         holds, path, _ = self._judge(node)
         if holds:
-            return Match(1.0, AGREES, path, is_telling=False)
-        return Match(MISFIT, DISAGREES, path, self._is_firm(path), is_telling=False)
+            return Match(1.0, AGREES, len(path))
+        return Match(MISFIT, DISAGREES, len(path))
 
     def _is_firm(self, node: Path) -> bool:
         """The post has compared attributes here, among them one that is truly better."""
         best = {name for way in self._ways for name in self._survey.best(node, *way)}
         return len(self._compared) > 1 and bool(best & self._compared) and not self._branches
 
-    def claim(self, node: Path, doubt: Doubt | None) -> Choice:
+    def claim(self, node: Path, doubt: Doubt | None) -> Choice | Unchecked:
         holds, path, rules = self._judge(node)
+        if doubt or (path and not self._compared and not self._branches):
+            # Some attribute wins at every node, so a choice that holds says little of where.
+            return Unchecked(place=self._place, doubt=doubt or Doubt.NODE, printed=self._printed)
         return Choice(
             place=self._place,
-            doubt=doubt or (None if holds or self._is_firm(path) else Doubt.NODE),
+            doubt=None if holds or self._is_firm(path) else Doubt.NODE,
             setting=self._candidate.setting(**rules),
             node=path,
             attributes=self.attributes,

@@ -26,6 +26,10 @@ ROOT_WORDS = re.compile(
     r"(?i)\broot\b|(?:whole|entire|full|original|overall|complete) (?:data|set|table|training)"
     r"|根[结节]?点|整个|总体|全部样本|原始数据|初始"
 )
+_NEW_EXAMPLE = re.compile(
+    r"(?i)(?:another|second|new|different|following|next) (?:\w+ )?(?:example|data|table|problem)"
+    r"|^\W*(?:example|exercise|problem|question)\W*\d|另一个|再举|新的?(?:例子|数据)|^\W*(?:例|习题|练习) ?\d"
+)
 _CLAUSE = re.compile(r"(?:[^,;。(){}]|[({][^(){}]{0,80}[)}]|[(){}])+")
 _FRESH_FOR = 12
 """Lines for which a branch that was named is still the one in question."""
@@ -49,12 +53,16 @@ class Hints:
     """The branches named since the statement before."""
     is_root_named: bool = False
     is_table_shown: bool = False
+    is_example_named: bool = False
+    """Another example or other data are announced."""
 
 
 class Context:
     def __init__(self, candidate: Candidate) -> None:
         self.candidate, self.lexicon, self.survey = candidate, candidate.lexicon, candidate.survey
         self.attribute: str | None = None
+        self.is_attribute_fresh = False
+        """It has been named by a heading or a label, and has had no score since."""
         self.side: Condition | None = None
         """The threshold or value at which the attribute is being split in two."""
         self.announced: tuple[Measure, ...] = ()
@@ -70,7 +78,7 @@ class Context:
         self._cues: list[Cue] = []
         self._chosen: set[str] = set()
         self._named: set[Condition] = set()
-        self._is_root_named = self._is_table_shown = False
+        self._is_root_named = self._is_table_shown = self._is_example_named = False
         self._level = 0
 
     @property
@@ -83,16 +91,19 @@ class Context:
     def take_hints(self, *, is_split: bool) -> Hints:
         """The last cue may name the branch that a count or an impurity is about, not its node."""
         cues = self._cues
-        if not is_split and cues and self._branch and cues[-1].condition == self._branch[0]:
+        own = {self._branch[0]} if self._branch and not is_split else set()
+        if cues and cues[-1].condition in own:
             cues = cues[:-1]
         hints = Hints(
             tuple(cue.condition for cue in cues),
             bool(cues) and cues[-1].is_strong,
-            frozenset(self._named),
+            frozenset(c for c in self._named if all(c.attribute != o.attribute for o in own)),
             self._is_root_named,
             self._is_table_shown,
+            self._is_example_named,
         )
-        self._named, self._is_root_named, self._is_table_shown = set(), False, False
+        self._named = own
+        self._is_root_named = self._is_table_shown = self._is_example_named = False
         return hints
 
     def show_table(self) -> None:
@@ -113,11 +124,14 @@ class Context:
         if self._cues and self._cues[-1].condition.attribute == attribute:
             self._cues = self._cues[: -1 if self._cues[-1].condition.operator != "in" else None]
         self._branch, self.subsets = None, {}
+        self._named = {named for named in self._named if named.attribute != attribute}
         self.turn_to(attribute)
+        self.is_attribute_fresh = False
 
     def turn_to(self, attribute: str | None) -> None:
         if attribute != self.attribute:
             self.attribute, self.side, self.subsets, self.given = attribute, None, {}, set()
+            self.is_attribute_fresh = False
 
     def condition_of(self, branch: Branch) -> Condition | None:
         """A value that several attributes have belongs to the one in question."""
@@ -136,7 +150,14 @@ class Context:
         elif depth == len(trail) and trail and not self._cues[-1].is_strong:
             depth -= 1
         is_likely = bool(expected) or name in self._chosen
-        cue = Cue(condition, is_strong and is_likely, heading or max(self._level - 1, 0))
+        # Going through an attribute's values before it has a score is how it gets one.
+        is_in_turn = trail[-1:] != (condition,) and any(c.attribute == name for c in trail[-1:])
+        is_in_turn &= name not in self._chosen and name not in self._scored
+        cue = Cue(
+            condition,
+            is_strong and is_likely and not is_in_turn,
+            heading or max(self._level - 1, 0),
+        )
         self._cues = [*self._cues[:depth], cue]
         if cue.is_strong and name in self._chosen and self.trail != trail:
             self._scored = {}
@@ -163,7 +184,10 @@ class Context:
             if branch.is_plain
             or (is_short and any(o.attribute == self.attribute for o in branch.options))
         ]
+        self._is_example_named |= bool(_NEW_EXAMPLE.search(text))
         self._follow_attribute(text, found, branches)
+        if words.is_label and len(found.names) == 1:
+            self.is_attribute_fresh = True
         self._follow_branches(words, branches)
         self._bind_aliases(text, found)
         column = self.survey.columns.get(self.attribute or "")
@@ -192,7 +216,8 @@ class Context:
                 self._named.add(condition)
                 self._branch = None
                 continue
-            self.enter(condition, is_strong=is_strong, heading=words.heading)
+            if not words.is_row:
+                self.enter(condition, is_strong=is_strong, heading=words.heading)
             self._branch, self.given = (condition, words.block), set()
             if condition.attribute == self.attribute:
                 self.side = condition

@@ -11,12 +11,13 @@ from verify.posts.meaning.matches import AGREES, DISAGREES, MISFIT, NO_EVIDENCE,
 from verify.posts.meaning.readings import Basis, Interpreter, Reading
 from verify.posts.notation.shapes import Estimate, Shape
 from verify.posts.notation.statements import Figure
-from verify.posts.tables.survey import Answer, Question
-from verify.trees.quantities import Quantity
+from verify.posts.tables.survey import Answer, Question, impurity_of
 
 _FIT_COSTS = {1: 2.4, 2: 1.0}
 """By the digits that agree; more cost nothing."""
-_GUESS_COST = 0.7
+_GUESS_COST, _FOREIGN_COST = 1.0, 1.0
+_LIFT_COST = 0.8
+"""For a split that is scored above the node that the post is supposed to be at."""
 _FEW_GUESSES = 8
 
 
@@ -24,6 +25,8 @@ class _Trial(NamedTuple):
     cost: float
     agreement: float
     question: Question
+    answer: tuple[float, float]
+    """Its value and its rows' weight, rounded: alike in two copies of a table."""
     basis: Basis
     digits: int
     is_sized: bool
@@ -42,7 +45,7 @@ class FigureReference:
             bool(interpreter.said.attributes) and bool(self.readings)
         )
         self._outline, self._candidate, self._claim = outline, context.candidate, claim
-        self._attribute = context.attribute
+        self._attribute, self._is_foreign = context.attribute, interpreter.said.is_foreign
         guesses = [r for r in self.readings if r.basis is Basis.GUESSED]
         self._likely = [r for r in self.readings if r not in guesses] or guesses[:_FEW_GUESSES]
         self._trial = cache(self._try)
@@ -50,11 +53,15 @@ class FigureReference:
     def match(self, node: Path) -> Match:
         best = min(self._trials(self._likely, node), key=_cost, default=None)
         if best is None:
-            return Match(
-                MISFIT if self.is_named else NO_EVIDENCE, DISAGREES, None, is_telling=False
-            )
-        is_telling = best.digits > 1 and (best.basis < Basis.GUESSED or best.agreement == AGREES)
-        return Match(best.cost, best.agreement, best.question, self._is_firm(best), is_telling)
+            return Match(MISFIT if self.is_named else NO_EVIDENCE, DISAGREES, None)
+        is_guess = best.basis is Basis.GUESSED
+        if is_guess:
+            is_telling = best.agreement == AGREES and best.digits > 2
+        else:
+            is_telling = best.digits > 2 or best.is_sized or (best.digits > 1 and self.is_named)
+        cost = best.cost + _FOREIGN_COST * (self._is_foreign and not is_telling)
+        cost += _LIFT_COST * (self.is_split and len(best.question.node) < len(node))
+        return Match(cost, best.agreement, best.answer, is_telling, is_guess)
 
     def claim(self, node: Path, doubt: Doubt | None) -> Calculation | None:
         trials = sorted(self._trials(self._likely, node), key=_cost)
@@ -66,8 +73,10 @@ class FigureReference:
         is_firm = self._is_firm(best) or (best.agreement == AGREES and self._is_evident(best))
         if best.agreement < AGREES and not is_firm:
             return None
-        if not is_firm and best.digits < 2 and best.basis is Basis.GUESSED:
-            return None
+        is_near = best.question.node == node or self._is_own(best.question) or best.is_sized
+        if best.basis is Basis.GUESSED and best.digits < (2 if is_near else 3):
+            if not (best.is_sized and self._is_own(best.question)):
+                return None
         fair = [t.question for t in trials[1:] if t.agreement == AGREES and t.basis <= best.basis]
         subjects = [self._candidate.subject(q) for q in dict.fromkeys((best.question, *fair[:3]))]
         doubt = doubt or (None if is_firm else Doubt.MEANING)
@@ -90,6 +99,10 @@ class FigureReference:
             return [next(iter(sized.values()))._replace(basis=Basis.IMPLIED)]
         return fitting
 
+    def _is_own(self, question: Question) -> bool:
+        """Whether it is about the attribute in question."""
+        return self._attribute in (question.attribute, *(s.attribute for s in question.node[-1:]))
+
     def _is_branch(self, question: Question) -> bool:
         last = question.node[-1] if question.node and not question.attribute else None
         is_own = bool(last and last.attribute == self._attribute and len(last.values) == 1)
@@ -108,15 +121,16 @@ class FigureReference:
         if answer is None:
             return None
         is_sized = outline.total is not None and abs(outline.total - answer.total) < 1e-6
+        rounded = round(answer.value, 9), round(answer.total, 9)
         estimates = list(filter(None, (outline.result, *outline.working)))
         fitting = [e.digits for e in estimates if e.fits(answer.value)]
         digits = max(fitting or [e.digits for e in estimates] or [0])
         if fitting:
             cost = _FIT_COSTS.get(digits, 0.0) * (0.3 if is_sized else 1)
             cost += _GUESS_COST * (basis is Basis.GUESSED) + self._contradicts(answer)
-            return _Trial(cost, AGREES, question, basis, digits, is_sized)
+            return _Trial(cost, AGREES, question, rounded, basis, digits, is_sized)
         if basis is Basis.GUESSED:
-            return _Trial(NO_EVIDENCE, DISAGREES, question, basis, digits, is_sized)
+            return _Trial(NO_EVIDENCE, DISAGREES, question, rounded, basis, digits, is_sized)
         minuend = outline.minuend
         starts_right = bool(
             minuend and answer.before and minuend.digits > 1 and minuend.fits(answer.before)
@@ -124,10 +138,10 @@ class FigureReference:
         if is_sized or starts_right:
             cost, agreement = 2.0 if is_sized and starts_right else 2.7, PARTLY
         elif outline.result and _is_near(outline.result, answer.value):
-            cost, agreement = 3.5, PARTLY
+            cost, agreement = 4.4, PARTLY
         else:
             cost, agreement = MISFIT + 1.5 * self._contradicts(answer), DISAGREES
-        return _Trial(cost, agreement, question, basis, digits, is_sized)
+        return _Trial(cost, agreement, question, rounded, basis, digits, is_sized)
 
     def _contradicts(self, answer: Answer) -> bool:
         """Fractions may be reduced, and weights of missing values are not whole."""
@@ -149,13 +163,12 @@ class FigureReference:
             has_shape = outline.shape is not None or wording.is_symbol and trial.question.attribute
             is_supported = trial.basis is Basis.NAMED or trial.cost < 3
             return bool(has_shape) and is_supported and (trial.is_sized or not wording.is_hedged)
-        if wording.is_hedged or trial.question.quantity is Quantity.ERROR:
+        is_error = impurity_of(trial.question.quantity) == "error"
+        if wording.is_hedged or (is_error and trial.agreement < AGREES):
             return False
         if trial.basis is Basis.NAMED:
             return wording.is_symbol or wording.is_cell or trial.digits > 1
-        return trial.digits > 1 and (
-            wording.is_symbol or trial.agreement > DISAGREES or self.is_split
-        )
+        return trial.digits > 1 and (wording.is_symbol or trial.agreement > DISAGREES)
 
 
 def _cost(trial: _Trial) -> float:

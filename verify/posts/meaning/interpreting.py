@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from verify.checking.claims import Calculation, Claim, Doubt, Path, TableUse, Unchecked
+from verify.data.table import Nominal
 from verify.formulas.syntax import Place
 from verify.posts.meaning.alignment import Placing, Step
 from verify.posts.meaning.directions import Directions
+from verify.posts.meaning.matches import AGREES
 from verify.posts.meaning.placing import Placer
 from verify.posts.meaning.pruning import PruningReader
 from verify.posts.meaning.recall import Recall
@@ -27,7 +29,8 @@ class Interpretation:
         self._placer, self._pruning = placer, pruning
         self._directions, self._locate = directions, locate
         self._recall = Recall()
-        self._used: dict[Candidate, None] = {}
+        self._used: set[Nominal] = set()
+        """The class columns of the tables that claims were tied to."""
 
     def claims(self, statements: Sequence[Statement]) -> Iterator[Claim]:
         placed = self._placer.place(statements)
@@ -39,8 +42,8 @@ class Interpretation:
 
     def tables(self) -> tuple[TableUse, ...]:
         """Those that claims were tied to, and any copy that differs from its book."""
-        differing = [c for c in self._placer.candidates if c.use.differences]
-        return tuple({id(c.use): c.use for c in (*self._used, *differing)}.values())
+        uses = (c.use for c in self._placer.candidates if c.training is None)
+        return tuple(use for use in uses if use.differences or use.table.target in self._used)
 
     def _claims_of(
         self, statement: Statement, placed: tuple[Step, Placing] | None
@@ -54,9 +57,21 @@ class Interpretation:
             name, printed = statement.name, statement.printed
             return [Unchecked(place=place, doubt=statement.doubt, printed=printed, name=name)]
         claim = self._about_pruning(statement, place) or (placed and self._on_table(*placed))
+        if isinstance(statement, Figure) and isinstance(claim, Calculation) and claim.doubt:
+            # What the post itself has said is surer than a doubtful table.
+            recalled = self._recall.completed(
+                statement, statement.outline, statement.calculation(place)
+            )
+            match = placed[1].match if placed and claim.doubt is not Doubt.NO_TABLE else None
+            is_confirmed = match is not None and match.agreement == AGREES and not match.is_guess
+            is_named = placed and any(r.is_named for r in placed[0].references.values())
+            is_named = is_named and claim.doubt is not Doubt.NO_TABLE
+            if len(recalled.steps) > len(claim.steps) and not (is_confirmed or is_named):
+                return [replace(recalled, doubt=claim.doubt)]
+        elif isinstance(statement, Figure) and claim:
+            self._recall.note(statement)
         if claim:
-            if isinstance(statement, Figure):
-                self._recall.note(statement)
+            self._note_table(claim)
             return [claim]
         if isinstance(statement, Listing):
             return self._recall.midpoints(statement)
@@ -69,9 +84,12 @@ class Interpretation:
         elif reader and isinstance(statement, Figure):
             if statement.wording.measure is Measure.ACCURACY:
                 claim = reader.accuracy(statement.calculation(place), statement.outline)
-        if reader and claim and not claim.doubt:
-            self._used[reader.candidate] = None
         return claim
+
+    def _note_table(self, claim: Claim) -> None:
+        about = claim.subject if isinstance(claim, Calculation) else claim
+        if (setting := getattr(about, "setting", None)) and claim.doubt is not Doubt.NO_TABLE:
+            self._used.add(setting.table.target)
 
     def _on_table(self, step: Step, placing: Placing) -> Claim | None:
         candidate = placing.candidate
@@ -81,8 +99,6 @@ class Interpretation:
         if not placing.is_table_certain or candidate not in self._placer.trusted:
             doubt = Doubt.NO_TABLE
         claim = step.references[candidate].claim(placing.node, doubt)
-        if claim:
-            self._used[candidate] = None
         if isinstance(claim, Calculation) and candidate.twin in step.references:
             claim = self._with_twin(claim, step, candidate.twin, placing.node)
         return claim

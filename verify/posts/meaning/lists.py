@@ -69,10 +69,15 @@ class _AboutRows:
 
     def match(self, node: Path) -> Match:
         agreement, basis, path = self._best(node)
+        identity = tuple(sorted(self._survey.counts(path)))
         if basis is Basis.GUESSED:
-            return Match(1.0 if agreement == AGREES else NO_EVIDENCE, agreement, path, False, False)
+            return Match(
+                1.0 if agreement == AGREES else NO_EVIDENCE, agreement, identity, is_guess=True
+            )
         cost = {AGREES: 0.0, PARTLY: 3.0}.get(agreement, MISFIT)
-        return Match(cost, agreement, path, self._is_firm(agreement, basis), is_telling=False)
+        return Match(
+            cost, agreement, identity, is_telling=agreement == AGREES and sum(identity) > 3
+        )
 
     def _is_firm(self, agreement: float, basis: Basis) -> bool:
         return basis is Basis.NAMED or (basis is Basis.IMPLIED and agreement > DISAGREES)
@@ -180,8 +185,8 @@ class ThresholdsReference:
     def match(self, node: Path) -> Match:
         share, attribute, _ = self._best(node)
         if share < 0.7:
-            return Match(NO_EVIDENCE, DISAGREES, None, is_telling=False)
-        return Match(6 * (1 - share), AGREES, (node, attribute), is_firm=True)
+            return Match(NO_EVIDENCE, DISAGREES, None)
+        return Match(6 * (1 - share), AGREES, (node, attribute), is_telling=True)
 
     def claim(self, node: Path, doubt: Doubt | None) -> Thresholds | None:
         share, attribute, count = self._best(node)

@@ -19,10 +19,9 @@ class Match:
     agreement: float
     identity: Hashable
     """Equal where two nodes lead to the same reading."""
-    is_firm: bool = False
-    """The wording leaves no doubt of what is meant, if the node is right."""
-    is_telling: bool = True
-    """It would hardly agree by chance."""
+    is_telling: bool = False
+    """Whether it agrees or not says something of the table: it would hardly agree by chance."""
+    is_guess: bool = False
 
 
 class Reference(Protocol):

@@ -33,6 +33,7 @@ _METHOD = re.compile(
 )
 _NODE = re.compile(r"(?i)(?:[结节]点|node) ?\(?(\d{1,3})|第\(?(\d{1,3})\)?个[结节]点|([①-⑳])")
 _FINAL = re.compile(r"(?i)最终|综上|所生成|未剪枝|完整的|final|unpruned|pruned tree")
+_VALIDATING = re.compile(r"(?i)验证|精度|validation|accuracy")
 _RIGHT = re.compile(r"(?i)正确|correct|right")
 _TRAINING = re.compile(r"(?i)训练|train")
 
@@ -60,8 +61,8 @@ class PruningReader:
     def _tree(self) -> tuple[Setting, list[Position]]:
         """Ties go to the attribute that the part on pruning names first. Nodes are in the order
         of their usual numbers: level by level, with the leaves below the second level left out."""
-        start = next((m.start() for m in _METHOD.finditer(self._words)), 0)
-        named = self.candidate.lexicon.mentions(self._words[start : start + 20_000]).names
+        lines = [line for line in self._words.splitlines() if _VALIDATING.search(line)]
+        named = self.candidate.lexicon.mentions(" ".join(lines)[:20_000]).names
         tied = self.candidate.survey.best((), Quantity.GAIN)
         prefer = [name for name in (*named, *tied[::-1]) if name in tied][:1]
         setting = self.candidate.setting(prefer=tuple(prefer))

@@ -1,6 +1,7 @@
 """The fair readings of a figure, as far as they can be told without knowing its node."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from verify.posts.meaning.context import Context
 from verify.posts.meaning.nodes import above, below
 from verify.posts.notation.measures import IMPURITIES, Measure, Wording
 from verify.posts.notation.shapes import Outline, Shape
-from verify.posts.notation.statements import Figure
+from verify.posts.notation.statements import Figure, impurity_shown
 from verify.posts.tables.survey import AVERAGES, Question, Survey
 from verify.trees.quantities import Quantity as Q
 
@@ -35,6 +36,8 @@ _PLAIN = {
     Measure.THRESHOLD: Q.THRESHOLD,
     Measure.RHO: Q.RHO,
 }
+_BEST = re.compile(r"(?i)best|optim|chosen|最[优佳好]|应于")
+_MOST_TRIED = 24
 _CRITERIA = {
     **dict.fromkeys((Q.GAIN, Q.CONDITIONAL_ENTROPY), Measure.GAIN),
     **dict.fromkeys((Q.GINI_INDEX, Q.GINI_DECREASE), Measure.GINI),
@@ -86,13 +89,20 @@ class Reading(NamedTuple):
             yield question._replace(node=node)
 
 
+def _as_guesses(readings: Iterable[Reading]) -> Iterator[Reading]:
+    return (reading._replace(basis=Basis.GUESSED) for reading in readings)
+
+
 class Interpreter:
     """Lists the readings of one figure, the most natural first, and moves the context on."""
 
     def __init__(self, figure: Figure, outline: Outline, context: Context) -> None:
         self.figure, self.shape, self.context = figure, outline.shape, context
         self.survey, self.wording = context.survey, figure.wording
-        self.said = arguments_of(self.wording.about, context, is_symbol=self.wording.is_symbol)
+        wording = self.wording
+        self.said = arguments_of(
+            wording.about, context, is_symbol=wording.is_symbol, is_cell=wording.is_cell
+        )
         self.least = Basis.GUESSED if self.said.is_foreign else Basis.NAMED
         self.is_split = False
         if figure.position:
@@ -130,16 +140,16 @@ class Interpreter:
         for rank, measure in enumerate(dict.fromkeys(self.wording.measures)):
             was_split = self.is_split
             for reading in self._of_measure(measure):
-                found[reading._replace(basis=max(reading.basis, self.least))] = None
+                least = Basis.GUESSED if rank else self.least
+                found[reading._replace(basis=max(reading.basis, least))] = None
             self.is_split = was_split if rank else self.is_split
         self._move_on(list(found))
         return list(found)
 
     def _move_on(self, readings: list[Reading]) -> None:
-        context, measure = self.context, self.wording.measure
+        context = self.context
         first = readings[0] if readings and readings[0].basis < Basis.GUESSED else None
-        if measure in IMPURITIES:
-            context.impurity = measure
+        context.impurity = impurity_shown(self.figure) or context.impurity
         if first and self.is_split and first.question.attribute:
             for condition in first.question.node:
                 context.enter(condition, is_strong=True)
@@ -158,24 +168,29 @@ class Interpreter:
         elif measure is Measure.SHARE:
             yield from self._shares()
         elif measure is Measure.GAIN:
-            named = [m for m in self.wording.measures if m in IMPURITIES]
+            named = [m for m in self.figure.wording.measures if m in IMPURITIES]
             named += [Measure.GINI] * any(w in self.wording.name.lower() for w in ("gini", "基尼"))
-            for impurity in dict.fromkeys((*named, self.context.impurity, *IMPURITIES[:2])):
-                yield from self._of_split(_OF_IMPURITY[impurity][2])
+            fair = named or [self.context.impurity, Measure.ENTROPY]
+            if re.search("(?i)info|IG|信息", self.wording.name):
+                fair = [*named, Measure.ENTROPY, self.context.impurity]
+            for impurity in dict.fromkeys((*fair, *IMPURITIES[:2])):
+                readings = self._of_split(_OF_IMPURITY[impurity][2])
+                yield from readings if impurity in fair else _as_guesses(readings)
         elif measure is Measure.IMPURITY:
-            for impurity in dict.fromkeys((self.context.impurity, *IMPURITIES[:2])):
+            named = [m for m in self.wording.measures if m in IMPURITIES]
+            for impurity in dict.fromkeys((*named, self.context.impurity, *IMPURITIES[:2])):
                 yield from self._of_impurity(impurity)
         elif measure in IMPURITIES:
-            yield from self._of_impurity(measure)
-            if self.wording.name[:1] in "IE" and not self.wording.name[1:2].isalpha():
+            if self.wording.is_any_impurity and self.shape is not Shape.ENTROPY:
                 yield from self._of_impurity(self.context.impurity)
+            yield from self._of_impurity(measure)
 
     def _of_impurity(self, measure: Measure) -> Iterator[Reading]:
         """`Gini(D, a)` is an average over branches, and `Gini(D)` is not."""
         at_node, average, decrease = _OF_IMPURITY[measure]
         said, shape = self.said, self.shape
         is_single = shape in (Shape.ENTROPY, Shape.GINI)
-        if shape is Shape.DIFFERENCE:
+        if shape is Shape.DIFFERENCE and not self.wording.is_averaged:
             yield from self._of_split(decrease)
         if shape in (Shape.AVERAGE, Shape.DIFFERENCE):
             yield from self._of_split(average)
@@ -189,10 +204,10 @@ class Interpreter:
                 Reading(Question(at_node, (), a), Basis.GUESSED, every="branch")
                 for a in said.attributes
             ]
-            yield from (reading._replace(basis=Basis.GUESSED) for reading in others)
+            yield from _as_guesses(others)
         elif self.wording.is_averaged and not is_single and not said.branches:
             yield from self._of_split(average)
-            yield from (r._replace(basis=Basis.GUESSED) for r in self._of_node(at_node))
+            yield from _as_guesses(self._of_node(at_node))
         else:
             yield from self._of_node(at_node)
             if not is_single:
@@ -224,7 +239,8 @@ class Interpreter:
             yield Reading(Question(quantity), Basis.GUESSED, from_root=True)
         if not said.is_whole or said.is_subset or self.shape:
             for attribute in self._attributes_to_try():
-                for every in ("branch", "half") if attribute == context.attribute else ("branch",):
+                is_own = attribute == context.attribute != context.candidate.numbering.name
+                for every in ("branch", "half") if is_own else ("branch",):
                     question = Question(quantity, (), attribute)
                     yield from self._with_gaps(Reading(question, Basis.GUESSED, every=every))
 
@@ -237,7 +253,7 @@ class Interpreter:
 
     def _attributes_to_try(self) -> list[str]:
         names = [column.name for column in self.survey.table.attributes]
-        return list(dict.fromkeys(filter(None, (self.context.attribute, *names))))
+        return list(dict.fromkeys(filter(None, (self.context.attribute, *names))))[:_MOST_TRIED]
 
     def _of_split(self, quantity: Q) -> Iterator[Reading]:
         said, context = self.said, self.context
@@ -257,6 +273,12 @@ class Interpreter:
         for attribute in self._attributes_to_try():
             is_implied = attribute == context.attribute and quantity not in context.given
             basis = Basis.IMPLIED if is_implied else Basis.GUESSED
+            if (
+                is_implied
+                and context.is_attribute_fresh
+                and (self.shape or not self.wording.is_hedged)
+            ):
+                basis = Basis.NAMED
             yield from self._of_attribute(quantity, path, attribute, basis)
 
     def _of_attribute(
@@ -268,7 +290,8 @@ class Interpreter:
         is_gini = quantity in (Q.GINI_INDEX, Q.GINI_DECREASE)
         sides = [c for c in (said.side, *said.possible) if c and c.attribute == attribute]
         if quantity is Q.THRESHOLD:
-            yield from [Reading(question, Basis.GUESSED)] * is_continuous
+            is_best = _BEST.search(self.wording.about)
+            yield from [Reading(question, basis if is_best else Basis.GUESSED)] * is_continuous
             return
         options = [question._replace(side=side) for side in sides]
         if len(sides) > 1:

@@ -8,14 +8,33 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 
 from verify.checking.claims import Calculation
-from verify.formulas.syntax import Expr, Impurity, Name, Negation, Number, Place, Quotient, Sum
+from verify.formulas.syntax import (
+    Expr,
+    Impurity,
+    Name,
+    Negation,
+    Number,
+    Place,
+    Product,
+    Quotient,
+    Sum,
+)
 from verify.posts.notation.measures import IMPURITIES, Measure, measures_in
 from verify.posts.notation.mending import rebuilt
-from verify.posts.notation.shapes import Outline, is_figure, is_numeric, outline_of, roughly
-from verify.posts.notation.statements import Figure, Listing, Tally, Words
+from verify.posts.notation.shapes import (
+    Outline,
+    Shape,
+    is_coherent,
+    is_figure,
+    is_numeric,
+    outline_of,
+    roughly,
+)
+from verify.posts.notation.statements import Figure, Listing, Tally, Words, impurity_shown
 
 _REMEMBERED = 60
 _NEAR = 12
@@ -24,6 +43,8 @@ _LARGEST_RECALLED = 400
 _MIDPOINT_WORDS = re.compile(
     r"(?i)threshold|candidate|mid-?point|split|cut|[划切]分点|候选|中[点位]"
 )
+_WORD = re.compile(r"[a-z]{3,}|[一-鿿]")
+_SMALL_WORDS = {"the", "for", "and", "has", "with", "total", *"的信息为是属性特征"}
 _TWO = Number("2", Fraction(2))
 
 
@@ -62,23 +83,26 @@ class Recall:
         ):
             self._results.append((figure, first))
         self._unused -= set(figure.wording.measures)
+        self._impurity = impurity_shown(figure) or self._impurity
 
     def _with_earlier_figures(self, figure: Figure) -> Expr | None:
-        """The first step, with each miscalculated figure that it reuses worked out rightly."""
-        mistaken = {
-            result.value: working
-            for earlier, working in self._results
-            if isinstance(result := earlier.steps[-1], Number)
-            and (result.places or 0) > 1
-            and abs(roughly(working) - roughly(result))
-            > max(3 * 10.0 ** -(result.places or 0), 0.002)
-            and figure.block - earlier.block < 3 * _NEAR
-        }
+        """The first step, with each earlier result that it reuses written out again."""
+        workings: dict[Fraction, Expr] = {}
+        for earlier, working in self._results:
+            result = earlier.steps[-1]
+            if isinstance(result, Number) and figure.block - earlier.block < 3 * _NEAR:
+                is_telling = (result.places or 0) > 1 and result.value * 4 % 1
+                is_impurity = earlier.outline.shape or earlier.wording.measure in IMPURITIES
+                if is_telling and is_impurity and not is_figure(working) and is_coherent(working):
+                    # Where two workings gave the same digits, the one that really does is meant.
+                    rivals = filter(None, (working, workings.get(result.value)))
+                    workings[result.value] = min(rivals, key=partial(_distance, result))
         first = next(step for step in figure.steps if is_numeric(step))
-        if not any(isinstance(node, Number) and node.value in mistaken for node in first.walk()):
+        reuses = any(isinstance(node, Number) and node.value in workings for node in first.walk())
+        if not reuses or figure.outline.shape in (None, Shape.ENTROPY, Shape.GINI):
             return None
         return _unplaced(
-            rebuilt(first, lambda n: mistaken.get(n.value, n) if isinstance(n, Number) else n)
+            rebuilt(first, lambda n: workings.get(n.value, n) if isinstance(n, Number) else n)
         )
 
     def _from_names(self, figure: Figure, outline: Outline) -> Expr | None:
@@ -105,10 +129,31 @@ class Recall:
                 return working
         for earlier, working in reversed(self._results):
             is_same = roughly(earlier.steps[-1]) == outline.result.value and not is_figure(working)
-            is_alike = outline.result.digits > 1 or _share_words(figure, earlier)
-            if is_same and is_alike:
+            if is_same and _may_repeat(figure, earlier):
+                return _unplaced(working)
+        if outline.result.digits > 1 and figure.wording.measure:
+            combined = (w for w in self._from_results(figure) if _fits(w, outline))
+            if (working := next(combined, None)) is not None:
                 return _unplaced(working)
         return self._from_own_counts(figure)
+
+    def _from_results(self, figure: Figure) -> Iterator[Expr]:
+        """The last impurities weighted by their rows, and a gain from those and an earlier one."""
+        nodes = [
+            (earlier.outline.total, working)
+            for earlier, working in self._results
+            if earlier.outline.total and earlier.wording.measure in IMPURITIES
+            if earlier.outline.shape is not Shape.AVERAGE
+        ]
+        for size in range(2, min(len(nodes), 6) + 1):
+            total = sum(rows for rows, _ in nodes[-size:])
+            after = Sum(
+                tuple(Product((_fraction(rows, total), working)) for rows, working in nodes[-size:])
+            )
+            if figure.wording.measure is Measure.GAIN:
+                yield from (Sum((w, Negation(after))) for rows, w in nodes if rows == total)
+            else:
+                yield after
 
     def _from_own_counts(self, figure: Figure) -> Expr | None:
         """`[3+, 4-], entropy 0.9`: nothing else can be meant."""
@@ -118,8 +163,7 @@ class Recall:
             not (wording.is_hedged or wording.is_averaged) and wording.measure in self._unused
         )
         if wording.measure and is_plain and (len(own) == 1 or (own and wording.is_cell)):
-            is_ambiguous = wording.name[:1] == "I" and not wording.name[1:2].isalpha()
-            measure = self._impurity if is_ambiguous else wording.measure
+            measure = self._impurity if wording.is_any_impurity else wording.measure
             if measure is not Measure.ERROR and "|" not in wording.about:
                 return _impurity(measure, own[-1:])
         return None
@@ -157,8 +201,16 @@ class Recall:
         return [Calculation(place=n.place or Place(1), steps=(half, n)) for half, n in pairs]
 
 
+def _fraction(top: Fraction | int, bottom: Fraction | int) -> Expr:
+    return Quotient(Number(str(top), Fraction(top)), Number(str(bottom), Fraction(bottom)))
+
+
 def _unplaced(expr: Expr) -> Expr:
     return rebuilt(expr, lambda node: replace(node, place=None))
+
+
+def _distance(first: Expr, second: Expr) -> float:
+    return abs(roughly(first) - roughly(second))
 
 
 def _fits(working: Expr, outline: Outline) -> bool:
@@ -169,9 +221,20 @@ def _is_off(working: Expr, outline: Outline, at_most: float) -> bool:
     return outline.result is not None and abs(outline.result.value - roughly(working)) <= at_most
 
 
-def _share_words(first: Figure, second: Figure) -> bool:
-    words = [set(re.findall(r"\w{3,}", f.wording.about.casefold())) for f in (first, second)]
-    return bool(words[0] & words[1]) or first.wording.name == second.wording.name
+def _may_repeat(figure: Figure, earlier: Figure) -> bool:
+    """The same digits under another attribute's name are a copied line, and no repeat."""
+    own, other = (_own_words(f.wording.about) for f in (figure, earlier))
+    if own and other:
+        return bool(own & other)
+    measures = {f.wording.measure for f in (figure, earlier)} - {None, Measure.IMPURITY}
+    is_telling = figure.outline.result and figure.outline.result.digits > 1
+    return len(measures) < 2 and bool(is_telling or figure.wording.name == earlier.wording.name)
+
+
+def _own_words(about: str) -> set[str]:
+    for _, found in reversed(measures_in(about)):
+        about = f"{about[: found.start()]} {about[found.end() :]}"
+    return set(_WORD.findall(about.casefold())) - _SMALL_WORDS
 
 
 def _impurity(measure: Measure, tallies: list[Tally]) -> Expr:
@@ -179,7 +242,7 @@ def _impurity(measure: Measure, tallies: list[Tally]) -> Expr:
     if measure is Measure.ERROR:
         total = sum((n.value for group in groups for n in group), Fraction(0))
         wrong = total - sum(max(n.value for n in group) for group in groups)
-        return Quotient(Number(str(wrong), wrong), Number(str(total), total))
+        return _fraction(wrong, total)
     return (
         Impurity("Gini", "gini", groups)
         if measure is Measure.GINI

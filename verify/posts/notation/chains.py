@@ -138,6 +138,9 @@ class _Finder:
             has_sign |= kind in _SIGNS or kind == "LOG"
             if kind == "RELATION" and has_sign and is_named:
                 return at
+            if at >= end > start and kind == "NAME" and GAP in self._space_before(at):
+                if not self._is_symbol(at):
+                    break
             if kind == "RELATION" or (depth <= 0 and self._word(at) in _CLAUSE_MARKS):
                 break
         return end if is_clean else start

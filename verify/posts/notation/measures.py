@@ -95,6 +95,11 @@ class Wording:
     """It may be a supposition, a bound or a part of something, and no result."""
 
     @property
+    def is_any_impurity(self) -> bool:
+        """`I(S)` is whichever impurity the post has been speaking of."""
+        return bool(re.match(r"(?:Δ ?|E ?\[ ?)?[IiE](?![A-Za-z])", self.name))
+
+    @property
     def measure(self) -> Measure | None:
         return self.measures[0] if self.measures else None
 
@@ -139,7 +144,9 @@ def without_link(lead: str) -> str:
 
 def wording_of(lead: str) -> Wording:
     """`lead` is the text before a figure or its first `=`."""
-    clause = last_clause(without_link(lead[-_LONGEST_LEAD:]))
+    clause = without_link(lead[-_LONGEST_LEAD:])
+    # 精度, 为 0.7: the comma is only a pause.
+    clause = last_clause(clause.rstrip(",") if lead.rstrip().endswith(("为", "是")) else clause)
     named = measures_in(clause)
     measures = tuple(dict.fromkeys(measure for measure, _ in reversed(named)))
     last = [*tokens(clause)][-1:]
@@ -149,7 +156,7 @@ def wording_of(lead: str) -> Wording:
     start -= 2 * clause[:start].endswith("Δ ")
     symbol = clause[start:]
     head = re.split(r"[(\[]", symbol)[0].rstrip()
-    if _is_operand(clause[:start]):
+    if _is_operand(clause[:start], has_arguments=head != symbol):
         is_gain = len(named) == 2 and clause[:start].rstrip().endswith("-")
         return Wording(clause, (Measure.GAIN,) if is_gain else (), clause, is_hedged=True)
     in_head = [found for _, found in named if start <= found.end() - 1 < start + len(head)]
@@ -185,8 +192,10 @@ def _in_words(clause: str, measures: tuple[Measure, ...]) -> Wording:
     return Wording(clause.lstrip(" -"), measures, clause, False, is_averaged, is_hedged)
 
 
-def _is_operand(before: str) -> bool:
+def _is_operand(before: str, *, has_arguments: bool) -> bool:
     """Whether a symbol is only the last term of a formula, as in `5/14 × H(D1) = …`."""
     if re.search(r"∑\S* ?(?:~?[a-zγ]_\S+ ?)?$", before):
+        return False
+    if before.endswith(" - ") and not has_arguments:
         return False
     return bool(re.search(r"(?:[\d)}\]] ?[-+×*/]|[×*/]|/\d+[)}]?) *$", before))

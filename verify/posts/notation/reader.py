@@ -77,8 +77,12 @@ class _Reader:
 
     def _add(self, make: partial[Any], at: int) -> None:
         statement = make(at=at, block=self.block)
-        if self.found and (joined := _carried_on(self.found[-1], statement)):
-            self.found[-1] = joined
+        is_own_name = (
+            self.found and isinstance(self.found[-1], Words) and self.found[-1].block == self.block
+        )
+        earlier = len(self.found) - 1 - bool(is_own_name)
+        if earlier >= 0 and (joined := _carried_on(self.found[earlier], statement)):
+            self.found[earlier:] = [joined]
         else:
             self.found.append(statement)
 
@@ -206,7 +210,7 @@ class _Reader:
             if not any(re.search(r"\d", cell.text) for cell in row[1:]):
                 continue
             first = next(cell for cell in row if cell.text)
-            self._add(partial(Words, text=label, is_label=True), first.origins[0])
+            self._add(partial(Words, text=label, is_label=True, is_row=True), first.origins[0])
             self._row_counts(grid.rows[0], row, label)
             row_wording = results.header_wording(row[0].text or label)
             for column, cell in zip(header, row, strict=False):
@@ -243,7 +247,7 @@ def _carried_on(earlier: Statement, later: Statement) -> Figure | None:
     values = [figure.outline.working for figure in (earlier, later)]
     agree = all(values) and abs(values[0][-1].value - values[1][0].value) < 0.01
     name = later.wording.name
-    if (name == earlier.wording.name != "") or (agree and not name):
+    if (name == earlier.wording.name != "" and (agree or not values[1])) or (agree and not name):
         return replace(earlier, steps=earlier.steps + later.steps, end=later.end)
     return None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verify.formulas.parsing_trace import Traced
-from verify.posts.documents.blocks import Grid
+from verify.posts.documents.blocks import PICTURE, Grid
 from verify.posts.notation.measures import Measure, Wording, wording_of
 
 NUMERIC_CELL = re.compile(
@@ -62,6 +62,8 @@ def labelled_rows(grid: Grid) -> Iterator[tuple[str, Sequence[Traced]]]:
                 break
             elif re.search(r"\d *[-+×*/] *[\d({]|log|\d ?[^\W\d]+, ?\d", cell.text) and labels:
                 break
-            elif cell.text:
+            elif cell.text.strip(PICTURE) and not (
+                labels and re.fullmatch(r"\d+[A-Z+-]", cell.text)
+            ):
                 labels.append(cell.text)
         yield " ".join(labels), row

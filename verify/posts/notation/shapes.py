@@ -23,6 +23,10 @@ from verify.formulas.syntax import (
 )
 
 
+_COMMON_VALUES = (0.91829583, 0.81127812, 0.97095059, 0.72192809, 4 / 9, 0.375, 0.48, 0.32)
+"""The impurities of five rows or fewer, which turn up in every table."""
+
+
 class Shape(Enum):
     ENTROPY = auto()
     GINI = auto()
@@ -60,7 +64,7 @@ class Outline:
 
 def outline_of(steps: Sequence[Expr], base: Base = 2) -> Outline:
     numeric = [step for step in steps if is_numeric(step)]
-    result = numeric.pop() if numeric and is_figure(numeric[-1]) else None
+    result = numeric.pop() if numeric and _is_result(numeric[-1]) else None
     shape = next(filter(None, map(_shape, (s for s in steps if not is_figure(s)))), None)
     first = next((step for step in numeric if _shape(step) is Shape.DIFFERENCE), None)
     return Outline(
@@ -78,6 +82,23 @@ def is_numeric(step: Expr) -> bool:
 
 def is_figure(step: Expr) -> bool:
     return isinstance(step.operand if isinstance(step, Negation) else step, Number)
+
+
+def _is_result(step: Expr) -> bool:
+    is_fraction = isinstance(step, Quotient) and all(
+        isinstance(part, Number) and not part.places for part in step.children()
+    )
+    return is_fraction or is_figure(step)
+
+
+def is_coherent(working: Expr) -> bool:
+    """Whether its shares or weights add up to one. If not, the slip is in the working itself."""
+    shape = _shape(working)
+    terms = [term for _, term in _terms(working)][shape in (Shape.GINI, Shape.DIFFERENCE) :]
+    shares = [[roughly(n) for n in term.walk() if _is_result(n) and n.children()] for term in terms]
+    if shape is Shape.ENTROPY and any(len(set(map(abs, own))) > 1 for own in shares):
+        return False
+    return not all(shares) or abs(sum(abs(own[0]) for own in shares) - 1) < 1e-9
 
 
 def roughly(expr: Expr, base: Base = 2) -> float:
@@ -134,11 +155,15 @@ def _estimate(step: Expr, base: Base) -> Estimate | None:
     places = [node.places for node in step.walk() if isinstance(node, Number) and node.places]
     is_round = abs(value * 2 - round(value * 2)) < 1e-9
     if not places:
-        return Estimate(value, 1e-9, 1 if is_round else 4)
+        return Estimate(value, 1e-9, 1 if is_round else 2 if _is_result(step) else 4)
     # `1.0` and `0.5` among longer decimals are exact.
     digits = max(places) if is_figure(step) else min([n for n in places if n > 1] or places)
     slack = max(10.0**-digits * (1.0 if digits < 3 else 2.0), 1e-9)
-    return Estimate(value, 0.004 if is_round and digits < 3 else slack, 1 if is_round else digits)
+    if is_round:
+        return Estimate(value, 0.004 if digits < 3 else slack, 1)
+    if abs(value) < 10.0 ** (1 - digits) or any(abs(value - v) < slack for v in _COMMON_VALUES):
+        digits = min(digits, 2)
+    return Estimate(value, slack, digits)
 
 
 def _terms(expr: Expr) -> Iterator[tuple[bool, Expr]]:

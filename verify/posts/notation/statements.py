@@ -7,8 +7,8 @@ from verify.checking.claims import Calculation, Doubt
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Expr, Number, Place
 from verify.posts.documents.blocks import Grid
-from verify.posts.notation.measures import Wording
-from verify.posts.notation.shapes import Outline, outline_of
+from verify.posts.notation.measures import IMPURITIES, Measure, Wording
+from verify.posts.notation.shapes import Outline, Shape, outline_of
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -27,6 +27,8 @@ class Words(Statement):
     heading: int = 0
     is_label: bool = False
     """A heading, or a short line or cell that acts as one."""
+    is_row: bool = False
+    """It names a row of a table of results, and nothing after that row."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -47,6 +49,17 @@ class Figure(Statement):
     def calculation(self, place: Place) -> Calculation:
         """As a claim with no subject."""
         return Calculation(place=place, steps=self.steps, name=self.wording.name)
+
+
+def impurity_shown(figure: Figure) -> Measure | None:
+    """Which impurity a figure's working or name shows the post to be using."""
+    by_shape = {Shape.ENTROPY: Measure.ENTROPY, Shape.GINI: Measure.GINI}
+    if figure.outline.shape in by_shape:
+        return by_shape[figure.outline.shape]
+    wording = figure.wording
+    return (
+        wording.measure if wording.measure in IMPURITIES and not wording.is_any_impurity else None
+    )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from verify.checking.claims import Setting, Subject, TableUse
 from verify.data.datasets import WATERMELON_TRAINING_ROWS
 from verify.data.loading import load
-from verify.data.table import Nominal, Table
+from verify.data.table import Continuous, Nominal, Table
 from verify.posts.documents.blocks import Grid
 from verify.posts.documents.document import Document
 from verify.posts.tables.books import BOOKS, Book
@@ -22,6 +22,10 @@ _TRAINING_ROWS = re.compile(
     r"(?i)\{([\d,\s]+)\}[^{},。.]{0,8}(?:组成|作为|构成|为|form|as) ?(?:the )?(?:训练集|training)"
     r"|(?:训练集|training (?:set|rows))[^{}。.]{0,10}\{([\d,\s]+)\}"
 )
+_NUMBERS = re.compile(
+    r"(?i)continuous|numeric|threshold|连续|[划切]分点|阈值|密度|density|[≤<>]=? ?[6-9]\d"
+)
+_GAPS = re.compile(r"(?i)missing|unknown|缺失|ρ|\\rho|2\.0 ?[aα]")
 _FEWEST_WORDS = 2
 
 
@@ -118,7 +122,14 @@ def _recognised(words: str) -> Iterator[Candidate]:
                 named = candidate.lexicon.words_in(words)
                 if len(named) < _FEWEST_WORDS:
                     break
-                yield candidate
+                if name == book.tables[0] or _is_called_for(candidate.table, words):
+                    yield candidate
+
+
+def _is_called_for(variant: Table, words: str) -> bool:
+    """A book's later tables add numbers or gaps, and a post that uses one speaks of those."""
+    has_numbers = any(isinstance(column, Continuous) for column in variant.attributes)
+    return bool((_NUMBERS if has_numbers else _GAPS).search(words))
 
 
 def _is_worth_a_look(book: Book, words: str) -> bool:

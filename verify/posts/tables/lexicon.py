@@ -171,7 +171,9 @@ class Lexicon:
     def _branch(self, name: str, text: str, start: int, end: int) -> Branch | None:
         column = next((c for c in self.table.attributes if c.name == name), None)
         if isinstance(column, Continuous) and (found := _COMPARISON.match(text, end)):
-            return Branch(start, found.end(), (_side(column, found[1], found[2]),), True)
+            is_within = column.values[0] <= Fraction(found[2]) <= column.values[-1]
+            side = _side(column, found[1], found[2])
+            return Branch(start, found.end(), (side,), True) if is_within else None
         if not isinstance(column, Nominal):
             return None
         following = list(self._values_after(name, text, end))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from verify.checking.claims import CellDifference
@@ -22,7 +22,6 @@ _CLASS_NAME = re.compile(
     r"(?i)class|label|target|play|decision|outcome|result|^y$|\?$|buys|好瓜|类别|分类|标签|结果|标记"
 )
 _COUNT_NAME = re.compile(r"(?i)^(?:count|weight|frequency|freq|计数|数量|人数|频数|权重|样本数)$")
-_NUMBERED = re.compile(r"\D{0,8}(\d{1,7})")
 _FEWEST_ROWS = 4
 _FEW_CODES = 4
 
@@ -66,6 +65,9 @@ def printed_table(grid: Grid, name: str) -> Printed | None:
         )
     except VerifyError:
         return None
+    first = table.attributes[0] if len(table.attributes) > 1 else None
+    if not table.ids and isinstance(first, Nominal) and len(first.values) == len(rows):
+        table = replace(table, attributes=table.attributes[1:], ids=first)
     return Printed(grid, table, cells) if table.attributes and len(table) == len(rows) else None
 
 
