@@ -1,4 +1,5 @@
 import json
+import random
 import re
 from fractions import Fraction
 
@@ -244,3 +245,22 @@ def test_trees_and_derivations_display_themselves():
     assert "<math" in shown
     assert "<html" not in shown
     assert "+" in verify.grow(staircase(110))._repr_html_()
+
+
+def test_a_tree_whose_weights_outgrow_the_digit_limit_is_still_shown():
+    draw = random.Random(2)
+    cells = [
+        [None if draw.random() < 0.2 else draw.randrange(999) for _ in range(9)] for _ in range(400)
+    ]
+    tree = verify.grow(verify.load(cells, [draw.choice("pq") for _ in cells]), min_weight=1)
+    assert "(…)" in str(tree)
+    assert "exact votes of the rows that are shared" in text(tree, tables_only=True)
+
+
+def test_very_many_classes_and_columns_are_summed_up():
+    columns = {f"c{n}": ["uv"[row % 2] for row in range(25)] for n in range(45)}
+    found = text(verify.load(columns | {"y": [f"k{row}" for row in range(25)]}))
+    assert "25 classes." in found
+    assert r"\mathrm{Ent}(D) &\approx 4.644" in found
+    assert "first 40 of the 45 attributes" in found
+    assert "“c39” and 5 others tie exactly" in found

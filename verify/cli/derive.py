@@ -15,7 +15,8 @@ from verify.data.table import Table
 from verify.derivation.options import NOTATIONS
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
-from verify.face.deriving import FORMATS, derive, with_progress
+from verify.face.deriving import FORMATS, derive
+from verify.trees.progress import reporting
 
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".htm": "html", ".txt": "text", ".gv": "dot"}
 _FILE_OPTIONS = (
@@ -93,17 +94,12 @@ def command(
         held_out = load_cases(validation_file, table, **shared)
     elif validation_share is not None:
         held_out = rational(validation_share.rstrip("%")) / (100 if "%" in validation_share else 1)
-    derivation = derive(
-        table,
-        lang=lang,
-        base=int(base) if re.fullmatch("[0-9]{1,9}", base) else base,  # type: ignore[arg-type]
-        validation=held_out,
-        classify=_cells(classify, table) if classify else None,
-        **settings,
-        **overrides,
-    )
-    with progress("Deriving") as report:
-        text = with_progress(derivation, report).render(form)
+    settings["base"] = int(base) if re.fullmatch("[0-9]{1,9}", base) else base
+    settings["classify"] = _cells(classify, table) if classify else None
+    with progress("Growing") as report, reporting(report):
+        derivation = derive(table, lang=lang, validation=held_out, **settings, **overrides)
+    with progress("Deriving") as report, reporting(report):
+        text = derivation.render(form)
     emit(text, output)
 
 

@@ -111,7 +111,8 @@ class Scoring:
                 routes_gaps=routes_gaps,
                 side_weight=side_weight(self.sample, split.column, self.rules),
             )
-        if worked and len(split.counts) <= self.options.limits.worked_branches:
+        limits, classes = self.options.limits, sum(map(bool, self.sample.counts))
+        if worked and len(split.counts) <= limits.worked_branches and classes <= limits.classes:
             step = replace(step, working=self._calculation(candidate))
         return step
 

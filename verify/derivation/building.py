@@ -1,6 +1,6 @@
 """From a tree to all its steps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from verify.data.table import Case
@@ -8,11 +8,13 @@ from verify.derivation.nodes import node_step, stop_of
 from verify.derivation.numbering import Stages
 from verify.derivation.options import Options
 from verify.derivation.steps import Classification, Detail, NodeStep, Some, Steps, Visit
+from verify.errors import LimitError
 from verify.exact import Rational, exact
 from verify.formulas.syntax import Product, Sum
 from verify.trees.choosing import Stop
 from verify.trees.nodes import Position
 from verify.trees.predicting import Evaluation, Prediction, classify, evaluate
+from verify.trees.progress import Progress
 from verify.trees.quantities import Quantity
 from verify.trees.tree import Tree
 from verify.trees.working import Working, share
@@ -26,36 +28,33 @@ def derive_steps(
     held_out: tuple[int, ...] = (),
     validation: Sequence[Case] = (),
     case: Case | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Steps:
     """`validation` are the held-out rows to test the tree on, and `case` is a row to classify."""
     stages, most = Stages.of(tree), options.limits.pruning_steps
     trimmed = tree.trimming.steps if tree.trimming else ()
     pruned = tree.pruning.steps if tree.pruning else ()
-    whole = options.node is None and options.depth is None
     return Steps(
         tree,
         options,
         stages,
         held_out,
-        _nodes(stages, options, progress),
+        _nodes(stages, options),
         Some.first(trimmed, most, len(trimmed)),
         Some.first(pruned, most, len(pruned)),
-        _on_training_rows(tree) if whole else None,
+        _training(tree, options),
         evaluate(tree.root, validation) if validation else None,
         _classification(tree.root, case, options) if case else None,
     )
 
 
-def _nodes(
-    stages: Stages, options: Options, progress: Callable[[int, int], None]
-) -> Some[NodeStep]:
+def _nodes(stages: Stages, options: Options) -> Some[NodeStep]:
     wanted = _wanted(stages, options)
     limits = options.limits
     shown, terms, lines = wanted[: limits.nodes], 0, 0
     steps: list[NodeStep] = []
+    progress = Progress()
     for position in shown:
-        progress(len(steps), len(shown))
+        progress.advance(1 / len(shown))
         detail: Detail = "tables" if options.tables_only or terms >= limits.terms else "worked"
         steps.append(
             node_step(
@@ -98,13 +97,24 @@ def _was_scored(leaf: Position) -> bool:
     return stop in _AFTER_SCORING or (stop is Stop.NO_CANDIDATE and leaf.rules.mdl_correction)
 
 
-def _on_training_rows(tree: Tree) -> Evaluation:
+def _training(tree: Tree, options: Options) -> Evaluation | None:
+    try:
+        return _on_training_rows(tree, options.limits.voted_rows) if options.whole else None
+    except LimitError:  # a vote needs the long weights of a deep leaf; the rest can do without
+        if options.full:
+            raise
+        return None
+
+
+def _on_training_rows(tree: Tree, most_votes: int) -> Evaluation | None:
     """Growth has already sent each row to its leaves; only a shared-out row needs a vote."""
     table = tree.table
     labels: dict[int, str | None] = {}
     for leaf in (position for position in tree.root.walk() if not position.children):
         for row in leaf.sample.rows:
             labels[row] = None if row in labels else table.target.values[leaf.node.label]
+    if sum(label is None for label in labels.values()) > most_votes:
+        return None
     cases, predicted = [], []
     for row, weight in tree.sample.items():
         label = labels[row]

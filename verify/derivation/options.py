@@ -22,8 +22,10 @@ class Limits:
     """Once this many thresholds and groupings are listed, only the winners' are."""
     worked_attributes: int = 12
     attributes: int = 40
-    """In a node's table of candidates."""
+    """In the data, in a node's table of candidates and in a list of names."""
     worked_branches: int = 20
+    classes: int = 20
+    """In a sentence, a formula or the confusion matrix."""
     branches: int = 30
     alternatives: int = 20
     """Thresholds or groupings in one attribute's table."""
@@ -32,6 +34,8 @@ class Limits:
     table_rows: int = 40
     pruning_steps: int = 30
     drawn_nodes: int = 50
+    voted_rows: int = 300
+    """The training accuracy is left out if more rows than this end in several leaves."""
 
 
 NO_LIMITS = Limits(*(maxsize for _ in fields(Limits)))
@@ -60,6 +64,10 @@ class Options:
             )
         if self.depth is not None and (type(self.depth) is not int or self.depth < 0):
             raise InputError(f"depth must be a whole number from 0, not {self.depth!r}")
+
+    @property
+    def whole(self) -> bool:
+        return self.node is None and self.depth is None
 
     @property
     def limits(self) -> Limits:

@@ -10,6 +10,8 @@ from verify.trees.nodes import Position
 from verify.trees.predicting import classify
 from verify.trees.splits import Test
 
+MAX_WEIGHT_BITS = 2000
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -23,7 +25,8 @@ class Shape:
     test: Test | None
     label: int | None
     """None for an empty leaf, under rules that give it no class."""
-    counts: Counts
+    counts: Counts | None
+    """None where shared-out weights have too many digits to be worth working out."""
     state: Literal["kept", "collapsed", "pruned"] = "kept"
     """Pruning made a collapsed node a leaf, and took away the pruned nodes below it."""
     on_path: bool = False
@@ -84,7 +87,7 @@ def picture(
             position.branch,
             position.node.test,
             position.node.label if position.sample.rows or root.rules.label_empty else None,
-            position.sample.counts,
+            _counts(position) if parent is None or shapes[parent].counts else None,
             "pruned" if lost else "collapsed" if children and position in collapsed else "kept",
             position in path,
             0 if fits else sum(1 for _ in position.walk()) - 1,
@@ -92,3 +95,11 @@ def picture(
         shapes.append(shape)
     target = root.sample.table.target
     return Picture(tuple(shapes), tuple(target.values), target.name)
+
+
+def _counts(position: Position) -> Counts | None:
+    """A parent with long weights is not gone into: its children's would be twice as long."""
+    above = position.parent.sample.counts if position.parent else ()
+    if any(count.denominator.bit_length() > MAX_WEIGHT_BITS for count in above):
+        return None
+    return position.sample.counts

@@ -1,7 +1,7 @@
 """`verify.derive`."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -43,13 +43,10 @@ class Derivation:
     _held_out: tuple[int, ...]
     _validation: tuple[Case, ...]
     _case: Case | None
-    _progress: Callable[[int, int], None] = lambda done, total: None
 
     @cached_property
     def _steps(self) -> Steps:
-        return derive_steps(
-            self.tree, self._options, self._held_out, self._validation, self._case, self._progress
-        )
+        return derive_steps(self.tree, self._options, self._held_out, self._validation, self._case)
 
     def render(self, format: str = "md") -> str:
         """The working as "md", "html", "tex" or "json", or the tree as "text", "svg" or "dot"."""
@@ -69,10 +66,6 @@ class Derivation:
 
     def _repr_html_(self) -> str:
         return html.fragment(chapter(self._steps, self._lang))
-
-
-def with_progress(derivation: Derivation, progress: Callable[[int, int], None]) -> Derivation:
-    return replace(derivation, _progress=progress)
 
 
 def derive(

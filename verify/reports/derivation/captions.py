@@ -85,7 +85,7 @@ def node_caption(shape: Shape, picture: Picture, words: Words) -> list[str]:
     title = label_caption(shape, picture, words)
     if shape.test and not shape.is_leaf:
         title = shape.test.column.name + "?"
-    lines = [title, counts_text(shape.counts, picture.classes, words)]
+    lines = [title, contents_caption(shape, picture, words)]
     if shape.test and shape.is_leaf:
         lines.append(words.text("was", attribute=shape.test.column.name))
     if shape.hidden:
@@ -95,3 +95,7 @@ def node_caption(shape: Shape, picture: Picture, words: Words) -> list[str]:
 
 def label_caption(shape: Shape, picture: Picture, words: Words) -> str:
     return words.text("no class") if shape.label is None else picture.classes[shape.label]
+
+
+def contents_caption(shape: Shape, picture: Picture, words: Words) -> str:
+    return "…" if shape.counts is None else counts_text(shape.counts, picture.classes, words)

@@ -43,7 +43,7 @@ def outline(picture: Picture, words: Words) -> str:
 
 def _entry(name: str, shape: Shape, picture: Picture, words: Words) -> str:
     parts = [f"{name} → {captions.label_caption(shape, picture, words)}" if shape.is_leaf else name]
-    parts.append(f"({captions.counts_text(shape.counts, picture.classes, words)})")
+    parts.append(f"({captions.contents_caption(shape, picture, words)})")
     if shape.state == "pruned":
         parts.append(f"[{words.text('pruned')}]")
     if shape.hidden:

@@ -30,8 +30,11 @@ NO_MATHJAX = "tex2jax_ignore mathjax_ignore"
 # Every rule is under .verify, as a notebook shares its page with other output.
 _STYLE = """\
 .verify{box-sizing:border-box;max-width:58rem;margin:0 auto;padding:1rem 1.5rem 3rem;color:#1f2328;\
-background:#fff;font:16px/1.6 Charter,Georgia,'Noto Serif','Songti SC','Noto Serif CJK SC',serif;\
+background:#fff;--cjk:'Songti SC','Noto Serif CJK SC';\
+--text:Charter,Georgia,'Noto Serif','Liberation Serif','DejaVu Serif',var(--cjk),serif;\
+font:16px/1.6 var(--text);\
 font-variant-numeric:lining-nums;overflow-wrap:break-word}
+.verify:lang(zh){--text:var(--cjk),'Microsoft YaHei',serif;line-height:1.75}
 .verify h1,.verify h2,.verify h3{font-family:system-ui,'PingFang SC','Microsoft YaHei',\
 'Noto Sans CJK SC',sans-serif;line-height:1.3;font-weight:600;break-after:avoid}
 .verify h1{font-size:1.75em;margin:1em 0 .6em}
@@ -52,8 +55,7 @@ border-bottom:2px solid #24292f;font-variant-numeric:lining-nums tabular-nums}
 .verify .r{text-align:right;white-space:nowrap}
 .verify .marked{background:#fff6d6}
 .verify math{font-family:'Latin Modern Math','STIX Two Math','Cambria Math',math;font-size:1.08em}
-.verify mtext{font-family:Charter,Georgia,'Noto Serif','Songti SC','Noto Serif CJK SC',serif;\
-font-size:.92em}
+.verify mtext{font-family:var(--text);font-size:.92em}
 .verify .chains{display:grid;grid-template-columns:max-content max-content;gap:.8em 0;\
 align-items:baseline;padding:.3em 0 .3em 1em}
 .verify .chains>:nth-child(odd){text-align:right}

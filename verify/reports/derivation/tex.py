@@ -1,4 +1,4 @@
-"""A document as LaTeX, for XeLaTeX or LuaLaTeX with the packages of a usual TeX Live."""
+"""A document as LaTeX, for XeLaTeX with the packages of a usual TeX Live."""
 
 import re
 from collections.abc import Iterator
@@ -35,11 +35,13 @@ _TABLE_WIDTH = 96
 _POINTS_PER_PIXEL = 0.7
 MAX_DRAWN_WIDTH, MAX_DRAWN_HEIGHT = 1500, 1900
 """Pixels. A larger tree would shrink past legibility, and is set as an outline."""
-_EAST_ASIAN = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+_EAST_ASIAN = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uac00-\ud7af\uff00-\uffef]")
+_GREEK_OR_CYRILLIC = re.compile("[\u0370-\u052f]")
 _PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
 \usepackage[table]{xcolor}
 \usepackage{amsmath,array,booktabs,longtable,adjustbox,tikz}
 \allowdisplaybreaks
+\tracinglostchars=2
 \setcounter{secnumdepth}{0}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
@@ -56,14 +58,21 @@ def tex(document: Document) -> str:
     parts = [rf"\begin{{center}}\LARGE\bfseries {_line(document.title)}\end{{center}}"]
     parts += (text for block in document.blocks for text in _blocks(block, 0, words))
     body = "\n\n".join(parts)
-    fonts = r"\usepackage{fontspec}"
+    opening = ["% !TeX program = xelatex", r"\documentclass[a4paper]{article}"]
+    opening += (*_fonts(body, document.lang), _PREAMBLE + r"\begin{document}")
+    return "\n".join(opening) + f"\n\n{body}\n\n\\end{{document}}\n"
+
+
+def _fonts(body: str, lang: str) -> Iterator[str]:
+    yield r"\usepackage{fontspec}"
     if _EAST_ASIAN.search(body):
-        fonts = r"\usepackage[scheme=plain,fontset=fandol]{ctex}"
-        fonts += "\n" + r"\linespread{1.2}" * (document.lang == "zh")
-    return (
-        f"% !TeX program = xelatex\n\\documentclass[a4paper]{{article}}\n{fonts}\n{_PREAMBLE}"
-        f"\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
-    )
+        yield r"\usepackage[scheme=plain,fontset=fandol]{ctex}"
+        # Fandol comes with TeX Live, but lacks Korean and rare characters.
+        yield r"\IfFontExistsTF{Noto Serif CJK SC}{\setCJKmainfont{Noto Serif CJK SC}}{}"
+        western_quotes = r'\xeCJKDeclareCharClass{Default}{"201C,"201D,"2026}'
+        yield r"\linespread{1.2}" if lang == "zh" else western_quotes
+    if _GREEK_OR_CYRILLIC.search(body):
+        yield r"\IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}[Scale=0.88]}{}"
 
 
 def _blocks(block: Block, level: int, words: Words) -> Iterator[str]:
@@ -80,7 +89,7 @@ def _blocks(block: Block, level: int, words: Words) -> Iterator[str]:
         case Equations():
             yield r"\vspace{-\baselineskip}" + aligned(block, "align*", _FORMULA_WIDTH, web=False)
         case Grid():
-            yield _table(block)
+            yield from map(_table, _side_by_side(block))
         case Drawing():
             yield _tree(block.picture, words)
 
@@ -113,16 +122,35 @@ def _width(line: Line) -> float:
     )
 
 
+def _widths(grid: Grid) -> list[float]:
+    """Of the columns, with the space between them."""
+    return [max(map(_width, column)) + 2.4 for column in zip(grid.head, *grid.rows, strict=True)]
+
+
+def _side_by_side(grid: Grid) -> Iterator[Grid]:
+    """A table of very many columns in parts, each of which repeats the first column."""
+    widths = [min(width, _TABLE_WIDTH / 3) for width in _widths(grid)]
+    limit = _TABLE_WIDTH if sum(widths) > 1.5 * _TABLE_WIDTH else sum(widths) + 1
+    parts = [[0]]
+    for column in range(1, len(widths)):
+        if len(parts[-1]) > 1 and sum(widths[c] for c in (*parts[-1], column)) > limit:
+            parts.append([0])
+        parts[-1].append(column)
+    for part in parts:
+        head, *rows = (tuple(row[column] for column in part) for row in (grid.head, *grid.rows))
+        yield Grid(head, tuple(rows), "".join(grid.align[column] for column in part), grid.marked)
+
+
 def _table(grid: Grid) -> str:
     """It runs over pages. If it is too wide, its widest column wraps, or else it shrinks."""
     head, *rows = (" & ".join(map(_line, row)) + r" \\" for row in (grid.head, *grid.rows))
     rows = [r"\rowcolor{yellow!20}" * (n in grid.marked) + row for n, row in enumerate(rows)]
-    widths = [max(map(_width, column)) for column in zip(grid.head, *grid.rows, strict=True)]
+    widths = _widths(grid)
     columns = list(grid.align)
-    excess = sum(widths) + 2.4 * len(widths) - _TABLE_WIDTH
+    excess = sum(widths) - _TABLE_WIDTH
     widest = max(widths)
-    if 0 < excess <= widest - 18:
-        share = (widest - excess) / _TABLE_WIDTH
+    if 0 < excess <= widest - 20:
+        share = (widest - excess - 2.4) / _TABLE_WIDTH
         columns[widths.index(widest)] = (
             rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
         )

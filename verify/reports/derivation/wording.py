@@ -61,7 +61,3 @@ class Words:
         *rest, last = items
         comma = self._sentences["comma"]
         return self.text("and", rest=comma.join(rest), last=last) if rest else last
-
-    def named(self, names: Iterable[str]) -> str:
-        """A list of the user's names, in quotation marks where the language wants them."""
-        return self.listed(self.text("name", name=name) for name in names)

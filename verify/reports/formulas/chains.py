@@ -43,6 +43,10 @@ class Chain:
     corrected: Decimal | None = None
     """The correctly rounded value, where carrying rounded terms ended on another."""
 
+    def shortened(self) -> "Chain":
+        """Only the name and the result."""
+        return replace(self, steps=self.steps[-1:], closed=())
+
     @property
     def math(self) -> Math:
         """The whole chain on one line."""

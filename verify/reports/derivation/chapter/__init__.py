@@ -17,4 +17,8 @@ def chapter(steps: Steps, lang: str) -> Document:
         *pruning.sections(writer),
         *results.sections(writer),
     )
-    return Document(writer.words.line("title", table=steps.tree.table.name), blocks, lang)
+    table, words = steps.tree.table, writer.words
+    title = words.line("title", table=table.name)
+    if table.name == "table":  # it came from memory or a pipe, and has no name of its own
+        title = words.line("tree for", target=table.target.name)
+    return Document(title, blocks, lang)

@@ -158,9 +158,7 @@ def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Iterato
     ]
     if len(split.counts) > MAX_WORKED_PURE_BRANCHES:
         chains = [
-            replace(chain, steps=chain.steps[-1:])
-            if part.quantity in IMPURITIES and not part.value
-            else chain
+            chain.shortened() if part.quantity in IMPURITIES and not part.value else chain
             for part, chain in zip(working.workings, chains, strict=True)
         ]
     yield from writer.equations(chains)

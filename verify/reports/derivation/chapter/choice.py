@@ -1,7 +1,6 @@
 """The table of a node's candidates, the winner, and what broke a tie."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from verify.derivation.nodes import gain_of
 from verify.derivation.steps import AttributeStep, NodeStep
@@ -29,7 +28,7 @@ def blocks(writer: Writer, step: NodeStep) -> Iterator[Block]:
     for name, obstacle in step.obstacles:
         kinds.setdefault(obstacle, []).append(name)
     lines = [
-        words.line(kind, names=words.named(names), n=len(names)) for kind, names in kinds.items()
+        words.line(kind, names=writer.named(names), n=len(names)) for kind, names in kinds.items()
     ]
     if step.children:
         lines += _verdict(writer, step, step.summary.position.decision)
@@ -41,12 +40,10 @@ def _mean(writer: Writer, step: NodeStep, mean: Working) -> Iterator[Block]:
     words = writer.words
     lines = [words.line("mean")]
     if apart := [a.candidate.attribute for a in step.attributes if not a.candidate.in_mean]:
-        lines.append(words.line("out of mean", names=words.named(apart), n=len(apart)))
+        lines.append(words.line("out of mean", names=writer.named(apart), n=len(apart)))
     yield Paragraph(words.join(lines))
     chain = writer.chain(mean, writer.names, named=False, closed=False)
-    yield from writer.equations(
-        [replace(chain, steps=chain.steps[-1:]) if step.attributes.left_out else chain]
-    )
+    yield from writer.equations([chain.shortened() if step.attributes.left_out else chain])
 
 
 def _score(attribute: AttributeStep, quantity: Quantity) -> Working:
@@ -100,7 +97,7 @@ def _verdict(writer: Writer, step: NodeStep, decision: Decision) -> Iterator[Lin
     key = "only one" if len(decision.candidates) == 1 else "wins"
     if len(decision.tied) > 1:
         key = "tie by wish" if winner.attribute in writer.rules.prefer else "tie by order"
-    names = words.named(candidate.attribute for candidate in decision.tied)
+    names = writer.named(candidate.attribute for candidate in decision.tied)
     yield words.line(
         key, name=winner.attribute, names=names, best=best, chosen=Strong(winner.attribute)
     )

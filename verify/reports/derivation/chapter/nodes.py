@@ -30,7 +30,8 @@ def _node(writer: Writer, step: NodeStep) -> Iterator[Block]:
     yield Paragraph(_contents(writer, summary.group) if summary.group.rows else words.line("empty"))
     if step.impurity:
         chain = writer.chain(step.impurity, writer.names, logs=step.worked, closed=step.worked)
-        yield from writer.equations([chain])
+        many = sum(map(bool, summary.group.counts)) > writer.limits.classes
+        yield from writer.equations([chain.shortened() if many else chain])
     yield from filter(None, (attributes.section(writer, a) for a in step.attributes))
     ending = list(choice.blocks(writer, step))
     if step.worked and (step.attributes.left_out or not all(a.working for a in step.attributes)):

@@ -34,6 +34,8 @@ def data(writer: Writer) -> Section:
     blocks: list[Block] = [Paragraph(reading), _table(writer)]
     if len(table) > writer.limits.table_rows:
         blocks.append(writer.cut("table cut", shown=writer.limits.table_rows, total=len(table)))
+    if (total := len(table.attributes)) > writer.limits.attributes:
+        blocks.append(writer.cut("columns cut", shown=writer.limits.attributes, total=total))
     if steps.held_out:
         training = writer.ids(steps.tree.sample.row_ids())
         held_out = writer.ids([table.row_id(row) for row in steps.held_out])
@@ -46,7 +48,11 @@ def data(writer: Writer) -> Section:
 def _table(writer: Writer) -> Grid:
     table, words = writer.table, writer.words
     id_name = table.ids.name if table.ids else words.text("row")
-    columns = [c for c in (*table.attributes, table.target) if not table.ids or c.name != id_name]
+    columns = [
+        c
+        for c in (*table.attributes[: writer.limits.attributes], table.target)
+        if not table.ids or c.name != id_name
+    ]
     weights, gap = table.weights, next(filter(None, table.reading.gap_marks), "?")
     head = [id_name, *(column.name for column in columns)]
     align = "r" + "".join("r" if isinstance(column, Continuous) else "l" for column in columns)
@@ -89,7 +95,7 @@ def method(writer: Writer) -> Section:
     conventions = (*_splits(writer), *_gaps(writer, gaps), *_limits(writer))
     blocks = (
         Paragraph(words.join(opening)),
-        Equations(tuple(definitions(writer, gaps and rules.missing == "share"))),
+        Equations(tuple(definitions(writer, gaps and rules.gap_rows == "share"))),
         Bullets((*conventions, words.line(rounding, n=writer.options.places))),
     )
     return Section(words.line("method"), blocks)
@@ -134,7 +140,7 @@ def _splits(writer: Writer) -> Iterator[Line]:
 
 def _gaps(writer: Writer, gaps: bool) -> Iterator[Line]:
     words, rules = writer.words, writer.rules
-    shared = gaps and rules.missing == "share"
+    shared = gaps and rules.gap_rows == "share"
     if shared:
         known = Formula(Names(writer.options.notation, known=True).rows())
         sentences = [words.line("share", known=known, rho=Formula(writer.names.of(Quantity.RHO)))]

@@ -53,6 +53,8 @@ def sections(writer: Writer) -> Iterator[Section]:
     for key, evaluation in (("on training", steps.training), ("on validation", steps.validation)):
         if evaluation:
             yield Section(writer.words.line(key), tuple(_accuracy(writer, evaluation)))
+        elif key == "on training" and writer.options.whole:
+            yield Section(writer.words.line(key), (writer.cut("training cut"),))
     if steps.classification:
         blocks = _classification(writer, steps.classification)
         yield Section(writer.words.line("classifying"), tuple(blocks))
@@ -81,7 +83,7 @@ def _accuracy(writer: Writer, evaluation: Evaluation) -> Iterator[Block]:
         ids=writer.ids(wrong),
         accuracy=writer.accuracy(evaluation),
     )
-    if len(writer.classes) > writer.limits.branches:
+    if len(writer.classes) > writer.limits.classes:
         yield from (Paragraph(result), writer.cut("confusion cut", n=len(writer.classes)))
         return
     yield Paragraph(words.join([result, words.line("confusion")]))
@@ -101,7 +103,7 @@ def _classification(writer: Writer, step: Classification) -> Iterator[Block]:
     given = [f"{name} = {_value(cell)}" for name, cell in values.items() if cell is not None]
     lines = [words.line("new row", cells=words.listed(given))] if given else []
     if gaps := [name for name, cell in values.items() if cell is None]:
-        lines.append(words.line("new row gaps", names=words.named(gaps), n=len(gaps)))
+        lines.append(words.line("new row gaps", names=writer.named(gaps), n=len(gaps)))
     yield Paragraph(words.join(lines))
     yield Bullets(tuple(_visit(writer, step, visit) for visit in step.visits))
     if step.visits.left_out:
@@ -111,12 +113,13 @@ def _classification(writer: Writer, step: Classification) -> Iterator[Block]:
         chains = []
         for vote, label in zip(step.votes, writer.classes, strict=True):
             worked = chain(vote, writer.names, writer.options.places)
-            shown = worked.steps[-1:] if step.visits.left_out else worked.steps
             name = boxes.call(boxes.word("Vote"), boxes.text(label))
-            chains.append(replace(worked, name=name, steps=shown))
+            chains.append(
+                replace(worked.shortened() if step.visits.left_out else worked, name=name)
+            )
         yield from writer.equations(chains)
     tied = len(prediction.tied) > 1
-    lines = [words.line("tied votes", labels=words.named(prediction.tied))] if tied else []
+    lines = [words.line("tied votes", labels=writer.named(prediction.tied))] if tied else []
     lines += [words.line("classified", label=Strong(prediction.label)), words.line("marked path")]
     yield Paragraph(words.join(lines))
     most = writer.limits.drawn_nodes

@@ -69,11 +69,19 @@ class Writer:
     def counts(self, counts: Sequence[Rational]) -> str:
         """For a sentence. Of many classes, those without rows are left out."""
         few = len(counts) <= captions.MAX_CLASSES_IN_CAPTION
+        pairs = [(label, n) for label, n in zip(self.classes, counts, strict=True) if n or few]
+        if len(pairs) > self.limits.classes:
+            return self.words.text("many classes", n=len(pairs))
         return self.words.listed(
-            self.words.text("of class", n=self.weight(count), label=label)
-            for label, count in zip(self.classes, counts, strict=True)
-            if count or few
+            self.words.text("of class", n=self.weight(n), label=label) for label, n in pairs
         )
+
+    def named(self, names: Iterable[str]) -> str:
+        """A list of the user's names, each in quotation marks."""
+        quoted = [self.words.text("name", name=name) for name in names]
+        most = self.limits.attributes
+        rest = [self.words.text("others", n=len(quoted) - most)] if len(quoted) > most else []
+        return self.words.listed([*quoted[:most], *rest])
 
     def label_tie(self, position: Position) -> Line:
         """What broke a tie for the node's majority, if there was one."""
@@ -81,7 +89,7 @@ class Writer:
         if not tied:
             return ()
         preferred = self.classes[position.node.label] == self.rules.prefer_label
-        names = self.words.named(self.classes[code] for code in tied)
+        names = self.named(self.classes[code] for code in tied)
         return self.words.line(
             f"label {'preferred' if preferred else self.rules.label_ties}", labels=names
         )
