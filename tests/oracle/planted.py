@@ -1,10 +1,9 @@
 """A small tree learner in floats that shares no code with verify, and faults to plant in it."""
 
+from array import array
 from dataclasses import dataclass
 from itertools import pairwise
 from math import isnan, log, log2
-
-import numpy as np
 
 # Each fault, with the rules and the kind of attribute that a library which had it works with.
 FAULTS = {
@@ -51,7 +50,7 @@ class Learner:
 
     def __call__(self, X, y, weights=None):
         if self.rules == "sklearn":
-            X = np.array(X, dtype=np.float32).tolist()
+            X = [array("f", row).tolist() for row in X]
         self.X, self.classes, self.leaked = X, sorted(set(y)), 0
         rows = list(zip(X, y, weights or [1] * len(y), strict=True))
         return self.grow(rows, None, self.counts(rows))

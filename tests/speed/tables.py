@@ -34,7 +34,7 @@ _OVERRIDES = {
     "precision": ["float32", "float64"],
     "min_gap": [0, "1/4"],
     "threshold": ["midpoint", "table-value", "lower"],
-    "missing": ["share", "best-side"],
+    "gap_rows": ["share", "best-side"],
     "class_weight": ["balanced", "c0=3"],
     "min_split_rows": [5],
     "min_leaf_rows": [2, 3],

@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
-from verify.cli.output import emit, output_option
+from verify.cli.output import emit, output_option, progress
 from verify.cli.rule_options import rule_options
 from verify.cli.table_options import load_table, table_options
 from verify.errors import InputError, VerifyError
 from verify.face.judging import judge_given
 from verify.oracle.importers import read_tree_file
 from verify.reports.judging import judgement_json, judgement_markdown, judgement_text
+from verify.trees.progress import reporting
 
 _WRITERS = {"text": judgement_text, "md": judgement_markdown, "json": judgement_json}
 
@@ -48,9 +49,10 @@ def command(
     table = load_table(data, table_options)
     rows = None if train is None else train.replace(",", " ").split()
     given = read_tree_file(tree, table)
-    judgement = judge_given(
-        given, table, rules, overrides, strict=strict, pruned=pruned, train=rows
-    )
+    with progress("Judging") as bar, reporting(bar):
+        judgement = judge_given(
+            given, table, rules, overrides, strict=strict, pruned=pruned, train=rows
+        )
     emit(_WRITERS[form](judgement), output)
     if judgement.vacuous:
         raise VerifyError("none of the tree's choices could be judged")

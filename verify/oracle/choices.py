@@ -109,7 +109,7 @@ def _inadmissible(place: Place, split: Split, rules: Rules) -> Reason | None:
     if twin(split, (other for other, _ in possible_splits(sample, column, rules)), sample):
         return Reason.TOO_SMALL
     routed = split.test.gap_branch is not None
-    if routed != (rules.missing == "best-side") and GAP in sample.counts_by_code(column):
+    if routed != (rules.gap_rows == "best-side") and GAP in sample.counts_by_code(column):
         return Reason.GAPS
     return Reason.TOO_CLOSE if isinstance(split.test, Cut) else Reason.SHAPE
 

@@ -101,13 +101,13 @@ class Shape:
         if rows > MAX_ROWS:
             raise LimitError(f"generated tables are limited to {MAX_ROWS} rows")
         usual: Kinds = "continuous" if rules.name == "sklearn" else "both"
-        if not rules.continuous and kinds not in (None, "nominal"):
+        if not rules.cut_continuous and kinds not in (None, "nominal"):
             raise InputError(f"the {rules.name} rules take nominal attributes only")
-        if gaps and rules.missing == "refuse":
+        if gaps and rules.gap_rows == "refuse":
             raise InputError(f"the {rules.name} rules take no missing values")
         return cls(
-            kinds or (usual if rules.continuous else "nominal"),
-            rules.missing != "refuse" if gaps is None else gaps,
+            kinds or (usual if rules.cut_continuous else "nominal"),
+            rules.gap_rows != "refuse" if gaps is None else gaps,
             rules.use_weights if weights is None else weights,
             rows,
         )

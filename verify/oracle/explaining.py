@@ -17,8 +17,8 @@ from verify.trees.rules import RULE_SETS, Rules
 from verify.trees.trimming import trims
 
 MAX_EXPLAINED_CELLS = 3_000
-"""Rows × attributes, added over the nodes on which other conventions are tried."""
-_UNTRIED = ("name", "label_ties", "continuous", "use_weights")
+"""(Rows + 5) × attributes, added over the nodes on which other conventions are tried."""
+_UNTRIED = ("name", "label_ties", "cut_continuous", "use_weights")
 """No node can turn right by these: they refuse a table, weigh it anew or break a tie."""
 _NUMBERS: dict[str, tuple[object, ...]] = {
     "min_weight": (Fraction(0), Fraction(2)),
@@ -37,12 +37,13 @@ def explained(layout: Layout, rules: Rules, found: Found) -> dict[int, tuple[Fin
     suspects = [i for i, findings in found.items() if any(map(_is_suspect, findings))]
     if not suspects:
         return dict(found)
-    tried = _affordable(layout, [*suspects, *(i for i in found if i not in suspects)])
+    tried = _affordable(layout, list(dict.fromkeys([*suspects, *found])))
     scenes = {index: Scene(layout, index, rules) for index in tried}
     wrong = {index: _wrong_aspects(found[index]) for index in tried}
     causes: dict[tuple[int, str], list[Cause]] = {}
     if any(wrong.values()):
         ranked = [*_conventions(layout, rules, wrong, len(found)), *_faults(scenes, found, rules)]
+        # Those that mend the most come first; among equals, conventions before faults.
         for cause, mended in sorted(ranked, key=lambda pair: -len(pair[1])):
             for key in mended:
                 causes.setdefault(key, []).append(cause)
@@ -64,10 +65,32 @@ def _wrong_aspects(findings: tuple[Finding, ...]) -> set[str]:
     return {f.aspect for f in findings if _is_suspect(f) and f.aspect != "figure"}
 
 
+def _is_right_split(finding: Finding) -> bool:
+    return finding.aspect == "split" and finding.verdict in (Verdict.BEST, Verdict.TIED)
+
+
+def refutes(layout: Layout, rules: Rules, found: Found, cause: Cause) -> bool:
+    """Whether another tree of the same program has a right node that the cause would change."""
+    try:
+        if cause.kind == "fault":
+            fits = dict(choice_faults(rules, layout.root.table)).get(cause.name)
+            right = (i for i, findings in found.items() if _is_right_split(findings[0]))
+            return fits is not None and not all(fits(Scene(layout, i, rules)) for i in right)
+        other = RULE_SETS[cause.name] if cause.kind == "rules" else _with(rules, cause)
+        after = judge_nodes(layout, other, layout.walk())
+    except VerifyError:
+        return False
+    return any(_wrong_aspects(after[i]) and not _wrong_aspects(found[i]) for i in after)
+
+
+def _with(rules: Rules, convention: Cause) -> Rules:
+    return replace(rules, **{convention.name: convention.value})  # type: ignore[arg-type]
+
+
 def _affordable(layout: Layout, indices: list[int]) -> list[int]:
     chosen, cells = [], 0
     for index in indices[:MAX_EXPLAINED_CELLS]:
-        size = (len(layout.sample(index).rows) + 1) * len(layout.root.table.attributes)
+        size = (len(layout.sample(index).rows) + 5) * len(layout.root.table.attributes)
         if cells + size <= MAX_EXPLAINED_CELLS:
             chosen.append(index)
             cells += size
@@ -87,12 +110,12 @@ def _alternatives(layout: Layout, rules: Rules, deepest: int) -> Iterator[tuple[
         for value in values if rule.name not in _UNTRIED else ():
             try:
                 if value != current:
-                    other = replace(rules, **{rule.name: value})  # type: ignore[arg-type]
-                    yield Cause("convention", rule.name, value), other
+                    cause = Cause("convention", rule.name, value)
+                    yield cause, _with(rules, cause)
             except VerifyError:
                 continue  # the two conventions do not go together
     for name, other in RULE_SETS.items():
-        if name != rules.name and other.continuous and layout.tree.rules is None:
+        if name != rules.name and other.cut_continuous and layout.tree.rules is None:
             yield Cause("rules", name), other
 
 
@@ -100,7 +123,7 @@ def _conventions(
     layout: Layout, rules: Rules, wrong: Mapping[int, set[str]], size: int
 ) -> Iterator[tuple[Cause, list[tuple[int, str]]]]:
     failing = [index for index, aspects in wrong.items() if aspects]
-    deepest = max(len(layout.ancestors(index)) for index in wrong)
+    deepest = max(layout.place(index).depth for index in wrong)
     seen: list[list[tuple[int, str]]] = []
     for cause, other in _alternatives(layout, rules, deepest):
         if trims(other) and (len(wrong) < size or layout.shortcut):
@@ -126,11 +149,11 @@ def _faults(
 ) -> Iterator[tuple[Cause, list[tuple[int, str]]]]:
     choices = {i: found[i][0] for i in scenes if found[i][0].aspect in ("split", "leaf")}
     failing = [i for i, choice in choices.items() if choice.verdict is Verdict.WRONG]
-    right = [i for i, choice in choices.items() if choice.verdict in (Verdict.BEST, Verdict.TIED)]
-    for name, fits in choice_faults(rules):
+    right = [i for i in choices if _is_right_split(choices[i])]
+    for name, fits in choice_faults(rules, next(iter(scenes.values())).layout.root.table):
         try:
             mended = [(i, str(choices[i].aspect)) for i in failing if fits(scenes[i])]
-            if mended and all(fits(scenes[i]) for i in right if choices[i].given):
+            if mended and all(fits(scenes[i]) for i in right):
                 yield Cause("fault", name), mended
         except VerifyError:
             continue  # a limit stands in the way

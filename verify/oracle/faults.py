@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from verify.data.table import GAP, Continuous
+from verify.data.table import GAP, Continuous, Table
 from verify.exact import Exact, exact, in_base
 from verify.oracle.allowance import sums_are_exact
 from verify.oracle.choices import decision_at, twin
@@ -53,8 +53,12 @@ class Scene:
         by_code = self.layout.sample(self.index).counts_by_code(split.column)
         return {code: counts for code, counts in by_code.items() if code != GAP}
 
-    def follows_without(self, skipped: Callable[["Scene", Split], bool]) -> bool:
-        """Whether the node is what a program does that overlooks these splits."""
+    def follows_without(
+        self, skipped: Callable[["Scene", Split], bool], always: bool = True
+    ) -> bool:
+        """Whether the node is what a program does that overlooks these splits, or some of them."""
+        if always and self.chosen and skipped(self, self.chosen):
+            return False
         kept = ([s for s in o if s is self.chosen or not skipped(self, s)] for o in self.offers)
         decision = rank([c for o in kept if (c := best_of(o, self.rules))], self.rules)
         if decision.winner is None:
@@ -82,7 +86,7 @@ def _constant_but_for_gaps(scene: Scene, split: Split) -> bool:
 
 
 def _beside_repeats(scene: Scene, split: Split) -> bool:
-    if not isinstance(split.test, Cut):
+    if not isinstance(split.test, Cut) or split.test.unbounded:
         return False
     by_code = scene.known_counts(split)
     sides = [[code for code in by_code if split.test.branch_of(code) == side] for side in (0, 1)]
@@ -96,14 +100,14 @@ def _has_pure_child(scene: Scene, split: Split) -> bool:
 def _end_cut(side: int) -> Callable[[Scene, Split], bool]:
     def is_end(scene: Scene, split: Split) -> bool:
         sides = [split.test.branch_of(code) for code in scene.known_counts(split)]
-        return isinstance(split.test, Cut) and sides.count(side) == 1
+        return isinstance(split.test, Cut) and not split.test.unbounded and sides.count(side) == 1
 
     return is_end
 
 
 def _unweighted(scene: Scene, split: Split) -> Exact:
     parts = [impurity(counts, scene.rules) for counts in split.counts if any(counts)]
-    return -sum(parts, exact(0)) / len(parts)
+    return (impurity(split.known, scene.rules) - sum(parts, exact(0)) / len(parts)) * split.rho
 
 
 def _carried_split_info(scene: Scene, split: Split) -> Exact:
@@ -122,20 +126,20 @@ def _inflated(scene: Scene, split: Split) -> Exact:
     return impurity(sample.counts, scene.rules) - sum(parts, exact(0))
 
 
-def choice_faults(rules: Rules) -> Iterator[tuple[str, Callable[[Scene], bool]]]:
+def choice_faults(rules: Rules, table: Table) -> Iterator[tuple[str, Callable[[Scene], bool]]]:
     """Each fault that changes what is chosen, with the test of whether a node fits it."""
     if rules.criterion == "gain-ratio":
         yield "gain-not-ratio", lambda scene: scene.follows_score(lambda _, split: split.gain)
         yield "split-info-not-reset", lambda scene: scene.follows_score(_carried_split_info, True)
-    if rules.missing == "best-side":
+    if rules.gap_rows == "best-side":
         yield "constant-with-gaps", lambda scene: scene.follows_without(_constant_but_for_gaps)
-    else:
+    elif any(column.gaps() for column in table.attributes):
         yield "gaps-inflate-gain", lambda scene: scene.follows_score(_inflated)
     yield "children-unweighted", lambda scene: scene.follows_score(_unweighted)
     yield "pure-child-rejected", lambda scene: scene.follows_without(_has_pure_child)
     yield "first-cut-skipped", lambda scene: scene.follows_without(_end_cut(0))
     yield "last-cut-skipped", lambda scene: scene.follows_without(_end_cut(1))
-    yield "repeats-skipped", lambda scene: scene.follows_without(_beside_repeats)
+    yield "repeats-skipped", lambda scene: scene.follows_without(_beside_repeats, always=False)
 
 
 def plain_faults(scene: Scene, finding: Finding) -> Iterator[str]:
@@ -170,7 +174,7 @@ def _figure_faults(scene: Scene, finding: Finding) -> Iterator[str]:
         others = (layout.sample(c).counts for c in layout.children(parent) if c != scene.index)
         guesses["parent-minus-left"] = whole - sum((impurity(c, rules) for c in others), exact(0))
     for splits in scene.offers if figure.kind == "score" else ():
-        if splits[0].column.name == figure.subject and true is not None:
+        if splits[0].column.name == figure.subject:
             guesses["gaps-inflate-gain"] = max(_inflated(scene, split) for split in splits)
             if rules.criterion == "gini":
                 guesses["gini-index"] = min(s.measure(Quantity.GINI_INDEX, rules) for s in splits)
@@ -179,5 +183,5 @@ def _figure_faults(scene: Scene, finding: Finding) -> Iterator[str]:
     ]
     yield from fitting
     has_gaps = any(column.gaps() for column in layout.root.table.attributes)
-    if has_gaps and rules.missing == "best-side" and figure.kind != "score":
+    if has_gaps and rules.gap_rows == "best-side" and figure.kind != "score":
         yield "gap-count-leaks"

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import ClassVar
 
 from verify.data.table import Table
-from verify.oracle.explaining import explained
-from verify.oracle.findings import Finding, Reason, Verdict
+from verify.oracle.explaining import explained, refutes
+from verify.oracle.findings import Cause, Finding, Reason, Verdict
 from verify.oracle.given import GivenTree
 from verify.oracle.judging import check_same_rows, judge_nodes
 from verify.oracle.layout import Layout
+from verify.trees.progress import Progress
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.screening import bulk_pays
@@ -144,6 +145,20 @@ class Judgement:
         return f"<Judgement {'ok' if self.ok else 'failed'} by {self.rules.name} rules: {counts}>"
 
 
+def corroborated(judgement: Judgement, others: Sequence[Judgement]) -> Judgement:
+    """Without the causes that other trees of the same program rule out."""
+
+    @cache
+    def stands(cause: Cause) -> bool:
+        return not any(refutes(o._layout, o.rules, o._found, cause) for o in others)
+
+    found = {
+        index: tuple(replace(f, causes=tuple(filter(stands, f.causes))) for f in findings)
+        for index, findings in judgement._found.items()
+    }
+    return replace(judgement, _found=found)
+
+
 def _gravest(findings: tuple[Finding, ...]) -> Verdict:
     return max((finding.verdict for finding in findings), key=_GRAVITY.__getitem__)
 
@@ -164,7 +179,7 @@ def judge_tree(
         indices = [index for index, status in enumerate(screened) if not status]
     else:
         indices = layout.walk()
-    found = judge_nodes(layout, rules, indices, pruned)
+    found = judge_nodes(layout, rules, indices, pruned, Progress())
     if explain:
         found = explained(layout, rules, found)
     if not screened:

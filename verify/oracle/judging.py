@@ -14,6 +14,7 @@ from verify.oracle.findings import Aspect, Finding, Reason, Verdict
 from verify.oracle.layout import Layout
 from verify.oracle.trimmed import after_trimming
 from verify.trees.choosing import Decision
+from verify.trees.progress import Progress
 from verify.trees.rules import Rules
 from verify.trees.trimming import trims
 
@@ -45,14 +46,22 @@ def check_same_rows(layout: Layout) -> None:
 
 
 def judge_nodes(
-    layout: Layout, rules: Rules, indices: Collection[int], pruned: bool = False
+    layout: Layout,
+    rules: Rules,
+    indices: Collection[int],
+    pruned: bool = False,
+    progress: Progress | None = None,
 ) -> dict[int, tuple[Finding, ...]]:
     """The findings at these nodes, each beginning with the one on its split or leaf.
 
     Rules that prune need all the nodes.
     """
     decisions: dict[int, Decision] = {}
-    growth = {index: _growth(layout, index, rules, decisions) for index in indices}
+    growth = {}
+    for index in indices:
+        growth[index] = _growth(layout, index, rules, decisions)
+        if progress:
+            progress.advance(1 / len(indices))
     whole: tuple[Finding, ...] = ()
     if trims(rules):
         growth, whole = _with_pruning(layout, rules, growth)

@@ -43,6 +43,7 @@ class Layout:
         """Gives any node's rows and parent without a walk from the root."""
         self._nodes: dict[int, GivenNode] = {}
         self._samples = {0: root}
+        self._ways: dict[int, tuple[int, frozenset[str]]] = {0: (0, frozenset())}
         self._bindings: dict[int, Binding | Finding | None] = {}
 
     def node(self, index: int) -> GivenNode:
@@ -97,8 +98,21 @@ class Layout:
             self._samples.update(zip(binding.children, parts, strict=True))
 
     def place(self, index: int) -> Place:
-        above = [self.node(ancestor).column for ancestor in self.ancestors(index)]
-        return Place(self.sample(index), len(above), frozenset(c.name for c in above if c))
+        return Place(self.sample(index), *self._way(index))
+
+    def _way(self, index: int) -> tuple[int, frozenset[str]]:
+        """A node's depth, and the attributes tested above it."""
+        unknown = []
+        while index not in self._ways:
+            unknown.append(index)
+            index = self.parent(index)
+        depth, used = self._ways[index]
+        for below in reversed(unknown):
+            column = self.node(index).column
+            assert column
+            depth, used, index = depth + 1, used | {column.name}, below
+            self._ways[below] = depth, used
+        return depth, used
 
     def path(self, index: int) -> tuple[str, ...]:
         line = self.ancestors(index)
@@ -155,6 +169,8 @@ def _bind_cut(node: GivenNode, column: Continuous, rules: Rules) -> Binding:
     threshold = stated.value
     if not single:
         threshold = _as_in_table(column, threshold, stated.slack)
+    elif abs(threshold) < 2**128:
+        threshold = Fraction(float(threshold))  # the double that these digits name
     if (
         node.strict
         and values[min(below := bisect_left(values, threshold), len(values) - 1)] == threshold

@@ -10,7 +10,7 @@ from verify.errors import InputError, LimitError, VerifyError
 from verify.oracle.examples import Example, Shape, examples
 from verify.oracle.findings import Verdict
 from verify.oracle.importers import read_tree
-from verify.oracle.judgement import Judgement, judge_tree
+from verify.oracle.judgement import Judgement, corroborated, judge_tree
 from verify.oracle.settling import settle_rules
 from verify.oracle.shrinking import shrink, simpler_examples
 from verify.trees.preparing import root_sample
@@ -18,6 +18,7 @@ from verify.trees.rules import Rules, rule_set
 
 MAX_STALLS = 6
 """Each stall costs a whole timeout, so shrinking ends after this many."""
+_WITNESSES = 40
 _SMALL_ENOUGH = 10
 """Rows. Above this, a smaller table is welcome even if it shows another symptom."""
 Mishap: TypeAlias = Literal["crash", "stall", "nonsense", "error", "unrepeatable"]
@@ -110,6 +111,9 @@ def search(
         result = _trial(learner, example, plan)
         if isinstance(result, Failure):
             failure = _smallest(learner, result, plan, worked=bool(passed))
+            if failure.judgement is not None and not failure.mishap:
+                judgement = corroborated(failure.judgement, _witnesses(learner, plan))
+                failure = Failure(failure.example, judgement)
             return Outcome(plan, passed, skipped, counts, failure, len(example.rows))
         if result is None or result.vacuous:
             skipped += 1
@@ -136,6 +140,18 @@ def _trial(
     except (InputError, LimitError) as error:
         return Failure(example, mishap=Misbehaved("nonsense", str(error)))
     return judgement if judgement.ok else Failure(example, judgement)
+
+
+def _witnesses(learner: Learner, plan: Plan) -> list[Judgement]:
+    """More of the program's trees: a shrunk table is so small that many causes fit it."""
+    found = []
+    for example in examples(plan.shape, plan.seed, _WITNESSES):
+        result = _trial(learner, example, plan)
+        if isinstance(result, Failure) and result.kind == "stall":
+            break
+        if (judgement := result.judgement if isinstance(result, Failure) else result) is not None:
+            found.append(judgement)
+    return found
 
 
 def _smallest(learner: Learner, first: Failure, plan: Plan, worked: bool) -> Failure:

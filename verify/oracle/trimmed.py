@@ -10,12 +10,11 @@ from verify.oracle.allowance import allowance, nudged
 from verify.oracle.choices import decision_at
 from verify.oracle.findings import Finding, Reason, Verdict
 from verify.oracle.layout import Binding, Layout, Place
-from verify.trees.choosing import Decision, weighted_decrease
-from verify.trees.growing import grow_nodes
-from verify.trees.nodes import Position
+from verify.trees.choosing import weighted_decrease
+from verify.trees.nodes import Position, build
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
-from verify.trees.splits import Split
+from verify.trees.splits import Split, Test
 from verify.trees.trimming import trim
 
 Growth: TypeAlias = Mapping[int, Finding]
@@ -46,13 +45,15 @@ def _key(sample: Sample) -> object:
 
 def _regrown(place: Place, rules: Rules, ties: Mapping[object, Split] | None = None) -> Position:
     """What the rules leave of a tree grown from these rows, taking `ties` where they occur."""
-    if rules.max_depth is not None:
-        rules = replace(rules, max_depth=max(0, rules.max_depth - place.depth))
 
-    def pick(sample: Sample, decision: Decision) -> Split | None:
-        return ties.get(_key(sample)) if ties else None
+    def expand(here: Place) -> tuple[int, Test | None, list[Place]]:
+        if (winner := decision_at(here, rules).winner) is None:
+            return 0, None, []
+        test = (ties.get(_key(here.sample), winner.split) if ties else winner.split).test
+        used = here.used | {test.column.name}
+        return 0, test, [Place(part, here.depth + 1, used) for part in here.sample.divide(test)]
 
-    grown = grow_nodes(place.sample, rules, pick if ties else None)
+    grown = build(place, expand)
     return Position(trim(Position(grown, rules, place.sample)).nodes, rules, place.sample)
 
 
@@ -104,8 +105,10 @@ def _align(
 
 def _agreed(finding: Finding, position: Position) -> Finding:
     better = position.split if position.children else None
-    if finding.verdict in _RIGHT or finding.verdict is Verdict.ROUNDING:
-        return replace(finding, better=better) if finding.verdict in _RIGHT else finding
+    if finding.verdict in _RIGHT:
+        return replace(finding, better=better)
+    if finding.verdict is Verdict.ROUNDING and better:
+        return finding
     reason = Reason.RAISED if better else Reason.PRUNED
     return Finding(Verdict.BEST, "pruning", reason, finding.given, better)
 
@@ -153,7 +156,8 @@ def _cut_back(place: Place, rules: Rules, finding: Finding, decrease: Exact) -> 
         return replace(finding, verdict=Verdict.ROUNDING)
     if decrease <= tight.ccp_alpha:
         for position in kept.walk():
-            here = Place(position.sample, place.depth + position.depth, place.used)
+            used = place.used | {test.column.name for test, _ in position.steps()}
+            here = Place(position.sample, place.depth + position.depth, used)
             if position.children and sum(len(c.splits) for c in decision_at(here, rules).tied) > 1:
                 return replace(finding, verdict=Verdict.UNDECIDABLE, excuse="ties")
     return finding

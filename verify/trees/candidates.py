@@ -72,7 +72,7 @@ def possible_splits(sample: Sample, column: Column, rules: Rules) -> Iterator[_S
     """Every split, however small its branches."""
     by_code = sample.counts_by_code(column)
     present = [code for code in by_code if code != GAP]
-    best_side = rules.missing == "best-side"
+    best_side = rules.gap_rows == "best-side"
     if len(by_code if best_side else present) < 2:
         return
     rows: Counter[int] = Counter()

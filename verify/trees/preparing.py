@@ -29,12 +29,12 @@ def root_sample(table: Table, rules: Rules, rows: Sequence[int] | None = None) -
 
 def _refuse_unfit(table: Table, rules: Rules, rows: Sequence[int]) -> None:
     for column in table.attributes:
-        if not rules.continuous and isinstance(column, Continuous):
+        if not rules.cut_continuous and isinstance(column, Continuous):
             raise InputError(
                 f"the {rules.name} rules take nominal attributes only, and {column.name} is "
                 "continuous: name it in --nominal or --ignore"
             )
-        if rules.missing == "refuse":
+        if rules.gap_rows == "refuse":
             for row in rows:
                 if column.codes[row] == GAP:
                     raise InputError(

@@ -45,7 +45,7 @@ class Rules:
     label_empty: bool = True
     """A branch without rows takes its parent's label; otherwise it has none."""
 
-    continuous: bool = True
+    cut_continuous: bool = True
     """Continuous attributes are cut; otherwise a table that has one is refused."""
     precision: Literal["exact", "float64", "float32"] = "exact"
     """How values are held when neighbours are told apart; under float32, also when cut."""
@@ -53,7 +53,7 @@ class Rules:
     """Neighbouring values offer a cut only if they are more than this apart."""
     threshold: Literal["midpoint", "table-value", "lower"] = "midpoint"
     """The midpoint, the largest training value not above it, or the lower neighbour."""
-    missing: Literal["share", "best-side", "refuse"] = "share"
+    gap_rows: Literal["share", "best-side", "refuse"] = "share"
     """Rows with a gap are shared out, go together to either side or alone, or are refused."""
     use_weights: bool = True
     """Rows count by their weights; otherwise each counts as 1."""
@@ -96,9 +96,9 @@ class Rules:
     def __post_init__(self) -> None:
         if not MIN_CONFIDENCE <= self.confidence <= Fraction(1, 2):
             raise InputError(f"confidence must be from 0.000001 to 0.5, not {self.confidence}")
-        if self.missing == "best-side" and self.nominal_splits == "multiway":
+        if self.gap_rows == "best-side" and self.nominal_splits == "multiway":
             raise InputError(
-                "missing=best-side needs two-way splits: set nominal_splits to subsets or "
+                "gap_rows=best-side needs two-way splits: set nominal_splits to subsets or "
                 "one-vs-rest"
             )
         if self.mdl_correction and self.criterion not in ("entropy", "gain-ratio"):
@@ -121,14 +121,14 @@ RULE_SETS = {
         label_ties="sorted",
         precision="float32",
         min_gap=Fraction(1, 10**7),
-        missing="best-side",
+        gap_rows="best-side",
     ),
     "weka-id3": Rules(
         "weka-id3",
         min_gain=Fraction(1, 10**6),
         label_empty=False,
-        continuous=False,
-        missing="refuse",
+        cut_continuous=False,
+        gap_rows="refuse",
         use_weights=False,
     ),
     "j48": Rules(

@@ -16,7 +16,7 @@ from verify.trees.sample import Sample
 _DEFAULTS = vars(Rules())
 
 OUTSIDE_GROWTH = frozenset(
-    {"name", "label_empty", "continuous", "use_weights", "class_weight"}
+    {"name", "label_empty", "cut_continuous", "use_weights", "class_weight"}
     | {"max_leaves", "ccp_alpha", "collapse", "error_pruning", "confidence", "subtree_raising"}
 )
 """Rules that act before a tree is grown, or after."""
@@ -25,7 +25,7 @@ _BULK_KNOWS = OUTSIDE_GROWTH | (
     | {"mean_gain_filter", "mean_gain_slack", "many_values", "mdl_correction", "tolerance"}
     | {"split_zero_gain", "min_gain", "min_decrease", "max_depth", "min_split_rows"}
     | {"min_weight", "min_weight_fraction", "min_leaf_rows", "min_side_share"}
-    | {"prefer", "prefer_label", "label_ties", "precision", "min_gap", "threshold", "missing"}
+    | {"prefer", "prefer_label", "label_ties", "precision", "min_gap", "threshold", "gap_rows"}
 )
 
 _CELLS_WORTH_NUMPY = 150
@@ -53,7 +53,7 @@ def bulk_can(sample: Sample, rules: Rules) -> bool:
     if rules.min_side_share:
         # The screen knows this rule only as C4.5 has it: gaps shared, and a minimum below the cap.
         high = rules.min_weight > SIDE_WEIGHT_CAP or rules.min_weight_fraction
-        if high or rules.missing == "best-side":
+        if high or rules.gap_rows == "best-side":
             return False
     return rules.tolerance <= 1
 

@@ -8,6 +8,7 @@ from typing import Any
 from verify.errors import LimitError
 from verify.exact import Exact, decimal_text, digits_text, fraction_text, sympy_text
 from verify.trees.nodes import Position
+from verify.trees.progress import Progress
 from verify.trees.rules import Rules, changed_rules
 from verify.trees.splits import Cut, Test, threshold_text
 
@@ -34,12 +35,14 @@ def tree_record(
     """`more` gives further fields for each node."""
     labels = root.sample.table.target.values
     records: dict[Position, dict[str, Any]] = {}
-    for position in root.walk():
-        if position.depth > MAX_JSON_DEPTH:
-            raise LimitError(
-                f"nested JSON cannot hold a tree deeper than {MAX_JSON_DEPTH} levels; "
-                "use --max-depth, or the tree as text"
-            )
+    positions, progress = list(root.walk()), Progress()
+    if max(position.depth for position in positions) > MAX_JSON_DEPTH:
+        raise LimitError(
+            f"nested JSON cannot hold a tree deeper than {MAX_JSON_DEPTH} levels; "
+            "use --max-depth, or the tree as text"
+        )
+    for position in positions:
+        progress.advance(1 / len(positions))
         labelled = position.rules.label_empty or position.sample.rows
         records[position] = record = {
             "label": labels[position.node.label] if labelled else None,

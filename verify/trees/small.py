@@ -22,7 +22,7 @@ _MOST_CLASSES = 16
 _KNOWS = OUTSIDE_GROWTH | (
     {"criterion", "mean_gain_filter", "min_gain", "max_depth", "prefer_label", "label_ties"}
     # These change nothing without gaps and continuous attributes.
-    | {"cut_by", "split_info", "gini_missing", "reuse_continuous", "missing", "threshold"}
+    | {"cut_by", "split_info", "gini_missing", "reuse_continuous", "gap_rows", "threshold"}
 )
 
 

@@ -15,9 +15,9 @@ from verify.errors import InputError, LimitError
 from verify.oracle.given import GivenTree
 from verify.oracle.importers.estimators import is_estimator, read_estimator
 from verify.oracle.importers.nested import read_nested
+from verify.oracle.importers.own import read_own
 from verify.oracle.importers.records import is_record, read_record
 from verify.oracle.importers.weka import looks_like_weka, read_weka
-from verify.trees.serialising import tree_record
 from verify.trees.tree import Tree
 
 MAX_LITERAL_CHARACTERS = 5_000_000
@@ -34,7 +34,7 @@ def read_tree(tree: Any, table: Table) -> GivenTree:
     if isinstance(tree, str):
         return read_tree_text(tree, table)
     if isinstance(tree, Tree):
-        return replace(read_record(tree_record(tree.root), table), rules=tree.rules)
+        return read_own(tree, table)
     if is_estimator(tree):
         return read_estimator(tree, table)
     if isinstance(tree, Mapping) and is_record(tree):

@@ -55,7 +55,7 @@ def read_weka(text: str, table: Table) -> GivenTree:
             body.append((number, line))
     if not body:
         raise InputError("Weka's output holds no tree")
-    is_j48 = title[1] != "Id3" if title else bool(_WEIGHTS.fullmatch(body[-1][1]))
+    is_j48 = title[1] != "Id3" if title else any(_WEIGHTS.fullmatch(line) for _, line in body)
     settings = _settings(text) if is_j48 else {}
     if title and is_j48:
         settings["error_pruning"] = "unpruned" not in title[1]

@@ -9,7 +9,7 @@ from verify.reports.escaping import markdown, markdown_code, one_line
 from verify.reports.judging import wording
 
 MOST_NODES_SHOWN = 20
-_MOST_CAUSES = 3
+_MOST_CAUSES = 2
 _LONGEST_FORM = 240
 
 
@@ -79,7 +79,10 @@ def _remarkable(node: JudgedNode) -> Iterator[Finding]:
 
 
 def _causes(finding: Finding) -> list[str]:
-    return [wording.cause_text(cause) for cause in finding.causes[:_MOST_CAUSES]]
+    """The likeliest few of each kind."""
+    faults = [cause for cause in finding.causes if cause.kind == "fault"][:_MOST_CAUSES]
+    others = [cause for cause in finding.causes if cause.kind != "fault"][:_MOST_CAUSES]
+    return [wording.cause_text(cause) for cause in finding.causes if cause in (*faults, *others)]
 
 
 def _summary(judgement: Judgement) -> Iterator[str]:

@@ -146,7 +146,7 @@ def finding_text(finding: Finding, node: JudgedNode, rules: Rules) -> str:
         labels=" or ".join(finding.labels),
         figure=_figure_name(finding),
         shape=_SHAPES[rules.nominal_splits],
-        gaps="go to one side together" if rules.missing == "best-side" else "are shared out",
+        gaps="go to one side together" if rules.gap_rows == "best-side" else "are shared out",
         max_leaves=rules.max_leaves,
     )
     if finding.verdict is Verdict.ROUNDING:

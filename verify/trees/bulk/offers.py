@@ -136,8 +136,8 @@ def _two_groups(batch: Batch, values: Offers, members: Array) -> Offers:
 def _route_gaps(
     batch: Batch, offers: Offers, segments: Array, known: Array, codes: Array
 ) -> Offers:
-    """Under missing=best-side: gaps to the right, alone, then to the left."""
-    if batch.frame.rules.missing != "best-side":
+    """Under gap_rows=best-side: gaps to the right, alone, then to the left."""
+    if batch.frame.rules.gap_rows != "best-side":
         return offers
     left_rows, right_rows = offers.branches[ROWS]
     offers.gap_branches[:] = left_rows <= right_rows

@@ -188,7 +188,7 @@ class Screened:
 def screen(sample: Sample, rules: Rules, flat: FlatTree) -> Screened | None:
     """None where the rules or the table are not of scikit-learn's kind."""
     if (
-        (rules.precision, rules.threshold, rules.missing) != ("float32", "midpoint", "best-side")
+        (rules.precision, rules.threshold, rules.gap_rows) != ("float32", "midpoint", "best-side")
         or rules.criterion == "gain-ratio"
         or rules.tolerance
         or rules.mdl_correction

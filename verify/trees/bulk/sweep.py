@@ -42,7 +42,7 @@ class Sweep:
         batch = self.batch
         if not gaps.any():
             cuts &= self._may_be_best(cuts, labels)
-        elif batch.frame.rules.missing == "best-side":
+        elif batch.frame.rules.gap_rows == "best-side":
             # As they stand, the gaps go left. Turned to the node's end, they go right.
             counts = np.add.reduceat(gaps, batch.starts, axis=1, dtype=np.intp)
             (left, right), skip = self._sides, counts.repeat(batch.sizes, axis=1)

@@ -1,0 +1,131 @@
+import subprocess
+import sys
+from decimal import Decimal
+from fractions import Fraction
+from math import log, log2
+
+import numpy as np
+import pytest
+from hypothesis import find, given, settings
+
+import verify
+from tests.oracle.hunting import causes, hunt
+from tests.oracle.planted import FAULTS, Learner
+from verify import testing
+
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_each_planted_fault_is_caught_shrunk_and_named(fault):
+    rules, kinds = FAULTS[fault]
+    failure = hunt(Learner(rules, fault), rules, kinds).failure
+    assert len(failure.example.rows) <= 10
+    assert fault in causes(failure.judgement)
+
+
+@pytest.mark.parametrize("rules", ["id3", "c45", "sklearn"])
+def test_a_right_learner_in_floats_passes_strictly(rules):
+    assert testing.check_learner(Learner(rules), rules, tables=100, strict=True).passed == 100
+
+
+def test_the_shrunk_table_can_be_pasted():
+    learn = Learner("sklearn", "constant-with-gaps")
+    with pytest.raises(AssertionError) as raised:
+        testing.check_learner(learn, "sklearn")
+    names = {}
+    exec(str(raised.value).split("\n\n")[1], names)
+    with pytest.raises(AssertionError, match="constant-with-gaps"):
+        testing.assert_tree(learn(names["X"], names["y"]), (names["X"], names["y"]), "sklearn")
+
+
+def test_a_crash_is_shrunk_and_keeps_its_traceback():
+    def learn(X, y):
+        assert len(X) < 3, "too many"
+        return Learner("id3")(X, y)
+
+    with pytest.raises(
+        AssertionError, match=r"(?s)to 3 rows.*raised AssertionError: too many"
+    ) as raised:
+        testing.check_learner(learn, "id3")
+    assert "too many" in str(raised.value.__cause__)
+
+
+def test_an_optional_third_parameter_is_not_taken_for_weights():
+    def learn(X, y, depth=0):
+        assert depth == 0
+        return Learner("id3")(X, y)
+
+    assert not testing.check_learner(learn, "id3", tables=20).plan.shape.weights
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"tables": 0}, "at least 1"),
+        ({"max_rows": 501}, "500 rows"),
+        ({"kinds": "text"}, "kinds"),
+        ({"weights": True}, "X, y, weights"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(verify.VerifyError, match=message):
+        testing.check_learner(lambda X, y: 0, "id3", **options)
+
+
+def test_scores_are_held_to_what_their_type_can_hold():
+    entropy, true = verify.entropy([1, 3]), 2 - 0.75 * log2(3)
+    for good in (true, np.float32(true), "0.811", Decimal("0.81"), entropy):
+        testing.assert_score(good, entropy)
+    testing.assert_score(0.811, entropy, tolerance=1e-3)
+    testing.assert_score(Fraction(3, 8), verify.gini([1, 3]))
+    for bad in (true + 1e-10, "0.812", "1", 1, float("nan"), None, Fraction(true)):
+        with pytest.raises(AssertionError, match=r"expected 0\.81127812445913286"):
+            testing.assert_score(bad, entropy)
+
+
+def test_a_score_function_is_checked_and_shrunk():
+    def entropy(counts, logarithm=log2):
+        return -sum(n / sum(counts) * logarithm(n / sum(counts)) for n in counts if n)
+
+    def unweighted(table):
+        totals = [sum(column) for column in zip(*table, strict=True)]
+        return entropy(totals) - sum(map(entropy, table)) / len(table)
+
+    testing.check_score(entropy, "entropy")
+    with pytest.raises(AssertionError, match=r"entropy\(\[1, 1\]\).*natural logarithm"):
+        testing.check_score(lambda counts: entropy(counts, log), "entropy")
+    with pytest.raises(AssertionError, match=r"gain\(\[\[[01], [01]\], \[[01], [01]\]\]\)"):
+        testing.check_score(unweighted, "gain")
+
+
+@SEEDED
+@given(testing.tables("id3", max_rows=10))
+def test_a_drawn_table_is_what_load_makes_of_it(example):
+    tree = Learner("id3")(example.X, example.y, example.weights)
+    loaded = verify.load(example.X, example.y, weights=example.weights)
+    assert testing.assert_tree(tree, loaded).counts == verify.judge(tree, example.table).counts
+
+
+def test_the_strategies_reach_the_hard_cases():
+    def decision(example):
+        return verify.grow(example.table, max_depth=1).root.decision
+
+    quick = settings(SEEDED, max_examples=200, phases=["generate"])
+    for wanted in (
+        lambda example: len(decision(example).tied) > 1,
+        lambda example: decision(example).winner and not decision(example).winner.score,
+        lambda example: example.weights and any(None in row for row in example.rows),
+    ):
+        assert wanted(find(testing.tables(), wanted, settings=quick))
+    assert find(testing.split_counts(), lambda t: all(t[0]) and not verify.gain(t), settings=quick)
+
+
+def test_no_test_library_is_needed():
+    script = """
+import sys
+sys.modules.update(dict.fromkeys(["sklearn", "pandas", "pytest", "hypothesis"]))
+from verify.testing import assert_tree
+assert_tree({"x0": {"a": 0, "b": 1}}, ([["a"], ["b"]], [0, 1]))
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

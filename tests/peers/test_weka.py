@@ -1,0 +1,58 @@
+import subprocess
+
+import pytest
+
+import verify
+from tests.peers import trials
+from tests.peers.weka import JAR
+from verify.data.writing import to_arff
+
+
+def test_id3_raises_no_false_alarm(weka, tmp_path):
+    tally = trials.weka_trials(weka, "Id3", range(40), tmp_path)
+    assert not tally.alarms
+    assert tally.verdicts["tied"]
+
+
+@pytest.mark.parametrize(("options", "count"), [("", 60), ("-U", 10), ("-S -C 0.1 -M 1", 10)])
+def test_j48_raises_no_false_alarm_and_is_our_tree(weka, tmp_path, options, count):
+    tally = trials.weka_trials(weka, f"J48 {options}".strip(), range(count), tmp_path)
+    assert (tally.alarms, tally.different) == ([], [])
+    assert options or tally.reasons["raised"]
+
+
+def test_j48_is_our_tree_on_the_bundled_tables(weka):
+    assert trials.bundled_differences(weka) == []
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"mdl_correction": False},
+        {"mean_gain_filter": False},
+        {"min_weight": 1},
+        {"many_values": None},
+        {"threshold": "midpoint"},
+        {"subtree_raising": False},
+    ],
+    ids=str,
+)
+def test_each_convention_is_needed_and_is_named_when_left_out(weka, tmp_path, rule):
+    for seed in range(400):
+        arff = trials.random_arff(seed, plain=False)
+        if arff.count("\n") < 60:
+            judgement = verify.judge(
+                weka.run("J48", arff), trials.load_arff(arff, tmp_path), **rule
+            )
+            if not judgement.ok:
+                assert f"--{next(iter(rule)).replace('_', '-')}" in str(judgement).split("\n", 1)[1]
+                return
+    pytest.fail("no table needed it")
+
+
+def test_the_whole_output_of_the_command_line(weka, tmp_path):
+    (path := tmp_path / "melon.arff").write_text(to_arff(verify.load("watermelon-2.0a")), "utf-8")
+    command = ["java", "-Dfile.encoding=UTF-8", "-cp", JAR, "weka.classifiers.trees.J48"]
+    printed = subprocess.check_output([*command, "-M", "1", "-t", path], encoding="utf-8")
+    judgement = verify.judge(printed, path, strict=True)
+    assert (judgement.ok, judgement.rules.min_weight) == (True, 1)
