@@ -138,11 +138,23 @@ class Chain:
             rows=truth.rows if truth else None,
         )
         if self._is_right(pair, figure, face, value):
-            finding = replace(finding, follows=self._tracer.despite(truth) if result else ())
+            finding = self._right_despite(finding, origin, truth) if result else finding
         else:
             finding = self._explain(finding, pair, origin, truth, face)
         belief = Belief(face, finding, figure.unit if figure else Fraction(0))
         return Judged(finding, truth, belief if figure or is_fraction(printed) else None)
+
+    def _right_despite(
+        self, finding: Finding, origin: _Origin | None, truth: Truth | None
+    ) -> Finding:
+        """A right result may stand under a working, or rest on counts, that are wrong."""
+        if origin and origin.errors and not origin.holds:
+            return replace(finding, follows=origin.errors, causes=(self._broken(origin),))
+        return replace(finding, follows=self._tracer.despite(truth))
+
+    def _broken(self, origin: _Origin) -> Cause:
+        step = origin.pair.reference
+        return Cause(Why.ARITHMETIC, step=step, gives=self._ranges.value(step))
 
     def _is_right(self, pair: Pair, figure: Figure | None, face: Exact, value: Exact) -> bool:
         if figure and figure.places is not None:
@@ -167,8 +179,7 @@ class Chain:
             causes = (Cause(Why.FOLLOWS),)
         repeated = any(cause.why is Why.REPEATS for cause in causes)
         if origin and not origin.holds and origin.pair.printed is pair.printed and not repeated:
-            step = origin.pair.reference
-            causes = (Cause(Why.ARITHMETIC, step=step, gives=self._ranges.value(step)), *causes)
+            causes = (self._broken(origin), *causes)
             follows = follows or origin.errors
         if not follows and truth and _shows_counts(pair.printed, truth):
             causes, follows = self._miscount(truth)

@@ -1,27 +1,36 @@
 """Where a finding stands in its line."""
 
+import re
+
 from wcwidth import wcswidth
 
+from verify.checking.claims import Counts
 from verify.checking.findings import Finding
 from verify.formulas.syntax import Number
 from verify.reports.escaping import one_line
 
 _BEFORE, _AFTER = 50, 25
+_WORD = re.compile(r"\d+(?:\.\d+)?|[A-Za-z]+")
 
 
 def extent(finding: Finding, line: str) -> tuple[int, int]:
-    """The start and end of the characters to mark."""
-    start = finding.place.column - 1
-    numbers = (n for n in finding.expr.walk() if isinstance(n, Number)) if finding.expr else ()
-    ends = [
-        number.place.column - 1 + len(number.text)
-        for number in numbers
-        if number.place and number.place.line == finding.place.line
+    """The start and end of the characters to mark: the figure, or all those of a statement."""
+    claim, start = finding.claim, finding.place.column - 1
+    exprs = [finding.expr]
+    if isinstance(claim, Counts):
+        exprs = [claim.total, *(count for _, count in claim.counts)]
+    spans = [
+        (node.place.column - 1, node.place.column - 1 + len(node.text))
+        for expr in filter(None, exprs)
+        for node in expr.walk()
+        if isinstance(node, Number) and node.place and node.place.line == finding.place.line
     ]
-    if finding.printed and line.startswith(finding.printed, start):
-        ends.append(start + len(finding.printed))
-    ends += [start + len(e.old) for e in finding.edits if e.place == finding.place]
-    return start, max([start + 1, *ends])
+    word = _WORD.match(line, start)
+    literal = finding.printed and line.startswith(finding.printed, start)
+    spans.append(
+        (start, start + len(finding.printed) if literal else word.end() if word else start + 1)
+    )
+    return min(low for low, _ in spans), max(high for _, high in spans)
 
 
 def excerpt(finding: Finding, line: str) -> tuple[str, str]:

@@ -75,8 +75,7 @@ class Explaining(Naming):
             base=cause.base,
             other=cause.other and self.subject(cause.other),
             rules=cause.other and finding.subject and _changed_rules(cause.other, finding.subject),
-            step=cause.step and formula_text(cause.step),
-            gives=cause.gives is not None and decimal(cause.gives, 4),
+            **_step_slots(cause),
         )
 
     def _tally(self, tally: Tally, finding: Finding) -> str:
@@ -122,7 +121,7 @@ class Explaining(Naming):
         tied = len(effect.in_truth) > 1
         return self.words(
             "changes" if effect.changes else "stays tied" if tied else "stays",
-            node=self.node(effect.node),
+            split=self.at(self.words("the split"), effect.node),
             printed=self.listed(effect.as_printed),
             true=self.listed(effect.in_truth),
         )
@@ -132,7 +131,10 @@ class Explaining(Naming):
         for finding in listed_results(audit, Verdict.CORRECT):
             if finding.follows:
                 slots = {"what": self.topic(finding), "printed": self.printed(finding)}
-                yield finding, self.words("despite", places=self.places(finding.follows), **slots)
+                slots["places"] = self.places(finding.follows)
+                for cause in finding.causes:
+                    slots |= _step_slots(cause)
+                yield finding, self.words("despite step" if finding.causes else "despite", **slots)
 
     def doubt(self, finding: Finding) -> str:
         return self.words(DOUBTS[finding.doubt or Doubt.MEANING])
@@ -167,6 +169,12 @@ class Explaining(Naming):
             unchecked=audit.count(Verdict.UNCHECKED),
             rounding=audit.count(Verdict.ROUNDING),
         )
+
+
+def _step_slots(cause: Cause) -> dict[str, str]:
+    if cause.step is None or cause.gives is None:
+        return {}
+    return {"step": formula_text(cause.step), "gives": decimal(cause.gives, 4)}
 
 
 def _changed_rules(other: Subject, own: Subject) -> str:

@@ -69,7 +69,7 @@ class Naming:
     def node(self, path: Path) -> str:
         return " ∧ ".join(self.conditions(path)) or self.words("root")
 
-    def _at(self, what: str, path: Path) -> str:
+    def at(self, what: str, path: Path) -> str:
         return self.words("at" if path else "at root", what=what, node=self.node(path))
 
     def subject(self, about: Subject) -> str:
@@ -78,7 +78,7 @@ class Naming:
         if about.quantity in (Quantity.ACCURACY, Quantity.MISCLASSIFIED):
             return self._staged(quantity, about.stage)
         name = split_name(about) or about.label or (about.row and words("row", row=about.row))
-        return self._at(words("of" if name else "plain", quantity=quantity, name=name), about.node)
+        return self.at(words("of" if name else "plain", quantity=quantity, name=name), about.node)
 
     def _staged(self, what: str, stage: Stage) -> str:
         words, parts = self.words, []
@@ -97,9 +97,9 @@ class Naming:
         if isinstance(claim, said.Calculation):
             return self._calculation(finding, claim)
         if isinstance(claim, said.NodeClaim):
-            return self._at(self._statement(claim), claim.node)
+            return self.at(self._statement(claim), claim.node)
         if isinstance(claim, said.Drawing):
-            return self._staged(self._at(words("drawn"), finding.at or ()), claim.stage)
+            return self._staged(self.at(words("drawn"), finding.at or ()), claim.stage)
         if isinstance(claim, said.TreeClaim):
             phrases = {said.RightRows: "right rows", said.Confusion: "confusion"}
             return self._staged(words(phrases.get(type(claim), "predicted")), claim.stage)

@@ -17,6 +17,7 @@ _STYLE = """
 :root { color-scheme: light }
 body { font: 16px/1.6 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em;
   color: #1f2328 }
+h1 { font-size: 1.6em; overflow-wrap: anywhere }
 section { border-left: 4px solid #cf222e; background: #fff8f8; padding: .2em 1em; margin: 1em 0 }
 section p, section ul { margin: .4em 0 }
 .working { overflow-x: auto; padding: .4em 0 }

@@ -1,0 +1,187 @@
+"""`verify check` as an author runs it."""
+
+import json
+import os
+import subprocess
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from markdown_it import MarkdownIt
+
+import verify
+from verify.cli import cli
+
+POST = (Path(__file__).parents[2] / "docs" / "examples" / "post.md").read_text(encoding="utf-8")
+CLEAN = "Entropy = -(9/14) log2(9/14) - (5/14) log2(5/14) = 0.940\n"
+CHINESE = (
+    "西瓜数据集有色泽、根蒂、敲声、纹理、脐部、触感六个属性，共 17 个样本。\n\n"
+    "根结点的信息熵 Ent(D) = -(8/17)log2(8/17) - (9/17)log2(9/17) = 0.989\n\n"
+    "于是 Gain(D,纹理) = 0.381，Gain(D,根蒂) = 0.143，Gain(D,敲声) = 0.114\n"
+)
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def save(name, text, encoding="utf-8"):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(text.encode(encoding))
+    return name
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(cli, ["check", *arguments], catch_exceptions=False, **options)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        (["clean.md"], 0),
+        (["post.md", "clean.md"], 1),
+        (["empty.md"], 2),
+        (["empty.md", "clean.md"], 2),
+        (["empty.md", "--allow-empty"], 0),
+        (["absent.md", "clean.md"], 2),
+        (["notes"], 0),
+        (["other"], 2),
+        (["picture.png"], 2),
+        (["clean.md", "--data", "no-such-table"], 2),
+        (["clean.md", "-o", "clean.md"], 2),
+    ],
+)
+def test_exit_codes(arguments, code):
+    for name in ("empty.md", "notes/empty.md", "other/empty.md"):
+        save(name, "Release 3.11.7 came out on 2023-12-04.\n")
+    for name in ("clean.md", "notes/deep/clean.md"):
+        save(name, CLEAN)
+    for name in ("post.md", "notes/.hidden/post.md"):
+        save(name, POST)
+    save("notes/pyproject.toml", "[project]\n")
+    Path("picture.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+    result = run(*arguments)
+    assert result.exit_code == code
+    assert bool(result.stderr) == (code == 2)
+
+
+def test_json_is_printed_even_if_nothing_was_checked():
+    result = run(save("empty.md", "Nothing here.\n"), "--format", "json")
+    assert (result.exit_code, json.loads(result.stdout)["findings"]) == (2, [])
+
+
+def test_json_places_are_those_of_the_file():
+    findings = json.loads(run(save("post.md", CHINESE), "--format", "json").stdout)["findings"]
+    errors = [f for f in findings if f["verdict"] == "wrong"]
+    assert [f["printed"] for f in errors] == ["0.989", "0.114"]
+    for finding in errors:
+        line = CHINESE.split("\n")[finding["line"] - 1]
+        assert line[finding["column"] - 1 :].startswith(finding["printed"])
+
+
+def test_the_caret_lines_up_under_chinese():
+    lines = run(save("post.md", CHINESE)).stdout.splitlines()
+    source, carets = next(
+        pair
+        for pair in zip(lines, lines[1:], strict=False)
+        if "0.114" in pair[0] and "^" in pair[1]
+    )
+    assert len(source[: source.index("0.114")].encode("gbk")) == carets.index("^^^^^")
+
+
+def test_standard_input():
+    assert run("-", input=POST).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("encoding", "ending"),
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("gbk", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")],
+)
+def test_fix_changes_nothing_but_the_figures(encoding, ending):
+    text = CHINESE.replace("\n", ending)
+    assert run(save("post.md", text, encoding), "--fix").exit_code == 0
+    mended = text.replace("0.989", "0.998").replace("0.114", "0.141")
+    assert Path("post.md").read_bytes() == mended.encode(encoding)
+    assert os.listdir() == ["post.md"]
+
+
+def test_fix_mends_consequences_and_leaves_words():
+    result = run(save("post.md", POST), "--fix")
+    assert result.exit_code == 1
+    errors = [f.printed for f in verify.check("post.md").findings if f.verdict == "wrong"]
+    assert errors == ["Humidity"]
+
+
+def test_fix_removes_a_stray_sign():
+    run(save("post.md", CHINESE.replace("0.114", "-0.141")), "--fix")
+    assert "Gain(D,敲声) = 0.141" in Path("post.md").read_text(encoding="utf-8")
+
+
+def test_fix_leaves_what_only_arithmetic_shows():
+    text = CLEAN.replace("0.940", "0.904")
+    assert run(save("post.md", text), "--fix").exit_code == 1
+    assert Path("post.md").read_text() == text
+
+
+def test_diff_leaves_the_file():
+    result = run(save("post.md", POST), "--diff")
+    assert "+- overcast: 4 days (4 yes, 0 no)" in result.stdout
+    assert Path("post.md").read_text(encoding="utf-8") == POST
+
+
+def test_saved_claims_check_as_the_post_did():
+    run(save("post.md", POST), "--save-claims", "claims.toml")
+    post, claims = (verify.check(name).findings for name in ("post.md", "claims.toml"))
+    assert [(f.line, f.verdict, f.value) for f in claims] == [
+        (f.line, f.verdict, f.value) for f in post
+    ]
+
+
+def test_github_annotations_are_one_line_each():
+    lines = run(save("a,b.md", POST), "--format", "github").stdout.splitlines()
+    assert lines[0].startswith("::error file=a%2Cb.md,title=miscount,line=11,col=21::")
+    assert all(line.startswith("::") for line in lines)
+
+
+class Text(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.text, self.tags = "", set()
+        self.feed(page)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("name", ["a|b", "<u>", "$x_1$", "50%", "*a*", "{0}", "[a](b)"])
+def test_names_stay_text(name, lang):
+    claims = f'{{ attribute = "{name}", gain = 0.5 }}, {{ node = "{name}=p", counts = [1, 0] }}'
+    data = [[name, "class"], ["p", "yes"], ["q", "no"]]
+    report = verify.check(save("c.toml", f"version = 1\ndata = {data}\nclaims = [{claims}]"))
+    rendered = MarkdownIt().enable("table").render(report.render("md", lang))
+    for page in map(Text, (rendered, report.render("html", lang))):
+        assert f"{name}=p" in page.text
+        assert not page.tags & {"u", "em", "script"}
+
+
+def test_the_page_escapes_the_post():
+    page = Text(run(save("post.md", POST + "<script>x</script>\n"), "--format", "html").stdout)
+    assert "<script>x</script>" in page.text
+    assert "script" not in page.tags
+
+
+@pytest.mark.parametrize(
+    "setting", [{"LC_ALL": "C", "PYTHONUTF8": "0"}, {"PYTHONIOENCODING": "gbk"}]
+)
+def test_output_in_other_locales(setting):
+    command = [sys.executable, "-m", "verify", "check", save("post.md", CHINESE), "--lang", "zh"]
+    result = subprocess.run(command, capture_output=True, env=os.environ | setting)
+    assert (result.returncode, result.stderr) == (1, b"")
+    assert "敲声" in result.stdout.decode("utf-8")
