@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from html.parser import HTMLParser
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -84,11 +85,7 @@ def test_json_places_are_those_of_the_file():
 
 def test_the_caret_lines_up_under_chinese():
     lines = run(save("post.md", CHINESE)).stdout.splitlines()
-    source, carets = next(
-        pair
-        for pair in zip(lines, lines[1:], strict=False)
-        if "0.114" in pair[0] and "^" in pair[1]
-    )
+    source, carets = next(pair for pair in pairwise(lines) if "0.114" in pair[0] and "^" in pair[1])
     assert len(source[: source.index("0.114")].encode("gbk")) == carets.index("^^^^^")
 
 

@@ -28,6 +28,8 @@ from verify.formulas.syntax import (
 
 _MAX_TERMS = 40
 _MAX_EXPANSIONS = 16
+_MAX_COMPARISONS = 100_000
+"""Past these sizes a step is judged whole, which is as right and only less precise."""
 # Costs only rank the possible matchings.
 _BELIEVED, _WHOLE, _DROPPED, _NEAR, _SYMBOL, _MISFIT = 1, 2, 4, 8, 10, 20
 
@@ -73,6 +75,8 @@ def align(
     """`believed` says that a wrong figure is what the source took that part to be before."""
     whole = [Pair(step, reference)]
     if isinstance(_unsigned(step), Number):
+        return whole
+    if len(list(step.walk())) * len(list(reference.walk())) > _MAX_COMPARISONS:
         return whole
     found = _Matcher(ranges, believed).match(step, reference)
     pairs = [

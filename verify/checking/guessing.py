@@ -21,6 +21,8 @@ from verify.trees.working import IN_BITS, impurity_working
 
 _MAX_TRIES = 60
 """Of any one kind. With many more, one would give the figure by chance."""
+_MAX_ROWS_COUNTED = 100_000
+"""Each try counts the table again, so a large table gets fewer."""
 _BASES: tuple[Base, ...] = (2, "e", 10)
 _WEIGHTED = {
     Quantity.GAIN: Quantity.ENTROPY,
@@ -103,7 +105,7 @@ def _neighbouring_subjects(truth: Truth) -> Iterator[tuple[Cause, Subject]]:
         ),
     }
     for why, others in kinds.items():
-        for other in islice(others, _MAX_TRIES):
+        for other in islice(others, min(_MAX_TRIES, _MAX_ROWS_COUNTED // len(table))):
             yield Cause(why, other=other), other
 
 

@@ -12,9 +12,10 @@ from verify.data.table import GAP, Column, Continuous, Nominal, Table
 from verify.errors import InputError
 from verify.exact import decimal_text, exact, rational
 from verify.formulas.syntax import Number
-from verify.trees.choosing import Decision, decide
+from verify.trees.choosing import Decision
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
+from verify.trees.screening import decide_quickly
 from verify.trees.splits import Cut, Grouping, Test
 
 
@@ -82,7 +83,7 @@ def _child(spot: Spot, condition: Condition) -> Spot:
 
 def _decision(spot: Spot, rules: Rules) -> Decision:
     tests = [condition.attribute for condition in spot.path if condition.operator != "known"]
-    return decide(spot.sample, rules, len(tests), set(tests))
+    return decide_quickly(spot.sample, rules, len(tests), set(tests))
 
 
 def grouping(column: Column, values: tuple[str, ...]) -> Grouping:

@@ -34,6 +34,8 @@ from verify.trees.working import (
     weight_formula,
 )
 
+_MANY_ROWS = 500
+"""Above this, screening every attribute is quicker than scoring all the cuts of one."""
 CRITERION_OF = {
     Quantity.GAIN: "entropy",
     Quantity.CONDITIONAL_ENTROPY: "entropy",
@@ -132,16 +134,16 @@ class Truths:
             working = share(right, total, quantity) if accuracy else _count(total - right, quantity)
             yield Truth(subject, spot, working, rows=result.right)
         elif quantity in SPLIT_MEASURES or quantity is Quantity.RHO:
-            for split in _splits(subject, spot):
+            for split in _splits(subject, spot, self.locator):
                 if quantity is Quantity.GAIN_RATIO and sum(map(bool, split.sizes)) < 2:
                     raise InputError("the gain ratio is undefined for a single branch")
                 working = split_working(quantity, split, setting.rules, setting.base)
                 yield Truth(subject, spot, working, split)
         elif quantity is Quantity.THRESHOLD:
-            for split in _splits(subject, spot):
+            for split in _splits(subject, spot, self.locator):
                 yield from (Truth(subject, spot, way, split) for way in _thresholds(spot, split))
         elif quantity is Quantity.BRANCHES:
-            split = _splits(subject, spot)[0]
+            split = _splits(subject, spot, self.locator)[0]
             for branches in (len(split.sizes), sum(map(bool, split.sizes))):
                 yield Truth(subject, spot, _count(branches, quantity), split)
         else:
@@ -179,7 +181,7 @@ def _count(weight: Rational, quantity: Quantity) -> Working:
     return Working(weight_formula(weight), exact(weight), quantity)
 
 
-def _splits(subject: Subject, spot: Spot) -> tuple[Split, ...]:
+def _splits(subject: Subject, spot: Spot, locator: Locator) -> tuple[Split, ...]:
     """The split that the subject names or, where it names none, its attribute's best ones."""
     sample, rules = spot.sample, ranking_rules(subject)
     if subject.attribute is None:
@@ -192,6 +194,10 @@ def _splits(subject: Subject, spot: Spot) -> tuple[Split, ...]:
     if subject.values:
         return (sample.split(grouping(column, subject.values)),)
     multiway = isinstance(column, Nominal) and rules.nominal_splits == "multiway"
+    if not multiway and len(sample.rows) > _MANY_ROWS:
+        for candidate in locator.decision(spot, rules).candidates:
+            if candidate.attribute == column.name:
+                return candidate.splits
     if not multiway and (best := best_of(candidate_splits(sample, column, rules), rules)):
         return best.splits
     if isinstance(column, Nominal):

@@ -9,7 +9,7 @@ from verify.checking.findings import Finding
 from verify.formulas.syntax import Number
 from verify.reports.escaping import one_line
 
-_BEFORE, _AFTER = 50, 25
+_BEFORE, _AFTER = 76, 25
 _WORD = re.compile(r"\d+(?:\.\d+)?|[A-Za-z]+")
 
 
@@ -38,7 +38,7 @@ def excerpt(finding: Finding, line: str) -> tuple[str, str]:
     line = line.rstrip("\r\n")
     start, end = extent(finding, line)
     end = min(end, start + _BEFORE)
-    before = "…" + line[start - _BEFORE : start] if start > _BEFORE else line[:start]
-    after = line[end : end + _AFTER] + "…" * (len(line) > end + _AFTER)
+    before = "..." + line[start - _BEFORE : start] if start > _BEFORE else line[:start]
+    after = line[end : end + _AFTER] + "..." * (len(line) > end + _AFTER)
     before, marked, after = map(one_line, (before, line[start:end], after))
     return before + marked + after, " " * wcswidth(before) + "^" * max(wcswidth(marked), 1)
