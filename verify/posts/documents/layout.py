@@ -67,6 +67,8 @@ def _is_program(language: str, text: str) -> bool:
     """A pasted session or a program's output is read; a program is not."""
     if language == "output" or _PROMPT.match(text):
         return False
+    if language == "mermaid":
+        return True
     if language in _TEXT_LANGUAGES:
         return bool(_PROGRAM.search(text))
     # Output is often fenced with the name of the language that printed it.

@@ -17,8 +17,10 @@ from verify.posts.meaning.context import (
 _SIDE = re.compile(
     r"(?i)(?P<low>\^\{?-|left|_\{?l\b|左|[≤<])|(?P<high>\^\{?\+|right|_\{?r\b|右|[≥>])"
 )
+_OTHERS = re.compile(r"(?i)other|rest\b|\bnot\b|其[他余它]|≠")
 _NUMBER = re.compile(r"(?:[,;=≤>] *|at )(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
-_VALUE_NUMBER = re.compile(r" *= *(\w{1,8})")
+_VALUE_OTHERS = re.compile(r"(?i)other|rest\b|\bnot\b|其[他余它]|≠")
+_NUMBER = re.compile(r" *= *(\w{1,8})")
 _WHOLE = re.compile(
     r"(?i)(?<![A-Za-z])(?:(?-i:[DSTYC])|parent|root|data ?set|data|total|all|before|target|class"
     r"|labels?|node|system|decision)(?![A-Za-z])|数据集|样本集|父[结节]点|根[结节]点|划分前|总"
@@ -39,6 +41,8 @@ class Arguments:
     side: Condition | None = None
     is_subset: bool = False
     """It is about a part of the node that has a number or a side, and no name."""
+    is_halved: bool = False
+    """Its row names a binary split, and its column one of the two sides."""
     is_whole: bool = False
     is_root: bool = False
     is_known_only: bool = False
@@ -68,13 +72,14 @@ def arguments_of(
     if isinstance(column, Continuous) and (number := _NUMBER.search(rest)):
         if column.values[0] <= Fraction(number[1]) <= column.values[-1]:
             said.side = Condition(column.name, "<=", (number[1],))
+    said.is_halved = is_cell and bool(said.is_subset or _SIDE.search(rest) or _OTHERS.search(rest))
     if (side := _SIDE.search(rest)) and not said.branches:
         rest = _SIDE.sub("", rest)
         cut = said.side or context.side
         said.is_subset = True
         if cut and cut.operator != "in":
             said.branches = [Condition(cut.attribute, "<=" if side["low"] else ">", cut.values)]
-    said.is_root = bool(ROOT_WORDS.search(about))
+    said.is_root = bool(ROOT_WORDS.search(found.rest))
     said.is_whole = found.names_class or said.is_root or bool(_WHOLE.search(rest))
     unknown = _FILLER.sub("", _WHOLE.sub("", rest))
     is_unnamed_cell = is_cell and not (said.attributes or said.branches or said.is_whole)

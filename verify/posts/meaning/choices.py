@@ -43,7 +43,7 @@ class ChoiceReference:
         self._branches = [
             c for b in found.branches if b.is_plain and (c := context.condition_of(b))
         ]
-        self._is_root = bool(ROOT_WORDS.search(clause.text))
+        self._is_root = bool(ROOT_WORDS.search(found.rest))
         said = [measure for measure, _ in measures_in(clause.text)] + [context.criterion]
         criteria = [measure for measure in said if measure in _WAYS]
         if Measure.GAIN in criteria and context.criterion is Measure.GINI:

@@ -26,6 +26,7 @@ ROOT_WORDS = re.compile(
     r"(?i)\broot\b|(?:whole|entire|full|original|overall|complete) (?:data|set|table|training)"
     r"|根[结节]?点|整个|总体|全部样本|原始数据|初始"
 )
+_THE_ROOT = re.compile(r"(?i)\bthe root\b|\broot node")
 _NEW_EXAMPLE = re.compile(
     r"(?i)(?:another|second|new|different|following|next) (?:\w+ )?(?:example|data|table|problem)"
     r"|^\W*(?:example|exercise|problem|question)\W*\d|另一个|再举|新的?(?:例子|数据)|^\W*(?:例|习题|练习) ?\d"
@@ -73,6 +74,8 @@ class Context:
         self.aliases: dict[str, str] = {}
         self.given: set[object] = set()
         """What has had its figure since the attribute or branch was last named."""
+        self.last_name = ""
+        """Of the figure just before, if no words have come since."""
         self.trails: dict[Path, None] = {}
         self._branch: tuple[Condition, int] | None = None
         self._cues: list[Cue] = []
@@ -165,7 +168,7 @@ class Context:
             self.trails[self.trail] = None
 
     def read(self, words: Words) -> None:
-        text = words.text
+        text, self.last_name = words.text, ""
         if words.heading:
             self._level, self._branch = words.heading, None
             self._cues = [cue for cue in self._cues if cue.heading < words.heading]
@@ -173,7 +176,7 @@ class Context:
             self.announced = measures
             self.impurity = next((m for m in measures if m in IMPURITIES), self.impurity)
         found = self.lexicon.mentions(text)
-        if ROOT_WORDS.search(text):
+        if ROOT_WORDS.search(found.rest) or _THE_ROOT.search(text):
             self._is_root_named = True
             if words.is_label and not found.branches:
                 self._cues, self._branch = [], None

@@ -48,6 +48,7 @@ class FigureReference:
         self._attribute, self._is_foreign = context.attribute, interpreter.said.is_foreign
         guesses = [r for r in self.readings if r.basis is Basis.GUESSED]
         self._likely = [r for r in self.readings if r not in guesses] or guesses[:_FEW_GUESSES]
+        self._is_restated = interpreter.is_restated
         self._trial = cache(self._try)
 
     def match(self, node: Path) -> Match:
@@ -92,7 +93,7 @@ class FigureReference:
             own = trials[0].question
             if trials[0].basis is Basis.NAMED:
                 fitting = [t for t in fitting if t.digits > 2 and _is_about(t.question, own)]
-            return fitting or trials
+            return [t for t in fitting if t.digits > 2 or t.is_sized] or trials
         # `Ent(D₂)` over five rows is the attribute's only branch of five.
         sized = {t.question: t for t in guesses if t.is_sized and self._is_branch(t.question)}
         if not fitting and len(sized) == 1 and self._wording.is_symbol:
@@ -123,7 +124,8 @@ class FigureReference:
         is_sized = outline.total is not None and abs(outline.total - answer.total) < 1e-6
         rounded = round(answer.value, 9), round(answer.total, 9)
         estimates = list(filter(None, (outline.result, *outline.working)))
-        fitting = [e.digits for e in estimates if e.fits(answer.value)]
+        is_strict = basis is Basis.GUESSED and not outline.working
+        fitting = [e.digits for e in estimates if e.fits(answer.value, strictly=is_strict)]
         digits = max(fitting or [e.digits for e in estimates] or [0])
         if fitting:
             cost = _FIT_COSTS.get(digits, 0.0) * (0.3 if is_sized else 1)
@@ -155,8 +157,11 @@ class FigureReference:
 
     def _is_firm(self, trial: _Trial) -> bool:
         outline, wording = self._outline, self._wording
-        if trial.basis is Basis.GUESSED or not (outline.result or trial.agreement == AGREES):
+        if trial.basis is Basis.GUESSED:
             return False
+        if not outline.result and trial.agreement < AGREES:
+            # A working that is never finished may be a part; one that restates a result is whole.
+            return self._is_restated and outline.shape is not Shape.ENTROPY
         if outline.working:
             if trial.agreement == AGREES:
                 return trial.basis is Basis.NAMED or trial.is_sized or trial.digits > 2

@@ -32,7 +32,9 @@ _METHOD = re.compile(
     r"(?i)(?P<pre>预剪枝|先剪枝|pre-?prun)|(?P<post>后剪枝|post-?prun|reduced.error)"
 )
 _NODE = re.compile(r"(?i)(?:[结节]点|node) ?\(?(\d{1,3})|第\(?(\d{1,3})\)?个[结节]点|([①-⑳])")
-_FINAL = re.compile(r"(?i)最终|综上|所生成|未剪枝|完整的|final|unpruned|pruned tree")
+_FINAL = re.compile(
+    r"(?i)最终|综上|所生成|未剪枝|剪枝[前后]|(?:before|after) pruning|完整的|final|unpruned|pruned tree"
+)
 _VALIDATING = re.compile(r"(?i)验证|精度|validation|accuracy")
 _RIGHT = re.compile(r"(?i)正确|correct|right")
 _TRAINING = re.compile(r"(?i)训练|train")
@@ -52,15 +54,15 @@ class PruningReader:
     def __init__(self, candidate: Candidate, words: str) -> None:
         self.candidate, self._words = candidate, words
         self._method: str | None = None
-        self._numbers: list[int] = []
+        self._named: list[Position] = []
         self._block = -1
         self._is_final = False
         self._listed: _Moment | None = None
 
     @cached_property
     def _tree(self) -> tuple[Setting, list[Position]]:
-        """Ties go to the attribute that the part on pruning names first. Nodes are in the order
-        of their usual numbers: level by level, with the leaves below the second level left out."""
+        """Ties go to the attribute that the part on pruning names first. Nodes are listed
+        level by level."""
         lines = [line for line in self._words.splitlines() if _VALIDATING.search(line)]
         named = self.candidate.lexicon.mentions(" ".join(lines)[:20_000]).names
         tied = self.candidate.survey.best((), Quantity.GAIN)
@@ -69,7 +71,7 @@ class PruningReader:
         sample = Sample.of(setting.table, setting.training)
         nodes = [Position(grow_nodes(sample, setting.rules), setting.rules, sample)]
         for position in nodes:
-            nodes += [child for child in position.children if child.children or child.depth < 2]
+            nodes += position.children
         return setting, nodes
 
     @cached_property
@@ -103,24 +105,41 @@ class PruningReader:
 
     def read(self, words: Words) -> None:
         methods = {found.lastgroup for found in _METHOD.finditer(words.text)}
-        if len(methods) == 1 and (method := methods.pop()) != self._method:
-            if words.is_label or words.block != self._block or self._method is None:
-                self._method, self._numbers = method, []
-        numbers = [int(a or b or ord(c) - ord("①") + 1) for a, b, c in _NODE.findall(words.text)]
+        is_switch = words.is_label or words.block != self._block or self._method is None
+        if len(methods) == 1 and is_switch and (method := methods.pop()) != self._method:
+            self._method, self._named = method, []
+        if self._method is None:
+            return
+        named = self._nodes_named(words)
         if words.block != self._block:
             self._block, self._is_final, self._listed = words.block, False, None
-            self._numbers = numbers or self._numbers
+            self._named = named if named or words.heading else self._named
         else:
-            self._numbers += numbers
+            self._named += named
         self._is_final |= bool(_FINAL.search(words.text))
 
-    def _in_question(self) -> list[_Moment]:
+    def _nodes_named(self, words: Words) -> list[Position]:
+        """By their branches, or else by number, whether or not the numbers skip deep leaves."""
         nodes = self._tree[1]
-        named = [nodes[n - 1] for n in self._numbers if 0 < n <= len(nodes)]
+        path = tuple(
+            b.options[0] for b in self.candidate.lexicon.mentions(words.text).branches if b.is_plain
+        )
+        if (
+            path
+            and words.is_label
+            and (found := [n for n in nodes if _path(n)[-len(path) :] == path])
+        ):
+            return found
+        numbers = [int(a or b or ord(c) - ord("①") + 1) for a, b, c in _NODE.findall(words.text)]
+        numberings = [n for n in nodes if n.children or n.depth < 2], nodes
+        return [order[n - 1] for n in numbers for order in numberings if 0 < n <= len(order)]
+
+    def _in_question(self) -> list[_Moment]:
+        named = self._named
         near: list[Position | None] = [*named, *(node.parent for node in named if node.parent)]
         if self._is_final or not named:
-            near += None, nodes[0]
-        moments = (m for m in self._moments if self._method in (None, m.method) and m.node in near)
+            near += None, self._tree[1][0]
+        moments = (m for m in self._moments if self._method == m.method and m.node in near)
         return sorted(moments, key=lambda moment: near.index(moment.node))
 
     def rows(self, listing: Listing, place: Place) -> Claim | None:
@@ -140,9 +159,9 @@ class PruningReader:
                 rows=listed,
             )
         setting, nodes = self._tree
-        for number, node in enumerate(nodes, 1):
+        for node in nodes:
             if set(node.sample.row_ids()) == set(listed) and _TRAINING.search(listing.trail):
-                self._numbers.append(number)
+                self._named.append(node)
                 return Rows(place=place, setting=setting, node=_path(node), rows=listed)
         return None
 
@@ -161,7 +180,7 @@ class PruningReader:
         if not moments:
             return None
         moment = next(filter(fits, moments), moments[0])
-        is_impossible = bool(self._numbers) and not any(map(fits, self._moments))
+        is_impossible = bool(self._named) and not any(map(fits, self._moments))
         is_sure = (
             listed or fits(moment) or (is_impossible and outline.total == len(moment.result.cases))
         )

@@ -105,6 +105,8 @@ class Interpreter:
         )
         self.least = Basis.GUESSED if self.said.is_foreign else Basis.NAMED
         self.is_split = False
+        self.is_restated = wording.is_symbol and wording.name == context.last_name
+        context.last_name = wording.name
         if figure.position:
             self._take_in_turn(*figure.position)
         if not self.wording.measure:
@@ -164,7 +166,8 @@ class Interpreter:
         if measure in _PLAIN:
             yield from self._of_split(_PLAIN[measure])
         elif measure is Measure.MEAN_GAIN:
-            yield Reading(Question(Q.MEAN_GAIN), Basis.GUESSED)
+            self.is_split = True
+            yield Reading(Question(Q.MEAN_GAIN), Basis.IMPLIED)
         elif measure is Measure.SHARE:
             yield from self._shares()
         elif measure is Measure.GAIN:
@@ -220,6 +223,9 @@ class Interpreter:
         branch = context.branch(self.figure.block)
         if said.branches:
             yield from self._with_gaps(Reading(Question(quantity, (*said.branches,)), Basis.NAMED))
+            if said.is_halved:
+                other = (*said.branches[:-1], self.survey.other_side(said.branches[-1]))
+                yield from self._with_gaps(Reading(Question(quantity, other), Basis.NAMED))
             return
         for condition in said.possible:
             yield from self._with_gaps(Reading(Question(quantity, (condition,)), Basis.GUESSED))

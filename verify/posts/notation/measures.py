@@ -30,7 +30,7 @@ IMPURITIES = (Measure.ENTROPY, Measure.GINI, Measure.ERROR)
 _J = r"[ _\-{}]{0,3}"
 _WORDS = {
     Measure.MEAN_GAIN: rf"(?:mean|average|avg){_J}(?:info(?:rmation)?{_J})?gain|平均(?:信息)?增益"
-    r"|增益的?平均[值数]?",
+    rf"|gain{_J}(?:mean|avg|average)|增益的?平均[值数]?",
     Measure.GAIN_RATIO: rf"(?:info(?:rmation)?{_J})?gain{_J}(?:rati?o|rate|radio|r\b)|增益比?[率比]",
     Measure.SPLIT_INFO: rf"split(?:ting)?{_J}(?:info(?:rmation)?|entropy)|intrinsic{_J}(?:value|info\w*)"
     r"|固有值|固有信息|[分划][裂分]信息[量度]?|内在信息|属性熵|特征熵|分裂熵",

@@ -15,6 +15,7 @@ TOTAL_HEADER = re.compile(
     r"(?i)total|sum|count|size|rows|weight|(?:number of |# ?)?(?:samples|instances|examples)"
     r"|[合总]计|总数|样本数量?|数量|个数|\|\w+\|"
 )
+_WORKED_CELL = re.compile(r"\d *[+×*/] *[\d({]|log|\d ?[^\W\d]+, ?\d|: ?\d|\{\d|\d[+-]\W")
 _UNIT = re.compile(r" ?\((?:bits?|%|比特)\)$")
 _COUNTS_HEADER = re.compile(r"[Il]\(p\w*, ?n\w*\)")
 
@@ -60,7 +61,7 @@ def labelled_rows(grid: Grid) -> Iterator[tuple[str, Sequence[Traced]]]:
                 labels.append(f"t = {cell.text}")
             elif NUMERIC_CELL.fullmatch(cell.text) and (labels or cell is not row[0]):
                 break
-            elif re.search(r"\d *[-+×*/] *[\d({]|log|\d ?[^\W\d]+, ?\d", cell.text) and labels:
+            elif _WORKED_CELL.search(cell.text) and labels:
                 break
             elif cell.text.strip(PICTURE) and not (
                 labels and re.fullmatch(r"\d+[A-Z+-]", cell.text)

@@ -44,8 +44,8 @@ class Estimate:
     digits: int
     """How many digits could agree with a true value; few agree by chance."""
 
-    def fits(self, value: float) -> bool:
-        return abs(self.value - value) <= self.slack
+    def fits(self, value: float, *, strictly: bool = False) -> bool:
+        return abs(self.value - value) <= max(self.slack / (2 if strictly else 1), 1e-9)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ _ALSO = re.compile(r"[\"'\s]*(?:[,/、]|or\b|或)[\"'\s]*")
 _COMPARISON = re.compile(
     r"[\"'\s]*([≤≥<>]|大于等于|不大于|小于等于|大于|小于)\s*(-?\d{1,12}(?:\.\d{1,20})?)"
 )
+_TREE_ROOT = re.compile(r"(?i)the root|root node")
 _NEGATED = re.compile(r"(?:没|无|不|非|没有|\bnot |\bno )$")
 
 
@@ -149,9 +150,9 @@ class Lexicon:
             elif name and (branch := self._branch(name, text, start, at)):
                 branches.append(branch)
                 at = branch.end
-            elif name and (
-                word not in _EVERYDAY or word == folded(name) != "root" or len(text) < 24
-            ):
+            elif name and word == "root" and _TREE_ROOT.search(text, max(start - 4, 0), at + 5):
+                continue
+            elif name and (word not in _EVERYDAY or word == folded(name) or len(text) < 24):
                 attributes.append((start, at, name))
             elif word in self._owners:
                 is_plain = word not in _EVERYDAY and len(word) > 1
