@@ -1,0 +1,81 @@
+"""A judgement with the bulk screen against one that takes every node exactly."""
+
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeClassifier
+
+import verify
+from verify.oracle import judgement
+
+SEEDS = 400
+SETTINGS = {
+    "max_depth": 3,
+    "min_samples_split": 6,
+    "min_samples_leaf": 3,
+    "min_weight_fraction_leaf": 0.05,
+    "min_impurity_decrease": 0.01,
+    "class_weight": "balanced",
+    "max_features": 2,
+    "splitter": "random",
+}
+
+
+def fitted(seed):
+    chance = np.random.default_rng(seed)
+    X = chance.integers(0, chance.choice([3, 10, 1000]), (60, 3)) / chance.choice([1, 7, 2e7])
+    X[chance.random(X.shape) < chance.choice([0, 0.15])] = np.nan
+    y = chance.integers(0, chance.choice([2, 4]), 60)
+    weights = [None, None, chance.integers(0, 4, 60), chance.random(60)][chance.integers(4)]
+    settings = {name: value for name, value in SETTINGS.items() if chance.random() < 0.15}
+    criterion = str(chance.choice(["gini", "entropy"]))
+    model = DecisionTreeClassifier(criterion=criterion, random_state=0, **settings)
+    return model.fit(X, y, weights), verify.load(X, y, weights=weights), chance
+
+
+def spoil(tree, chance):
+    """One fault, large or just past what rounding explains, at one node."""
+    node, size = chance.integers(tree.node_count), chance.choice([1e-15, 1e-13, 1e-11, 0.3])
+    match chance.integers(6):
+        case 0:
+            tree.threshold[node] += size
+        case 1:
+            tree.impurity[node] += size
+        case 2:
+            tree.value[node] = tree.value[node][:, ::-1] + size
+        case 3 if tree.feature[node] >= 0:
+            tree.feature[node] = (tree.feature[node] + 1) % 3
+        case 4:
+            tree.missing_go_to_left[node] ^= 1
+        case 5 if node > 0:
+            tree.weighted_n_node_samples[node] *= 1 + size
+
+
+def verdicts(model, table):
+    return {
+        node.index: (
+            node.verdict,
+            node.rows,
+            [f.reason for f in node.findings if f.verdict.fails(True)],
+        )
+        for node in verify.judge(model, table).nodes
+    }
+
+
+@pytest.mark.parametrize("spoiled", [False, True])
+def test_every_node_gets_the_same_verdict(spoiled, monkeypatch):
+    screen, statuses = judgement._screen, []
+
+    def recorded(layout):
+        statuses.extend(found := screen(layout))
+        return found
+
+    for seed in range(SEEDS):
+        model, table, chance = fitted(seed)
+        for _ in range(3 * spoiled):
+            spoil(model.tree_, chance)
+        monkeypatch.setattr(judgement, "_screen", recorded)
+        screened = verdicts(model, table)
+        monkeypatch.setattr(judgement, "_screen", lambda layout: [])
+        assert screened == verdicts(model, table), seed
+    assert set(statuses) == {0, 1, 2}
+    assert statuses.count(0) < len(statuses) * (0.7 if spoiled else 0.3)
