@@ -9,7 +9,9 @@ def _numbers(counts):
 
 def entropy(counts):
     counts = _numbers(counts)
-    return -sum((n / sum(counts) * sympy.log(n / sum(counts), 2) for n in counts if n), sympy.S.Zero)
+    return -sum(
+        (n / sum(counts) * sympy.log(n / sum(counts), 2) for n in counts if n), sympy.S.Zero
+    )
 
 
 def gini(counts):

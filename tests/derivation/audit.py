@@ -183,7 +183,8 @@ class Audit:
             if exact:
                 assert abs(value - true) < TINY, text
             else:
-                assert rounds_to(value, steps[-1], self.places), text
+                result = steps[-1] if "." in steps[-1] else f"{steps[-1]}.0"
+                assert rounds_to(value, result, self.places), text
         if not exact:
             assert rounds_to(true, steps[-1], self.places), text
 

@@ -104,7 +104,7 @@ def derive(
     play  (no: 5, yes: 9)
     ├─ outlook = sunny → no  (no: 3, yes: 2)
     ├─ outlook = overcast → yes  (yes: 4)
-    └─ outlook = rainy → yes  (no: 2, yes: 3)
+    └─ outlook = rain → yes  (no: 2, yes: 3)
     """
     Words(lang)  # refuses an unknown language before any work is done
     options = Options(places, notation, base, carry, tables_only, node, depth, full)

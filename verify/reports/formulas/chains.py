@@ -242,8 +242,6 @@ def chain(
         steps.append((evaluated, _is_exact(evaluated) and steps[-1][1]))
     ends_exactly = value_of(result) == value
     exact_form = closed_form(working) if closed else None
-    if ends_exactly and not all(is_exact for _, is_exact in steps):
-        exact_form = None
     if exact_form and all(is_exact for _, is_exact in steps):
         steps.append((exact_form, True))
         exact_form = None
