@@ -211,6 +211,14 @@ def test_arithmetic_alone(chain, verdict):
     assert verdict == "unchecked" or finding.basis == "arithmetic"
 
 
+@pytest.mark.parametrize(
+    ("chain", "reason"),
+    [("9^9^9^9 = 1", "past-limit"), ("2^65 = 1", "past-limit"), ("2^0.5 = 1.41", "unreadable")],
+)
+def test_a_formula_without_a_value_says_why(chain, reason):
+    assert result(f'arithmetic = "{chain}"', data=None).codes == (reason,)
+
+
 def test_the_first_step_that_breaks_is_the_root():
     chain = "0.940 - (5/14*0.971 + 5/14*0.971) = 0.940 - 0.649 = 0.291"
     errors = [f for f in report(f'arithmetic = "{chain}"', data=None).findings if f.right]

@@ -112,3 +112,14 @@ def test_numbers_too_close_to_tell_are_never_called_equal():
     ratio = log(3) / log(5)
     with pytest.raises(verify.UndecidedError):
         assert ratio == ratio + Fraction(1, 2**20_000) * log(3)
+
+
+def test_a_sum_too_long_to_expand_still_has_digits_and_order(monkeypatch):
+    monkeypatch.setattr("verify.exact.polynomials.MAX_TERM_PRODUCTS", 10)
+    primes = [3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43]
+    total = sum(1 / log(p) for p in primes)
+    assert total.as_fraction() is None
+    expected = sum(1 / sympy.log(p, 2) for p in primes).evalf(30)
+    assert str(total.round(10)) == f"{expected:.10f}"
+    with pytest.raises(verify.UndecidedError):
+        assert total == sum(1 / log(p) for p in reversed(primes))

@@ -12,7 +12,8 @@ from verify.checking.ranges import Ranges
 from verify.checking.tracing import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.errors import InputError
-from verify.formulas.syntax import Base, Expr, Log, Number, Product
+from verify.formulas.evaluation import NoValueError, PowerLimitError, value_of
+from verify.formulas.syntax import Base, Expr, Log, Name, Number, Product
 from verify.trees.quantities import Quantity
 
 _BASES: tuple[Base, ...] = (2, "e", 10)
@@ -39,8 +40,8 @@ def check_calculation(claim: Calculation, truths: Truths, ledger: Ledger) -> lis
     if readings and not _faults(readings[-1])[1]:
         best = readings[-1]
     if best is None or (claim.doubt and _faults(best)[1]):
-        unknown = Doubt.UNDEFINED if claim.subject else Doubt.NO_TABLE
-        return _by_arithmetic(claim, steps, truths, ledger) or [unchecked(claim, unknown)]
+        findings = _by_arithmetic(claim, steps, truths, ledger)
+        return findings or [unchecked(claim, _obstacle(claim, steps))]
     for _, truth_of_figure, belief in best:
         if truth_of_figure and belief:
             ledger.note_figure(truth_of_figure, belief)
@@ -58,6 +59,19 @@ def unchecked(claim: Calculation, doubt: Doubt) -> Finding:
         expr=last,
         doubt=claim.doubt or doubt,
     )
+
+
+def _obstacle(claim: Calculation, steps: Sequence[Expr]) -> Doubt:
+    """Why nothing in the chain could be judged."""
+    for step in steps:
+        try:
+            value_of(step)
+        except PowerLimitError:
+            return Doubt.LIMIT
+        except NoValueError:
+            if not any(isinstance(node, Name) for node in step.walk()):
+                return Doubt.UNREADABLE
+    return Doubt.UNDEFINED if claim.subject else Doubt.NO_TABLE
 
 
 def _faults(reading: Sequence[Judged]) -> tuple[bool, bool]:

@@ -347,7 +347,10 @@ class _Compound(Exact):
         arguments: set[int] = set()
         _fold(self, lambda atom: arguments.update(getattr(atom, "_logs", ())), lambda *_: None)
         factors = basis.coprime_basis(arguments)
-        quotient = _fold(self, lambda atom: atom._polynomial(factors), polynomials.combine)
+        try:
+            quotient = _fold(self, lambda atom: atom._polynomial(factors), polynomials.combine)
+        except polynomials.TooManyTermsError:
+            return None
         return polynomials.constant_value(quotient)
 
     def __str__(self) -> str:
@@ -357,10 +360,7 @@ class _Compound(Exact):
         return Exact._symbolic(self._simplest(), for_display)
 
     def _simplest(self) -> Exact:
-        try:
-            value = self.as_fraction()
-        except UndecidedError:
-            return self
+        value = self.as_fraction()
         return self if value is None else exact(value)
 
 

@@ -3,13 +3,15 @@
 from fractions import Fraction
 from typing import TypeAlias
 
-from verify.errors import UndecidedError
-
 Polynomial: TypeAlias = dict[tuple[int, ...], int]
 """Sorted tuples of symbols, each with a coefficient that is not zero."""
 Quotient: TypeAlias = tuple[Polynomial, Polynomial]
 
 MAX_TERM_PRODUCTS = 200_000
+
+
+class TooManyTermsError(Exception):
+    """The proof is given up."""
 
 
 def _add(a: Polynomial, b: Polynomial) -> Polynomial:
@@ -19,7 +21,7 @@ def _add(a: Polynomial, b: Polynomial) -> Polynomial:
 
 def _multiply(a: Polynomial, b: Polynomial) -> Polynomial:
     if len(a) * len(b) > MAX_TERM_PRODUCTS:
-        raise UndecidedError("the expression has too many terms to be compared symbolically")
+        raise TooManyTermsError
     product: Polynomial = {}
     for term_a, c_a in a.items():
         for term_b, c_b in b.items():

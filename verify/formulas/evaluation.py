@@ -33,6 +33,10 @@ class NoValueError(VerifyError):
     """The formula holds a symbol, is undefined, or is of a kind that is not evaluated."""
 
 
+class PowerLimitError(NoValueError):
+    """A power is too large to work out."""
+
+
 def value_of(
     expr: Expr, given: Callable[[Expr], Exact | None] = lambda _: None, base: Base = 2
 ) -> Exact:
@@ -134,12 +138,14 @@ def _is_zero(value: Exact | Interval) -> bool:
 
 def _power(base: _Value, exponent: Exact, value: Callable[[Expr], _Value]) -> _Value:
     times = exponent.as_fraction()
-    if times is None or times.denominator != 1 or abs(times) > MAX_EXPONENT:
-        raise NoValueError(f"only whole exponents up to {MAX_EXPONENT} are evaluated")
+    if times is None or times.denominator != 1:
+        raise NoValueError("only whole exponents are evaluated")
+    if abs(times) > MAX_EXPONENT:
+        raise PowerLimitError(f"only exponents up to {MAX_EXPONENT} are evaluated")
     bounds = base if isinstance(base, Interval) else enclosure(base)
     size = max(n.bit_length() for end in (bounds.low, bounds.high) for n in end.as_integer_ratio())
     if size * abs(times) > MAX_POWER_BITS:
-        raise NoValueError("the power has too many digits")
+        raise PowerLimitError("the power has too many digits")
     one = value(_ONE)
     power = reduce(mul, [base] * abs(times.numerator), one)
     if times < 0 and _is_zero(power):
