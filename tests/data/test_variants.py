@@ -89,6 +89,10 @@ def test_names_that_are_also_values(read):
     assert cells(read("a,b,class\na,b,yes\nb,b,no\n"))["a"] == ["a", "b"]
 
 
+def test_a_class_called_y_that_holds_y(read):
+    assert list(cells(read("a,b,y\n1.5,2,y\n2.5,7,n\n0.5,3,y\n"))) == ["a", "b", "y"]
+
+
 def test_columns_that_pandas_numbered(read):
     assert list(cells(read("0,1,2\n5,7,yes\n6,8,no\n"))) == ["0", "1", "2"]
 

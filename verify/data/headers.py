@@ -44,6 +44,9 @@ def is_header(place: str, rows: _Rows, options: Options) -> bool:
             return True
     if signs[-1] in _NAMING and names > 2 * data:
         return True
+    # A class column called y may hold y and n; several words over numbers outweigh that.
+    if data == 1 and first[-1].lower() == "y" and signs.count(_Sign.WORD_OVER_NUMBERS) > 1:
+        return True
     # pandas names columns 0, 1, 2, …
     counted = len(first) > 2 and first == [str(n) for n in range(len(first))]
     if counted and signs[-1] != _Sign.REPEATED:
