@@ -1,7 +1,9 @@
 """Reading a claims file. All its mistakes are reported at once."""
 
 import inspect
+import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -57,17 +59,28 @@ def _parsed(path: Path, encoding: str | None) -> dict[str, Any]:
         # A float stays as it was typed, since 0.980 claims more than 0.98.
         content = tomllib.loads(text, parse_float=str)
     except ValueError as error:
-        hint = " Keys that are not plain ASCII need quotes." if not text.isascii() else ""
-        raise InputError(f"{path} is not valid TOML: {error}.{hint}") from None
+        raise InputError(f"{path} is not valid TOML: {error}.{_hint(text, str(error))}") from None
     except RecursionError:
         raise LimitError(f"{path} is nested too deeply to be read") from None
     if "version" not in content:
         raise InputError(f"{path} is not a claims file: it must start with version = {VERSION}")
-    if content["version"] != VERSION:
+    if str(content["version"]) != str(VERSION):
         raise InputError(
-            f"{path} has version {content['version']!r}; this release reads version {VERSION}"
+            f"{path} has version {content['version']}; this release reads version {VERSION}"
         )
-    return content
+    return content | {"version": VERSION}
+
+
+def _hint(text: str, complaint: str) -> str:
+    """Name the character at fault where it only looks right, as a full-width comma does."""
+    place = re.search(r"line (\d+), column (\d+)", complaint)
+    found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    if found.isascii():
+        return ""
+    if found.isalpha():
+        return " Keys and words that are not plain ASCII need quotes."
+    name = unicodedata.name(found, "strange character").lower()
+    return f" There is a {name} here; type spaces, quotes and punctuation in plain ASCII."
 
 
 def _validated(model: type[_Model], given: dict[str, Any]) -> _Model:
