@@ -57,7 +57,7 @@ def unchecked(claim: Calculation, doubt: Doubt) -> Finding:
         verdict=Verdict.UNCHECKED,
         printed=figure.text if figure else "",
         expr=last,
-        doubt=claim.doubt or doubt,
+        doubt=doubt if doubt is Doubt.LIMIT else claim.doubt or doubt,
     )
 
 
