@@ -93,7 +93,8 @@ _OPTION = re.compile(
 )
 _NUMBER = re.compile(r" *[\d.]+ *")
 _NEEDS_NO_BRACES = re.compile(
-    r"[^\W\d]+|[,.+\- ]?|\s*\\(?:(?:wide)?tilde|rm|bf|color|mathop|begin).*|\\log|.*(?:=|\\approx).*",
+    r"[^\W\d]+|[,.+\- ]?|\s*\\(?:(?:wide)?tilde|rm|bf|color|mathop|begin).*|\\log"
+    r"|.*(?:=|\\approx).*",
     re.DOTALL,
 )
 _OVER = re.compile(r"\\over(?![A-Za-z])")

@@ -9,7 +9,8 @@ from verify.posts.documents.blocks import PICTURE
 
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]{2,16}\d{0,2});")
 _RENDERER = re.compile(
-    r"\.(?:latex|image|download)\?|[?&](?:math|tex|latex|chl|formula|from|eq)=|(?:mime|math)tex\.cgi\?"
+    r"\.(?:latex|image|download)\?|[?&](?:math|tex|latex|chl|formula|from|eq)="
+    r"|(?:mime|math)tex\.cgi\?"
 )
 _NEXT_PARAMETER = re.compile(r"&\w{1,12}=|$")
 _PERCENT_ESCAPES = re.compile(r"%[0-7][\dA-F]|(?:%[89A-F][\dA-F])+", re.IGNORECASE)

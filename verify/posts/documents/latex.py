@@ -17,13 +17,15 @@ _HEADING = re.compile(
 )
 _VERBATIM = re.compile(r"\\(?:begin|end)\{(?:verbatim|lstlisting|minted)\}.*")
 _PICTURE = re.compile(
-    r"\\includegraphics(?:\[[^\]\n]*\])?\{[^{}]*\}|\\begin\{tikzpicture\}(?s:.*?)(?:\\end\{tikzpicture\}|\Z)"
+    r"\\includegraphics(?:\[[^\]\n]*\])?\{[^{}]*\}"
+    r"|\\begin\{tikzpicture\}(?s:.*?)(?:\\end\{tikzpicture\}|\Z)"
 )
 _BOX = re.compile(r"\\(?:resizebox|multicolumn|multirow)\{([^{}]*)\}\{[^{}]*\}")
 _TABULAR = re.compile(r"\\begin\{(tabular[x*]?|longtable|array)\}(?:\{\\\w+\}|\[\w\])?")
 _ROW_SIGNS = re.compile(r"\\\\(?:\[[^\]\n]{0,12}\])?|(?<!\\)&|\n")
 _DEFINITION = re.compile(
-    r"\\(?:(?:re)?newcommand|DeclareMathOperator|def)\*?\{?\\([A-Za-z]+)\}?(?:\[(\d)\]|((?:#\d)+))?(?=\{)"
+    r"\\(?:(?:re)?newcommand|DeclareMathOperator|def)\*?\{?\\([A-Za-z]+)\}?(?:\[(\d)\]"
+    r"|((?:#\d)+))?(?=\{)"
 )
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
 _PARAMETER = re.compile(r"#(\d)")
@@ -95,7 +97,8 @@ def _expanded(source: Traced, macros: dict[str, tuple[int, Traced]], room: int) 
         if found[1] not in macros or found.start() < done:
             continue
         count, body = macros[found[1]]
-        end, arguments = found.end(), {}
+        end = found.end()
+        arguments: dict[str, Traced] = {}
         while len(arguments) < count and end in closing:
             arguments[str(len(arguments) + 1)] = source[end + 1 : closing[end]]
             end = closing[end] + 1

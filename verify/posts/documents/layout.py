@@ -15,7 +15,8 @@ _FENCE = re.compile(r"^[ \t>]*(`{3,}|~{3,})[ \t]*\{?\.?([\w+#-]*)[^`\n]*$", re.M
 _FORMULA_LANGUAGES = ("math", "latex", "tex", "katex", "mathjax")
 _TEXT_LANGUAGES = ("", "text", "txt", "plain", "plaintext", "output", "console", "markdown", "csv")
 _PROGRAM = re.compile(
-    r"^\s*(?:def |class \w+.*[:{]$|import \w|from [\w.]+ import|return\b|(?:for|if|while|elif) .*[:{]$"
+    r"^\s*(?:def |class \w+.*[:{]$|import \w|from [\w.]+ import|return\b"
+    r"|(?:for|if|while|elif) .*[:{]$"
     r"|print ?\(|#include|(?:public|private|double|float|int|var|const) \w+.*[;{]$)",
     re.MULTILINE,
 )

@@ -21,7 +21,8 @@ _ESCAPED_MARK = re.compile(r"\\(?=[_*#+\-=.<>])")
 _QUOTE_MARKS = re.compile(r"^(?: *>(?![\d=]))+", re.MULTILINE)
 _LINE_MARKS = re.compile(
     r"^ *(?:[*+•·▪◦●★]|\d{1,2}[.)、]) +(?![\d(\\{])"
-    r"|^ *- +(?![\d.(=≈]|\\d?frac|\\left|\\bigg?l?\b|\\?log)|^ *(?:[*•·▪◦●]|\d{1,2}[.)]) +|^ *([-=*_]) *(?:\1 *){2,}$",
+    r"|^ *- +(?![\d.(=≈]|\\d?frac|\\left|\\bigg?l?\b|\\?log)|^ *(?:[*•·▪◦●]|\d{1,2}[.)]) +"
+    r"|^ *([-=*_]) *(?:\1 *){2,}$",
     re.MULTILINE,
 )
 _BOLD = re.compile(
@@ -38,7 +39,7 @@ _BROKEN_LOG = re.compile(r"l ?o ?g(?<!log)(?= ?[_2(])")
 
 
 def with_pictures_read(source: Traced) -> Traced:
-    parts = []
+    parts: list[Traced] = []
     done = 0
     for found in _IMAGE.finditer(source.text):
         description, address = source[slice(*found.span(1))], source[slice(*found.span(2))]

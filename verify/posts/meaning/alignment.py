@@ -145,18 +145,18 @@ def _staying_costs(step: Step, matches: Mapping[State, Match | None]) -> _Costs:
     costs = {}
     for state, match in matches.items():
         candidate, node = state
-        cost = unread
+        cost, against_cue = unread, 0.0
         if candidate and match:
             hints = step.hints[candidate]
             cost = match.cost + 0.01 * len(node) + _preference(candidate)
             if named and candidate not in named:
                 cost = max(cost, unread if match.agreement < AGREES else NO_EVIDENCE)
             if hints.trail and not any(is_same(hints.trail[-1], passed) for passed in node):
-                cost += _AGAINST_STRONG_CUE if hints.is_strong else _AGAINST_WEAK_CUE
+                against_cue = _AGAINST_STRONG_CUE if hints.is_strong else _AGAINST_WEAK_CUE * weight
         elif candidate is None:
             strong = any(h.is_strong for c, h in step.hints.items() if c in named)
             cost += _AGAINST_WEAK_CUE * strong
-        costs[state] = weight * cost
+        costs[state] = weight * cost + against_cue
     return costs
 
 

@@ -19,8 +19,7 @@ _SIDE = re.compile(
 )
 _OTHERS = re.compile(r"(?i)other|rest\b|\bnot\b|其[他余它]|≠")
 _NUMBER = re.compile(r"(?:[,;=≤>] *|at )(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
-_VALUE_OTHERS = re.compile(r"(?i)other|rest\b|\bnot\b|其[他余它]|≠")
-_NUMBER = re.compile(r" *= *(\w{1,8})")
+_VALUE_NUMBER = re.compile(r" *= *(\w{1,8})")
 _WHOLE = re.compile(
     r"(?i)(?<![A-Za-z])(?:(?-i:[DSTYC])|parent|root|data ?set|data|total|all|before|target|class"
     r"|labels?|node|system|decision)(?![A-Za-z])|数据集|样本集|父[结节]点|根[结节]点|划分前|总"
@@ -70,8 +69,8 @@ def arguments_of(
     attribute = said.attributes[0] if len(said.attributes) == 1 else context.attribute
     column = context.survey.columns.get(attribute or "")
     if isinstance(column, Continuous) and (number := _NUMBER.search(rest)):
-        if column.values[0] <= Fraction(number[1]) <= column.values[-1]:
-            said.side = Condition(column.name, "<=", (number[1],))
+        is_within = column.values[0] <= Fraction(number[1]) <= column.values[-1]
+        said.side = Condition(column.name, "<=", (number[1],)) if is_within else None
     said.is_halved = is_cell and bool(said.is_subset or _SIDE.search(rest) or _OTHERS.search(rest))
     if (side := _SIDE.search(rest)) and not said.branches:
         rest = _SIDE.sub("", rest)

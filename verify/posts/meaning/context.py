@@ -17,10 +17,12 @@ ATTRIBUTE_ALIAS = re.compile(
     r"(?<![A-Za-z])(?:[AaXxFf] ?[_^]? ?\{?(\d{1,2})\}?(?!\d)|[A-F](?![\w^]))"
 )
 _THRESHOLD = re.compile(
-    r"(?i)(?:\bt|threshold|split(?:ting)? point|cut|[划切]分点|阈值) ?(?:[=:为是取]|is|at|of)? ?(-?\d{1,12}(?:\.\d{1,20})?)"
+    r"(?i)(?:\bt|threshold|split(?:ting)? point|cut|[划切]分点|阈值) ?(?:[=:为是取]|is|at"
+    r"|of)? ?(-?\d{1,12}(?:\.\d{1,20})?)"
 )
 _NODE_WORDS = re.compile(
-    r"(?i)branch|sub-?(?:set|tree|table)|node|under\b|within|given|recurs|分[支枝]|[结节]点|子[集树]|递归|情况下|条件下"
+    r"(?i)branch|sub-?(?:set|tree|table)|node|under\b|within|given|recurs|分[支枝]|[结节]点"
+    r"|子[集树]|递归|情况下|条件下"
 )
 ROOT_WORDS = re.compile(
     r"(?i)\broot\b|(?:whole|entire|full|original|overall|complete) (?:data|set|table|training)"
@@ -29,7 +31,8 @@ ROOT_WORDS = re.compile(
 _THE_ROOT = re.compile(r"(?i)\bthe root\b|\broot node")
 _NEW_EXAMPLE = re.compile(
     r"(?i)(?:another|second|new|different|following|next) (?:\w+ )?(?:example|data|table|problem)"
-    r"|^\W*(?:example|exercise|problem|question)\W*\d|另一个|再举|新的?(?:例子|数据)|^\W*(?:例|习题|练习) ?\d"
+    r"|^\W*(?:example|exercise|problem|question)\W*\d|另一个|再举|新的?(?:例子|数据)"
+    r"|^\W*(?:例|习题|练习) ?\d"
 )
 _CLAUSE = re.compile(r"(?:[^,;。(){}]|[({][^(){}]{0,80}[)}]|[(){}])+")
 _FRESH_FOR = 12

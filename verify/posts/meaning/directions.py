@@ -72,9 +72,9 @@ class Directions:
 
     def _table(self, name: str, at: int) -> Candidate:
         whole = [candidate for candidate in self._candidates if candidate.training is None]
-        if given := [candidate for candidate in whole if candidate.use.origin == "given"]:
-            if name == "above" or not given[0].is_directed:
-                return given[0]
+        given = [candidate for candidate in whole if candidate.use.origin == "given"]
+        if given and not given[0].is_directed:
+            return given[0]
         if name == "above":
             return _last_printed(whole, at)
         found = next((c for c in whole if c.table.name == name), None)

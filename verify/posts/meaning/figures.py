@@ -75,9 +75,9 @@ class FigureReference:
         if best.agreement < AGREES and not is_firm:
             return None
         is_near = best.question.node == node or self._is_own(best.question) or best.is_sized
-        if best.basis is Basis.GUESSED and best.digits < (2 if is_near else 3):
-            if not (best.is_sized and self._is_own(best.question)):
-                return None
+        is_weak = best.basis is Basis.GUESSED and best.digits < (2 if is_near else 3)
+        if is_weak and not (best.is_sized and self._is_own(best.question)):
+            return None
         fair = [t.question for t in trials[1:] if t.agreement == AGREES and t.basis <= best.basis]
         subjects = [self._candidate.subject(q) for q in dict.fromkeys((best.question, *fair[:3]))]
         doubt = doubt or (None if is_firm else Doubt.MEANING)
@@ -165,7 +165,9 @@ class FigureReference:
         if outline.working:
             if trial.agreement == AGREES:
                 return trial.basis is Basis.NAMED or trial.is_sized or trial.digits > 2
-            has_shape = outline.shape is not None or wording.is_symbol and trial.question.attribute
+            has_shape = outline.shape is not None or (
+                wording.is_symbol and trial.question.attribute
+            )
             is_supported = trial.basis is Basis.NAMED or trial.cost < 3
             return bool(has_shape) and is_supported and (trial.is_sized or not wording.is_hedged)
         is_error = impurity_of(trial.question.quantity) == "error"
@@ -181,9 +183,7 @@ def _cost(trial: _Trial) -> float:
 
 
 def _is_about(guess: Question, named: Question) -> bool:
-    return guess.attribute == named.attribute or named.attribute in (
-        s.attribute for s in guess.node
-    )
+    return named.attribute in (guess.attribute, *(step.attribute for step in guess.node))
 
 
 def _is_near(printed: Estimate, value: float) -> bool:

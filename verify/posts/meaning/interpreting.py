@@ -81,9 +81,8 @@ class Interpretation:
         reader, claim = self._pruning, None
         if reader and isinstance(statement, Listing):
             claim = reader.rows(statement, place)
-        elif reader and isinstance(statement, Figure):
-            if statement.wording.measure is Measure.ACCURACY:
-                claim = reader.accuracy(statement.calculation(place), statement.outline)
+        elif reader and isinstance(statement, Figure) and _is_accuracy(statement):
+            claim = reader.accuracy(statement.calculation(place), statement.outline)
         return claim
 
     def _note_table(self, claim: Claim) -> None:
@@ -99,7 +98,7 @@ class Interpretation:
         if not placing.is_table_certain or candidate not in self._placer.trusted:
             doubt = Doubt.NO_TABLE
         claim = step.references[candidate].claim(placing.node, doubt)
-        if isinstance(claim, Calculation) and candidate.twin in step.references:
+        if isinstance(claim, Calculation) and candidate.twin and candidate.twin in step.references:
             claim = self._with_twin(claim, step, candidate.twin, placing.node)
         return claim
 
@@ -127,3 +126,7 @@ class Interpretation:
                 return []
         has_table = placed is not None and placed[1].candidate is not None
         return [replace(claim, doubt=Doubt.MEANING if has_table else Doubt.NO_TABLE)]
+
+
+def _is_accuracy(figure: Figure) -> bool:
+    return figure.wording.measure is Measure.ACCURACY

@@ -97,9 +97,10 @@ class Placer:
         # A part of a table in which a column has one value shows that branch.
         for context in self._in_reach():
             for column in shown.table.attributes:
-                if isinstance(column, Nominal) and len(column.values) == 1:
-                    if value := context.lexicon.value(column.name, column.values[0]):
-                        context.enter(Condition(column.name, "in", (value,)), is_strong=True)
+                if not isinstance(column, Nominal) or len(column.values) != 1:
+                    continue
+                if value := context.lexicon.value(column.name, column.values[0]):
+                    context.enter(Condition(column.name, "in", (value,)), is_strong=True)
 
     def _refer(self, statement: Statement, context: Context) -> Reference | None:
         place = self._locate(statement.at)

@@ -33,7 +33,8 @@ _METHOD = re.compile(
 )
 _NODE = re.compile(r"(?i)(?:[结节]点|node) ?\(?(\d{1,3})|第\(?(\d{1,3})\)?个[结节]点|([①-⑳])")
 _FINAL = re.compile(
-    r"(?i)最终|综上|所生成|未剪枝|剪枝[前后]|(?:before|after) pruning|完整的|final|unpruned|pruned tree"
+    r"(?i)最终|综上|所生成|未剪枝|剪枝[前后]|(?:before|after) pruning|完整的|final|unpruned"
+    r"|pruned tree"
 )
 _VALIDATING = re.compile(r"(?i)验证|精度|validation|accuracy")
 _RIGHT = re.compile(r"(?i)正确|correct|right")
@@ -150,8 +151,10 @@ class PruningReader:
         if _RIGHT.search(listing.trail):
             moments = self._in_question()
             self._listed = next((m for m in moments if set(m.result.right) == set(listed)), None)
-            moment = self._listed or moments[0] if moments else None
-            return moment and RightRows(
+            if not moments:
+                return None
+            moment = self._listed or moments[0]
+            return RightRows(
                 place=place,
                 doubt=None if self._listed else Doubt.NODE,
                 setting=moment.setting,

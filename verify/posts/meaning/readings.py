@@ -181,8 +181,10 @@ class Interpreter:
                 yield from readings if impurity in fair else _as_guesses(readings)
         elif measure is Measure.IMPURITY:
             named = [m for m in self.wording.measures if m in IMPURITIES]
-            for impurity in dict.fromkeys((*named, self.context.impurity, *IMPURITIES[:2])):
-                yield from self._of_impurity(impurity)
+            fair = named or [self.context.impurity]
+            for impurity in dict.fromkeys((*fair, *IMPURITIES[:2])):
+                readings = self._of_impurity(impurity)
+                yield from readings if impurity in fair else _as_guesses(readings)
         elif measure in IMPURITIES:
             if self.wording.is_any_impurity and self.shape is not Shape.ENTROPY:
                 yield from self._of_impurity(self.context.impurity)

@@ -133,8 +133,8 @@ class Recall:
                 return _unplaced(working)
         if outline.result.digits > 1 and figure.wording.measure:
             combined = (w for w in self._from_results(figure) if _fits(w, outline))
-            if (working := next(combined, None)) is not None:
-                return _unplaced(working)
+            if (fitting := next(combined, None)) is not None:
+                return _unplaced(fitting)
         return self._from_own_counts(figure)
 
     def _from_results(self, figure: Figure) -> Iterator[Expr]:

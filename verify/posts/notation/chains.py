@@ -106,9 +106,9 @@ class _Finder:
             if depth < 0 or (is_foreign and not self._holds_counts(at)):
                 break
             ends_operand = kind in ("NUMBER", "CLOSE") and self._kind(at + 1) not in _SIGNS
-            if depth == (kind == "CLOSE") and ends_operand and GAP in self._space_before(at + 1):
-                if at + 1 < relation:
-                    break
+            is_apart = GAP in self._space_before(at + 1) and at + 1 < relation
+            if depth == (kind == "CLOSE") and ends_operand and is_apart:
+                break
             if depth == 0:
                 start = at
         is_cut_short = self._kind(start) in ("PLUS", "TIMES", "OVER", "POWER") or (
@@ -138,9 +138,9 @@ class _Finder:
             has_sign |= kind in _SIGNS or kind == "LOG"
             if kind == "RELATION" and has_sign and is_named:
                 return at
-            if at >= end > start and kind == "NAME" and GAP in self._space_before(at):
-                if not self._is_symbol(at):
-                    break
+            is_word = kind == "NAME" and not self._is_symbol(at)
+            if at >= end > start and is_word and GAP in self._space_before(at):
+                break
             if kind == "RELATION" or (depth <= 0 and self._word(at) in _CLAUSE_MARKS):
                 break
         return end if is_clean else start

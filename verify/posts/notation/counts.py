@@ -54,7 +54,8 @@ class CountReader:
         label = rf"(?i:{known})(?:(?=e?s\b)|(?![A-Za-z]))|[A-Z] ?类|(?i:class) \w\b|C_?\{{?\d\}}?"
         self._label = re.compile(rf"(?:{label}|[-+pnPNY])")
         self._count_first = re.compile(
-            rf"{_COUNT}\s*(?:(?:{_ROWS}|{_ROWS_ZH})\s*)?(?:(?:are|is|of|in|with|say|为|属于)\s*)?[\"']?"
+            rf"{_COUNT}\s*(?:(?:{_ROWS}|{_ROWS_ZH})\s*)?(?:(?:are|is|of|in|with|say|为"
+            r"|属于)\s*)?[\"']?"
             rf"(?P<label>{label}|(?<=\d)[A-Z]\b|[-+](?![ ]*[\d(.{{A-Za-z])|(?<=\")[-+])"
         )
         self._label_first = re.compile(

@@ -19,7 +19,8 @@ _NAMES = r"(?P<names>.{1,60}?)"
 _PATTERNS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?:选择|选取|选用|挑选出?|选|取)了?{_NAMES}(?:作为|做为|为|来?进行)[^,]{{0,10}}(?:[划分切][分裂支]|[结节]点)",
+        rf"(?:选择|选取|选用|挑选出?|选|取)了?{_NAMES}(?:作为|做为|为"
+        rf"|来?进行)[^,]{{0,10}}(?:[划分切][分裂支]|[结节]点)",
         rf"^{_NAMES}被选[为作]",
         rf"^{_NAMES}(?:取得了?|具有|拥有|有)最[大高小低]的?{_SCORE}",
         rf"^{_NAMES}{_SCORE}值?是?最[大高小低](?!的)",
@@ -29,11 +30,13 @@ _PATTERNS = tuple(
         r"(?:highest|largest|greatest|maximum|max|best|most|lowest|smallest|minimum|least) "
         r"(?:\w+ ){0,2}(?:gain|gini|ig\b|entropy)",
         rf"\b(?:choose|chose|select|pick|take)s?\b{_NAMES}\b(?:as|for) {_ROLE}",
-        rf"^{_NAMES}\b(?:is|becomes|will be|gets|was) (?:(?:chosen|selected|picked) (?:as|for) {_ROLE}"
+        rf"^{_NAMES}\b(?:is|becomes|will be|gets"
+        rf"|was) (?:(?:chosen|selected|picked) (?:as|for) {_ROLE}"
         r"|(?:the |our )?(?:root|best (?:attribute|feature|split)|winner))",
         rf"\b(?:best|chosen|selected|root) (?:split(?:ting)? )?(?:attribute|feature|node|split)"
         rf"(?: selected| to split on)? ?(?:is|[:=]){_NAMES}$",
-        rf"\b(?:so|therefore|hence|thus|we) split (?:\w+ ){{0,2}}on {_NAMES}(?:$|\bbecause|\bsince)",
+        rf"\b(?:so|therefore|hence|thus|we) split (?:\w+ ){{0,2}}on {_NAMES}(?:$|\bbecause"
+        r"|\bsince)",
     )
 )
 _HINT = re.compile(

@@ -1,7 +1,7 @@
 """The names that posts give to quantities, in symbols and in words."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 
 from verify.formulas.parsing_tokens import tokens
@@ -31,8 +31,10 @@ _J = r"[ _\-{}]{0,3}"
 _WORDS = {
     Measure.MEAN_GAIN: rf"(?:mean|average|avg){_J}(?:info(?:rmation)?{_J})?gain|平均(?:信息)?增益"
     rf"|gain{_J}(?:mean|avg|average)|增益的?平均[值数]?",
-    Measure.GAIN_RATIO: rf"(?:info(?:rmation)?{_J})?gain{_J}(?:rati?o|rate|radio|r\b)|增益比?[率比]",
-    Measure.SPLIT_INFO: rf"split(?:ting)?{_J}(?:info(?:rmation)?|entropy)|intrinsic{_J}(?:value|info\w*)"
+    Measure.GAIN_RATIO: rf"(?:info(?:rmation)?{_J})?gain{_J}(?:rati?o|rate|radio|r\b)"
+    r"|增益比?[率比]",
+    Measure.SPLIT_INFO: rf"split(?:ting)?{_J}(?:info(?:rmation)?|entropy)"
+    rf"|intrinsic{_J}(?:value|info\w*)"
     r"|固有值|固有信息|[分划][裂分]信息[量度]?|内在信息|属性熵|特征熵|分裂熵",
     Measure.GAIN: rf"(?:info(?:rmation)?{_J})?gains?|mutual{_J}info\w*|增益|互信息|ganancia|ganho"
     rf"|informationsgewinn|(?:gini|entropy|impurity|error){_J}(?:decrease|reduction|drop)"
@@ -42,9 +44,11 @@ _WORDS = {
     r"|基尼(?:指数|系数|值|不纯度)?",
     Measure.ENTROPY: r"entroph?(?:y|ies|ys|ie|ia|ía|s)|ent|info|(?:expected|average) information"
     r"|remainder|熵|期望信息量?|信息期望|信息需求|信息量",
-    Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|error(?:{_J}rate)?|误差率|错误率|分类误差",
+    Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|error(?:{_J}rate)?|误差率|错误率"
+    r"|分类误差",
     Measure.IMPURITY: rf"impurity|不纯度|weighted{_J}(?:average|sum|total|avg|mean)|加权平均",
-    Measure.THRESHOLD: rf"threshold|(?:split(?:ting)?|cut){_J}(?:point|value)|[划切]分点|分[割裂界]点|阈值",
+    Measure.THRESHOLD: rf"threshold|(?:split(?:ting)?|cut){_J}(?:point|value)|[划切]分点"
+    r"|分[割裂界]点|阈值",
     Measure.ACCURACY: r"accuracy|精度|准确率|正确率|准确度",
 }
 _MEASURE = re.compile(
@@ -68,7 +72,8 @@ _AVERAGED = re.compile(
 _HEDGE = re.compile(
     r"(?i)\b(?:if|when|whenever|suppose|assume|say|would|between|range\w*|least|most|less|more"
     r"|than|above|below|max\w*|min\w*|bound|default|coin|dice|die|not|cross|loss)\b(?!-entrop)"
-    r"|假[设如定]|如果|若|大于|小于|高于|低于|超过|最[大小]值|范围|之间|默认|硬币|骰子|交叉|不是|而非"
+    r"|假[设如定]|如果|若|大于|小于|高于|低于|超过|最[大小]值|范围|之间|默认|硬币|骰子|交叉|不是"
+    r"|而非"
 )
 _CLAUSE_END = re.compile(r"[,;。!?\u2003]|\. |\.$")
 _LINK = re.compile(
@@ -87,6 +92,7 @@ class Wording:
     """The nearest to the figure comes first."""
     about: str = ""
     """A symbol's scripts and arguments, or else the whole clause."""
+    _: KW_ONLY
     is_symbol: bool = False
     is_cell: bool = False
     is_averaged: bool = False
@@ -174,14 +180,15 @@ def wording_of(lead: str) -> Wording:
             return _in_words(clause, measures)
         is_averaged = bool(_AVERAGED.search(qualifier + head + about))
         name = (qualifier if is_averaged or len(measures) > 1 else "") + clause[first:]
-        return Wording(name, measures, about, True, is_averaged)
+        return Wording(name, measures, about, is_symbol=True, is_averaged=is_averaged)
     for measure, pattern in _SYMBOL.items():
         if found := pattern.match(symbol):
             about = symbol[found.end() :]
             if not about and measures and len(symbol) == 1 and measure is not Measure.SHARE:
                 break
             is_averaged = bool(_AVERAGED.search(symbol) or clause.startswith("∑"))
-            return Wording(symbol, (measure,), about or clause[:start], bool(about), is_averaged)
+            said = about or clause[:start]
+            return Wording(symbol, (measure,), said, is_symbol=bool(about), is_averaged=is_averaged)
     if re.fullmatch(r"[a-zα-ω](?:[_^].*|\d)?|[A-Za-z]+_\w+|\|.*", symbol):
         return Wording(symbol, about=symbol)
     return _in_words(clause, measures)
@@ -189,7 +196,8 @@ def wording_of(lead: str) -> Wording:
 
 def _in_words(clause: str, measures: tuple[Measure, ...]) -> Wording:
     is_averaged, is_hedged = bool(_AVERAGED.search(clause)), bool(_HEDGE.search(clause))
-    return Wording(clause.lstrip(" -"), measures, clause, False, is_averaged, is_hedged)
+    name = clause.lstrip(" -")
+    return Wording(name, measures, clause, is_averaged=is_averaged, is_hedged=is_hedged)
 
 
 def _is_operand(before: str, *, has_arguments: bool) -> bool:

@@ -11,7 +11,8 @@ from verify.posts.notation.measures import Measure, Wording, last_clause, withou
 
 _DIGITS = r"(?:\d{1,20}(?:\.\d{1,40})?|\.\d{1,40})"
 _FIGURE = re.compile(
-    rf"(?<![\d.A-Za-z_^/{{])(?:\{{\d{{1,9}}/\d{{1,9}}\}}|\d{{1,9}}/\d{{1,9}}|{_DIGITS}(?:e-\d\d?)?(?: ?%)?)"
+    rf"(?<![\d.A-Za-z_^/{{])(?:\{{\d{{1,9}}/\d{{1,9}}\}}|\d{{1,9}}/\d{{1,9}}"
+    rf"|{_DIGITS}(?:e-\d\d?)?(?: ?%)?)"
     r"(?![\d/^]|\.\d|(?!bit)[A-Za-z]| *[-+*×/~] *[\d({.]| *[个条类种次年月]| *log)"
 )
 _NOT_A_VALUE = re.compile(

@@ -32,7 +32,7 @@ from verify.posts.notation.statements import (
 )
 from verify.posts.notation.topic import blocks_on_topic, is_worked
 
-_Span: TypeAlias = tuple[int, int, partial[Statement]]
+_Span: TypeAlias = tuple[int, int, partial[Any]]
 """A part of a line, and the statement that it makes once its place is given."""
 _LONGEST_LABEL = 48
 _DEFINING = re.compile(r"∑|log")
@@ -199,9 +199,9 @@ class _Reader:
         header = [results.header_wording(cell.text) for cell in grid.rows[0]]
         if any(results.NUMERIC_CELL.fullmatch(cell.text) for cell in grid.rows[0][1:]):
             # No header: each row speaks for itself.
-            for row in grid.rows:
+            for cells in grid.rows:
                 self.block += 1
-                self._line(Traced.joined((cell for cell in row if cell.text), " "))
+                self._line(Traced.joined((cell for cell in cells if cell.text), " "))
             return
         announced, self.awaited = self.awaited, None
         self._words(Traced.joined(grid.rows[0], " , "))

@@ -57,14 +57,12 @@ def labelled_rows(grid: Grid) -> Iterator[tuple[str, Sequence[Traced]]]:
         labels = [above] if not row[0].text else []
         for header, cell in zip(grid.rows[0], row, strict=False):
             is_threshold = header_wording(header.text).measure is Measure.THRESHOLD
-            if NUMERIC_CELL.fullmatch(cell.text) and (is_threshold or header.text in ("t", "T")):
+            is_number = bool(NUMERIC_CELL.fullmatch(cell.text))
+            if is_number and (is_threshold or header.text in ("t", "T")):
                 labels.append(f"t = {cell.text}")
-            elif NUMERIC_CELL.fullmatch(cell.text) and (labels or cell is not row[0]):
+                continue
+            if (is_number and cell is not row[0]) or (labels and _WORKED_CELL.search(cell.text)):
                 break
-            elif _WORKED_CELL.search(cell.text) and labels:
-                break
-            elif cell.text.strip(PICTURE) and not (
-                labels and re.fullmatch(r"\d+[A-Z+-]", cell.text)
-            ):
+            if cell.text.strip(PICTURE) and not (labels and re.fullmatch(r"\d+[A-Z+-]", cell.text)):
                 labels.append(cell.text)
         yield " ".join(labels), row

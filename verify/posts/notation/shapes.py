@@ -22,7 +22,6 @@ from verify.formulas.syntax import (
     Sum,
 )
 
-
 _COMMON_VALUES = (0.91829583, 0.81127812, 0.97095059, 0.72192809, 4 / 9, 0.375, 0.48, 0.32)
 """The impurities of five rows or fewer, which turn up in every table."""
 
@@ -69,7 +68,7 @@ def outline_of(steps: Sequence[Expr], base: Base = 2) -> Outline:
     first = next((step for step in numeric if _shape(step) is Shape.DIFFERENCE), None)
     return Outline(
         shape,
-        result and _estimate(result, base),
+        _estimate(result, base) if result else None,
         tuple(filter(None, (_estimate(step, base) for step in numeric))),
         next(filter(None, map(_total, steps)), None),
         _estimate(first.terms[0], base) if isinstance(first, Sum) else None,

@@ -8,8 +8,10 @@ from verify.posts.documents.blocks import Block, Grid
 from verify.posts.notation.shapes import is_figure, is_numeric
 
 _TOPIC = re.compile(
-    r"(?i:entrop|gini|gain\b|gain_?ratio|impurity|decision.tree|\bprun|\bID3|C4\.5|split.?info|info[(_])"
-    r"|\b(?:CART|IG|IV)\b|(?<![A-Za-z])(?:Ent|[HIg]) ?[(_]|(?<!交叉)熵|基尼|增益|决策树|剪枝|划分|log_?\{?2"
+    r"(?i:entrop|gini|gain\b|gain_?ratio|impurity|decision.tree|\bprun|\bID3|C4\.5|split.?info"
+    r"|info[(_])"
+    r"|\b(?:CART|IG|IV)\b|(?<![A-Za-z])(?:Ent|[HIg]) ?[(_]|(?<!交叉)熵|基尼|增益|决策树|剪枝|划分"
+    r"|log_?\{?2"
 )
 _BLOCKS_AFTER, _BLOCKS_BEFORE = 14, 8
 

@@ -51,7 +51,8 @@ BOOKS = (
             "年龄=中年": "middle|middle aged",
             "年龄=老年": "old|elderly",
             "有工作": "工作|是否有工作|job|has job|work",
-            "有自己的房子": "房子|有房子|有房|自己的房子|有自己房子|是否有房子|房产|house|own house|has house",
+            "有自己的房子": "房子|有房子|有房|自己的房子|有自己房子|是否有房子|房产|house"
+            "|own house|has house",
             "信贷情况": "信贷|信用|信贷状况|信用情况|credit|credit rating",
             "信贷情况=一般": "fair",
             "信贷情况=好": "good",
@@ -87,7 +88,8 @@ BOOKS = (
         {
             "age": "年龄",
             "age=youth": "≤ 30|< 30|young|青年|青少年|年轻",
-            "age=middle_aged": "31 … 40|31 .. 40|31 - 40|30 - 40|30 … 40|31 ~ 40|middle age|middle|中年",
+            "age=middle_aged": "31 … 40|31 .. 40|31 - 40|30 - 40|30 … 40"
+            "|31 ~ 40|middle age|middle|中年",
             "age=senior": "> 40|old|老年",
             "income": "收入|收入水平",
             "income=high": "高",

@@ -19,7 +19,8 @@ from verify.posts.tables.books import Book
 from verify.posts.tables.lexicon import book_column, folded
 
 _CLASS_NAME = re.compile(
-    r"(?i)class|label|target|play|decision|outcome|result|^y$|\?$|buys|好瓜|类别|分类|标签|结果|标记"
+    r"(?i)class|label|target|play|decision|outcome|result|^y$|\?$|buys|好瓜|类别|分类|标签|结果"
+    r"|标记"
 )
 _COUNT_NAME = re.compile(r"(?i)^(?:count|weight|frequency|freq|计数|数量|人数|频数|权重|样本数)$")
 _FEWEST_ROWS = 4
@@ -140,7 +141,8 @@ def differences(
 def _in_book_words(own: Column, theirs: Column, book: Book) -> list[str]:
     texts = [_text(own, row) for row in range(len(own.codes))]
     if isinstance(own, Continuous):
-        known = {Fraction(value): theirs.text(code) for code, value in enumerate(theirs.values)}
+        assert isinstance(theirs, Continuous)
+        known = {value: theirs.text(code) for code, value in enumerate(theirs.values)}
         return [text if text == "-" else known.get(Fraction(text), text) for text in texts]
     assert isinstance(theirs, Nominal)
     words = {folded(s): v for v in theirs.values for s in book.spellings(theirs.name, v)}

@@ -176,9 +176,9 @@ class Survey:
         quantity, side = question.quantity, question.side
         measure = impurity_of(quantity)
         is_continuous = isinstance(self.columns[question.attribute or ""], Continuous)
-        if side is None and (is_continuous or (question.is_other_way and measure == "gini")):
-            if (side := self._best_side(question)) is None:
-                return None
+        is_binary = is_continuous or (question.is_other_way and measure == "gini")
+        if side is None and is_binary and (side := self._best_side(question)) is None:
+            return None
         groups = self._split(question, side)
         sizes = list(map(sum, groups))
         known = sum(sizes)
