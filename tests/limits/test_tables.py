@@ -1,21 +1,13 @@
 """Past a limit comes a refusal, in a process with little memory and time to spend."""
 
 import io
-import subprocess
-import sys
 import zipfile
 
 import openpyxl
 import pytest
 
+from tests.limits.capped import run_capped
 from verify.data import limits
-
-resource = pytest.importorskip("resource")
-
-
-def capped():
-    resource.setrlimit(resource.RLIMIT_AS, (600 * 2**20,) * 2)
-    resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
 
 
 def far_corner(row, column):
@@ -54,12 +46,10 @@ PAST = {
 }
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on address space")
 @pytest.mark.parametrize("name", PAST)
 def test_refusal(saved, name):
     content, message = PAST[name]
-    command = [sys.executable, "-m", "verify", "datasets", saved(content())]
-    result = subprocess.run(command, capture_output=True, text=True, preexec_fn=capped)
+    result = run_capped("datasets", saved(content()))
     assert result.returncode == 2, result.stderr[-500:]
     assert message in result.stderr
 
