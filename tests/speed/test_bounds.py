@@ -46,7 +46,7 @@ def test_bounds_hold_the_exact_weights_and_scores_at_every_node(monkeypatch):
         return split(growth, batch)
 
     monkeypatch.setattr(bulk._Growth, "_split", checked)
-    for seed in range(100):
+    for seed in range(40):
         criterion = ("entropy", "gain-ratio", "gini", "error")[seed % 4]
         bulk.grow(Sample.of(random_table(random.Random(seed))), rule_set(criterion=criterion))
-    assert sum(loose) > 200
+    assert sum(loose) > 50

@@ -76,7 +76,8 @@ def test_the_judge_tells_a_tie_from_a_near_tie(case, swap):
     splits, best = ordered(case, swap)
     table = table_of_splits(splits, continuous=True)
     X = np.array([column.codes for column in table.attributes]).T
-    X, y = np.tile(X, (10, 1)), np.tile(table.target.codes, 10)
+    copies = 1 + 100 // len(X)  # enough rows for the bulk screen
+    X, y = np.tile(X, (copies, 1)), np.tile(table.target.codes, copies)
     for place in (0, 1):
         forced = X * (np.arange(2) == place)
         stump = DecisionTreeClassifier(criterion="entropy", max_depth=1).fit(forced, y)

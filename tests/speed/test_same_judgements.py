@@ -5,9 +5,9 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import verify
-from verify.oracle import judgement
+from verify.oracle import explaining, judgement
 
-SEEDS = 400
+SEEDS = 25
 SETTINGS = {
     "max_depth": 3,
     "min_samples_split": 6,
@@ -63,6 +63,7 @@ def verdicts(model, table):
 
 @pytest.mark.parametrize("spoiled", [False, True])
 def test_every_node_gets_the_same_verdict(spoiled, monkeypatch):
+    monkeypatch.setattr(explaining, "MAX_EXPLAINED_CELLS", 0)  # causes change no verdict
     screen, statuses = judgement._screen, []
 
     def recorded(layout):

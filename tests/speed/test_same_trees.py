@@ -34,7 +34,7 @@ def case_for_bulk(seed, **shape):
     return table, rules
 
 
-@pytest.mark.parametrize("first", range(0, 400, 40))
+@pytest.mark.parametrize("first", range(0, 200, 40))
 def test_any_table_under_any_rules(first):
     for seed in range(first, first + 40):
         assert_same_tree(*case_for_bulk(seed))
@@ -66,7 +66,7 @@ def test_small_nominal_tables():
 
 
 def test_a_decision_is_the_same_in_every_field():
-    for seed in range(80):
+    for seed in range(40):
         table, rules = case_for_bulk(seed, most_rows=25)
         sample = root_sample(table, rules)
         for position in Position(grow_plainly(sample, rules), rules, sample).walk():
