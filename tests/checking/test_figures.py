@@ -225,6 +225,21 @@ def test_the_first_step_that_breaks_is_the_root():
     assert [(f.printed, bool(f.follows)) for f in errors] == [("0.649", False), ("0.291", True)]
 
 
+def test_the_result_of_a_sound_chain_is_not_accused_of_a_near_miss():
+    near, far = 'attribute = "色泽", gain = 0.112', 'attribute = "色泽", gain = 0.212'
+    assert result(near).verdict == "wrong"
+    assert result('arithmetic = "1.000 - 0.888 = 0.112"', near).verdict == "unchecked"
+    assert result('arithmetic = "1.000 - 0.788 = 0.212"', far).verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("claim", "right"),
+    [('attribute = "触感", gain = 0.2', "0.01"), ('attribute = "根蒂", gain = 1.43', "0.143")],
+)
+def test_the_right_value_has_the_places_that_show_the_mistake(claim, right):
+    assert result(claim).right == right
+
+
 def test_a_doubtful_reading_never_accuses():
     assert result('doubt = "node-uncertain", entropy = 0.5').verdict == "unchecked"
     assert result('doubt = "node-uncertain", entropy = 0.998').verdict == "correct"

@@ -75,9 +75,29 @@ class Author:
         return report(*claims, data=None, top=f"data = {[['a', 'class'], *rows]}").findings
 
 
+class TableReader(Author):
+    """Looks up shares and logarithms to two places, and keeps more places in what comes of them."""
+
+    def entropy(self, counts):
+        def coarse(value):
+            return Decimal(repr(value + 0.0)).quantize(Decimal("0.01"), self.mode)
+
+        fractions = [(f"{n}/{sum(counts)}", n / sum(counts)) for n in counts if n]
+        steps = [" ".join(f"- ({text})*log2({text})" for text, _ in fractions)]
+        shares = fractions
+        if self.random.random() < 0.5:
+            shares = [(str(coarse(p)), float(coarse(p))) for _, p in fractions]
+            steps.append(" ".join(f"- {text}*log2({text})" for text, _ in shares))
+        logs = [coarse(-log2(p)) for _, p in shares]
+        steps.append(" + ".join(f"{s}*{log}" for (s, _), log in zip(shares, logs, strict=True)))
+        text, value = self.write(sum(p * float(x) for (_, p), x in zip(shares, logs, strict=True)))
+        return " = ".join([*steps, text]), text, value
+
+
+@pytest.mark.parametrize("kind", [Author, TableReader])
 @pytest.mark.parametrize("seed", range(40))
-def test_honest_working_is_never_wrong(seed):
-    author = Author(seed)
+def test_honest_working_is_never_wrong(kind, seed):
+    author = kind(seed)
     claims = list(author.claims())
     assert [f.message for f in author.check(claims) if f.verdict in ("wrong", "unchecked")] == []
     chains = [re.sub(r'.*= "(.*)"', r'arithmetic = "\1"', claim) for claim in claims]

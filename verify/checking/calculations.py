@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from verify.checking.chains import Chain, Judged
 from verify.checking.claims import Calculation, Doubt, Subject
@@ -19,6 +20,8 @@ from verify.trees.quantities import Quantity
 _BASES: tuple[Base, ...] = (2, "e", 10)
 _ABOUT_MEANING = (None, Doubt.NO_TABLE, Doubt.NODE, Doubt.MEANING)
 """Doubts that leave the arithmetic itself certain."""
+_CARRYING_DRIFT = Fraction(1, 100)
+"""How far logarithms taken to two places can move a result."""
 _SHARES = frozenset(
     {Quantity.ACCURACY, Quantity.ERROR, Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.RHO}
 )
@@ -41,7 +44,10 @@ def check_calculation(claim: Calculation, truths: Truths, ledger: Ledger) -> lis
         best = readings[-1]
     if best is None or (claim.doubt and _faults(best)[1]):
         findings = _by_arithmetic(claim, steps, truths, ledger)
+        ledger.worked_out.update(f.printed for f in findings if not f.term and not f.wrong)
         return findings or [unchecked(claim, _obstacle(claim, steps))]
+    if len(steps) == 1 and _may_be_carried(best[-1], ledger):
+        return [unchecked(claim, Doubt.MEANING)]
     for _, truth_of_figure, belief in best:
         if truth_of_figure and belief:
             ledger.note_figure(truth_of_figure, belief)
@@ -59,6 +65,15 @@ def unchecked(claim: Calculation, doubt: Doubt) -> Finding:
         expr=last,
         doubt=doubt if doubt is Doubt.LIMIT else claim.doubt or doubt,
     )
+
+
+def _may_be_carried(judged: Judged, ledger: Ledger) -> bool:
+    """A near miss that repeats the result of a sound chain whose terms were not understood."""
+    finding, belief = judged.finding, judged.belief
+    if not finding.wrong or finding.follows or finding.printed not in ledger.worked_out:
+        return False
+    assert finding.value is not None
+    return belief is not None and abs(belief.value - finding.value) < _CARRYING_DRIFT
 
 
 def _obstacle(claim: Calculation, steps: Sequence[Expr]) -> Doubt:

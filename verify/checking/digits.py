@@ -9,6 +9,7 @@ from verify.exact import Exact, exact
 from verify.formulas.syntax import Expr, Negation, Number
 
 DEFAULT_PLACES = 3
+_EXTRA_PLACES = 3
 _FLOAT_PLACES = 13
 _FLOAT_ERROR = Fraction(1, 2**45)
 """256 units in the last place of a double just below 1: ample for a sum of a few dozen terms."""
@@ -68,14 +69,22 @@ class Figure:
 
     def written(self, value: Exact) -> str:
         """The value in this figure's style, without a percent sign."""
-        places = self.places
-        if places is None:
-            places = 0 if value == value.round() else DEFAULT_PLACES
+        places = self._places_for(value)
         shown = (value * 100).round(places - 2) if self.number.percent else value.round(places)
         text = f"{shown:f}"
         if self.number.text.startswith("."):
             text = text.removeprefix("0")
         return text.replace(".", ",") if "," in self.number.text else text
+
+    def _places_for(self, value: Exact) -> int:
+        """The figure's own, unless they would hide what is wrong: 0.48 should be 0.048."""
+        places = self.places
+        if places is None:
+            places = 0 if value == value.round() else DEFAULT_PLACES
+        elif self.significant > 1 and self.is_rounded(value * 10):
+            return places + 1
+        showing = (n for n in range(places, places + _EXTRA_PLACES + 1) if value.round(n))
+        return next(showing, places) if self.value else places
 
     def edits(self, value: Exact) -> tuple[Edit, ...]:
         """The changes that make it right; none if more than digits and a sign are needed."""

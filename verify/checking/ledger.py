@@ -35,6 +35,8 @@ class Ledger:
     """The latest figure for each thing."""
     results: list[tuple[Truth, Belief]] = field(default_factory=list)
     miscounts: dict[Spot, Statement] = field(default_factory=dict)
+    worked_out: set[str] = field(default_factory=set)
+    """The results of chains that hold as arithmetic, and were not checked against a table."""
     has_errors: bool = False
 
     def note_figure(self, truth: Truth, belief: Belief) -> None:
