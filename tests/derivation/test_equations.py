@@ -2,12 +2,13 @@
 
 import random
 import re
+from collections import Counter
 from fractions import Fraction
 
 import pytest
 
 import verify
-from tests.derivation.audit import Audit
+from tests.derivation.audit import TINY, Audit, mp
 from tests.derivation.tables import random_rows, table_of
 
 # For each: the rules, what the audit must know of them, and how to find the winners by trial.
@@ -33,6 +34,52 @@ def test_all_that_is_printed_is_true(name, seed):
     audit = Audit(rows, **shown, **conventions).read(text, choice)
     assert audit.steps > 10
     assert audit.cells > 10
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_wekas_id3(seed):
+    rows = [{name: row[name] for name in "aby"} for row in random_rows(seed, gaps=0)]
+    text = str(verify.derive(table_of(rows), "weka-id3", full=True))
+    assert Audit(rows).read(text, ("Gain", False)).steps > 10
+
+
+def estimated_errors(n, e):
+    """Witten and Frank's formula, with Weka's special cases."""
+    z, f = mp.sqrt(2) * mp.erfinv(mp.mpf(1) / 2), (e + mp.mpf(1) / 2) / n
+    if e < 1:
+        none = n * (1 - mp.mpf(4) ** (-1 / n))
+        return e + none + e * (estimated_errors(n, 1) - 1 - none)
+    if f >= 1:
+        return max(n, e)
+    return n * (f + z**2 / 2 / n + z * mp.sqrt(f / n - f**2 / n + z**2 / 4 / n**2)) / (1 + z**2 / n)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_error_estimates_follow_from_their_printed_arguments(seed):
+    rows = [row for n in range(4) for row in random_rows(10 * seed + n, gaps=0.04 * seed)]
+    text = str(verify.derive(table_of(rows), "j48", depth=0, tables_only=True, full=True))
+    text = re.sub(r" \\\\\n&|\\left|\\right", " ", text[text.index("## Error-based") :])
+    chains = re.findall(r"^\\text.*? &(.*) ([\d.]+)(?: \\\\)?$", text, re.M)
+    assert len(chains) >= 3
+    for chain, result in chains:
+        leaves = re.findall(r"Est\} ?\((.*?), (.*?)\)", chain)
+        total = sum(estimated_errors(*map(Audit(rows).evaluate, leaf)) for leaf in leaves)
+        assert abs(total - float(result)) < 0.00055, chain
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_votes_add_up(seed):
+    rows = random_rows(seed)
+    text = str(verify.derive(table_of(rows), depth=0, max_depth=2, classify={}))
+    votes = re.findall(r"Vote\}.*? &= (.*?)(?: \\\\)?$", text.replace(" \\\\\n&", " "), re.M)
+    shares = []
+    for vote in votes:
+        share, *others = map(Audit(rows).evaluate, vote.split(r"\approx")[0].split("="))
+        assert all(abs(share - other) < TINY for other in others)
+        shares.append(share)
+    # A row with no values is shared out as the training rows were, and so gets their classes.
+    counts = Counter(row["y"] for row in rows)
+    assert [round(share * len(rows), 9) for share in shares] == list(counts.values())
 
 
 def test_weighted_rows():

@@ -126,9 +126,28 @@ def test_the_page_is_self_contained_and_has_its_parts():
     assert ("text", "t = 0.3815") in page.texts
 
 
-@pytest.mark.parametrize("data", ["watermelon-2.0a", "restaurant", "watermelon-3.0-en"])
-def test_nothing_overlaps_in_a_picture(data):
-    picture = ElementTree.fromstring(verify.derive(data).render("svg"))
+def picture_in_page(derivation):
+    return re.findall("<svg.*?</svg>", derivation.render("html"), re.S)[-1]
+
+
+def test_a_wide_tree_is_turned_to_fit_a_page():
+    derivation = verify.derive("watermelon-2.0a-en", "c45", depth=0, tables_only=True)
+    alone, in_page = map(
+        ElementTree.fromstring, (derivation.render("svg"), picture_in_page(derivation))
+    )
+    assert int(alone.get("width")) > 2000
+    assert int(in_page.get("width")) < 900
+    assert sorted(alone.itertext()) == sorted(in_page.itertext())
+    assert r"\begin{tikzpicture}" in derivation.render("tex")
+
+
+@pytest.mark.parametrize("in_page", [False, True])
+@pytest.mark.parametrize("data", ["watermelon-2.0a-en", "restaurant", "watermelon-3.0"])
+def test_nothing_overlaps_in_a_picture(data, in_page):
+    derivation = verify.derive(data, "c45", depth=0, tables_only=True)
+    picture = ElementTree.fromstring(
+        picture_in_page(derivation) if in_page else derivation.render("svg")
+    )
     shapes = [*picture.findall(f"{SVG}rect")[1:], *(g[0] for g in picture.iter(f"{SVG}g"))]
     boxes = [[float(shape.get(key)) for key in ("x", "y", "width", "height")] for shape in shapes]
     for index, (x, y, width, height) in enumerate(boxes):

@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 import verify
+from tests.derivation.audit import mp
 from tests.derivation.tables import HELD_OUT, random_rows, staircase, table_of
 
 
@@ -84,7 +85,7 @@ def test_scores_that_only_look_tied_get_more_places():
         (
             {"a": "uu", "y": "pq"},
             {"prefer_label": "q"},
-            "“q”. Classes “p” and “q” tie; the preferred",
+            "“q”, its majority class. Classes “p” and “q” tie; the preferred",
         ),
         ({"a": "uv", "y": "pq"}, {"max_depth": 0}, "It is at the depth limit"),
         ({"a": "uv", "y": "pq"}, {"min_weight": 2}, "It is too small to be split"),
@@ -112,12 +113,88 @@ def test_an_empty_branch():
 
 def test_a_long_derivation_is_cut_and_says_how_to_get_the_rest():
     short = text(staircase(45))
-    assert nodes(short) == [1, *range(3, 60, 2)]
-    for notice in ("first 40 of the 46 rows", "Only 20 of the 45", "15 more nodes", "not drawn"):
+    shown = len(nodes(short))
+    assert 5 < shown < 20
+    assert nodes(short) == list(range(1, 2 * shown, 2))
+    notices = (
+        "first 20 of the 46 rows",
+        "Only 10 of the 45",
+        f"{45 - shown} more nodes",
+        "not drawn",
+    )
+    for notice in (*notices, "only the results"):
         assert re.search(rf"^> .*{notice}.*`--full`", short, re.M)
     whole = text(staircase(45), full=True, tables_only=True)
     assert len(nodes(whole)) == 45
     assert "--full" not in whole
+
+
+@pytest.mark.parametrize("data", ["watermelon-2.0a", "watermelon-3.0", "restaurant"])
+def test_a_books_table_is_not_cut(data):
+    assert "--full" not in text(data, "c45")
+
+
+def test_each_kind_of_pruning_is_cut_by_itself_and_any_step_can_be_had():
+    draw = random.Random(0)
+    cells = [[draw.choice("uv") for _ in range(8)] for _ in range(200)]
+    tree = verify.grow(verify.load(cells, [draw.choice("pq") for _ in cells]), "j48")
+
+    def estimated(**options):
+        found = text(tree, tables_only=True, **options).split("## Error-based pruning")[1]
+        return set(map(int, re.findall(r"^### Node (\d+)", found, re.M)))
+
+    some, every = estimated(depth=0), estimated(depth=0, full=True)
+    assert 1 in some < every
+    assert max(every) in estimated(node=max(every)) - some
+    assert text(tree, depth=0).count("`--node N` includes the step") == 2
+
+
+def test_long_names_are_not_repeated_in_formulas_and_cells():
+    name = "annual household income before tax, in thousands"
+    found = text(verify.load({name: [10, 20, 30], "y": ["approved", "approved", "refused"]}))
+    assert "its values here are {10, 20, 30}" in found
+    assert "counted in the order “approved” and “refused”" in found
+    assert "| 25 | 2, 0 | 0 | 0, 1 | 0 | 0.918 |" in found
+    assert "a stands for this attribute" in found
+    assert name not in "".join(re.findall("```math.*?```", found, re.S))
+
+
+@pytest.mark.parametrize(
+    ("options", "rule"),
+    [
+        ({"max_depth": 1}, "Nodes at depth 1 are leaves"),
+        ({"min_split_rows": 6}, "A node needs 6 rows"),
+        ({"min_gain": "0.3", "base": 10}, "gains at least 0.3 (with logarithms to base 2)"),
+        ({"min_gain": "0.3", "rules": "c45"}, "gain ratio is at least 0.3."),
+        ({"min_decrease": "0.1", "rules": "sklearn"}, "training weight, is at least 0.1."),
+        ({"rules": "j48"}, "a weight of 2, so a node needs 4"),
+    ],
+)
+def test_the_method_states_when_growth_stops(options, rule):
+    assert rule in text("weather", depth=0, **options)
+
+
+@pytest.mark.parametrize("rules", ["id3", "c45", "cart", "sklearn", "j48"])
+@pytest.mark.parametrize(
+    ("columns", "label"),
+    [
+        ({"a": "u", "y": "p"}, "p"),
+        ({"a": "uv", "y": "pp"}, "p"),
+        ({"a": "?????", "y": "pqqqq"}, "q"),
+    ],
+)
+def test_a_table_with_nothing_to_split_gives_one_leaf(columns, label, rules):
+    derivation = verify.derive(verify.load({n: list(cells) for n, cells in columns.items()}), rules)
+    for form in ("md", "html", "tex"):
+        assert f"it is a leaf labelled “{label}”" in derivation.render(form)
+    assert f"y → {label}" in derivation.render("text")
+
+
+def test_the_most_places():
+    entropy = -sum(mp.mpf(n) / 14 * mp.log(mp.mpf(n) / 14, 2) for n in (9, 5))
+    assert rf"\approx {mp.nstr(entropy, 30, strip_zeros=False)}" in text(
+        "weather", places=30, node=1
+    )
 
 
 def test_a_wide_node_keeps_its_winner_when_cut():
@@ -158,7 +235,7 @@ def test_a_new_row_with_a_gap_is_shared_out():
     assert "shared out: 5/14 to node 2, 2/7 to node 3 and 5/14 to node 4" in way
     assert r"= \frac{9}{14} \approx 0.643" in way
     assert "classified as “**yes**”" in way
-    assert "no branch for foggy" in text("weather", depth=0, classify={"outlook": "foggy"})
+    assert "no branch for “foggy”" in text("weather", depth=0, classify={"outlook": "foggy"})
 
 
 def test_a_grown_tree_can_be_derived():
@@ -189,8 +266,9 @@ def test_a_raised_subtree():
         for n in range(200)
     )
     tree = next(filter(raises, (verify.grow(table, "j48") for table in tables)))
-    derivation = verify.derive(tree, depth=0, tables_only=True)
+    derivation = verify.derive(tree, depth=0, tables_only=True, full=True)
     assert "the branch takes the node's place" in str(derivation)
+    assert re.search("It was raised|A branch above was raised", str(derivation))
     assert "numbered afresh" in str(derivation)
     assert "raise" in [
         s["outcome"] for s in json.loads(derivation.render("json"))["steps"]["trimming"]

@@ -1,6 +1,7 @@
 """`verify derive`."""
 
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,13 @@ import click
 from verify.cli.output import emit, language_option, output_option, progress
 from verify.cli.rule_options import rule_options
 from verify.cli.table_options import load_table, table_options
-from verify.data.loading import load_cases
-from verify.data.table import Table
-from verify.derivation.options import NOTATIONS
+from verify.data.loading import load_cases, make_case
+from verify.data.table import Nominal, Table
+from verify.derivation.options import MAX_PLACES, NOTATIONS
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
 from verify.face.deriving import FORMATS, derive
+from verify.reports.escaping import for_console
 from verify.trees.progress import reporting
 
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".htm": "html", ".txt": "text", ".gv": "dot"}
@@ -42,9 +44,16 @@ _FILE_OPTIONS = (
 )
 @language_option
 @output_option
-@click.option("--places", type=int, default=3, help="Decimal places; 3 by default.")
-@click.option("--notation", type=click.Choice(NOTATIONS), default="zhou", help="Whose symbols.")
-@click.option("--base", metavar="N|e", default="2", help="The base of logarithms.")
+@click.option(
+    "--places", type=int, default=3, help=f"Decimal places, 1 to {MAX_PLACES}; 3 by default."
+)
+@click.option(
+    "--notation",
+    type=click.Choice(NOTATIONS),
+    default="zhou",
+    help="Whose symbols; zhou by default.",
+)
+@click.option("--base", metavar="N|e", default="2", help="The base of logarithms; 2 by default.")
 @click.option("--carry", is_flag=True, help="Carry rounded terms forward, as the books do.")
 @click.option("--tables-only", is_flag=True, help="Give the results without the working.")
 @click.option("--node", metavar="N|PATH", help="One node: its number, or as outlook=sunny.")
@@ -98,8 +107,12 @@ def command(
     settings["classify"] = _cells(classify, table) if classify else None
     with progress("Growing") as report, reporting(report):
         derivation = derive(table, lang=lang, validation=held_out, **settings, **overrides)
+    if classify:
+        _warn_of_new_values(settings["classify"], table)
     with progress("Deriving") as report, reporting(report):
         text = derivation.render(form)
+    if output is None and form in ("md", "text"):
+        text = for_console(text, sys.stdout.encoding)
     emit(text, output)
 
 
@@ -108,6 +121,16 @@ def _format_of(output: Path | None) -> str:
     if suffix in (".pdf", ".png", ".jpg", ".docx"):
         raise InputError(f"cannot write {suffix}: write .tex, .html or .svg, and convert that")
     return _SUFFIXES.get(suffix, "md")
+
+
+def _warn_of_new_values(cells: dict[str, str], table: Table) -> None:
+    """A new row may hold a new value, but more often it is misspelt."""
+    case = make_case(cells, table)
+    for column in table.attributes:
+        value = case.cells.get(column.name)
+        if isinstance(column, Nominal) and value is not None and value not in column.values:
+            warning = unknown_name(f"value of {column.name}", value, column.values)
+            click.echo(f"verify: {warning}", err=True)
 
 
 def _rows(given: str, table: Table) -> list[str]:

@@ -1,11 +1,11 @@
 """The steps of one attribute at one node."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeVar
 
-from verify.data.table import GAP
+from verify.data.table import GAP, Continuous
 from verify.derivation.options import Options
 from verify.derivation.steps import Alternative, AttributeStep, Group, Some, SplitWorking
 from verify.exact import Exact, in_base
@@ -21,6 +21,7 @@ from verify.trees.working import (
     Working,
     corrected_working,
     impurity_working,
+    split_result,
     split_working,
 )
 
@@ -81,19 +82,24 @@ class Scoring:
     def _working(self, quantity: Quantity, split: Split) -> Working:
         return split_working(quantity, split, self.rules, self.options.base)
 
-    def _measures(self, candidate: Candidate, quantities: list[Quantity]) -> list[Working]:
-        split, cuts, found = candidate.split, candidate.cuts, []
+    def _measures(
+        self, candidate: Candidate, quantities: list[Quantity], formulas: bool = True
+    ) -> Iterator[Working]:
+        split, cuts, rules, base = candidate.split, candidate.cuts, self.rules, self.options.base
         for quantity in quantities:
             if not cuts or quantity is not Quantity.GAIN_RATIO:
-                found.append(self._working(quantity, split))
+                yield (split_working if formulas else split_result)(quantity, split, rules, base)
             if cuts and quantity in (Quantity.GAIN, Quantity.GAIN_RATIO):
-                found.append(
-                    corrected_working(quantity, split, cuts, self.rules, self.options.base)
+                yield (
+                    corrected_working(quantity, split, cuts, rules, base)
+                    if formulas
+                    else split_result(quantity, split, rules, base, cuts)
                 )
-        return found
 
     def summary(self, candidate: Candidate) -> AttributeStep:
-        return AttributeStep(candidate, tuple(self._measures(candidate, self._columns())))
+        """A table needs the formulas, which are slow to build, only to carry rounded terms."""
+        measures = self._measures(candidate, self._columns(), formulas=self.options.carry)
+        return AttributeStep(candidate, tuple(measures))
 
     def detailed(self, step: AttributeStep, worked: bool) -> AttributeStep:
         """`step` with its thresholds or groupings and, if `worked`, its calculation."""
@@ -109,12 +115,20 @@ class Scoring:
                 alternatives=self._alternatives(splits, candidate),
                 curve=self._curve(splits, split, routes_gaps),
                 routes_gaps=routes_gaps,
+                values=self._values(split) if worked else (),
                 side_weight=side_weight(self.sample, split.column, self.rules),
             )
         limits, classes = self.options.limits, sum(map(bool, self.sample.counts))
         if worked and len(split.counts) <= limits.worked_branches and classes <= limits.classes:
             step = replace(step, working=self._calculation(candidate))
         return step
+
+    def _values(self, split: Split) -> tuple[str, ...]:
+        column = split.column
+        codes = sorted({column.codes[row] for row in self.sample.rows} - {GAP})
+        if not isinstance(column, Continuous) or len(codes) > self.options.limits.alternatives:
+            return ()
+        return tuple(map(column.written, codes))
 
     @property
     def _cut_by(self) -> Quantity:
@@ -127,15 +141,14 @@ class Scoring:
 
     def _alternative(self, split: Split, best: bool) -> Alternative:
         impurity, quantity = impurity_of(self.rules), self._cut_by
-        sides = (self._in_base(impurity, _MEASURES[impurity](counts)) for counts in split.counts)
+        sides = [_MEASURES[impurity](counts) for counts in split.counts]
+        if impurity in IN_BITS:
+            sides = [in_base(side, self.options.base) for side in sides]
         working = self._working(quantity, split) if self.options.carry else None
         return Alternative(split, tuple(sides), quantity, self._score(split), best, working)
 
-    def _in_base(self, quantity: Quantity, value: Exact) -> Exact:
-        return in_base(value, self.options.base) if quantity in IN_BITS else value
-
     def _score(self, split: Split) -> Exact:
-        return self._in_base(self._cut_by, split.measure(self._cut_by, self.rules))
+        return split_result(self._cut_by, split, self.rules, self.options.base).value
 
     def _curve(
         self, splits: list[Split], best: Split, twice: bool

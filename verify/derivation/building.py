@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import groupby
+from typing import TypeVar
 
 from verify.data.table import Case
 from verify.derivation.nodes import node_step, stop_of
@@ -11,14 +13,17 @@ from verify.derivation.steps import Classification, Detail, NodeStep, Some, Step
 from verify.errors import LimitError
 from verify.exact import Rational, exact
 from verify.formulas.syntax import Product, Sum
+from verify.trees import trimming
 from verify.trees.choosing import Stop
 from verify.trees.nodes import Position
 from verify.trees.predicting import Evaluation, Prediction, classify, evaluate
 from verify.trees.progress import Progress
+from verify.trees.pruning import PruningStep
 from verify.trees.quantities import Quantity
 from verify.trees.tree import Tree
-from verify.trees.working import Working, share
+from verify.trees.working import Working, share, weight_formula
 
+_Step = TypeVar("_Step", bound=trimming.Step | PruningStep)
 _AFTER_SCORING = (None, Stop.NO_GAIN, Stop.NO_MEAN)
 
 
@@ -30,46 +35,64 @@ def derive_steps(
     case: Case | None = None,
 ) -> Steps:
     """`validation` are the held-out rows to test the tree on, and `case` is a row to classify."""
-    stages, most = Stages.of(tree), options.limits.pruning_steps
-    trimmed = tree.trimming.steps if tree.trimming else ()
-    pruned = tree.pruning.steps if tree.pruning else ()
+    stages = Stages.of(tree)
+    wanted = _wanted(stages, options)
+    first = {stages.numbers[position] for position in wanted}
+
+    def foremost(steps: Sequence[_Step]) -> Some[_Step]:
+        """Those at the nodes asked for, and then those nearest the root, in their own order."""
+        numbers = [stages.numbers[step.position] for step in steps]
+        ranked = sorted(range(len(steps)), key=lambda i: (numbers[i] not in first, numbers[i]))
+        kept = sorted(ranked[: options.limits.pruning_steps])
+        return Some(tuple(steps[index] for index in kept), len(steps))
+
+    kinds = groupby(tree.trimming.steps if tree.trimming else (), key=_kind)
     return Steps(
         tree,
         options,
         stages,
         held_out,
-        _nodes(stages, options),
-        Some.first(trimmed, most, len(trimmed)),
-        Some.first(pruned, most, len(pruned)),
+        _nodes(wanted, stages, options),
+        tuple(foremost(list(steps)) for _, steps in kinds),
+        foremost(tree.pruning.steps if tree.pruning else ()),
         _training(tree, options),
         evaluate(tree.root, validation) if validation else None,
         _classification(tree.root, case, options) if case else None,
     )
 
 
-def _nodes(stages: Stages, options: Options) -> Some[NodeStep]:
-    wanted = _wanted(stages, options)
-    limits = options.limits
-    shown, terms, lines = wanted[: limits.nodes], 0, 0
+def _kind(step: trimming.Step) -> object:
+    return step.rule if isinstance(step, trimming.LimitStep) else type(step)
+
+
+def _nodes(wanted: list[Position], stages: Stages, options: Options) -> Some[NodeStep]:
+    limits, progress = options.limits, Progress()
+    detail: Detail = "tables" if options.tables_only else "worked"
+    shown, length = wanted[: limits.nodes], 0
     steps: list[NodeStep] = []
-    progress = Progress()
     for position in shown:
         progress.advance(1 / len(shown))
-        detail: Detail = "tables" if options.tables_only or terms >= limits.terms else "worked"
-        steps.append(
-            node_step(
-                position,
-                stages.numbers,
-                options,
-                "brief" if lines >= limits.table_lines else detail,
-            )
-        )
-        for attribute in steps[-1].attributes:
-            lines += len(attribute.alternatives.shown)
-            if attribute.working:
-                classes = sum(map(bool, position.sample.counts))
-                terms += classes * len(attribute.working.workings)
+        step = node_step(position, stages.numbers, options, detail)
+        if steps and detail != "brief" and length + _length(step) > limits.worked_lines:
+            detail = "brief"
+            step = node_step(position, stages.numbers, options, detail)
+        steps.append(step)
+        length += _length(step)
+        if length > limits.lines:
+            break
     return Some(tuple(steps), len(wanted))
+
+
+def _length(step: NodeStep) -> int:
+    """Roughly how many lines the node takes on a page, headings and white space included."""
+    classes = sum(map(bool, step.summary.group.counts))
+    lines = 20 + 3 * len(step.children.shown) + len(step.attributes.shown)
+    for attribute in step.attributes:
+        if attribute.alternatives.total > 1:
+            lines += 8 + len(attribute.alternatives.shown)
+        if working := attribute.working:
+            lines += 8 + len(working.branches) + len(working.workings) * (classes + 1) // 2
+    return lines
 
 
 def _wanted(stages: Stages, options: Options) -> list[Position]:
@@ -146,6 +169,7 @@ def _vote(prediction: Prediction, label: int) -> Working:
         sample = next(p.sample for p in reversed(arrival.position.lineage()) if p.sample.rows)
         reaching = share(*Fraction(arrival.share).as_integer_ratio(), Quantity.BRANCH_SHARE)
         of_class = share(sample.counts[label], sample.weight, Quantity.CLASS_SHARE)
-        terms.append(Product((reaching, of_class)))
-    value = exact(prediction.votes[label])
-    return Working(Sum(tuple(terms)), value, Quantity.CLASS_SHARE, label=label)
+        if sample.counts[label]:
+            terms.append(Product((reaching, of_class)))
+    formula = Sum(tuple(terms)) if terms else weight_formula(0)
+    return Working(formula, exact(prediction.votes[label]), Quantity.CLASS_SHARE, label=label)

@@ -16,10 +16,10 @@ class Limits:
     """The most of each thing that is shown. Whatever is left out, the derivation says so."""
 
     nodes: int = 30
-    terms: int = 300
-    """Once the equations, times the classes in each, are this many, nodes get tables only."""
-    table_lines: int = 200
-    """Once this many thresholds and groupings are listed, only the winners' are."""
+    worked_lines: int = 1400
+    """From the node that would pass this length, only results and the winner's table are given."""
+    lines: int = 1600
+    """The node that passes this length is the last."""
     worked_attributes: int = 12
     attributes: int = 40
     """In the data, in a node's table of candidates and in a list of names."""
@@ -32,12 +32,23 @@ class Limits:
     plotted: int = 400
     row_ids: int = 30
     table_rows: int = 40
-    pruning_steps: int = 30
+    pruning_steps: int = 15
+    """Of each kind."""
     drawn_nodes: int = 50
     voted_rows: int = 300
     """The training accuracy is left out if more rows than this end in several leaves."""
 
 
+OVERVIEW = Limits(
+    worked_lines=550,
+    lines=750,
+    worked_attributes=6,
+    alternatives=10,
+    row_ids=15,
+    table_rows=20,
+    pruning_steps=8,
+)
+"""For a table too long to be listed, which nobody works through by hand."""
 NO_LIMITS = Limits(*(maxsize for _ in fields(Limits)))
 
 
@@ -51,6 +62,8 @@ class Options:
     node: int | str | None = None
     depth: int | None = None
     full: bool = False
+    rows: int = 0
+    """In the table."""
 
     def __post_init__(self) -> None:
         if type(self.places) is not int or not 1 <= self.places <= MAX_PLACES:
@@ -71,4 +84,6 @@ class Options:
 
     @property
     def limits(self) -> Limits:
-        return NO_LIMITS if self.full else Limits()
+        if self.full:
+            return NO_LIMITS
+        return OVERVIEW if self.rows > Limits.table_rows and self.node is None else Limits()

@@ -58,6 +58,11 @@ class Group:
     def weight(self) -> Rational:
         return sum(self.counts)
 
+    @property
+    def is_weighted(self) -> bool:
+        """Whether `counts` are something other than numbers of rows."""
+        return self.weight != self.rows.total or any(weight != 1 for _, weight in self.rows)
+
 
 @dataclass(frozen=True)
 class SplitWorking:
@@ -97,6 +102,8 @@ class AttributeStep:
     """What two of its branches had to hold."""
     routes_gaps: bool = False
     """Rows with a gap are here, and each split sends them whole to one side."""
+    values: tuple[str, ...] = ()
+    """A continuous attribute's values here, in order, if they are few."""
     working: SplitWorking | None = None
 
     @property
@@ -167,7 +174,8 @@ class Steps:
     held_out: tuple[int, ...]
     """The indices of the validation rows, if they are rows of the tree's own table."""
     nodes: Some[NodeStep]
-    trimming: Some[trimming.Step]
+    trimming: tuple[Some[trimming.Step], ...]
+    """For each kind of pruning that the rules do by themselves, in order."""
     pruning: Some[PruningStep]
     training: Evaluation | None
     validation: Evaluation | None

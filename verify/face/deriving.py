@@ -107,8 +107,8 @@ def derive(
     └─ outlook = rain → yes  (no: 2, yes: 3)
     """
     Words(lang)  # refuses an unknown language before any work is done
-    options = Options(places, notation, base, carry, tables_only, node, depth, full)
     table = data.table if isinstance(data, Tree) else load(data)
+    options = Options(places, notation, base, carry, tables_only, node, depth, full, len(table))
     rows, cases = _validation(table, validation, seed)
     case = None if classify is None else make_case(classify, table)
     if isinstance(data, Tree):

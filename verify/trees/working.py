@@ -9,7 +9,18 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from verify.exact import Exact, Rational, exact, fraction_text, in_base
-from verify.formulas.syntax import Base, Expr, Log, Negation, Number, Part, Power, Product, Sum
+from verify.formulas.syntax import (
+    Base,
+    Expr,
+    Log,
+    Name,
+    Negation,
+    Number,
+    Part,
+    Power,
+    Product,
+    Sum,
+)
 from verify.formulas.syntax import Quotient as Over
 from verify.trees import measures
 from verify.trees.choosing import mdl_penalty, score_of
@@ -143,9 +154,22 @@ def split_working(quantity: Quantity, split: Split, rules: Rules, base: Base = 2
         formula = Sum((before, Negation(part(index))))
     else:
         formula = _weighted_impurities(_IMPURITY_OF[quantity], split, base)
-    value = split.measure(quantity, rules)
+    return replace(split_result(quantity, split, rules, base), definition=formula)
+
+
+def split_result(
+    quantity: Quantity, split: Split, rules: Rules, base: Base = 2, cuts: int | None = None
+) -> Working:
+    """The value alone, for where no formula is shown. `cuts` asks for the MDL correction."""
+    if not cuts:
+        value = split.measure(quantity, rules)
+    elif quantity is Quantity.GAIN_RATIO:
+        value = score_of(split, rules, cuts)
+    else:
+        value = split.gain - mdl_penalty(split, cuts)
     value = in_base(value, base) if quantity in IN_BITS else value
-    return Working(formula, value, quantity, attribute=split.column.name)
+    name = split.column.name
+    return Working(Name(quantity), value, quantity, attribute=name, corrected=bool(cuts))
 
 
 def corrected_working(
@@ -156,14 +180,13 @@ def corrected_working(
     if quantity is Quantity.GAIN_RATIO:
         gain = corrected_working(Quantity.GAIN, split, cuts, rules, base)
         information = split_working(Quantity.SPLIT_INFO, split, rules, base)
-        formula, value = Over(gain, information), score_of(split, rules, cuts)
+        formula = Over(gain, information)
     else:
         weight = sum(split.sizes) + sum(split.unknown)
         per_row = share(1, weight, Quantity.BRANCH_SHARE)
         penalty = Product((per_row, Log(weight_formula(cuts), base)))
         formula = Sum((split_working(quantity, split, rules, base), Negation(penalty)))
-        value = in_base(split.gain - mdl_penalty(split, cuts), base)
-    return Working(formula, value, quantity, attribute=split.column.name, corrected=True)
+    return replace(split_result(quantity, split, rules, base, cuts), definition=formula)
 
 
 def _weighted_impurities(impurity: Quantity, split: Split, base: Base) -> Expr:

@@ -55,7 +55,7 @@ class Equations:
 
     def rows(self, limit: float) -> Iterator[EquationRow]:
         """Lines about `limit` digits wide, to be aligned at their relations."""
-        room = max(limit - max(boxes.width(chain.name) for chain in self.chains), limit / 2)
+        room = max(limit - max(boxes.width(chain.name) for chain in self.chains), limit * 0.4)
         for chain in self.chains:
             yield from _rows(chain.name, chain.steps, room)
             if chain.closed:

@@ -1,5 +1,7 @@
 """A tree in the forms that need no coordinates: an outline in text, DOT and Mermaid."""
 
+import re
+
 from verify.derivation.picture import Picture, Shape
 from verify.reports.derivation import captions
 from verify.reports.derivation.placing import FAINT, PATH, colours
@@ -11,6 +13,7 @@ MAX_OUTLINE_DEPTH = 24
 MAX_MERMAID_NODES = 200
 MAX_MERMAID_LENGTH = 45_000
 """Mermaid refuses more than 500 edges or 50,000 characters."""
+_MERMAID_MARKUP = re.compile(r'["#$%&*;<>[\\\]_`|~]|:(?! )')
 
 
 def outline(picture: Picture, words: Words) -> str:
@@ -49,7 +52,7 @@ def _entry(name: str, shape: Shape, picture: Picture, words: Words) -> str:
     if shape.hidden:
         parts.append(f"[{words.text('more nodes', n=shape.hidden)}]")
     if shape.on_path:
-        parts.append("◀")
+        parts.append("←")
     return one_line("  ".join(parts))
 
 
@@ -110,9 +113,7 @@ def mermaid(picture: Picture, words: Words) -> str | None:
 
 def _mermaid_text(text: str) -> str:
     """Mermaid reads labels as Markdown and HTML, so most punctuation goes in as entities."""
-    written = "".join(
-        f"#{ord(char)};" if char in '"#$%&*:;<>[\\]_`|~' else char for char in one_line(text)
-    )
+    written = _MERMAID_MARKUP.sub(lambda found: f"#{ord(found[0])};", one_line(text))
     starts_list = written[:2] in ("- ", "+ ", "-", "+") or written.lstrip("0123456789")[:2] in (
         ". ",
         ") ",

@@ -50,12 +50,13 @@ border-bottom:1px solid #d0d7de}
 .verify .wide{overflow-x:auto;overflow-y:hidden;margin:.9em 0}
 .verify table{border-collapse:collapse;margin:0 auto;font-size:.95em;border-top:2px solid #24292f;\
 border-bottom:2px solid #24292f;font-variant-numeric:lining-nums tabular-nums}
-.verify th,.verify td{padding:.2em .75em;text-align:left}
+.verify th,.verify td{padding:.2em .75em;text-align:left;word-break:keep-all}
 .verify th{font-weight:600;border-bottom:1px solid #24292f;padding-block:.35em}
 .verify .r{text-align:right;white-space:nowrap}
 .verify .marked{background:#fff6d6}
 .verify math{font-family:'Latin Modern Math','STIX Two Math','Cambria Math',math;font-size:1.08em}
 .verify mtext{font-family:var(--text);font-size:.92em}
+.verify msub>mtext:last-child{font-size:.68em}
 .verify .chains{display:grid;grid-template-columns:max-content max-content;gap:.8em 0;\
 align-items:baseline;padding:.3em 0 .3em 1em}
 .verify .chains>:nth-child(odd){text-align:right}
@@ -63,6 +64,8 @@ align-items:baseline;padding:.3em 0 .3em 1em}
 .verify .more{padding-left:2.5em}
 .verify svg{display:block;margin:0 auto}
 .verify tr,.verify svg{break-inside:avoid}
+@media (max-width:40rem){.verify{padding-inline:.4rem;font-size:15px}\
+.verify th,.verify td{padding-inline:.35em}.verify .chains{padding-left:0;font-size:.9em}}
 @media print{.verify{font-size:10pt;padding:0}.verify .wide{overflow:visible}\
 .verify svg{min-width:0!important}.verify summary{list-style:none}}
 """

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TypeAlias
 
 from wcwidth import wcwidth
 
@@ -14,6 +15,10 @@ TITLE_HEIGHT, SMALL_HEIGHT = 24, 14
 DROP = 38
 """From the rail that joins a node's branches down to the children; the branch's text is here."""
 _STEM, _GAP, _MARGIN = 14, 14, 10
+_INDENT, _ROW = 26, 36
+MAX_PAGE_WIDTH = 1300
+"""A wider tree would shrink past legibility on a page, and is drawn with a line for each node."""
+Point: TypeAlias = tuple[float, float]
 
 # Fill and outline of leaves, by class. They stay apart for the colour-blind, and text names them.
 CLASS_COLOURS = (
@@ -30,13 +35,20 @@ INK, FAINT, PATH = "24292f", "8c959f", "cf222e"
 @dataclass(frozen=True)
 class Placed:
     shape: Shape
-    lines: list[str]
-    edge: str
-    x: float
-    """Of the centre."""
+    left: float
     top: float
     width: float
     height: float
+    texts: list[tuple[Point, str]]
+    """The title and then the small print, each with its centre."""
+    edge: tuple[Point, str]
+    """The branch's text, with its centre."""
+    branch: list[Point]
+    """The corners of the line from the parent."""
+
+    @property
+    def foot(self) -> Point:
+        return self.left + self.width / 2, self.top + self.height
 
 
 def colours(shape: Shape) -> tuple[str, str, str]:
@@ -64,11 +76,24 @@ def text_width(text: str, size: float) -> float:
     return size * sum(map(ems, text))
 
 
-def place(picture: Picture, words: Words) -> tuple[list[Placed], float, float]:
-    """The nodes, and the width and height of the whole.
+def place(picture: Picture, words: Words, in_page: bool) -> tuple[list[Placed], float, float]:
+    """The nodes, and the width and height of the whole."""
+    placed = _top_down(picture, words)
+    if in_page and _extent(placed)[0] > MAX_PAGE_WIDTH:
+        placed = min(placed, _indented(picture, words), key=_extent)
+    return placed, *_extent(placed)
 
-    Each subtree has a strip of its own, as wide as its widest text, so nothing can overlap.
-    """
+
+def _extent(placed: list[Placed]) -> Point:
+    right = max(
+        *(node.left + node.width for node in placed),
+        *(x + text_width(text, EDGE_SIZE) / 2 for (x, _), text in (node.edge for node in placed)),
+    )
+    return right + _MARGIN + _GAP / 2, max(node.foot[1] for node in placed) + _MARGIN
+
+
+def _top_down(picture: Picture, words: Words) -> list[Placed]:
+    """Each subtree has a strip of its own, as wide as its widest text, so nothing can overlap."""
     shapes, children = picture.shapes, picture.children()
     captions = [node_caption(shape, picture, words) for shape in shapes]
     edges = [edge_caption(shape, words) for shape in shapes]
@@ -91,26 +116,41 @@ def place(picture: Picture, words: Words) -> tuple[list[Placed], float, float]:
                 offset[child] -= middle
             left[index] = max(own, left[below[0]] - offset[below[0]])
             right[index] = max(own, right[below[-1]] + offset[below[-1]])
-    heights = [TITLE_HEIGHT + SMALL_HEIGHT * (len(lines) - 1) + 2 for lines in captions]
     placed: list[Placed] = []
-    for index, shape in enumerate(shapes):
-        x, top = _MARGIN + left[0], float(_MARGIN + 6)
+    for index, (shape, lines) in enumerate(zip(shapes, captions, strict=True)):
+        x, top, branch = _MARGIN + left[0], float(_MARGIN + 6), []
         if shape.parent is not None:
-            above = placed[shape.parent]
-            x, top = above.x + offset[index], above.top + above.height + _STEM + DROP
-        size = widths[index], heights[index]
-        placed.append(Placed(shape, captions[index], edges[index], x, top, *size))
-    bottom = max(node.top + node.height for node in placed)
-    return placed, left[0] + right[0] + 2 * _MARGIN, bottom + _MARGIN
+            above, foot = placed[shape.parent].foot
+            x, top = above + offset[index], foot + _STEM + DROP
+            branch = [(above, foot), (above, top - DROP), (x, top - DROP), (x, top)]
+        width, height = widths[index], TITLE_HEIGHT + SMALL_HEIGHT * (len(lines) - 1) + 2
+        texts = [((x, top + 13 + SMALL_HEIGHT * n + 2 * bool(n)), s) for n, s in enumerate(lines)]
+        edge = (x, top - DROP + 16), edges[index]
+        placed.append(Placed(shape, x - width / 2, top, width, height, texts, edge, branch))
+    return placed
 
 
-def branch_line(node: Placed, placed: list[Placed]) -> list[tuple[float, float]]:
-    """The corners of the line from a node's parent down to it."""
-    assert node.shape.parent is not None
-    above, rail = placed[node.shape.parent], node.top - DROP
-    return [
-        (above.x, above.top + above.height),
-        (above.x, rail),
-        (node.x, rail),
-        (node.x, node.top),
-    ]
+def _indented(picture: Picture, words: Words) -> list[Placed]:
+    """Depth first, like an outline: each node has a line, and hangs below its parent."""
+    children, height = picture.children(), TITLE_HEIGHT + 2
+    placed: dict[int, Placed] = {}
+    pending = [0]
+    while pending:
+        index = pending.pop()
+        pending += reversed(children[index])
+        shape, top = picture.shapes[index], _MARGIN + 6 + _ROW * len(placed)
+        left, y, caption = float(_MARGIN + 5), top + height / 2, edge_caption(shape, words)
+        centre, branch = left, []
+        if shape.parent is not None:
+            above, room = placed[shape.parent], text_width(caption, EDGE_SIZE) + 2 * _GAP
+            x = above.left + _INDENT
+            centre, left = x + room / 2, x + room
+            branch = [(x, above.top + height), (x, y), (left, y)]
+        texts, right = [], left + 16
+        for n, line in enumerate(node_caption(shape, picture, words)):
+            room = text_width(line, SMALL_SIZE if n else TITLE_SIZE)
+            texts.append(((right + room / 2, y), line))
+            right += room + 8
+        edge = (centre, y), caption
+        placed[index] = Placed(shape, left, top, right - left, height, texts, edge, branch)
+    return [placed[index] for index in sorted(placed)]

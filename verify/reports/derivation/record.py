@@ -52,13 +52,15 @@ class _Recorder:
 
     def record(self, lang: str) -> _Record:
         steps, tree = self._steps, self._steps.tree
+        trimming = tuple(step for kind in steps.trimming for step in kind)
+        all_trimming = sum(kind.total for kind in steps.trimming)
         return {
             "table": tree.table.name,
             "reading": describe_reading(tree.table, lang),
             "rules": {"name": tree.rules.name, **changed_rules(tree.rules)},
             "base": str(steps.options.base),
             **_some("nodes", steps.nodes, self._node),
-            **_some("trimming", steps.trimming, self._trimming),
+            **_some("trimming", Some(trimming, all_trimming), self._trimming),
             **_some("pruning", steps.pruning, self._pruning),
             "training": steps.training and self._evaluation(steps.training),
             "validation": steps.validation and self._evaluation(steps.validation),

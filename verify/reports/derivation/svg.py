@@ -24,7 +24,7 @@ def _frame(width: float, height: float, title: str, parts: list[str], style: str
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{across}" height="{down}" '
             f'viewBox="0 0 {across} {down}" font-family="{_FONTS}" text-anchor="middle"{style}>',
             f"<title>{html(title)}</title>",
-            f'<rect width="{across}" height="{down}" fill="#fff"/>',
+            f'<rect width="{across}" height="{down}" rx="8" fill="#fff"/>',
             *parts,
             "</svg>",
         ]
@@ -44,17 +44,17 @@ def _line(points: list[tuple[float, float]], colour: str, width: float = 1, more
 
 def tree_svg(picture: Picture, words: Words, in_page: bool = False) -> str:
     """In a page it shrinks to fit, but only as far as its text stays legible."""
-    placed, width, height = placing.place(picture, words)
+    placed, width, height = placing.place(picture, words, in_page)
     below_root = sorted(placed[1:], key=lambda node: node.shape.on_path)
-    parts = [_branch(node, placed) for node in below_root]
+    parts = [_branch(node) for node in below_root]
     parts += [_branch_text(node) for node in below_root]
     parts += map(_node, placed)
-    style = f' style="max-width:100%;min-width:{width * 0.65:.0f}px;height:auto"' if in_page else ""
+    style = f' style="max-width:100%;min-width:{width * 0.5:.0f}px;height:auto"' if in_page else ""
     return _frame(width, height, words.text("tree for", target=picture.target), parts, style)
 
 
-def _branch(node: Placed, placed: list[Placed]) -> str:
-    corners = placing.branch_line(node, placed)
+def _branch(node: Placed) -> str:
+    corners = node.branch
     if node.shape.on_path:
         return _line(corners, PATH, 2.5)
     if node.shape.state == "pruned":
@@ -63,30 +63,28 @@ def _branch(node: Placed, placed: list[Placed]) -> str:
 
 
 def _branch_text(node: Placed) -> str:
-    width, top = text_width(node.edge, placing.EDGE_SIZE) + 4, node.top - placing.DROP + 7
+    (x, y), caption = node.edge
+    width = text_width(caption, placing.EDGE_SIZE) + 4
     colour = PATH if node.shape.on_path else placing.colours(node.shape)[2]
     return (
-        f'<rect x="{node.x - width / 2:.1f}" y="{top:.1f}" width="{width:.1f}" height="18" '
-        'fill="#fff"/>' + _text(node.x, top + 13.5, node.edge, placing.EDGE_SIZE, colour)
+        f'<rect x="{x - width / 2:.1f}" y="{y - 9:.1f}" width="{width:.1f}" height="18" '
+        'fill="#fff"/>' + _text(x, y + 4.5, caption, placing.EDGE_SIZE, colour)
     )
 
 
 def _node(node: Placed) -> str:
-    shape, left = node.shape, node.x - node.width / 2
+    shape, left = node.shape, node.left
     fill, outline, ink = placing.colours(shape)
     pen = f'stroke="#{outline}" stroke-width="{2.5 if shape.on_path else 1.2}"'
     pen += _DASHED if shape.state == "pruned" else ""
-    title, *small = node.lines
+    ((x, y), title), *small = node.texts
     badge = 8 + 6 * len(str(shape.number))
     return "".join(
         [
             f'<g><rect x="{left:.1f}" y="{node.top:.1f}" width="{node.width:.1f}" '
             f'height="{node.height}" rx="{14 if shape.is_leaf else 3}" fill="#{fill}" {pen}/>',
-            _text(node.x, node.top + 18, title, placing.TITLE_SIZE, ink, ' font-weight="600"'),
-            *(
-                _text(node.x, node.top + 19 + placing.SMALL_HEIGHT * n, s, placing.SMALL_SIZE, ink)
-                for n, s in enumerate(small, 1)
-            ),
+            _text(x, y + 5, title, placing.TITLE_SIZE, ink, ' font-weight="600"'),
+            *(_text(x, y + 4, line, placing.SMALL_SIZE, ink) for (x, y), line in small),
             f'<rect x="{left - 5:.1f}" y="{node.top - 9:.1f}" width="{badge}" height="14" rx="7" '
             f'fill="#fff" stroke="#{FAINT}"/>',
             _text(left - 5 + badge / 2, node.top + 1.3, str(shape.number), 9, ink),

@@ -25,7 +25,7 @@ from verify.reports.derivation.blocks import (
 )
 from verify.reports.derivation.graphs import outline
 from verify.reports.derivation.markdown import aligned
-from verify.reports.derivation.placing import Placed
+from verify.reports.derivation.placing import Placed, Point
 from verify.reports.derivation.wording import Words
 from verify.reports.formulas import boxes, latex
 
@@ -174,7 +174,7 @@ def _fitted(content: str) -> str:
 
 
 def _tree(picture: Picture, words: Words) -> str:
-    placed, width, height = placing.place(picture, words)
+    placed, width, height = placing.place(picture, words, in_page=True)
     if width > MAX_DRAWN_WIDTH or height > MAX_DRAWN_HEIGHT:
         lines = map(_outline_line, outline(picture, words).split("\n"))
         notice = _aside(escaping.latex(words.text("too large to draw")))
@@ -182,12 +182,12 @@ def _tree(picture: Picture, words: Words) -> str:
     below_root = sorted(placed[1:], key=lambda node: node.shape.on_path)
     parts = [rf"\begin{{tikzpicture}}[x={_POINTS_PER_PIXEL}pt,y=-{_POINTS_PER_PIXEL}pt]"]
     for node in below_root:
-        corners = " -- ".join(_at(*corner) for corner in placing.branch_line(node, placed))
+        corners = " -- ".join(_at(*corner) for corner in node.branch)
         colour = placing.PATH if node.shape.on_path else placing.colours(node.shape)[2]
         parts.append(rf"\draw[draw={_colour(colour)}{_pen(node)}] {corners};")
     for node in below_root:
-        where = _at(node.x, node.top - placing.DROP + 16)
-        parts.append(_label(where, node.edge, r"\footnotesize", node, ",fill=white,inner sep=2pt"))
+        where, caption = node.edge
+        parts.append(_label(where, caption, r"\footnotesize", node, ",fill=white,inner sep=2pt"))
     parts += map(_node, placed)
     return _fitted("\n".join([*parts, r"\end{tikzpicture}"]))
 
@@ -210,27 +210,22 @@ def _pen(node: Placed) -> str:
     return ",very thick" * node.shape.on_path + ",dashed" * (node.shape.state == "pruned")
 
 
-def _label(where: str, text: str, font: str, node: Placed, more: str = "") -> str:
+def _label(where: Point, text: str, font: str, node: Placed, more: str = "") -> str:
     grey = ",text=gray" * (node.shape.state == "pruned")
-    return rf"\node[font={font}{grey}{more}] at {where} {{{escaping.latex(text)}}};"
+    return rf"\node[font={font}{grey}{more}] at {_at(*where)} {{{escaping.latex(text)}}};"
 
 
 def _node(node: Placed) -> str:
     fill, pen, _ = placing.colours(node.shape)
-    left, (title, *small) = node.x - node.width / 2, node.lines
+    left, (title, *small) = node.left, node.texts
     badge = ",draw=gray,fill=white,rounded corners=3pt,inner sep=1.5pt"
     return "\n".join(
         [
             rf"\draw[fill={_colour(fill)},draw={_colour(pen)},"
             f"rounded corners={9 if node.shape.is_leaf else 2}pt{_pen(node)}] "
             f"{_at(left, node.top)} rectangle {_at(left + node.width, node.top + node.height)};",
-            _label(_at(node.x, node.top + 13), title, r"\bfseries", node),
-            *(
-                _label(
-                    _at(node.x, node.top + 16 + placing.SMALL_HEIGHT * n), s, r"\scriptsize", node
-                )
-                for n, s in enumerate(small, 1)
-            ),
-            _label(_at(left + 2, node.top - 1), str(node.shape.number), r"\tiny", node, badge),
+            _label(*title, r"\bfseries", node),
+            *(_label(*line, r"\scriptsize", node) for line in small),
+            _label((left + 2, node.top - 1), str(node.shape.number), r"\tiny", node, badge),
         ]
     )

@@ -48,9 +48,6 @@ class Words:
     def say(self, key: str, /, **values: _Value) -> Paragraph:
         return Paragraph(self.line(key, **values))
 
-    def aside(self, key: str, /, **values: _Value) -> Paragraph:
-        return Paragraph(self.line(key, **values), aside=True)
-
     def join(self, lines: Iterable[Line]) -> Line:
         """Sentences, one after another."""
         spaced = [span for line in lines if line for span in (self._sentences["space"], *line)]

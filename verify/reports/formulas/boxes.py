@@ -69,7 +69,8 @@ def sign(symbol: str) -> Math:
 
 
 PLUS, MINUS, TIMES, EQUALS, ABOUT, COMMA = map(sign, "+−×=≈,")
-NEGATIVE = sign("negative")
+NEGATIVE, NEARLY = sign("negative"), sign("nearly")
+"""A minus and a ≈ with nothing on their left."""
 BESIDE = sign("beside")
 """Multiplication that typeset math leaves unwritten."""
 OPEN, CLOSE = sign("open"), sign("close")

@@ -67,6 +67,8 @@ class Names:
     """A subscript that tells this node's rows from the root's."""
     known: bool = False
     """The names are about the rows without a gap."""
+    abridged: bool = False
+    """The attribute is written as a letter."""
 
     def of(
         self,
@@ -90,7 +92,7 @@ class Names:
             return call(name, rows)
         if quantity not in SPLIT_MEASURES:
             return name
-        arguments = self._arguments(attribute)
+        arguments = self.any_attribute if self.abridged else self.arguments(attribute)
         if quantity is Quantity.CONDITIONAL_ENTROPY:
             return call(name, rows + boxes.sign("given") + arguments)
         if quantity is Quantity.SPLIT_INFO and self.notation == "zhou":
@@ -125,7 +127,7 @@ class Names:
                 return text(value), ()
         return ((), _index(branch)) if self.notation == "zhou" else (_index(branch), ())
 
-    def _arguments(self, attribute: str | Math | None) -> Math:
+    def arguments(self, attribute: str | Math | None = None) -> Math:
         if isinstance(attribute, tuple):
             return attribute
         test = self.test

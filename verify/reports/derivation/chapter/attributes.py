@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from wcwidth import wcswidth
+
 from verify.derivation.attributes import MAX_CLASSES_IN_FULL, impurity_of
 from verify.derivation.steps import Alternative, AttributeStep, SplitWorking
 from verify.reports.derivation import captions
@@ -23,6 +25,10 @@ from verify.trees.quantities import IMPURITIES
 from verify.trees.splits import Cut, Split, Test, threshold_text
 
 MAX_CLASS_COLUMNS = 6
+MAX_COUNTED_CLASSES = 10
+MAX_LABELS_WIDTH = 12
+MAX_ARGUMENT_WIDTH = 40
+"""In digits. A longer attribute, with its threshold or group, is a letter in formulas."""
 MAX_WORKED_PURE_BRANCHES = 6
 """Past this many branches, a pure one's impurity is given without its working."""
 _T = boxes.variable("t")
@@ -43,11 +49,17 @@ def _offer(writer: Writer, step: AttributeStep) -> Line:
     if isinstance(step.candidate.split.test, Cut):
         key = "admissible thresholds" if step.side_weight else "thresholds"
     name, least = step.candidate.attribute, writer.weight(step.side_weight)
-    return writer.words.line(key, name=name, n=step.alternatives.total, weight=least)
+    lines = [writer.words.line(key, name=name, n=step.alternatives.total, weight=least)]
+    if step.values:
+        lines.append(writer.words.line("values", values="{" + ", ".join(step.values) + "}"))
+    return writer.words.join(lines)
 
 
 def _alternatives(writer: Writer, step: AttributeStep) -> Iterator[Block]:
-    yield Paragraph(_offer(writer, step))
+    lines = [_offer(writer, step)]
+    if _counts_unnamed(writer):
+        lines.append(writer.words.line("class order", labels=writer.named(writer.classes)))
+    yield Paragraph(writer.words.join(lines))
     yield _table(writer, step)
     if step.alternatives.left_out:
         shown, total = len(step.alternatives.shown), step.alternatives.total
@@ -74,8 +86,16 @@ def split_text(writer: Writer, test: Test) -> str:
     return captions.relation(test, 0, writer.words)[1]
 
 
+def _counts_unnamed(writer: Writer) -> bool:
+    """Whether the classes' names are too long to be repeated in every cell."""
+    classes = writer.classes
+    return len(classes) <= MAX_COUNTED_CLASSES and wcswidth("".join(classes)) > MAX_LABELS_WIDTH
+
+
 def _counts(writer: Writer, counts: Counts) -> str:
     """With few classes the absent ones are given too, so that a column's cells line up."""
+    if _counts_unnamed(writer):
+        return ", ".join(map(writer.weight, counts))
     if len(counts) > MAX_CLASSES_IN_FULL:
         return captions.counts_text(counts, writer.classes, writer.words)
     pairs = zip(writer.classes, counts, strict=True)
@@ -87,7 +107,10 @@ def _table(writer: Writer, step: AttributeStep) -> Grid:
     is_cut = isinstance(first.test, Cut)
     names = writer.names_for(first.test, known=any(first.unknown))
     left, right = (Formula(names.of(impurity_of(writer.rules), branch=b)) for b in (0, 1))
-    argument = boxes.text(first.column.name) + (boxes.COMMA + _T if is_cut else ())
+    argument = boxes.text(first.column.name)
+    if boxes.width(argument) > MAX_ARGUMENT_WIDTH / 2:
+        argument = names.any_attribute
+    argument += boxes.COMMA + _T if is_cut else ()
     score = Formula(writer.names.of(shown[0].quantity, argument))
     head = (
         cells(Formula(_T), words.line("rows below"), left, words.line("rows above"), right, score)
@@ -140,6 +163,8 @@ def _best(writer: Writer, step: AttributeStep) -> Line:
 
 def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Iterator[Block]:
     names = writer.names_for(split.test)
+    if boxes.width(names.arguments()) > MAX_ARGUMENT_WIDTH:
+        names = replace(names, abridged=True)
     on_known = replace(names, known=working.known is not None)
     if known := working.known:
         yield writer.words.say(
@@ -147,9 +172,11 @@ def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Iterato
             name=split.column.name,
             rows=Formula(on_known.rows()),
             ids=writer.rows(known),
-            counts=writer.counts(known.counts),
+            counts=writer.counts(known),
         )
     yield _branches(writer, split, working, on_known)
+    if names.abridged:
+        yield writer.words.say("short for", symbol=Formula(names.any_attribute))
     chains = [
         writer.chain(
             part, names, closed=not part.known_only or part.value.as_fraction() is not None

@@ -92,14 +92,19 @@ def _verdict(writer: Writer, step: NodeStep, decision: Decision) -> Iterator[Lin
     words, winner = writer.words, decision.winner
     assert winner
     best = words.text(f"highest {step.ranked_by}")
-    if not all(candidate.eligible for candidate in decision.candidates):
-        best = words.text("among passing", best=best)
+    filtered = not all(candidate.eligible for candidate in decision.candidates)
+    among = words.text("among passing") if filtered else ""
     key = "only one" if len(decision.candidates) == 1 else "wins"
     if len(decision.tied) > 1:
         key = "tie by wish" if winner.attribute in writer.rules.prefer else "tie by order"
     names = writer.named(candidate.attribute for candidate in decision.tied)
     yield words.line(
-        key, name=winner.attribute, names=names, best=best, chosen=Strong(winner.attribute)
+        key,
+        name=winner.attribute,
+        names=names,
+        best=best,
+        among=among,
+        chosen=Strong(winner.attribute),
     )
     if not winner.split.gain:
         yield words.line("zero gain")

@@ -7,7 +7,7 @@ from verify.data.table import Continuous
 from verify.derivation.attributes import FAMILIES
 from verify.formulas.syntax import Base
 from verify.reports.derivation.chapter.writer import Writer
-from verify.reports.formulas import Chain, Math, boxes
+from verify.reports.formulas import Chain, Math, Names, boxes
 from verify.reports.formulas.boxes import MINUS, NEGATIVE, TIMES, Brackets, Scripts, Stacked, number
 from verify.reports.formulas.layout import log_name
 from verify.reports.formulas.names import size, with_correction
@@ -31,6 +31,10 @@ def _times_log(factor: Math, argument: Math, base: Base) -> Math:
     return (*factor, *boxes.BESIDE, *log_name(base), Brackets(argument, plain_only=True))
 
 
+def _part(names: Names) -> Math:
+    return (Stacked(size(names.rows(names.any_branch)), size(names.rows())),)
+
+
 def zero_log(base: Base) -> Math:
     return _times_log(number("0"), number("0"), base)
 
@@ -39,8 +43,10 @@ def definitions(writer: Writer, gaps: bool) -> Iterator[Chain]:
     names, rules, base = writer.names, writer.rules, writer.options.base
     impurity, index, decrease = FAMILIES[rules.criterion]
     branch = names.any_branch
-    part: Math = (Stacked(size(names.rows(branch)), size(names.rows())),)
-    weighted = _sum(branch) + part + boxes.BESIDE + names.of(impurity, branch=branch)
+    # With gaps, a split is scored on the known rows, and only then scaled.
+    scored = replace(names, known=gaps)
+    part = _part(scored)
+    weighted = _sum(branch) + part + boxes.BESIDE + scored.of(impurity, branch=branch)
     if impurity is Quantity.ENTROPY:
         yield defined(names.of(impurity), NEGATIVE, _sum(_K), _times_log(_SHARE, _SHARE, base))
     else:
@@ -48,13 +54,13 @@ def definitions(writer: Writer, gaps: bool) -> Iterator[Chain]:
         if impurity is Quantity.GINI:
             taken = (*_sum(_K), Scripts(boxes.variable("p"), _K, number("2")))
         yield defined(names.of(impurity), number("1"), MINUS, taken)
-    yield defined(names.of(index), weighted)
-    yield defined(names.of(decrease), names.of(impurity), MINUS, names.of(index))
+    yield defined(scored.of(index), weighted)
+    yield defined(scored.of(decrease), scored.of(impurity), MINUS, scored.of(index))
     if gaps:
-        known, rho = replace(names, known=True), names.of(Quantity.RHO)
+        rho = names.of(Quantity.RHO)
         scaled = decrease if impurity is Quantity.ENTROPY else score_quantity(rules)
-        yield defined(rho, (Stacked(size(known.rows()), size(names.rows())),))
-        yield defined(names.of(scaled), rho, TIMES, known.of(scaled))
+        yield defined(rho, (Stacked(size(scored.rows()), size(names.rows())),))
+        yield defined(names.of(scaled), rho, TIMES, scored.of(scaled))
     gain = names.of(Quantity.GAIN)
     if rules.mdl_correction and any(isinstance(c, Continuous) for c in writer.table.attributes):
         per_row: Math = (Stacked(number("1"), size(names.rows())),)
@@ -62,7 +68,6 @@ def definitions(writer: Writer, gaps: bool) -> Iterator[Chain]:
         yield defined(with_correction(gain), gain, MINUS, penalty)
     if rules.criterion == "gain-ratio":
         information = names.of(Quantity.SPLIT_INFO)
-        if gaps and rules.split_info == "known":
-            part = (Stacked(size(known.rows(branch)), size(known.rows())),)
+        part = _part(scored if rules.split_info == "known" else names)
         yield defined(information, NEGATIVE, _sum(branch), _times_log(part, part, base))
         yield defined(names.of(Quantity.GAIN_RATIO), (Stacked(gain, information),))

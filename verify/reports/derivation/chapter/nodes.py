@@ -18,7 +18,7 @@ def sections(writer: Writer) -> Iterator[Block]:
         number = step.summary.number
         blocks = list(_node(writer, step))
         if step.detail != detail:
-            blocks.insert(0, writer.cut(f"{step.detail} from here", node=Code(f"--node {number}")))
+            blocks.insert(0, writer.cut("brief from here", node=Code(f"--node {number}")))
         detail = step.detail
         yield Section(writer.title(step.summary.position), tuple(blocks), True, number)
     if nodes.left_out:
@@ -47,12 +47,12 @@ def _contents(writer: Writer, group: Group) -> Line:
         if weight != 1:
             by_weight.setdefault(weight, []).append(name)
     holds = words.line(
-        "holds weight" if by_weight or group.weight != group.rows.total else "holds",
+        "holds weight" if group.is_weighted else "holds",
         rows=Formula(writer.names.rows()),
         n=group.rows.total,
         ids=writer.rows(group),
         weight=writer.weight(group.weight),
-        counts=writer.counts(group.counts),
+        counts=writer.counts(group),
     )
     weights = (
         words.line("weights", n=len(ids), ids=words.listed(ids), weight=writer.weight(weight))
@@ -78,7 +78,7 @@ def _child(writer: Writer, child: NodeSummary) -> Line:
     if not group.rows:
         opening = words.line("empty child", n=child.number, condition=condition)
         return words.join([opening, _fate(writer, child)])
-    ids, counts = writer.rows(group), writer.counts(group.counts)
+    ids, counts = writer.rows(group), writer.counts(group)
     lines = [words.line("child", n=child.number, condition=condition, ids=ids, counts=counts)]
     if any(position.parent.split.unknown):
         sizes = position.parent.split.sizes

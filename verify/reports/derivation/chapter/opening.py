@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from verify.data.table import GAP, Column, Continuous, Nominal
+from verify.derivation.attributes import FAMILIES
 from verify.exact import decimal_text
 from verify.reports.derivation.blocks import (
     Block,
@@ -92,13 +93,24 @@ def method(writer: Writer) -> Section:
         opening.append(words.line("zero log", term=Formula(zero_log(writer.options.base))))
     gaps = any(column.gaps() for column in writer.table.attributes)
     rounding = "carrying" if writer.options.carry else "rounding"
-    conventions = (*_splits(writer), *_gaps(writer, gaps), *_limits(writer))
+    conventions = (*_splits(writer), *_gaps(writer, gaps), *_limits(writer), *_stops(writer))
     blocks = (
         Paragraph(words.join(opening)),
         Equations(tuple(definitions(writer, gaps and rules.gap_rows == "share"))),
+        Paragraph(words.join(_names(writer))),
         Bullets((*conventions, words.line(rounding, n=writer.options.places))),
     )
     return Section(words.line("method"), blocks)
+
+
+def _names(writer: Writer) -> Iterator[Line]:
+    words, names, family = writer.words, writer.names, FAMILIES[writer.rules.criterion]
+    impurity, index, decrease = (Formula(names.of(quantity)) for quantity in family)
+    a = Formula(names.any_attribute)
+    yield words.line(f"named {family[0]}", impurity=impurity, index=index, decrease=decrease, a=a)
+    if writer.rules.criterion == "gain-ratio":
+        information, ratio = names.of(Quantity.SPLIT_INFO), names.of(Quantity.GAIN_RATIO)
+        yield words.line("named ratio", information=Formula(information), ratio=Formula(ratio))
 
 
 def _flags(rules: Rules) -> str:
@@ -159,12 +171,33 @@ def _limits(writer: Writer) -> Iterator[Line]:
     words, rules = writer.words, writer.rules
     least = Limits.of(writer.steps.tree.sample, rules)
     if least.weight:
-        yield words.line("min weight", weight=decimal_text(least.weight))
+        weight, twice = decimal_text(least.weight), decimal_text(2 * least.weight)
+        yield words.line("min weight", weight=weight, twice=twice)
     if least.rows > 1:
         yield words.line("min rows", n=least.rows)
     if rules.min_side_share and _has(writer, Continuous):
         yield words.line(
             "side share", share=decimal_text(rules.min_side_share), cap=SIDE_WEIGHT_CAP
         )
+    if rules.name == "sklearn":
+        yield words.line("random ties")
     if rules.tolerance:
         yield words.line("tolerance", tolerance=decimal_text(rules.tolerance))
+
+
+def _stops(writer: Writer) -> Iterator[Line]:
+    words, rules = writer.words, writer.rules
+    other_base = writer.options.base != 2 and rules.criterion in ("entropy", "gain-ratio")
+    unit = words.text("in bits") if other_base else ""
+    if rules.min_split_rows > 2:
+        yield words.line("min split rows", n=rules.min_split_rows)
+    if rules.max_depth is not None:
+        yield words.line("max depth", n=rules.max_depth)
+    if rules.min_gain and rules.criterion == "gain-ratio":
+        yield words.line("min ratio", least=decimal_text(rules.min_gain))
+    elif rules.min_gain:
+        yield words.line("min gain", least=decimal_text(rules.min_gain), unit=unit)
+    elif not rules.split_zero_gain:
+        yield words.line("positive gain")
+    if rules.min_decrease:
+        yield words.line("min decrease", least=decimal_text(rules.min_decrease), unit=unit)

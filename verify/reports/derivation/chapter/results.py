@@ -112,7 +112,7 @@ def _classification(writer: Writer, step: Classification) -> Iterator[Block]:
         yield words.say("votes")
         chains = []
         for vote, label in zip(step.votes, writer.classes, strict=True):
-            worked = chain(vote, writer.names, writer.options.places)
+            worked = chain(vote, writer.names, writer.options.places, named=False)
             name = boxes.call(boxes.word("Vote"), boxes.text(label))
             chains.append(
                 replace(worked.shortened() if step.visits.left_out else worked, name=name)

@@ -9,15 +9,16 @@ from verify.formulas.syntax import Expr, Sum
 from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import (
     Block,
+    Code,
     Equations,
     Formula,
     Grid,
+    Paragraph,
     Section,
-    bare,
     cells,
 )
 from verify.reports.derivation.chapter.definitions import defined
-from verify.reports.derivation.chapter.writer import Writer
+from verify.reports.derivation.chapter.writer import MAX_NAMED_DEPTH, Writer
 from verify.reports.formulas import Chain, Math, boxes, formula
 from verify.reports.formulas.boxes import EQUALS, MINUS, PLUS, Brackets, Root, Scripts, Stacked
 from verify.reports.formulas.chains import MAX_GUARD_PLACES, decimal_formula, first_to_give, rounded
@@ -40,17 +41,16 @@ _ONE = boxes.number("1")
 
 
 def sections(writer: Writer) -> Iterator[Block]:
-    steps = writer.steps.trimming
-    for rule in ("max_leaves", "ccp_alpha"):
-        if limited := [s for s in steps if isinstance(s, LimitStep) and s.rule == rule]:
-            yield _limited(writer, rule, limited)
-    if collapses := [step for step in steps if isinstance(step, CollapseStep)]:
-        yield _collapsing(writer, collapses)
-    if errors := [step for step in steps if isinstance(step, ErrorStep)]:
-        blocks = (*_about_estimates(writer), *(_error_step(writer, step) for step in errors))
-        yield Section(writer.words.line("error pruning"), blocks, foldable=True)
-    if steps.left_out:
-        yield writer.cut("steps cut", n=steps.left_out)
+    for steps in writer.steps.trimming:
+        if limited := [step for step in steps if isinstance(step, LimitStep)]:
+            yield _limited(writer, limited[0].rule, limited)
+        if collapses := [step for step in steps if isinstance(step, CollapseStep)]:
+            yield _collapsing(writer, collapses)
+        if errors := [step for step in steps if isinstance(step, ErrorStep)]:
+            blocks = (*_about_estimates(writer), *(_error_step(writer, step) for step in errors))
+            yield Section(writer.words.line("error pruning"), blocks, foldable=True)
+        if steps.left_out:
+            yield writer.cut("pruning cut", n=steps.left_out, node=Code("--node N"))
 
 
 def _limited(writer: Writer, rule: str, steps: Sequence[LimitStep]) -> Section:
@@ -66,7 +66,7 @@ def _collapsing(writer: Writer, steps: Sequence[CollapseStep]) -> Section:
     head = map(words.line, ("node column", "errors as leaf", "errors as subtree", "outcome"))
     rows = (
         cells(
-            bare(writer.title(step.position)),
+            writer.title(step.position),
             writer.weight(step.as_leaf),
             writer.weight(step.as_subtree),
             words.line("collapsed" if step.collapsed else "kept"),
@@ -118,26 +118,24 @@ def _about_estimates(writer: Writer) -> Iterator[Block]:
 
 
 def _error_step(writer: Writer, step: ErrorStep) -> Section:
-    words, test = writer.words, step.position.test
+    words, position = writer.words, step.position
     estimates = {"leaf": step.as_leaf, "subtree": step.as_subtree, "raised": step.as_raised}
     chains = (
         replace(_chain(writer, estimate), name=boxes.text(words.text(f"estimate {kind}")))
         for kind, estimate in estimates.items()
         if estimate
     )
-    blocks: list[Block] = [Equations(tuple(chains)), words.say(f"outcome {step.outcome}")]
+    lines = [words.line("tests", name=position.test.column.name)]
+    if step.path != position.path():
+        moved = ", ".join(step.path[-MAX_NAMED_DEPTH:])
+        moved = "…, " + moved if len(step.path) > MAX_NAMED_DEPTH else moved
+        lines.append(words.line("moved" if step.path else "moved to root", path=moved))
     if step.as_raised:
-        blocks.insert(
-            0, words.say("heaviest", condition=captions.condition(test, step.heaviest, words))
-        )
-    path = step.path if len(step.path) <= 8 else ("…", *step.path[-8:])
-    title = words.line(
-        "error step",
-        n=writer.steps.stages.numbers[step.position],
-        name=test.column.name,
-        path=words.text("at path", path=", ".join(path)) if path else words.text("at root"),
-    )
-    return Section(title, tuple(blocks))
+        heaviest = captions.condition(position.test, step.heaviest, words)
+        lines.append(words.line("heaviest", condition=heaviest))
+    outcome = words.say(f"outcome {step.outcome}", margin=decimal_text(PRUNING_MARGIN))
+    blocks = (Paragraph(words.join(lines)), Equations(tuple(chains)), outcome)
+    return Section(writer.title(position), blocks)
 
 
 def _figure(bounds: Interval, places: int) -> Expr:
@@ -156,7 +154,7 @@ def _chain(writer: Writer, estimate: Estimate) -> Chain:
 
         def weight(value: Fraction | int) -> Math:
             return formula(
-                weight_formula(value) if is_short(value) else rounded(exact(value), places)
+                weight_formula(value) if is_short(value) else rounded(exact(value), places + 2)
             )
 
         names = (_estimate_name(weight(leaf.weight), weight(leaf.errors)) for leaf in leaves)

@@ -66,14 +66,16 @@ class Writer:
     def weight(self, weight: Rational) -> str:
         return weight_text(weight, self.options.places)
 
-    def counts(self, counts: Sequence[Rational]) -> str:
+    def counts(self, group: Group) -> str:
         """For a sentence. Of many classes, those without rows are left out."""
+        counts, weighted = group.counts, group.is_weighted
         few = len(counts) <= captions.MAX_CLASSES_IN_CAPTION
         pairs = [(label, n) for label, n in zip(self.classes, counts, strict=True) if n or few]
         if len(pairs) > self.limits.classes:
             return self.words.text("many classes", n=len(pairs))
+        key = "weight of class" if weighted else "of class"
         return self.words.listed(
-            self.words.text("of class", n=self.weight(n), label=label) for label, n in pairs
+            self.words.text(key, n=self.weight(n), label=label) for label, n in pairs
         )
 
     def named(self, names: Iterable[str]) -> str:
@@ -135,7 +137,7 @@ class Writer:
         decimal = formula(rounded(value, places)) + (boxes.sign("%") if percent else ())
         relation = boxes.EQUALS if value == value.round(places) else boxes.ABOUT
         if not (is_short(part) and is_short(whole)):
-            return Formula(decimal if relation == boxes.EQUALS else relation + decimal)
+            return Formula(decimal if relation == boxes.EQUALS else boxes.NEARLY + decimal)
         fraction = formula(Quotient(weight_formula(part), weight_formula(whole)))
         return Formula(fraction + relation + decimal)
 
