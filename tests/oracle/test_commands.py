@@ -25,7 +25,7 @@ def run(*arguments, stdin=None):
 def test_a_failure_shows_path_rows_better_split_and_exact_scores():
     result = run("judge", "weather", "-", "--max-depth", 1, stdin=STUMP)
     assert result.exit_code == 1
-    for part in ("the root", "Rows 1, 2, 3", "humidity: 0.151836", "outlook: 0.246750", "log2(7)"):
+    for part in ("the root", "All 14 rows", "humidity: 0.151836", "outlook: 0.246750", "log2(7)"):
         assert part in result.stdout
 
 
@@ -91,6 +91,17 @@ def test_conform_reports_what_the_program_does(body, status, parts):
     assert all(part in result.stdout for part in parts), result.stdout
 
 
+def test_an_unsupported_kind_of_attribute_gets_a_hint():
+    result = run("conform", *program("assert not any(isinstance(c, str) for c in rows[0])"))
+    assert "give --kinds continuous" in result.stdout
+
+
+def test_rules_may_name_what_some_tables_lack():
+    named = ["--class-weight", "2=1", "--prefer", "x3", "--prefer-label", "2", "--tables", 9]
+    assert run("conform", *named, *program("pass")).exit_code == 0
+    assert run("conform", *named, "--export").exit_code == 0
+
+
 def test_a_stall_is_reported():
     result = run("conform", "--timeout", 0.3, "--format", "json", *program("time.sleep(60)"))
     assert (result.exit_code, json.loads(result.stdout)["failure"]["kind"]) == (1, "stall")
@@ -108,6 +119,8 @@ def test_an_endless_line_is_cut_off(monkeypatch):
         [],
         ["--", "./no-such-program"],
         ["--export", "--", "node"],
+        ["--timeout", "nan", "--", "node"],
+        ["--class-weight", "heavy", *program("pass")],
         ["--rules", "weka-id3", "--gaps", "--export"],
     ],
 )

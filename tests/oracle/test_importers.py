@@ -23,6 +23,7 @@ outlook = rain
         "{'size': {'<3': 'no', '>=3': 'yes'}}",
         "{'size': {'小于3': 'no', '大于3': 'yes'}}",
         "{'size': {'size≤3': 'no', 'size>3': 'yes'}}",
+        "{'size=3': {'小于': 'no', '大于': 'yes'}}",
         "{'size<=3': {True: 'no', False: 'yes'}}",
         "{'size > 3?': {'是': 'yes', '否': 'no'}}",
         "{np.int64(0): {'<=3': np.str_('no'), '>3': np.str_('yes')}}",

@@ -7,6 +7,7 @@ import pytest
 
 import verify
 from tests.oracle.hunting import causes
+from verify.oracle import explaining
 from verify.oracle.examples import Shape, examples
 from verify.trees.rules import rule_set
 
@@ -118,7 +119,8 @@ def test_a_limit_makes_a_node_undecidable():
     table = verify.load([[f"v{n}"] for n in range(18)], [n % 2 for n in range(18)])
     halves = {tuple(f"v{n}" for n in range(side, 18, 2)): side for side in (0, 1)}
     judgement = verify.judge({"x0": halves}, table, "cart")
-    assert judgement.vacuous
+    assert (judgement.ok, judgement.failures) == (False, ())
+    assert "undecided" in repr(judgement)
     assert "limited to 16" in str(judgement)
 
 
@@ -130,6 +132,35 @@ def test_a_deep_tree_needs_no_recursion():
     judgement = verify.judge(tree, verify.load([[0], [size]], [0, 0]))
     assert len(judgement.nodes) == 2 * size + 1
     assert judgement.counts["wrong"] == size
+
+
+def test_our_own_tree_is_judged_at_a_depth_that_json_cannot_hold():
+    table = verify.load([[n] for n in range(300)], [n % 2 for n in range(300)])
+    judgement = verify.judge(verify.grow(table, "cart"), table, strict=True)
+    assert judgement.ok
+    assert max(len(node.path) for node in judgement.nodes[-2:]) == 299
+
+
+def test_scores_that_cannot_be_checked_are_not_passed_over():
+    table = verify.load([["a", "k"], ["b", "k"]], [0, 1])
+    record = json.loads(verify.grow(table).to_json())["tree"]
+    assert "Not checked: 1 score" in str(verify.judge(record | {"scores": {"x1": 0}}, table))
+    assert not verify.judge(record | {"scores": {"0": 0.5}}, table).ok
+    with pytest.raises(verify.InputError, match="unknown attribute"):
+        verify.judge(record | {"scores": {"x7": 0}}, table)
+
+
+def test_numbers_that_may_be_categories_are_pointed_out():
+    judgement = verify.judge({"x0": {0: 0, 1: 1}}, ([[0, 0], [0, 1], [1, 2]], [0, 0, 1]))
+    assert "read x1 as nominal" in str(judgement)
+
+
+def test_python_s_report_names_keywords_and_says_where_no_cause_was_sought(monkeypatch):
+    report = str(verify.judge({"label": 0}, XOR, max_depth=3))
+    assert "with max_depth=3" in report
+    assert "the convention split_zero_gain=False" in report
+    monkeypatch.setattr(explaining, "MAX_EXPLAINED_CELLS", 10)
+    assert "No cause was sought at 1 node" in str(verify.judge({"label": 0}, XOR))
 
 
 OVERRIDES = {

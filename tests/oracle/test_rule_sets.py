@@ -11,6 +11,9 @@ from tests.oracle.hunting import causes
 from verify.trees.pessimism import leaf_estimate, normal_quantile, rounded
 from verify.trees.rules import rule_set
 
+NOISY = [["a"]] * 5 + [["b"]] * 7, list("ppqqq" + "ppppqqq")
+"""Its one split saves one training error, which is too few for J48's pruning."""
+
 
 def leaves(tree):
     return [" ".join(p.path()) for p in tree.root.walk() if not p.children]
@@ -111,7 +114,7 @@ def test_a_rational_estimate_rounds_on_its_boundary():
 
 
 def test_growth_is_judged_apart_from_pruning():
-    table = verify.load("restaurant")
+    table = verify.load(*NOISY)
     unpruned = verify.grow(table, "j48", error_pruning=False).to_json()
     assert unpruned != verify.grow(table, "j48").to_json()
     judgement = verify.judge(unpruned, table, "j48")

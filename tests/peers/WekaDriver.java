@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import weka.classifiers.Classifier;
 import weka.classifiers.Evaluation;
 import weka.core.Instances;
+import weka.core.Utils;
 
 /** Reads jobs (a classifier with its options, an ARFF table, END) and prints each model and END. */
 public class WekaDriver {
@@ -33,7 +34,8 @@ public class WekaDriver {
         Instances data = new Instances(new StringReader(table));
         data.setClassIndex(data.numAttributes() - 1);
         String[] options = java.util.Arrays.copyOfRange(words, 1, words.length);
-        Classifier model = Classifier.forName("weka.classifiers.trees." + words[0], options);
+        String name = "weka.classifiers.trees." + words[0];
+        Classifier model = (Classifier) Utils.forName(Classifier.class, name, options);
         model.buildClassifier(data);
         Evaluation training = new Evaluation(data);
         training.evaluateModel(model, data);

@@ -1,6 +1,6 @@
 """The full campaign against real programs and planted faults. It prints the docs' figures.
 
-python -m tests.peers.campaign [sklearn] [id3] [j48] [planted] [old] [--scratch DIR]
+python -m tests.peers.campaign [sklearn] [id3] [j48] [real] [planted] [old] [--scratch DIR]
 """
 
 import argparse
@@ -23,11 +23,16 @@ from verify.trees.rules import rule_set
 
 MOST_ROWS = 10
 HERE = Path(__file__).parent
+WEKA_EXAMPLES = Path("/usr/share/doc/weka/examples")
+WEKA_TABLES = """breast-cancer contact-lenses credit-g diabetes glass ionosphere iris labor
+segment-challenge soybean unbalanced vote weather.nominal weather.numeric"""
 
 
 def report(name, tally):
     verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in tally.verdicts.most_common())
     print(f"{name}: {tally.trees:,} trees, {len(tally.alarms)} alarms; nodes: {verdicts}")
+    if tally.undecided:
+        print(f"  {tally.undecided} of the trees had no choice that could be judged")
     for seed, text in tally.alarms[:3]:
         print(f"seed {seed}: {text}")
     return not tally.alarms
@@ -58,6 +63,20 @@ def j48_part(scratch):
                 f"{tally.different or 'none'}"
             )
     return good and not different
+
+
+def real_part(scratch):
+    tally = trials.sklearn_real_trials(["iris", "wine", "breast_cancer", "digits"])
+    good = report("scikit-learn on its own data sets", tally)
+    paths = [WEKA_EXAMPLES / f"{name}.arff" for name in WEKA_TABLES.split()]
+    if not WEKA_EXAMPLES.is_dir():
+        print(f"Weka's own tables are not in {WEKA_EXAMPLES}")
+        return False
+    with Weka() as weka:
+        tally = trials.weka_real_trials(weka, paths)
+    good &= report("Weka J48 on its own tables", tally)
+    print(f"  ours differs on {tally.different or 'none'}")
+    return good
 
 
 def planted_part(scratch):
@@ -136,6 +155,7 @@ PARTS = {
     "sklearn": sklearn_part,
     "id3": id3_part,
     "j48": j48_part,
+    "real": real_part,
     "planted": planted_part,
     "old": old_part,
 }
@@ -149,7 +169,7 @@ def main():
     parts = arguments.parts or list(PARTS)
     if unknown := set(parts) - set(PARTS):
         parser.error(f"unknown part {min(unknown)}")
-    if {"id3", "j48"} & set(parts) and absence():
+    if {"id3", "j48", "real"} & set(parts) and absence():
         parser.error(absence())
     with tempfile.TemporaryDirectory() as temporary:
         scratch = (arguments.scratch or Path(temporary)).resolve()

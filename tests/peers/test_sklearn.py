@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 
 import verify
-from tests.peers.trials import sklearn_trials
+from tests.peers.trials import sklearn_case, sklearn_real_trials, sklearn_trials
 from verify import testing
 
 RNG = np.random.default_rng(0)
@@ -24,6 +25,62 @@ def test_no_false_alarm():
     tally = sklearn_trials(range(120))
     assert not tally.alarms
     assert all(tally.verdicts[verdict] for verdict in ("best", "tied", "deviation"))
+
+
+def test_no_false_alarm_on_real_data():
+    tally = sklearn_real_trials(["iris", "wine"])
+    assert (tally.trees, tally.alarms, tally.undecided) == (16, [], 0)
+
+
+@pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64])
+def test_values_and_weights_of_any_float_type(kind):
+    rows, weights = X.astype(kind), np.round(np.linspace(0.1, 3, 60), 2).astype(kind)
+    weights = weights.astype(np.float32) if kind is np.float16 else weights
+    model = DecisionTreeClassifier(class_weight={0: kind(0.1)}, ccp_alpha=kind(0.003))
+    model.fit(rows, y, weights)
+    assert verify.judge(model, verify.load(rows, y, weights=weights)).ok
+
+
+def test_a_class_weight_finds_its_class_as_python_does():
+    model = fit(labels=y > 0, class_weight={1: 2, 0: 1})
+    assert verify.judge(model, (X, y > 0), strict=True).ok
+
+
+def test_shares_of_the_rows_count_the_training_rows():
+    model = DecisionTreeClassifier(min_samples_leaf=0.1).fit(X[::2], y[::2])
+    judgement = verify.judge(model, (X, y), train=range(1, 61, 2), strict=True)
+    assert (judgement.ok, judgement.rules.min_leaf_rows) == (True, 3)
+    assert judgement.nodes[0].rows[:2] == ("1", "3")
+
+
+def test_other_values_are_named_as_the_likely_cause():
+    report = str(verify.judge(fit(max_depth=1), (X + 1, y)))
+    assert "first check that these are the very rows" in report.splitlines()[1]
+
+
+def test_under_max_features_the_chosen_attribute_must_still_have_its_best_cut():
+    model = DecisionTreeClassifier(max_features=1, max_depth=1, random_state=1).fit(X, y)
+    assert verify.judge(model, (X, y)).nodes[0].verdict == "undecidable"
+    model.tree_.threshold[0] += 1e-4
+    assert reasons(verify.judge(model, (X, y))) == {"misplaced-threshold"}
+    model.tree_.threshold[0] = np.median(X[:, model.tree_.feature[0]])
+    assert "worse-cut" in reasons(verify.judge(model, (X, y)))
+
+
+def test_no_false_alarm_under_max_features():
+    for seed in range(80):
+        rows, labels, weights, settings = sklearn_case(seed)
+        model = DecisionTreeClassifier(max_features=1, **settings).fit(rows, labels, weights)
+        assert not verify.judge(model, verify.load(rows, labels, weights=weights)).failures, seed
+
+
+def test_a_tree_a_thousand_levels_deep_has_a_short_report():
+    rows, labels = np.arange(1100)[:, None], np.arange(1100) % 2
+    model = DecisionTreeClassifier().fit(rows, labels)
+    model.tree_.impurity[-2] += 0.1
+    judgement = verify.judge(model, (rows, labels))
+    assert [len(node.path) for node in judgement.failures] == [1099]
+    assert "1,075 more steps" in str(judgement)
 
 
 @pytest.mark.filterwarnings("ignore:overflow encountered")  # its own check adds X up in float32
@@ -143,6 +200,15 @@ def test_a_large_tree_is_screened_and_a_deep_fault_still_found():
         (fit(DecisionTreeRegressor), (X, y), "regression"),
         (RandomForestClassifier(2).fit(X, y), (X, y), "many trees"),
         (fit(), "weather", "encoded X"),
+        (fit().tree_, (X, y), "not its tree_"),
+        (GridSearchCV(fit(), {"max_depth": [1]}, cv=2).fit(X, y), (X, y), "best_estimator_"),
+        (fit(), (X, np.array(list("pqr"))[y]), "A forest fits its trees on"),
+        (fit(labels=np.array(["a", "a ", "b"])[y]), (X, y), "differ only in spacing"),
+        (
+            DecisionTreeClassifier().fit(pd.DataFrame({"a": X[:, 0], "b": y}), y),
+            pd.DataFrame({"class": y, "a": X[:, 0], "b": y}),
+            "takes for the class",
+        ),
     ],
 )
 def test_a_mistake_in_the_call_is_no_accusation(model, data, message):

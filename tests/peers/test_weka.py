@@ -3,6 +3,7 @@ import subprocess
 import pytest
 
 import verify
+from tests.oracle.test_rule_sets import NOISY
 from tests.peers import trials
 from tests.peers.weka import JAR
 from verify.data.writing import to_arff
@@ -45,9 +46,17 @@ def test_each_convention_is_needed_and_is_named_when_left_out(weka, tmp_path, ru
                 weka.run("J48", arff), trials.load_arff(arff, tmp_path), **rule
             )
             if not judgement.ok:
-                assert f"--{next(iter(rule)).replace('_', '-')}" in str(judgement).split("\n", 1)[1]
+                assert f"{next(iter(rule))}=" in str(judgement).split("\n", 1)[1]
                 return
     pytest.fail("no table needed it")
+
+
+def test_pruning_changes_the_tree_that_the_rule_set_tests_use(weka):
+    table = verify.load(*NOISY)
+    pruned, unpruned = (weka.run(options, to_arff(table)) for options in ("J48", "J48 -U"))
+    assert trials.same_tree(verify.grow(table, "j48"), pruned)
+    assert trials.same_tree(verify.grow(table, "j48", error_pruning=False), unpruned)
+    assert not trials.same_tree(verify.grow(table, "j48"), unpruned)
 
 
 def test_the_whole_output_of_the_command_line(weka, tmp_path):

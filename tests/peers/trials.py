@@ -8,6 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+from sklearn import datasets
 from sklearn.tree import DecisionTreeClassifier
 
 import verify
@@ -19,6 +20,7 @@ from verify.trees.splits import Cut
 @dataclass
 class Tally:
     trees: int = 0
+    undecided: int = 0
     verdicts: Counter = field(default_factory=Counter)
     alarms: list = field(default_factory=list)
     different: list = field(default_factory=list)
@@ -28,7 +30,8 @@ class Tally:
         self.trees += 1
         self.verdicts.update({str(verdict): n for verdict, n in judgement.counts.items() if n})
         self.reasons.update(str(f.reason) for node in judgement.nodes for f in node.findings)
-        if not judgement.ok:
+        self.undecided += judgement.vacuous
+        if judgement.failures:
             self.alarms.append((seed, str(judgement)))
 
 
@@ -80,6 +83,38 @@ def sklearn_trials(seeds):
         X, y, weights, settings = sklearn_case(seed)
         tree = DecisionTreeClassifier(**settings).fit(X, y, sample_weight=weights)
         tally.add(seed, verify.judge(tree, verify.load(X, y, weights=weights)))
+    return tally
+
+
+REAL_SETTINGS = [
+    {},
+    {"criterion": "entropy"},
+    {"class_weight": "balanced"},
+    {"min_samples_leaf": 5},
+    {"min_weight_fraction_leaf": 0.02},
+    {"max_leaf_nodes": 10},
+    {"ccp_alpha": 0.01},
+    {"max_features": "sqrt"},
+]
+
+
+def sklearn_real_trials(names):
+    tally = Tally()
+    for name in names:
+        X, y = getattr(datasets, f"load_{name}")(return_X_y=True, as_frame=True)
+        for settings in REAL_SETTINGS:
+            tree = DecisionTreeClassifier(random_state=0, **settings).fit(X, y)
+            tally.add((name, settings), verify.judge(tree, (X, y)))
+    return tally
+
+
+def weka_real_trials(weka, paths):
+    tally = Tally()
+    for path in paths:
+        table, printed = verify.load(path), weka.run("J48", path.read_text(encoding="utf-8"))
+        tally.add(path.stem, verify.judge(printed, table))
+        if not same_tree(verify.grow(table, "j48"), printed):
+            tally.different.append(path.stem)
     return tally
 
 

@@ -1,6 +1,7 @@
 """`verify conform`."""
 
 import json
+from math import isnan
 from pathlib import Path
 
 import click
@@ -65,6 +66,8 @@ def command(
     """
     if export == bool(program):
         raise InputError("give a command after --, or --export for test vectors, but not both")
+    if isnan(timeout):
+        raise InputError("--timeout must be a number of seconds")
     chosen = rule_set(rules or "id3", **overrides)
     shape = Shape.of(chosen, kinds, gaps, weights, max_rows)
     plan = Plan(rules or "id3", overrides, shape, tables, seed, strict)

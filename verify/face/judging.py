@@ -1,12 +1,13 @@
 """`verify.judge`."""
 
 from collections.abc import Iterable
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from verify.data.loading import load
-from verify.data.table import Continuous, Table
+from verify.data.table import Table
 from verify.errors import InputError
+from verify.oracle.fitted import as_numbers, fitted_root
 from verify.oracle.given import GivenTree
 from verify.oracle.importers import read_tree
 from verify.oracle.importers.estimators import is_estimator
@@ -17,7 +18,7 @@ from verify.trees.preparing import root_sample
 from verify.trees.rules import Rules
 from verify.trees.tree import Tree
 
-Judgement.describe = judgement_text
+Judgement.describe = partial(judgement_text, in_python=True)
 
 
 def judge(
@@ -46,7 +47,8 @@ def judge(
     """
     table = load(*data) if isinstance(data, tuple) and len(data) == 2 else load(data)
     if is_estimator(tree):
-        table = _as_numbers(table)
+        # Its settings that are shares of the rows count those that it was given.
+        table, train = as_numbers(table if train is None else table.select(table.rows(train))), None
     if isinstance(tree, Tree):
         pruned = pruned or tree.pruning is not None
         if train is None and len(tree.sample.rows) < len(tree.table):
@@ -66,15 +68,10 @@ def judge_given(
     train: Iterable[str | int] | None,
 ) -> Judgement:
     chosen = settle_rules(given, rules, overrides)
-    root = root_sample(table, chosen, None if train is None else table.rows(train))
+    if given.source == "sklearn":
+        root = fitted_root(given, table, chosen)
+    else:
+        root = root_sample(table, chosen, None if train is None else table.rows(train))
     if not root.rows:
         raise InputError("there are no training rows to judge the tree on")
     return judge_tree(given, root, chosen, strict=strict, pruned=pruned)
-
-
-def _as_numbers(table: Table) -> Table:
-    """Truth values and categories that are numbers are numbers to scikit-learn."""
-    nominal = [column.name for column in table.attributes if not isinstance(column, Continuous)]
-    with suppress(InputError):
-        return load(table, continuous=nominal) if nominal else table
-    return table

@@ -22,6 +22,7 @@ from verify.trees.choosing import (
     Decision,
     Stop,
     available,
+    conclude,
     cut_quantity,
     early_stop,
     gains_too_little,
@@ -42,7 +43,14 @@ _wrong = partial(Finding, Verdict.WRONG, "split")
 
 
 def decision_at(place: Place, rules: Rules) -> Decision:
-    return decide_quickly(place.sample, rules, place.depth, place.used)
+    return narrowed(decide_quickly(place.sample, rules, place.depth, place.used), place, rules)
+
+
+def narrowed(decision: Decision, place: Place, rules: Rules) -> Decision:
+    if place.only is None or not decision.candidates:
+        return decision
+    own = [candidate for candidate in decision.candidates if candidate.split.column is place.only]
+    return conclude(own, place.sample, rules)
 
 
 def partition(sample: Sample, test: Test) -> frozenset[tuple[int, ...]]:

@@ -49,8 +49,10 @@ def explained(layout: Layout, rules: Rules, found: Found) -> dict[int, tuple[Fin
                 causes.setdefault(key, []).append(cause)
 
     def with_causes(index: int, finding: Finding) -> Finding:
-        if index not in scenes or not _is_suspect(finding):
+        if not _is_suspect(finding):
             return finding
+        if index not in scenes:
+            return replace(finding, too_large=True)
         plain = [Cause("fault", name) for name in plain_faults(scenes[index], finding)]
         return replace(finding, causes=(*plain, *causes.get((index, finding.aspect), ())))
 
@@ -65,8 +67,11 @@ def _wrong_aspects(findings: tuple[Finding, ...]) -> set[str]:
     return {f.aspect for f in findings if _is_suspect(f) and f.aspect != "figure"}
 
 
-def _is_right_split(finding: Finding) -> bool:
-    return finding.aspect == "split" and finding.verdict in (Verdict.BEST, Verdict.TIED)
+def _is_right_split(findings: tuple[Finding, ...]) -> bool:
+    """Where anything else is wrong, another fault may have made the split right by chance."""
+    choice = findings[0]
+    is_right = choice.aspect == "split" and choice.verdict in (Verdict.BEST, Verdict.TIED)
+    return is_right and not any(finding.verdict is Verdict.WRONG for finding in findings)
 
 
 def refutes(layout: Layout, rules: Rules, found: Found, cause: Cause) -> bool:
@@ -74,7 +79,7 @@ def refutes(layout: Layout, rules: Rules, found: Found, cause: Cause) -> bool:
     try:
         if cause.kind == "fault":
             fits = dict(choice_faults(rules, layout.root.table)).get(cause.name)
-            right = (i for i, findings in found.items() if _is_right_split(findings[0]))
+            right = (i for i, findings in found.items() if _is_right_split(findings))
             return fits is not None and not all(fits(Scene(layout, i, rules)) for i in right)
         other = RULE_SETS[cause.name] if cause.kind == "rules" else _with(rules, cause)
         after = judge_nodes(layout, other, layout.walk())
@@ -149,7 +154,7 @@ def _faults(
 ) -> Iterator[tuple[Cause, list[tuple[int, str]]]]:
     choices = {i: found[i][0] for i in scenes if found[i][0].aspect in ("split", "leaf")}
     failing = [i for i, choice in choices.items() if choice.verdict is Verdict.WRONG]
-    right = [i for i in choices if _is_right_split(choices[i])]
+    right = [i for i in choices if _is_right_split(found[i])]
     for name, fits in choice_faults(rules, next(iter(scenes.values())).layout.root.table):
         try:
             mended = [(i, str(choices[i].aspect)) for i in failing if fits(scenes[i])]

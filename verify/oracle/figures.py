@@ -102,6 +102,8 @@ def judge_figures(
         truths = list(_truths(figure, layout, index, rules, decision))
         stated = figure.stated
         if not truths:
+            if figure.kind == "score":
+                yield Finding(Verdict.BEST, "figure", Reason.UNCHECKED, figure=figure)
             continue
         verdict = Verdict.WRONG
         if stated.value is not None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, TypeAlias
 
-from verify.exact import Exact
+from verify.exact import Exact, exact
 from verify.oracle.given import Figure, Stated
 from verify.trees.choosing import Stop
 from verify.trees.quantities import Quantity
@@ -49,6 +49,8 @@ class Reason(StrEnum):
     MINORITY = "minority-label"
     EMPTY_LABEL = "empty-branch-label"
     MISREPORTED = "misreported"
+    UNCHECKED = "unchecked-score"
+    """The attribute is no candidate here, so the rules give it no score."""
     PRUNED = "pruned"
     RAISED = "raised"
     OVER_PRUNED = "over-pruned"
@@ -90,9 +92,13 @@ class Finding:
     excuse: str | None = None
     """Why it cannot be decided: a setting, "pruned", "ties", "digits" or a limit's message."""
     causes: tuple[Cause, ...] = ()
+    too_large: bool = False
+    """No cause was looked for."""
 
     @property
     def loss(self) -> Exact | None:
         if self.given_score is None or self.better_score is None:
             return None
-        return abs(self.better_score - self.given_score)
+        # A ratio may be a rational in disguise, and the closed form is then much shorter.
+        given, better = (s.as_fraction() or s for s in (self.given_score, self.better_score))
+        return abs(exact(better) - given)

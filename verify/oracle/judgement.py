@@ -10,7 +10,7 @@ from verify.data.table import Table
 from verify.oracle.explaining import explained, refutes
 from verify.oracle.findings import Cause, Finding, Reason, Verdict
 from verify.oracle.given import GivenTree
-from verify.oracle.judging import check_same_rows, judge_nodes
+from verify.oracle.judging import judge_nodes
 from verify.oracle.layout import Layout
 from verify.trees.progress import Progress
 from verify.trees.rules import Rules
@@ -57,7 +57,7 @@ class JudgedNode:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Judgement:
-    """True, as is `ok`, where no node fails."""
+    """True, as is `ok`, where no node fails and some choice could be judged."""
 
     rules: Rules
     strict: bool
@@ -109,7 +109,7 @@ class Judgement:
         plain = (Verdict.BEST, Verdict.TIED)
         return tuple(node for node in self._judged.values() if node.verdict not in plain)
 
-    @property
+    @cached_property
     def failures(self) -> tuple[JudgedNode, ...]:
         return tuple(
             node
@@ -119,20 +119,20 @@ class Judgement:
 
     @property
     def ok(self) -> bool:
-        return not self.failures
+        return not self.failures and not self.vacuous
 
     @property
     def complete(self) -> bool:
         """Whether every node could be decided."""
         return not self.counts[Verdict.UNDECIDABLE]
 
-    @property
+    @cached_property
     def vacuous(self) -> bool:
         """Whether not even one of the tree's splits, or its only leaf, could be decided."""
         if self.complete or self.failures:
             return False
-        choosers = [node for node in self.nodes if node.attribute] or self.nodes
-        return all(node.verdict is Verdict.UNDECIDABLE for node in choosers)
+        decided = (node for node in self.nodes if node.verdict is not Verdict.UNDECIDABLE)
+        return not any(node.attribute for node in decided)
 
     def __bool__(self) -> bool:
         return self.ok
@@ -142,7 +142,8 @@ class Judgement:
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items() if count)
-        return f"<Judgement {'ok' if self.ok else 'failed'} by {self.rules.name} rules: {counts}>"
+        result = "ok" if self.ok else "failed" if self.failures else "undecided"
+        return f"<Judgement {result} by {self.rules.name} rules: {counts}>"
 
 
 def corroborated(judgement: Judgement, others: Sequence[Judgement]) -> Judgement:
@@ -173,7 +174,6 @@ def judge_tree(
     explain: bool = True,
 ) -> Judgement:
     layout = Layout(tree, root, rules)
-    check_same_rows(layout)
     screened = _screen(layout)
     if screened:
         indices = [index for index, status in enumerate(screened) if not status]

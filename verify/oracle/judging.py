@@ -3,15 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection
 from dataclasses import replace
-from fractions import Fraction
 
 from verify.data.table import Continuous
-from verify.errors import InputError, LimitError
-from verify.exact import decimal_text
-from verify.oracle.choices import decision_at, judge_leaf, judge_split
+from verify.errors import LimitError
+from verify.oracle.choices import decision_at, judge_leaf, judge_split, narrowed
 from verify.oracle.figures import judge_figures, judge_label, judge_threshold
 from verify.oracle.findings import Aspect, Finding, Reason, Verdict
-from verify.oracle.layout import Layout
+from verify.oracle.layout import Binding, Layout
 from verify.oracle.trimmed import after_trimming
 from verify.trees.choosing import Decision
 from verify.trees.progress import Progress
@@ -25,24 +23,6 @@ _EXCUSED = {
     "monotonic_cst": {*_FREE_CHOICES, Reason.WORSE_CUT, Reason.MINORITY},
     "pruned": {Reason.EARLY_LEAF, Reason.OVER_PRUNED, Reason.UNDER_PRUNED, Reason.NOT_RAISED},
 }
-
-
-def check_same_rows(layout: Layout) -> None:
-    """An estimator that was fitted on other rows is a mistake in the call, not in the tree."""
-    if layout.tree.source != "sklearn":
-        return
-    root = layout.root
-    fitted = [layout.node(0), *(layout.node(b.child) for b in layout.node(0).branches)]
-    sizes = {"rows": Fraction(len(root.rows)), "weight": Fraction(root.weight)}
-    for position, (kind, true) in enumerate(sizes.items()):
-        whole, *parts = (node.figures[position].stated.value or Fraction(0) for node in fitted)
-        margin = whole / 2**30
-        if abs(whole - true) > margin and (not parts or abs(sum(parts, -whole)) <= margin):
-            raise InputError(
-                f"the tree was fitted on {fitted[0].figures[position].stated.text} {kind}, but the "
-                f"table has {decimal_text(true)}: give the same rows, and any sample_weight as "
-                "load(X, y, weights=...)"
-            )
 
 
 def judge_nodes(
@@ -70,6 +50,9 @@ def judge_nodes(
     for index, choice in growth.items():
         findings = [choice, *(whole if index == 0 else ())]
         if index in decisions:
+            if layout.tree.blind == ("max_features",) and choice.reason is Reason.WORSE_ATTRIBUTE:
+                choice = _on_its_own_attribute(layout, index, rules, decisions[index])
+                findings[0] = choice if choice.verdict is Verdict.WRONG else findings[0]
             findings += _statements(layout, index, rules, choice, decisions[index])
         found[index] = tuple(_excused(finding, excuses) for finding in findings)
     return found
@@ -88,6 +71,14 @@ def _growth(layout: Layout, index: int, rules: Rules, decisions: dict[int, Decis
     except LimitError as error:
         aspect: Aspect = "leaf" if binding is None else "split"
         return Finding(Verdict.UNDECIDABLE, aspect, Reason.LIMIT, excuse=str(error))
+
+
+def _on_its_own_attribute(layout: Layout, index: int, rules: Rules, decision: Decision) -> Finding:
+    """Whichever attributes a node was shown, it must have the best split of the one it took."""
+    binding = layout.binding(index)
+    assert isinstance(binding, Binding)
+    place = replace(layout.place(index), only=binding.test.column)
+    return judge_split(place, binding.test, rules, narrowed(decision, place, rules))
 
 
 def _with_pruning(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from verify.data.table import GAP, Continuous, Nominal
+from verify.data.table import GAP, Column, Continuous, Nominal
 from verify.errors import InputError, unknown_name
 from verify.exact import decimal_text, rational
 from verify.oracle.findings import Finding, Reason, Verdict
@@ -32,6 +32,8 @@ class Place:
     sample: Sample
     depth: int
     used: frozenset[str]
+    only: Column | None = None
+    """The one attribute that counts here, where the program chose among a hidden few."""
 
 
 class Layout:
@@ -144,7 +146,7 @@ class Layout:
         if node.threshold:
             raise InputError(
                 f"the tree cuts {column.name} at {node.threshold.text}, but the table has it as "
-                f"nominal: read it with --continuous {column.name}"
+                f"nominal: read it with --continuous {column.name} (in Python: load's continuous=)"
             )
         return _bind_groups(node, column, self.sample(index), self.rules)
 
@@ -197,7 +199,8 @@ def _bind_two_values(node: GivenNode, column: Continuous) -> Binding:
     if len(texts) != 2 or codes not in ([0, 1], [1, 0]):
         raise InputError(
             f"the tree has a branch for each value of {column.name}, but the table has it as "
-            f"continuous: read it with --nominal {column.name}, or --nominal '*' for all"
+            f"continuous: read it with --nominal {column.name}, or --nominal '*' for all "
+            "(in Python: load's nominal=)"
         )
     children = tuple(node.branches[codes.index(code)].child for code in (0, 1))
     middle = sum(map(rational, texts), Fraction(0)) / 2

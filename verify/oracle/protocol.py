@@ -86,7 +86,9 @@ class Program(Learner):
             answer = None
         if not isinstance(answer, dict):
             shown = line[:120].decode(errors="replace").strip()
-            raise self._mishap("nonsense", f"it printed {shown!r}, which is not a JSON object")
+            raise self._mishap(
+                "nonsense", f"it printed {shown!r}, which is not a JSON object on one line"
+            )
         if isinstance(answer.get("error"), str):
             raise self._mishap("error", answer["error"][:500])
         if isinstance(answer.get("skip"), str):

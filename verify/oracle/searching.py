@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from verify.errors import InputError, LimitError, VerifyError
@@ -11,7 +12,7 @@ from verify.oracle.examples import Example, Shape, examples
 from verify.oracle.findings import Verdict
 from verify.oracle.importers import read_tree
 from verify.oracle.judgement import Judgement, corroborated, judge_tree
-from verify.oracle.settling import settle_rules
+from verify.oracle.settling import applicable, settle_rules
 from verify.oracle.shrinking import shrink, simpler_examples
 from verify.trees.preparing import root_sample
 from verify.trees.rules import Rules, rule_set
@@ -80,14 +81,16 @@ class Plan:
         if self.tables < 1:
             raise InputError(f"at least 1 table is needed, not {self.tables}")
 
-    @property
+    @cached_property
     def chosen_rules(self) -> Rules:
         return rule_set(self.rules, **self.overrides)
 
 
 @dataclass(frozen=True)
 class Outcome:
-    plan: Plan
+    """`passed` and `skipped` count tables."""
+
+    plan: Plan = field(repr=False)
     passed: int
     skipped: int
     counts: Mapping[Verdict, int]
@@ -126,6 +129,9 @@ def search(
 def _trial(
     learner: Learner, example: Example, plan: Plan, explain: bool = False
 ) -> Judgement | Failure | None:
+    # Rules that cannot be applied are the caller's mistake, and must not be laid on the program.
+    if not root_sample(example.table, applicable(plan.chosen_rules, example.table)).rows:
+        return None
     try:
         answer = learner.fit(example)
     except Skipped:
@@ -134,12 +140,12 @@ def _trial(
         return Failure(example, mishap=mishap)
     try:
         tree = read_tree(answer, example.table)
-        rules = settle_rules(tree, plan.rules, plan.overrides)
+        rules = applicable(settle_rules(tree, plan.rules, plan.overrides), example.table)
         root = root_sample(example.table, rules)
         judgement = judge_tree(tree, root, rules, strict=plan.strict, explain=explain)
     except (InputError, LimitError) as error:
         return Failure(example, mishap=Misbehaved("nonsense", str(error)))
-    return judgement if judgement.ok else Failure(example, judgement)
+    return Failure(example, judgement) if judgement.failures else judgement
 
 
 def _witnesses(learner: Learner, plan: Plan) -> list[Judgement]:

@@ -10,6 +10,7 @@ from verify.oracle.examples import Example, examples
 from verify.oracle.figures import impurity
 from verify.oracle.protocol import PROTOCOL_VERSION, request
 from verify.oracle.searching import Plan
+from verify.oracle.settling import applicable
 from verify.trees import measures
 from verify.trees.choosing import majorities
 from verify.trees.growing import grow_nodes
@@ -73,6 +74,7 @@ def _scores(counts: Counts) -> dict[str, Any]:
 
 
 def _tree(example: Example, rules: Rules) -> dict[str, Any]:
+    rules = applicable(rules, example.table)
     sample = root_sample(example.table, rules)
     tree = Tree.finished(sample, rules, grow_nodes(sample, rules))
     record: dict[str, Any] = tree_record(tree.root, _tie_sets)["tree"]

@@ -24,7 +24,7 @@ def assert_tree(
     """
     __tracebackhide__ = True
     judgement = judge(tree, data, rules, **options)
-    if not judgement.ok or judgement.vacuous:
+    if not judgement.ok:
         raise AssertionError(str(judgement))
     if not judgement.complete:
         warnings.warn(str(judgement), stacklevel=2)

@@ -191,6 +191,10 @@ def decide(
         if offer and survives_correction(offer, rules):
             in_mean = counts_in_mean(sample, column, rules)
             candidates.append(offer if in_mean else replace(offer, in_mean=False))
+    return conclude(candidates, sample, rules)
+
+
+def conclude(candidates: Sequence[Candidate], sample: Sample, rules: Rules) -> Decision:
     decision = rank(candidates, rules)
     if (
         decision.winner

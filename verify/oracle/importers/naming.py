@@ -58,7 +58,10 @@ def find_attribute(table: Table, given: object) -> Column | None:
     if isinstance(given, int) and not isinstance(given, bool):
         return columns[given] if -1 <= given < len(columns) else None
     name = cell_text(given)
-    return next((column for column in columns if column.name == name), None)
+    named = next((column for column in columns if column.name == name), None)
+    # JSON turns a position into text where it is a key.
+    is_position = named is None and re.fullmatch(r"[0-9]{1,9}", name)
+    return find_attribute(table, int(name)) if is_position else named
 
 
 def attribute(table: Table, given: object) -> Column:

@@ -66,13 +66,15 @@ def _test(head: Any, keys: list[Any], table: Table) -> tuple[Column, list[Any]]:
         for match in re.finditer(_RELATION, head):
             if (column := find_attribute(table, head[: match.start()])) is None:
                 continue
+            relation, value = _MEANING[match[0]], head[match.end() :].rstrip("?？ ")
+            if relation == "=" and all(cell_text(key) in _MEANING for key in keys):
+                return column, [cell_text(key) + value for key in keys]  # density=0.38: <=, >
             answers = [_ANSWERS.get(cell_text(key).lower()) for key in keys]
             if None in answers:
                 raise InputError(
                     f"the branches of {head!r} are {keys}, which does not say where it holds: "
                     "use True and False, yes and no, or 是 and 否"
                 )
-            relation, value = _MEANING[match[0]], head[match.end() :].rstrip("?？ ")
             return column, [(relation if yes else _OPPOSITE[relation]) + value for yes in answers]
     return attribute(table, head), keys
 

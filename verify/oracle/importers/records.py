@@ -34,7 +34,7 @@ def read_record(record: Mapping[str, Any], table: Table) -> GivenTree:
 def _node(node: Any, table: Table, queue: Queue) -> GivenNode:
     if not isinstance(node, Mapping):
         raise InputError(f"a node must be an object, not {str(node)[:40]!r}")
-    label, figures = label_code(table, node.get("label")), tuple(_figures(node))
+    label, figures = label_code(table, node.get("label")), tuple(_figures(node, table))
     listed = node.get("branches")
     if not listed:
         if "label" not in node:
@@ -72,7 +72,7 @@ def _values(given: object) -> tuple[str, ...]:
     return tuple(map(cell_text, given if isinstance(given, list | tuple | set) else [given]))
 
 
-def _figures(node: Mapping[str, Any]) -> Iterator[Figure]:
+def _figures(node: Mapping[str, Any], table: Table) -> Iterator[Figure]:
     if node.get("weight") is not None:
         yield Figure("weight", _number(node["weight"], '"weight"'))
     if node.get("impurity") is not None:
@@ -81,7 +81,8 @@ def _figures(node: Mapping[str, Any]) -> Iterator[Figure]:
     if not isinstance(scores, Mapping):
         raise InputError('"scores" must be an object with a number for each attribute')
     for name, score in scores.items():
-        yield Figure("score", _number(score, f"the score of {name}"), str(name))
+        subject = attribute(table, name).name
+        yield Figure("score", _number(score, f"the score of {subject}"), subject)
 
 
 def _number(given: object, what: str) -> Stated:

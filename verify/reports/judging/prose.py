@@ -10,11 +10,14 @@ from verify.reports.judging import wording
 
 MOST_NODES_SHOWN = 20
 _MOST_CAUSES = 2
+_MOST_FIGURES = 3
+_PATH_ENDS = 12
 _LONGEST_FORM = 240
 
 
-def judgement_text(judgement: Judgement) -> str:
-    lines = [_headline(judgement)]
+def judgement_text(judgement: Judgement, in_python: bool = False) -> str:
+    """`in_python` names settings by their keywords, not their flags."""
+    lines = [_headline(judgement, in_python), *wording.other_data(judgement)]
     for node in _shown(judgement):
         lines += ["", f"{node.verdict}: {_where(node)}", f"  {wording.rows_text(node)}"]
         for finding in _remarkable(node):
@@ -22,12 +25,13 @@ def judgement_text(judgement: Judgement) -> str:
             for name, digits, value in wording.scores(finding):
                 form = _form(value, digits)
                 lines.append(f"    {name}: {digits}" + (f" (exactly {form})" if form else ""))
-            lines += [f"  Would be explained by {cause}." for cause in _causes(finding)]
-    return "\n".join(map(one_line, [*lines, "", *_summary(judgement)]))
+            lines += [f"  Would be explained by {c}." for c in _causes(finding, in_python)]
+    return "\n".join(map(one_line, [*lines, "", *_summary(judgement, in_python)]))
 
 
 def judgement_markdown(judgement: Judgement) -> str:
-    blocks = [f"# {markdown(_headline(judgement))}", *map(markdown, _summary(judgement))]
+    lead = [*wording.other_data(judgement), *_summary(judgement)]
+    blocks = [f"# {markdown(_headline(judgement))}", *map(markdown, lead)]
     for node in _shown(judgement):
         blocks.append(f"## {node.verdict.capitalize()}: {markdown(_where(node))}")
         blocks.append(markdown(wording.rows_text(node)))
@@ -47,11 +51,11 @@ def _row(name: str, digits: str, value: Exact) -> str:
 
 def _form(value: Exact, digits: str) -> str:
     form = str(value)
-    return "" if form == digits else form if len(form) <= _LONGEST_FORM else "as in --format json"
+    return "" if form == digits or len(form) > _LONGEST_FORM else form
 
 
-def _headline(judgement: Judgement) -> str:
-    rules, table = wording.rules_text(judgement.rules), judgement.table
+def _headline(judgement: Judgement, in_python: bool = False) -> str:
+    rules, table = wording.rules_text(judgement.rules, in_python), judgement.table
     subject = "The tree" if table.name == "table" else f"The tree for {table.name}"
     if failures := len(judgement.failures):
         strictly = ", taken strictly," * judgement.strict
@@ -71,26 +75,36 @@ def _shown(judgement: Judgement) -> list[JudgedNode]:
 
 
 def _where(node: JudgedNode) -> str:
-    return ", ".join(node.path) or "the root"
+    path = node.path
+    if (hidden := len(path) - 2 * _PATH_ENDS) > 1:
+        path = (*path[:_PATH_ENDS], f"… {hidden:,} more steps …", *path[-_PATH_ENDS:])
+    return ", ".join(path) or "the root"
 
 
-def _remarkable(node: JudgedNode) -> Iterator[Finding]:
-    return (f for f in node.findings if f.verdict not in (Verdict.BEST, Verdict.TIED))
+def _remarkable(node: JudgedNode) -> list[Finding]:
+    """One miscount spoils all of a node's figures, so a few are enough."""
+    found = [f for f in node.findings if f.verdict not in (Verdict.BEST, Verdict.TIED)]
+    figures = sorted((f for f in found if f.figure), key=lambda f: f.verdict is not Verdict.WRONG)
+    return [*(f for f in found if not f.figure), *figures[:_MOST_FIGURES]]
 
 
-def _causes(finding: Finding) -> list[str]:
+def _causes(finding: Finding, in_python: bool = False) -> list[str]:
     """The likeliest few of each kind."""
     faults = [cause for cause in finding.causes if cause.kind == "fault"][:_MOST_CAUSES]
     others = [cause for cause in finding.causes if cause.kind != "fault"][:_MOST_CAUSES]
-    return [wording.cause_text(cause) for cause in finding.causes if cause in (*faults, *others)]
+    return [wording.cause_text(c, in_python) for c in finding.causes if c in (*faults, *others)]
 
 
-def _summary(judgement: Judgement) -> Iterator[str]:
+def _summary(judgement: Judgement, in_python: bool = False) -> Iterator[str]:
     counts = judgement.counts
     parts = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items() if count)
     yield f"{wording.counted(sum(counts.values()), 'node')}: {parts}."
     if hidden := len(judgement.remarks) - len(_shown(judgement)):
-        yield f"Not shown: {wording.counted(hidden, 'more node')}; --format json lists all."
+        where = "`.nodes` holds" if in_python else "--format json lists"
+        yield f"Not shown: {wording.counted(hidden, 'more node')}; {where} all."
+    if untried := sum(any(f.too_large for f in node.findings) for node in judgement.failures):
+        yield f"No cause was sought at {wording.counted(untried, 'node')}: too large or too many."
     if not judgement.strict and (counts[Verdict.ROUNDING] or counts[Verdict.DEVIATION]):
-        yield "Rounding and known deviations pass; --strict fails them."
+        setting = wording.setting_text("strict", True, in_python)
+        yield f"Rounding and known deviations pass; {setting} fails them."
     yield from wording.not_judged(judgement)

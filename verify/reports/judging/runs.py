@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from verify.data.table import Nominal
 from verify.oracle.examples import Example, Shape
 from verify.oracle.protocol import request
 from verify.oracle.searching import Failure, Outcome
@@ -28,7 +29,7 @@ _MISHAPS = {
 def outcome_text(outcome: Outcome, in_python: bool = False) -> str:
     """`in_python` is for a function under test, where the other is for a command."""
     plan, failure = outcome.plan, outcome.failure
-    setting = f"{wording.rules_text(plan.chosen_rules)}, seed {plan.seed}"
+    setting = f"{wording.rules_text(plan.chosen_rules, in_python)}, seed {plan.seed}"
     if failure is None:
         return "\n".join(_passed(outcome, setting))
     example, number = failure.example, outcome.passed + outcome.skipped + 1
@@ -44,7 +45,9 @@ def outcome_text(outcome: Outcome, in_python: bool = False) -> str:
     else:
         lines += [*_as_grid(example), "", "The line that the program was sent:"]
         lines.append(json.dumps(request(example, plan.chosen_rules)))
-    return "\n".join([*lines, "", *_what_happened(failure), *_hints(example, in_python)])
+    return "\n".join(
+        [*lines, "", *_what_happened(failure, in_python), *_hints(failure, plan.shape, in_python)]
+    )
 
 
 def _passed(outcome: Outcome, setting: str) -> Iterator[str]:
@@ -90,24 +93,34 @@ def _as_grid(example: Example) -> Iterator[str]:
     return ("  " + "  ".join(map(str.rjust, cells, widths)) for cells in grid)
 
 
-def _what_happened(failure: Failure) -> Iterator[str]:
+def _what_happened(failure: Failure, in_python: bool) -> Iterator[str]:
     if mishap := failure.mishap:
         yield _MISHAPS[mishap.kind].format(one_line(str(mishap)))
         if mishap.log.strip():
             yield "The end of its standard error:"
             yield from (f"  {one_line(line)}" for line in mishap.log.strip().splitlines())
     elif failure.judgement is not None:
-        yield judgement_text(failure.judgement)
+        yield judgement_text(failure.judgement, in_python)
 
 
-def _hints(example: Example, in_python: bool) -> Iterator[str]:
+def _hints(failure: Failure, shape: Shape, in_python: bool) -> Iterator[str]:
     """What is left after shrinking matters to the failure, and may simply be unsupported."""
+    example = failure.example
+    if failure.kind in ("stall", "unrepeatable"):
+        return  # these are shrunk little or not at all
+    suspects: list[tuple[str, str, object]] = []
     if any(None in row for row in example.rows):
-        option = "gaps=False" if in_python else "--no-gaps"
-        yield f"If missing values are not meant to work, give {option}."
+        suspects.append(("missing values", "gaps", False))
     if example.row_weights:
-        option = "weights=False" if in_python else "--no-weights"
-        yield f"If weights are not meant to work, give {option}."
+        suspects.append(("weights", "weights", False))
+    if failure.mishap and shape.kinds == "both":
+        if any(isinstance(column, Nominal) for column in example.table.attributes):
+            suspects.append(("nominal attributes", "kinds", "continuous"))
+        elif len(example.rows) > 1:
+            suspects.append(("continuous attributes", "kinds", "nominal"))
+    for feature, option, value in suspects:
+        setting = wording.setting_text(option, value, in_python)
+        yield f"If {feature} are not meant to work, give {setting}."
 
 
 def outcome_json(outcome: Outcome) -> str:

@@ -1,8 +1,10 @@
 """Findings, causes and rules in plain sentences. The writers escape them."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 
+from verify.data.table import Continuous
 from verify.exact import Exact, decimal_text, digits_text, exact
 from verify.oracle.findings import Cause, Finding, Reason, Verdict
 from verify.oracle.judgement import JudgedNode, Judgement
@@ -31,6 +33,7 @@ _REASONS = {
     Reason.MINORITY: "Its label is {label}, but the majority is {labels}.",
     Reason.EMPTY_LABEL: "It is empty and labelled {label}; its parent's majority is {labels}.",
     Reason.MISREPORTED: "It reports {figure} as {stated}.",
+    Reason.UNCHECKED: "The score of {subject} was not checked: it is no candidate here.",
     Reason.PRUNED: "The rules prune it to a leaf.",
     Reason.RAISED: "Its split was chosen lower down and raised in pruning.",
     Reason.OVER_PRUNED: "It is a leaf, but the split on {better} survives pruning.",
@@ -104,32 +107,32 @@ def split_text(split: Split) -> str:
     return f"{text} ({'with' if test.gap_branch == 0 else 'without'} the gaps)"
 
 
-def setting_text(name: str, value: object) -> str:
-    """One rule as its flag on the command line."""
+def setting_text(name: str, value: object, in_python: bool = False) -> str:
+    """One rule as its keyword or as its flag on the command line."""
+    shown = decimal_text(value) if isinstance(value, Fraction) else value
+    if in_python:
+        value = value[0] if isinstance(value, tuple) and len(value) == 1 else value
+        return f"{name}={shown if isinstance(value, Fraction) else repr(value)}"
     flag = name.replace("_", "-")
     if isinstance(value, bool):
         return f"--{flag}" if value else f"--no-{flag}"
     if isinstance(value, tuple):
         return " ".join(f"--{flag} {part}" for part in value)
-    shown = decimal_text(value) if isinstance(value, Fraction) else value
     return f"--{flag} {'none' if value is None else shown}"
 
 
-def rules_text(rules: Rules) -> str:
-    changes = " ".join(setting_text(*change) for change in changed_rules(rules).items())
-    return f"the {rules.name} rules" + (f" with {changes}" if changes else "")
+def rules_text(rules: Rules, in_python: bool = False) -> str:
+    changes = [setting_text(*change, in_python) for change in changed_rules(rules).items()]
+    joined = (", " if in_python else " ").join(changes)
+    return f"the {rules.name} rules" + (f" with {joined}" if changes else "")
 
 
-def cause_text(cause: Cause) -> str:
+def cause_text(cause: Cause, in_python: bool = False) -> str:
     if cause.kind == "fault":
         return f"the known fault {cause.name}: {_FAULTS[cause.name]}"
     if cause.kind == "rules":
-        return f"the rule set --rules {cause.name}"
-    return f"the convention {setting_text(cause.name, cause.value)}"
-
-
-def excuse_text(excuse: str) -> str:
-    return _EXCUSES.get(excuse, excuse)
+        return f"the rule set {setting_text('rules', cause.name, in_python)}"
+    return f"the convention {setting_text(cause.name, cause.value, in_python)}"
 
 
 def finding_text(finding: Finding, node: JudgedNode, rules: Rules) -> str:
@@ -145,6 +148,7 @@ def finding_text(finding: Finding, node: JudgedNode, rules: Rules) -> str:
         label=node.label or "none",
         labels=" or ".join(finding.labels),
         figure=_figure_name(finding),
+        subject=finding.figure and finding.figure.subject,
         shape=_SHAPES[rules.nominal_splits],
         gaps="go to one side together" if rules.gap_rows == "best-side" else "are shared out",
         max_leaves=rules.max_leaves,
@@ -154,7 +158,7 @@ def finding_text(finding: Finding, node: JudgedNode, rules: Rules) -> str:
     if finding.verdict is Verdict.DEVIATION:
         return f"{sentence} This is known and harmless."
     if finding.excuse:
-        return f"{sentence} That cannot be judged: {excuse_text(finding.excuse)}."
+        return f"{sentence} That cannot be judged: {_EXCUSES.get(finding.excuse, finding.excuse)}."
     return sentence
 
 
@@ -163,7 +167,7 @@ def _figure_name(finding: Finding) -> str:
         return ""
     return {
         "rows": "its number of rows",
-        "share": f"the share of {figure.subject}",
+        "share": f"the share of class {figure.subject}",
         "score": f"the {_measure(finding)} of {figure.subject}",
     }.get(figure.kind, f"its {figure.kind}")
 
@@ -193,7 +197,7 @@ def scores(finding: Finding) -> Iterator[tuple[str, str, Exact]]:
         name = f"{_measure(finding)} of {split_text(finding.better)}"
         yield name, f"{better.round(places):f}", better
     if loss is not None:
-        yield "loss", digits_text(loss, 6), loss
+        yield "loss", _significant(loss), loss
 
 
 def rows_text(node: JudgedNode) -> str:
@@ -204,18 +208,51 @@ def rows_text(node: JudgedNode) -> str:
     classes = [
         f"{_weight(n)} of class {name}" for name, n in zip(names, sample.counts, strict=True) if n
     ]
+    if len(sample.rows) == len(sample.table) > 2:
+        return f"All {len(sample.rows):,} rows ({listed(classes)})."
     return f"Row{'s' * (len(sample.rows) > 1)} {listed(node.rows)} ({listed(classes)})."
 
 
 def _weight(weight: int | Fraction) -> str:
     text = decimal_text(weight)
-    return text if len(text) <= 12 else f"≈{digits_text(exact(weight), 6)}"
+    return text if len(text) <= 12 else f"≈{_significant(exact(weight))}"
+
+
+def _significant(number: Exact) -> str:
+    digits = digits_text(number, 6)
+    return digits if len(digits) <= 12 else f"{Decimal(digits):.5e}"
 
 
 def not_judged(judgement: Judgement) -> Iterator[str]:
     """What a passing judgement does not say."""
     tree = judgement.tree
-    for setting in tree.blind:
-        yield f"Not every split need be the best: {_EXCUSES[setting]}."
-    if tree.source in ("dict", "json", "weka") and not any(node.figures for node in tree.nodes):
+    if tree.blind:
+        yield f"Not every split need be the best: {'; '.join(_EXCUSES[s] for s in tree.blind)}."
+    if tree.source == "sklearn":
+        return
+    if not any(node.figures for node in tree.nodes):
         yield "The tree reports no weights, impurities or scores, so none were checked."
+    findings = (finding for node in judgement.nodes for finding in node.findings)
+    if unchecked := sum(finding.reason is Reason.UNCHECKED for finding in findings):
+        yield f"Not checked: {counted(unchecked, 'score')} of attributes that are no candidates."
+    by_value = (
+        n.column for n in tree.nodes if isinstance(n.column, Continuous) and not n.threshold
+    )
+    if column := next(by_value, None):
+        numbers = (c for c in judgement.table.attributes if isinstance(c, Continuous))
+        if others := [c.name for c in numbers if len(c.values) > 2]:
+            yield (
+                f"The tree has a branch for each value of {column.name}. If the program takes all "
+                f"numbers for categories, read {listed(others)} as nominal: here they offered cuts."
+            )
+
+
+def other_data(judgement: Judgement) -> Iterator[str]:
+    """The likeliest cause of miscounted rows lies with the caller."""
+    findings = (finding for node in judgement.failures for finding in node.findings)
+    counts = ("rows", "weight", "errors", "share")
+    if any(f.figure and f.figure.kind in counts and f.verdict is Verdict.WRONG for f in findings):
+        yield (
+            "Its own counts differ from the table's, so first check that these are the very rows, "
+            "values and weights that it was grown from."
+        )
