@@ -9,7 +9,8 @@ from verify.formulas.parsing_trace import Traced
 from verify.posts.documents.blocks import CELL, Block, Line
 from verify.posts.documents.grids import grid_of, with_aligned_grids, with_bars_as_cells
 from verify.posts.documents.latex import with_tabulars_as_rows
-from verify.posts.documents.markdown import as_plain_text, repaired
+from verify.posts.documents.markdown import as_plain_text
+from verify.posts.documents.typing_habits import repaired
 
 _FENCE = re.compile(r"^[ \t>]*(`{3,}|~{3,})[ \t]*\{?\.?([\w+#-]*)[^`\n]*$", re.MULTILINE)
 _FORMULA_LANGUAGES = ("math", "latex", "tex", "katex", "mathjax")

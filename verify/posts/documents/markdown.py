@@ -7,6 +7,7 @@ from verify.formulas.parsing_tex import GAP, plain
 from verify.formulas.parsing_trace import Edit, Traced
 from verify.posts.documents.images import picture
 from verify.posts.documents.katex import without_flattened_copies
+from verify.posts.documents.typing_habits import repaired
 
 _ADDRESS = r"(?:[^()\n]|\((?:[^()\n]|\([^()\n]{0,300}\)){0,900}\)){0,4000}"
 _IMAGE = re.compile(rf"!\[((?:[^\[\]\n]|\[[^\[\]\n]{{0,300}}\]){{0,2000}})\]\(({_ADDRESS})\)")
@@ -20,6 +21,7 @@ _DOUBLE_ESCAPE = re.compile(
 _ESCAPED_MARK = re.compile(r"\\(?=[_*#+\-=.<>])")
 _QUOTE_MARKS = re.compile(r"^(?: *>(?![\d=]))+", re.MULTILINE)
 _LINE_MARKS = re.compile(
+    r"^ *\d{1,2}[-–] +(?=[A-Z])|"
     r"^ *(?:[*+•·▪◦●★]|\d{1,2}[.)、]) +(?![\d(\\{])"
     r"|^ *- +(?![\d.(=≈]|\\d?frac|\\left|\\bigg?l?\b|\\?log)|^ *(?:[*•·▪◦●]|\d{1,2}[.)]) +"
     r"|^ *([-=*_]) *(?:\1 *){2,}$",
@@ -32,10 +34,6 @@ _ITALIC = re.compile(r"(?<![\w)\]}])(?<![\d)\]}] )([*_])(?=\w)[^*_\n]{1,80}(?<=\
 _MANGLED_BRACKETS = re.compile(r"(?<=[-+*×])\$\$[^$\n]+\$\$")
 _ESCAPED_BRACKET = re.compile(r"(?<!\\)\\([()\[\]])")
 _DOLLARS = re.compile(r"(?<!\\)\$+(?:latex )?|\[/?(?:latex|math|tex)\]|</?math>")
-_LOST_SQUARE = re.compile(r"(?<!log)(?<!log2)\( ?(?:\d+ ?/ ?\d+|0?\.\d+) ?\)(?=2(?![\d./]))")
-_DIGRAPHS = {"<=": "≤", ">=": "≥", "!=": "≠", "...": "…"}
-_DIGRAPH = re.compile(r"[<>!]=|={1,2}>|-{1,2}>(?!\d)|\.\.\.")
-_BROKEN_LOG = re.compile(r"l ?o ?g(?<!log)(?= ?[_2(])")
 
 
 def with_pictures_read(source: Traced) -> Traced:
@@ -57,13 +55,6 @@ def as_plain_text(source: Traced) -> Traced:
     source = source.edited(_outer_marks(_MANGLED_BRACKETS, source.text, 2, "[", "]"))
     source = source.edited(_math_delimiters(source.text))
     return repaired(plain(source.sub(_ESCAPED_MARK, "").sub(_DOLLARS, GAP)))
-
-
-def repaired(text: Traced) -> Traced:
-    """Undoes what losing its formatting does to a formula: `(3/5)2` was a square."""
-    squares = ((found.end(), found.end(), "^") for found in _LOST_SQUARE.finditer(text.text))
-    text = text.edited(squares).sub(_BROKEN_LOG, "log")
-    return text.sub(_DIGRAPH, lambda found: _DIGRAPHS.get(found[0], "→"))
 
 
 def _outer_marks(

@@ -17,7 +17,7 @@ from verify.posts.tables.candidates import Candidate
 
 _MARGIN = 1.4
 _TO_NAMED_NODE, _TO_ROOT, _TO_UNNAMED_NODE = 0.5, 2.5, 4.0
-_PER_UNNAMED_STEP = 2.0
+_TO_NEXT_NODE, _PER_UNNAMED_STEP = 2.0, 2.0
 _TO_NAMED_TABLE, _TO_UNNAMED_TABLE, _TO_NO_TABLE = 2.0, 6.0, 4.0
 _AGAINST_STRONG_CUE, _AGAINST_WEAK_CUE = 2.5, 0.8
 _NEVER = float("inf")
@@ -87,8 +87,7 @@ def _with_witnesses(placings: Sequence[Placing], steps: Sequence[Step]) -> list[
     """The cheapest route may still be a poor one. A stay at a node must be borne out by a figure
     or by plain words, and a stay with a table by a figure, unless the table was asked for."""
     found = []
-    for candidate, stay in groupby(zip(placings, steps, strict=True), lambda p: p[0].candidate):
-        with_table = list(stay)
+    for candidate, with_table in _stays(placings, steps):
         is_sure = _is_borne_out(with_table) or any(
             step.pinned_table or (candidate and candidate.use.origin == "given")
             for _, step in with_table
@@ -104,12 +103,28 @@ def _with_witnesses(placings: Sequence[Placing], steps: Sequence[Step]) -> list[
                 found.append(
                     replace(
                         placing,
-                        is_table_certain=placing.is_table_certain and is_sure,
+                        is_table_certain=placing.is_table_certain
+                        and is_sure
+                        and not (hints.is_supposed and step.pinned_table is None),
                         is_node_certain=placing.is_node_certain
                         and (is_witnessed or is_said or not node),
                     )
                 )
     return found
+
+
+def _stays(
+    placings: Sequence[Placing], steps: Sequence[Step]
+) -> list[tuple[Candidate | None, list[tuple[Placing, Step]]]]:
+    """The runs with one table. Another example, once announced, starts a run of its own."""
+    stays: list[tuple[Candidate | None, list[tuple[Placing, Step]]]] = []
+    for placing, step in zip(placings, steps, strict=True):
+        candidate = placing.candidate
+        is_new = candidate is not None and step.hints[candidate].is_example_named
+        if not stays or stays[-1][0] is not candidate or is_new:
+            stays.append((candidate, []))
+        stays[-1][1].append((placing, step))
+    return stays
 
 
 def _is_borne_out(stay: Sequence[tuple[Placing, Step]]) -> bool:
@@ -162,7 +177,8 @@ def _staying_costs(step: Step, matches: Mapping[State, Match | None]) -> _Costs:
 
 def _preference(candidate: Candidate) -> float:
     """Between tables that fit alike: a printed one, then the plainest of a book's."""
-    return 0.02 * (candidate.use.origin == "recognised") + 0.002 * len(candidate.table.attributes)
+    recognised = 0.02 * (candidate.use.origin == "recognised") + 0.1 * candidate.is_variant
+    return recognised + 0.002 * len(candidate.table.attributes)
 
 
 def _entering_cost(state: State, step: Step) -> float:
@@ -177,7 +193,8 @@ def _entering_cost(state: State, step: Step) -> float:
     is_on_trail = [any(is_same(passed, cue) for cue in trail) for passed in node]
     if is_on_trail[-1] or any(is_same(node[-1], named) for named in hints.named):
         return _TO_NAMED_NODE + _PER_UNNAMED_STEP * is_on_trail[:-1].count(False)
-    return _TO_UNNAMED_NODE + _PER_UNNAMED_STEP * is_on_trail[:-1].count(False)
+    cost = _TO_NEXT_NODE if hints.is_decided else _TO_UNNAMED_NODE
+    return cost + _PER_UNNAMED_STEP * is_on_trail[:-1].count(False)
 
 
 def _switching_cost(candidate: Candidate | None, step: Step, is_first: bool) -> float:

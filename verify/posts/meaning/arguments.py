@@ -6,13 +6,8 @@ from fractions import Fraction
 
 from verify.checking.claims import Condition
 from verify.data.table import Continuous, Nominal
-from verify.posts.meaning.context import (
-    ATTRIBUTE_ALIAS,
-    ROOT_WORDS,
-    SUBSET_ALIAS,
-    Context,
-    alias_key,
-)
+from verify.posts.meaning.aliases import ATTRIBUTE_ALIAS, SUBSET_ALIAS, alias_key
+from verify.posts.meaning.context import ROOT_WORDS, Context
 
 _SIDE = re.compile(
     r"(?i)(?P<low>\^\{?-|left|_\{?l\b|左|[≤<])|(?P<high>\^\{?\+|right|_\{?r\b|右|[≥>])"
@@ -25,7 +20,8 @@ _WHOLE = re.compile(
     r"|labels?|node|system|decision)(?![A-Za-z])|数据集|样本集|父[结节]点|根[结节]点|划分前|总"
 )
 _FILLER = re.compile(
-    r"(?i)(?<![A-Za-z])(?:[atv]|(?-i:A)|after|split|weighted|index|children|of|for|the)(?![A-Za-z])"
+    r"(?i)(?<![A-Za-z])(?:[atv]|(?-i:A)|after|split|weighted|index|children|of|for|the"
+    r"|and|when|given|where|with|on|in)(?![A-Za-z])"
     r"|[\W\d_]|[ρ∑γ]|[rp](?=_)"
 )
 
@@ -53,7 +49,7 @@ def arguments_of(
     about: str, context: Context, *, is_symbol: bool, is_cell: bool = False
 ) -> Arguments:
     found = context.lexicon.mentions(about)
-    said = Arguments(found.names, is_known_only="~" in about or "\u0303" in about)
+    said = Arguments(found.names, side=found.side, is_known_only="~" in about or "\u0303" in about)
     for branch in found.branches:
         is_own = any(option.attribute == context.attribute for option in branch.options)
         is_alone = not _FILLER.sub("", _WHOLE.sub("", found.rest))
@@ -65,7 +61,7 @@ def arguments_of(
             said.possible += branch.options
     said.branches = _merged(said.branches)
     rest = _read_subsets(found.rest, said, context)
-    rest = _read_aliases(rest, said, context) if is_symbol else rest
+    rest = _read_aliases(rest, said, context, is_symbol)
     attribute = said.attributes[0] if len(said.attributes) == 1 else context.attribute
     column = context.survey.columns.get(attribute or "")
     if isinstance(column, Continuous) and (number := _NUMBER.search(rest)):
@@ -78,6 +74,8 @@ def arguments_of(
         said.is_subset = True
         if cut and cut.operator != "in":
             said.branches = [Condition(cut.attribute, "<=" if side["low"] else ">", cut.values)]
+    elif said.side and not said.attributes and not said.is_subset:
+        said.attributes = [said.side.attribute]
     said.is_root = bool(ROOT_WORDS.search(found.rest))
     said.is_whole = found.names_class or said.is_root or bool(_WHOLE.search(rest))
     unknown = _FILLER.sub("", _WHOLE.sub("", rest))
@@ -85,6 +83,12 @@ def arguments_of(
     said.is_foreign = bool(unknown) and (is_symbol or is_unnamed_cell)
     # A comparison that was not understood, such as a threshold outside the attribute's values.
     said.is_foreign |= bool(re.search(r"[≤≥<>] *\d", found.rest)) and not said.side
+    # `touch = stiff`, where that is another attribute's value.
+    said.is_foreign |= any(
+        re.fullmatch(r" ?= ?", about[end : branch.start])
+        for _, end, _ in found.attributes
+        for branch in found.branches
+    )
     return said
 
 
@@ -110,21 +114,24 @@ def _read_subsets(rest: str, said: Arguments, context: Context) -> str:
     return SUBSET_ALIAS.sub("", rest)
 
 
-def _read_aliases(rest: str, said: Arguments, context: Context) -> str:
+def _read_aliases(rest: str, said: Arguments, context: Context, is_symbol: bool) -> str:
     """Without a definition, A₂ is the second attribute, and `A₂ = 1` its first value."""
     attributes = context.candidate.table.attributes
-    for alias in ATTRIBUTE_ALIAS.finditer(rest):
+    for alias in ATTRIBUTE_ALIAS.finditer(rest) if not said.attributes else ():
         name = context.aliases.get(alias_key(alias))
-        if not name and alias[1] and alias[0][0] in "Aa" and 0 < int(alias[1]) <= len(attributes):
+        is_numbered = is_symbol and alias[1] and alias[0][0] in "Aa"
+        if not name and is_numbered and 0 < int(alias[1]) <= len(attributes):
             name = attributes[int(alias[1]) - 1].name
-        if not name or said.attributes:
+        if not name or name in said.attributes or (alias[0] == "A" and not is_symbol):
             continue
         said.attributes.append(name)
         end = alias.end()
         column, value = context.survey.columns[name], _VALUE_NUMBER.match(rest, end)
         if value and isinstance(column, Nominal):
-            # Which value has which number is the author's to say, so all are tried.
-            said.possible += [Condition(name, "in", (v,)) for v in column.values[:20]]
+            # Which value has which number is the author's to say. If it is not said, all are tried.
+            coded = context.codes.get((name, value[1]))
+            values = [coded] if coded else column.values[:20]
+            said.possible += [Condition(name, "in", (v,)) for v in values]
             end = value.end()
-        return rest[: alias.start()] + rest[end:]
+        rest = rest[: alias.start()] + " " * (end - alias.start()) + rest[end:]
     return rest

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from verify.checking.claims import Choice, Doubt, Path, Unchecked
 from verify.formulas.syntax import Place
+from verify.posts.meaning.aliases import ATTRIBUTE_ALIAS, alias_key
 from verify.posts.meaning.context import ROOT_WORDS, Context
 from verify.posts.meaning.matches import AGREES, DISAGREES, MISFIT, Match
 from verify.posts.meaning.nodes import below
@@ -25,6 +26,11 @@ _WAYS: dict[Measure, dict[tuple[Quantity, bool], dict[str, object]]] = {
 """For each criterion, the ways in which it is applied, with their conventions."""
 
 
+def _by_alias(text: str, context: Context) -> list[tuple[int, int, str]]:
+    aliases = (found for found in ATTRIBUTE_ALIAS.finditer(text) if found[0] != "A")
+    return [(*a.span(), name) for a in aliases if (name := context.aliases.get(alias_key(a)))]
+
+
 class ChoiceReference:
     is_split, is_named, weight = True, True, 0.4
 
@@ -36,7 +42,7 @@ class ChoiceReference:
         found = context.lexicon.mentions(clause.text)
         named = [
             (start, end, name)
-            for start, end, name in found.attributes
+            for start, end, name in found.attributes or _by_alias(found.rest, context)
             if start in decision.names and name != context.candidate.numbering.name
         ]
         self.attributes = tuple(dict.fromkeys(name for _, _, name in named))
@@ -53,7 +59,7 @@ class ChoiceReference:
         if named:
             self._place = locate(clause.origins[named[0][0]])
             self._printed = clause.text[named[0][0] : named[-1][1]]
-            context.choose(list(self.attributes))
+        context.choose(self.attributes)
 
     def _judge(self, node: Path) -> tuple[bool, Path, dict[str, object]]:
         """A subtree has a root too, so that word may mean either node."""

@@ -1,21 +1,21 @@
 """What the words so far say about the next figure, as seen from one table."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 from verify.checking.claims import Condition, Path
 from verify.data.table import Continuous
+from verify.formulas.syntax import Base
+from verify.posts.meaning.aliases import attributes_defined, codes_defined, subsets_defined
 from verify.posts.meaning.nodes import above, below, winners
 from verify.posts.notation.measures import IMPURITIES, Measure, measures_in
 from verify.posts.notation.statements import Words
 from verify.posts.tables.candidates import Candidate
 from verify.posts.tables.lexicon import Branch, Mentions
 
-SUBSET_ALIAS = re.compile(r"(?<![A-Za-z])~?[DST] ?[_^]? ?\{?(\d{1,2})\}?(?!\d)")
-ATTRIBUTE_ALIAS = re.compile(
-    r"(?<![A-Za-z])(?:[AaXxFf] ?[_^]? ?\{?(\d{1,2})\}?(?!\d)|[A-F](?![\w^]))"
-)
 _THRESHOLD = re.compile(
     r"(?i)(?:\bt|threshold|split(?:ting)? point|cut|[划切]分点|阈值) ?(?:[=:为是取]|is|at"
     r"|of)? ?(-?\d{1,12}(?:\.\d{1,20})?)"
@@ -34,7 +34,14 @@ _NEW_EXAMPLE = re.compile(
     r"|^\W*(?:example|exercise|problem|question)\W*\d|另一个|再举|新的?(?:例子|数据)"
     r"|^\W*(?:例|习题|练习) ?\d"
 )
-_CLAUSE = re.compile(r"(?:[^,;。(){}]|[({][^(){}]{0,80}[)}]|[(){}])+")
+_CHANGED_DATA = re.compile(
+    r"(?i)\b(?:if|suppose|assume|imagine|after)\b[^.]{0,60}\b(?:had been|were|instead|chang|flip"
+    r"|remov"
+    r"|delet|drop|add)"
+    r"|(?:如果|假[设如]|若|将|把)[^。]{0,30}(?:改[为成]|换成|去掉|删[除去]|[增添]加)"
+)
+_LAST_NUMBER = re.compile(r"[^\d]+ (\d{1,9}\.\d{1,9})\W*")
+_SUPPOSED_FOR = 8
 _FRESH_FOR = 12
 """Lines for which a branch that was named is still the one in question."""
 
@@ -59,12 +66,17 @@ class Hints:
     is_table_shown: bool = False
     is_example_named: bool = False
     """Another example or other data are announced."""
+    is_decided: bool = False
+    """An attribute has just been chosen, so the post may go on below it."""
+    is_supposed: bool = False
+    """The text is about the table as it would be with some change."""
 
 
 class Context:
-    def __init__(self, candidate: Candidate) -> None:
+    def __init__(self, candidate: Candidate, mentioned_bases: Sequence[Base]) -> None:
         self.candidate, self.lexicon, self.survey = candidate, candidate.lexicon, candidate.survey
-        self.attribute: str | None = None
+        only, *others = candidate.table.attributes
+        self.attribute: str | None = None if others else only.name
         self.is_attribute_fresh = False
         """It has been named by a heading or a label, and has had no score since."""
         self.side: Condition | None = None
@@ -75,6 +87,15 @@ class Context:
         self._scored: dict[str, int] = {}
         self.subsets: dict[str, Condition] = {}
         self.aliases: dict[str, str] = {}
+        self.codes: dict[tuple[str, str], str] = {}
+        self.base: Base = 2
+        """Of the logarithms in the last working."""
+        self.mentioned_bases = mentioned_bases
+        self.is_gini_purity = False
+        """The post's Gini is the sum of squares itself, which no table here gives."""
+        self.cuts_at_midpoints = False
+        self.results: set[Fraction] = set()
+        """What earlier workings have come to."""
         self.given: set[object] = set()
         """What has had its figure since the attribute or branch was last named."""
         self.last_name = ""
@@ -86,6 +107,8 @@ class Context:
         self._named: set[Condition] = set()
         self._is_root_named = self._is_table_shown = self._is_example_named = False
         self._level = 0
+        self._is_decided = self._has_chosen = False
+        self._supposed_until = -1
 
     @property
     def trail(self) -> Path:
@@ -94,7 +117,10 @@ class Context:
     def branch(self, block: int) -> Condition | None:
         return self._branch[0] if self._branch and block - self._branch[1] <= _FRESH_FOR else None
 
-    def take_hints(self, *, is_split: bool) -> Hints:
+    def is_branch_beside(self, block: int) -> bool:
+        return self._branch is not None and self._branch[1] == block
+
+    def take_hints(self, block: int, *, is_split: bool) -> Hints:
         """The last cue may name the branch that a count or an impurity is about, not its node."""
         cues = self._cues
         own = {self._branch[0]} if self._branch and not is_split else set()
@@ -107,7 +133,10 @@ class Context:
             self._is_root_named,
             self._is_table_shown,
             self._is_example_named,
+            self._is_decided,
+            block <= self._supposed_until,
         )
+        self._is_decided, self._has_chosen = self._has_chosen, False
         self._named = own
         self._is_root_named = self._is_table_shown = self._is_example_named = False
         return hints
@@ -115,8 +144,13 @@ class Context:
     def show_table(self) -> None:
         self._cues, self._branch, self._is_table_shown = [], None, True
 
-    def choose(self, attributes: list[str]) -> None:
+    def show_other_table(self) -> None:
+        self._is_example_named = True
+
+    def choose(self, attributes: Sequence[str]) -> None:
+        """Empty where the attribute is named in a way that is not understood."""
         self._chosen.update(attributes)
+        self._has_chosen, self._is_decided = bool(attributes), not attributes
 
     def compared(self, block: int) -> set[str]:
         """The attributes that have had a score in the run of figures that ends near here."""
@@ -191,15 +225,33 @@ class Context:
             or (is_short and any(o.attribute == self.attribute for o in branch.options))
         ]
         self._is_example_named |= bool(_NEW_EXAMPLE.search(text))
+        if _CHANGED_DATA.search(text):
+            self._supposed_until = words.block + _SUPPOSED_FOR
+        elif words.heading:
+            self._supposed_until = -1
         self._follow_attribute(text, found, branches)
         if words.is_label and len(found.names) == 1:
             self.is_attribute_fresh = True
         self._follow_branches(words, branches)
-        self._bind_aliases(text, found)
+        self.subsets |= subsets_defined(text, found, self.condition_of)
+        self.aliases |= attributes_defined(text, found)
+        self.codes |= codes_defined(text, self.lexicon)
+        if found.side:
+            self.side = found.side
         column = self.survey.columns.get(self.attribute or "")
         if isinstance(column, Continuous) and (cuts := _THRESHOLD.findall(text)):
-            self.side = Condition(column.name, "<=", (cuts[0],)) if len(cuts) == 1 else None
-            self.given = set()
+            self.cut_at(cuts[0] if len(cuts) == 1 else None)
+        elif isinstance(column, Continuous) and words.is_label and not branches:
+            number = _LAST_NUMBER.fullmatch(text)
+            if number and Condition(column.name, "<=", (number[1],)) in self.survey.sides(
+                (), column.name
+            ):
+                self.cut_at(number[1])
+
+    def cut_at(self, threshold: str | None) -> None:
+        """The attribute in question, which is continuous, is now split here."""
+        self.side = Condition(self.attribute or "", "<=", (threshold,)) if threshold else None
+        self.given, self._branch = set(), None
 
     def _follow_attribute(self, text: str, found: Mentions, branches: list[Branch]) -> None:
         if found.attributes:
@@ -227,31 +279,3 @@ class Context:
             self._branch, self.given = (condition, words.block), set()
             if condition.attribute == self.attribute:
                 self.side = condition
-
-    def _bind_aliases(self, text: str, found: Mentions) -> None:
-        """`青绿 (D₁)`, `D1 = {low, medium}`, `A1, A2 stand for age, job`."""
-        spans = [(0, len(text)), *(clause.span() for clause in _CLAUSE.finditer(text))]
-        for start, end in spans if re.search(r"[A-FSTaxf]", found.rest) else ():
-            subsets = list(dict.fromkeys(SUBSET_ALIAS.findall(found.rest, start, end)))
-            named = [self.condition_of(b) for b in found.branches if start <= b.start < end]
-            if len(subsets) == 1 and len(named) > 1 and all(named) and "{" in text[start:end]:
-                named = [_joined(list(filter(None, named)))]
-            if len(subsets) == len(named) and all(named):
-                self.subsets |= dict(zip(subsets, filter(None, named), strict=True))
-            aliases = [
-                alias_key(alias) for alias in ATTRIBUTE_ALIAS.finditer(found.rest, start, end)
-            ]
-            aliases = [alias for alias in aliases if alias != "D"]
-            names = [name for first, _, name in found.attributes if start <= first < end]
-            if len(aliases) == len(names) and (len(names) > 1 or end - start < 40):
-                self.aliases |= dict(zip(aliases, names, strict=True))
-
-
-def alias_key(found: re.Match[str]) -> str:
-    return found[0][0].upper() + (found[1] or "")
-
-
-def _joined(conditions: list[Condition]) -> Condition | None:
-    if len({(c.attribute, c.operator) for c in conditions}) > 1 or conditions[0].operator != "in":
-        return None
-    return Condition(conditions[0].attribute, "in", tuple(v for c in conditions for v in c.values))

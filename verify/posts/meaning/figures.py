@@ -1,15 +1,24 @@
 """A figure compared with each of its readings at a node."""
 
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
 from verify.checking.claims import Calculation, Doubt, Path
-from verify.formulas.syntax import Place
+from verify.formulas.syntax import Number, Place, Sum
 from verify.posts.meaning.context import Context
-from verify.posts.meaning.matches import AGREES, DISAGREES, MISFIT, NO_EVIDENCE, PARTLY, Match
+from verify.posts.meaning.matches import (
+    AGREES,
+    DISAGREES,
+    MISFIT,
+    NEARLY,
+    NO_EVIDENCE,
+    PARTLY,
+    Match,
+)
 from verify.posts.meaning.readings import Basis, Interpreter, Reading
-from verify.posts.notation.shapes import Estimate, Shape
+from verify.posts.notation.shapes import Estimate, Shape, is_coherent, is_numeric
 from verify.posts.notation.statements import Figure
 from verify.posts.tables.survey import Answer, Question, impurity_of
 
@@ -18,6 +27,7 @@ _FIT_COSTS = {1: 2.4, 2: 1.0}
 _GUESS_COST, _FOREIGN_COST = 1.0, 1.0
 _LIFT_COST = 0.8
 """For a split that is scored above the node that the post is supposed to be at."""
+_PURE_COST = 2.0
 _FEW_GUESSES = 8
 
 
@@ -50,6 +60,12 @@ class FigureReference:
         self._likely = [r for r in self.readings if r not in guesses] or guesses[:_FEW_GUESSES]
         self._is_restated = interpreter.is_restated
         self._trial = cache(self._try)
+        self._follows = _follows(figure, context.results)
+        self._is_repeated = not outline.working and any(
+            isinstance(step, Number) and step.value in context.results for step in figure.steps
+        )
+        if outline.working and outline.result and outline.result.digits > 1:
+            context.results.update(n.value for n in figure.steps[-1:] if isinstance(n, Number))
 
     def match(self, node: Path) -> Match:
         best = min(self._trials(self._likely, node), key=_cost, default=None)
@@ -62,7 +78,8 @@ class FigureReference:
             is_telling = best.digits > 2 or best.is_sized or (best.digits > 1 and self.is_named)
         cost = best.cost + _FOREIGN_COST * (self._is_foreign and not is_telling)
         cost += _LIFT_COST * (self.is_split and len(best.question.node) < len(node))
-        return Match(cost, best.agreement, best.answer, is_telling, is_guess)
+        is_alien = self.is_named and self._is_of_other_rows(best)
+        return Match(cost, best.agreement, best.answer, is_telling, is_guess, is_alien)
 
     def claim(self, node: Path, doubt: Doubt | None) -> Calculation | None:
         trials = sorted(self._trials(self._likely, node), key=_cost)
@@ -72,6 +89,7 @@ class FigureReference:
             return None
         best = trials[0]
         is_firm = self._is_firm(best) or (best.agreement == AGREES and self._is_evident(best))
+        is_firm &= not self._is_of_other_rows(best)
         if best.agreement < AGREES and not is_firm:
             return None
         is_near = best.question.node == node or self._is_own(best.question) or best.is_sized
@@ -80,6 +98,8 @@ class FigureReference:
             return None
         fair = [t.question for t in trials[1:] if t.agreement == AGREES and t.basis <= best.basis]
         subjects = [self._candidate.subject(q) for q in dict.fromkeys((best.question, *fair[:3]))]
+        if self._is_confirmed(best):
+            doubt = None
         doubt = doubt or (None if is_firm else Doubt.MEANING)
         return replace(
             self._claim, subject=subjects[0], alternatives=tuple(subjects[1:]), doubt=doubt
@@ -91,9 +111,11 @@ class FigureReference:
         fitting = [t for t in guesses if t.agreement == AGREES and (t.digits > 1 or t.is_sized)]
         if trials and trials[0].basis < Basis.GUESSED:
             own = trials[0].question
+            related = [t for t in fitting if _is_about(t.question, own)]
             if trials[0].basis is Basis.NAMED:
-                fitting = [t for t in fitting if t.digits > 2 and _is_about(t.question, own)]
-            return [t for t in fitting if t.digits > 2 or t.is_sized] or trials
+                # What repeats a worked result needs more than a chance to be something else.
+                return [t for t in related if t.digits > 2 or not self._is_repeated] or trials
+            return [t for t in fitting if t.digits > 2 or t.is_sized] or related or trials
         # `Ent(D₂)` over five rows is the attribute's only branch of five.
         sized = {t.question: t for t in guesses if t.is_sized and self._is_branch(t.question)}
         if not fitting and len(sized) == 1 and self._wording.is_symbol:
@@ -130,6 +152,8 @@ class FigureReference:
         if fitting:
             cost = _FIT_COSTS.get(digits, 0.0) * (0.3 if is_sized else 1)
             cost += _GUESS_COST * (basis is Basis.GUESSED) + self._contradicts(answer)
+            # Every split of a pure node scores 0, and nobody works those out.
+            cost += _PURE_COST * (answer.before == 0)
             return _Trial(cost, AGREES, question, rounded, basis, digits, is_sized)
         if basis is Basis.GUESSED:
             return _Trial(NO_EVIDENCE, DISAGREES, question, rounded, basis, digits, is_sized)
@@ -137,10 +161,10 @@ class FigureReference:
         starts_right = bool(
             minuend and answer.before and minuend.digits > 1 and minuend.fits(answer.before)
         )
-        if is_sized or starts_right:
+        if is_sized or starts_right or self._follows:
             cost, agreement = 2.0 if is_sized and starts_right else 2.7, PARTLY
         elif outline.result and _is_near(outline.result, answer.value):
-            cost, agreement = 4.4, PARTLY
+            cost, agreement = 4.4, NEARLY
         else:
             cost, agreement = MISFIT + 1.5 * self._contradicts(answer), DISAGREES
         return _Trial(cost, agreement, question, rounded, basis, digits, is_sized)
@@ -150,6 +174,23 @@ class FigureReference:
         total = self._outline.total
         is_whole = abs(answer.total - round(answer.total)) < 1e-6
         return total is not None and is_whole and round(answer.total) % total != 0
+
+    def _is_of_other_rows(self, trial: _Trial) -> bool:
+        """A working that holds together, and counts more rows than the table has."""
+        outline = self._outline
+        if trial.agreement == AGREES or not (outline.total and outline.result and outline.working):
+            return False
+        if outline.total <= sum(self._candidate.survey.counts(())):
+            return False
+        workings = (step for step in self._claim.steps[:-1] if is_numeric(step))
+        return outline.result.fits(outline.working[0].value) and all(map(is_coherent, workings))
+
+    def _is_confirmed(self, trial: _Trial) -> bool:
+        """A result that is right to three telling digits settles its table and node."""
+        result = self._outline.result
+        if result is None or result.digits < 3:
+            return False
+        return abs(result.value - trial.answer[0]) <= result.slack / 4
 
     def _is_evident(self, trial: _Trial) -> bool:
         """The working itself shows what it is about."""
@@ -174,8 +215,16 @@ class FigureReference:
         if wording.is_hedged or (is_error and trial.agreement < AGREES):
             return False
         if trial.basis is Basis.NAMED:
-            return wording.is_symbol or wording.is_cell or trial.digits > 1
+            is_decimal = bool(outline.result and outline.result.places)
+            return wording.is_symbol or wording.is_cell or trial.digits > 1 or is_decimal
         return trial.digits > 1 and (wording.is_symbol or trial.agreement > DISAGREES)
+
+
+def _follows(figure: Figure, results: set[Fraction]) -> bool:
+    """A difference of earlier results is about whatever those were about."""
+    differences = (s for s in figure.steps if isinstance(s, Sum) and is_numeric(s))
+    numbers = [[n.value for n in step.walk() if isinstance(n, Number)] for step in differences]
+    return any(len(values) == 2 and results.issuperset(values) for values in numbers)
 
 
 def _cost(trial: _Trial) -> float:
@@ -190,7 +239,7 @@ def _is_near(printed: Estimate, value: float) -> bool:
     """Close, or with one digit changed or two swapped."""
     if printed.digits < 2:
         return False
-    ours, theirs = (f"{v:.{min(printed.digits, 9)}f}" for v in (printed.value, value))
+    ours, theirs = (f"{v:.{min(printed.places, 9)}f}" for v in (printed.value, value))
     differing = sum(a != b for a, b in zip(ours, theirs, strict=False))
-    is_slip = printed.digits > 2 and (differing == 1 or sorted(ours) == sorted(theirs))
+    is_slip = printed.places > 2 and (differing == 1 or sorted(ours) == sorted(theirs))
     return is_slip or abs(printed.value - value) < min(0.02, 0.2 * value)

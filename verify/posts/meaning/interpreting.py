@@ -68,8 +68,9 @@ class Interpretation:
             is_named = is_named and claim.doubt is not Doubt.NO_TABLE
             if len(recalled.steps) > len(claim.steps) and not (is_confirmed or is_named):
                 return [replace(recalled, doubt=claim.doubt)]
-        elif isinstance(statement, Figure) and claim:
-            self._recall.note(statement)
+        elif isinstance(statement, Figure) and isinstance(claim, Calculation):
+            claim = self._recall.with_restated_working(statement, claim)
+            self._recall.note(statement, is_on_table=True)
         if claim:
             self._note_table(claim)
             return [claim]

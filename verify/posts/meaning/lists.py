@@ -1,10 +1,9 @@
-"""Counts, rows and thresholds compared with a node."""
+"""Counts and rows compared with a node."""
 
 import re
 from collections.abc import Iterator
 
-from verify.checking.claims import Condition, Counts, Doubt, Path, Rows, Thresholds
-from verify.data.table import Continuous
+from verify.checking.claims import Condition, Counts, Doubt, Path, Rows
 from verify.formulas.syntax import Place
 from verify.posts.meaning.arguments import arguments_of
 from verify.posts.meaning.context import Context
@@ -31,7 +30,8 @@ class _AboutRows:
         self.is_named = self._readings[0].basis is Basis.NAMED
 
     def _list_readings(self, lead: str, block: int, context: Context) -> Iterator[Reading]:
-        said = arguments_of(lead, context, is_symbol=len(lead) < 12)
+        is_plain = any(branch.is_plain for branch in context.lexicon.mentions(lead).branches)
+        said = arguments_of(lead, context, is_symbol=len(lead) < 12 and not is_plain)
         branch = context.branch(block)
         paths = [(tuple(said.branches), Basis.NAMED)] if said.branches else []
         paths += [((condition,), Basis.GUESSED) for condition in said.possible]
@@ -154,51 +154,3 @@ class RowsReference(_AboutRows):
         rows = tuple(map(self._survey.table.row_id, self._listed))
         setting = self._candidate.setting()
         return Rows(place=self._place, doubt=doubt, setting=setting, node=path, rows=rows)
-
-
-class ThresholdsReference:
-    """A list is taken for thresholds when most of its numbers are, and are not the values."""
-
-    is_split, is_named, weight = True, False, 1.0
-
-    def __init__(self, listing: Listing, context: Context, place: Place) -> None:
-        self._listing, self._candidate, self._place = listing, context.candidate, place
-        self._survey = context.survey
-
-    def _best(self, node: Path) -> tuple[float, str, int]:
-        options = [(0.0, "", 0)]
-        for column in self._survey.table.attributes:
-            if isinstance(column, Continuous):
-                cuts = [float(side.values[0]) for side in self._survey.sides(node, column.name)]
-                share = self._share_among(cuts)
-                if share > self._share_among(list(map(float, column.values[: len(cuts) * 9]))):
-                    options.append((share, column.name, len(cuts)))
-        return max(options)
-
-    def _share_among(self, values: list[float]) -> float:
-        numbers = self._listing.numbers
-        return sum(
-            any(abs(float(n.value) - v) < 0.99 * 10.0 ** -(n.places or 9) for v in values)
-            for n in numbers
-        ) / len(numbers)
-
-    def match(self, node: Path) -> Match:
-        share, attribute, _ = self._best(node)
-        if share < 0.7:
-            return Match(NO_EVIDENCE, DISAGREES, None)
-        return Match(6 * (1 - share), AGREES, (node, attribute), is_telling=True)
-
-    def claim(self, node: Path, doubt: Doubt | None) -> Thresholds | None:
-        share, attribute, count = self._best(node)
-        numbers = self._listing.numbers
-        if share < 0.7:
-            return None
-        return Thresholds(
-            place=self._place,
-            doubt=doubt,
-            setting=self._candidate.setting(),
-            node=node,
-            attribute=attribute,
-            thresholds=numbers,
-            complete=len(numbers) == count,
-        )

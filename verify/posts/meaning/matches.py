@@ -10,7 +10,7 @@ from typing import Protocol
 
 from verify.checking.claims import Claim, Doubt, Path
 
-AGREES, PARTLY, DISAGREES = 1.0, 0.5, 0.0
+AGREES, PARTLY, NEARLY, DISAGREES = 1.0, 0.5, 0.25, 0.0
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Match:
     is_telling: bool = False
     """Whether it agrees or not says something of the table: it would hardly agree by chance."""
     is_guess: bool = False
+    is_alien: bool = False
+    """It is a sound working on more rows than the table has."""
 
 
 class Reference(Protocol):

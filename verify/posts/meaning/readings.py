@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from verify.checking.claims import Condition, Path
 from verify.data.table import Continuous
-from verify.posts.meaning.arguments import arguments_of
+from verify.formulas.syntax import Base, Log
+from verify.posts.meaning.arguments import Arguments, arguments_of
 from verify.posts.meaning.context import Context
 from verify.posts.meaning.nodes import above, below
 from verify.posts.notation.measures import IMPURITIES, Measure, Wording
@@ -26,6 +27,7 @@ _OF_IMPURITY = {
 _OF_SHAPE = {
     Shape.ENTROPY: Measure.ENTROPY,
     Shape.GINI: Measure.GINI,
+    Shape.PURITY: Measure.GINI,
     Shape.AVERAGE: Measure.IMPURITY,
     Shape.DIFFERENCE: Measure.GAIN,
     Shape.RATIO: Measure.GAIN_RATIO,
@@ -36,8 +38,9 @@ _PLAIN = {
     Measure.THRESHOLD: Q.THRESHOLD,
     Measure.RHO: Q.RHO,
 }
-_BEST = re.compile(r"(?i)best|optim|chosen|最[优佳好]|应于")
+BEST = re.compile(r"(?i)best|optim|chosen|最[优佳好]|应于")
 _MOST_TRIED = 24
+_IN_BITS = (Q.ENTROPY, Q.CONDITIONAL_ENTROPY, Q.GAIN, Q.SPLIT_INFO, Q.MEAN_GAIN)
 _CRITERIA = {
     **dict.fromkeys((Q.GAIN, Q.CONDITIONAL_ENTROPY), Measure.GAIN),
     **dict.fromkeys((Q.GINI_INDEX, Q.GINI_DECREASE), Measure.GINI),
@@ -93,11 +96,20 @@ def _as_guesses(readings: Iterable[Reading]) -> Iterator[Reading]:
     return (reading._replace(basis=Basis.GUESSED) for reading in readings)
 
 
+def _is_weighted(wording: Wording, said: Arguments) -> bool:
+    return bool(said.branches and re.search("(?i)weight|加权", wording.name))
+
+
 class Interpreter:
     """Lists the readings of one figure, the most natural first, and moves the context on."""
 
     def __init__(self, figure: Figure, outline: Outline, context: Context) -> None:
-        self.figure, self.shape, self.context = figure, outline.shape, context
+        self.figure, self.outline, self.shape, self.context = (
+            figure,
+            outline,
+            outline.shape,
+            context,
+        )
         self.survey, self.wording = context.survey, figure.wording
         wording = self.wording
         self.said = arguments_of(
@@ -139,6 +151,9 @@ class Interpreter:
 
     def readings(self) -> list[Reading]:
         found: dict[Reading, None] = {}
+        self._note_conventions()
+        if self.context.is_gini_purity and self._is_about_gini():
+            return []
         for rank, measure in enumerate(dict.fromkeys(self.wording.measures)):
             was_split = self.is_split
             for reading in self._of_measure(measure):
@@ -146,7 +161,35 @@ class Interpreter:
                 found[reading._replace(basis=max(reading.basis, least))] = None
             self.is_split = was_split if rank else self.is_split
         self._move_on(list(found))
-        return list(found)
+        return self._in_other_bases(list(found))
+
+    def _note_conventions(self) -> None:
+        context = self.context
+        if self.shape in (Shape.GINI, Shape.PURITY):
+            context.is_gini_purity = self.shape is Shape.PURITY
+        logs = [n for step in self.figure.steps for n in step.walk() if isinstance(n, Log)]
+        shows_base = any(estimate.value for estimate in self.outline.working)
+        if len(bases := {log.base or 2 for log in logs}) == 1 and shows_base:
+            context.base = next((base for base in ("e", 10) if base in bases), 2)
+
+    def _is_about_gini(self) -> bool:
+        is_implied = (
+            self.wording.measure is Measure.IMPURITY and self.context.impurity is Measure.GINI
+        )
+        return is_implied or Measure.GINI in self.wording.measures
+
+    def _in_other_bases(self, readings: list[Reading]) -> list[Reading]:
+        """A post that works in nats is not wrong for that."""
+        context = self.context
+
+        def in_base(base: Base, some: list[Reading]) -> list[Reading]:
+            in_bits = (r for r in some if r.question.quantity in _IN_BITS)
+            return [r._replace(question=r.question._replace(base=base)) for r in in_bits]
+
+        shown = in_base(context.base, readings) if context.base != 2 else []
+        likely = [reading for reading in readings if reading.basis < Basis.GUESSED]
+        guessed = [r for base in context.mentioned_bases for r in in_base(base, likely)]
+        return [*shown, *readings, *_as_guesses(guessed)]
 
     def _move_on(self, readings: list[Reading]) -> None:
         context = self.context
@@ -179,6 +222,11 @@ class Interpreter:
             for impurity in dict.fromkeys((*fair, *IMPURITIES[:2])):
                 readings = self._of_split(_OF_IMPURITY[impurity][2])
                 yield from readings if impurity in fair else _as_guesses(readings)
+            # Some call the weighted Gini a gain.
+            if Measure.GINI in fair and self.shape is not Shape.DIFFERENCE:
+                yield from self._of_split(Q.GINI_INDEX)
+            elif self.shape is Shape.AVERAGE:
+                yield from _as_guesses(self._of_split(Q.CONDITIONAL_ENTROPY))
         elif measure is Measure.IMPURITY:
             named = [m for m in self.wording.measures if m in IMPURITIES]
             fair = named or [self.context.impurity]
@@ -203,13 +251,23 @@ class Interpreter:
             if not is_single:
                 yield from self._of_split(average)
             if measure is Measure.ENTROPY:
-                yield from self._of_split(Q.SPLIT_INFO)
-            others = [*self._of_split(decrease), *self._of_node(at_node)]
+                # H(A) is the attribute's own entropy; H(D|A) never is.
+                least = Basis.GUESSED if "|" in self.wording.about else Basis(is_single)
+                own = self._of_split(Q.SPLIT_INFO)
+                yield from (r._replace(basis=max(least, r.basis)) for r in own)
+            if not is_single and self.wording.name.startswith("I("):
+                yield from self._of_split(decrease)
+            others = [*self._of_split(decrease), *self._of_split(average), *self._of_node(at_node)]
             others += [
                 Reading(Question(at_node, (), a), Basis.GUESSED, every="branch")
                 for a in said.attributes
             ]
             yield from _as_guesses(others)
+        elif self.wording.is_averaged and not is_single and _is_weighted(self.wording, said):
+            # A branch's impurity times its share, or a split of the branch.
+            yield from _as_guesses([*self._of_split(average), *self._of_node(at_node)])
+            if measure is Measure.GINI and self.figure.wording.is_cell:
+                yield from self._of_split(average)
         elif self.wording.is_averaged and not is_single and not said.branches:
             yield from self._of_split(average)
             yield from _as_guesses(self._of_node(at_node))
@@ -236,6 +294,8 @@ class Interpreter:
         is_new = quantity not in context.given and not said.possible
         if branch:
             basis = Basis.IMPLIED if is_new and not said.is_subset else Basis.GUESSED
+            if basis is Basis.IMPLIED and context.is_branch_beside(self.figure.block):
+                basis = Basis.IMPLIED if said.is_whole or self.wording.is_hedged else Basis.NAMED
             yield from self._with_gaps(Reading(Question(quantity, (branch,)), basis))
         if context.attribute and self.survey.has_gaps(context.attribute) and not said.is_subset:
             known = Question(quantity, (Condition(context.attribute, "known"),))
@@ -298,7 +358,7 @@ class Interpreter:
         is_gini = quantity in (Q.GINI_INDEX, Q.GINI_DECREASE)
         sides = [c for c in (said.side, *said.possible) if c and c.attribute == attribute]
         if quantity is Q.THRESHOLD:
-            is_best = _BEST.search(self.wording.about)
+            is_best = BEST.search(self.wording.about)
             yield from [Reading(question, basis if is_best else Basis.GUESSED)] * is_continuous
             return
         options = [question._replace(side=side) for side in sides]

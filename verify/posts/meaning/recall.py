@@ -56,6 +56,8 @@ class Recall:
         self._results: deque[tuple[Figure, Expr]] = deque(maxlen=_REMEMBERED)
         """Earlier figures, each with the working that gives it."""
         self._values: deque[Listing] = deque(maxlen=4)
+        self._untied: dict[Fraction, Expr] = {}
+        """The last working of each result that was checked by arithmetic alone."""
         self._impurity = Measure.ENTROPY
 
     def read(self, statement: Words | Tally) -> None:
@@ -73,8 +75,26 @@ class Recall:
         self.note(figure, working)
         return replace(claim, steps=(working, *claim.steps)) if working else claim
 
-    def note(self, figure: Figure, working: Expr | None = None) -> None:
+    def with_restated_working(self, figure: Figure, claim: Calculation) -> Calculation:
+        """A result that no table explained keeps its rounding where it is said or used again."""
+        first = next(step for step in figure.steps if is_numeric(step))
+        numbers = (node for node in first.walk() if isinstance(node, Number))
+        if not any(number.value in self._untied for number in numbers):
+            return claim
+        filled = rebuilt(
+            first, lambda n: self._untied.get(n.value, n) if isinstance(n, Number) else n
+        )
+        return replace(claim, steps=(_unplaced(filled), *claim.steps))
+
+    def note(
+        self, figure: Figure, working: Expr | None = None, *, is_on_table: bool = False
+    ) -> None:
         """Remembers a figure, also one that a table has explained."""
+        *workings, result = [step for step in figure.steps if is_numeric(step)]
+        if workings and isinstance(result, Number) and result.places and result.value * 4 % 1:
+            self._untied.pop(result.value, None)
+            if not is_on_table and figure.outline.result and _fits(workings[-1], figure.outline):
+                self._untied[result.value] = workings[-1]
         first = working or next((s for s in figure.steps if is_numeric(s)), None)
         if (
             first

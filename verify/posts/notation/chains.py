@@ -10,6 +10,7 @@ from verify.formulas.parsing_tex import GAP
 from verify.formulas.parsing_tokens import tokens
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Expr, Name
+from verify.posts.documents.blocks import PICTURE
 from verify.posts.notation.measures import Wording, wording_of
 
 _SIGNS = ("PLUS", "MINUS", "TIMES", "OVER", "POWER")
@@ -18,7 +19,9 @@ _SYMBOL = re.compile(
 )
 _COUNTS_CALL = re.compile(r"\w+(?:_\{\w+\})? ?[(\[]+ *[+-]?[\d.{]")
 _CLAUSE_MARKS = frozenset(",;。!?:")
-_GLUED_LOG = re.compile(r"log2\d{2,}(?![\d./])")
+_COMPARISONS = frozenset("→<>≤≥≠、\"'")
+_AMBIGUOUS = re.compile(r"log2\d{2,}(?![\d./])|\^ ?1/2")
+"""`178log2178` is what is left of a fraction copied from a rendered page; `^1/2` is a root."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Chain:
     steps: tuple[Expr, ...]
     """A step that cannot be read is a `Name`."""
     is_past_limit: bool = False
+    follows_word: bool = False
+    """No `=` or mark parts its first step from the word before, which may be a part of it."""
 
 
 def chains_in(line: Traced, origin: Origin) -> Iterator[Chain]:
@@ -66,15 +71,16 @@ class _Finder:
     def _chain(self, first: int, spans: list[tuple[int, int]], wording: Wording) -> Chain:
         start, end = self.words[first].start, self.words[spans[-1][1] - 1].end
         try:
-            return Chain(start, end, wording, tuple(self._step(*span) for span in spans))
+            steps = tuple(self._step(*span) for span in spans)
+            follows_word = first == spans[0][0] and self._kind(first - 1) == "NAME"
+            return Chain(start, end, wording, steps, follows_word=follows_word)
         except LimitError:
             return Chain(start, end, wording, (), is_past_limit=True)
 
     def _step(self, first: int, end: int) -> Expr:
         step = self.line[self.words[first].start : self.words[end - 1].end]
         unread = Name(step.text, place=self.origin.locate(step.origins[0]))
-        # `178log2178` is what is left of a fraction that was copied from a rendered page.
-        if _GLUED_LOG.search(step.text):
+        if _AMBIGUOUS.search(step.text):
             return unread
         try:
             return parse_step(step, self.origin)
@@ -111,15 +117,39 @@ class _Finder:
                 break
             if depth == 0:
                 start = at
-        is_cut_short = self._kind(start) in ("PLUS", "TIMES", "OVER", "POWER") or (
-            self._is_symbol(start - 1)
-            and start > free
-            and not self._holds_counts(start)
-            and GAP not in self._space_before(start)
-        )
-        is_cut_short |= self._word(start - 1) in ("…", "_", "|", "√", "!")
         is_lone_number = start + 1 == relation and self._kind(start) == "NUMBER"
-        return relation if is_cut_short or is_lone_number else start
+        return relation if is_lone_number or self._is_cut_short(start, free) else start
+
+    def _is_cut_short(self, start: int, free: int) -> bool:
+        """Whether what starts here is only the tail of a formula that is not understood."""
+        before, space = self._word(start - 1), self._space_before(start)
+        if self._kind(start) in ("PLUS", "TIMES", "OVER", "POWER") or before in set("…_|√!"):
+            return True
+        if GAP in space or self._holds_counts(start):
+            return False
+        is_function = before.isascii() and before.isalpha() and self._kind(start) == "OPEN"
+        if (is_function and not space) or before in ("sqrt", "exp"):
+            return True
+        is_operand = self._is_symbol(start - 1) or self._kind(start - 1) in ("NUMBER", *_SIGNS)
+        is_operand |= self._kind(start - 1) == "CLOSE" and self._kind(start) == "MINUS"
+        return (is_operand and start > free) or self._is_unknown_sign(start - 1)
+
+    def _is_unknown_sign(self, at: int) -> bool:
+        """Whether something that the grammar lacks stands between two operands."""
+        word = self._word(at)
+        if self._kind(at - 1) not in ("NUMBER", "CLOSE") or word in _COMPARISONS:
+            return False
+        if self._kind(at + 1) not in ("NUMBER", "OPEN", "LOG") or GAP in self._space_before(at + 1):
+            return False
+        if word in ".,":
+            is_decimal = self._kind(at - 1) == self._kind(at + 1) == "NUMBER"
+            return is_decimal and not self._space_before(at + 1) and not self._is_listed(at)
+        return self._kind(at) == "OTHER" and word not in _CLAUSE_MARKS and word != PICTURE
+
+    def _is_listed(self, comma: int) -> bool:
+        """In `= 0.5,2/3 = …` the comma parts two results."""
+        is_result = self._kind(comma - 2) == "RELATION" or "." in self._word(comma - 1)
+        return self._word(comma) == "," and is_result
 
     def _step_end(self, start: int, is_named: bool) -> int:
         end = self._formula_end(start)
@@ -128,6 +158,7 @@ class _Finder:
         # A step in words, or one that is damaged, still belongs to the chain.
         is_result = end > start and all(self._kind(at) != "NAME" for at in range(start, end))
         is_clean = self._kind(end) not in (*_SIGNS, "NUMBER", "LOG") and self._word(end) != "…"
+        is_clean &= not self._is_unknown_sign(end) and not self._opens_formula(end)
         is_clean |= end == start + 1 and bool(re.search(r"\.\d\d", self._word(start)))
         if is_result and (is_clean and (end < start + 3 or not self._is_glued(end))):
             return end
@@ -144,6 +175,12 @@ class _Finder:
             if kind == "RELATION" or (depth <= 0 and self._word(at) in _CLAUSE_MARKS):
                 break
         return end if is_clean else start
+
+    def _opens_formula(self, at: int) -> bool:
+        """`1/6 (-0 - 0 × undefined)` goes on in its bracket; `0 (all yes)` does not."""
+        is_signed = self._kind(at + 1) in ("MINUS", "LOG", "OPEN") or self._kind(at + 2) in _SIGNS
+        is_remark = self._kind(at - 2) == "RELATION" and self._kind(at + 1) in ("NAME", "NUMBER")
+        return self._kind(at) == "OPEN" and is_signed and not is_remark
 
     def _is_glued(self, at: int) -> bool:
         """Whether a formula runs on into something that is not understood."""

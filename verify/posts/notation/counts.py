@@ -28,7 +28,7 @@ NEGATIVE = (
     *("负样本", "反样本", "坏瓜", "-", "n"),
 )
 _ROWS = r"(?:samples?|examples?|instances?|rows?|cases?|records?|tuples?|observations?|days?)"
-_ROWS_ZH = r"(?:[个条例]?(?:训练)?(?:样本|样例|实例|记录|数据)|[个条例人天])"
+_ROWS_ZH = r"(?:[个条例]?(?:训练)?(?:样本|样例|实例|记录|数据|元组)|[个条例人天])"
 _COUNT = r"(?<![\d./_^{A-Za-z])(?P<count>\d{1,7})(?![\d/%]|\.\d)"
 _BETWEEN = re.compile(r"(?:'?e?s\b)?(?:\([^()]{1,8}\))?[\"'\s,;、/&|]*(?:and|vs\.?|和|与|及)?\s*")
 _TOTAL = re.compile(

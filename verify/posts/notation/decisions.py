@@ -22,9 +22,12 @@ _PATTERNS = tuple(
         rf"(?:选择|选取|选用|挑选出?|选|取)了?{_NAMES}(?:作为|做为|为"
         rf"|来?进行)[^,]{{0,10}}(?:[划分切][分裂支]|[结节]点)",
         rf"^{_NAMES}被选[为作]",
+        rf"根[结节]点[就应]?[为是取选]{_NAMES}$",
+        rf"\b(?:winner|root) (?:is|will be){_NAMES}$",
+        rf"\b(?:highest|largest|maximum) (?:\w+ ){{0,2}}gain is{_NAMES}(?:$|\bwith)",
         rf"^{_NAMES}(?:取得了?|具有|拥有|有)最[大高小低]的?{_SCORE}",
         rf"^{_NAMES}{_SCORE}值?是?最[大高小低](?!的)",
-        rf"(?:最优|最佳|最好)的?(?:划分|分裂|切分)?(?:属性|特征)(?:索引)?[为是:]+{_NAMES}$",
+        rf"(?:最优|最佳|最好)的?(?:划分|分裂|切分)?(?:属性|特征)(?:索引值?)?[为是:]+{_NAMES}$",
         rf"{_SCORE}最[大高小低]的(?:属性|特征)?[为是]{_NAMES}$",
         rf"^{_NAMES}\b(?:has|have|gives?|yields?|provides?|with) (?:the )?"
         r"(?:highest|largest|greatest|maximum|max|best|most|lowest|smallest|minimum|least) "

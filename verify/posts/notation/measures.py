@@ -57,7 +57,7 @@ _MEASURE = re.compile(
 )
 _SYMBOLS = {
     Measure.GAIN_RATIO: r"(?:g_?\{?[Rr]\}?|GR|IGR|G_\{?[Rr](?:atio)?\}?)",
-    Measure.GAIN: r"(?:IG|ig|g|G|MI|Δ ?[A-Za-z]*)",
+    Measure.GAIN: r"(?:IG|ig|g|G|MI|Δ ?[A-Za-z]*|I(?= ?\([^()]*;))",
     Measure.SPLIT_INFO: r"(?:IV|SI|iv)",
     Measure.ENTROPY: r"(?:H|E|I|EI|Rem|B)",
     Measure.GINI: r"(?:GI|I_\{?G\}?)",

@@ -19,7 +19,9 @@ from verify.formulas.syntax import (
     Quotient,
     Sum,
 )
-from verify.posts.notation.shapes import is_figure, is_numeric, outline_of, roughly
+from verify.posts.notation.shapes import Shape, is_figure, is_numeric, outline_of, roughly
+
+_CLOSE = 0.01
 
 _WITH_COMMA = re.compile(r"(?<![\d.,(\[{])0,\d(?:\d| *[*×])")
 _WITH_POINT = re.compile(r"(?<![\d.])0\.\d\d")
@@ -56,14 +58,46 @@ def rebuilt(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     return change(expr)
 
 
-def mended(steps: Sequence[Expr], after_dash: bool) -> tuple[Expr, ...]:
+def mended(steps: Sequence[Expr], *, after_dash: bool, follows_word: bool) -> tuple[Expr, ...]:
     """`after_dash`: the line starts with `- `, which is a minus sign or the mark of a list."""
     steps = _with_percentages(steps)
     if after_dash:
         unsigned = [_without_first_minus(steps[0]), *steps[1:]]
         steps = min(steps, unsigned, key=_disagreement)
-    steps = _with_base(steps)
+    if follows_word:
+        steps = _with_certain_start(steps)
+    steps = _with_base(_without_running_totals(steps))
     return tuple(Name("", place=s.place) if _has_lost_fractions(s, steps) else s for s in steps)
+
+
+def _with_certain_start(steps: Sequence[Expr]) -> Sequence[Expr]:
+    """In `Sunny - 2/5 = 0.4` and `Step 2 - 3/5 = 0.6` the dash is no minus sign, and in
+    `parent - 2/5 = 0.6` it is one. Only a reading that holds shows which is meant."""
+    first, *rest = steps
+    terms = first.terms if isinstance(first, Sum) else (first,)
+    is_numbered = len(terms) > 1 and isinstance(terms[0], Number) and terms[0].value >= 1
+    is_numbered = is_numbered and isinstance(terms[1], Negation)
+    shape = outline_of([first]).shape
+    if shape in (Shape.ENTROPY, Shape.GINI) or not (is_numbered or isinstance(terms[0], Negation)):
+        return steps
+    tail = replace(first, terms=terms[1:]) if isinstance(first, Sum) and is_numbered else first
+    for reading in first, _without_first_minus(tail):
+        if _disagreement([reading, *rest]) < _CLOSE:
+            return [reading, *rest]
+    return steps if shape and is_numbered else [Name("", place=first.place), *rest]
+
+
+def _without_running_totals(steps: Sequence[Expr]) -> Sequence[Expr]:
+    """`0.5 × 0.9 = 0.45 + 0.2 = 0.65` misuses its first `=`, and has no wrong figure."""
+    for index in reversed(range(1, len(steps) - 1)):
+        before, step = steps[index - 1 : index + 1]
+        value = roughly(before)
+        if is_figure(step) or not abs(value - roughly(step)) > _CLOSE:
+            continue
+        parts = (part.operand if isinstance(part, Negation) else part for part in step.children())
+        if any(is_figure(part) and abs(roughly(part) - value) < _CLOSE / 5 for part in parts):
+            return steps[index:] if _disagreement(steps[index:]) < _CLOSE else steps
+    return steps
 
 
 def _disagreement(steps: Sequence[Expr], base: Base = 2) -> float:

@@ -20,6 +20,10 @@ _NOT_A_VALUE = re.compile(
 )
 _AND = re.compile(r"\s*(?:bits?)?\s*(?:[,、]|,? ?and|[和与及])\s*")
 _FOR = re.compile(r"\s*(?:bits?\s*)?(?:for |\()([^,;.()\d]{1,30}?)(?=[,;.)]| and |$)")
+_FOR_SUBSETS = re.compile(r"\s*\(([^()\d]{0,20}\{[^()\d]{1,60})\)")
+_NEXT_IN_LIST = re.compile(
+    r"\s*(?:bits?\s*)?(?:\([^()]{1,80}\)|for [^,;.\d]{1,30}?)" + _AND.pattern
+)
 _LIST = re.compile(rf"(?<![\d.]){_DIGITS}(?:\s*[,、]\s*{_DIGITS}){{2,400}}(?![\d.]\d)")
 _SET = re.compile(r"\{\s*[A-Za-z]?\d{1,7}(?:\s*[,、]\s*[A-Za-z]?\d{1,7}){0,400}\s*\}")
 _NUMBER = re.compile(_DIGITS)
@@ -72,13 +76,17 @@ def figures_in(text: Traced, origin: Origin) -> Iterator[Mentioned]:
         for index, found in enumerate(run):
             value = parse_step(text[found.start() : found.end()], origin)
             own = wording
-            if len(run) == 1 and (trail := _FOR.match(text.text, found.end())):
+            if len(run) == 1 and (trail := _FOR_SUBSETS.match(text.text, found.end())):
+                own = replace(wording, about=trail[1], is_hedged=False)
+            elif len(run) == 1 and (trail := _FOR.match(text.text, found.end())):
                 own = replace(wording, about=f"{wording.about} {trail[1]}", is_hedged=True)
             yield Mentioned(*found.span(), value, own, (index, len(run)) if run[1:] else None)
         done, previous = run[-1].end(), wording
 
 
 def _wording(lead: str, printed: str, previous: Wording | None) -> Wording | None:
+    if previous and previous.measure and _NEXT_IN_LIST.fullmatch(lead) and "." in printed:
+        return previous
     wording = wording_of(lead)
     link = lead[len(without_link(lead)) :]
     is_decimal = "." in printed
@@ -99,5 +107,5 @@ def _wording(lead: str, printed: str, previous: Wording | None) -> Wording | Non
         and re.fullmatch(r"\s*(?:bits?)?\s*(?:→|to|[降减]?[到至])\s*", lead)
     ):
         return replace(previous, is_hedged=True)
-    is_labelled = 0 < len(label) <= _LONGEST_LABEL and "=" not in link
+    is_labelled = any(map(str.isalpha, label)) and len(label) <= _LONGEST_LABEL and "=" not in link
     return wording if is_decimal and is_labelled else None

@@ -151,8 +151,10 @@ class _Reader:
             if chain.is_past_limit:
                 yield chain.start, chain.end, partial(unread, doubt=Doubt.LIMIT)
             elif any(map(is_numeric, chain.steps)):
-                steps = mended(chain.steps, text.text.startswith("- ") and chain.start == 0)
-                if wording.measure or is_worked(steps) or _may_be_labelled(chain):
+                after_dash = text.text.startswith("- ") and chain.start == 0
+                steps = mended(chain.steps, after_dash=after_dash, follows_word=chain.follows_word)
+                is_wanted = wording.measure or is_worked(steps) or _may_be_labelled(chain)
+                if is_wanted and any(map(is_numeric, steps)):
                     yield chain.start, chain.end, partial(Figure, steps=steps, wording=wording)
             elif wording.measure and wording.measure is not Measure.SHARE:
                 self.awaited = wording if chain.end >= len(text.text) - 2 else None
@@ -196,6 +198,7 @@ class _Reader:
 
     def _grid(self, grid: Grid) -> None:
         self._end_single_counts()
+        grid = results.upright(grid)
         header = [results.header_wording(cell.text) for cell in grid.rows[0]]
         if any(results.NUMERIC_CELL.fullmatch(cell.text) for cell in grid.rows[0][1:]):
             # No header: each row speaks for itself.
@@ -226,10 +229,7 @@ class _Reader:
 
     def _row_counts(self, header: Sequence[Traced], row: Sequence[Traced], label: str) -> None:
         cells = [
-            (
-                re.sub(r"^(?:# ?|n_)|_\{?\w\}?$|数量?$| count$", "", name.text),
-                self.origin.number(cell),
-            )
+            (results.class_named(name.text), self.origin.number(cell))
             for name, cell in zip(header, row, strict=False)
             if re.fullmatch(r"[0-9]{1,9}", cell.text)
         ]

@@ -20,6 +20,32 @@ _UNIT = re.compile(r" ?\((?:bits?|%|比特)\)$")
 _COUNTS_HEADER = re.compile(r"[Il]\(p\w*, ?n\w*\)")
 
 
+_AROUND_CLASS = re.compile(
+    r"(?i)^(?:# ?(?:of )?|n_|(?:number|no\.|count) of |.{1,24}[=:] ?)|_\{?\w\}?$|的?个?数量?$"
+    r"| count$"
+)
+_CUT_HEADER = re.compile(r"(?i)t|.*(?:mid-?points?|中点|中间值|split(?: positions?)?)")
+
+
+def class_named(header: str) -> str:
+    """The `yes` of `# yes` and of `Play = yes`."""
+    return _AROUND_CLASS.sub("", header)
+
+
+def upright(grid: Grid) -> Grid:
+    """A table with one column for each threshold, turned to have one row for each."""
+    first = grid.rows[0]
+    if len(first) > 2 and _names_cuts(first[0].text) and NUMERIC_CELL.fullmatch(first[1].text):
+        return Grid(tuple(zip(*(row for row in grid.rows if len(row) == len(first)), strict=True)))
+    return grid
+
+
+def _names_cuts(header: str) -> bool:
+    return header_wording(header).measure is Measure.THRESHOLD or bool(
+        _CUT_HEADER.fullmatch(header)
+    )
+
+
 def header_wording(text: str) -> Wording:
     text = _UNIT.sub("", text)
     if _COUNTS_HEADER.fullmatch(text):
@@ -56,9 +82,8 @@ def labelled_rows(grid: Grid) -> Iterator[tuple[str, Sequence[Traced]]]:
         above = row[0].text or above
         labels = [above] if not row[0].text else []
         for header, cell in zip(grid.rows[0], row, strict=False):
-            is_threshold = header_wording(header.text).measure is Measure.THRESHOLD
             is_number = bool(NUMERIC_CELL.fullmatch(cell.text))
-            if is_number and (is_threshold or header.text in ("t", "T")):
+            if is_number and _names_cuts(header.text):
                 labels.append(f"t = {cell.text}")
                 continue
             if (is_number and cell is not row[0]) or (labels and _WORKED_CELL.search(cell.text)):

@@ -29,6 +29,8 @@ _COMMON_VALUES = (0.91829583, 0.81127812, 0.97095059, 0.72192809, 4 / 9, 0.375, 
 class Shape(Enum):
     ENTROPY = auto()
     GINI = auto()
+    PURITY = auto()
+    """A sum of squares, which some authors call Gini."""
     AVERAGE = auto()
     """Impurities, each with a weight."""
     DIFFERENCE = auto()
@@ -42,6 +44,8 @@ class Estimate:
     """How far the printed decimals may have moved it."""
     digits: int
     """How many digits could agree with a true value; few agree by chance."""
+    places: int = 0
+    """The decimals printed, unless it is 0, 0.5 or 1."""
 
     def fits(self, value: float, *, strictly: bool = False) -> bool:
         return abs(self.value - value) <= max(self.slack / (2 if strictly else 1), 1e-9)
@@ -64,7 +68,8 @@ class Outline:
 def outline_of(steps: Sequence[Expr], base: Base = 2) -> Outline:
     numeric = [step for step in steps if is_numeric(step)]
     result = numeric.pop() if numeric and _is_result(numeric[-1]) else None
-    shape = next(filter(None, map(_shape, (s for s in steps if not is_figure(s)))), None)
+    worked = sorted((s for s in steps if not is_figure(s)), key=_has_unknown_shares)
+    shape = next(filter(None, map(_shape, worked)), None)
     first = next((step for step in numeric if _shape(step) is Shape.DIFFERENCE), None)
     return Outline(
         shape,
@@ -73,6 +78,11 @@ def outline_of(steps: Sequence[Expr], base: Base = 2) -> Outline:
         next(filter(None, map(_total, steps)), None),
         _estimate(first.terms[0], base) if isinstance(first, Sum) else None,
     )
+
+
+def _has_unknown_shares(step: Expr) -> bool:
+    """`1 - p₁² - p₂²` looks like any difference until its numbers are put in."""
+    return any(isinstance(node, Name) and node.text[:1] in ("p", "P") for node in step.walk())
 
 
 def is_numeric(step: Expr) -> bool:
@@ -160,9 +170,12 @@ def _estimate(step: Expr, base: Base) -> Estimate | None:
     slack = max(10.0**-digits * (1.0 if digits < 3 else 2.0), 1e-9)
     if is_round:
         return Estimate(value, 0.004 if digits < 3 else slack, 1)
+    if digits == 1 and any(isinstance(node, Log | Power) for node in step.walk()):
+        digits, slack = 3, 0.002  # Shares such as 0.3 and 0.7 are exact too.
+    printed = digits
     if abs(value) < 10.0 ** (1 - digits) or any(abs(value - v) < slack for v in _COMMON_VALUES):
         digits = min(digits, 2)
-    return Estimate(value, slack, digits)
+    return Estimate(value, slack, digits, printed)
 
 
 def _terms(expr: Expr) -> Iterator[tuple[bool, Expr]]:
@@ -201,7 +214,12 @@ def _shape(step: Expr) -> Shape | None:
     if not others or any(isinstance(n, Name) and "∑" in n.text for n in step.walk()):
         return None
     if _is_log_term(first) and all(_is_log_term(term) or is_figure(term) for _, term in others):
-        return Shape.ENTROPY
+        # -∑ p(x, y) log p(y | x) is a conditional entropy: its arguments add up to 2 or more.
+        shares = [roughly(node.argument) for node in step.walk() if isinstance(node, Log)]
+        is_joint = len(shares) > 2 and max(shares) <= 1 and sum(shares) > 1.9
+        return Shape.AVERAGE if is_joint else Shape.ENTROPY
+    if all(not minus and _is_square(term) for minus, term in ((negated, first), *others)):
+        return Shape.PURITY
     if not negated and all(minus for minus, _ in others):
         is_gini = roughly(first) == 1 and all(_is_square(term) for _, term in others)
         return Shape.GINI if is_gini else Shape.DIFFERENCE

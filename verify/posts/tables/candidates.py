@@ -26,6 +26,7 @@ _NUMBERS = re.compile(
     r"(?i)continuous|numeric|threshold|连续|[划切]分点|阈值|密度|density|[≤<>]=? ?[6-9]\d"
 )
 _GAPS = re.compile(r"(?i)missing|unknown|缺失|ρ|\\rho|2\.0 ?[aα]")
+_GOLF = re.compile(r"(?i)golf|rainy|高尔夫")
 _FEWEST_WORDS = 2
 
 
@@ -36,6 +37,8 @@ class Candidate:
     shown_by: list[Grid] = field(default_factory=list)
     is_directed: bool = False
     """It is used only where an author's comment says so."""
+    is_variant: bool = False
+    """It is a textbook's table as some posts alter it."""
     twin: "Candidate | None" = None
     """The book's table, where this is a copy with other cells. Either may have been used."""
 
@@ -75,7 +78,7 @@ class Candidate:
         if self.numbering.name in names - {column.name for column in self.table.attributes}:
             setting = replace(setting, table=self._numbered)
         return Subject(
-            setting,
+            replace(setting, base=question.base),
             question.quantity,
             question.node,
             question.attribute,
@@ -124,6 +127,19 @@ def _recognised(words: str) -> Iterator[Candidate]:
                     break
                 if name == book.tables[0] or _is_called_for(candidate.table, words):
                     yield candidate
+                if name == "weather" and _GOLF.search(words):
+                    use = TableUse(_with_skies_exchanged(candidate.table), "recognised")
+                    yield Candidate(use, is_variant=True)
+
+
+def _with_skies_exchanged(weather: Table) -> Table:
+    """A much copied version of the table has rain where the book has sun, and sun for rain."""
+    outlook, *others = weather.attributes
+    assert isinstance(outlook, Nominal)
+    exchanged = replace(outlook, values=outlook.values[::-1])
+    return replace(
+        weather, attributes=(exchanged, *others), name="weather (sunny and rain exchanged)"
+    )
 
 
 def _is_called_for(variant: Table, words: str) -> bool:
@@ -156,8 +172,13 @@ def _distinct(
 
 def _is_part(table: Table, whole: Table) -> bool:
     names = [column.name for column in (*table.attributes, table.target)]
-    if not set(names) <= {column.name for column in (*whole.attributes, whole.target)}:
+    known = {column.name for column in (*whole.attributes, whole.target)}
+    if not set(names) <= known:
         return False
+    if table.ids and table.ids.name in known:
+        # In a few rows an attribute's values may all differ, and look like row numbers.
+        table = replace(table, attributes=(table.ids, *table.attributes), ids=None)
+        names.append(table.attributes[0].name)
     return not rows_of(table, names) - rows_of(whole, names)
 
 

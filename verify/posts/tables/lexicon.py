@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -29,6 +29,9 @@ _ALSO = re.compile(r"[\"'\s]*(?:[,/、]|or\b|或)[\"'\s]*")
 _COMPARISON = re.compile(
     r"[\"'\s]*([≤≥<>]|大于等于|不大于|小于等于|大于|小于)\s*(-?\d{1,12}(?:\.\d{1,20})?)"
 )
+_BETWEEN_GROUPS = re.compile(
+    r"[\"' ]*(?:[)\]].{0,8}[(\[]|\}.{0,8}|.{0,8}\{|\||vs\.?|versus)[\"' ]*"
+)
 _TREE_ROOT = re.compile(r"(?i)the root|root node")
 _NEGATED = re.compile(r"(?:没|无|不|非|没有|\bnot |\bno )$")
 
@@ -51,6 +54,8 @@ class Mentions:
     rest: str = ""
     """The text with all that was recognised blanked out."""
     names_class: bool = False
+    side: Condition | None = None
+    """The first group of a split in two, such as `{low} | {medium, high}`."""
 
     @property
     def names(self) -> list[str]:
@@ -69,7 +74,7 @@ def _pattern(spellings: Iterable[str]) -> re.Pattern[str]:
         body = r"[\s_-]{0,2}".join(map(re.escape, filter(None, parts)))
         is_letter = len(spelling) == 1 and spelling.casefold() not in "ynft"
         body = f"(?-i:{body})" if is_letter else body
-        return body + ("(?![A-Za-z]|(?<=\\d)\\.?\\d)" if spelling[-1].isascii() else "")
+        return body + ("(?![A-Za-z]|(?<=\\d)\\.?\\d|(?<=ID)3)" if spelling[-1].isascii() else "")
 
     ordered = sorted(set(filter(str.strip, spellings)), key=lambda s: (-len(s), s))
     # `Ssunny` is what copying leaves of a subscript.
@@ -155,11 +160,31 @@ class Lexicon:
                 continue
             elif name and (word not in _EVERYDAY or word == folded(name) or len(text) < 24):
                 attributes.append((start, at, name))
-            elif word in self._owners:
+            elif word in self._owners and not _is_syllable(text, start, at):
                 is_plain = word not in _EVERYDAY and len(word) > 1
                 branches.append(Branch(start, at, tuple(self._owners[word]), is_plain))
             rest[start:at] = " " * (at - start)
-        return _paired(Mentions(tuple(attributes), tuple(branches), "".join(rest), names_class))
+        mentions = Mentions(tuple(attributes), tuple(branches), "".join(rest), names_class)
+        return self._as_split(mentions, text) or _paired(mentions)
+
+    def _as_split(self, found: Mentions, text: str) -> Mentions | None:
+        for column in self.table.attributes if len(found.branches) > 1 else ():
+            own = [(b, c) for b in found.branches for c in b.options if c.attribute == column.name]
+            values = [value for _, condition in own for value in condition.values]
+            parts = [
+                index + 1
+                for index, ((first, _), (second, _)) in enumerate(pairwise(own))
+                if _BETWEEN_GROUPS.fullmatch(text, first.end, second.start)
+            ]
+            if len(parts) == 1 and len(values) > 2 and sorted(values) == sorted(column.values):
+                group = {value for _, condition in own[: parts[0]] for value in condition.values}
+                return replace(
+                    found,
+                    attributes=(*found.attributes, (own[0][0].start, own[-1][0].end, column.name)),
+                    branches=tuple(b for b in found.branches if b not in dict(own)),
+                    side=Condition(column.name, "in", tuple(v for v in values if v in group)),
+                )
+        return None
 
     def _values_after(self, name: str, text: str, at: int) -> Iterator[tuple[int, str]]:
         gap = _LINK.match(text, at)
@@ -189,6 +214,11 @@ class Lexicon:
             return None
         condition = Condition(name, "in", tuple(v for v in column.values if v in values))
         return Branch(start, following[-1][0] if following else end, (condition,), True)
+
+
+def _is_syllable(text: str, start: int, end: int) -> bool:
+    """The 中 of 其中 is no value."""
+    return end - start == 1 and bool(re.search("[一-鿿]{2}", text[max(start - 1, 0) : end + 1]))
 
 
 def _value_spellings(column: Column, lent: list[tuple[Book, Column]]) -> dict[str, str]:
@@ -228,7 +258,7 @@ def _paired(found: Mentions) -> Mentions:
             taken.add(own[0].attribute)
         branches.append(branch)
     attributes = tuple(mention for mention in found.attributes if mention[2] not in taken)
-    return Mentions(attributes, tuple(branches), found.rest, found.names_class)
+    return replace(found, attributes=attributes, branches=tuple(branches))
 
 
 def lenders(table: Table, bundled: dict[str, Table]) -> list[tuple[Book, Table]]:

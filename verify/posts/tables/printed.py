@@ -19,7 +19,8 @@ from verify.posts.tables.books import Book
 from verify.posts.tables.lexicon import book_column, folded
 
 _CLASS_NAME = re.compile(
-    r"(?i)class|label|target|play|decision|outcome|result|^y$|\?$|buys|好瓜|类别|分类|标签|结果"
+    r"(?i)(?<![a-z])(?:class|label|target|play|decision|outcome|result|buys)|^y$|好瓜|类别|分类"
+    r"|标签|结果"
     r"|标记"
 )
 _COUNT_NAME = re.compile(r"(?i)^(?:count|weight|frequency|freq|计数|数量|人数|频数|权重|样本数)$")
@@ -90,7 +91,8 @@ def _class_column(columns: dict[str, list[str]]) -> str | None:
         n for n, cells in columns.items() if 1 < len(set(cells)) <= max(len(cells) * 0.6, 2)
     ]
     last = list(columns)[-1]
-    named = [name for name in repeating if _CLASS_NAME.search(name)]
+    questions = [name for name in columns if name.endswith("?")]
+    named = [name for name in repeating if _CLASS_NAME.search(name) or [name] == questions]
     if named:
         return named[-1]
     has_decimals = any("." in cell or "/" in cell for cell in columns[last])

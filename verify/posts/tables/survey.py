@@ -14,6 +14,7 @@ from typing import NamedTuple
 from verify.checking.claims import Condition, Path
 from verify.data.table import GAP, Column, Continuous, Nominal, Table
 from verify.exact import decimal_text
+from verify.formulas.syntax import Base
 from verify.posts.notation.shapes import average_impurity, impurity
 from verify.trees.quantities import IMPURITIES, Quantity
 
@@ -39,6 +40,7 @@ class Question(NamedTuple):
     is_other_way: bool = False
     """By the less usual convention: the best binary split of a nominal attribute for Gini, and
     gaps as one more outcome for split information."""
+    base: Base = 2
 
 
 class Answer(NamedTuple):
@@ -154,6 +156,12 @@ class Survey:
         return [list(map(sum, zip(*part, strict=True))) for part in parts if part]
 
     def _answer(self, question: Question) -> Answer | None:
+        if question.base != 2:
+            bits = self.answer(question._replace(base=2))
+            unit = math.log2(math.e if question.base == "e" else question.base)
+            return bits and Answer(
+                bits.value / unit, bits.total, bits.before and bits.before / unit
+            )
         quantity, node = question.quantity, question.node
         counts = self.counts(node)
         total = sum(counts)

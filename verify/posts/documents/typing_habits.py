@@ -1,0 +1,29 @@
+"""Formulas as people type them without LaTeX, or as copying leaves them, put into one notation."""
+
+import re
+
+from verify.formulas.parsing_trace import Traced
+
+_LOST_SQUARE = re.compile(r"(?<!log)(?<!log2)\( ?(?:\d+ ?/ ?\d+|0?\.\d+) ?\)(?=2(?![\d./]))")
+_DIGRAPHS = {"<=": "≤", ">=": "≥", "!=": "≠", "...": "…", "<>": ","}
+_DIGRAPH = re.compile(r"[<>!]=|<>|={1,2}>|-{1,2}>(?!\d)|\.\.\.")
+_OTHER_LOG = re.compile(r"l ?o ?g(?<!log)(?= ?[_2(])|lg(?<![A-Za-z]lg)(?![A-Za-z])")
+"""`lg` has base 2 for some and base 10 for others, as a bare `log` has."""
+_LOG = r"(?:log|ln)[\d_{} ]{0,5}[({\d]"
+_FACTOR = r"(?:[(\[{]|[\d.]+ ?(?:[-+=≈)\]}/×*]|\. |$)|[A-Z]\w{0,8} ?\()"
+_DOT_FOR_TIMES = re.compile(
+    rf"\.(?:(?<=[\d)\]}}] \.)(?= ?{_LOG}| {_FACTOR})"
+    rf"|(?<=\d\.)(?={_LOG}|[({{]-?[\d({{])"
+    rf"|(?<=\d[)}}]\.)(?= ?{_LOG}|[(\[{{]|[A-Z]\w{{0,8}}\(| ?\d\.\d| ?[01] ?[-+=)\]]))",
+    re.MULTILINE,
+)
+_WIDE_POINT = re.compile(r"。(?<=[-+×*=]0。)(?=\d\d)")
+_THOUSANDS = re.compile(r",(?<=[1-9],)(?=000(?![\d.]))|,(?<=/[1-9],)(?=\d{3}(?![\d./]))")
+
+
+def repaired(text: Traced) -> Traced:
+    """`(3/5)2` was a square, and the dot of `(3/5).log2(3/5)` is a multiplication sign."""
+    squares = ((found.end(), found.end(), "^") for found in _LOST_SQUARE.finditer(text.text))
+    text = text.edited(squares).sub(_OTHER_LOG, "log").sub(_WIDE_POINT, ".").sub(_THOUSANDS, "")
+    text = text.sub(_DOT_FOR_TIMES, "×")
+    return text.sub(_DIGRAPH, lambda found: _DIGRAPHS.get(found[0], "→"))

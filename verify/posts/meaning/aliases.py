@@ -1,0 +1,76 @@
+"""Short names that a post defines: D₁ for a branch, A₂ for an attribute, 3 for a value."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from verify.checking.claims import Condition
+from verify.posts.tables.lexicon import Branch, Lexicon, Mentions
+
+SUBSET_ALIAS = re.compile(r"(?<![A-Za-z])~?[DST] ?[_^]? ?\{?(\d{1,2})\}?(?!\d)")
+ATTRIBUTE_ALIAS = re.compile(
+    r"(?<![A-Za-z])(?:[AaXxFf] ?[_^]? ?\{?(\d{1,2})\}?(?!\d)"
+    r"|[A-CE-RU-Z](?![A-Za-z\d_^])(?<!H(?=\()))"
+)
+_CLAUSE = re.compile(r"(?:[^,;。(){}]|[({][^(){}]{0,80}[)}]|[(){}])+")
+_STANDS_FOR = r"(?:分别)?(?:表示|代表)|\b(?:stand for|denote|represent)"
+_CODES = re.compile(rf"(\d(?: ?[,、] ?\d)+) ?(?:{_STANDS_FOR})([^\d。;]{{2,80}})")
+_BETWEEN_VALUES = re.compile(r"[、,和与及\"]|\band\b")
+
+
+def alias_key(found: re.Match[str]) -> str:
+    return found[0][0].upper() + (found[1] or "")
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    yield 0, len(text)
+    yield from (clause.span() for clause in _CLAUSE.finditer(text))
+
+
+def subsets_defined(
+    text: str, found: Mentions, condition_of: Callable[[Branch], Condition | None]
+) -> dict[str, Condition]:
+    """`青绿 (D₁)`, `D1 = {low, medium}`."""
+    defined: dict[str, Condition] = {}
+    for start, end in _spans(text) if found.branches else ():
+        subsets = list(dict.fromkeys(SUBSET_ALIAS.findall(found.rest, start, end)))
+        named = [condition_of(b) for b in found.branches if start <= b.start < end]
+        if len(subsets) == 1 and len(named) > 1 and all(named) and "{" in text[start:end]:
+            named = [_joined(list(filter(None, named)))]
+        if len(subsets) == len(named) and all(named):
+            defined |= dict(zip(subsets, filter(None, named), strict=True))
+    return defined
+
+
+def _joined(conditions: list[Condition]) -> Condition | None:
+    if len({(c.attribute, c.operator) for c in conditions}) > 1 or conditions[0].operator != "in":
+        return None
+    return Condition(conditions[0].attribute, "in", tuple(v for c in conditions for v in c.values))
+
+
+def attributes_defined(text: str, found: Mentions) -> dict[str, str]:
+    """`A1, A2 stand for age, job`, `age (A)`."""
+    defined: dict[str, str] = {}
+    for start, end in _spans(text) if found.attributes else ():
+        aliases = [alias_key(alias) for alias in ATTRIBUTE_ALIAS.finditer(found.rest, start, end)]
+        names = [name for first, _, name in found.attributes if start <= first < end]
+        if re.search(_STANDS_FOR, text[start:end]):
+            aliases = aliases[:-1] if found.names_class and aliases[len(names) :] else aliases
+        else:
+            aliases = [alias for alias in aliases if alias[1:] or alias in "ABCEF"]
+        if len(aliases) == len(names) and (len(names) > 1 or end - start < 40):
+            defined |= dict(zip(aliases, names, strict=True))
+    return defined
+
+
+def codes_defined(text: str, lexicon: Lexicon) -> dict[tuple[str, str], str]:
+    """`1, 2 表示有工作的值为是和否`: the value of each attribute and number."""
+    defined: dict[tuple[str, str], str] = {}
+    for found in _CODES.finditer(text):
+        subject, _, listed = found[2].replace(":", "为").partition("为")
+        words = [word.strip() for word in _BETWEEN_VALUES.split(listed)]
+        codes = re.findall(r"\d", found[1])
+        for name in lexicon.mentions(subject).names:
+            values = list(filter(None, (lexicon.value(name, word) for word in words if word)))
+            if len(values) == len(codes):
+                defined |= {(name, code): value for code, value in zip(codes, values, strict=True)}
+    return defined
