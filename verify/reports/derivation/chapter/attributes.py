@@ -21,7 +21,7 @@ from verify.reports.derivation.blocks import (
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import Names, boxes, plain
 from verify.trees.measures import Counts
-from verify.trees.quantities import IMPURITIES
+from verify.trees.quantities import IMPURITIES, SPLIT_MEASURES
 from verify.trees.splits import Cut, Split, Test, threshold_text
 
 MAX_CLASS_COLUMNS = 6
@@ -163,7 +163,9 @@ def _best(writer: Writer, step: AttributeStep) -> Line:
 
 def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Iterator[Block]:
     names = writer.names_for(split.test)
-    if boxes.width(names.arguments()) > MAX_ARGUMENT_WIDTH:
+    # Where one measure of the split is built on another, its name stands twice in a line.
+    twice = sum(part.quantity in SPLIT_MEASURES for part in working.workings) > 1
+    if boxes.width(names.arguments()) > MAX_ARGUMENT_WIDTH * (0.6 if twice else 1):
         names = replace(names, abridged=True)
     on_known = replace(names, known=working.known is not None)
     if known := working.known:
