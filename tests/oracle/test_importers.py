@@ -92,6 +92,12 @@ def test_text_is_never_executed(tmp_path):
         ("|--- size <= 3.00", "export_text"),
         ("size <= 3: no (2.0)", "a <= and a > branch"),
         ("size <= 3: no (2.0)\nsize > 3", "cut short"),
+        ("J48 pruned tree\n: no (4.0/2.0)\n\n" * 2, "holds 2 trees"),
+        (
+            "Scheme: weka.classifiers.meta.FilteredClassifier\nId3\n\n: no",
+            "inside FilteredClassifier",
+        ),
+        ("J48 pruned tree\n: no (3.0/1.0)", "a weight of 3, but the table has 4"),
         ("Options: -R\nJ48 pruned tree\n: no (4.0/2.0)", "reduced-error"),
         ("J48 pruned tree\n: no (4.0/2.0)\n\nSize of the tree : 3", "counts 3 nodes"),
     ],

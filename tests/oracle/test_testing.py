@@ -12,6 +12,8 @@ import verify
 from tests.oracle.hunting import causes, hunt
 from tests.oracle.planted import FAULTS, Learner
 from verify import testing
+from verify.oracle import searching, shrinking
+from verify.oracle.examples import Shape
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
@@ -49,6 +51,29 @@ def test_a_crash_is_shrunk_and_keeps_its_traceback():
     ) as raised:
         testing.check_learner(learn, "id3")
     assert "too many" in str(raised.value.__cause__)
+
+
+def test_shrinking_gives_up_at_its_limit(monkeypatch):
+    monkeypatch.setattr(shrinking, "MAX_SHRINK_RUNS", 7)
+    assert shrinking.shrink(100, lambda n: [n - 1], lambda n: True) == 93
+
+
+def test_shrinking_ends_after_a_few_stalls():
+    class Stalling(searching.Learner):
+        stalls = 0
+
+        def fit(self, example):
+            if len(example.rows) < 12:
+                return Learner("id3")(example.X, example.y, example.weights)
+            self.stalls += 1
+            raise searching.Misbehaved("stall", "no answer")
+
+        def forget(self):
+            pass
+
+    plan = searching.Plan("id3", {}, Shape("nominal", False, False, 24), 100, 0, strict=False)
+    assert searching.search(program := Stalling(), plan).failure.kind == "stall"
+    assert program.stalls == searching.MAX_STALLS + 3  # the first, its repeat and the last
 
 
 def test_an_optional_third_parameter_is_not_taken_for_weights():

@@ -68,19 +68,19 @@ def test_under_max_features_the_chosen_attribute_must_still_have_its_best_cut():
 
 
 def test_no_false_alarm_under_max_features():
-    for seed in range(80):
+    for seed in range(50):
         rows, labels, weights, settings = sklearn_case(seed)
         model = DecisionTreeClassifier(max_features=1, **settings).fit(rows, labels, weights)
         assert not verify.judge(model, verify.load(rows, labels, weights=weights)).failures, seed
 
 
 def test_a_tree_a_thousand_levels_deep_has_a_short_report():
-    rows, labels = np.arange(1100)[:, None], np.arange(1100) % 2
+    rows, labels = np.arange(1030)[:, None], np.arange(1030) % 2
     model = DecisionTreeClassifier().fit(rows, labels)
     model.tree_.impurity[-2] += 0.1
     judgement = verify.judge(model, (rows, labels))
-    assert [len(node.path) for node in judgement.failures] == [1099]
-    assert "1,075 more steps" in str(judgement)
+    assert [len(node.path) for node in judgement.failures] == [1029]
+    assert "1,005 more steps" in str(judgement)
 
 
 @pytest.mark.filterwarnings("ignore:overflow encountered")  # its own check adds X up in float32

@@ -59,6 +59,20 @@ def test_pruning_changes_the_tree_that_the_rule_set_tests_use(weka):
     assert not trials.same_tree(verify.grow(table, "j48"), unpruned)
 
 
+def test_a_raised_cut_whose_midpoint_doubles_rounded_down(tmp_path):
+    """As Weka 3.9.7 printed it. The midpoint is the table's 0.00012, but falls just below it."""
+    printed = """J48 pruned tree
+
+a0 <= 0.00014
+|   a0 <= 0.00011: c0 (11.0/3.0)
+|   a0 > 0.00011: c1 (6.0/3.0)
+a0 > 0.00014: c2 (13.0/7.0)
+"""
+    table = trials.load_arff(trials.random_arff(344, plain=False), tmp_path)
+    assert verify.judge(printed, table, strict=True).ok
+    assert not verify.judge(printed.replace("0.00011", "0.00005"), table).ok
+
+
 def test_the_whole_output_of_the_command_line(weka, tmp_path):
     (path := tmp_path / "melon.arff").write_text(to_arff(verify.load("watermelon-2.0a")), "utf-8")
     command = ["java", "-Dfile.encoding=UTF-8", "-cp", JAR, "weka.classifiers.trees.J48"]

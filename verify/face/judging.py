@@ -7,7 +7,7 @@ from typing import Any
 from verify.data.loading import load
 from verify.data.table import Table
 from verify.errors import InputError
-from verify.oracle.fitted import as_numbers, fitted_root
+from verify.oracle.fitted import as_numbers, check_weka_weight, fitted_root
 from verify.oracle.given import GivenTree
 from verify.oracle.importers import read_tree
 from verify.oracle.importers.estimators import is_estimator
@@ -72,6 +72,8 @@ def judge_given(
         root = fitted_root(given, table, chosen)
     else:
         root = root_sample(table, chosen, None if train is None else table.rows(train))
+    if given.source == "weka":
+        check_weka_weight(given, root)
     if not root.rows:
         raise InputError("there are no training rows to judge the tree on")
     return judge_tree(given, root, chosen, strict=strict, pruned=pruned)

@@ -1,4 +1,4 @@
-"""The caller's table as scikit-learn took it in `fit`."""
+"""The caller's table as the program took it, and a refusal where it plainly took another."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -56,6 +56,17 @@ def fitted_root(tree: GivenTree, table: Table, rules: Rules) -> Sample:
                 f"the tree was fitted on {fitted_on}, but the table has {given}: {_SAME_ROWS}"
             )
     return root
+
+
+def check_weka_weight(tree: GivenTree, root: Sample) -> None:
+    """J48's leaves hold all the weight that it was trained on."""
+    stated = [f.stated for node in tree.nodes for f in node.figures if f.kind == "weight"]
+    total = sum((weight.value or Fraction(0) for weight in stated), Fraction(0))
+    if stated and abs(total - root.weight) > sum(weight.slack for weight in stated):
+        raise InputError(
+            f"Weka's leaves hold a weight of {float(total):.12g}, but the table has "
+            f"{float(root.weight):.12g}: give the rows that it was trained on"
+        )
 
 
 def _figure(node: GivenNode, kind: str) -> Fraction:

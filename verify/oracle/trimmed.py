@@ -9,16 +9,17 @@ from verify.exact import Exact, exact
 from verify.oracle.allowance import allowance, nudged
 from verify.oracle.choices import decision_at
 from verify.oracle.findings import Finding, Reason, Verdict
+from verify.oracle.given import GivenNode
 from verify.oracle.layout import Binding, Layout, Place
+from verify.oracle.regrowing import guides, node_key, regrown
 from verify.trees.choosing import weighted_decrease
-from verify.trees.nodes import Position, build
+from verify.trees.nodes import Position
 from verify.trees.rules import Rules
-from verify.trees.sample import Sample
-from verify.trees.splits import Split, Test
-from verify.trees.trimming import trim
+from verify.trees.splits import Cut, Split
 
 Growth: TypeAlias = Mapping[int, Finding]
 """Each node's finding on its split or leaf."""
+_Alignment: TypeAlias = tuple[dict[int, Position], dict[int, Position]]
 _RIGHT = (Verdict.BEST, Verdict.TIED)
 
 
@@ -39,28 +40,12 @@ def after_trimming(layout: Layout, rules: Rules, growth: Growth) -> dict[int, Fi
     return found
 
 
-def _key(sample: Sample) -> object:
-    return tuple(sample.rows), sample.counts
-
-
-def _regrown(place: Place, rules: Rules, ties: Mapping[object, Split] | None = None) -> Position:
-    """What the rules leave of a tree grown from these rows, taking `ties` where they occur."""
-
-    def expand(here: Place) -> tuple[int, Test | None, list[Place]]:
-        if (winner := decision_at(here, rules).winner) is None:
-            return 0, None, []
-        test = (ties.get(_key(here.sample), winner.split) if ties else winner.split).test
-        used = here.used | {test.column.name}
-        return 0, test, [Place(part, here.depth + 1, used) for part in here.sample.divide(test)]
-
-    grown = build(place, expand)
-    return Position(trim(Position(grown, rules, place.sample)).nodes, rules, place.sample)
-
-
 def _against_reference(layout: Layout, rules: Rules, growth: Growth) -> dict[int, Finding]:
     """Ties that the tree shows are followed; those in pruned parts go the rules' own way."""
     ties = {
-        _key(layout.sample(index)): finding.better if finding.verdict in _RIGHT else finding.given
+        node_key(layout.sample(index)): finding.better
+        if finding.verdict in _RIGHT
+        else finding.given
         for index, finding in growth.items()
         if finding.given and finding.verdict in (Verdict.TIED, Verdict.ROUNDING)
     }
@@ -70,10 +55,7 @@ def _against_reference(layout: Layout, rules: Rules, growth: Growth) -> dict[int
         start = pending.pop()
         if not layout.sample(start).rows:
             continue
-        for guide in (None, followed) if followed else (None,):
-            aligned, apart = _align(layout, start, _regrown(layout.place(start), rules, guide))
-            if not apart:
-                break
+        aligned, apart = _closest(layout, start, rules, followed)
         for index, position in aligned.items():
             found[index] = _agreed(growth[index], position)
         for index, position in apart.items():
@@ -82,9 +64,28 @@ def _against_reference(layout: Layout, rules: Rules, growth: Growth) -> dict[int
     return found
 
 
-def _align(
-    layout: Layout, start: int, reference: Position
-) -> tuple[dict[int, Position], dict[int, Position]]:
+def _closest(layout: Layout, start: int, rules: Rules, ties: Mapping[object, Split]) -> _Alignment:
+    """With the reference that the tree follows furthest."""
+    tried = []
+    for guide in guides(rules, ties):
+        aligned, apart = alignment = _align(
+            layout, start, regrown(layout.place(start), rules, guide)
+        )
+        moved = sum(_is_moved(layout.node(index), at) for index, at in aligned.items())
+        if not apart and not moved:
+            return alignment
+        tried.append(((bool(apart), -len(aligned), moved), alignment))
+    return min(tried, key=lambda attempt: attempt[0])[1]
+
+
+def _is_moved(node: GivenNode, position: Position) -> bool:
+    stated, test = node.threshold, position.node.test
+    if not (stated and stated.value is not None and isinstance(test, Cut)):
+        return False
+    return abs(stated.value - test.threshold) > stated.slack + abs(test.threshold) / 2**50
+
+
+def _align(layout: Layout, start: int, reference: Position) -> _Alignment:
     """The nodes that part their rows as the reference does, and the first that do not."""
     aligned, apart, pending = {}, {}, [(start, reference)]
     while pending:
@@ -147,11 +148,11 @@ def _cost_complexity(
 def _cut_back(place: Place, rules: Rules, finding: Finding, decrease: Exact) -> Finding:
     """A leaf that could be split: would cost complexity have pruned all that grew below it?"""
     rules = replace(rules, max_leaves=None)
-    if not _regrown(place, rules).children:
+    if not regrown(place, rules).children:
         return Finding(Verdict.BEST, "pruning", Reason.PRUNED)
     finding = replace(finding, aspect="pruning", reason=Reason.OVER_PRUNED)
     tight = nudged(rules, place.sample, 1)
-    kept = _regrown(place, tight)
+    kept = regrown(place, tight)
     if not kept.children:
         return replace(finding, verdict=Verdict.ROUNDING)
     if decrease <= tight.ccp_alpha:

@@ -16,6 +16,7 @@ THRESHOLD_SLACK = Fraction(3, 2 * 10**6)
 _WEIGHT_SLACK = Fraction(1, 200) + Fraction(1, 10**6)
 _TITLE = re.compile(r"Id3|J48 (un)?pruned tree")
 _OPTIONS = re.compile(r"^ *(?:Options:|Scheme:\s*weka\.classifiers\.trees\.J48)(.*)", re.MULTILINE)
+_WRAPPER = re.compile(r"weka\.classifiers\.meta\.(\w+)|^(\w+Classifier)(?: using |:)", re.MULTILINE)
 _WEIGHTS = re.compile(rf"(.*) \(({NUMBER})(?:/({NUMBER}))?\)")
 _TEST = re.compile(r"(.+?) (<=|>|!=|=) (.+)")
 _FLAGS = {
@@ -46,7 +47,15 @@ def looks_like_weka(text: str) -> bool:
 
 def read_weka(text: str, table: Table) -> GivenTree:
     lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1)]
-    title = next(((number, line) for number, line in lines if _TITLE.fullmatch(line)), None)
+    titles = [(number, line) for number, line in lines if _TITLE.fullmatch(line)]
+    if len(titles) > 1:
+        raise InputError(f"Weka's output holds {len(titles)} trees: give one, with its own rows")
+    if wrapper := _WRAPPER.search(text):
+        raise InputError(
+            f"this tree was grown inside {wrapper[1] or wrapper[2]}, which changes the table: give "
+            "the tree alone, with the table that it was given"
+        )
+    title = titles[0] if titles else None
     body: list[tuple[int, str]] = []
     for number, line in lines[title[0] if title else 0 :]:
         if body and not line:
