@@ -77,7 +77,7 @@ def test_a_spreadsheet_runs_nothing_that_is_written(read):
 def test_how_a_table_was_read(read):
     table = read(("西瓜\n" + typed(";").replace(".", ",")).encode("gbk"))
     assert describe_reading(table) == (
-        "table: 6 rows, 3 attributes. The class is 好瓜 (是, 否).",
+        "The table: 6 rows, 3 attributes. The class is 好瓜 (是, 否).",
         "编号 numbers the rows and is not an attribute.",
         "Nominal: 色泽, note.",
         "Continuous: 密度.",

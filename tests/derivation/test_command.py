@@ -87,19 +87,6 @@ def test_a_misspelt_value_of_a_new_row_gets_a_warning():
     assert "Did you mean 'sunny'" in result.stderr
 
 
-@pytest.mark.parametrize(
-    ("encoding", "arguments", "expected"),
-    [
-        ("gbk", "watermelon-2.0a --lang zh --node 1", "| D~^1 | 色泽 = 乌黑 |"),
-        ("ascii", "weather --format text", "+- outlook = overcast -> yes"),
-    ],
-)
-def test_a_console_gets_signs_that_it_has(encoding, arguments, expected):
-    result = CliRunner(charset=encoding).invoke(cli, ["derive", *arguments.split()])
-    assert expected in result.stdout_bytes.decode(encoding)
-    assert b"\\u" not in result.stdout_bytes
-
-
 def test_the_table_is_not_overwritten(tmp_path):
     table = tmp_path / "t.csv"
     table.write_text("a,y\nu,p\nv,q\n")

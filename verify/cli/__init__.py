@@ -1,6 +1,5 @@
 """The `verify` command. Each subcommand's module is imported only when it is run."""
 
-import io
 import os
 import sys
 from importlib import import_module
@@ -8,6 +7,7 @@ from importlib import import_module
 import click
 
 from verify import __version__
+from verify.cli.console import prepare_streams
 from verify.errors import VerifyError
 
 _COMMANDS = {
@@ -59,9 +59,5 @@ def cli() -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A console keeps its own encoding; files and pipes get UTF-8, as JSON and HTML need.
-            encoding = stream.encoding if stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    prepare_streams()
     cli(prog_name="verify")

@@ -1,7 +1,6 @@
 """`verify derive`."""
 
 import re
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,6 @@ from verify.derivation.options import MAX_PLACES, NOTATIONS
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
 from verify.face.deriving import FORMATS, derive
-from verify.reports.escaping import for_console
 from verify.trees.progress import reporting
 
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".htm": "html", ".txt": "text", ".gv": "dot"}
@@ -111,8 +109,6 @@ def command(
         _warn_of_new_values(settings["classify"], table)
     with progress("Deriving") as report, reporting(report):
         text = derivation.render(form)
-    if output is None and form in ("md", "text"):
-        text = for_console(text, sys.stdout.encoding)
     emit(text, output)
 
 

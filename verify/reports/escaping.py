@@ -2,7 +2,6 @@
 
 import html as _html
 import re
-from unicodedata import decomposition, normalize
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 _MARKDOWN = re.compile(
@@ -51,24 +50,6 @@ _IN_MATH = {
 }
 _MATH_PIECES = re.compile(f"([{re.escape(''.join(_IN_MATH))}])|(?<=-)(?=-)|(?<=')(?=')")
 _LIGATURE = re.compile(r"([-,])(?=\1)")
-_SPELT = {"−": "-", "×": "*", "≈": "~", "≤": "<=", "→": "->", "←": "<-", "\u0303": "~"}
-_SPELT |= {"“": '"', "”": '"', "…": "...", "│": "|", "├": "+", "└": "`", "─": "-"}
-
-
-def for_console(text: str, encoding: str) -> str:
-    """Our own signs, spelt out where a console's encoding lacks them.
-
-    >>> for_console("−log₂(D¹) ≈ 熵", "gbk")
-    '-log_2(D^1) ≈ 熵'
-    """
-
-    def spelt(char: str) -> str:
-        mark = {"<sub>": "_", "<super>": "^"}.get(decomposition(char).partition(" ")[0], "")
-        bare = normalize("NFKC", char) if mark else char
-        return mark + _SPELT.get(bare, bare)
-
-    lacking = (char for char in set(text) if not char.encode(encoding, "ignore"))
-    return text.translate({ord(char): spelt(char) for char in lacking})
 
 
 def one_line(text: str) -> str:

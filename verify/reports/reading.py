@@ -16,6 +16,7 @@ _WORDS = {
         "{0}: {1}, {2}. The class is {3} ({4}).",
         "{0}：共 {1}、{2}，类别标记为“{3}”（{4}）。",
     ),
+    "unnamed": ("The table", "数据集"),
     "rows": ("{0} rows", "{0} 个样本"),
     "row": ("1 row", "1 个样本"),
     "attributes": ("{0} attributes", "{0} 个属性"),
@@ -193,7 +194,8 @@ class _Wording:
 def _columns(table: Table, wording: _Wording) -> Iterator[str]:
     say, reading = wording.say, table.reading
     sizes = wording.count(len(table), "row"), wording.count(len(table.attributes), "attribute")
-    yield say("size", table.name, *sizes, table.target.name, wording.listed(table.target.values))
+    name = say("unnamed") if table.name == Table.name else table.name
+    yield say("size", name, *sizes, table.target.name, wording.listed(table.target.values))
     if table.ids:
         used = any(column.name == table.ids.name for column in table.attributes)
         yield say("ids_used" if used else "ids", table.ids.name)
