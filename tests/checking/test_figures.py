@@ -240,6 +240,11 @@ def test_the_right_value_has_the_places_that_show_the_mistake(claim, right):
     assert result(claim).right == right
 
 
+@pytest.mark.parametrize("printed", ["0.0", "0.2", "0.3"])
+def test_nobody_carries_terms_of_one_place(printed):
+    assert result(f'attribute = "色泽", gain = {printed}').verdict == "wrong"
+
+
 def test_a_doubtful_reading_never_accuses():
     assert result('doubt = "node-uncertain", entropy = 0.5').verdict == "unchecked"
     assert result('doubt = "node-uncertain", entropy = 0.998').verdict == "correct"

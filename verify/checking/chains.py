@@ -25,6 +25,8 @@ from verify.trees.quantities import IMPURITIES, Quantity
 from verify.trees.working import Working
 
 _COUNTED = Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.WEIGHT
+_FEWEST_CARRIED_PLACES = 2
+"""Terms cut to one place give almost anything: 0.3 for a gain of 0.108."""
 
 
 class Judged(NamedTuple):
@@ -114,7 +116,8 @@ class Chain:
     def _carries(
         self, figure: Figure, pair: Pair, allowed: Carry, printed: dict[Expr, Exact] | None = None
     ) -> bool:
-        values = carried_values(pair.reference, figure.places or 0, allowed, self._ranges, printed)
+        places = max(figure.places or 0, _FEWEST_CARRIED_PLACES)
+        values = carried_values(pair.reference, places, allowed, self._ranges, printed)
         return any(figure.comes_from(value * pair.sign) for value in values)
 
     def _judge(self, pair: Pair, origin: _Origin | None, result: bool) -> Judged | None:
