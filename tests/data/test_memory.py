@@ -29,7 +29,6 @@ def test_floats_keep_their_order_and_come_back():
         column = load(data, np.zeros(len(numbers))).column("x0")
         assert list(column.values) == sorted({Fraction(repr(x)) for x in numbers.tolist()})
         assert [float(column.values[code]) for code in column.codes] == numbers.tolist()
-        assert column.floats().tolist() == numbers.tolist()
 
 
 def test_an_array_is_neither_copied_nor_sorted_by_loading(monkeypatch):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.data.cells import cell_text
-from verify.data.table import GAP, Continuous, Nominal, exact_values
+from verify.data.table import GAP, Continuous, LazyValues, Nominal
 from verify.errors import InputError
 
 
@@ -36,24 +36,25 @@ class ArrayColumn(Continuous):
 
     @cached_property
     def values(self) -> Sequence[Fraction]:
-        return exact_values(self._ranked[0], _printed)
+        return LazyValues(self._ranked[0], _printed)
 
     @cached_property
     def codes(self) -> Sequence[int]:
         return self._ranked[1]
-
-    def floats(self) -> NDArray[np.float64]:
-        return self.array.astype(np.float64, copy=False)
 
     def gaps(self) -> int:
         return int(np.count_nonzero(self.array != self.array))
 
 
 def _printed(number: Any) -> Fraction:
-    if not isinstance(number, np.floating):
+    if isinstance(number, float):
+        text = float.__repr__(number)
+    elif isinstance(number, np.floating):
+        # Unlike `str`, this does not depend on NumPy's print options.
+        text = np.format_float_scientific(number, unique=True)
+    else:
         return Fraction(int(number))
-    # Unlike `str`, this does not depend on NumPy's print options.
-    return Fraction(Decimal(np.format_float_scientific(number, unique=True)))
+    return Fraction(*Decimal(text).as_integer_ratio())
 
 
 def check_finite(source: str, numbers: NDArray[Any], names: Sequence[str]) -> None:

@@ -9,7 +9,7 @@ from verify.data.columns import ColumnReader
 from verify.data.draft import Draft
 from verify.data.memory import draft_of_memory
 from verify.data.options import Options
-from verify.data.table import Case, Column, Continuous, Table, cell_at
+from verify.data.table import Case, Column, Continuous, RowCells, Table, cell_at
 from verify.errors import InputError
 
 
@@ -46,11 +46,11 @@ def cases_of(draft: Draft, like: Table, options: Options) -> tuple[Case, ...]:
     weights = draft.weights
     if like.reading.weights and like.reading.weights in found:
         weights = weights_of(reader.continuous(found[like.reading.weights]), draft)
-    names = [model.name for model in like.attributes]
+    named = {model.name: column for model, column in zip(like.attributes, columns, strict=True)}
     return tuple(
         Case(
             (ids and cell_at(ids, row)) or str(row + 1),
-            {name: cell_at(column, row) for name, column in zip(names, columns, strict=True)},
+            RowCells(named, row),
             cell_at(labels, row) if labels else None,
             1 if weights is None else weights[row],
         )

@@ -1,6 +1,6 @@
 """A table of examples, stored by column, with every cell as a small integer code."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -78,33 +78,57 @@ class Continuous:
     def gaps(self) -> int:
         return self.codes.count(GAP)
 
-    def floats(self) -> "NDArray[Any]":
-        """Each row's nearest float64, with NaN for a gap."""
-        import numpy as np
 
-        return np.array([*map(float, self.values), np.nan]).take(np.asarray(self.codes))
+class LazyValues(Sequence[Fraction]):
+    """A tree looks at few of a column's values, so they become fractions on demand."""
 
-
-class _LazyValues(Sequence[Fraction]):
     def __init__(self, numbers: Any, convert: Callable[[Any], Fraction]) -> None:
         self._numbers, self._convert = numbers, convert
+        self._made: dict[int, Fraction] = {}
 
     def __len__(self) -> int:
         return len(self._numbers)
 
     def __getitem__(self, index: Any) -> Any:
-        found = self._numbers[index]
-        return (
-            tuple(map(self._convert, found)) if isinstance(index, slice) else self._convert(found)
-        )
+        if isinstance(index, slice):
+            return tuple(map(self._convert, self._numbers[index]))
+        if index not in self._made:
+            self._made[index] = self._convert(self._numbers[index])
+        return self._made[index]
+
+    def __iter__(self) -> Iterator[Fraction]:
+        return map(self._convert, self._numbers)
 
 
 def exact_values(numbers: Any, convert: Callable[[Any], Fraction]) -> Sequence[Fraction]:
-    """A tree looks at few of a long column's values, so those become fractions on demand."""
-    return tuple(map(convert, numbers)) if len(numbers) <= 256 else _LazyValues(numbers, convert)
+    return tuple(map(convert, numbers)) if len(numbers) <= 256 else LazyValues(numbers, convert)
 
 
 Column: TypeAlias = Nominal | Continuous
+
+
+class RowCells(Mapping[str, Cell]):
+    """A row's cells, each read when it is first asked for: a tree looks at few."""
+
+    __slots__ = ("_columns", "_read", "_row")
+
+    def __init__(self, columns: Mapping[str, Column], row: int) -> None:
+        self._columns, self._row = columns, row
+        self._read: dict[str, Cell] = {}
+
+    def __getitem__(self, name: str) -> Cell:
+        if name not in self._read:
+            self._read[name] = cell_at(self._columns[name], self._row)
+        return self._read[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
 @dataclass(frozen=True)
@@ -143,6 +167,10 @@ class Table:
     @cached_property
     def _positions(self) -> Mapping[str, int]:
         return {column.name: position for position, column in enumerate(self.attributes)}
+
+    @cached_property
+    def _columns(self) -> Mapping[str, Column]:
+        return {column.name: column for column in self.attributes}
 
     def position(self, attribute: str) -> int:
         if attribute not in self._positions:
@@ -189,7 +217,7 @@ class Table:
         return tuple(sorted({index[name] for name in names}))
 
     def case(self, row: int) -> Case:
-        cells = {c.name: cell_at(c, row) for c in self.attributes}
+        cells = RowCells(self._columns, row)
         weight = 1 if self.weights is None else self.weights[row]
         return Case(self.row_id(row), cells, self.target.values[self.target.codes[row]], weight)
 

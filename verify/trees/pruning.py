@@ -2,27 +2,55 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from verify.data.table import Case
 from verify.errors import unknown_name
+from verify.exact import Rational
 from verify.trees.nodes import Node, Position, build
-from verify.trees.predicting import Evaluation, classify, evaluate
+from verify.trees.predicting import Evaluation, Labeller, evaluate, whole_way
+from verify.trees.progress import Progress
 from verify.trees.splits import Test
 
 Method = Literal["pre", "post"]
 
 
 @dataclass(frozen=True)
+class _History:
+    """A large tree has too many steps to keep every row's class at each, so changes are kept."""
+
+    first: Evaluation
+    changes: list[dict[int, str]]
+
+    def after(self, steps: int, more: dict[int, str]) -> Evaluation:
+        predicted = list(self.first.predicted)
+        for change in (*self.changes[:steps], more):
+            for index, label in change.items():
+                predicted[index] = label
+        return replace(self.first, predicted=tuple(predicted))
+
+
+@dataclass(frozen=True, eq=False)
 class PruningStep:
     """The whole tree's results with one node as a leaf and with it split."""
 
     position: Position
-    as_leaf: Evaluation
-    as_split: Evaluation
     split: bool
     """Whether the split stays."""
+    _history: _History = field(repr=False)
+    _earlier: int = field(repr=False)
+    _if_leaf: dict[int, str] = field(repr=False)
+    _if_split: dict[int, str] = field(repr=False)
+
+    @cached_property
+    def as_leaf(self) -> Evaluation:
+        return self._history.after(self._earlier, self._if_leaf)
+
+    @cached_property
+    def as_split(self) -> Evaluation:
+        return self._history.after(self._earlier, self._if_split)
 
 
 @dataclass(frozen=True)
@@ -43,7 +71,10 @@ def keeps_split(as_leaf: Evaluation, as_split: Evaluation, method: Method, on_eq
     So at equal accuracy pre-pruning does not split and post-pruning does not prune. With
     `on_equal` the change is made there too.
     """
-    rise = as_split.right_weight - as_leaf.right_weight
+    return _keeps(as_split.right_weight - as_leaf.right_weight, method, on_equal)
+
+
+def _keeps(rise: Rational, method: Method, on_equal: bool) -> bool:
     return rise > 0 if rise else on_equal == (method == "pre")
 
 
@@ -52,39 +83,48 @@ def prune(root: Position, cases: Iterable[Case], method: Method, on_equal: bool 
     if method not in ("pre", "post"):
         raise unknown_name("pruning", method, ["pre", "post"])
     before = evaluate(root, cases)
-    visitors = _visitors(root, before.cases)
+    cases, pre = before.cases, method == "pre"
     inner = [position for position in root.walk() if position.children]
-    collapsed = set(inner if method == "pre" else ())
-    current = evaluate(root, before.cases, collapsed)
+    collapsed = set(inner if pre else ())
+    history = _History(evaluate(root, cases, collapsed) if pre else before, [])
+    predicted, labeller = list(history.first.predicted), Labeller(root, collapsed)
+    visitors, forks = _visitors(root, cases), [whole_way(case, root) for case in cases]
     opened: set[Position | None] = {None}
-    steps = []
-    for position in inner if method == "pre" else sorted(inner, key=lambda p: -p.depth):
-        if method == "pre" and position.parent not in opened:
+    steps, progress = [], Progress()
+    for position in inner if pre else sorted(inner, key=lambda p: -p.depth):
+        progress.advance(1 / len(inner))
+        if pre and position.parent not in opened:
             continue
         collapsed ^= {position}
-        predicted = list(current.predicted)
+        change: dict[int, str] = {}
+        gained: Rational = 0
         for index in visitors[position]:
-            predicted[index] = classify(root, current.cases[index], collapsed).label
-        changed = replace(current, predicted=tuple(predicted))
-        as_leaf, as_split = (current, changed) if method == "pre" else (changed, current)
-        split = keeps_split(as_leaf, as_split, method, on_equal)
-        steps.append(PruningStep(position, as_leaf, as_split, split))
-        current = as_split if split else as_leaf
+            case, fork = cases[index], forks[index]
+            label = labeller.label(case, fork if fork.depth < position.depth else position)
+            if label != predicted[index]:
+                change[index] = label
+                gained += case.weight * ((label == case.label) - (predicted[index] == case.label))
+        split = _keeps(gained if pre else -gained, method, on_equal)
+        either = ({}, change) if pre else (change, {})
+        steps.append(PruningStep(position, split, history, len(history.changes), *either))
+        if split == pre:
+            history.changes.append(change)
+            for index, label in change.items():
+                predicted[index] = label
+        else:
+            collapsed ^= {position}
         if split:
             opened.add(position)
-            collapsed.discard(position)
-        else:
-            collapsed.add(position)
-    return Pruned(method, root, tuple(steps), frozenset(collapsed), before, current)
+    after = replace(before, predicted=tuple(predicted))
+    return Pruned(method, root, tuple(steps), frozenset(collapsed), before, after)
 
 
-def _visitors(root: Position, cases: Iterable[Case]) -> dict[Position, set[int]]:
+def _visitors(root: Position, cases: Iterable[Case]) -> dict[Position, list[int]]:
     """For each node, the rows that pass it: only their class can change when it does."""
-    visitors = defaultdict(set)
+    visitors, labeller = defaultdict(list), Labeller(root)
     for index, case in enumerate(cases):
-        for arrival in classify(root, case).arrivals:
-            for position in arrival.position.lineage():
-                visitors[position].add(index)
+        for position, _, _ in labeller.walk(case, root):
+            visitors[position].append(index)
     return visitors
 
 

@@ -2,7 +2,8 @@
 
 A row with a gap goes down every branch at a share of its weight, and shares double their digits
 at each level. So a sample keeps only the way it came: a row's weight is its weight at the root
-times the shares of the steps that could not route it, multiplied out when someone asks.
+times the shares of the steps that could not route it, multiplied out when someone asks,
+either exactly or roughly.
 """
 
 from collections import defaultdict
@@ -10,13 +11,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from verify.data.table import GAP, Column, Table
 from verify.errors import LimitError
 from verify.exact import Rational
+from verify.trees import rough
 from verify.trees.measures import Counts, class_totals
-from verify.trees.splits import Split, Test, branch_text
+from verify.trees.rough import Rough
+from verify.trees.splits import Cut, Split, Test, branch_text
 
 MAX_WEIGHT_DIGITS = 20_000
 """Most digits in the common denominator of the weights at one node."""
@@ -25,13 +28,12 @@ Terms: TypeAlias = tuple[tuple[int, Rational], ...]
 """A sum of weights, not multiplied out. At one node, equal terms are equal sums."""
 
 
-class _Step:
+class _Step(NamedTuple):
     """One branch of a test, taken by the rows of `parent`."""
 
-    def __init__(self, parent: "Sample", test: Test, branch: int) -> None:
-        self.parent, self.test, self.branch = parent, test, branch
-        self.depth: int = parent._step.depth + 1 if parent._step else 0
-        self.share: Fraction | None = None
+    parent: "Sample"
+    test: Test
+    branch: int
 
 
 class Sample:
@@ -51,6 +53,8 @@ class Sample:
         # Bit i of a row's mask says that its weight carries the share of _sharing[i].
         self._sharing: tuple[_Step, ...] = ()
         self._masks: Sequence[int] | None = None
+        self._splits: dict[Test, Split] = {}
+        self._rough_shares: dict[Test, list[Rough]] = {}
 
     @classmethod
     def of(cls, table: Table, rows: Sequence[int] | None = None) -> "Sample":
@@ -95,9 +99,28 @@ class Sample:
         """The weight of each class, in the order of `table.target.values`."""
         return self._counts_at(range(len(self.rows)))
 
-    @property
+    @cached_property
     def weight(self) -> Rational:
         return sum(self.counts)
+
+    @cached_property
+    def rough_counts(self) -> list[Rough]:
+        """Bounds on `counts`, which no number of digits stands in the way of."""
+        if not self.shared:
+            return list(map(Rough.of, self.counts))
+        labels = self.table.target.codes
+        parts: list[list[Rough]] = [[] for _ in self._no_counts()]
+        for row, weight in zip(self.rows, self._rough_weights(), strict=True):
+            parts[labels[row]].append(weight)
+        return list(map(rough.total, parts))
+
+    def rough_shares(self, test: Test) -> list[Rough]:
+        """Bounds on each branch's share of the known weight."""
+        if test not in self._rough_shares:
+            weight = self._rough_weights().__getitem__
+            sizes = [rough.total(map(weight, places)) for places in self._places(test)[:-1]]
+            self._rough_shares[test] = rough.shares(sizes)
+        return self._rough_shares[test]
 
     def counts_by_code(self, column: Column) -> dict[int, Counts]:
         """Class weights for each code present here, GAP included, in ascending order."""
@@ -116,8 +139,10 @@ class Sample:
     def split(self, test: Test, by_code: dict[int, Counts] | None = None) -> Split:
         """What a test does here. Pass `counts_by_code` where it is already at hand."""
         if by_code is None:
-            *known, unknown = map(self._counts_at, self._places(test))
-            return Split(test, tuple(known), unknown)
+            if test not in self._splits:
+                *known, unknown = map(self._counts_at, self._places(test))
+                self._splits[test] = Split(test, tuple(known), unknown)
+            return self._splits[test]
         nothing = tuple(self._no_counts())
         parts: list[list[Counts]] = [[] for _ in (*test.branch_values(), None)]
         for code, counts in by_code.items():
@@ -144,9 +169,9 @@ class Sample:
         *branches, unrouted = self._places(test)
         masks = self._masks
         if unrouted:
-            masks = list(masks or [0] * len(self.rows))
+            masks, bit = list(masks or [0] * len(self.rows)), 1 << len(self._sharing)
             for place in unrouted:
-                masks[place] |= 1 << len(self._sharing)
+                masks[place] |= bit
         children = []
         for branch, places in enumerate(branches):
             step, sharing = _Step(self, test, branch), self._sharing
@@ -158,11 +183,18 @@ class Sample:
     def _places(self, test: Test) -> list[list[int]]:
         """Indices into `rows` for each branch, then for the rows that no branch takes whole."""
         parts: list[list[int]] = [[] for _ in (*test.branch_values(), None)]
-        codes, branch_of, gap_branch = test.column.codes, test.branch_of, test.gap_branch
-        for place, row in enumerate(self.rows):
-            code = codes[row]
-            branch = gap_branch if code == GAP else branch_of(code)
-            parts[-1 if branch is None else branch].append(place)
+        codes = [*map(test.column.codes.__getitem__, self.rows)]
+        gaps = parts[-1 if test.gap_branch is None else test.gap_branch]
+        if isinstance(test, Cut):
+            (below, above, _), first_above = parts, test.first_above
+            for place, code in enumerate(codes):
+                (above if code >= first_above else gaps if code == GAP else below).append(place)
+            return parts
+        homes = {GAP: gaps}
+        for code in set(codes) - {GAP}:
+            homes[code] = parts[-1 if (branch := test.branch_of(code)) is None else branch]
+        for place, code in enumerate(codes):
+            homes[code].append(place)
         return parts
 
     def _select(
@@ -201,50 +233,61 @@ class Sample:
         """The weights times a common denominator, and that: sums of them then need no gcd."""
         if self._masks is None:
             return self.root_weights, 1
-        self._work_out_shares()
-        kinds = set(self._masks)
-        numerators, denominator = {0: 1}, 1
-        for bit, step in self._shares_carried():
-            assert step.share is not None
-            top, bottom = step.share.as_integer_ratio()
-            denominator *= bottom
-            if denominator.bit_length() * 3 > MAX_WEIGHT_DIGITS * 10:
-                raise self._too_many_digits()
-            numerators = {
-                prefix: numerators[prefix & (bit - 1)] * (top if prefix & bit else bottom)
-                for prefix in {mask & (2 * bit - 1) for mask in kinds}
-            }
+        numerators, denominator = self._factors
         factors = map(numerators.__getitem__, self._masks)
         if self.root_weights is None:
             return list(factors), denominator
         return [w * f for w, f in zip(self.root_weights, factors, strict=True)], denominator
 
-    def _shares_carried(self) -> list[tuple[int, _Step]]:
-        carried = 0
-        for mask in set(self._masks or ()):
-            carried |= mask
-        return [(1 << i, step) for i, step in enumerate(self._sharing) if carried >> i & 1]
+    def _rough_weights(self) -> list[Rough]:
+        factors = map(self._rough_factors.__getitem__, self._masks or [0] * len(self.rows))
+        if self.root_weights is None:
+            return list(factors)
+        return [Rough.of(w).times(f) for w, f in zip(self.root_weights, factors, strict=True)]
 
-    def _work_out_shares(self) -> None:
-        """A share needs the weights above it, and those their shares: go from the top down."""
-        needed = {step for _, step in self._shares_carried() if step.share is None}
-        pending = list(needed)
-        while pending:
-            for _, step in pending.pop().parent._shares_carried():
-                if step.share is None and step not in needed:
-                    needed.add(step)
-                    pending.append(step)
-        for step in sorted(needed, key=lambda step: step.depth):
-            weights = step.parent._scaled[0]
-            sizes = [
-                sum(weights[place] for place in places) if weights else len(places)
-                for places in step.parent._places(step.test)[:-1]
-            ]
-            step.share = Fraction(sizes[step.branch], sum(sizes))
+    @cached_property
+    def _factors(self) -> tuple[dict[int, int], int]:
+        """By mask: the product of its shares times a common denominator. And that denominator."""
+        if self._masks is None:
+            return {0: 1}, 1
+        bit, (parent, test, branch) = self._last_share_after("_factors")
+        above, denominator = parent._factors
+        top, bottom = parent.split(test).shares[branch].as_integer_ratio()
+        check_digits(denominator := denominator * bottom, self)
+        masks = set(self._masks)
+        return {m: above[m & ~bit] * (top if m & bit else bottom) for m in masks}, denominator
 
-    def _too_many_digits(self) -> LimitError:
-        path = self.path()
-        return LimitError(
+    @cached_property
+    def _rough_factors(self) -> dict[int, Rough]:
+        """By mask: bounds on the product of its shares."""
+        if self._masks is None:
+            return {0: Rough.of(1)}
+        bit, (parent, test, branch) = self._last_share_after("_rough_factors")
+        above, share = parent._rough_factors, parent.rough_shares(test)[branch]
+        return {m: above[m ^ bit].times(share) if m & bit else above[m] for m in set(self._masks)}
+
+    @cached_property
+    def _last_share(self) -> tuple[int, _Step]:
+        """The highest bit of any mask, and its step. The lower bits are masks of its parent."""
+        assert self._masks
+        index = max(self._masks).bit_length() - 1
+        return 1 << index, self._sharing[index]
+
+    def _last_share_after(self, cached: str) -> tuple[int, _Step]:
+        """A share needs the weights above it, and those theirs. So that this does not recurse,
+        first fill in that cached property from the top down."""
+        line = [self._last_share[1].parent]
+        while line[-1].shared and cached not in vars(line[-1]):
+            line.append(line[-1]._last_share[1].parent)
+        for above in reversed(line):
+            getattr(above, cached)
+        return self._last_share
+
+
+def check_digits(denominator: int, node: Sample) -> None:
+    if denominator.bit_length() * 3 > MAX_WEIGHT_DIGITS * 10:
+        path = node.path()
+        raise LimitError(
             f"the exact weights at the node {', '.join(path)} need more than "
             f"{MAX_WEIGHT_DIGITS:,} digits, as sharing out rows with gaps doubles the digits at "
             f"each level. Stop above it with --max-depth {len(path) - 1}, or raise --min-weight "

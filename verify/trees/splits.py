@@ -62,7 +62,8 @@ class Cut:
     def side(self, value: Fraction) -> int:
         if self.unbounded:
             return 0
-        return int((float32(value) if self.float32 else value) > self.threshold)
+        top, bottom = (float32(value) if self.float32 else value).as_integer_ratio()
+        return int(top * self.threshold.denominator > self.threshold.numerator * bottom)
 
     @cached_property
     def first_above(self) -> int:
@@ -112,11 +113,17 @@ class Split:
     def sizes(self) -> Counts:
         return tuple(map(sum, self.counts))
 
+    @cached_property
+    def shares(self) -> tuple[Fraction, ...]:
+        """Each branch's share of the known weight."""
+        known = sum(self.sizes)
+        return tuple(Fraction(size, known) for size in self.sizes)
+
     @property
     def known(self) -> Counts:
         return measures.class_totals(self.counts)
 
-    @property
+    @cached_property
     def rho(self) -> Rational:
         """The known rows' share of the node's weight."""
         if not any(self.unknown):

@@ -1,0 +1,57 @@
+"""Weights between bounds of a fixed length, for where their exact digits would be past counting.
+
+Every lower bound is rounded down and every upper bound up, which is all the proof there is.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from verify.exact import Rational
+
+BITS = 256
+
+
+class Rough(NamedTuple):
+    """low <= value · 2**BITS <= high."""
+
+    low: int
+    high: int
+
+    @classmethod
+    def of(cls, value: Rational) -> "Rough":
+        top, bottom = value.numerator << BITS, value.denominator
+        return cls(top // bottom, -(-top // bottom))
+
+    def times(self, other: "Rough") -> "Rough":
+        """For numbers that are not negative."""
+        return Rough(self.low * other.low >> BITS, -(-self.high * other.high >> BITS))
+
+    def minus(self, other: "Rough") -> "Rough":
+        return Rough(self.low - other.high, self.high - other.low)
+
+    def at_least(self, value: Rational) -> bool | None:
+        """None where the bounds cannot tell."""
+        top, bottom = value.numerator << BITS, value.denominator
+        return True if self.low * bottom >= top else False if self.high * bottom < top else None
+
+
+def total(parts: Iterable[Rough]) -> Rough:
+    return Rough(*map(sum, zip((0, 0), *parts, strict=True)))
+
+
+def shares(parts: Sequence[Rough]) -> list[Rough]:
+    """Each part over their total, which is above zero. A share rises with its own part and falls
+    with the others."""
+    whole = total(parts)
+    return [
+        Rough(
+            low and (low << BITS) // (low + whole.high - high),
+            high and -(-(high << BITS) // (high + whole.low - low)),
+        )
+        for low, high in parts
+    ]
+
+
+def beside_largest(parts: Sequence[Rough]) -> Rough:
+    """The total less the largest part, which rises with every part."""
+    return Rough(*(sum(ends) - max(ends) for ends in zip(*parts, strict=True)))
