@@ -67,7 +67,8 @@ def test_between_attributes(case, swap, exact_steps):
         for grow in [bulk.grow, *[small.grow] * small.can_grow(sample, rules)]:
             exact_steps.clear()
             assert grow(sample, rules).test.column.name == f"a{best[0]}"
-            assert exact_steps == [0] or not past_floats(case)
+            if past_floats(case) and case["measure"] != "weighted_gini":  # that ties in integers
+                assert exact_steps == [0]
 
 
 @pytest.mark.parametrize("swap", [False, True])

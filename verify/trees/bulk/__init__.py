@@ -9,6 +9,7 @@ goes to `choosing.decide`. Import this package on demand, through `trees.screeni
     sweep    drops most cuts before they are tallied
     offers   the splits that the tallies allow
     scores   bounds on their scores; each column's possibly best splits
+    ties     proves splits exactly tied, in integers
     contenders  the splits that may win, and the ties among them that are plain
     outlook  what is plain at each node, and the exact decision where nothing is
     growing, surveying   a whole tree, grown or judged

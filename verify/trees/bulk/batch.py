@@ -92,7 +92,8 @@ class Batch:
         return whole, (whole != scaled) | (self.drifts > 0)
 
     def tally(self, groups: Array, count: int, entries: Array | None = None) -> Array:
-        """[tally, group] for these entries, by default all, each in one of `count` groups."""
+        """[tally, group] for these entries, by default all, each in one of `count` groups.
+        `groups` may have several rows, each of which places all those entries."""
         labels = self.labels if entries is None else self.labels.take(entries)
         units = loose = None
         if self.weights is not None:
@@ -275,12 +276,13 @@ def tally(
 ) -> Array:
     """[tally, group]. Each group is within one node, so that its float sum is exact."""
     result = np.zeros((classes + 2, count), np.int64)
-    places = np.multiply(labels, count, dtype=np.intp)
-    places += groups
+    places = (np.multiply(labels, count, dtype=np.intp) + groups).ravel()
+    if units is not None and loose is not None and groups.ndim > 1:
+        units, loose = np.tile(units, len(groups)), np.tile(loose, len(groups))
     result[CLASSES] = np.bincount(places, units, classes * count).reshape(classes, count)
     if loose is None:
         result[ROWS] = result[CLASSES].sum(axis=0)
     else:
-        result[LOOSE] = np.bincount(groups, loose, count)
-        result[ROWS] = np.bincount(groups, minlength=count)
+        result[LOOSE] = np.bincount(groups.ravel(), loose, count)
+        result[ROWS] = np.bincount(groups.ravel(), minlength=count)
     return result

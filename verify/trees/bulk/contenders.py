@@ -1,7 +1,8 @@
 """The splits that may still win at each node, and the ties among them that need no arithmetic."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cached_property
+from operator import ne
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from verify.trees.bulk.batch import CLASSES, LOOSE, ROWS
 from verify.trees.bulk.bounds import Array
 from verify.trees.bulk.offers import Offers, Recipe, make_test
 from verify.trees.bulk.scores import Shortlists
+from verify.trees.bulk.ties import signatures
 from verify.trees.estimates import likeness
 from verify.trees.sample import Sample
 
@@ -44,21 +46,22 @@ class Contenders:
         """By node, from a mark by contender."""
         return np.bincount(self.nodes[marked], minlength=len(self._batch)) > 0
 
-    def _listed(self, part: Callable[[Offers], Array], chosen: Array) -> list[Any]:
-        """As `field`, for some contenders, where `part` takes more than a number."""
+    def _listed(self, part: Callable[[Offers], list[Any]], chosen: Array) -> list[Any]:
+        """As `field`, for some contenders, where `part` gives a list of anything."""
         wanted = np.zeros(len(self._order), bool)
         wanted[self._order[chosen]] = True
         found, start = [], 0
         for offers in self._offers:
-            kept = wanted[start : (start := start + len(offers.segments))]
-            found += part(offers).T[kept].tolist()
+            kept = np.flatnonzero(wanted[start : (start := start + len(offers.segments))])
+            if len(kept):
+                found += part(offers.at(kept))
         return [found[place] for place in (wanted.cumsum() - 1)[self._order[chosen]].tolist()]
 
     def recipes(self, chosen: Array) -> list[Recipe]:
         return list(
             zip(
                 self.columns[chosen].tolist(),
-                map(tuple, self._listed(lambda offers: offers.codes, chosen)),
+                map(tuple, self._listed(lambda offers: offers.codes.T.tolist(), chosen)),
                 self.field(lambda offers: offers.choices)[chosen].tolist(),
                 self.field(lambda offers: offers.gap_branches)[chosen].tolist(),
                 strict=True,
@@ -83,15 +86,13 @@ class Contenders:
             winners[node] = self._winner_unweighed(node, sample_of(node))
         return winners
 
-    def _alike(self, among: Array) -> list[int]:
-        """For nodes whose units are exact."""
+    def _alike(self, among: Array) -> Array:
+        """Of these nodes, whose units are exact, those whose contenders have one signature."""
         chosen = np.flatnonzero(among[self.nodes])
-        tables = self._listed(lambda offers: offers.branches[CLASSES], chosen)
-        known = self._listed(lambda offers: offers.branches[CLASSES].sum(axis=1), chosen)
-        kinds: dict[int, set[Hashable]] = {}
-        for node, table, held in zip(self.nodes[chosen].tolist(), tables, known, strict=True):
-            kinds.setdefault(node, set()).add(likeness(table, held, self._ratio))
-        return [node for node, found in kinds.items() if len(found) == 1]
+        criterion, nodes = self._batch.frame.rules.criterion, self.nodes[chosen]
+        found = self._listed(lambda o: signatures(o.branches[CLASSES], criterion), chosen)
+        changes = np.fromiter(map(ne, found, found[1:]), bool) & (nodes[1:] == nodes[:-1])
+        return among & (np.bincount(nodes[1:][changes], minlength=len(among)) == 0)
 
     @cached_property
     def _all_recipes(self) -> list[Recipe]:

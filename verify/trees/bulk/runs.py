@@ -48,15 +48,24 @@ def runs_of(batch: Batch) -> Iterator[Runs]:
 def _by_counting(batch: Batch, columns: Array) -> tuple[Array, Array, Array]:
     """Each run's tally, two `Frame.codes` and segment, from a tally of every possible value."""
     span = batch.frame.spans[columns].max()
-    cells, firsts = span * len(batch), span * batch.nodes
-    codes = (batch.frame.codes[column].take(batch.rows) for column in columns)
-    tallies = np.concatenate([batch.tally(firsts + own, cells) for own in codes], axis=1)
+    cells = span * len(batch)
+    groups = np.add(_codes(batch, columns), span * batch.nodes, dtype=np.intp)
+    groups[1:] += cells * np.arange(1, len(columns))[:, None]
+    tallies = batch.tally(groups, cells * len(columns))
     tallies[ROWS, ::span] = 0  # the gaps
     present = np.flatnonzero(tallies[ROWS])
     column_of, place = np.divmod(present, cells)
     nodes, values = np.divmod(place, span)
     neighbours = np.stack([values, np.roll(values, -1)])
     return tallies.take(present, axis=1), neighbours, columns[column_of] * len(batch) + nodes
+
+
+def _codes(batch: Batch, columns: Array) -> Array:
+    """[column, entry]"""
+    codes = np.empty((len(columns), len(batch.rows)), np.uint32)
+    for own, column in zip(codes, columns.tolist(), strict=True):
+        batch.frame.codes[column].take(batch.rows, out=own, mode="wrap")
+    return codes
 
 
 def _sort(batch: Batch, columns: Array) -> tuple[Array, Array]:
@@ -69,10 +78,7 @@ def _sort(batch: Batch, columns: Array) -> tuple[Array, Array]:
     bits = low + middle + (len(batch) - 1).bit_length()
     assert bits <= 64, "pieces of many nodes have few entries"
     kind: Any = np.uint32 if bits <= 32 else np.uint64
-    keys = np.empty((len(columns), len(batch.rows)), np.uint32)
-    for key, column in zip(keys, columns, strict=True):
-        frame.codes[column].take(batch.rows, out=key, mode="wrap")
-    keys = keys.astype(kind, copy=False)
+    keys = _codes(batch, columns).astype(kind, copy=False)
     keys <<= kind(low)
     keys |= (np.arange(len(batch), dtype=kind) << kind(low + middle)).repeat(batch.sizes)
     keys |= np.arange(len(batch.rows), dtype=kind) if weighted else batch.labels
@@ -88,9 +94,8 @@ def _by_sorting(batch: Batch, columns: Array, sweep: Sweep) -> tuple[Array, Arra
     codes, carried = _sort(batch, columns)
     ends = np.empty(codes.shape, bool)
     np.not_equal(codes[:, :-1], codes[:, 1:], out=ends[:, :-1])
-    for column, ordered, marks in zip(columns, codes, ends, strict=True):
-        if frame.crowded[column]:
-            marks[:-1] = frame.apart(frame.held[column].take(ordered))
+    for place in np.flatnonzero(frame.crowded[columns]).tolist():
+        ends[place, :-1] = frame.apart(frame.held[columns[place]].take(codes[place]))
     if frame.continuous[columns[0]] and sweep.applies and 8 * np.count_nonzero(ends) > ends.size:
         sweep.thin(ends, carried, codes == 0)
     ends[:, batch.starts + batch.sizes - 1] = True
