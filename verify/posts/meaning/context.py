@@ -69,7 +69,7 @@ class Hints:
     is_decided: bool = False
     """An attribute has just been chosen, so the post may go on below it."""
     is_supposed: bool = False
-    """The text is about the table as it would be with some change."""
+    """The text is about other rows, or about the table as it would be with some change."""
 
 
 class Context:
@@ -109,6 +109,7 @@ class Context:
         self._level = 0
         self._is_decided = self._has_chosen = False
         self._supposed_until = -1
+        self._has_own_size: bool | None = None
 
     @property
     def trail(self) -> Path:
@@ -134,7 +135,8 @@ class Context:
             self._is_table_shown,
             self._is_example_named,
             self._is_decided,
-            block <= self._supposed_until,
+            block <= self._supposed_until
+            or (self._has_own_size is False and self.candidate.use.origin == "recognised"),
         )
         self._is_decided, self._has_chosen = self._has_chosen, False
         self._named = own
@@ -143,6 +145,14 @@ class Context:
 
     def show_table(self) -> None:
         self._cues, self._branch, self._is_table_shown = [], None, True
+
+    def count_rows(self, count: int, *, is_whole: bool) -> None:
+        """A textbook's table is in doubt once the post's whole set has another size."""
+        size = round(sum(self.survey.counts(())))
+        if count == size:
+            self._has_own_size = True
+        elif is_whole and size % count and (count > size or self._has_own_size is None):
+            self._has_own_size = False if not self._cues else self._has_own_size
 
     def show_other_table(self) -> None:
         self._is_example_named = True

@@ -18,7 +18,7 @@ from verify.posts.meaning.matches import (
     Match,
 )
 from verify.posts.meaning.readings import Basis, Interpreter, Reading
-from verify.posts.notation.shapes import Estimate, Shape, is_coherent, is_numeric
+from verify.posts.notation.shapes import Estimate, Shape, is_numeric
 from verify.posts.notation.statements import Figure
 from verify.posts.tables.survey import Answer, Question, impurity_of
 
@@ -60,6 +60,11 @@ class FigureReference:
         self._likely = [r for r in self.readings if r not in guesses] or guesses[:_FEW_GUESSES]
         self._is_restated = interpreter.is_restated
         self._trial = cache(self._try)
+        self._rows_counted = figure.rows_counted
+        if self._rows_counted:
+            said = interpreter.said
+            is_whole = said.is_whole and not (said.attributes or said.branches or said.is_subset)
+            context.count_rows(self._rows_counted, is_whole=is_whole)
         self._follows = _follows(figure, context.results)
         self._is_repeated = not outline.working and any(
             isinstance(step, Number) and step.value in context.results for step in figure.steps
@@ -89,8 +94,7 @@ class FigureReference:
             return None
         best = trials[0]
         is_firm = self._is_firm(best) or (best.agreement == AGREES and self._is_evident(best))
-        is_firm &= not self._is_of_other_rows(best)
-        if best.agreement < AGREES and not is_firm:
+        if (best.agreement < AGREES and not is_firm) or self._is_of_other_rows(best):
             return None
         is_near = best.question.node == node or self._is_own(best.question) or best.is_sized
         is_weak = best.basis is Basis.GUESSED and best.digits < (2 if is_near else 3)
@@ -111,10 +115,11 @@ class FigureReference:
         fitting = [t for t in guesses if t.agreement == AGREES and (t.digits > 1 or t.is_sized)]
         if trials and trials[0].basis < Basis.GUESSED:
             own = trials[0].question
+            # What repeats a worked result needs more than a chance to be something else.
+            fitting = [t for t in fitting if t.digits > 2 or not self._is_repeated]
             related = [t for t in fitting if _is_about(t.question, own)]
             if trials[0].basis is Basis.NAMED:
-                # What repeats a worked result needs more than a chance to be something else.
-                return [t for t in related if t.digits > 2 or not self._is_repeated] or trials
+                return related or trials
             return [t for t in fitting if t.digits > 2 or t.is_sized] or related or trials
         # `Ent(D₂)` over five rows is the attribute's only branch of five.
         sized = {t.question: t for t in guesses if t.is_sized and self._is_branch(t.question)}
@@ -177,13 +182,8 @@ class FigureReference:
 
     def _is_of_other_rows(self, trial: _Trial) -> bool:
         """A working that holds together, and counts more rows than the table has."""
-        outline = self._outline
-        if trial.agreement == AGREES or not (outline.total and outline.result and outline.working):
-            return False
-        if outline.total <= sum(self._candidate.survey.counts(())):
-            return False
-        workings = (step for step in self._claim.steps[:-1] if is_numeric(step))
-        return outline.result.fits(outline.working[0].value) and all(map(is_coherent, workings))
+        is_too_many = (self._rows_counted or 0) > sum(self._candidate.survey.counts(()))
+        return is_too_many and not self._is_confirmed(trial)
 
     def _is_confirmed(self, trial: _Trial) -> bool:
         """A result that is right to three telling digits settles its table and node."""

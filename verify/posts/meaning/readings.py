@@ -168,7 +168,8 @@ class Interpreter:
         if self.shape in (Shape.GINI, Shape.PURITY):
             context.is_gini_purity = self.shape is Shape.PURITY
         logs = [n for step in self.figure.steps for n in step.walk() if isinstance(n, Log)]
-        shows_base = any(estimate.value for estimate in self.outline.working)
+        result = self.outline.result
+        shows_base = result and any(w.value and result.fits(w.value) for w in self.outline.working)
         if len(bases := {log.base or 2 for log in logs}) == 1 and shows_base:
             context.base = next((base for base in ("e", 10) if base in bases), 2)
 
@@ -337,6 +338,7 @@ class Interpreter:
             last = path[-1]
             question = Question(quantity, path[:-1], last.attribute, last)
             is_plain = quantity is Q.GINI_INDEX or last.operator != "in" or len(last.values) > 1
+            is_plain |= quantity is Q.GINI_DECREASE and self.wording.is_cell
             yield Reading(question, Basis.NAMED if is_plain else Basis.GUESSED)
         for attribute in self._attributes_to_try():
             is_implied = attribute == context.attribute and quantity not in context.given

@@ -99,7 +99,8 @@ def _wording(lead: str, printed: str, previous: Wording | None) -> Wording | Non
         is_adjacent = is_decimal and len(wording.about) < _LONGEST_LABEL
         if not is_plausible or not (link.strip(" \u2003\"'") or is_adjacent):
             return None
-        return wording if link.strip(" \u2003\"'(") else replace(wording, is_hedged=True)
+        is_bare = link.isspace() and len(re.findall(r"\w+", wording.about)) == 1
+        return wording if link.strip(" \u2003\"'(") or is_bare else replace(wording, is_hedged=True)
     label = last_clause(without_link(lead))
     if (
         previous

@@ -115,7 +115,10 @@ class _Reader:
         if self.awaited:
             return
         spans = _without_overlaps([*self._chains(text, named), *self._lists(text)])
-        spans = _without_overlaps([*spans, *self._figures(text, spans, named)])
+        # The number in a heading such as `Try 3.5` belongs to its words.
+        figures = self._figures(text, spans, named)
+        spans += [span for span in figures if not heading or _is_named(span)]
+        spans = _without_overlaps(spans)
         for start, end, names in decisions_in(text):
             spans.append((end, end, partial(Decision, clause=text[start:end], names=names)))
         done = 0
@@ -267,6 +270,11 @@ def _may_be_labelled(chain: Chain) -> bool:
     value = chain.steps[-1]
     is_decimal = isinstance(value, Number) and (value.places or 0) > 1
     return is_decimal and is_figure(value) and len(chain.wording.name) > 1
+
+
+def _is_named(span: _Span) -> bool:
+    wording = span[2].keywords.get("wording")
+    return wording is None or wording.measure is not None
 
 
 def _without_overlaps(spans: list[_Span]) -> list[_Span]:

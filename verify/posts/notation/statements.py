@@ -8,7 +8,14 @@ from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Expr, Number, Place
 from verify.posts.documents.blocks import Grid
 from verify.posts.notation.measures import IMPURITIES, Measure, Wording
-from verify.posts.notation.shapes import Outline, Shape, outline_of
+from verify.posts.notation.shapes import (
+    Outline,
+    Shape,
+    is_coherent,
+    is_figure,
+    is_numeric,
+    outline_of,
+)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -45,6 +52,13 @@ class Figure(Statement):
     @cached_property
     def outline(self) -> Outline:
         return outline_of(self.steps)
+
+    @cached_property
+    def rows_counted(self) -> int | None:
+        """The rows that its working is about, if its shares or weights add up to one."""
+        workings = [step for step in self.steps if is_numeric(step) and not is_figure(step)]
+        is_sound = workings and self.outline.shape and is_coherent(workings[0])
+        return self.outline.total if is_sound else None
 
     def calculation(self, place: Place) -> Calculation:
         """As a claim with no subject."""
