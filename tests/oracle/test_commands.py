@@ -47,6 +47,15 @@ def test_a_derived_tree_passes(tmp_path):
     assert run("judge", "weather", tmp_path / "none.json").exit_code == 2
 
 
+def test_a_derivation_names_its_own_rules():
+    options = ["--rules", "cart", "--min-weight", "1.5", "--prefer", "wind", "--format", "json"]
+    result = run(
+        "judge", "weather", "-", "--strict", stdin=run("derive", "weather", *options).stdout
+    )
+    assert result.exit_code == 0
+    assert "the cart rules with --min-weight 1.5 --prefer wind" in result.stdout
+
+
 def test_users_text_stays_text_in_markdown(tmp_path):
     (data := tmp_path / "t.csv").write_text("<b>|x,y\na,*p*\nb,q\n")
     result = run("judge", data, "-", "--format", "md", stdin='{"label": "q"}')

@@ -87,6 +87,7 @@ def test_text_is_never_executed(tmp_path):
         ({}, "expected"),
         (None, "NoneType"),
         ("", "an empty text"),
+        ("REPTree\n====\n\nsize < 3 : no (2/0)", "no tree that can be read"),
         ("tree.jsno", "no file"),
         ('{"label": ', "neither JSON"),
         ("|--- size <= 3.00", "export_text"),

@@ -65,6 +65,14 @@ def test_one_thing_amiss(tree, table, rules, verdict, reason, cause):
     assert cause is None or cause in causes(judgement)
 
 
+def test_a_constant_attribute_is_harmless_only_once_and_where_nothing_gains():
+    same, apart = ([["k", "a"], ["k", second]] for second in "ab")
+    assert remarks(verify.judge({"x0": {"k": 0}}, (same, [0, 1]))) == [("deviation", "one-sided")]
+    assert not verify.judge({"x0": {"k": {"x0": {"k": 0}}}}, (same, [0, 1]))
+    assert not verify.judge({"x0": {"k": {"x1": {"a": 0, "b": 1}}}}, (apart, [0, 1]))
+    assert not verify.judge({"x0": {"k": 0}}, (same, [0, 1]), "weka-id3")
+
+
 def test_a_float_midpoint_is_the_midpoint():
     table = verify.load([[0.1], [0.2]], [0, 1])
     assert verify.judge(cut((0.1 + 0.2) / 2), table, strict=True).ok

@@ -31,6 +31,30 @@ def test_a_right_learner_in_floats_passes_strictly(rules):
     assert testing.check_learner(Learner(rules), rules, tables=100, strict=True).passed == 100
 
 
+def test_id3_as_books_give_it_passes_though_it_splits_on_constant_attributes():
+    def entropy(y):
+        return -sum(n / len(y) * log2(n / len(y)) for n in map(y.count, set(y)))
+
+    def learn(X, y, *, left=None):
+        left = list(range(len(X[0]))) if left is None else left
+        if len(set(y)) == 1 or not left:
+            return max(y, key=y.count)
+
+        def parts(j):
+            for value in sorted({row[j] for row in X}):
+                rows = [i for i, row in enumerate(X) if row[j] == value]
+                yield value, [X[i] for i in rows], [y[i] for i in rows]
+
+        best = min(left, key=lambda j: sum(len(part) * entropy(part) for *_, part in parts(j)))
+        rest = [j for j in left if j != best]
+        return {best: {value: learn(*part, left=rest) for value, *part in parts(best)}}
+
+    options = {"kinds": "nominal", "gaps": False, "tables": 150}
+    assert testing.check_learner(learn, "id3", **options).counts["deviation"]
+    with pytest.raises(AssertionError, match="sends all known rows one way"):
+        testing.check_learner(learn, "id3", strict=True, **options)
+
+
 def test_the_shrunk_table_can_be_pasted():
     learn = Learner("sklearn", "constant-with-gaps")
     with pytest.raises(AssertionError) as raised:

@@ -42,7 +42,7 @@ def command(
     """Say whether TREE is one that the rules can grow from DATA. Any exact tie is accepted.
 
     TREE is a file (or - for standard input) of our JSON, nested dicts, or Weka's printed Id3 or
-    J48. Weka's output names its own rules; for the others the default is id3.
+    J48. The output of Weka and of `verify derive` names its own rules; otherwise they are id3.
     """
     if data == tree == "-":
         raise InputError("standard input can hold the table or the tree, but not both")

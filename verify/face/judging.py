@@ -36,7 +36,7 @@ def judge(
     tree: a fitted scikit-learn tree, our JSON form, nested dicts or Weka's printed output; the
         last three also as text or as a path.
     data: anything that `load` takes, or a pair `(X, y)`.
-    rules: read off an estimator or Weka's output if not given; for other trees, "id3".
+    rules: by default those that the tree names, as an estimator or Weka's output does, or "id3".
     strict: rounding and harmless deviations fail too.
     pruned: the tree was pruned by some other means, so that its leaves may be early.
     train: the rows that it was grown from, if not all.

@@ -86,6 +86,8 @@ def judge_split(place: Place, test: Test, rules: Rules, decision: Decision) -> F
     if fault.stop is Stop.PURE and rules.name == "sklearn" and not sums_are_exact(sample.root):
         # Its counts are the parent's less the sibling's, so rounded sums leave a trace.
         return replace(fault, verdict=Verdict.DEVIATION)
+    if fault.reason is Reason.ONE_SIDED and _is_idle(place, split, rules, decision):
+        return replace(fault, verdict=Verdict.DEVIATION)
     loose, tight = nudged(rules, sample, -1), nudged(rules, sample, 1)
     if not rules.tolerance and not scored_exactly(split, sample):
         loose = replace(loose, split_zero_gain=True)
@@ -93,6 +95,16 @@ def judge_split(place: Place, test: Test, rules: Rules, decision: Decision) -> F
     if _fault(place, split, rules, loose, rivals, allowance(sample) + rules.tolerance) is None:
         return replace(fault, verdict=Verdict.ROUNDING)
     return fault
+
+
+def _is_idle(place: Place, split: Split, rules: Rules, decision: Decision) -> bool:
+    """ID3 as many books give it uses up the attributes one by one, even those that are constant
+    at the node. Where nothing gains, such a one ties with the best and changes no prediction."""
+    fresh = not isinstance(split.test, Cut) and split.column.name not in place.used
+    no_gain = not any(candidate.split.gain for candidate in decision.candidates)
+    return (
+        fresh and no_gain and rules.split_zero_gain and not (rules.min_gain or rules.min_decrease)
+    )
 
 
 def winning_splits(decision: Decision, rules: Rules) -> list[Split]:

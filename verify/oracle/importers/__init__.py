@@ -60,6 +60,8 @@ def read_tree_text(text: str, table: Table) -> GivenTree:
     if looks_like_weka(text):
         return read_weka(text, table)
     shown = repr(label[:60]) if label else "an empty text"
+    if "\n" in label:
+        raise InputError(f"the text that starts {shown} is no tree that can be read: give {_FORMS}")
     raise InputError(f"{shown} is no file, no class of the table and no tree: give {_FORMS}")
 
 

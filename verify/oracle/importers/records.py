@@ -9,6 +9,7 @@ from verify.errors import InputError
 from verify.oracle.given import Branch, Figure, GivenNode, GivenTree, Stated
 from verify.oracle.importers.naming import attribute, label_code, stated
 from verify.oracle.importers.walking import Queue
+from verify.trees.rules import rule_set
 from verify.trees.serialising import TREE_VERSION
 
 _SIDES = {("<=", ">"): False, ("<", ">="): True}
@@ -28,7 +29,13 @@ def read_record(record: Mapping[str, Any], table: Table) -> GivenTree:
     if str(version := record.get("version", TREE_VERSION)) != str(TREE_VERSION):
         raise InputError(f"the tree has version {version}; this verify reads {TREE_VERSION}")
     queue = Queue(record.get("tree", record))
-    return GivenTree("json", queue.read(lambda node: _node(node, table, queue)))
+    nodes = queue.read(lambda node: _node(node, table, queue))
+    match record:
+        case {"steps": {"rules": {"name": str(name), **settings}}}:  # as `verify derive` prints
+            return GivenTree(
+                "json", nodes, rule_set(name), {str(k): v for k, v in settings.items()}
+            )
+    return GivenTree("json", nodes)
 
 
 def _node(node: Any, table: Table, queue: Queue) -> GivenNode:
