@@ -2,12 +2,14 @@
 
 from fractions import Fraction
 from math import sqrt
+from random import Random
 from statistics import NormalDist
 
 import pytest
 
 import verify
 from tests.oracle.hunting import causes
+from verify.trees import overgrowth
 from verify.trees.pessimism import leaf_estimate, normal_quantile, rounded
 from verify.trees.rules import rule_set
 
@@ -124,6 +126,16 @@ def test_growth_is_judged_apart_from_pruning():
     assert verify.judge(unpruned, table, "j48", error_pruning=False, strict=True).ok
     stump = verify.judge({"label": "否"}, "watermelon-2.0", "j48").failures[0].findings[0]
     assert (stump.aspect, stump.reason) == ("pruning", "over-pruned")
+
+
+def test_a_tree_that_outgrows_its_rows_is_refused(monkeypatch):
+    rng = Random(0)
+    X = [[rng.choice([None, rng.random()]) for _ in range(3)] for _ in range(12)]
+    table = verify.load(X, [n % 2 for n in range(12)])
+    monkeypatch.setattr(overgrowth, "MAX_EXTRA_SPLITS", 0)
+    with pytest.raises(verify.LimitError, match="passes 12 splits"):
+        verify.grow(table)
+    assert verify.grow(table, min_weight=2).root.children
 
 
 def test_a_rule_that_may_be_absent_can_be_switched_off():
