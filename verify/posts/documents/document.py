@@ -3,7 +3,10 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
+from verify.errors import LimitError
 from verify.formulas.parsing import Origin
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Place
@@ -14,11 +17,22 @@ from verify.posts.documents.layout import blocks_of, segments
 from verify.posts.documents.markdown import with_pictures_read
 from verify.posts.documents.markup import without_markup
 from verify.posts.documents.notebook import notebook_as_markdown
+from verify.posts.documents.topic import blocks_on_topic, texts_of
+
+MAX_TEXT = 2_000_000
+"""Characters, without tags, scripts and embedded pictures."""
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _RETURN = re.compile(r"\r\n?")
 _RESERVED = re.compile("[\x1f\ufffc]")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w -].*\n|\n){1,60}?---\n")
+_EMBEDDED = re.compile(r"base64,[A-Za-z0-9+/=]{200,}")
+_NOT_TEXT = re.compile(
+    r'base64,[A-Za-z0-9+/=]*|"(?:image|application)/[\w.+-]+": *"[^"]*'
+    r"|<(?:script|style)[^<>]*>[^<]*+(?:<(?!/s)[^<]*+)*+|<[/A-Za-z][^<>]*+>"
+)
+_WEIGHT_OF_A_TAG = 8
+_SHORT_POST = 40_000
 _PAGES = (".html", ".htm", ".xhtml")
 _LATEX = (".tex", ".ltx", ".latex")
 
@@ -31,11 +45,26 @@ class Document:
     words: str
     """All its text, programs included, without markup."""
 
+    @cached_property
+    def on_topic(self) -> set[int]:
+        """The indices of the blocks that are about decision trees."""
+        return blocks_on_topic(self.blocks)
+
+    @cached_property
+    def words_on_topic(self) -> str:
+        """A short post is on one topic, and its programs name the columns too."""
+        if len(self.words) < _SHORT_POST:
+            return self.words
+        blocks = (block for index, block in enumerate(self.blocks) if index in self.on_topic)
+        return "\n".join(text for block in blocks for text in texts_of(block))
+
 
 def open_document(text: str, suffix: str) -> Document:
     """`suffix` is that of the file's name. Plain text is read as Markdown."""
     suffix = suffix.lower()
+    _check_size(text)
     source = notebook_as_markdown(text) if suffix == ".ipynb" else Traced.of(text)
+    source = source.sub(_EMBEDDED, "")
     source, comments = take_comments(source.sub(_RETURN, "\n").sub(_RESERVED, " "))
     if suffix in _LATEX:
         source = latex_as_markdown(source)
@@ -48,6 +77,19 @@ def open_document(text: str, suffix: str) -> Document:
         )
     source = with_macros_expanded(source)
     return Document(_origin(text), tuple(blocks_of(source)), tuple(comments), source.text)
+
+
+def _check_size(text: str) -> None:
+    if len(text) <= MAX_TEXT:
+        return
+    readable = done = 0
+    for count, found in enumerate(chain(_NOT_TEXT.finditer(text), [None])):
+        start, end = found.span() if found else (len(text), len(text))
+        readable, done = readable + start - done, end
+        if readable + count * _WEIGHT_OF_A_TAG > MAX_TEXT:
+            raise LimitError(
+                f"a post may have at most {MAX_TEXT:,} characters of text; check it in parts"
+            )
 
 
 def _origin(text: str) -> Origin:

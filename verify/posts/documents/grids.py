@@ -106,9 +106,9 @@ def _fields(line: Line, is_code: bool) -> tuple[bool, list[Traced]]:
     if (is_code and not is_literal) or _WORDY.search(text.text):
         return False, []
     for separator in _SEPARATORS:
-        fields = text.stripped(" ,").split(separator)
-        if len(fields) > 1 and all(_is_field(field.text) for field in fields):
-            return is_literal, fields
+        fields = separator.split(text.text.strip(" ,"))
+        if len(fields) > 1 and all(map(_is_field, fields)):
+            return is_literal, text.stripped(" ,").split(separator)
     return False, []
 
 

@@ -5,17 +5,20 @@ node belongs where its neighbours do, and is certain only if every other route c
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from itertools import groupby
+from operator import itemgetter
 from typing import TypeAlias
 
-from verify.checking.claims import Path
+from verify.checking.claims import Condition, Path
 from verify.posts.meaning.context import Hints
 from verify.posts.meaning.matches import AGREES, DISAGREES, MISFIT, NO_EVIDENCE, Match, Reference
 from verify.posts.meaning.nodes import is_same
 from verify.posts.tables.candidates import Candidate
 
 _MARGIN = 1.4
+_BEAM = 3.0
 _TO_NAMED_NODE, _TO_ROOT, _TO_UNNAMED_NODE = 0.5, 2.5, 4.0
 _TO_NEXT_NODE, _PER_UNNAMED_STEP = 2.0, 2.0
 _TO_NAMED_TABLE, _TO_UNNAMED_TABLE, _TO_NO_TABLE = 2.0, 6.0, 4.0
@@ -37,6 +40,15 @@ class Step:
     pinned_node: Path | None = None
     """Where the author's comment puts it."""
 
+    @cached_property
+    def naming(self) -> list[Candidate]:
+        """The tables whose words it uses."""
+        return [candidate for candidate, r in self.references.items() if r.is_named]
+
+    @cached_property
+    def weight(self) -> float:
+        return max(reference.weight for reference in self.references.values())
+
 
 @dataclass(frozen=True)
 class Placing:
@@ -47,40 +59,65 @@ class Placing:
     is_node_certain: bool
 
 
+@dataclass
+class _Column:
+    """The states that are still in the running at one statement."""
+
+    matches: dict[State, Match | None] = field(default_factory=dict)
+    entering: _Costs = field(default_factory=dict)
+    staying: _Costs = field(default_factory=dict)
+    so_far: _Costs = field(default_factory=dict)
+    """Of the cheapest route from the start, with this statement."""
+
+
 def align(steps: Sequence[Step], nodes: Mapping[Candidate, Sequence[Path]]) -> list[Placing]:
-    matches = [dict(_matches(step, nodes)) for step in steps]
-    staying = [_staying_costs(step, found) for step, found in zip(steps, matches, strict=True)]
-    entering = [
-        {state: _entering_cost(state, step) for state in costs}
-        for step, costs in zip(steps, staying, strict=True)
-    ]
-    before: list[_Costs] = []
-    costs: _Costs = {_NO_TABLE: 0.0}
-    for stay, enter, step in zip(staying, entering, steps, strict=True):
-        cheapest, by_table = min(costs.values()), _cheapest_by_table(costs)
-        costs = {
-            state: stay[state]
-            + min(
-                costs.get(state, _NEVER),
-                enter[state] + by_table.get(state[0], _NEVER),
-                enter[state] + cheapest + _switching_cost(state[0], step, not before),
-            )
-            for state in stay
-        }
-        before.append(costs)
+    columns: list[_Column] = []
+    for step in steps:
+        columns.append(_advance(columns[-1] if columns else None, step, nodes))
     placings = []
-    after = dict.fromkeys(costs, 0.0)
+    after = dict.fromkeys(columns[-1].so_far, 0.0) if columns else {}
     for index in reversed(range(len(steps))):
-        totals = {state: cost + after[state] for state, cost in before[index].items()}
-        placings.append(_placing(totals, matches[index]))
-        onward = {state: cost + staying[index][state] for state, cost in after.items()}
-        moved = _cheapest_by_table({s: c + entering[index][s] for s, c in onward.items()})
+        column = columns[index]
+        totals = {state: cost + after[state] for state, cost in column.so_far.items()}
+        placings.append(_placing(totals, column.matches))
+        onward = {state: cost + column.staying[state] for state, cost in after.items()}
+        moved = _cheapest_by_table({s: c + column.entering[s] for s, c in onward.items()})
         switched = min(c + _switching_cost(t, steps[index], False) for t, c in moved.items())
         after = {
             state: min(onward.get(state, _NEVER), moved.get(state[0], _NEVER), switched)
-            for state in before[max(index - 1, 0)]
+            for state in columns[max(index - 1, 0)].so_far
         }
     return _with_witnesses(placings[::-1], steps)
+
+
+def _advance(
+    last: _Column | None, step: Step, nodes: Mapping[Candidate, Sequence[Path]]
+) -> _Column:
+    """States are tried from the cheapest to reach. So the worse a statement fits where the post
+    was, the further the search goes for another place."""
+    costs = last.so_far if last else {_NO_TABLE: 0.0}
+    cheapest, by_table = min(costs.values()), _cheapest_by_table(costs)
+    column = _Column()
+    reaching: _Costs = {}
+    for candidate, paths in _states(step, nodes):
+        switching = cheapest + _switching_cost(candidate, step, last is None)
+        to_table = min(by_table.get(candidate, _NEVER), switching)
+        for path in paths:
+            state = candidate, path
+            column.entering[state] = entering = _entering_cost(state, step)
+            reaching[state] = min(costs.get(state, _NEVER), to_table + entering)
+    best = _NEVER
+    for state, cost in sorted(reaching.items(), key=itemgetter(1)):
+        candidate, node = state
+        # With no table a state costs nothing to try, and every misfit is measured against it.
+        if cost > best + _BEAM and candidate is not None:
+            continue
+        reference = step.references.get(candidate) if candidate else None
+        column.matches[state] = match = reference.match(node) if reference else None
+        column.staying[state] = staying = _staying_cost(step, state, match)
+        column.so_far[state] = cost + staying
+        best = min(best, cost + staying)
+    return column
 
 
 def _with_witnesses(placings: Sequence[Placing], steps: Sequence[Step]) -> list[Placing]:
@@ -139,40 +176,34 @@ def _cheapest_by_table(costs: _Costs) -> dict[Candidate | None, float]:
     return cheapest
 
 
-def _matches(
+def _states(
     step: Step, nodes: Mapping[Candidate, Sequence[Path]]
-) -> Iterator[tuple[State, Match | None]]:
+) -> Iterator[tuple[Candidate | None, Sequence[Path]]]:
     if step.pinned_table not in nodes:
-        yield _NO_TABLE, None
+        yield None, [()]
     for candidate in step.hints:
         if candidate in nodes and step.pinned_table in (None, candidate):
-            reference = step.references.get(candidate)
-            for node in nodes[candidate] if step.pinned_node is None else [step.pinned_node]:
-                yield (candidate, node), reference.match(node) if reference else None
+            yield candidate, nodes[candidate] if step.pinned_node is None else [step.pinned_node]
 
 
-def _staying_costs(step: Step, matches: Mapping[State, Match | None]) -> _Costs:
-    named = [c for c, reference in step.references.items() if reference.is_named]
-    weight = max((reference.weight for reference in step.references.values()), default=1.0)
+def _staying_cost(step: Step, state: State, match: Match | None) -> float:
+    (candidate, node), named = state, step.naming
     unread = NO_EVIDENCE
     if named:
         unread = 4.0 if all(c.use.origin == "recognised" for c in named) else MISFIT + 0.5
-    costs = {}
-    for state, match in matches.items():
-        candidate, node = state
-        cost, against_cue = unread, 0.0
-        if candidate and match:
-            hints = step.hints[candidate]
-            cost = match.cost + 0.01 * len(node) + _preference(candidate)
-            if named and candidate not in named:
-                cost = max(cost, unread if match.agreement < AGREES else NO_EVIDENCE)
-            if hints.trail and not any(is_same(hints.trail[-1], passed) for passed in node):
-                against_cue = _AGAINST_STRONG_CUE if hints.is_strong else _AGAINST_WEAK_CUE * weight
-        elif candidate is None:
-            strong = any(h.is_strong for c, h in step.hints.items() if c in named)
-            cost += _AGAINST_WEAK_CUE * strong
-        costs[state] = weight * cost + against_cue
-    return costs
+    if candidate is None:
+        is_strong = any(step.hints[c].is_strong for c in named)
+        return step.weight * (unread + _AGAINST_WEAK_CUE * is_strong)
+    if match is None:
+        return step.weight * unread
+    cost = match.cost + 0.01 * len(node) + _preference(candidate)
+    if named and candidate not in named:
+        cost = max(cost, unread if match.agreement < AGREES else NO_EVIDENCE)
+    hints = step.hints[candidate]
+    if hints.trail and not any(is_same(hints.trail[-1], passed) for passed in node):
+        against = _AGAINST_STRONG_CUE if hints.is_strong else _AGAINST_WEAK_CUE * step.weight
+        return step.weight * cost + against
+    return step.weight * cost
 
 
 def _preference(candidate: Candidate) -> float:
@@ -189,11 +220,15 @@ def _entering_cost(state: State, step: Step) -> float:
     hints = step.hints[candidate]
     if not node:
         return _TO_NAMED_NODE if hints.is_root_named or hints.is_table_shown else _TO_ROOT
-    trail = hints.trail
+    return _node_cost(node, hints.trail, hints.named, hints.is_decided)
+
+
+@lru_cache(maxsize=2**14)
+def _node_cost(node: Path, trail: Path, named: frozenset[Condition], is_decided: bool) -> float:
     is_on_trail = [any(is_same(passed, cue) for cue in trail) for passed in node]
-    if is_on_trail[-1] or any(is_same(node[-1], named) for named in hints.named):
-        return _TO_NAMED_NODE + _PER_UNNAMED_STEP * is_on_trail[:-1].count(False)
-    cost = _TO_NEXT_NODE if hints.is_decided else _TO_UNNAMED_NODE
+    cost = _TO_NEXT_NODE if is_decided else _TO_UNNAMED_NODE
+    if is_on_trail[-1] or any(is_same(node[-1], branch) for branch in named):
+        cost = _TO_NAMED_NODE
     return cost + _PER_UNNAMED_STEP * is_on_trail[:-1].count(False)
 
 

@@ -60,6 +60,7 @@ class FigureReference:
         self._likely = [r for r in self.readings if r not in guesses] or guesses[:_FEW_GUESSES]
         self._is_restated = interpreter.is_restated
         self._trial = cache(self._try)
+        self._matches = cache(self._match)
         self._rows_counted = figure.rows_counted
         if self._rows_counted:
             said = interpreter.said
@@ -73,6 +74,9 @@ class FigureReference:
             context.results.update(n.value for n in figure.steps[-1:] if isinstance(n, Number))
 
     def match(self, node: Path) -> Match:
+        return self._matches(node)
+
+    def _match(self, node: Path) -> Match:
         best = min(self._trials(self._likely, node), key=_cost, default=None)
         if best is None:
             return Match(MISFIT if self.is_named else NO_EVIDENCE, DISAGREES, None)
@@ -139,7 +143,7 @@ class FigureReference:
     def _trials(self, readings: list[Reading], node: Path) -> list[_Trial]:
         trials = []
         for rank, reading in enumerate(readings):
-            for question in reading.at(node, self._candidate.survey):
+            for question in reading.questions(node, self._candidate.survey):
                 if trial := self._trial(question, reading.basis):
                     trials.append(trial._replace(cost=trial.cost + min(rank, 20) / 100))
         return trials

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from verify.checking.claims import Condition, Counts, Doubt, Path, Rows
 from verify.formulas.syntax import Place
@@ -59,13 +60,13 @@ class _AboutRows:
         raise NotImplementedError
 
     def _best(self, node: Path) -> tuple[float, Basis, Path]:
-        options = [
+        options = (
             (self._agreement(question.node), reading.basis, question.node)
             for reading in self._readings
-            for question in reading.at(node, self._survey)
-        ]
-        fitting = (option for option in options if option[0] == AGREES)
-        return next(fitting, options[0])
+            for question in reading.questions(node, self._survey)
+        )
+        first = next(options)
+        return next((option for option in chain([first], options) if option[0] == AGREES), first)
 
     def match(self, node: Path) -> Match:
         agreement, basis, path = self._best(node)

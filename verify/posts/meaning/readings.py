@@ -67,7 +67,7 @@ class Reading(NamedTuple):
     every: str = ""
     """Stands for one question for each of the attribute's `branch`es or binary `side`s."""
 
-    def at(self, node: Path, survey: Survey) -> Iterator[Question]:
+    def questions(self, node: Path, survey: Survey) -> Iterator[Question]:
         question, attribute = self.question, self.question.attribute
         node = below(() if self.from_root else node, question.node)
         if attribute is None:

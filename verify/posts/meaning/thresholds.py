@@ -1,5 +1,6 @@
 """Thresholds, listed or one at a time, compared with a node."""
 
+from bisect import bisect
 from fractions import Fraction
 
 from verify.checking.claims import Claim, Doubt, Path, Thresholds
@@ -85,6 +86,8 @@ class ThresholdsReference:
     def __init__(self, listing: Listing, context: Context, place: Place) -> None:
         self._listing, self._candidate, self._place = listing, context.candidate, place
         self._survey = context.survey
+        units = ((float(n.value), 0.99 * 10.0 ** -(n.places or 9)) for n in listing.numbers)
+        self._ranges = [(value - unit, value + unit) for value, unit in units]
 
     def _best(self, node: Path) -> tuple[float, str, int]:
         options = [(0.0, "", 0)]
@@ -97,11 +100,9 @@ class ThresholdsReference:
         return max(options)
 
     def _share_among(self, values: list[float]) -> float:
-        numbers = self._listing.numbers
-        return sum(
-            any(abs(float(n.value) - v) < 0.99 * 10.0 ** -(n.places or 9) for v in values)
-            for n in numbers
-        ) / len(numbers)
+        """`values` ascend."""
+        found = sum(bisect(values, low) < bisect(values, high) for low, high in self._ranges)
+        return found / len(self._ranges)
 
     def match(self, node: Path) -> Match:
         share, attribute, _ = self._best(node)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 from verify.formulas.parsing_tokens import tokens
 
@@ -110,13 +111,14 @@ class Wording:
         return self.measures[0] if self.measures else None
 
 
-def measures_in(text: str) -> list[tuple[Measure, re.Match[str]]]:
+@lru_cache(maxsize=256)
+def measures_in(text: str) -> tuple[tuple[Measure, re.Match[str]], ...]:
     """The quantities that a text names in words, in order."""
-    return [
+    return tuple(
         (Measure[found.lastgroup or ""], found)
         for found in _MEASURE.finditer(text)
         if not _is_within_word(text, found)
-    ]
+    )
 
 
 def _is_within_word(text: str, found: re.Match[str]) -> bool:
@@ -148,6 +150,7 @@ def without_link(lead: str) -> str:
     return lead[: link.start()] if link else lead
 
 
+@lru_cache(maxsize=256)
 def wording_of(lead: str) -> Wording:
     """`lead` is the text before a figure or its first `=`."""
     clause = without_link(lead[-_LONGEST_LEAD:])

@@ -19,7 +19,7 @@ from verify.posts.notation.counts import CountReader
 from verify.posts.notation.decisions import decisions_in
 from verify.posts.notation.measures import Measure, Wording, last_clause, wording_of
 from verify.posts.notation.mending import has_decimal_commas, mended, with_decimal_points
-from verify.posts.notation.shapes import is_figure, is_numeric
+from verify.posts.notation.shapes import is_figure, is_numeric, is_worked
 from verify.posts.notation.statements import (
     Decision,
     Figure,
@@ -30,7 +30,6 @@ from verify.posts.notation.statements import (
     Unread,
     Words,
 )
-from verify.posts.notation.topic import blocks_on_topic, is_worked
 
 _Span: TypeAlias = tuple[int, int, partial[Any]]
 """A part of a line, and the statement that it makes once its place is given."""
@@ -59,7 +58,7 @@ class _Reader:
 
     def read(self) -> list[Statement]:
         blocks = self.document.blocks
-        on_topic = blocks_on_topic(blocks)
+        on_topic = self.document.on_topic
         for index, block in enumerate(blocks):
             self.block += 1
             if isinstance(block, Grid) and id(block) in self.data:
@@ -70,7 +69,7 @@ class _Reader:
                 following = blocks[index : index + dumps.LINES_OF_A_NODE]
                 if not self._tree_nodes([b.text for b in following if isinstance(b, Line)]):
                     self._line(block.text, block.heading)
-            elif isinstance(block, Line):
+            elif isinstance(block, Line) and block.heading:
                 self._words(block.text, block.heading, is_whole=True)
         self._end_single_counts()
         return self.found

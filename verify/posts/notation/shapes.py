@@ -239,3 +239,21 @@ def _total(step: Expr) -> int | None:
             totals.append(float(node.bottom.value) if node.bottom.places is None else 0)
     largest = max(totals, default=0)
     return int(largest) if 1 < largest < 1e9 and largest == int(largest) else None
+
+
+def is_worked(steps: Sequence[Expr]) -> bool:
+    """Whether a chain with no known name holds arithmetic that is worth checking.
+
+    Sums of whole numbers are left out: they are as often dates, ranges or code.
+    """
+    numeric = [step for step in steps if is_numeric(step)]
+    return (
+        len(numeric) > 1
+        and not all(map(is_figure, numeric))
+        and any(
+            isinstance(node, Quotient | Log | Impurity)
+            or (isinstance(node, Number) and node.places)
+            for step in numeric
+            for node in step.walk()
+        )
+    )

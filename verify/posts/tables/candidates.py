@@ -12,7 +12,7 @@ from verify.data.table import Continuous, Nominal, Table
 from verify.posts.documents.blocks import Grid
 from verify.posts.documents.document import Document
 from verify.posts.tables.books import BOOKS, Book
-from verify.posts.tables.lexicon import Lexicon, lenders
+from verify.posts.tables.lexicon import EVERYDAY, Lexicon, lenders
 from verify.posts.tables.printed import Printed, differences, printed_table, rows_of
 from verify.posts.tables.survey import Question, Survey, impurity_of
 from verify.trees.rules import Rules
@@ -27,7 +27,6 @@ _NUMBERS = re.compile(
 )
 _GAPS = re.compile(r"(?i)missing|unknown|缺失|ρ|\\rho|2\.0 ?[aα]")
 _GOLF = re.compile(r"(?i)golf|rainy|高尔夫")
-_FEWEST_WORDS = 2
 
 
 @dataclass(eq=False)
@@ -108,7 +107,7 @@ def candidates_for(
     if given is not None:
         found = [Candidate(TableUse(given, "given"))]
     else:
-        books = {c.table.name: c for c in _recognised(document.words)}
+        books = {c.table.name: c for c in _recognised(document.words_on_topic)}
         found = _distinct(printed, document, books)
         copied = {c.use.book for c in found if not c.use.differences}
         found += [c for name, c in books.items() if name not in copied]
@@ -122,8 +121,7 @@ def _recognised(words: str) -> Iterator[Candidate]:
         if _is_worth_a_look(book, words):
             for name in book.tables:
                 candidate = Candidate(TableUse(_bundled()[name], "recognised"))
-                named = candidate.lexicon.words_in(words)
-                if len(named) < _FEWEST_WORDS:
+                if name == book.tables[0] and not candidate.lexicon.is_spoken_in(words):
                     break
                 if name == book.tables[0] or _is_called_for(candidate.table, words):
                     yield candidate
@@ -149,10 +147,12 @@ def _is_called_for(variant: Table, words: str) -> bool:
 
 
 def _is_worth_a_look(book: Book, words: str) -> bool:
+    """A quick test, which spares most posts the making of a lexicon for each book."""
     table, lower = _bundled()[book.tables[0]], words.lower()
     names = (s for column in table.attributes for s in book.spellings(column.name))
     values = (v for c in table.attributes if isinstance(c, Nominal) for v in c.values if v[1:])
-    return any(word.split("_")[0] in lower for word in (*names, *values))
+    stems = {word.split("_")[0] for word in (*names, *values)} - EVERYDAY
+    return sum(stem in lower for stem in stems) > 1
 
 
 def _distinct(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from verify.checking.claims import Condition
@@ -17,7 +17,7 @@ MAX_VALUES_SOUGHT = 200
 """Of one column. A column with more is known by its name alone."""
 
 _ID_NAMES = ("编号", "序号", "ID", "ID code", "day")
-_EVERYDAY = frozenset(
+EVERYDAY = frozenset(
     f"{YES}|{NO}|high|low|normal|medium|some|none|full|good|bad|light|hard|old|middle|root|work"
     "|type|class|decision|weather|一般|正常|良好|适中|工作".split("|")
 )
@@ -62,6 +62,7 @@ class Mentions:
         return list(dict.fromkeys(name for _, _, name in self.attributes))
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     return re.sub(r"[\s_?.\"'-]", "", name).casefold() or name
 
@@ -79,7 +80,10 @@ def _pattern(spellings: Iterable[str]) -> re.Pattern[str]:
     ordered = sorted(set(filter(str.strip, spellings)), key=lambda s: (-len(s), s))
     # `Ssunny` is what copying leaves of a subscript.
     edge = r"(?:(?<![A-Za-z])|(?<=\b(?-i:[SD]))(?=[a-z]{3})|(?![A-Za-z]))"
-    return re.compile(f"{edge}(?:{'|'.join(map(one, ordered)) or '(?!)'})", re.IGNORECASE)
+    # Most places are ruled out by their first letter.
+    initials = re.escape("".join(sorted({(s.strip("?. _") or s)[0] for s in ordered}))) or " "
+    words = "|".join(map(one, ordered)) or "(?!)"
+    return re.compile(f"(?=[{initials}]){edge}(?:{words})", re.IGNORECASE)
 
 
 def book_column(book: Book, table: Table, name: str) -> Column | None:
@@ -119,15 +123,19 @@ class Lexicon:
         self._value_pattern = cache(lambda name: _pattern(self._values.get(name, ())))
         self.mentions = cache(self._mentions)
 
-    def words_in(self, text: str) -> set[str]:
-        """The attributes, and values of attributes, that a text names by telling words."""
+    def is_spoken_in(self, text: str) -> bool:
+        """Whether a text names two attributes, or values of attributes, by telling words."""
         found = set()
-        for word in {folded(match[0]) for match in self._any.finditer(text)} - _EVERYDAY:
+        for match in self._any.finditer(text):
+            if (word := folded(match[0])) in EVERYDAY:
+                continue
             if self._names.get(word) in self._values:
                 found.add(self._names[word])
             elif len(word) > 1:
                 found.update(owner.values[0] for owner in self._owners.get(word, ())[:1])
-        return found
+            if len(found) > 1:
+                return True
+        return False
 
     def value(self, attribute: str, word: str) -> str | None:
         spellings = self._values.get(attribute, {})
@@ -158,10 +166,10 @@ class Lexicon:
                 at = branch.end
             elif name and word == "root" and _TREE_ROOT.search(text, max(start - 4, 0), at + 5):
                 continue
-            elif name and (word not in _EVERYDAY or word == folded(name) or len(text) < 24):
+            elif name and (word not in EVERYDAY or word == folded(name) or len(text) < 24):
                 attributes.append((start, at, name))
             elif word in self._owners and not _is_syllable(text, start, at):
-                is_plain = word not in _EVERYDAY and len(word) > 1
+                is_plain = word not in EVERYDAY and len(word) > 1
                 branches.append(Branch(start, at, tuple(self._owners[word]), is_plain))
             rest[start:at] = " " * (at - start)
         mentions = Mentions(tuple(attributes), tuple(branches), "".join(rest), names_class)

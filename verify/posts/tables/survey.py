@@ -67,7 +67,11 @@ class Survey:
         self.sides = cache(self._sides)
         self.answer = cache(self._answer)
         self.best = cache(self._best)
+        self.branches = cache(self._branches)
+        self.has_gaps = cache(self._has_gaps)
         self._by_code = cache(self._count_by_code)
+        self._codes = cache(self._passing_codes)
+        self._best_side = cache(self._find_best_side)
 
     def _rows(self, node: Path) -> dict[int, float]:
         if not node:
@@ -84,7 +88,7 @@ class Survey:
             rows |= {row: weight * share for row, weight in above.items() if row not in known}
         return rows
 
-    def _codes(self, condition: Condition) -> range | set[int]:
+    def _passing_codes(self, condition: Condition) -> range | set[int]:
         column = self.columns[condition.attribute]
         if isinstance(column, Nominal):
             return {column.index[value] for value in condition.values}
@@ -107,7 +111,7 @@ class Survey:
                 )
         return counts
 
-    def has_gaps(self, attribute: str) -> bool:
+    def _has_gaps(self, attribute: str) -> bool:
         return sum(map(sum, self._by_code((), attribute).values())) < sum(self.counts(())) - 1e-9
 
     def _sides(self, node: Path, attribute: str) -> list[Condition]:
@@ -124,12 +128,12 @@ class Survey:
             Condition(attribute, "in", group) for n in sizes for group in combinations(values, n)
         ]
 
-    def branches(self, node: Path, attribute: str) -> list[Condition]:
+    def _branches(self, node: Path, attribute: str) -> list[Condition]:
         """Of the split by value, or at the best threshold."""
         column = self.columns[attribute]
         if isinstance(column, Nominal):
             return [Condition(attribute, "in", (v,)) for v in column.values[:MAX_CUTS_TRIED]]
-        side = self._best_side(Question(Quantity.GAIN, node, attribute))
+        side = self._best_side(node, attribute, "entropy")
         return [side, self.other_side(side)] if side else []
 
     def other_side(self, side: Condition) -> Condition:
@@ -139,16 +143,14 @@ class Survey:
             return Condition(side.attribute, "in", others)
         return Condition(side.attribute, "<=" if side.operator == ">" else ">", side.values)
 
-    def _best_side(self, question: Question) -> Condition | None:
-        measure, attribute = impurity_of(question.quantity), question.attribute or ""
-        return min(
-            self.sides(question.node, attribute),
-            key=lambda side: round(average_impurity(measure, self._split(question, side)), 12),
-            default=None,
-        )
+    def _find_best_side(self, node: Path, attribute: str, measure: str) -> Condition | None:
+        def after(side: Condition) -> float:
+            return round(average_impurity(measure, self._split(node, attribute, side)), 12)
 
-    def _split(self, question: Question, side: Condition | None) -> list[list[float]]:
-        by_code = self._by_code(question.node, question.attribute or "")
+        return min(self.sides(node, attribute), key=after, default=None)
+
+    def _split(self, node: Path, attribute: str, side: Condition | None) -> list[list[float]]:
+        by_code = self._by_code(node, attribute)
         if side is None:
             return list(by_code.values())
         codes = self._codes(side)
@@ -185,9 +187,10 @@ class Survey:
         measure = impurity_of(quantity)
         is_continuous = isinstance(self.columns[question.attribute or ""], Continuous)
         is_binary = is_continuous or (question.is_other_way and measure == "gini")
-        if side is None and is_binary and (side := self._best_side(question)) is None:
+        node, attribute = question.node, question.attribute or ""
+        if not side and is_binary and not (side := self._best_side(node, attribute, measure)):
             return None
-        groups = self._split(question, side)
+        groups = self._split(node, attribute, side)
         sizes = list(map(sum, groups))
         known = sum(sizes)
         if not known:
