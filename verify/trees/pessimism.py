@@ -9,6 +9,8 @@ from typing import Literal, TypeAlias
 
 from verify.errors import UndecidedError
 from verify.exact import Interval, Rational, exact
+from verify.trees import rough
+from verify.trees.rough import Rough
 
 _BITS = 90
 _PI = Interval(*(Fraction(f"3.141592653589793238462643383279502884{d}") for d in "12"))
@@ -59,6 +61,26 @@ def leaf_estimate(weight: Rational, errors: Rational, confidence: Fraction) -> L
     else:
         formula, bounds = "wilson", _wilson(weight, errors, normal_quantile(confidence))
     return LeafEstimate(weight, errors, formula, bounds)
+
+
+@lru_cache(maxsize=4096)
+def rough_estimate(weight: Rough, errors: Rough, confidence: Fraction) -> Rough:
+    """The estimate at short numbers near these, widened by 32 times their distance.
+
+    Proof. The four formulas agree where they meet, so it is enough to bound their slopes.
+    no-errors: the slope in N is 1 - (1 + x)·e^-x for some x > 0, below 1. all: at most 1. wilson,
+    as (r + z²/2 + z·√(r - r²/N + z²/4)) / (1 + z²/N) with r = e + 1/2 < N: the root is at least
+    z/2, so each slope is at most 2. interpolated: in N at most 2; in e the difference of two
+    estimates that are at most 3/2 + z² + z·√(3/2), which is below 32 as z < 4.8. At N = 0 the
+    estimate is 0, as are its limits with e < N.
+    """
+    dropped = rough.BITS - _BITS
+    near = [max(part.low, 0) >> dropped for part in (weight, errors)]
+    distance = weight.high + errors.high - (sum(near) << dropped)
+    size, wrong = (Fraction(part, 1 << _BITS) for part in near)
+    bounds = leaf_estimate(size, wrong, confidence).bounds
+    low, high = Rough.of(bounds.low).low, Rough.of(bounds.high).high
+    return Rough(low - 32 * distance, high + 32 * distance)
 
 
 def _wilson(weight: Rational, errors: Rational, z: Interval) -> Interval:

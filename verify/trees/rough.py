@@ -22,10 +22,6 @@ class Rough(NamedTuple):
         top, bottom = value.numerator << BITS, value.denominator
         return cls(top // bottom, -(-top // bottom))
 
-    def times(self, other: "Rough") -> "Rough":
-        """For numbers that are not negative."""
-        return Rough(self.low * other.low >> BITS, -(-self.high * other.high >> BITS))
-
     def minus(self, other: "Rough") -> "Rough":
         return Rough(self.low - other.high, self.high - other.low)
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, repeat
 from typing import NamedTuple, TypeAlias
 
 from verify.data.table import GAP, Column, Table
@@ -18,7 +18,7 @@ from verify.errors import LimitError
 from verify.exact import Rational
 from verify.trees import rough
 from verify.trees.measures import Counts, class_totals
-from verify.trees.rough import Rough
+from verify.trees.rough import BITS, Rough
 from verify.trees.splits import Cut, Split, Test, branch_text
 
 MAX_WEIGHT_DIGITS = 20_000
@@ -55,6 +55,10 @@ class Sample:
         self._masks: Sequence[int] | None = None
         self._splits: dict[Test, Split] = {}
         self._rough_shares: dict[Test, list[Rough]] = {}
+        self._first_division: tuple[Test, tuple[Sample, ...]] | None = None
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_first_division": None}  # it leads to every sample below
 
     @classmethod
     def of(cls, table: Table, rows: Sequence[int] | None = None) -> "Sample":
@@ -106,19 +110,24 @@ class Sample:
     @cached_property
     def rough_counts(self) -> list[Rough]:
         """Bounds on `counts`, which no number of digits stands in the way of."""
-        if not self.shared:
+        if not self.shared or "counts" in vars(self):
             return list(map(Rough.of, self.counts))
-        labels = self.table.target.codes
-        parts: list[list[Rough]] = [[] for _ in self._no_counts()]
-        for row, weight in zip(self.rows, self._rough_weights(), strict=True):
-            parts[labels[row]].append(weight)
-        return list(map(rough.total, parts))
+        labels, classes = self.table.target.codes, len(self.table.target.values)
+        lows, highs = [0] * classes, [0] * classes
+        for row, low, high in zip(self.rows, *self._rough_weights(), strict=True):
+            label = labels[row]
+            lows[label] += low
+            highs[label] += high
+        return list(map(Rough, lows, highs))
 
     def rough_shares(self, test: Test) -> list[Rough]:
         """Bounds on each branch's share of the known weight."""
+        if test in self._splits:
+            return list(map(Rough.of, self._splits[test].shares))
         if test not in self._rough_shares:
-            weight = self._rough_weights().__getitem__
-            sizes = [rough.total(map(weight, places)) for places in self._places(test)[:-1]]
+            low, high = (ends.__getitem__ for ends in self._rough_weights())
+            parts = self._places(test)[:-1]
+            sizes = [Rough(sum(map(low, places)), sum(map(high, places))) for places in parts]
             self._rough_shares[test] = rough.shares(sizes)
         return self._rough_shares[test]
 
@@ -164,8 +173,15 @@ class Sample:
             table.append([tuple(sorted(terms.items())) for terms in sums])
         return table
 
+    def surely_level(self, classes: Iterable[bool]) -> bool:
+        """Whether the marked classes have the same terms, and so the same weight."""
+        (terms,) = self.terms()
+        return len(set(compress(terms, classes))) == 1
+
     def divide(self, test: Test) -> tuple["Sample", ...]:
         """The children. A row with a gap goes down every branch, by the known rows' shares."""
+        if self._first_division and self._first_division[0] == test:
+            return self._first_division[1]
         *branches, unrouted = self._places(test)
         masks = self._masks
         if unrouted:
@@ -178,6 +194,7 @@ class Sample:
             if unrouted and places:
                 places, sharing = sorted(places + unrouted), (*sharing, step)
             children.append(self._select(places, step, sharing, masks))
+        self._first_division = self._first_division or (test, tuple(children))
         return tuple(children)
 
     def _places(self, test: Test) -> list[list[int]]:
@@ -239,11 +256,16 @@ class Sample:
             return list(factors), denominator
         return [w * f for w, f in zip(self.root_weights, factors, strict=True)], denominator
 
-    def _rough_weights(self) -> list[Rough]:
-        factors = map(self._rough_factors.__getitem__, self._masks or [0] * len(self.rows))
-        if self.root_weights is None:
-            return list(factors)
-        return [Rough.of(w).times(f) for w, f in zip(self.root_weights, factors, strict=True)]
+    def _rough_weights(self) -> tuple[list[int], list[int]]:
+        """Each row's lower bound, and its upper."""
+        masks = self._masks or [0] * len(self.rows)
+        lows, highs = ([*map(ends.__getitem__, masks)] for ends in self._rough_factors)
+        if weights := self.root_weights:
+            lows = [n * w.numerator // w.denominator for n, w in zip(lows, weights, strict=True)]
+            highs = [
+                -(-n * w.numerator // w.denominator) for n, w in zip(highs, weights, strict=True)
+            ]
+        return lows, highs
 
     @cached_property
     def _factors(self) -> tuple[dict[int, int], int]:
@@ -258,13 +280,17 @@ class Sample:
         return {m: above[m & ~bit] * (top if m & bit else bottom) for m in masks}, denominator
 
     @cached_property
-    def _rough_factors(self) -> dict[int, Rough]:
-        """By mask: bounds on the product of its shares."""
+    def _rough_factors(self) -> tuple[dict[int, int], dict[int, int]]:
+        """By mask: the lower bound on the product of its shares, and the upper."""
         if self._masks is None:
-            return {0: Rough.of(1)}
+            return {0: 1 << BITS}, {0: 1 << BITS}
         bit, (parent, test, branch) = self._last_share_after("_rough_factors")
-        above, share = parent._rough_factors, parent.rough_shares(test)[branch]
-        return {m: above[m ^ bit].times(share) if m & bit else above[m] for m in set(self._masks)}
+        (lows, highs), (low, high) = parent._rough_factors, parent.rough_shares(test)[branch]
+        masks = set(self._masks)
+        return (
+            {m: lows[m ^ bit] * low >> BITS if m & bit else lows[m] for m in masks},
+            {m: -(-highs[m ^ bit] * high >> BITS) if m & bit else highs[m] for m in masks},
+        )
 
     @cached_property
     def _last_share(self) -> tuple[int, _Step]:

@@ -1,17 +1,25 @@
-"""The pruning that a rule set does by itself, on the training rows, after growth."""
+"""The pruning that a rule set does by itself, on the training rows, after growth.
 
-from collections.abc import Iterator
+C4.5's pruning is decided on rough weights where they can tell, so that shared-out rows need not be
+weighed exactly. A step's own figures are exact, and worked out on demand.
+"""
+
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from heapq import heappop, heappush
+from itertools import chain
 from typing import Literal, TypeAlias
 
 from verify.errors import UndecidedError
 from verify.exact import Exact, Interval, Rational, exact
+from verify.trees import rough
 from verify.trees.choosing import majority, weighted_decrease
 from verify.trees.nodes import Node, Position, build
-from verify.trees.pessimism import LeafEstimate, leaf_estimate, point
+from verify.trees.pessimism import LeafEstimate, leaf_estimate, point, rough_estimate
 from verify.trees.pruning import collapse
+from verify.trees.rough import Rough
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Test, branch_text
@@ -27,18 +35,46 @@ class CollapseStep:
     """Top down: training errors of a node of the grown tree as a leaf and as it was grown."""
 
     position: Position
-    as_leaf: Rational
-    as_subtree: Rational
     collapsed: bool
+    _leaves: Set[Position] = field(repr=False)
+    """The nodes that other rules had made leaves before."""
+
+    @property
+    def as_leaf(self) -> Rational:
+        return _errors(self.position.sample)
+
+    @cached_property
+    def as_subtree(self) -> Rational:
+        return _errors_below(self.position, self._leaves)
 
 
 @dataclass(frozen=True)
 class Estimate:
     """The estimated errors of one way to finish a node: the sum over its leaves."""
 
-    leaves: tuple[LeafEstimate, ...]
+    _samples: tuple[Sample, ...] = field(repr=False)
+    _confidence: Fraction
+    roughly: Rough
 
-    @property
+    @classmethod
+    def of(cls, samples: Iterable[Sample], rules: Rules) -> "Estimate":
+        samples = tuple(samples)
+        parts = (
+            rough_estimate(rough.total(counts), rough.beside_largest(counts), rules.confidence)
+            for counts in (sample.rough_counts for sample in samples)
+        )
+        return cls(samples, rules.confidence, rough.total(parts))
+
+    @classmethod
+    def total(cls, parts: list["Estimate"]) -> "Estimate":
+        samples = tuple(chain.from_iterable(part._samples for part in parts))
+        return cls(samples, parts[0]._confidence, rough.total(part.roughly for part in parts))
+
+    @cached_property
+    def leaves(self) -> tuple[LeafEstimate, ...]:
+        return tuple(leaf_estimate(s.weight, _errors(s), self._confidence) for s in self._samples)
+
+    @cached_property
     def bounds(self) -> Interval:
         return sum((leaf.bounds for leaf in self.leaves), point(0))
 
@@ -103,7 +139,7 @@ def trim(grown: Position) -> Trimming:
     return Trimming(grown, tuple(steps), root.nodes(rules))
 
 
-def _inner(root: Position, leaves: set[Position]) -> Iterator[Position]:
+def _inner(root: Position, leaves: Set[Position]) -> Iterator[Position]:
     """Depth first. A node that is added to `leaves` when met is not entered."""
     pending = [root]
     while pending:
@@ -152,15 +188,27 @@ def _errors(sample: Sample) -> Rational:
     return sample.weight - max(sample.counts)
 
 
+def _errors_below(top: Position, leaves: Set[Position]) -> Rational:
+    below = (child for position in _inner(top, leaves) for child in position.children)
+    return sum(_errors(end.sample) for end in below if end in leaves or not end.children)
+
+
 def _collapse(root: Position, leaves: set[Position]) -> Iterator[CollapseStep]:
-    below: dict[Position, Rational] = {}
+    def errors(position: Position) -> Rough:
+        return rough.beside_largest(position.sample.rough_counts)
+
+    below: dict[Position, Rough] = {}
+    earlier = frozenset(leaves)
     for position in reversed(list(_inner(root, leaves))):
-        below[position] = sum(below.get(c, _errors(c.sample)) for c in position.children)
+        below[position] = rough.total(below.get(c) or errors(c) for c in position.children)
     for position in _inner(root, leaves):
-        as_leaf = _errors(position.sample)
-        if collapsed := below[position] >= as_leaf - COLLAPSE_MARGIN:
+        collapsed = below[position].minus(errors(position)).at_least(-COLLAPSE_MARGIN)
+        if collapsed is None:
+            added = _errors_below(position, earlier) - _errors(position.sample)
+            collapsed = added >= -COLLAPSE_MARGIN
+        if collapsed:
             leaves.add(position)
-        yield CollapseStep(position, as_leaf, below[position], collapsed)
+        yield CollapseStep(position, collapsed, earlier)
 
 
 @dataclass(eq=False)
@@ -170,6 +218,8 @@ class _Draft:
     origin: Position
     sample: Sample
     children: list["_Draft"]
+    settled: Estimate | None = None
+    """Of its subtree, once that is pruned."""
 
     @classmethod
     def of(cls, root: Position, leaves: set[Position]) -> "_Draft":
@@ -180,34 +230,37 @@ class _Draft:
                 drafts[position].children.append(drafts[child])
         return drafts[root]
 
-    def spread(self, sample: Sample | None = None) -> Iterator[tuple["_Draft", Sample]]:
-        """This node and all below it, with the rows they hold or would get from `sample`."""
-        pending = [(self, self.sample if sample is None else sample)]
+    def spread(self, sample: Sample) -> Iterator[tuple["_Draft", Sample]]:
+        """This node and all below it, with the rows that they would get from `sample`."""
+        pending = [(self, sample)]
         while pending:
             draft, rows = pending.pop()
             yield draft, rows
             if draft.children:
-                held = [child.sample for child in draft.children]
-                parts = held if sample is None else rows.divide(draft.origin.test)
+                parts = rows.divide(draft.origin.test)
                 pending += reversed(list(zip(draft.children, parts, strict=True)))
 
-    def estimate(self, rules: Rules, sample: Sample | None = None) -> Estimate:
-        ends = (rows for draft, rows in self.spread(sample) if not draft.children)
-        return Estimate(tuple(_as_leaf(rows, rules) for rows in ends))
+    def estimate(self, rules: Rules, sample: Sample) -> Estimate:
+        return Estimate.of((rows for end, rows in self.spread(sample) if not end.children), rules)
 
     def nodes(self, rules: Rules) -> Node:
         def expand(seed: tuple[_Draft, int]) -> tuple[int, Test | None, list[tuple[_Draft, int]]]:
             draft, label = seed
             if draft.sample.rows:
-                label = majority(draft.sample.counts, draft.sample.table, rules)
+                label = _label(draft.sample, rules)
             test = draft.origin.test if draft.children else None
             return label, test, [(child, label) for child in draft.children]
 
         return build((self, self.origin.node.label), expand)
 
 
-def _as_leaf(sample: Sample, rules: Rules) -> LeafEstimate:
-    return leaf_estimate(sample.weight, _errors(sample), rules.confidence)
+def _label(sample: Sample, rules: Rules) -> int:
+    counts = sample.rough_counts
+    least = max(count.low for count in counts)
+    rivals = [count.high >= least for count in counts]
+    if sum(rivals) > 1 and not sample.surely_level(rivals):
+        return majority(sample.counts, sample.table, rules)
+    return majority(tuple(rivals), sample.table, rules)
 
 
 def _prune_by_errors(root: _Draft, rules: Rules) -> Iterator[ErrorStep]:
@@ -215,6 +268,7 @@ def _prune_by_errors(root: _Draft, rules: Rules) -> Iterator[ErrorStep]:
     while pending:
         draft, path, ready = pending.pop()
         if not draft.children:
+            draft.settled = Estimate.of([draft.sample], rules)
             continue
         if not ready:
             pending.append((draft, path, True))
@@ -222,8 +276,9 @@ def _prune_by_errors(root: _Draft, rules: Rules) -> Iterator[ErrorStep]:
                 pending.append((child, (*path, branch_text(draft.origin.test, branch)), False))
             continue
         yield (step := _weigh(draft, path, rules))
+        draft.settled = step.as_subtree
         if step.outcome == "leaf":
-            draft.children = []
+            draft.children, draft.settled = [], step.as_leaf
         elif step.outcome == "raise":
             raised = draft.children[step.heaviest]
             draft.origin, draft.children = raised.origin, raised.children
@@ -233,12 +288,12 @@ def _prune_by_errors(root: _Draft, rules: Rules) -> Iterator[ErrorStep]:
 
 
 def _weigh(draft: _Draft, path: tuple[str, ...], rules: Rules) -> ErrorStep:
-    weights = [child.sample.weight for child in draft.children]
     heaviest = 0
-    for branch, weight in enumerate(weights):
-        if weight >= weights[heaviest] - rules.tolerance:  # the last of equals
-            heaviest = branch
-    leaf, subtree = Estimate((_as_leaf(draft.sample, rules),)), draft.estimate(rules)
+    for branch, child in enumerate(draft.children):
+        if not branch or _no_lighter(child.sample, draft.children[heaviest].sample, rules):
+            heaviest = branch  # the last of equals
+    leaf = Estimate.of([draft.sample], rules)
+    subtree = Estimate.total([child.settled for child in draft.children if child.settled])
     raised = None
     if rules.subtree_raising:
         raised = draft.children[heaviest].estimate(rules, draft.sample)
@@ -250,7 +305,16 @@ def _weigh(draft: _Draft, path: tuple[str, ...], rules: Rules) -> ErrorStep:
     return ErrorStep(draft.origin, path, draft.sample, leaf, subtree, heaviest, raised, outcome)
 
 
+def _no_lighter(one: Sample, other: Sample, rules: Rules) -> bool:
+    excess = rough.total(one.rough_counts).minus(rough.total(other.rough_counts))
+    holds = excess.at_least(-rules.tolerance)
+    return one.weight >= other.weight - rules.tolerance if holds is None else holds
+
+
 def _no_worse(simpler: Estimate, other: Estimate, rules: Rules) -> bool:
+    holds = other.roughly.minus(simpler.roughly).at_least(-PRUNING_MARGIN - rules.tolerance)
+    if holds is not None:
+        return holds
     excess = simpler.bounds - other.bounds - point(PRUNING_MARGIN + rules.tolerance)
     if excess.low <= 0 < excess.high:
         raise UndecidedError("two error estimates differ by the pruning margin to 20 digits")
