@@ -43,7 +43,11 @@ _wrong = partial(Finding, Verdict.WRONG, "split")
 
 
 def decision_at(place: Place, rules: Rules) -> Decision:
-    return narrowed(decide_quickly(place.sample, rules, place.depth, place.used), place, rules)
+    if place.foresight and place.foresight.frame.rules is rules:
+        decision = place.foresight.decision(place.sample, place.depth, place.used)
+    else:
+        decision = decide_quickly(place.sample, rules, place.depth, place.used)
+    return narrowed(decision, place, rules)
 
 
 def narrowed(decision: Decision, place: Place, rules: Rules) -> Decision:
@@ -62,6 +66,8 @@ def twin(split: Split, others: Iterable[Split], sample: Sample) -> Split | None:
     tally = _tally(split)
     alike = [other for other in others if _tally(other) == tally]
     alike.sort(key=lambda other: other.column is not split.column)
+    if alike and alike[0].test == split.test:
+        return alike[0]
     parts = partition(sample, split.test) if alike else None
     return next((other for other in alike if partition(sample, other.test) == parts), None)
 
@@ -214,11 +220,8 @@ def _mixed(split: Split) -> list[Counts]:
     return [counts for counts in split.counts if sum(map(bool, counts)) > 1]
 
 
-def judge_leaf(place: Place, rules: Rules, decision: Decision) -> Finding:
-    winner, sample = decision.winner, place.sample
-    if winner is None:
-        return Finding(Verdict.BEST, "leaf", stop=decision.stop)
-    finding = Finding(
+def early_leaf(winner: Candidate, rules: Rules) -> Finding:
+    return Finding(
         Verdict.WRONG,
         "leaf",
         Reason.EARLY_LEAF,
@@ -226,7 +229,13 @@ def judge_leaf(place: Place, rules: Rules, decision: Decision) -> Finding:
         quantity=score_quantity(rules),
         better_score=winner.score,
     )
-    tight = nudged(rules, sample, 1)
+
+
+def judge_leaf(place: Place, rules: Rules, decision: Decision) -> Finding:
+    winner, sample = decision.winner, place.sample
+    if winner is None:
+        return Finding(Verdict.BEST, "leaf", stop=decision.stop)
+    finding, tight = early_leaf(winner, rules), nudged(rules, sample, 1)
     if not scored_exactly(winner.split, sample):
         if rules.name == "sklearn":  # it stops where the decrease comes out below zero
             tight = replace(tight, min_decrease=max(tight.min_decrease, allowance(sample.root)))

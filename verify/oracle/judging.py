@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from verify.data.table import Continuous
 from verify.errors import LimitError
-from verify.oracle.choices import decision_at, judge_leaf, judge_split, narrowed
+from verify.oracle.choices import decision_at, early_leaf, judge_leaf, judge_split, narrowed
 from verify.oracle.figures import judge_figures, judge_label, judge_threshold
 from verify.oracle.findings import Aspect, Finding, Reason, Verdict
 from verify.oracle.layout import Binding, Layout
@@ -38,8 +38,10 @@ def judge_nodes(
     """
     decisions: dict[int, Decision] = {}
     growth = {}
+    # Pruning explains most early leaves, and whether rounding would do so too is slow to find.
+    hasty = (rules.collapse or rules.error_pruning) and not (rules.min_gain or rules.min_decrease)
     for index in indices:
-        growth[index] = _growth(layout, index, rules, decisions)
+        growth[index] = _growth(layout, index, rules, decisions, hasty)
         if progress:
             progress.advance(1 / len(indices))
     whole: tuple[Finding, ...] = ()
@@ -58,13 +60,17 @@ def judge_nodes(
     return found
 
 
-def _growth(layout: Layout, index: int, rules: Rules, decisions: dict[int, Decision]) -> Finding:
+def _growth(
+    layout: Layout, index: int, rules: Rules, decisions: dict[int, Decision], hasty: bool = False
+) -> Finding:
     binding = layout.binding(index)
     if isinstance(binding, Finding):
         return binding
     place = layout.place(index)
     try:
         decisions[index] = decision = decision_at(place, rules)
+        if binding is None and hasty and decision.winner:
+            return early_leaf(decision.winner, rules)
         if binding is None:
             return judge_leaf(place, rules, decision)
         return judge_split(place, binding.test, rules, decision)
@@ -88,13 +94,13 @@ def _with_pruning(
     try:
         found = after_trimming(layout, rules, growth)
     except LimitError as error:
-        return _in_doubt(growth, str(error)), ()
+        return _in_doubt(_unhurried(layout, rules, growth), str(error)), ()
     if not (rules.collapse or rules.error_pruning) or not _any_wrong(found):
         return found, ()
     if "error_pruning" not in layout.tree.settings or not rules.error_pruning:
         # A tree that is grown rightly and merely left unpruned is not called wrong.
         unpruned = (Finding(Verdict.DEVIATION, "pruning", Reason.NOT_PRUNED),)
-        if not _any_wrong(growth):
+        if not _any_wrong(growth := _unhurried(layout, rules, growth)):
             return growth, unpruned
         if rules.collapse and rules.error_pruning:
             collapsed = after_trimming(layout, replace(rules, error_pruning=False), growth)
@@ -103,6 +109,11 @@ def _with_pruning(
     if rules.error_pruning and rules.subtree_raising and _has_vague_threshold(layout):
         return _in_doubt(found, "digits"), ()
     return found, ()
+
+
+def _unhurried(layout: Layout, rules: Rules, growth: dict[int, Finding]) -> dict[int, Finding]:
+    early = [index for index, finding in growth.items() if finding.reason is Reason.EARLY_LEAF]
+    return growth | {index: _growth(layout, index, rules, {}) for index in early}
 
 
 def _any_wrong(found: dict[int, Finding]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from verify.data.table import GAP, Column, Continuous, Nominal
 from verify.errors import InputError, unknown_name
@@ -15,6 +16,9 @@ from verify.oracle.importers.naming import find_value
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Grouping, Test, branch_text
+
+if TYPE_CHECKING:
+    from verify.trees.bulk.foreseeing import Foresight
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Place:
     used: frozenset[str]
     only: Column | None = None
     """The one attribute that counts here, where the program chose among a hidden few."""
+    foresight: "Foresight | None" = None
+    """What was proved in bulk about the decision here."""
 
 
 class Layout:
@@ -43,6 +49,7 @@ class Layout:
         self.tree, self.root, self.rules = tree, root, rules
         self.shortcut: tuple[Callable[[int], Sample], Callable[[int], int]] | None = None
         """Gives any node's rows and parent without a walk from the root."""
+        self.foresights: dict[int, Foresight] = {}
         self._nodes: dict[int, GivenNode] = {}
         self._samples = {0: root}
         self._ways: dict[int, tuple[int, frozenset[str]]] = {0: (0, frozenset())}
@@ -100,7 +107,7 @@ class Layout:
             self._samples.update(zip(binding.children, parts, strict=True))
 
     def place(self, index: int) -> Place:
-        return Place(self.sample(index), *self._way(index))
+        return Place(self.sample(index), *self._way(index), foresight=self.foresights.get(index))
 
     def _way(self, index: int) -> tuple[int, frozenset[str]]:
         """A node's depth, and the attributes tested above it."""
@@ -223,7 +230,7 @@ def _bind_groups(
     taken = [code for group in groups.values() for code in group]
     if len(set(taken)) < len(taken):
         raise InputError(f"a value of {column.name} is in two branches of one node")
-    lost = sorted(sample.counts_by_code(column).keys() - {GAP, *taken})
+    lost = sorted(set(map(column.codes.__getitem__, sample.rows)) - {GAP, *taken})
     if strangers and lost and set(strangers) <= set(sample.table.target.values):
         return Finding(Verdict.WRONG, "split", Reason.CLASS_COLUMN)
     if strangers and lost:

@@ -7,32 +7,45 @@ from functools import partial
 from typing import TypeAlias
 
 from verify.data.table import GAP
-from verify.oracle.choices import decision_at
 from verify.oracle.figures import impurity
 from verify.oracle.layout import Place
-from verify.trees.nodes import Position, build
+from verify.trees.growing import grow_nodes
+from verify.trees.measures import Counts
+from verify.trees.nodes import Node, Position, build
+from verify.trees.progress import quietly
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Split, Test
 from verify.trees.trimming import trim
 
-Guide: TypeAlias = Callable[[Sample, Split], Test]
+NodeKey: TypeAlias = tuple[tuple[int, ...], Counts]
+Guide: TypeAlias = Callable[[Sample, Test], Test]
 """The test to make at a node, given the rules' own choice."""
 
 
-def node_key(sample: Sample) -> object:
+def node_key(sample: Sample) -> NodeKey:
     return tuple(sample.rows), sample.counts
 
 
 def regrown(place: Place, rules: Rules, guide: Guide | None = None) -> Position:
-    def expand(here: Place) -> tuple[int, Test | None, list[Place]]:
-        if _too_pure(here.sample, rules) or (winner := decision_at(here, rules).winner) is None:
-            return 0, None, []
-        test = guide(here.sample, winner.split) if guide else winner.split.test
-        used = here.used | {test.column.name}
-        return 0, test, [Place(part, here.depth + 1, used) for part in here.sample.divide(test)]
+    def grow(here: Place) -> Node:
+        if not here.sample.rows or _too_pure(here.sample, rules):
+            return Node(0)
+        with quietly():
+            return grow_nodes(here.sample, rules, None, here.depth, here.used)
 
-    grown = build(place, expand)
+    def guided(seed: tuple[Place, Node]) -> tuple[int, Test | None, list[tuple[Place, Node]]]:
+        here, node = seed
+        if node.test is None or guide is None:
+            return 0, None, []
+        test = guide(here.sample, node.test)
+        used, parts = here.used | {test.column.name}, here.sample.divide(test)
+        below = [Place(part, here.depth + 1, used) for part in parts]
+        own = here.sample.divide(node.test)
+        same = test.column is node.test.column and [p.rows for p in parts] == [p.rows for p in own]
+        return 0, test, list(zip(below, node.children if same else map(grow, below), strict=True))
+
+    grown = build((place, grow(place)), guided) if guide else grow(place)
     return Position(trim(Position(grown, rules, place.sample)).nodes, rules, place.sample)
 
 
@@ -43,14 +56,18 @@ def _too_pure(sample: Sample, rules: Rules) -> bool:
     return impurity(sample.counts, rules) * sample.weight <= rules.ccp_alpha * sample.root.weight
 
 
-def guides(rules: Rules, ties: Mapping[object, Split]) -> Iterator[Guide | None]:
+def guides(rules: Rules, ties: Mapping[NodeKey, Split]) -> Iterator[Guide | None]:
     """The ways in which a right program may have grown what it then pruned, the plainest first."""
 
-    def following(sample: Sample, split: Split) -> Test:
-        return ties.get(node_key(sample), split).test
+    tied_rows = {key[0] for key in ties}
 
-    def in_doubles(slack: float, sample: Sample, split: Split) -> Test:
-        test = following(sample, split)
+    def following(sample: Sample, own: Test) -> Test:
+        # The rows come first, as exact weights may be past the limit where no tie was shown.
+        tie = tuple(sample.rows) in tied_rows and ties.get(node_key(sample))
+        return tie.test if tie else own
+
+    def in_doubles(slack: float, sample: Sample, own: Test) -> Test:
+        test = following(sample, own)
         return _lowered(test, sample, slack) if isinstance(test, Cut) else test
 
     yield None

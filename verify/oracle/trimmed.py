@@ -11,7 +11,7 @@ from verify.oracle.choices import decision_at
 from verify.oracle.findings import Finding, Reason, Verdict
 from verify.oracle.given import GivenNode
 from verify.oracle.layout import Binding, Layout, Place
-from verify.oracle.regrowing import guides, node_key, regrown
+from verify.oracle.regrowing import NodeKey, guides, node_key, regrown
 from verify.trees.choosing import weighted_decrease
 from verify.trees.nodes import Position
 from verify.trees.rules import Rules
@@ -64,7 +64,7 @@ def _against_reference(layout: Layout, rules: Rules, growth: Growth) -> dict[int
     return found
 
 
-def _closest(layout: Layout, start: int, rules: Rules, ties: Mapping[object, Split]) -> _Alignment:
+def _closest(layout: Layout, start: int, rules: Rules, ties: Mapping[NodeKey, Split]) -> _Alignment:
     """With the reference that the tree follows furthest."""
     tried = []
     for guide in guides(rules, ties):

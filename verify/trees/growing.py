@@ -27,8 +27,17 @@ class _Bud(NamedTuple):
     """Of the work."""
 
 
-def grow_nodes(sample: Sample, rules: Rules, pick: _Pick | None = None) -> Node:
-    """Grow from `sample`. Where `pick` names a split, it is taken instead of the winner's."""
+def grow_nodes(
+    sample: Sample,
+    rules: Rules,
+    pick: _Pick | None = None,
+    depth: int = 0,
+    used: frozenset[str] = frozenset(),
+) -> Node:
+    """Grow from `sample`, which stands at `depth` below the attributes `used`.
+
+    Where `pick` names a split, it is taken instead of the winner's.
+    """
     table = sample.table
     if not sample.rows:
         raise InputError("there are no training rows to grow a tree from")
@@ -37,21 +46,23 @@ def grow_nodes(sample: Sample, rules: Rules, pick: _Pick | None = None) -> Node:
     if rules.prefer_label is not None:
         table.target.code(rules.prefer_label)
     if pick:
-        return grow_plainly(sample, rules, pick, decide_quickly)
+        return grow_plainly(sample, rules, pick, depth, used, decide_quickly)
     if small.can_grow(sample, rules):
-        return small.grow(sample, rules)
-    if bulk_pays(sample) and bulk_can(sample, rules) and not sample.shared:
+        return small.grow(sample, rules, depth)
+    if bulk_pays(sample) and bulk_can(sample, rules):
         from verify.trees.bulk.growing import grow
 
         with suppress(Unfit):
-            return grow(sample, rules)
-    return grow_plainly(sample, rules)
+            return grow(sample, rules, depth, used)
+    return grow_plainly(sample, rules, None, depth, used)
 
 
 def grow_plainly(
     sample: Sample,
     rules: Rules,
     pick: _Pick | None = None,
+    depth: int = 0,
+    used: frozenset[str] = frozenset(),
     decider: Callable[[Sample, Rules, int, Collection[str]], Decision] = decide,
 ) -> Node:
     progress, splits = Progress(), 0
@@ -66,8 +77,12 @@ def grow_plainly(
             return label, None, []
         check_size(splits := splits + 1, sample)
         test = ((pick and pick(here, decision)) or decision.winner.split).test
-        used, parts = bud.used | {test.column.name}, here.divide(test)
+        above, parts = bud.used | {test.column.name}, here.divide(test)
         each = bud.part / sum(len(part.rows) for part in parts)
-        return label, test, [_Bud(p, label, bud.depth + 1, used, each * len(p.rows)) for p in parts]
+        return (
+            label,
+            test,
+            [_Bud(p, label, bud.depth + 1, above, each * len(p.rows)) for p in parts],
+        )
 
-    return build(_Bud(sample, 0, 0, frozenset(), 1), expand)
+    return build(_Bud(sample, 0, depth, used, 1), expand)

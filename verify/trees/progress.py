@@ -1,7 +1,7 @@
 """How far long work has come. A listener hears only the thread that set it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 _STEPS = 1000
@@ -16,6 +16,11 @@ def reporting(listener: Callable[[int, int], None]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def quietly() -> AbstractContextManager[None]:
+    """For small jobs within a larger one."""
+    return reporting(lambda done, total: None)
 
 
 class Progress:

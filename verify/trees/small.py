@@ -53,8 +53,8 @@ def _row_sets(column: Nominal) -> list[int]:
     return sets
 
 
-def grow(sample: Sample, rules: Rules) -> Node:
-    return _Growth(sample, rules).run()
+def grow(sample: Sample, rules: Rules, depth: int = 0) -> Node:
+    return _Growth(sample, rules).run(depth)
 
 
 class _Growth:
@@ -66,7 +66,7 @@ class _Growth:
         self.error = rounding_error(max(map(len, self.by_value), default=0), len(self.classes))
         self.ratio, self.has_minimum = rules.criterion == "gain-ratio", bool(rules.min_gain)
 
-    def run(self) -> Node:
+    def run(self, depth: int) -> Node:
         classes, rules, labels = self.classes, self.rules, self.table.target.codes
         whole = len(self.sample.rows) == len(labels)
         rows = (1 << len(labels)) - 1 if whole else sum(1 << row for row in self.sample.rows)
@@ -74,7 +74,7 @@ class _Growth:
         tests: dict[int, Grouping] = {}
         top = leaves[:1]
         # Each node is written into its place in its parent's list: a leaf now, any other last.
-        pending = [(rows, 0, list(range(len(self.columns))), top, 0)]
+        pending = [(rows, depth, list(range(len(self.columns))), top, 0)]
         inner = []
         while pending:
             rows, depth, varying, siblings, place = pending.pop()
@@ -83,7 +83,9 @@ class _Growth:
             alone = counts.count(most) == 1
             label = counts.index(most) if alone else majority(counts, self.table, rules)
             siblings[place] = leaves[label]
-            if most == rows.bit_count() or depth == rules.max_depth:
+            if most == rows.bit_count() or (
+                rules.max_depth is not None and depth >= rules.max_depth
+            ):
                 continue
             gains = self._gains(rows, counts, varying)
             if not gains or (winner := self._winner(rows, gains, depth)) is None:

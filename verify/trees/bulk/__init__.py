@@ -12,5 +12,8 @@ goes to `choosing.decide`. Import this package on demand, through `trees.screeni
     ties     proves splits exactly tied, in integers
     contenders  the splits that may win, and the ties among them that are plain
     outlook  what is plain at each node, and the exact decision where nothing is
-    growing, surveying   a whole tree, grown or judged
+    routes   sends rows down tests
+    growing  a whole tree
+    foreseeing  the winners at the nodes of any given tree
+    surveying   whole verdicts on a tree in scikit-learn's arrays
 """

@@ -7,7 +7,7 @@ up to whole units, which total less than 2**52. An entry is loose if it has drif
 A tally is an array whose first axis holds the units of each class, then ROWS, then LOOSE entries.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,6 +15,7 @@ import numpy as np
 
 from verify.trees.bulk.bounds import Array, Bounds, mass
 from verify.trees.bulk.frame import Frame
+from verify.trees.choosing import available
 from verify.trees.estimates import rounding_error
 
 CLASSES, ROWS, LOOSE = slice(None, -2), -2, -1
@@ -44,13 +45,15 @@ class Batch:
     """[column, node]: the column may not be used again. None where the rules bar nothing."""
 
     @classmethod
-    def of(cls, frame: Frame, depth: int = 0, barred: Array | None = None) -> "Batch":
-        """The frame's sample as node 0."""
+    def of(cls, frame: Frame, depth: int = 0, used: Collection[str] = ()) -> "Batch":
+        """The frame's sample as node 0, below the attributes `used`."""
         given = frame.sample.rows
         rows = np.arange(len(given)) if given == range(len(given)) else np.array(given)
         drifts = None if frame.weights is None else np.full(len(rows), 2 * _U * frame.rounded)
-        if barred is None and not frame.rules.reuse_continuous:
-            barred = np.zeros((len(frame.columns), 1), bool)
+        barred = None
+        if not frame.rules.reuse_continuous:
+            allowed = set(available(frame.sample.table, frame.rules, used))
+            barred = np.array([[column not in allowed] for column in frame.columns])
         sizes = np.array([len(rows)])
         return cls(frame, depth, np.zeros(1, np.intp), sizes, rows, frame.weights, drifts, barred)
 
@@ -69,6 +72,11 @@ class Batch:
     @cached_property
     def labels(self) -> Array:
         return self.frame.labels.take(self.rows)
+
+    @property
+    def load(self) -> float:
+        """About its weight, as a measure of the work that is left."""
+        return float(len(self.rows) if self.weights is None else self.weights.sum())
 
     def rows_of(self, node: int) -> list[int]:
         start = self.starts[node]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import compress
 from operator import ne
 from typing import Any
 
@@ -37,6 +38,7 @@ class Contenders:
         self.counts = np.bincount(nodes, minlength=len(self._batch))
         """By node."""
         self._firsts = self.counts.cumsum() - self.counts
+        self._beaten: set[int] = set()
 
     def field(self, part: Callable[[Offers], Array]) -> Array:
         """By contender: the number that `part` takes from its `Offers`."""
@@ -86,6 +88,13 @@ class Contenders:
             winners[node] = self._winner_unweighed(node, sample_of(node))
         return winners
 
+    def tied(self, node: int) -> list[Recipe]:
+        """All the best splits of a node that has got one of `winners`, in their order."""
+        return [self._all_recipes[n] for n in self._numbers(node) if n not in self._beaten]
+
+    def _numbers(self, node: int) -> range:
+        return range(self._firsts[node], self._firsts[node] + self.counts[node])
+
     def _alike(self, among: Array) -> Array:
         """Of these nodes, whose units are exact, those whose contenders have one signature."""
         chosen = np.flatnonzero(among[self.nodes])
@@ -101,7 +110,7 @@ class Contenders:
     def _winner_unweighed(self, node: int, sample: Sample) -> int:
         """Compares sums of shares term by term, as their digits may be past counting."""
         lists, frame = self._lists, self._batch.frame
-        numbers = list(range(self._firsts[node], self._firsts[node] + self.counts[node]))
+        numbers = list(self._numbers(node))
         tables: dict[int, Any] = {}
 
         def alike(ratio: bool) -> bool:
@@ -123,7 +132,8 @@ class Contenders:
             return UNSETTLED
         score = lists.score.at((self.columns[numbers], node))
         close = score.high + frame.tolerance.high >= score.low.max()
-        numbers = [number for number, kept in zip(numbers, close, strict=True) if kept]
+        self._beaten.update(compress(numbers, ~close))
+        numbers = list(compress(numbers, close))
         return numbers[0] if alike(ratio=True) else UNSETTLED
 
 

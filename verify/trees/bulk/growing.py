@@ -1,15 +1,16 @@
 """Growing a whole tree, many nodes at a time."""
 
+from collections.abc import Collection
 from functools import partial
 
 import numpy as np
 
-from verify.trees.bulk.batch import CLASSES, LOOSE, SHARED, Batch
-from verify.trees.bulk.bounds import Array
+from verify.trees.bulk.batch import CLASSES, LOOSE, Batch
 from verify.trees.bulk.contenders import UNSETTLED
 from verify.trees.bulk.frame import Frame
 from verify.trees.bulk.offers import Recipe, make_test
 from verify.trees.bulk.outlook import Outlook, stops_early
+from verify.trees.bulk.routes import Route, follow
 from verify.trees.choosing import majority
 from verify.trees.nodes import Node
 from verify.trees.overgrowth import check_size
@@ -17,19 +18,6 @@ from verify.trees.progress import Progress
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Test
-
-
-class _Route:
-    """A test, and the branch for each of `Frame.codes` that occurs at its node."""
-
-    def __init__(self, test: Test, position: int, first_above: int | None = None) -> None:
-        self.test, self.position, self.fan = test, position, len(test.branch_values())
-        self.gap_branch = SHARED if test.gap_branch is None else test.gap_branch
-        self.first_above, self.branches = 0, []
-        if isinstance(test, Cut):
-            self.first_above = 1 + (test.first_above if first_above is None else first_above)
-        else:
-            self.branches = [0, *(test.branch_of(c) or 0 for c in range(len(test.column.values)))]
 
 
 class _Growth:
@@ -40,23 +28,23 @@ class _Growth:
         self.labels, self.parents = [0], [0]
         self.inner: dict[int, tuple[Test, int]] = {}
         """Each inner node's test and first child."""
-        self._shared = [False]
+        self._shared = [sample.shared]
         """By node: rows were shared out on the way to it."""
         self._samples = {0: sample}
-        self._routes: dict[Recipe, _Route] = {}
+        self._routes: dict[Recipe, Route] = {}
         self._majorities: dict[tuple[int, ...], int] = {}
         weights = sample.root_weights
         self._root_weights = weights and dict(zip(sample.rows, weights, strict=True))
 
-    def run(self) -> Node:
-        root, progress = Batch.of(self.frame), Progress()
-        whole = _weight(root)
+    def run(self, depth: int, used: Collection[str]) -> Node:
+        root, progress = Batch.of(self.frame, depth, used), Progress()
+        whole = root.load
         pending = self._sift(root)
         while pending:
             batch = pending.pop()
             further = self._split(batch)
             check_size(len(self.inner), self.frame.sample)
-            progress.advance((_weight(batch) - sum(map(_weight, further))) / whole)
+            progress.advance((batch.load - sum(piece.load for piece in further)) / whole)
             pending += further
         progress.advance(1)
         return self._nodes()
@@ -78,8 +66,7 @@ class _Growth:
         for node, level in zip(close.tolist(), rivals.T[close].tolist(), strict=True):
             if loose[node]:
                 sample = self._sample(batch, node)
-                (terms,) = sample.terms()
-                if len({terms[code] for code, rival in enumerate(level) if rival}) > 1:
+                if not sample.surely_level(level):
                     labels[node] = majority(sample.counts, sample.table, self.frame.rules)
                     continue
             labels[node] = self._first_of(tuple(level))
@@ -100,40 +87,27 @@ class _Growth:
         for node in np.flatnonzero(~plain & ~outlook.leaf).tolist():
             if winner := outlook.decide(node, sample_of(node)).winner:
                 position = self.frame.sample.table.position(winner.attribute)
-                routes[node], plain[node] = _Route(winner.split.test, position), True
+                routes[node], plain[node] = Route(winner.split.test, position), True
         if not routes:
             return []
         return self._sift(self._divide(batch.select(plain), [routes[n] for n in sorted(routes)]))
 
-    def _route(self, recipe: Recipe) -> _Route:
+    def _route(self, recipe: Recipe) -> Route:
         if recipe not in self._routes:
             test, (position, codes, *_) = make_test(self.frame, recipe), recipe
             between = isinstance(test, Cut) and not test.unbounded
-            self._routes[recipe] = _Route(test, position, codes[1] if between else None)
+            self._routes[recipe] = Route(test, position, codes[1] if between else None)
         return self._routes[recipe]
 
-    def _divide(self, batch: Batch, routes: list[_Route]) -> Batch:
-        def spread(numbers: list[int]) -> Array:
-            return np.array(numbers).repeat(batch.sizes)
-
-        columns, fans = np.array([r.position for r in routes]), np.array([r.fan for r in routes])
-        codes = batch.codes(columns)
-        branches = (codes >= spread([route.first_above for route in routes])).astype(np.intp)
-        if tables := [branch for route in routes for branch in route.branches]:
-            lengths = np.array([len(route.branches) for route in routes])
-            grouped = np.flatnonzero(lengths.repeat(batch.sizes))
-            places = (lengths.cumsum() - lengths).repeat(batch.sizes) + codes
-            branches[grouped] = np.array(tables)[places[grouped]]
-        if not codes.all():
-            branches = np.where(codes, branches, spread([route.gap_branch for route in routes]))
-        sharing = np.minimum.reduceat(branches, batch.starts) == SHARED
+    def _divide(self, batch: Batch, routes: list[Route]) -> Batch:
         first = len(self.parents)
+        below, sharing = follow(batch, routes, first + np.arange(sum(r.fan for r in routes)))
         for node, route, shares in zip(batch.ids.tolist(), routes, sharing.tolist(), strict=True):
             self.inner[node] = route.test, len(self.parents)
             self.parents += [node] * route.fan
             self._shared += [shares or self._shared[node]] * route.fan
         self.labels += [0] * (len(self.parents) - first)
-        return batch.divide(columns, fans, branches, np.arange(first, len(self.parents)))
+        return below
 
     def _sample(self, batch: Batch, index: int) -> Sample:
         """The exact rows of a node. Shares are replayed from the root, and only if asked for."""
@@ -165,9 +139,5 @@ class _Growth:
         return built[0]
 
 
-def _weight(batch: Batch) -> float:
-    return float(len(batch.rows) if batch.weights is None else batch.weights.sum())
-
-
-def grow(sample: Sample, rules: Rules) -> Node:
-    return _Growth(sample, rules).run()
+def grow(sample: Sample, rules: Rules, depth: int = 0, used: Collection[str] = ()) -> Node:
+    return _Growth(sample, rules).run(depth, used)

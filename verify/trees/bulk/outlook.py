@@ -12,7 +12,7 @@ from verify.trees.bulk.frame import Frame
 from verify.trees.bulk.offers import Recipe, make_test
 from verify.trees.bulk.scores import Shortlists
 from verify.trees.candidates import candidate_splits
-from verify.trees.choosing import Decision, available, counts_in_mean, decide
+from verify.trees.choosing import Decision, Stop, counts_in_mean, decide
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Split
@@ -102,6 +102,12 @@ class Outlook:
             stops |= removed.below(frame.weight(rules.min_decrease * frame.sample.root.weight))
         return stops
 
+    def why_leaf(self, node: int) -> Stop:
+        """For a `leaf` that does not stop early."""
+        if self._running[:, node].any():
+            return Stop.NO_GAIN
+        return Stop.NO_MEAN if self.lists.offered[:, node].any() else Stop.NO_CANDIDATE
+
     def decide(self, node: int, sample: Sample, complete: bool = False) -> Decision:
         """The exact decision, from the splits that the bounds leave. Unless it is to be
         `complete`, its candidates may lack columns that cannot win."""
@@ -130,6 +136,4 @@ class Outlook:
 
 def decide_alone(sample: Sample, rules: Rules, depth: int, used: Collection[str]) -> Decision:
     """The complete decision at one node that does not stop early."""
-    allowed = set(available(sample.table, rules, used))
-    barred = np.array([[column not in allowed] for column in sample.table.attributes])
-    return Outlook(Batch.of(Frame(sample, rules), depth, barred)).decide(0, sample, complete=True)
+    return Outlook(Batch.of(Frame(sample, rules), depth, used)).decide(0, sample, complete=True)

@@ -94,8 +94,8 @@ def _by_sorting(batch: Batch, columns: Array, sweep: Sweep) -> tuple[Array, Arra
     codes, carried = _sort(batch, columns)
     ends = np.empty(codes.shape, bool)
     np.not_equal(codes[:, :-1], codes[:, 1:], out=ends[:, :-1])
-    for place in np.flatnonzero(frame.crowded[columns]).tolist():
-        ends[place, :-1] = frame.apart(frame.held[columns[place]].take(codes[place]))
+    for own in np.flatnonzero(frame.crowded[columns]).tolist():
+        ends[own, :-1] = frame.apart(frame.held[columns[own]].take(codes[own]))
     if frame.continuous[columns[0]] and sweep.applies and 8 * np.count_nonzero(ends) > ends.size:
         sweep.thin(ends, carried, codes == 0)
     ends[:, batch.starts + batch.sizes - 1] = True

@@ -40,7 +40,7 @@ class Shortlists:
         shape = len(batch.frame.columns), len(batch)
         self.offers: list[Offers] = []
         """Among them, in order, all the best splits of each column that is not `unsure`; under a
-        tolerance, at least the first."""
+        tolerance, the one that ends in the lead and its later equals."""
         self.offered, self.unsure = np.zeros(shape, bool), np.zeros(shape, bool)
         self.gain = Bounds(np.full(shape, np.inf), np.full(shape, -np.inf))
         self.score = Bounds(np.full(shape, np.inf), np.full(shape, -np.inf))
@@ -105,7 +105,8 @@ class Shortlists:
 
 def _keep_leaders(batch: Batch, segments: Array, key: Bounds, sure: Array, contends: Array) -> None:
     """At a large node, neighbouring cuts often score within the tolerance of each other. Follow
-    the lead as `choosing` does and, if every step is sure, let only the last leader contend."""
+    the lead as `choosing` does and, if every step is sure, let only the last leader contend, with
+    any later cut that may equal it."""
     tolerance = batch.frame.tolerance
     close, counts = np.unique(segments[contends], return_counts=True)
     for segment in close[(counts > 1) & (batch.sizes[close % len(batch)] > _LARGE_NODE)]:
@@ -120,7 +121,8 @@ def _keep_leaders(batch: Batch, segments: Array, key: Bounds, sure: Array, conte
             elif highs[place] > lows[leader] + tolerance.low:
                 break
         else:
-            contends[places] = places == places[leader]
+            level = (key.high[places] >= lows[leader]) & (key.low[places] <= highs[leader])
+            contends[places] = level & (places >= places[leader])
 
 
 def _admissible(batch: Batch, offers: Offers, continuous: bool) -> Truth:
