@@ -53,3 +53,32 @@ def test_arrays_tables_and_rows_without_a_class():
 def test_a_missing_column(saved):
     with pytest.raises(InputError, match="no column 'size'"):
         load_cases(saved("code,y\n1,p\n"), LIKE)
+
+
+@pytest.mark.parametrize(
+    ("table", "cell", "message"),
+    [
+        ("x,y\n0.5,p\n0.9,q\n", "55%", "runs from 0.5 to 0.9"),
+        ("x,y\n50%,p\n90%,q\n", "5K", "without “K”"),
+        ("x;y\n2.100,00;p\n900,50;q\n", "2.500", "write 2500 or 2.5000"),
+        ("x,y\n1.5,p\n2.5,q\n", "2,500", "write 2500 or 2.5000"),
+        ("x,class\nsunny,p\nrain,q\n", "Sunny", "Did you mean 'sunny'"),
+        ("x,y\n1,p\n2,q\n", [1, 2], "one row at a time"),
+    ],
+)
+def test_a_cell_that_can_be_meant_two_ways(read, table, cell, message):
+    with pytest.raises(InputError, match=message):
+        make_case({"x": cell}, read(table))
+
+
+@pytest.mark.parametrize(
+    ("table", "cell", "value"),
+    [
+        ("x,y\n50%,p\n90%,q\n", "55%", 55),
+        ("x,y\n50,p\n90,q\n", "$55", 55),
+        ("x;y\n2,5;p\n0,5;q\n", 2.125, Fraction(17, 8)),
+        ("x;y\n2,5;p\n0,5;q\n", "2.5000", Fraction(5, 2)),
+    ],
+)
+def test_a_cell_that_is_clear(read, table, cell, value):
+    assert make_case({"x": cell}, read(table)).cells["x"] == value

@@ -1,14 +1,16 @@
 """Rows to classify, read with the columns of the table that a tree was grown on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from verify.data import numerals
 from verify.data.building import weights_of
 from verify.data.cells import cell_text
 from verify.data.columns import ColumnReader
 from verify.data.draft import Draft
 from verify.data.memory import draft_of_memory
 from verify.data.options import Options
+from verify.data.reading import Note
 from verify.data.table import Case, Column, Continuous, RowCells, Table, cell_at
 from verify.errors import InputError
 
@@ -25,8 +27,40 @@ def make_case(cells: Mapping[str, object] | Sequence[object] | Any, like: Table)
         raise InputError(f"a row is a dict, or one value for each of: {', '.join(names)}")
     else:
         given = dict(zip(names, cells, strict=True))
+    for column in like.attributes:
+        _refuse_if_unclear(given.get(column.name), column, like)
     row = {name: [cell_text(given.get(name))] for name in (*names, like.target.name)}
     return cases_of(draft_of_memory(row, None, Options()), like, Options())[0]
+
+
+def _refuse_if_unclear(cell: object, column: Column, like: Table) -> None:
+    """One typed cell has no neighbours to show how it is meant."""
+    if hasattr(cell, "__len__") and not isinstance(cell, str):
+        raise InputError("give one row at a time; evaluate takes a whole table")
+    if not isinstance(cell, str):
+        return
+    if isinstance(column, Continuous):
+        numeral = numerals.split_unit(cell.strip())[0]
+        foreign = "," in numeral or ("." in numeral and like.reading.decimal == ",")
+        if foreign and numerals.marks_that_fit(numeral) == ".,":
+            whole, decimal = numeral.replace(",", "").replace(".", ""), numeral.replace(",", ".")
+            raise InputError(f"{column.name}: {cell!r} is unclear; write {whole} or {decimal}0")
+    elif cell not in column.index:
+        alike = [value for value in column.values if value.casefold() == cell.casefold()]
+        if alike:
+            raise InputError(f"{column.name} has no value {cell!r}. Did you mean {alike[0]!r}?")
+
+
+def _refuse_other_units(notes: Iterable[Note], like: Table) -> None:
+    """55% may be the table's 55 or its 0.55, and 125K its 125 or its 125000."""
+    for note in notes:
+        if note.kind == "unit" and note not in like.reading.notes:
+            column, unit = like.column(note.column), note.examples[0]
+            if unit not in numerals.CURRENCY and column.values:
+                raise InputError(
+                    f"{column.name} is read without “{unit}”, and runs from {column.text(0)} to "
+                    f"{column.text(len(column.values) - 1)}; write its values on that scale"
+                )
 
 
 def cases_of(draft: Draft, like: Table, options: Options) -> tuple[Case, ...]:
@@ -38,6 +72,7 @@ def cases_of(draft: Draft, like: Table, options: Options) -> tuple[Case, ...]:
             columns.append(reader.continuous(found[model.name]))
         else:
             columns.append(reader.nominal(found[model.name], keep=model.values))
+    _refuse_other_units(reader.notes, like)
     labels = ids = None
     if like.target.name in found:
         labels = reader.nominal(found[like.target.name], keep=like.target.values)

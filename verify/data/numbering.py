@@ -12,6 +12,8 @@ _ID_NAME = re.compile(
 _LEADING_ID_NAME = re.compile(
     r"(row|sample|record|case|s|sr|lfd)?\.? ?_?n[or]\.?|[#№]|[rt]id|idx|rownames?|s/n|行号|学号"
 )
+_OWNED_ID_NAME = re.compile(r".+(?:[ _-](?i:id|n[or]\.?)|(?<=[^\W_A-Z])I[Dd]|编号|序号)|[学工]号")
+"""Student ID, PassengerId, 客户编号: an id only if no two rows share it."""
 _COUNTER_NAME = re.compile(
     r"index|row|number|num|n°|nummer|day|example|sample|instance|record|case|item|.*[ _]id"
     r"|样本|样例|实例|记录|日期|天|索引"
@@ -33,7 +35,11 @@ def row_number_columns(draft: Draft, among: Sequence[Column]) -> list[Column]:
         if column.name in draft.typed and not isinstance(column, Continuous):
             continue  # declared as categories, one for each row, on purpose
         name, leading = column.name.casefold(), column is draft.columns[len(named + unnamed)]
-        if _ID_NAME.fullmatch(name) or (leading and _LEADING_ID_NAME.fullmatch(name)):
+        if (
+            _ID_NAME.fullmatch(name)
+            or (leading and _LEADING_ID_NAME.fullmatch(name))
+            or (_OWNED_ID_NAME.fullmatch(column.name) and _all_differ(column))
+        ):
             named += [column] * _could_be_ids(column)
         elif not leading:
             continue
@@ -57,6 +63,10 @@ def as_ids(column: Nominal) -> Nominal | None:
     return (
         Nominal(column.name, values, column.codes) if len({*values}) == len(column.codes) else None
     )
+
+
+def _all_differ(column: Column) -> bool:
+    return len(column.values) == len(column.codes) >= _FEW_ROWS
 
 
 def _could_be_ids(column: Column) -> bool:

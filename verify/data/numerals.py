@@ -14,10 +14,10 @@ Number = Decimal | Fraction
 
 _PLAIN = re.compile(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?")
 _FRACTION = re.compile(r"(?:-|\d+\+)?\d+/0*[1-9]\d*")
-_CURRENCY = "$€£¥₹"
+CURRENCY = "$€£¥₹"
 _WITH_UNIT = re.compile(
-    rf"([-+]?)([{_CURRENCY}]?) ?([-+]?[\d.,]*\d(?:[ ']\d{{3}}(?:[.,]\d+)?)*) ?"
-    rf"([{_CURRENCY}%‰]|°?[^\W\d_]{{0,5}}(?:/[^\W\d_]{{1,3}})?)"
+    rf"([-+]?)([{CURRENCY}]?) ?([-+]?[\d.,]*\d(?:[ ']\d{{3}}(?:[.,]\d+)?)*) ?"
+    rf"([{CURRENCY}%‰]|°?[^\W\d_]{{0,5}}(?:/[^\W\d_]{{1,3}})?)"
 )
 _WRITTEN = {
     mark: re.compile(
