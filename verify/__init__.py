@@ -8,13 +8,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from verify.data.loading import load
     from verify.errors import InputError, LimitError, UndecidedError, VerifyError
     from verify.exact import Exact
     from verify.face.checking import check
     from verify.face.deriving import derive
     from verify.face.growing import grow
     from verify.face.judging import judge
+    from verify.face.loading import load
     from verify.trees.measures import entropy, gain, gain_ratio, gini, gini_index, split_info
 
 __version__ = "0.1.0"
@@ -39,13 +39,13 @@ __all__ = [
 ]
 
 _HOMES = {
-    "data.loading": ["load"],
     "errors": ["InputError", "LimitError", "UndecidedError", "VerifyError"],
     "exact": ["Exact"],
     "face.checking": ["check"],
     "face.deriving": ["derive"],
     "face.growing": ["grow"],
     "face.judging": ["judge"],
+    "face.loading": ["load"],
     "trees.measures": ["entropy", "gain", "gain_ratio", "gini", "gini_index", "split_info"],
 }
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from verify.checking.checker import check_source
 from verify.checking.findings import Audit
-from verify.data.loading import load
 from verify.data.table import Table
 from verify.errors import unknown_name
+from verify.face.loading import load
 from verify.reports.checking.records import Finding, finding_records
 
 FORMATS = {

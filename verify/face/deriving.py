@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from verify.data.loading import load, load_cases, make_case
+from verify.data.loading import load_cases, make_case
 from verify.data.table import Case, Table
 from verify.derivation.building import derive_steps
 from verify.derivation.holdout import held_out
@@ -17,6 +17,7 @@ from verify.derivation.steps import Steps
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
 from verify.face.growing import grow
+from verify.face.loading import load
 from verify.formulas.syntax import Base
 from verify.reports.derivation import html
 from verify.reports.derivation.chapter import chapter
@@ -118,7 +119,9 @@ def derive(
     else:
         apart = set(rows)
         train = [table.row_id(row) for row in range(len(table)) if row not in apart]
-        tree = grow(table, rules or "id3", train=train if rows else None, **overrides)
+        tree = grow(
+            table, "id3" if rules is None else rules, train=train if rows else None, **overrides
+        )
     if prune is not None:
         if tree.pruning:
             raise InputError("this tree is pruned already")

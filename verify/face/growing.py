@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import verify.face.display  # noqa: F401  (lets trees show themselves)
-from verify.data.loading import load
+from verify.face.loading import load
 from verify.trees.growing import grow_nodes
 from verify.trees.preparing import root_sample
 from verify.trees.rules import Rules, rule_set

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from verify.data.loading import load
 from verify.data.table import Table
 from verify.errors import InputError
-from verify.oracle.fitted import as_numbers, check_weka_weight, fitted_root
+from verify.face.loading import load
+from verify.oracle.fitted import as_numbers, check_weka_weight, fitted_roots
 from verify.oracle.given import GivenTree
 from verify.oracle.importers import read_tree
 from verify.oracle.importers.estimators import is_estimator
@@ -69,11 +69,15 @@ def judge_given(
 ) -> Judgement:
     chosen = settle_rules(given, rules, overrides)
     if given.source == "sklearn":
-        root = fitted_root(given, table, chosen)
+        root, *others = fitted_roots(given, table, chosen)
     else:
-        root = root_sample(table, chosen, None if train is None else table.rows(train))
-    if given.source == "weka":
-        check_weka_weight(given, root)
+        root, others = root_sample(table, chosen, None if train is None else table.rows(train)), []
     if not root.rows:
         raise InputError("there are no training rows to judge the tree on")
-    return judge_tree(given, root, chosen, strict=strict, pruned=pruned)
+    if given.source == "weka":
+        check_weka_weight(given, root)
+    judgement = judge_tree(given, root, chosen, strict=strict, pruned=pruned)
+    for other in others if judgement.failures else ():
+        second = judge_tree(given, other, chosen, strict=strict, pruned=pruned)
+        judgement = min(judgement, second, key=lambda found: len(found.failures))
+    return judgement

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Any, Literal, get_args, get_origin
 
+from verify.data.options import Options
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
 
@@ -165,12 +166,16 @@ def rule_set(base: str | Rules = "id3", /, **overrides: object) -> Rules:
     Fraction(3, 2)
     """
     if not isinstance(base, Rules):
+        if not isinstance(base, str):
+            raise InputError("the rules are given by name; for X and y, pass verify.load(X, y)")
         if base not in RULE_SETS:
             raise unknown_name("rule set", base, RULE_SETS)
         base = RULE_SETS[base]
     if not overrides:
         return base
     for name in overrides:
+        if name in Options.__dataclass_fields__:
+            raise InputError(f"{name} is an option of the table: give it to verify.load")
         if name not in _KINDS:
             raise unknown_name("rule", name, _KINDS)
     return replace(base, **{name: _read(name, _KINDS[name], v) for name, v in overrides.items()})
