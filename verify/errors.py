@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+_MOST_LISTED = 60
+
 
 class VerifyError(Exception):
     """The job could not be done. The message names the cause."""
@@ -25,7 +27,13 @@ def unknown_name(kind: str, given: object, choices: Iterable[str]) -> InputError
 
     names = list(choices)
     by_folded = {name.casefold(): name for name in names}
-    near = get_close_matches(str(given).casefold()[:200], by_folded, n=1, cutoff=0.5)
+    folded = str(given).casefold()[:200]
+    near = (
+        get_close_matches(folded, by_folded, n=1, cutoff=0.8)
+        or [word for word in folded.replace("_", " ").split() if word in by_folded]
+        or get_close_matches(folded, by_folded, n=1, cutoff=0.5)
+    )
     hint = f" Did you mean {by_folded[near[0]]!r}?" if near else ""
-    listed = ", ".join(names[:30]) + (f" and {len(names) - 30} more" if len(names) > 30 else "")
+    more = len(names) - _MOST_LISTED
+    listed = ", ".join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
     return InputError(f"unknown {kind} {given!r}.{hint} Choose from: {listed or '(none)'}")

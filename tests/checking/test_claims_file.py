@@ -16,6 +16,7 @@ EXAMPLES = Path(__file__).parents[2] / "worked_examples"
     [
         ('attribute = "色择", gain = 0.1', "Did you mean '色泽'. Choose from: 色泽, 根蒂"),
         ("gains = 0.1", "Did you mean 'gain'"),
+        ("information_gain = 0.1", "Did you mean 'gain'"),
         ("gain = 0.1", "needs an attribute. Choose from: 色泽"),
         ('node = "色泽=红", entropy = 1', "Choose from: 青绿, 乌黑, 浅白"),
         ('node = "颜色=红", entropy = 1', "unknown attribute '颜色'"),
@@ -53,6 +54,7 @@ def test_all_mistakes_are_reported_at_once():
         ("version = 1\nclaims = [{ line = 1， entropy = 1 }]", "fullwidth comma"),
         ("version = 1\ndata = “weather”", "left double quotation mark"),
         ("version =\u00a01", "no-break space"),
+        ("version = 1\nclaims = [{ entropy = .94 }]", "leading zero"),
         ('version = "1"\nclaims = [{ entropy = 1 }]', "needs a table"),
         ('version = 1\ndata = "wether"\nclaims = [{ entropy = 1 }]', "weather"),
         ('version = 1\nrules = "c4.5"\nclaims = [{ entropy = 1 }]', "Did you mean 'c45'"),

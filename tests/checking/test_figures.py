@@ -259,3 +259,30 @@ def test_an_undefined_quantity_is_unchecked():
 
 def test_nothing_checked_is_not_ok():
     assert not report('unchecked = "a formula"').ok
+
+
+def test_a_unit_does_not_hide_a_figure():
+    assert wrong('entropy = "0.9 bits"', 'entropy = "0.5 bits"') == [("0.5", "1.0")]
+
+
+def test_gini_without_its_one():
+    assert "complement" in result("gini = 0.502").codes  # (8² + 9²) / 17²
+
+
+def test_a_branch_without_its_share_of_the_gaps():
+    # Of the rows with 纹理 known, 清晰 has 6 good and 1 bad.
+    for claim in ("entropy = 0.592", "counts = [6, 1]"):
+        finding = result(f'node = "纹理=清晰", {claim}', data="watermelon-2.0a")
+        assert finding.codes[0] == "known-rows-only"
+
+
+@pytest.mark.parametrize(
+    ("attribute", "printed", "changes"), [("含糖率", 0.3, True), ("密度", 0.6, False)]
+)
+def test_a_wrong_threshold_changes_the_tree_if_its_attribute_wins(attribute, printed, changes):
+    finding = result(
+        f'attribute = "{attribute}", best_threshold = {printed}',
+        data="watermelon-3.0",
+        top='read = { ignore = "纹理" }',
+    )
+    assert (finding.verdict, finding.changes_tree) == ("wrong", changes)

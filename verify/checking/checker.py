@@ -7,9 +7,9 @@ from verify.checking import statements, tree_statements
 from verify.checking.calculations import check_calculation, unchecked
 from verify.checking.claims import Claim, Doubt, Source
 from verify.checking.effects import Rankings
-from verify.checking.findings import Audit, Finding, Verdict
+from verify.checking.findings import Audit, Cause, Finding, Verdict, Why
 from verify.checking.ledger import Ledger
-from verify.checking.locating import Locator
+from verify.checking.locating import Locator, Spot, without_gaps
 from verify.checking.problems import group_problems
 from verify.checking.stages import Stages
 from verify.checking.truth import Truths
@@ -67,10 +67,7 @@ class _Checker:
         spot = self.locator.spot(claim.setting, claim.node)
         match claim:
             case said.Counts():
-                # Counts in doubt must not be taken for the cause of anything.
-                return [
-                    statements.check_counts(claim, spot, Ledger() if claim.doubt else self.ledger)
-                ]
+                return [self._check_counts(claim, spot)]
             case said.Rows():
                 return [statements.check_rows(claim, spot)]
             case said.Values():
@@ -83,6 +80,15 @@ class _Checker:
                 return [statements.check_label(claim, spot)]
         assert isinstance(claim, said.Choice)
         return [statements.check_choice(claim, spot, self.locator)]
+
+    def _check_counts(self, claim: said.Counts, spot: Spot) -> Finding:
+        # Counts in doubt must not be taken for the cause of anything.
+        finding = statements.check_counts(claim, spot, Ledger() if claim.doubt else self.ledger)
+        if finding.wrong and (node := without_gaps(claim.node)):
+            known = self.locator.spot(claim.setting, node)
+            if not statements.check_counts(claim, known, Ledger()).wrong:
+                return replace(finding, causes=(Cause(Why.KNOWN_ONLY),))
+        return finding
 
 
 def _unchecked(claim: Claim, doubt: Doubt) -> Finding:

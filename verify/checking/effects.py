@@ -8,8 +8,10 @@ from verify.checking.findings import Cause, Effect, Finding, Why
 from verify.checking.ledger import Belief, Ledger
 from verify.checking.locating import Locator, Spot
 from verify.checking.truth import CRITERION_OF, Truth, ranking_rules
+from verify.data.table import GAP
 from verify.exact import Exact, in_base
 from verify.trees.choosing import all_best
+from verify.trees.quantities import Quantity
 from verify.trees.splits import Cut, Test, branch_text
 from verify.trees.working import IN_BITS
 
@@ -23,6 +25,9 @@ class Rankings:
             if truth.subject.quantity in CRITERION_OF:
                 groups.setdefault((truth.spot, truth.subject.quantity), []).append((truth, belief))
         self.effects: dict[Finding, Effect] = {}
+        for truth, belief in ledger.results:
+            if truth.subject.quantity is Quantity.THRESHOLD and belief.finding.wrong:
+                self.effects |= _moved_cut(truth, belief, locator)
         self._leaders: dict[Spot, dict[str, list[Finding]]] = {}
         for scores in groups.values():
             errors = [belief.finding for _, belief in scores if belief.finding.wrong]
@@ -72,6 +77,21 @@ class Rankings:
         follows = tuple(reversed(first.values()))
         causes = (Cause(Why.FOLLOWS),) if finding.wrong else ()
         return replace(finding, follows=follows, causes=causes)
+
+
+def _moved_cut(truth: Truth, belief: Belief, locator: Locator) -> dict[Finding, Effect]:
+    """A wrong best threshold of the winning attribute changes the split, if rows change sides."""
+    spot, split = truth.spot, truth.split
+    if split is None or not isinstance(cut := split.test, Cut) or truth.subject.threshold:
+        return {}
+    decision = locator.decision(spot, truth.subject.setting.rules)
+    values = (cut.column.values[c] for c in spot.sample.counts_by_code(cut.column) if c != GAP)
+    moved = any((belief.value >= value) != (cut.threshold >= value) for value in values)
+    if not moved or all(best.attribute != cut.column.name for best in decision.tied):
+        return {}
+    printed = f"{cut.column.name}≤{belief.finding.printed}"
+    effect = Effect(spot.path, Quantity.THRESHOLD, (printed,), (branch_text(cut, 0),))
+    return {belief.finding: effect}
 
 
 def _names(tests: list[Test]) -> Iterator[str]:

@@ -42,6 +42,8 @@ class Why(StrEnum):
     LOG_BASE = "log-base"
     UNWEIGHTED = "unweighted"
     FORGOT_RHO = "forgotten-rho"
+    KNOWN_ONLY = "known-rows-only"
+    COMPLEMENT = "complement"
     CONVENTION = "other-convention"
     ROOT_IMPURITY = "root-impurity"
     OTHER_NODE = "wrong-node"

@@ -7,7 +7,7 @@ from itertools import islice, permutations, product
 from verify.checking.claims import Subject
 from verify.checking.digits import Figure
 from verify.checking.findings import Cause, Tally, Why
-from verify.checking.locating import branch_condition, with_rules
+from verify.checking.locating import branch_condition, with_rules, without_gaps
 from verify.checking.truth import Truth, Truths
 from verify.data.table import Nominal
 from verify.errors import VerifyError
@@ -31,6 +31,7 @@ _WEIGHTED = {
     Quantity.GINI_DECREASE: Quantity.GINI,
 }
 _DECREASES = Quantity.GAIN, Quantity.GINI_DECREASE
+_COMPLEMENTS = Quantity.GINI, Quantity.GINI_INDEX, Quantity.ERROR, Quantity.ACCURACY
 
 
 def guess_causes(figure: Figure, value: Exact, truth: Truth | None, truths: Truths) -> list[Cause]:
@@ -59,6 +60,8 @@ def _recomputed(truth: Truth, truths: Truths) -> Iterator[tuple[Cause, Exact]]:
         yield from _misweighted(truth, split, truths)
     if split and about.quantity in SPLIT_MEASURES and any(split.unknown):
         yield Cause(Why.FORGOT_RHO), truth.value / split.rho
+    if about.quantity in _COMPLEMENTS:
+        yield Cause(Why.COMPLEMENT), 1 - truth.value
     for cause, other in _neighbouring_subjects(truth):
         try:
             yield cause, truths.of(other).value
@@ -88,6 +91,7 @@ def _neighbouring_subjects(truth: Truth) -> Iterator[tuple[Cause, Subject]]:
             other = replace(about, setting=replace(setting, base=base))
             yield Cause(Why.LOG_BASE, base=base), other
     kinds = {
+        Why.KNOWN_ONLY: [replace(about, node=without_gaps(about.node))],
         Why.CONVENTION: _other_conventions(about),
         Why.OTHER_NODE: _other_nodes(about),
         Why.OTHER_ATTRIBUTE: (
@@ -168,8 +172,7 @@ def _changed_branches(
     about = truth.subject
     for branch, (stated, counts) in enumerate(zip(table, split.counts, strict=True)):
         if stated != counts:
-            step = branch_condition(split.test, branch)
-            path = (*about.node, replace(step, operator="known", values=()), step)
+            path = without_gaps((*about.node, branch_condition(split.test, branch)))
             yield replace(truths.locator.spot(about.setting, path).tally(), stated=stated)
 
 

@@ -128,3 +128,8 @@ def branch_condition(test: Test, branch: int) -> Condition:
 
 def with_rules(setting: Setting, **changes: object) -> Setting:
     return replace(setting, rules=replace(setting.rules, **changes))  # type: ignore[arg-type]
+
+
+def without_gaps(node: Path) -> Path:
+    """A branch with only the rows that have a value for its test: the books' D̃ᵛ."""
+    return node and (*node[:-1], Condition(node[-1].attribute, "known"), node[-1])

@@ -91,7 +91,9 @@ def command(
     if any(audit.problems for audit in audits):
         sys.exit(1)
     if named and not allow_empty:
-        raise InputError(f"nothing could be checked in {', '.join(empty[:5] or map(str, files))}")
+        where = ", ".join(empty[:5] or map(str, files))
+        hint = "" if paths else "; in a folder, posts and files named *claims.toml are read"
+        raise InputError(f"nothing could be checked in {where}{hint}")
 
 
 def _files_in(given: Path) -> list[Path]:

@@ -1,5 +1,6 @@
 """One entry of a claims file as a claim."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ from verify.formulas.syntax import Expr, Number, Place
 from verify.trees.quantities import SPLIT_MEASURES, Quantity
 
 _OF_ATTRIBUTE = {*SPLIT_MEASURES, Quantity.RHO, Quantity.THRESHOLD, Quantity.BRANCHES}
+_UNIT = re.compile(r"(?<=\d) ?(?:bits?|nats?|比特|位) *$")
 
 
 class EntryReader:
@@ -114,7 +116,7 @@ class EntryReader:
         )
 
     def _parse(self, text: str, line: int) -> tuple[Expr, ...]:
-        return parse_chain(text, lambda _: Place(line, self._place.column))
+        return parse_chain(_UNIT.sub("", text), lambda _: Place(line, self._place.column))
 
     def _number(self, text: str) -> Expr:
         rational(text)

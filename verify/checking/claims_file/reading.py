@@ -75,6 +75,8 @@ def _hint(text: str, complaint: str) -> str:
     """Name the character at fault where it only looks right, as a full-width comma does."""
     place = re.search(r"line (\d+), column (\d+)", complaint)
     found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    if found == ".":
+        return ' Write a figure with its leading zero, or in quotes: ".94".'
     if found.isascii():
         return ""
     if found.isalpha():

@@ -113,7 +113,7 @@ class Explaining(Naming):
     def effects(self, problem: Problem) -> list[str]:
         """Whether the tree changes."""
         if problem.effects:
-            return [self._effect(effect) for effect in problem.effects]
+            return list(dict.fromkeys(map(self._effect, problem.effects)))
         phrases = {True: "other choice", False: "no effect", None: "effect unknown"}
         return [self.words(phrases[problem.changes_tree])]
 

@@ -60,6 +60,13 @@ CAUSES = {
         "this is the value on the known rows, not multiplied by ρ",
         "这是无缺失样本上的结果，漏乘了 ρ",
     ),
+    Why.KNOWN_ONLY: (
+        "this leaves out the branch's share of the rows with a gap; if that is meant, "
+        "a claims file says “ATTRIBUTE known” before the node's last condition",
+        "未计入按权重分到该分支的缺失值样本；若本意如此，"
+        "可在声明文件中结点的最后一个条件之前写“属性名 known”",
+    ),
+    Why.COMPLEMENT: ("this is one minus the right value", "这是 1 减去正确值的结果"),
     Why.CONVENTION: ("this is the value with {rules}", "这是采用约定 {rules} 的结果"),
     Why.ROOT_IMPURITY: (
         "wrong node: this is the value if the {other} is used in place of this node's",
