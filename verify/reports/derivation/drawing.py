@@ -6,6 +6,8 @@ from verify.derivation.picture import picture
 from verify.reports.derivation.graphs import dot, outline
 from verify.reports.derivation.svg import tree_svg
 from verify.reports.derivation.wording import Words
+from verify.reports.escaping import one_line
+from verify.trees.predicting import classify
 from verify.trees.tree import Tree
 
 DRAWINGS = {"text": outline, "svg": tree_svg, "dot": dot}
@@ -18,4 +20,8 @@ def drawing(
     stages = Stages.of(tree)
     root = tree.root if form == "text" else stages.base
     drawn = picture(root, stages.numbers, collapsed=stages.collapsed, case=case, most=most)
-    return DRAWINGS[form](drawn, Words(lang))
+    words = Words(lang)
+    text = DRAWINGS[form](drawn, words)
+    if case and form == "text":
+        return f"{text}\n\n{one_line(words.text('classified', label=classify(root, case).label))}"
+    return text
