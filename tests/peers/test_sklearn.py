@@ -41,6 +41,15 @@ def test_values_and_weights_of_any_float_type(kind):
     assert verify.judge(model, verify.load(rows, y, weights=weights)).ok
 
 
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_weights_too_small_to_show_in_the_total(kind):
+    weights = np.where(np.arange(60) % 2, 1e-16, 1).astype(kind)
+    model = DecisionTreeClassifier(criterion="entropy", random_state=0).fit(X, y, weights)
+    judgement = verify.judge(model, verify.load(X, y, weights=weights))
+    assert judgement.ok
+    assert judgement.counts["rounding"]
+
+
 def test_a_class_weight_finds_its_class_as_python_does():
     model = fit(labels=y > 0, class_weight={1: 2, 0: 1})
     assert verify.judge(model, (X, y > 0), strict=True).ok

@@ -106,6 +106,11 @@ def judge_figures(
                 yield Finding(Verdict.BEST, "figure", Reason.UNCHECKED, figure=figure)
             continue
         verdict = Verdict.WRONG
+        if figure.kind == "impurity" and (margin := truths[0][1]) > _SINGLE:
+            # Weights of very different sizes cancel so badly that the loss is worth telling.
+            error = 1 if stated.value is None else abs(truths[0][0] - stated.value)
+            verdict = Verdict.ROUNDING if error <= margin else verdict
+            truths = [(truths[0][0], _SINGLE)]
         if stated.value is not None:
             if any(abs(true - stated.value) <= margin + stated.slack for true, margin in truths):
                 continue

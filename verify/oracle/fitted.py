@@ -35,14 +35,13 @@ def _widened(column: Column) -> Column:
     return ArrayColumn(column.name, column.array.astype("f4"))
 
 
-def fitted_root(tree: GivenTree, table: Table, rules: Rules) -> Sample:
-    """The training rows. An estimator that was fitted on others is a mistake in the call."""
-    root = root_sample(table, rules)
+def fitted_roots(tree: GivenTree, table: Table, rules: Rules) -> list[Sample]:
+    """The training rows, the likeliest first: a table keeps only a weight's printed digits, which
+    may have been a double's or a float32's. Other rows are a mistake in the call."""
     nodes = [tree.nodes[0], *(tree.nodes[branch.child] for branch in tree.nodes[0].branches)]
-    if single := _with_single_weights(table):
-        # A table keeps only a weight's printed digits; the total shows which type they came in.
-        fitted = _figure(nodes[0], "weight")
-        root = min(root, root_sample(single, rules), key=lambda rows: abs(rows.weight - fitted))
+    roots = [root_sample(t, rules) for t in (table, _with_single_weights(table)) if t is not None]
+    roots.sort(key=lambda root: abs(root.weight - _figure(nodes[0], "weight")))
+    root = roots[0]
     for kind, name, true in (
         ("rows", "{} rows", len(root.rows)),
         ("weight", "a weight of {}", root.weight),
@@ -55,7 +54,7 @@ def fitted_root(tree: GivenTree, table: Table, rules: Rules) -> Sample:
             raise InputError(
                 f"the tree was fitted on {fitted_on}, but the table has {given}: {_SAME_ROWS}"
             )
-    return root
+    return roots
 
 
 def check_weka_weight(tree: GivenTree, root: Sample) -> None:
