@@ -43,7 +43,7 @@ _wrong = partial(Finding, Verdict.WRONG, "split")
 
 
 def decision_at(place: Place, rules: Rules) -> Decision:
-    if place.foresight and place.foresight.frame.rules is rules:
+    if place.foresight and place.foresight.rules is rules:
         decision = place.foresight.decision(place.sample, place.depth, place.used)
     else:
         decision = decide_quickly(place.sample, rules, place.depth, place.used)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import ClassVar
@@ -12,12 +11,12 @@ from verify.oracle.explaining import explained, refutes
 from verify.oracle.findings import Cause, Finding, Reason, Verdict
 from verify.oracle.given import GivenTree
 from verify.oracle.judging import judge_nodes
-from verify.oracle.layout import Binding, Layout
+from verify.oracle.layout import Layout
+from verify.trees.growing import foresee
 from verify.trees.progress import Progress
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
-from verify.trees.screening import Unfit, bulk_can, bulk_pays
-from verify.trees.splits import Test
+from verify.trees.screening import bulk_pays
 from verify.trees.trimming import trims
 
 _GRAVITY = {verdict: rank for rank, verdict in enumerate(Verdict)}
@@ -181,7 +180,9 @@ def judge_tree(
         indices = [index for index, status in enumerate(screened) if not status]
     else:
         indices = layout.walk()
-        _foresee(layout)
+        # Stated scores need every candidate worked out in any case.
+        if not any(figure.kind == "score" for figure in layout.node(0).figures):
+            layout.foresights = foresee(root, rules, layout.fork, layout.sample)
     found = judge_nodes(layout, rules, indices, pruned, Progress())
     if explain:
         found = explained(layout, rules, found)
@@ -191,21 +192,6 @@ def judge_tree(
             if isinstance(layout.binding(index), Finding):
                 found |= {b.child: (unreached,) for b in layout.node(index).branches}
     return Judgement(rules, strict, layout, found, screened)
-
-
-def _foresee(layout: Layout) -> None:
-    if not (bulk_pays(layout.root) and bulk_can(layout.root, layout.rules)):
-        return
-    from verify.trees.bulk.foreseeing import foresee
-
-    def fork_of(index: int) -> tuple[Test, tuple[int, ...]] | None:
-        binding = layout.binding(index)
-        if isinstance(binding, Binding) and binding.children:
-            return binding.test, binding.children
-        return None
-
-    with suppress(Unfit):
-        layout.foresights = foresee(layout.root, layout.rules, fork_of, layout.sample)
 
 
 def _screen(layout: Layout) -> list[int]:

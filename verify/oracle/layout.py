@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from verify.data.table import GAP, Column, Continuous, Nominal
 from verify.errors import InputError, unknown_name
@@ -13,12 +12,10 @@ from verify.exact import decimal_text, rational
 from verify.oracle.findings import Finding, Reason, Verdict
 from verify.oracle.given import GivenNode, GivenTree
 from verify.oracle.importers.naming import find_value
+from verify.trees.foresight import Foresight
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Grouping, Test, branch_text
-
-if TYPE_CHECKING:
-    from verify.trees.bulk.foreseeing import Foresight
 
 
 @dataclass(frozen=True)
@@ -38,8 +35,8 @@ class Place:
     used: frozenset[str]
     only: Column | None = None
     """The one attribute that counts here, where the program chose among a hidden few."""
-    foresight: "Foresight | None" = None
-    """What was proved in bulk about the decision here."""
+    foresight: Foresight | None = None
+    """What a fast path has proved of the decision here."""
 
 
 class Layout:
@@ -79,6 +76,12 @@ class Layout:
         """Those that the test leads to."""
         binding = self.binding(index)
         return binding.children if isinstance(binding, Binding) else ()
+
+    def fork(self, index: int) -> tuple[Test, tuple[int, ...]] | None:
+        binding = self.binding(index)
+        if isinstance(binding, Binding) and binding.children:
+            return binding.test, binding.children
+        return None
 
     def walk(self, start: int = 0) -> list[int]:
         """The nodes that a test leads to, depth first."""

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from verify.errors import InputError
 from verify.trees import small
 from verify.trees.choosing import Decision, decide, majority
+from verify.trees.foresight import Foresight, ForkOf
 from verify.trees.nodes import Node, build
 from verify.trees.overgrowth import check_size
 from verify.trees.progress import Progress
@@ -55,6 +56,20 @@ def grow_nodes(
         with suppress(Unfit):
             return grow(sample, rules, depth, used)
     return grow_plainly(sample, rules, None, depth, used)
+
+
+def foresee(
+    root: Sample, rules: Rules, fork_of: ForkOf, sample_of: Callable[[int], Sample]
+) -> dict[int, Foresight]:
+    """What growth decides at those nodes of a given tree where a fast path can prove it."""
+    if small.can_grow(root, rules):
+        return small.foresee(root, rules, fork_of)
+    if bulk_pays(root) and bulk_can(root, rules):
+        from verify.trees.bulk import foreseeing
+
+        with suppress(Unfit):
+            return foreseeing.foresee(root, rules, fork_of, sample_of)
+    return {}
 
 
 def grow_plainly(

@@ -153,7 +153,7 @@ class Sample:
                 self._splits[test] = Split(test, tuple(known), unknown)
             return self._splits[test]
         nothing = tuple(self._no_counts())
-        parts: list[list[Counts]] = [[] for _ in (*test.branch_values(), None)]
+        parts: list[list[Counts]] = [[] for _ in range(test.fan + 1)]
         for code, counts in by_code.items():
             branch = test.gap_branch if code == GAP else test.branch_of(code)
             parts[-1 if branch is None else branch].append(counts)
@@ -199,7 +199,7 @@ class Sample:
 
     def _places(self, test: Test) -> list[list[int]]:
         """Indices into `rows` for each branch, then for the rows that no branch takes whole."""
-        parts: list[list[int]] = [[] for _ in (*test.branch_values(), None)]
+        parts: list[list[int]] = [[] for _ in range(test.fan + 1)]
         codes = [*map(test.column.codes.__getitem__, self.rows)]
         gaps = parts[-1 if test.gap_branch is None else test.gap_branch]
         if isinstance(test, Cut):

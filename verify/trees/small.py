@@ -9,8 +9,9 @@ from functools import cache
 from math import frexp
 
 from verify.data.table import GAP, Nominal
-from verify.trees.choosing import decide, majority
+from verify.trees.choosing import Stop, decide, majority
 from verify.trees.estimates import likeness, log2, rounding_error
+from verify.trees.foresight import Foresight, ForkOf
 from verify.trees.nodes import Node
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
@@ -57,6 +58,10 @@ def grow(sample: Sample, rules: Rules, depth: int = 0) -> Node:
     return _Growth(sample, rules).run(depth)
 
 
+def foresee(root: Sample, rules: Rules, fork_of: ForkOf) -> dict[int, Foresight]:
+    return _Growth(root, rules).follow(fork_of)
+
+
 class _Growth:
     def __init__(self, sample: Sample, rules: Rules) -> None:
         self.sample, self.rules, self.table = sample, rules, sample.table
@@ -65,16 +70,35 @@ class _Growth:
         self.by_value = [_row_sets(column) for column in self.columns]
         self.error = rounding_error(max(map(len, self.by_value), default=0), len(self.classes))
         self.ratio, self.has_minimum = rules.criterion == "gain-ratio", bool(rules.min_gain)
+        whole = len(sample.rows) == len(self.table)
+        self.rows = (1 << len(sample.rows)) - 1 if whole else sum(1 << r for r in sample.rows)
+
+    def follow(self, fork_of: ForkOf) -> dict[int, Foresight]:
+        """As far as the tree's tests have one branch for each value."""
+        found, tests = {}, list(map(Grouping.by_value, self.columns))
+        pending = [(0, self.rows, 0)]
+        while pending:
+            node, rows, depth = pending.pop()
+            counts = tuple([(rows & of_class).bit_count() for of_class in self.classes])
+            if max(counts) == rows.bit_count() or depth == self.rules.max_depth:
+                continue
+            if not (gains := self._gains(rows, counts, list(range(len(tests))))):
+                found[node] = Foresight(self.rules, Stop.NO_CANDIDATE)
+            elif best := self._plainly_best(rows, gains):
+                found[node] = Foresight(self.rules, None, [tests[position] for position in best])
+            if (fork := fork_of(node)) and isinstance(test := fork[0], Grouping) and test.multiway:
+                of_value = self.by_value[self.table.position(test.column.name)]
+                for (code,), child in zip(test.groups, fork[1], strict=True):
+                    pending.append((child, rows & of_value[code], depth + 1))
+        return found
 
     def run(self, depth: int) -> Node:
         classes, rules, labels = self.classes, self.rules, self.table.target.codes
-        whole = len(self.sample.rows) == len(labels)
-        rows = (1 << len(labels)) - 1 if whole else sum(1 << row for row in self.sample.rows)
         leaves = [Node(label) for label in range(len(classes))]
         tests: dict[int, Grouping] = {}
         top = leaves[:1]
         # Each node is written into its place in its parent's list: a leaf now, any other last.
-        pending = [(rows, depth, list(range(len(self.columns))), top, 0)]
+        pending = [(self.rows, depth, list(range(len(self.columns))), top, 0)]
         inner = []
         while pending:
             rows, depth, varying, siblings, place = pending.pop()
@@ -127,16 +151,22 @@ class _Growth:
                 gains[position] = removed / size
         return gains
 
-    def _winner(self, rows: int, gains: dict[int, float], depth: int) -> int | None:
+    def _plainly_best(self, rows: int, gains: dict[int, float]) -> list[int]:
+        """All the winning columns, or none if the bounds do not prove them."""
         scores, surely, error = (
             self._ratios(rows, gains) if self.ratio else (gains, gains, self.error)
         )
         bar = max(surely.values(), default=-1) - 2 * error
         close = [position for position, score in scores.items() if score >= bar]
         enough = not self.has_minimum or scores[close[0]] - 2 * error > self.rules.min_gain
-        if enough and (len(close) == 1 or self._alike(rows, close)):
-            return close[0]
-        here = Sample(self.table, [r for r in self.sample.rows if rows >> r & 1], root=self.sample)
+        return close if enough and (len(close) == 1 or self._alike(rows, close)) else []
+
+    def _winner(self, rows: int, gains: dict[int, float], depth: int) -> int | None:
+        if best := self._plainly_best(rows, gains):
+            return best[0]
+        here = Sample(
+            self.table, [r for r in self.sample.rows if rows >> r & 1], root=self.sample.root
+        )
         chosen = decide(here, self.rules, depth).winner
         return self.table.position(chosen.attribute) if chosen else None
 

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from verify.data.table import Column, Continuous, Nominal
 from verify.exact import Exact, Rational, decimal_text, exact
@@ -38,6 +38,10 @@ class Grouping:
     def branch_of(self, code: int) -> int | None:
         return self._branches.get(code)
 
+    @property
+    def fan(self) -> int:
+        return len(self.groups)
+
     def branch_values(self) -> tuple[BranchValue, ...]:
         names = [tuple(self.column.values[code] for code in group) for group in self.groups]
         return tuple(group[0] if self.multiway else group for group in names)
@@ -54,6 +58,9 @@ class Cut:
     """A value is rounded to float32 before it is compared."""
     unbounded: bool = field(default=False, kw_only=True)
     """Known against missing: every value takes branch 0. `threshold` is the column's largest."""
+
+    fan: ClassVar[int] = 2
+    """The number of branches."""
 
     @classmethod
     def known_or_not(cls, column: Continuous) -> "Cut":

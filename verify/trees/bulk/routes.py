@@ -11,7 +11,7 @@ class Route:
     """A test, and the branch for each of `Frame.codes` that occurs at its node."""
 
     def __init__(self, test: Test, position: int, first_above: int | None = None) -> None:
-        self.test, self.position, self.fan = test, position, len(test.branch_values())
+        self.test, self.position, self.fan = test, position, test.fan
         self.gap_branch = SHARED if test.gap_branch is None else test.gap_branch
         self.first_above, self.branches = 0, []
         if isinstance(test, Cut):
