@@ -1,4 +1,4 @@
-"""Comparisons that floats get wrong, built into tables. The expected winners are the recorded ones."""
+"""Comparisons that floats get wrong, built into tables. The winners are the recorded ones."""
 
 import json
 from fractions import Fraction

@@ -1,0 +1,80 @@
+"""The judge with a fast path's help against the judge alone, on trees in any form."""
+
+import random
+from dataclasses import fields, replace
+
+import pytest
+
+import verify
+from tests.speed.tables import random_rules, random_table
+from verify.oracle import explaining, judgement
+from verify.oracle.importers import read_tree
+from verify.oracle.layout import Layout
+from verify.trees import growing, screening
+from verify.trees.choosing import Decision, decide
+from verify.trees.preparing import root_sample
+from verify.trees.rules import rule_set
+
+SEEDS = 30
+_PRUNING = [{}, {}, {"ccp_alpha": "1/50"}, {"max_leaves": 4}, {"collapse": True}]
+
+
+def cells_worth_numpy(monkeypatch, cells):
+    monkeypatch.setattr(screening, "_CELLS_WORTH_NUMPY", cells)
+    monkeypatch.setattr(screening, "_CELLS_WORTH_IMPORTING_NUMPY", cells)
+
+
+def case(seed):
+    """A tree and the rules to hold it to, which half the time are not those that it grew by."""
+    chance = random.Random(seed)
+    if seed % 3:
+        table, rules = random_table(chance, most_rows=30), random_rules(chance)
+        rules = rule_set(rules, **chance.choice(_PRUNING))
+    else:
+        table = random_table(chance, nominal=1, complete=True)
+        rules = random_rules(chance, ("id3", "c45"))
+    grown_by = rules if seed % 2 else replace(random_rules(chance), class_weight=rules.class_weight)
+    return verify.grow(table, grown_by), rules
+
+
+def test_a_foreseen_decision_is_the_same_in_every_field(monkeypatch):
+    cells_worth_numpy(monkeypatch, 0)
+    kinds = set()
+    for seed in range(2 * SEEDS):
+        tree, rules = case(seed)
+        root = root_sample(tree.table, rules)
+        layout = Layout(read_tree(tree, tree.table), root, rules)
+        for index, foresight in growing.foresee(root, rules, layout.fork, layout.sample).items():
+            place = layout.place(index)
+            foreseen = foresight.decision(place.sample, place.depth, place.used)
+            plain = decide(place.sample, rules, place.depth, place.used)
+            for field in fields(Decision):
+                assert getattr(foreseen, field.name) == getattr(plain, field.name), seed
+            kinds.add(plain.stop or min(len(plain.tied), 2))
+    assert kinds >= {1, 2, "no-candidate", "no-gain"}
+
+
+@pytest.mark.parametrize("first", [0, SEEDS])
+def test_every_finding_is_the_same(first, monkeypatch):
+    monkeypatch.setattr(explaining, "MAX_EXPLAINED_CELLS", 0)  # causes change no verdict
+    verdicts = set()
+    for seed in range(first, first + SEEDS):
+        tree, rules = case(seed)
+        with monkeypatch.context() as fast:
+            cells_worth_numpy(fast, 0)
+            helped = verify.judge(tree, tree.table, rules)
+        with monkeypatch.context() as plain:
+            cells_worth_numpy(plain, 10**9)
+            plain.setattr(growing.small, "can_grow", lambda sample, rules: False)
+            plain.setattr(judgement, "foresee", lambda *given: {})
+            alone = verify.judge(tree, tree.table, rules)
+        assert [n.findings for n in helped.nodes] == [n.findings for n in alone.nodes], seed
+        verdicts |= {node.verdict for node in alone.nodes}
+    assert verdicts >= {"best", "tied", "wrong"}
+
+
+def test_equal_cuts_at_a_large_node_tie_under_a_tolerance():
+    X, y = [[value] for value in range(300)], ["a"] * 100 + ["b"] * 100 + ["a"] * 100
+    table = verify.load(X, y)
+    tree = verify.grow(table, "j48")
+    assert verify.judge(tree, table).nodes[0].verdict == "tied"
