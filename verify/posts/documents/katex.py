@@ -51,6 +51,8 @@ def _three_copies(text: str, start: int, spaced_end: int) -> tuple[int, int, int
             )
             source_end = text.rfind(" ", places[2 * size - 1], places[2 * size])
             closers = _CLOSERS.match(text, places[3 * size - 1] + 1)
-            if closers and 0 < source_start < source_end:
+            # The equal terms of a sum are no copies: the drawn one has lost its spaces.
+            spaces = [text.count(" ", places[i], places[i + size - 1]) for i in (0, 2 * size)]
+            if closers and 0 < source_start < source_end and 2 * spaces[1] < spaces[0]:
                 return source_start + 1, source_end, closers.end()
     return None

@@ -31,6 +31,7 @@ _OPENS_WITH_SIGN = re.compile(r"[-+×*/)\]]")
 _LEFT_OPEN = re.compile(r"(?:[=≈+×*(\[/]|[\d)\]}=]\s*-)$")
 _ENDS_IN_WORKING = re.compile(r"[=≈:][^=≈:]*[-+×*/(][^=≈:]*[\d)\]}]$")
 _WORD = re.compile(r"[^\W\d_]{2,}(?<!log)(?<!ln)\b(?![(_^])|:")
+_ARGUMENTS = re.compile(r"(?<=\w)(?:_\{[^{}]*\}|\([^()]*\))")
 _LONGEST_CONTINUED = 20_000
 
 
@@ -124,7 +125,11 @@ def _continuation(above: Line, line: Line) -> Traced | None:
         # Some repeat the sign on both sides of the break.
         return line.text[relation.end() + before.endswith(("=", "≈")) :]
     first_step = re.split("[=≈]", text[:400])[0]
-    if above.heading or _WORD.search(first_step) or not re.search(r"[\d(]", first_step):
+    if (
+        above.heading
+        or _WORD.search(_ARGUMENTS.sub("(", first_step))
+        or not re.search(r"[\d(]", first_step)
+    ):
         return None
     if _LEFT_OPEN.search(before[-20:]) and re.search("[=≈]", before):
         return line.text[int(before[-1] == text[0] == "+") :]

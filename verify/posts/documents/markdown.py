@@ -30,7 +30,7 @@ _LINE_MARKS = re.compile(
 _BOLD = re.compile(
     r"(?<![\d)])\*\*+|\*\*+(?! ?2(?![\d.]))|`+|~~|(?<!\w)__|__(?!\w)|==(?=[^\s=])(?<!\S==)"
 )
-_ITALIC = re.compile(r"(?<![\w)\]}])(?<![\d)\]}] )([*_])(?=\w)[^*_\n]{1,80}(?<=\S)\1(?![\w(\\])")
+_ITALIC = re.compile(r"(?<![\w)\]}\\])(?<![\d)\]}] )([*_])(?=\w)[^*_\n]{1,80}(?<=\S)\1(?![\w(\\{])")
 _MANGLED_BRACKETS = re.compile(r"(?<=[-+*×])\$\$[^$\n]+\$\$")
 _ESCAPED_BRACKET = re.compile(r"(?<!\\)\\([()\[\]])")
 _DOLLARS = re.compile(r"(?<!\\)\$+(?:latex )?|\[/?(?:latex|math|tex)\]|</?math>")

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from verify.posts.documents.blocks import Block, Grid
 
 _TOPIC = re.compile(
-    r"(?i:entrop|gini|gain\b|gain_?ratio|impurity|decision.tree|\bprun|\bID3|C4\.5|split.?info"
+    r"(?i:entrop|gini|misclassif|gain\b|gain_?ratio|impurity|decision.tree|\bprun|\bID3|C4\.5"
+    r"|split.?info"
     r"|info[(_])"
-    r"|\b(?:CART|IG|IV)\b|(?<![A-Za-z])(?:Ent|[HIg]) ?[(_]|(?<!交叉)熵|基尼|增益|决策树|剪枝|划分"
+    r"|\b(?:CART|IG|IV)\b|(?<![A-Za-z])(?:Ent|Err|[HIg]) ?[(_]|(?<!交叉)熵|基尼|增益|决策树|剪枝"
+    r"|划分"
     r"|log_?\{?2"
 )
 _BLOCKS_AFTER, _BLOCKS_BEFORE = 14, 8

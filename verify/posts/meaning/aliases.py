@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from verify.checking.claims import Condition
 from verify.posts.tables.lexicon import Branch, Lexicon, Mentions
 
-SUBSET_ALIAS = re.compile(r"(?<![A-Za-z])~?[DST] ?[_^]? ?\{?(\d{1,2})\}?(?!\d)")
+SUBSET_ALIAS = re.compile(r"(?<![A-Za-z])~?[DST]\u0303? ?[_^]? ?\{?(\d{1,2})\}?(?!\d)")
 ATTRIBUTE_ALIAS = re.compile(
     r"(?<![A-Za-z])(?:[AaXxFf] ?[_^]? ?\{?(\d{1,2})\}?(?!\d)"
     r"|[A-CE-RU-Z](?![A-Za-z\d_^])(?<!H(?=\()))"

@@ -74,6 +74,8 @@ def arguments_of(
         said.is_subset = True
         if cut and cut.operator != "in":
             said.branches = [Condition(cut.attribute, "<=" if side["low"] else ">", cut.values)]
+    elif said.side and said.is_halved and not said.branches and not said.attributes:
+        said.branches = [said.side]
     elif said.side and not said.attributes and not said.is_subset:
         said.attributes = [said.side.attribute]
     said.is_root = bool(ROOT_WORDS.search(found.rest))
@@ -81,6 +83,8 @@ def arguments_of(
     unknown = _FILLER.sub("", _WHOLE.sub("", rest))
     is_unnamed_cell = is_cell and not (said.attributes or said.branches or said.is_whole)
     said.is_foreign = bool(unknown) and (is_symbol or is_unnamed_cell)
+    # `Gain_MDL(D, a)` over a column is another quantity, whichever attribute its row names.
+    said.is_foreign |= is_cell and bool(re.match(r"_\{?[A-Za-z]{3}\w*\}?\(", rest))
     # A comparison that was not understood, such as a threshold outside the attribute's values.
     said.is_foreign |= bool(re.search(r"[≤≥<>] *\d", found.rest)) and not said.side
     # `touch = stiff`, where that is another attribute's value.

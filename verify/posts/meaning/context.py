@@ -40,6 +40,7 @@ _CHANGED_DATA = re.compile(
     r"|delet|drop|add)"
     r"|(?:如果|假[设如]|若|将|把)[^。]{0,30}(?:改[为成]|换成|去掉|删[除去]|[增添]加)"
 )
+_NUMBERED_NODE = re.compile(r"(?i)(?:node|[结节]点) ?\d+ ?:")
 _LAST_NUMBER = re.compile(r"[^\d]+ (\d{1,9}\.\d{1,9})\W*")
 _SUPPOSED_FOR = 8
 _FRESH_FOR = 12
@@ -51,6 +52,7 @@ class Cue(NamedTuple):
     is_strong: bool
     heading: int
     """The level of the section in which it holds."""
+    is_in_heading: bool = False
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,7 @@ class Context:
         self._named: set[Condition] = set()
         self._is_root_named = self._is_table_shown = self._is_example_named = False
         self._level = 0
+        self._has_node_headings = False
         self._is_decided = self._has_chosen = False
         self._supposed_until = -1
         self._has_own_size: bool | None = None
@@ -194,7 +197,9 @@ class Context:
         self._named.add(condition)
         trail, name = self.trail, condition.attribute
         depth = len(below(trail, [condition])) - 1
-        expected = [d for d in range(depth + 1) if name in winners(self.survey, trail[:d])]
+        # What the text names lies below the node that its heading names.
+        fixed = 0 if heading else sum(c.is_in_heading and c.is_strong for c in self._cues[:depth])
+        expected = [d for d in range(fixed, depth + 1) if name in winners(self.survey, trail[:d])]
         if expected:
             depth = expected[-1]
         elif depth == len(trail) and trail and not self._cues[-1].is_strong:
@@ -206,7 +211,8 @@ class Context:
         cue = Cue(
             condition,
             is_strong and is_likely and not is_in_turn,
-            heading or max(self._level - 1, 0),
+            heading or max(self._level - (not self._has_node_headings), 0),
+            bool(heading),
         )
         self._cues = [*self._cues[:depth], cue]
         if cue.is_strong and name in self._chosen and self.trail != trail:
@@ -276,9 +282,24 @@ class Context:
         elif branches and (condition := self.condition_of(branches[-1])):
             self.turn_to(condition.attribute)
 
+    def _is_whole_path(self, conditions: list[Condition], text: str) -> bool:
+        """Whether a heading gives every step from the root, as in `Node 4: sunny, high`."""
+        if not conditions or below((), conditions) != tuple(conditions):
+            return False
+        first = conditions[0].attribute
+        is_from_root = first in winners(self.survey, ()) or first in self._chosen
+        is_numbered = _NUMBERED_NODE.match(text) and first in winners(self.survey, ())
+        return bool(is_numbered or (is_from_root and len(conditions) > 1))
+
     def _follow_branches(self, words: Words, branches: list[Branch]) -> None:
         conditions = list(dict.fromkeys(filter(None, map(self.condition_of, branches))))
         is_strong = words.is_label or bool(_NODE_WORDS.search(words.text))
+        if words.heading and self._is_whole_path(conditions, words.text):
+            self._cues = [Cue(condition, True, words.heading, True) for condition in conditions]
+            self._named.update(conditions)
+            self.trails[self.trail] = None
+            self._scored, self._branch, self._has_node_headings = {}, None, True
+            return
         for condition in conditions:
             if sum(other.attribute == condition.attribute for other in conditions) > 1:
                 self._named.add(condition)

@@ -198,7 +198,8 @@ class FigureReference:
 
     def _is_evident(self, trial: _Trial) -> bool:
         """The working itself shows what it is about."""
-        return trial.is_sized and trial.digits > 2 and self._outline.shape is not None
+        is_shown = trial.is_sized and trial.digits > 2 and self._outline.shape is not None
+        return is_shown and not self._is_foreign
 
     def _is_firm(self, trial: _Trial) -> bool:
         outline, wording = self._outline, self._wording

@@ -243,11 +243,14 @@ class Interpreter:
         """`Gini(D, a)` is an average over branches, and `Gini(D)` is not."""
         at_node, average, decrease = _OF_IMPURITY[measure]
         said, shape = self.said, self.shape
+        if measure is Measure.ERROR and shape is Shape.DIFFERENCE and not said.attributes:
+            shape = None  # 1 - 9/14
         is_single = shape in (Shape.ENTROPY, Shape.GINI)
         if shape is Shape.DIFFERENCE and not self.wording.is_averaged:
             yield from self._of_split(decrease)
         if shape in (Shape.AVERAGE, Shape.DIFFERENCE):
             yield from self._of_split(average)
+            yield from _as_guesses(self._of_node(at_node))
         elif said.attributes and not (said.is_subset and is_single):
             if not is_single:
                 yield from self._of_split(average)

@@ -45,7 +45,8 @@ _WORDS = {
     r"|基尼(?:指数|系数|值|不纯度)?",
     Measure.ENTROPY: r"entroph?(?:y|ies|ys|ie|ia|ía|s)|ent|info|(?:expected|average) information"
     r"|remainder|熵|期望信息量?|信息期望|信息需求|信息量",
-    Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|error(?:{_J}rate)?|误差率|错误率"
+    Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|err(?:or)?(?:{_J}(?:rate|index))?"
+    r"|误差率|错误率"
     r"|分类误差",
     Measure.IMPURITY: rf"impurity|不纯度|weighted{_J}(?:average|sum|total|avg|mean)|加权平均",
     Measure.THRESHOLD: rf"threshold|(?:split(?:ting)?|cut){_J}(?:point|value)|[划切]分点"
@@ -72,8 +73,10 @@ _AVERAGED = re.compile(
 )
 _HEDGE = re.compile(
     r"(?i)\b(?:if|when|whenever|suppose|assume|say|would|between|range\w*|least|most|less|more"
-    r"|than|above|below|max\w*|min\w*|bound|default|coin|dice|die|not|cross|loss)\b(?!-entrop)"
-    r"|假[设如定]|如果|若|大于|小于|高于|低于|超过|最[大小]值|范围|之间|默认|硬币|骰子|交叉|不是"
+    r"|than|above|below|max\w*|min\w*|bound|default|coin|dice|die|not|cross|loss"
+    r"|normali[sz]ed|adjusted|corrected|relative|scaled|joint)\b(?!-entrop)"
+    r"|假[设如定]|如果|若|大于|小于|高于|低于|超过|最[大小]值|范围|之间|默认|硬币|骰子|交叉|归一"
+    r"|修正|相对|联合|不是"
     r"|而非"
 )
 _CLAUSE_END = re.compile(r"[,;。!?\u2003]|\. |\.$")

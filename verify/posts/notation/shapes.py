@@ -198,6 +198,11 @@ def _is_log_term(term: Expr) -> bool:
     return any(isinstance(f.operand if isinstance(f, Negation) else f, Log) for f in factors)
 
 
+def _has_whole_log(term: Expr) -> bool:
+    arguments = (node.argument for node in term.walk() if isinstance(node, Log))
+    return any(isinstance(argument, Number) and argument.value > 1 for argument in arguments)
+
+
 def _is_square(term: Expr) -> bool:
     if isinstance(term, Product) and len(term.factors) == 2:
         return roughly(term.factors[0]) == roughly(term.factors[1])
@@ -213,6 +218,8 @@ def _shape(step: Expr) -> Shape | None:
     (negated, first), *others = _terms(step)
     if not others or any(isinstance(n, Name) and "∑" in n.text for n in step.walk()):
         return None
+    if any(_is_log_term(term) and _has_whole_log(term) for _, term in ((negated, first), *others)):
+        return None  # A closed form, such as log 5 - 3/5 log 3 - 2/5, shows nothing.
     if _is_log_term(first) and all(_is_log_term(term) or is_figure(term) for _, term in others):
         # -∑ p(x, y) log p(y | x) is a conditional entropy: its arguments add up to 2 or more.
         shares = [roughly(node.argument) for node in step.walk() if isinstance(node, Log)]
