@@ -147,9 +147,11 @@ def _fault(
     better = decision.winner.split if decision.winner else None
     if stop := early_stop(place.sample, limits, place.depth):
         return _wrong(Reason.NEEDLESS, split, stop=stop)
-    if reason := _inadmissible(place, split, limits):
-        return _wrong(reason, split, better)
     own = next((c for c in decision.candidates if c.split.column is split.column), None)
+    # Its attribute's best split is admissible, which saves listing all the others.
+    is_own_best = own and twin(split, own.splits, place.sample)
+    if not is_own_best and (reason := _inadmissible(place, split, limits)):
+        return _wrong(reason, split, better)
     cuts = own.cuts if own else None
     if own is None and rules.mdl_correction and isinstance(split.test, Cut):
         cuts = sum(1 for _ in candidate_splits(place.sample, split.column, limits))
@@ -236,9 +238,11 @@ def judge_leaf(place: Place, rules: Rules, decision: Decision) -> Finding:
     if winner is None:
         return Finding(Verdict.BEST, "leaf", stop=decision.stop)
     finding, tight = early_leaf(winner, rules), nudged(rules, sample, 1)
-    if not scored_exactly(winner.split, sample):
-        if rules.name == "sklearn":  # it stops where the decrease comes out below zero
-            tight = replace(tight, min_decrease=max(tight.min_decrease, allowance(sample.root)))
+    exactly = scored_exactly(winner.split, sample)
+    if rules.name == "sklearn" and not (exactly and sums_are_exact(sample.root)):
+        # It stops where the decrease, from an impurity that the parent worked out, is below zero.
+        tight = replace(tight, min_decrease=max(tight.min_decrease, allowance(sample.root)))
+    if not exactly:
         if not rules.split_zero_gain:
             tight = replace(tight, min_gain=max(tight.min_gain, allowance(sample)))
         if decision.mean_gain is not None and len(decision.candidates) > 2:
