@@ -49,7 +49,7 @@ _OVERRIDES = {
 
 
 def random_table(chance: random.Random, *, most_rows=40, nominal=None, complete=False):
-    rows, classes = chance.randint(2, most_rows), chance.choice([2, 2, 3, 5])
+    rows, classes = chance.randint(2, most_rows), chance.choice([2, 2, 3, 5, 12])
     gaps = 0 if complete else chance.choice([0, 0, 0.05, 0.3])
     share_nominal = chance.choice([0, 0.5, 1]) if nominal is None else nominal
     columns = []

@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import verify
 from verify.trees import overgrowth
+from verify.trees.bulk.frame import MAX_CLASSES
 from verify.trees.sample import MAX_WEIGHT_DIGITS
 
 DEPTH = 2000
@@ -90,6 +91,13 @@ def test_labels_and_pruning_need_no_such_weights(gappy):
     assert gappy.predict({"x0": 500}).label in "01"
     pruned = verify.grow(gappy.table, min_weight=1, collapse=True, error_pruning=True)
     assert 1 < len(list(pruned.root.walk())) < len(list(gappy.root.walk()))
+
+
+def test_a_measurement_given_as_the_class_is_refused():
+    X = np.arange(MAX_CLASSES + 1)[:, None]
+    with pytest.raises(verify.LimitError, match="has 1,001 values; the limit is 1,000"):
+        verify.grow(verify.load(X, X[:, 0]))
+    assert verify.grow(verify.load(X[1:], X[1:, 0]), max_depth=1).nodes.test.threshold == 500.5
 
 
 @pytest.mark.parametrize("rows", [18, 300], ids=["plain path", "bulk path"])

@@ -24,7 +24,7 @@ def fitted(seed):
     chance = np.random.default_rng(seed)
     X = chance.integers(0, chance.choice([3, 10, 1000]), (60, 3)) / chance.choice([1, 7, 2e7])
     X[chance.random(X.shape) < chance.choice([0, 0.15])] = np.nan
-    y = chance.integers(0, chance.choice([2, 4]), 60)
+    y = chance.integers(0, chance.choice([2, 4, 12]), 60)
     weights = [None, None, chance.integers(0, 4, 60), chance.random(60)][chance.integers(4)]
     settings = {name: value for name, value in SETTINGS.items() if chance.random() < 0.15}
     criterion = str(chance.choice(["gini", "entropy"]))

@@ -34,9 +34,14 @@ class ArrayColumn(Continuous):
             codes[codes == len(distinct)] = GAP
         return distinct, _packed(codes)
 
+    @property
+    def distinct(self) -> NDArray[Any]:
+        """The numbers that `values` stand for."""
+        return self._ranked[0]
+
     @cached_property
     def values(self) -> Sequence[Fraction]:
-        return LazyValues(self._ranked[0], _printed)
+        return LazyValues(self.distinct, _printed)
 
     @cached_property
     def codes(self) -> Sequence[int]:

@@ -89,7 +89,7 @@ class Sample:
 
     def items(self) -> Iterator[tuple[int, Rational]]:
         """Each row with its weight."""
-        numerators, denominator = self._scaled
+        numerators, denominator = self.scaled
         weights: Iterable[Rational] = numerators or repeat(1)
         if denominator > 1:
             weights = (Fraction(numerator, denominator) for numerator in weights)
@@ -135,7 +135,7 @@ class Sample:
         """Class weights for each code present here, GAP included, in ascending order."""
         codes, labels, nothing = column.codes, self.table.target.codes, self._no_counts()
         found: dict[int, list[Rational]] = defaultdict(nothing.copy)
-        for row, weight in zip(self.rows, self._scaled[0] or repeat(1), strict=False):
+        for row, weight in zip(self.rows, self.scaled[0] or repeat(1), strict=False):
             found[codes[row]][labels[row]] += weight
         return {code: self._unscaled(found[code]) for code in sorted(found)}
 
@@ -234,19 +234,19 @@ class Sample:
 
     def _counts_at(self, places: Iterable[int]) -> Counts:
         labels, rows, totals = self.table.target.codes, self.rows, self._no_counts()
-        weights = self._scaled[0]
+        weights = self.scaled[0]
         for place in places:
             totals[labels[rows[place]]] += weights[place] if weights else 1
         return self._unscaled(totals)
 
     def _unscaled(self, counts: Sequence[Rational]) -> Counts:
-        denominator = self._scaled[1]
+        denominator = self.scaled[1]
         if denominator == 1:
             return tuple(counts)
         return tuple(Fraction(count, denominator) if count else 0 for count in counts)
 
     @cached_property
-    def _scaled(self) -> tuple[Sequence[Rational] | None, int]:
+    def scaled(self) -> tuple[Sequence[Rational] | None, int]:
         """The weights times a common denominator, and that: sums of them then need no gcd."""
         if self._masks is None:
             return self.root_weights, 1

@@ -41,12 +41,14 @@ def tree_record(
             f"nested JSON cannot hold a tree deeper than {MAX_JSON_DEPTH} levels; "
             "use --max-depth, or the tree as text"
         )
-    for position in positions:
+    # Weights first: where they pass their limit, that shows before the slow scores are written.
+    weights = [position.sample.weight for position in positions]
+    for position, weight in zip(positions, weights, strict=True):
         progress.advance(1 / len(positions))
         labelled = position.rules.label_empty or position.sample.rows
         records[position] = record = {
             "label": labels[position.node.label] if labelled else None,
-            "weight": fraction_text(position.sample.weight),
+            "weight": fraction_text(weight),
         }
         record |= more(position) if more else {}
         if position.children:

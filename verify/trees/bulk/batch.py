@@ -24,6 +24,7 @@ SHARED = -1
 ENTRIES = 1 << 17
 """About how many entries are worked on at once, which keeps them in the processor's cache."""
 
+_FEW_CLASSES = 6
 _U = 2.0**-53
 _MAX_DRIFT = 2.0**-10
 _LIGHTEST = 2.0**-800
@@ -43,6 +44,8 @@ class Batch:
     drifts: Array | None
     barred: Array | None
     """[column, node]: the column may not be used again. None where the rules bar nothing."""
+    renumbered: Array | None = None
+    """By entry: its class, if each node numbers its own. See `by_classes`."""
 
     @classmethod
     def of(cls, frame: Frame, depth: int = 0, used: Collection[str] = ()) -> "Batch":
@@ -71,7 +74,27 @@ class Batch:
 
     @cached_property
     def labels(self) -> Array:
-        return self.frame.labels.take(self.rows)
+        return self.frame.labels.take(self.rows) if self.renumbered is None else self.renumbered
+
+    @cached_property
+    def classes(self) -> int:
+        return self.frame.classes if self.renumbered is None else int(self.renumbered.max()) + 1
+
+    def by_classes(self) -> Iterator[tuple[Array, "Batch"]]:
+        """Groups of nodes, none empty, with about equally many classes present, and their indices.
+
+        No score depends on which class is which, so each node counts only those that it has.
+        """
+        if self.frame.classes <= _FEW_CLASSES:
+            yield np.arange(len(self)), self
+            return
+        present = self.totals[CLASSES] > 0
+        numbers = (present.cumsum(axis=0) - 1)[self.labels, self.nodes].astype(self.labels.dtype)
+        kinds = np.frexp(np.maximum(present.sum(axis=0), _FEW_CLASSES) - 1)[1] // 2
+        for kind in np.unique(kinds):
+            entries = np.flatnonzero((chosen := kinds == kind).repeat(self.sizes))
+            part = replace(self._part(chosen, entries), renumbered=numbers[entries])
+            yield np.flatnonzero(chosen), part
 
     @property
     def load(self) -> float:
@@ -106,7 +129,7 @@ class Batch:
         units = loose = None
         if self.weights is not None:
             units, loose = (v if entries is None else v.take(entries) for v in self.units)
-        return tally(self.frame.classes, groups, count, labels, units, loose)
+        return tally(self.classes, groups, count, labels, units, loose)
 
     @cached_property
     def totals(self) -> Array:
@@ -163,7 +186,7 @@ class Batch:
         e^±r move each of the two quotients by a factor within e^±2r, and their difference by less
         than 5r times the impurity, which is at most `scale` plus (1) and (2).
         """
-        fixed = rounding_error(branches, self.frame.classes)
+        fixed = rounding_error(branches, self.classes)
         error = fixed + 256 * self.totals[LOOSE][nodes] / units
         return error + 5 * self.drift[nodes] * (scale + error)
 

@@ -31,7 +31,8 @@ def foresee(
         further, load = [], batch.load
         if (going_on := ~stops_early(batch).surely).any():
             batch = batch.select(going_on)
-            found |= _settled(batch, sample_of)
+            for _, part in batch.by_classes():
+                found |= _settled(part, sample_of)
             forks = [fork_of(node) for node in batch.ids.tolist()]
             if inner := [fork for fork in forks if fork]:
                 routes = [Route(test, root.table.position(test.column.name)) for test, _ in inner]

@@ -7,7 +7,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from verify.data.arrays import ArrayColumn
 from verify.data.table import Column, Continuous, Table
+from verify.errors import LimitError
 from verify.exact import Rational
 from verify.trees.bulk.bounds import Array, Bounds, x_log_x
 from verify.trees.candidates import Limits
@@ -15,6 +17,8 @@ from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.screening import Unfit
 
+MAX_CLASSES = 1000
+"""Every split that is tallied holds a number for each class."""
 _EXACT_TOTAL = 2**50
 _WEIGHT_RANGE = 2**200
 
@@ -41,6 +45,12 @@ class Frame:
         self.sample, self.rules = sample, rules
         table = sample.table
         self.columns, self.classes = table.attributes, len(table.target.values)
+        if self.classes > MAX_CLASSES:
+            raise LimitError(
+                f"the class {table.target.name} has {self.classes:,} values; the limit is "
+                f"{MAX_CLASSES:,}. Only classification trees are grown and judged. If another "
+                "column is the class, name it with --target"
+            )
         self._arrays = _arrays.get(table) or _arrays.setdefault(table, _Arrays(table))
         self.codes = self._arrays.codes
         """[column, row]: the table's code plus 1, so that a gap is 0 and sorts first."""
@@ -74,24 +84,23 @@ class Frame:
             return [], np.zeros(len(self.columns), bool)
         key = rules.precision, rules.min_gap
         if key not in self._arrays.held:
-            pairs = zip(self.columns, self.codes, strict=True)
-            held = [_held(column, codes, rules.precision) for column, codes in pairs]
+            held = [_held(column, rules.precision) for column in self.columns]
             self._arrays.held[key] = [(values, not self.apart(values).all()) for values in held]
         found = self._arrays.held[key]
         return [values for values, _ in found], np.array([crowded for _, crowded in found])
 
 
-def _held(column: Column, codes: Array, precision: str) -> Array:
+def _held(column: Column, precision: str) -> Array:
     """Indexed like `Frame.codes`; a gap is -inf, apart from every value."""
     if not isinstance(column, Continuous):
         return np.full(1, -inf, precision)
     held = np.empty(len(column.values) + 1, precision)
-    raw = column.array
+    raw = column.distinct if isinstance(column, ArrayColumn) else None
     try:
         with np.errstate(over="ignore"):
             # A narrower float stands for its shortest decimal, not for its bits.
             if raw is not None and (raw.dtype.kind in "iu" or raw.dtype in (np.float64, precision)):
-                held[codes] = raw.astype(np.float64, copy=False)
+                held[1:] = raw.astype(np.float64, copy=False)
             else:
                 held[1:] = np.array([float(value) for value in column.values])
     except OverflowError:
@@ -106,17 +115,18 @@ def _float_weights(sample: Sample) -> tuple[int, Array | None, bool]:
     """Whole numbers if some small unit makes them so, for then all their sums are exact."""
     if sample.root_weights is None and not sample.shared:
         return 1, None, False
-    weights = [weight for _, weight in sample.items()]
+    weights, scale = sample.scaled
+    assert weights
     unit = 1
     for denominator in {weight.denominator for weight in weights}:
         if (unit := lcm(unit, denominator)) > _EXACT_TOTAL:
             break
     else:
         whole = [weight.numerator * (unit // weight.denominator) for weight in weights]
-        if sum(whole) < _EXACT_TOTAL:
-            return unit, np.array(whole, np.float64), False
+        if max(sum(whole), unit * scale) < _EXACT_TOTAL:
+            return unit * scale, np.array(whole, np.float64), False
     try:
-        floats = np.array([float(weight) for weight in weights])
+        floats = np.array([w.numerator / (w.denominator * scale) for w in weights])
     except OverflowError:
         raise Unfit from None
     if floats.min() < 1 / _WEIGHT_RANGE or floats.max() > _WEIGHT_RANGE:

@@ -1,6 +1,6 @@
 """Growing a whole tree, many nodes at a time."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import partial
 
 import numpy as np
@@ -78,19 +78,27 @@ class _Growth:
         return self._majorities[level]
 
     def _split(self, batch: Batch) -> list[Batch]:
-        outlook = Outlook(batch)
-        sample_of = partial(self._sample, batch)
+        routes: dict[int, Route] = {}
+        for nodes, part in batch.by_classes():
+            indices = nodes.tolist()
+            routes.update((indices[node], route) for node, route in self._choose(part))
+        if not routes:
+            return []
+        inner = np.zeros(len(batch), bool)
+        inner[list(routes)] = True
+        return self._sift(self._divide(batch.select(inner), [routes[n] for n in sorted(routes)]))
+
+    def _choose(self, batch: Batch) -> Iterator[tuple[int, Route]]:
+        """For the nodes that split."""
+        outlook, sample_of = Outlook(batch), partial(self._sample, batch)
         winners = outlook.contenders.winners(outlook.splits, sample_of)
         plain = winners != UNSETTLED
         recipes = outlook.contenders.recipes(winners[plain])
-        routes = dict(zip(np.flatnonzero(plain).tolist(), map(self._route, recipes), strict=True))
+        yield from zip(np.flatnonzero(plain).tolist(), map(self._route, recipes), strict=True)
         for node in np.flatnonzero(~plain & ~outlook.leaf).tolist():
             if winner := outlook.decide(node, sample_of(node)).winner:
                 position = self.frame.sample.table.position(winner.attribute)
-                routes[node], plain[node] = Route(winner.split.test, position), True
-        if not routes:
-            return []
-        return self._sift(self._divide(batch.select(plain), [routes[n] for n in sorted(routes)]))
+                yield node, Route(winner.split.test, position)
 
     def _route(self, recipe: Recipe) -> Route:
         if recipe not in self._routes:

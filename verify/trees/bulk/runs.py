@@ -32,8 +32,8 @@ def runs_of(batch: Batch) -> Iterator[Runs]:
     """For all the columns, a few at a time."""
     frame, entries = batch.frame, len(batch.rows)
     sweep = Sweep(batch)
-    at_once = max(1, min(ENTRIES // 2, 16 * ENTRIES // frame.classes) // entries)
-    few_valued = (frame.spans * len(batch) * frame.classes <= entries) & ~frame.crowded
+    at_once = max(1, min(ENTRIES // 2, 16 * ENTRIES // batch.classes) // entries)
+    few_valued = (frame.spans * len(batch) * batch.classes <= entries) & ~frame.crowded
     for continuous, counted in product((True, False), repeat=2):
         columns = np.flatnonzero((frame.continuous == continuous) & (few_valued == counted))
         for first in range(0, len(columns), at_once):
@@ -73,7 +73,7 @@ def _sort(batch: Batch, columns: Array) -> tuple[Array, Array]:
     weight, its index. One sort of integers that hold node, code and that does it."""
     frame = batch.frame
     weighted = batch.weights is not None
-    low = ((len(batch.rows) if weighted else frame.classes) - 1).bit_length()
+    low = ((len(batch.rows) if weighted else batch.classes) - 1).bit_length()
     middle = int(frame.spans[columns].max() - 1).bit_length()
     bits = low + middle + (len(batch) - 1).bit_length()
     assert bits <= 64, "pieces of many nodes have few entries"
@@ -111,7 +111,7 @@ def _by_sorting(batch: Batch, columns: Array, sweep: Sweep) -> tuple[Array, Arra
 
 
 def _tally_runs(batch: Batch, carried: Array, lasts: Array) -> Array:
-    classes, lengths = batch.frame.classes, np.diff(lasts, prepend=-1)
+    classes, lengths = batch.classes, np.diff(lasts, prepend=-1)
     if batch.weights is None and classes <= 4 and 8 * len(lasts) < len(carried):
         tallies = np.zeros((classes + 2, len(lasts)), np.int64)
         for label in range(1, classes):

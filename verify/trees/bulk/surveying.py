@@ -116,11 +116,11 @@ class Screened:
         leaf, stops = flat.left[ids] < 0, stops_early(batch)
         labels = self._label_status(batch)
         status = np.where(leaf & stops.surely, labels, OPEN)
-        if (going_on := ~stops.surely).any():
-            rest = batch.select(going_on)
-            outlook = Outlook(rest)
-            as_leaf = np.where(outlook.leaf, labels[going_on], OPEN)
-            status[going_on] = np.where(leaf[going_on], as_leaf, self._split_status(outlook))
+        going_on = np.flatnonzero(~stops.surely)
+        for indices, part in batch.select(~stops.surely).by_classes() if len(going_on) else ():
+            outlook, nodes = Outlook(part), going_on[indices]
+            as_leaf = np.where(outlook.leaf, labels[nodes], OPEN)
+            status[nodes] = np.where(leaf[nodes], as_leaf, self._split_status(outlook))
         self.status[ids] = np.where(self._figures_hold(batch) & (labels != OPEN), status, OPEN)
 
     def _label_status(self, batch: Batch) -> Array:

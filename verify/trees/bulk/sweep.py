@@ -71,7 +71,7 @@ class Sweep:
         `rounding_error` times the rows. For entropy each of 2·classes + 2 terms is also rounded
         to a unit, by at most a half; the running sums are exact. For Gini they are exact too.
         """
-        classes = self.batch.frame.classes
+        classes = self.batch.classes
         error = rounding_error(2, classes) * self.batch.sizes
         return error if self.gini else (error * _FIXED).astype(np.int64) + 2 * classes + 3
 
