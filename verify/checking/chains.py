@@ -116,9 +116,13 @@ class Chain:
     def _carries(
         self, figure: Figure, pair: Pair, allowed: Carry, printed: dict[Expr, Exact] | None = None
     ) -> bool:
-        places = max(figure.places or 0, _FEWEST_CARRIED_PLACES)
-        values = carried_values(pair.reference, places, allowed, self._ranges, printed)
-        return any(figure.comes_from(value * pair.sign) for value in values)
+        own, *fewer = _carried_places(figure)
+        ways = [(own, allowed), *((places, allowed & Carry.IMPURITIES) for places in fewer)]
+        return any(
+            figure.comes_from(value * pair.sign)
+            for places, kinds in ways
+            for value in carried_values(pair.reference, places, kinds, self._ranges, printed)
+        )
 
     def _judge(self, pair: Pair, origin: _Origin | None, result: bool) -> Judged | None:
         printed, ranges = pair.printed, self._ranges
@@ -230,6 +234,15 @@ class Chain:
             return Route.CARRIED
         earlier = self._tracer.sound_figures(pair.reference)
         return Route.CARRIED if earlier and self._carries(figure, pair, allowed, earlier) else None
+
+
+def _carried_places(figure: Figure) -> tuple[int, ...]:
+    """A calculator gives more places than the terms put into it had, and 0.050 may be 0.05."""
+    places = max(figure.places or 0, _FEWEST_CARRIED_PLACES)
+    if places > DEFAULT_PLACES:
+        return places, DEFAULT_PLACES, _FEWEST_CARRIED_PLACES
+    is_padded = places > _FEWEST_CARRIED_PLACES and figure.number.text.endswith("0")
+    return (places, places - 1) if is_padded else (places,)
 
 
 def _has_decimals(expr: Expr) -> bool:

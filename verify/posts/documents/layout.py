@@ -70,7 +70,7 @@ def _is_program(language: str, text: str) -> bool:
     """A pasted session or a program's output is read; a program is not."""
     if language == "output" or _PROMPT.match(text):
         return False
-    if language == "mermaid":
+    if language in ("mermaid", "program"):
         return True
     if language in _TEXT_LANGUAGES:
         return bool(_PROGRAM.search(text))

@@ -30,7 +30,10 @@ _LINE_MARKS = re.compile(
 _BOLD = re.compile(
     r"(?<![\d)])\*\*+|\*\*+(?! ?2(?![\d.]))|`+|~~|(?<!\w)__|__(?!\w)|==(?=[^\s=])(?<!\S==)"
 )
-_ITALIC = re.compile(r"(?<![\w)\]}\\])(?<![\d)\]}] )([*_])(?=\w)[^*_\n]{1,80}(?<=\S)\1(?![\w(\\{])")
+_STRUCK_OUT = re.compile(r"~~(?<!~~~)[^~\s](?:[^~\n]{0,200}[^~\s])?~~(?!~)")
+_ITALIC = re.compile(
+    r"(?<![\w)\]}\\*])(?<![\d)\]}] )([*_])(?=\w)[^*_\n]{1,80}(?<=\S)\1(?![\w(\\{])"
+)
 _MANGLED_BRACKETS = re.compile(r"(?<=[-+*×])\$\$[^$\n]+\$\$")
 _ESCAPED_BRACKET = re.compile(r"(?<!\\)\\([()\[\]])")
 _DOLLARS = re.compile(r"(?<!\\)\$+(?:latex )?|\[/?(?:latex|math|tex)\]|</?math>")
@@ -50,7 +53,7 @@ def with_pictures_read(source: Traced) -> Traced:
 def as_plain_text(source: Traced) -> Traced:
     source = without_flattened_copies(source.sub(_LINK_TARGET, " "))
     source = source.sub(_DOUBLE_ESCAPE, "").sub(_QUOTE_MARKS, "").sub(_LINE_MARKS, "")
-    source = source.sub(_BOLD, "")
+    source = source.sub(_STRUCK_OUT, "").sub(_BOLD, "")
     source = source.edited(_outer_marks(_ITALIC, source.text, 1, "", ""))
     source = source.edited(_outer_marks(_MANGLED_BRACKETS, source.text, 2, "[", "]"))
     source = source.edited(_math_delimiters(source.text))

@@ -14,9 +14,9 @@ _BREAKING = (
     "p div br li ul ol dl dt dd hr blockquote section article header footer main body html "
     "center figure figcaption details summary caption table text g"
 )
-_HIDDEN = "style head nav noscript template title script annotation-xml mjx-math defs"
+_HIDDEN = "style head nav noscript template title script annotation-xml mjx-math defs del s"
 _INLINE = (
-    "a b i u s em strong span font code kbd samp tt var mark ins del small big sub sup img pre "
+    "a b i u em strong span font code kbd samp tt var mark ins small big sub sup img pre "
     "tr td th thead tbody tfoot col colgroup h1 h2 h3 h4 h5 h6 svg path polygon ellipse meta link "
     "nobr label button input form time abbr aside iframe use rect "
     "math semantics annotation mrow mi mn mo mtext mspace mstyle mfrac msub msup msubsup "

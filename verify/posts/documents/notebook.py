@@ -45,7 +45,7 @@ class _Cell:
         if self.file.text[self.cell["cell_type"]] != "code":
             yield source
             return
-        yield self._fenced("python", source)
+        yield self._fenced("program", source)
         last_line = source[source.text.rstrip().rfind("\n") + 1 :]
         for output in self.cell.get("outputs", []):
             data = output.get("data", output)

@@ -10,6 +10,7 @@ _DIGRAPH = re.compile(r"[<>!]=|<>|={1,2}>|-{1,2}>(?!\d)|\.\.\.")
 _OTHER_LOG = re.compile(r"l ?o ?g(?<!log)(?= ?[_2(])|lg(?<![A-Za-z]lg)(?![A-Za-z])")
 """`lg` has base 2 for some and base 10 for others, as a bare `log` has."""
 _LOG = r"(?:log|ln)[\d_{} ]{0,5}[({\d]"
+_MISPLACED_BASE = re.compile(r"log(?:_?2 ?[*×]|\^2(?=[({ ])|\^\{2\})(?= ?[({\d])")
 _FACTOR = r"(?:[(\[{]|[\d.]+ ?(?:[-+=≈)\]}/×*]|\. |$)|[A-Z]\w{0,8} ?\()"
 _DOT_FOR_TIMES = re.compile(
     rf"\.(?:(?<=[\d)\]}}] \.)(?= ?{_LOG}| {_FACTOR})"
@@ -25,5 +26,5 @@ def repaired(text: Traced) -> Traced:
     """`(3/5)2` was a square, and the dot of `(3/5).log2(3/5)` is a multiplication sign."""
     squares = ((found.end(), found.end(), "^") for found in _LOST_SQUARE.finditer(text.text))
     text = text.edited(squares).sub(_OTHER_LOG, "log").sub(_WIDE_POINT, ".").sub(_THOUSANDS, "")
-    text = text.sub(_DOT_FOR_TIMES, "×")
+    text = text.sub(_MISPLACED_BASE, "log_2 ").sub(_DOT_FOR_TIMES, "×")
     return text.sub(_DIGRAPH, lambda found: _DIGRAPHS.get(found[0], "→"))

@@ -19,6 +19,7 @@ _WHOLE = re.compile(
     r"(?i)(?<![A-Za-z])(?:(?-i:[DSTYC])|parent|root|data ?set|data|total|all|before|target|class"
     r"|labels?|node|system|decision)(?![A-Za-z])|数据集|样本集|父[结节]点|根[结节]点|划分前|总"
 )
+_BEFORE = re.compile(r"(?i)(?:entropy|gini|impurity)\w* (?:before|of the parent)|[分裂]之?前的")
 _FILLER = re.compile(
     r"(?i)(?<![A-Za-z])(?:[atv]|(?-i:A)|after|split|weighted|index|children|of|for|the"
     r"|and|when|given|where|with|on|in)(?![A-Za-z])"
@@ -55,13 +56,16 @@ def arguments_of(
         is_alone = not _FILLER.sub("", _WHOLE.sub("", found.rest))
         if not (branch.is_plain or is_symbol or (is_own and is_alone)):
             continue
-        if condition := context.condition_of(branch):
+        is_class = context.lexicon.label(about[branch.start : branch.end]) is not None
+        if (condition := context.condition_of(branch)) and (is_own or not is_class):
             said.branches.append(condition)
         else:
             said.possible += branch.options
     said.branches = _merged(said.branches)
     rest = _read_subsets(found.rest, said, context)
     rest = _read_aliases(rest, said, context, is_symbol)
+    if not is_symbol and _BEFORE.search(found.rest):
+        said.attributes = []
     attribute = said.attributes[0] if len(said.attributes) == 1 else context.attribute
     column = context.survey.columns.get(attribute or "")
     if isinstance(column, Continuous) and (number := _NUMBER.search(rest)):

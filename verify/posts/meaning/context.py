@@ -40,6 +40,8 @@ _CHANGED_DATA = re.compile(
     r"|delet|drop|add)"
     r"|(?:如果|假[设如]|若|将|把)[^。]{0,30}(?:改[为成]|换成|去掉|删[除去]|[增添]加)"
 )
+_OTHER_ROWS = re.compile(r"(?i)bootstrap|smoothing|test set|自助|有放回|平滑|测试集")
+_A_GAP = re.compile(r"(?i)missing|unknown|缺失|未知")
 _NUMBERED_NODE = re.compile(r"(?i)(?:node|[结节]点) ?\d+ ?:")
 _LAST_NUMBER = re.compile(r"[^\d]+ (\d{1,9}\.\d{1,9})\W*")
 _SUPPOSED_FOR = 8
@@ -110,6 +112,7 @@ class Context:
         self._is_root_named = self._is_table_shown = self._is_example_named = False
         self._level = 0
         self._has_node_headings = False
+        self._has_gaps = any(column.gaps() for column in candidate.table.attributes)
         self._is_decided = self._has_chosen = False
         self._supposed_until = -1
         self._has_own_size: bool | None = None
@@ -245,6 +248,8 @@ class Context:
             self._supposed_until = words.block + _SUPPOSED_FOR
         elif words.heading:
             self._supposed_until = -1
+        elif _OTHER_ROWS.search(text) or (_A_GAP.search(text) and not self._has_gaps):
+            self._supposed_until = max(self._supposed_until, words.block + text.endswith(":"))
         self._follow_attribute(text, found, branches)
         if words.is_label and len(found.names) == 1:
             self.is_attribute_fresh = True

@@ -27,7 +27,7 @@ _FIT_COSTS = {1: 2.4, 2: 1.0}
 _GUESS_COST, _FOREIGN_COST = 1.0, 1.0
 _LIFT_COST = 0.8
 """For a split that is scored above the node that the post is supposed to be at."""
-_PURE_COST = 2.0
+_PURE_COST, _LOOSE_COST = 2.0, 0.25
 _FEW_GUESSES = 8
 
 
@@ -161,6 +161,7 @@ class FigureReference:
         if fitting:
             cost = _FIT_COSTS.get(digits, 0.0) * (0.3 if is_sized else 1)
             cost += _GUESS_COST * (basis is Basis.GUESSED) + self._contradicts(answer)
+            cost += _LOOSE_COST * (not any(e.fits(answer.value, strictly=True) for e in estimates))
             # Every split of a pure node scores 0, and nobody works those out.
             cost += _PURE_COST * (answer.before == 0)
             return _Trial(cost, AGREES, question, rounded, basis, digits, is_sized)

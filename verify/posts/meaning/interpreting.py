@@ -88,7 +88,7 @@ class Interpretation:
 
     def _note_table(self, claim: Claim) -> None:
         about = claim.subject if isinstance(claim, Calculation) else claim
-        if (setting := getattr(about, "setting", None)) and claim.doubt is not Doubt.NO_TABLE:
+        if setting := getattr(about, "setting", None):
             self._used.add(setting.table.target)
 
     def _on_table(self, step: Step, placing: Placing) -> Claim | None:
@@ -99,9 +99,17 @@ class Interpretation:
         if not placing.is_table_certain or candidate not in self._placer.trusted:
             doubt = Doubt.NO_TABLE
         claim = step.references[candidate].claim(placing.node, doubt)
+        if claim and claim.doubt is Doubt.NO_TABLE and not self._may_confirm(step, placing):
+            return None
         if isinstance(claim, Calculation) and candidate.twin and candidate.twin in step.references:
             claim = self._with_twin(claim, step, candidate.twin, placing.node)
         return claim
+
+    def _may_confirm(self, step: Step, placing: Placing) -> bool:
+        """Whether agreeing with a table that is in doubt is more than chance."""
+        candidate, match = placing.candidate, placing.match
+        is_known = candidate in self._placer.trusted or candidate in step.naming
+        return is_known and match is not None and match.agreement == AGREES
 
     def _with_twin(
         self, claim: Calculation, step: Step, twin: Candidate, node: Path

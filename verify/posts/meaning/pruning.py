@@ -187,6 +187,8 @@ class PruningReader:
         is_sure = (
             listed or fits(moment) or (is_impossible and outline.total == len(moment.result.cases))
         )
+        if not (is_sure or self._named):
+            return None
         subject = Subject(moment.setting, Quantity.ACCURACY, stage=moment.stage)
         return replace(claim, subject=subject, doubt=None if is_sure else Doubt.NODE)
 

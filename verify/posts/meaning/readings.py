@@ -116,6 +116,8 @@ class Interpreter:
             wording.about, context, is_symbol=wording.is_symbol, is_cell=wording.is_cell
         )
         self.least = Basis.GUESSED if self.said.is_foreign else Basis.NAMED
+        if self._is_entropy_of_attribute():
+            self.least = Basis.GUESSED
         self.is_split = False
         self.is_restated = wording.is_symbol and wording.name == context.last_name
         context.last_name = wording.name
@@ -123,6 +125,16 @@ class Interpreter:
             self._take_in_turn(*figure.position)
         if not self.wording.measure:
             self.wording = self._borrowed_wording(bool(outline.working))
+
+    def _is_entropy_of_attribute(self) -> bool:
+        """`H(play, wind)` may be a joint entropy, and `H(wind | play)` is not that of the class."""
+        wording = self.wording
+        if wording.measure is not Measure.ENTROPY or not self.said.attributes:
+            return False
+        _, bar, given = wording.about.partition("|")
+        is_joint = wording.name.startswith("H(") and "," in wording.about and not bar
+        is_large = self.outline.result is not None and self.outline.result.value > 1
+        return (is_joint and is_large) or self.context.lexicon.mentions(given).names_class
 
     def _take_in_turn(self, index: int, count: int) -> None:
         said = self.said
@@ -383,11 +395,8 @@ class Interpreter:
         for option in options:
             for is_known_only in known[: 1 if quantity in (Q.RHO, *AVERAGES) else 2]:
                 yield Reading(option, basis, said.is_root, is_known_only and quantity is not Q.RHO)
-        if (
-            not sides
-            and (is_continuous or is_gini)
-            and attribute in (*said.attributes, context.attribute)
-        ):
+        is_own = attribute == context.attribute and (is_continuous or is_gini)
+        if not sides and (is_own or attribute in said.attributes):
             yield Reading(question, Basis.GUESSED, every="side")
 
     def _shares(self) -> Iterator[Reading]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verify.errors import InputError, LimitError
 from verify.formulas.parsing import Origin, parse_step
@@ -61,12 +61,25 @@ class _Finder:
                 wording = wording_of(self.text[lead_start : self.words[at].start])
             while self._kind(at) == "RELATION":
                 end = self._step_end(at + 1, is_named=bool(wording.measure or spans))
-                spans += [(at + 1, end)] if end > at + 1 else []
+                if end > at + 1 and not self._is_about_whole(at, end):
+                    spans.append((at + 1, end))
                 at = end
+            if spans and self._is_one_of_several(first, at):
+                wording = replace(wording, is_hedged=True)
             if spans:
                 yield self._chain(first, spans, wording)
                 # `Outlook = Sunny: 2/5 = …` is no chain, and its words may lead the next one.
                 free = at if self._kind(at - 1) != "NAME" or len(spans) > 1 else free
+
+    def _is_about_whole(self, relation: int, end: int) -> bool:
+        """`≈ 1` says `nearly one`, and is no figure."""
+        is_lone = end == relation + 2 and self._word(relation + 1) in ("0", "1")
+        return is_lone and self._word(relation) in ("≈", "~")
+
+    def _is_one_of_several(self, first: int, end: int) -> bool:
+        """`Gain(a), Gain(b) = 0.1, 0.2`."""
+        is_listed = self._kind(first - 2) == "COMMA" and self._is_symbol(first - 3)
+        return is_listed and self._kind(end) == "COMMA" and self._kind(end + 1) == "NUMBER"
 
     def _chain(self, first: int, spans: list[tuple[int, int]], wording: Wording) -> Chain:
         start, end = self.words[first].start, self.words[spans[-1][1] - 1].end

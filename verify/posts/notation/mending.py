@@ -1,5 +1,6 @@
 """Settles what a formula's notation leaves open, so that no author is blamed for notation."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -19,7 +20,7 @@ from verify.formulas.syntax import (
     Quotient,
     Sum,
 )
-from verify.posts.notation.shapes import Shape, is_figure, is_numeric, outline_of, roughly
+from verify.posts.notation.shapes import Shape, is_figure, is_numeric, outline_of, roughly, terms_of
 
 _CLOSE = 0.01
 
@@ -60,14 +61,30 @@ def rebuilt(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
 
 def mended(steps: Sequence[Expr], *, after_dash: bool, follows_word: bool) -> tuple[Expr, ...]:
     """`after_dash`: the line starts with `- `, which is a minus sign or the mark of a list."""
-    steps = _with_percentages(steps)
+    steps = _with_percentages([rebuilt(step, _with_sign_outside) for step in steps])
     if after_dash:
         unsigned = [_without_first_minus(steps[0]), *steps[1:]]
         steps = min(steps, unsigned, key=_disagreement)
     if follows_word:
         steps = _with_certain_start(steps)
     steps = _with_base(_without_running_totals(steps))
-    return tuple(Name("", place=s.place) if _has_lost_fractions(s, steps) else s for s in steps)
+    return tuple(
+        Name("", place=s.place)
+        if _has_lost_fractions(s, steps) or _has_lost_squares(s, steps)
+        else s
+        for s in steps
+    )
+
+
+def _with_sign_outside(expr: Expr) -> Expr:
+    """The minus of `-3/7` is its term's, wherever the fraction bar starts."""
+    if isinstance(expr, Quotient) and isinstance(expr.top, Negation) and is_figure(expr.top):
+        share = replace(expr, top=expr.top.operand, place=expr.top.operand.place)
+        return Negation(share, place=expr.place)
+    if isinstance(expr, Product) and isinstance(first := expr.factors[0], Negation):
+        rest = replace(expr, factors=(first.operand, *expr.factors[1:]))
+        return Negation(rest, place=expr.place)
+    return expr
 
 
 def _with_certain_start(steps: Sequence[Expr]) -> Sequence[Expr]:
@@ -127,6 +144,12 @@ def _with_percentages(steps: Sequence[Expr]) -> Sequence[Expr]:
 
     if isinstance(steps[-1], Number) and steps[-1].percent:
         return [rebuilt(step, as_percent) for step in steps]
+    *working, last = steps
+    is_large = isinstance(last, Number) and 5 < last.value <= 100
+    if is_large and working and abs(100 * roughly(working[-1]) - roughly(last)) < 1:
+        assert isinstance(last, Number)
+        share = replace(last, value=last.value / 100, places=(last.places or 0) + 2, percent=True)
+        return [*working, share]
     return steps
 
 
@@ -148,6 +171,28 @@ def _in_base(step: Expr, base: Base) -> Expr:
     return rebuilt(
         step, lambda n: replace(n, base=base) if isinstance(n, Log) and not n.base else n
     )
+
+
+def _has_lost_squares(step: Expr, steps: Sequence[Expr]) -> bool:
+    """`1 - 0.62 - 0.42`, `1 - 3/5^2 - 2/5^2` and `1 - (3/5)*2 - (2/5)*2` all come to 0.48."""
+    result = roughly(steps[-1])
+    if not isinstance(step, Sum) or abs(roughly(step) - result) < _CLOSE:
+        return False
+    (_, first), *others = terms_of(step)
+    shares = [_without_square(term) for _, term in others]
+    is_whole = roughly(first) == 1 and abs(sum(shares) - 1) < 2 * _CLOSE
+    return is_whole and abs(1 - sum(share**2 for share in shares) - result) < _CLOSE
+
+
+def _without_square(term: Expr) -> float:
+    match term:
+        case Quotient(top=top, bottom=Power(base=bottom)):
+            return roughly(Quotient(top, bottom))
+        case Product(factors=(share, Number(text="2"))):
+            return roughly(share)
+        case Number(text=text, value=value, places=places) if places and text.endswith("2"):
+            return float(value) - 2 * 10.0**-places
+    return math.nan
 
 
 def _has_lost_fractions(step: Expr, steps: Sequence[Expr]) -> bool:

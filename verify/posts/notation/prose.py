@@ -13,7 +13,7 @@ _DIGITS = r"(?:\d{1,20}(?:\.\d{1,40})?|\.\d{1,40})"
 _FIGURE = re.compile(
     rf"(?<![\d.A-Za-z_^/{{])(?:\{{\d{{1,9}}/\d{{1,9}}\}}|\d{{1,9}}/\d{{1,9}}"
     rf"|{_DIGITS}(?:e-\d\d?)?(?: ?%)?)"
-    r"(?![\d/^]|\.\d|(?!bit)[A-Za-z]| *[-+*×/~] *[\d({.]| *[个条类种次年月]| *log)"
+    r"(?![\d/^]|\.\d|(?!bit)[A-Za-z]| *[-+*×/~] *[\d({.]| *[个条类种次年月]| *log|\) *[*×])"
 )
 _NOT_A_VALUE = re.compile(
     r"(?i)(?:[表图式章节第版集例]|table|fig\w*\.?|eq\w*\.?|section|step|[<>≤≥+*×/^]) *\(?$"
@@ -70,6 +70,9 @@ def figures_in(text: Traced, origin: Origin) -> Iterator[Mentioned]:
     previous: Wording | None = None
     for run in runs:
         lead = text.text[done : run[0].start()]
+        if run[1:] and not wording_of(lead).measure:
+            # The commas of `the gains of A, B and C are …` end no clause.
+            lead = "、".join(lead.rsplit(",", len(run) - 1))
         wording = _wording(lead, run[0][0], previous)
         if wording is None:
             continue
@@ -97,7 +100,9 @@ def _wording(lead: str, printed: str, previous: Wording | None) -> Wording | Non
     if wording.measure:
         is_plausible = is_decimal or "%" in printed or "/" in printed or printed in ("0", "1")
         is_adjacent = is_decimal and len(wording.about) < _LONGEST_LABEL
-        if not is_plausible or not (link.strip(" \u2003\"'") or is_adjacent):
+        if not is_plausible or ("≈" in link and printed in ("0", "1")):
+            return None
+        if not (link.strip(" \u2003\"'") or is_adjacent):
             return None
         is_bare = link.isspace() and len(re.findall(r"\w+", wording.about)) == 1
         return wording if link.strip(" \u2003\"'(") or is_bare else replace(wording, is_hedged=True)

@@ -103,7 +103,7 @@ def _is_result(step: Expr) -> bool:
 def is_coherent(working: Expr) -> bool:
     """Whether its shares or weights add up to one. If not, the slip is in the working itself."""
     shape = _shape(working)
-    terms = [term for _, term in _terms(working)][shape in (Shape.GINI, Shape.DIFFERENCE) :]
+    terms = [term for _, term in terms_of(working)][shape in (Shape.GINI, Shape.DIFFERENCE) :]
     shares = [[roughly(n) for n in term.walk() if _is_result(n) and n.children()] for term in terms]
     if shape is Shape.ENTROPY and any(len(set(map(abs, own))) > 1 for own in shares):
         return False
@@ -178,7 +178,7 @@ def _estimate(step: Expr, base: Base) -> Estimate | None:
     return Estimate(value, slack, digits, printed)
 
 
-def _terms(expr: Expr) -> Iterator[tuple[bool, Expr]]:
+def terms_of(expr: Expr) -> Iterator[tuple[bool, Expr]]:
     """The terms through all brackets, each with whether it is subtracted."""
     pending = [(False, expr)]
     while pending:
@@ -215,7 +215,7 @@ def _shape(step: Expr) -> Shape | None:
         return Shape.AVERAGE if len(step.groups) > 1 else single
     if isinstance(step, Quotient):
         return Shape.RATIO if is_numeric(step) and _total(step) is None else None
-    (negated, first), *others = _terms(step)
+    (negated, first), *others = terms_of(step)
     if not others or any(isinstance(n, Name) and "∑" in n.text for n in step.walk()):
         return None
     if any(_is_log_term(term) and _has_whole_log(term) for _, term in ((negated, first), *others)):
