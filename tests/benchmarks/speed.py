@@ -1,7 +1,8 @@
 """Times verify against each peer in one run: python -m tests.benchmarks.speed [WORD ...]
 
-Words pick the rows whose names hold them all. Times are CPU seconds, the least of a few tries,
-from arrays in memory. Each row runs in a process of its own, whose peak memory includes the peer.
+Words pick the rows whose names hold them all. A time is the least of a few tries, from arrays in
+memory: CPU seconds, but against other processes the clock's, as Java uses several cores. Each row
+runs in a process of its own, whose peak memory includes the data and the peer.
 """
 
 import multiprocessing
@@ -18,19 +19,14 @@ import verify
 from tests.peers import weka
 
 
-def _cpu():
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def _race(tries, *works):
+def _race(tries, *works, clock=time.process_time):
     """The least time of each, taking turns so that a busy machine slows all alike."""
     times = [[] for _ in works]
     for _ in range(tries):
         for work, taken in zip(works, times, strict=True):
-            start = _cpu()
+            start = clock()
             work()
-            taken.append(_cpu() - start)
+            taken.append(clock() - start)
     return [min(taken) for taken in times]
 
 
@@ -39,7 +35,9 @@ def _against_sklearn(rows, criterion, kind="continuous"):
     from sklearn.datasets import make_classification
     from sklearn.tree import DecisionTreeClassifier
 
-    X, y = make_classification(rows, 20, n_informative=10, random_state=0)
+    classes = int(kind.split()[0]) if kind.endswith("classes") else 2
+    columns = int(kind.split()[0]) if kind.endswith("columns") else 20
+    X, y = make_classification(rows, columns, n_informative=10, n_classes=classes, random_state=0)
     chance, weights = np.random.default_rng(0), None
     if kind.startswith("ten"):
         X = np.floor(X.argsort(axis=0).argsort(axis=0) * 10 / rows)
@@ -49,6 +47,8 @@ def _against_sklearn(rows, criterion, kind="continuous"):
         X[chance.random(X.shape) < 0.1] = np.nan
     if kind == "random weights":
         weights = chance.random(rows)
+    if kind == "each column four times":
+        X = np.tile(X[:, :5], 4)
     peer = DecisionTreeClassifier(criterion=criterion, random_state=0)
 
     def grow():
@@ -59,7 +59,7 @@ def _against_sklearn(rows, criterion, kind="continuous"):
         assert judgement.ok
         assert judgement.complete
 
-    tries = 1 if rows > 100_000 else 2 if rows > 10_000 else 5
+    tries = 1 if rows > 100_000 else 3 if rows > 10_000 else 5
     fit, *ours = _race(tries, partial(peer.fit, X, y, weights), grow, judge)
     return [(job, taken, fit) for job, taken in zip(("grow", "judge"), ours, strict=True)]
 
@@ -72,12 +72,15 @@ def _against_sympy():
         ([chance.choices("abc", k=4) for _ in range(20)], chance.choices(["yes", "no"], k=20))
         for _ in range(50)
     ]
-    ours, peer = _race(
-        3,
-        lambda: [verify.grow(verify.load(*table)) for table in tables],
+    trees = [verify.grow(verify.load(*table)) for table in tables]
+    peer, *ours = _race(
+        5,
         lambda: [plain_sympy.grow(*table) for table in tables],
+        lambda: [verify.grow(verify.load(*table)) for table in tables],
+        lambda: [verify.judge(tree, table) for tree, table in zip(trees, tables, strict=True)],
     )
-    return [("grow", ours / len(tables), peer / len(tables))]
+    jobs = zip(("grow", "judge"), ours, strict=True)
+    return [(job, taken / len(tables), peer / len(tables)) for job, taken in jobs]
 
 
 def _against_weka():
@@ -95,13 +98,23 @@ def _against_weka():
         path.write_text(to_arff(verify.load(X, y)), encoding="utf-8")
         j48 = ["java", "-cp", weka.JAR, "weka.classifiers.trees.J48", "-U", "-no-cv", "-t", path]
         script = f"import verify; verify.grow({str(path)!r}, 'c45', min_weight=2)"
-        peer, in_memory, process = _race(
-            2,
-            partial(_run, *j48),
-            lambda: verify.grow(verify.load(X, y), "c45", min_weight=2),
-            partial(_run, sys.executable, "-c", script),
-        )
-    return [("grow", in_memory, peer), ("grow, as a process", process, peer)]
+        printed = _run(*j48).decode()
+
+        def judge():
+            judgement = verify.judge(printed, (X, y))
+            assert judgement.ok
+            assert judgement.complete
+
+        jobs = {
+            "grow": lambda: verify.grow(verify.load(X, y), "c45", min_weight=2),
+            "grow, as a process": partial(_run, sys.executable, "-c", script),
+            "grow by J48's rules": lambda: verify.grow(
+                verify.load(X, y), "j48", error_pruning=False
+            ),
+            "judge J48's tree": judge,
+        }
+        peer, *ours = _race(3, partial(_run, *j48), *jobs.values(), clock=time.perf_counter)
+    return [(job, taken, peer) for job, taken in zip(jobs, ours, strict=True)]
 
 
 def _start_up():
@@ -111,19 +124,21 @@ def _start_up():
         partial(python, "-c", "pass"),
         partial(python, "-c", "import verify"),
         partial(python, "-m", "verify", "--help"),
+        clock=time.perf_counter,
     )
     return [("import verify", imported, bare), ("verify --help", helped, bare)]
 
 
 def _run(*command):
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
 
 
 def _sklearn_row(rows, criterion, kind, target):
     work = partial(_against_sklearn, rows, criterion, kind)
-    return f"{rows:,} x 20 {kind}, {criterion}, scikit-learn", work, target
+    return f"{rows:,} rows, {kind}, {criterion}, scikit-learn", work, target
 
 
+_OTHER_SHAPES = ("10% NaN", "random weights", "10 classes", "100 classes", "each column four times")
 ROWS = [
     _sklearn_row(100_000, "entropy", "continuous", "0.35, 400 MB"),
     _sklearn_row(100_000, "gini", "continuous", "1"),
@@ -133,11 +148,13 @@ ROWS = [
     _sklearn_row(100_000, "gini", "ten values", "1.5"),
     _sklearn_row(100_000, "gini", "ten values, random labels", "1.5"),
     _sklearn_row(1_000_000, "entropy", "continuous", "1"),
-    _sklearn_row(30_000, "gini", "10% NaN", "none"),
-    _sklearn_row(30_000, "gini", "random weights", "none"),
+    _sklearn_row(1_000_000, "gini", "continuous", "1"),
     ("20 x 4 nominal, plain SymPy", _against_sympy, "0.02"),
     ("10,000 x 16 nominal, 30% missing, Weka J48 -U", _against_weka, "3"),
     ("start-up, bare Python", _start_up, "0.15 s"),
+    *(_sklearn_row(rows, "gini", "continuous", "none") for rows in (200, 1_000, 5_000)),
+    *(_sklearn_row(20_000, "gini", kind, "none") for kind in _OTHER_SHAPES),
+    _sklearn_row(500, "gini", "2000 columns", "none"),
 ]
 
 
