@@ -182,3 +182,18 @@ def test_output_in_other_locales(setting):
     result = subprocess.run(command, capture_output=True, env=os.environ | setting)
     assert (result.returncode, result.stderr) == (1, b"")
     assert "敲声" in result.stdout.decode("utf-8")
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("html", "<!DOCTYPE"), ("md", "2 files: 1 with")])
+def test_a_folder_s_report_takes_its_format_from_the_suffix_and_names_each_file(suffix, start):
+    save("posts/one.md", POST)
+    save("posts/two.md", "# A title\n\n" + CLEAN)
+    assert run("posts", "-o", f"report.{suffix}").exit_code == 1
+    text = Path(f"report.{suffix}").read_text(encoding="utf-8")
+    assert text.startswith(start)
+    assert text.count("two.md") >= 2
+
+
+def test_raised_digits_survive_in_saved_claims():
+    run(save("a.md", "Gini = 1 - (2/5)² - (3/5)² = 0.48\n"), "--save-claims", "claims.toml")
+    assert verify.check("claims.toml").ok

@@ -261,6 +261,13 @@ def test_nothing_checked_is_not_ok():
     assert not report('unchecked = "a formula"').ok
 
 
+def test_a_doubtful_figure_that_looks_wrong_gets_a_conditional_note():
+    checked = report("entropy = 0.998", 'doubt = "meaning-uncertain", entropy = 0.989')
+    assert checked.ok
+    assert "if it is the entropy at the root, it should be 0.998" in checked.findings[1].message
+    assert "if it is" not in result('doubt = "meaning-uncertain", entropy = 0.123').message
+
+
 def test_a_unit_does_not_hide_a_figure():
     assert wrong('entropy = "0.9 bits"', 'entropy = "0.5 bits"') == [("0.5", "1.0")]
 

@@ -45,7 +45,8 @@ def check_calculation(claim: Calculation, truths: Truths, ledger: Ledger) -> lis
     if best is None or (claim.doubt and _faults(best)[1]):
         findings = _by_arithmetic(claim, steps, truths, ledger)
         ledger.worked_out.update(f.printed for f in findings if not f.term and not f.wrong)
-        return findings or [unchecked(claim, _obstacle(claim, steps))]
+        suspicion = best[-1].finding if best and _is_suspect(best[-1].finding) else None
+        return findings or [replace(unchecked(claim, _obstacle(claim, steps)), suspicion=suspicion)]
     if len(steps) == 1 and _may_be_carried(best[-1], ledger):
         return [unchecked(claim, Doubt.MEANING)]
     for _, truth_of_figure, belief in best:
@@ -65,6 +66,11 @@ def unchecked(claim: Calculation, doubt: Doubt) -> Finding:
         expr=last,
         doubt=doubt if doubt is Doubt.LIMIT else claim.doubt or doubt,
     )
+
+
+def _is_suspect(finding: Finding) -> bool:
+    """Worth a second look: only the node is a guess, or the figure is a slip away."""
+    return finding.wrong and (finding.claim.doubt is Doubt.NODE or bool(finding.causes))
 
 
 def _may_be_carried(judged: Judged, ledger: Ledger) -> bool:

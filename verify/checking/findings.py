@@ -116,6 +116,8 @@ class Finding:
     follows: tuple["Finding", ...] = field(default=(), repr=False)
     """The wrong findings that this rests on. A right figure may rest on them too."""
     doubt: Doubt | None = None
+    suspicion: "Finding | None" = None
+    """For an unchecked one, the error that it would be under its likeliest reading."""
     edits: tuple[Edit, ...] = ()
 
     @property

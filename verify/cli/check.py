@@ -26,7 +26,12 @@ _POSTS = (".md", ".markdown", ".mdx", ".rmd", ".qmd", ".txt", ".html", ".htm", "
 @click.command("check")
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--data", metavar="DATA", help="The table to check against: a file or bundled name.")
-@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(FORMATS)),
+    help="By default text, or what the suffix of -o says.",
+)
 @language_option
 @output_option
 @click.option("--diff", is_flag=True, help="Print the corrections that --fix would make.")
@@ -41,7 +46,7 @@ _POSTS = (".md", ".markdown", ".mdx", ".rmd", ".qmd", ".txt", ".html", ".htm", "
 def command(
     files: tuple[Path, ...],
     data: str | None,
-    form: str,
+    form: str | None,
     lang: str,
     output: Path | None,
     diff: bool,
@@ -54,6 +59,8 @@ def command(
 
     --encoding is that of FILES. The other table options say how to read --data.
     """
+    suffix = output.suffix[1:].lower() if output else ""
+    form = form or (suffix if suffix in FORMATS else "text")
     encoding = table_options.pop("encoding", None)
     paths = list(dict.fromkeys(path for given in files for path in _files_in(given)))
     if table_options and data is None:

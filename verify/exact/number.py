@@ -395,7 +395,8 @@ def _combine(symbol: str, left: Exact, right: Exact) -> Exact:
             return left._scaled(top, bottom) if symbol == "*" else left._scaled(bottom, top)
         if not left._logs and (symbol == "*" or not left._constant):
             return right._scaled(left._constant, left._denominator)
-    return _Compound(symbol, left, right)
+    is_one = isinstance(right, LogSum) and not right._logs and right.as_fraction() == 1
+    return left if is_one and symbol in "*/" else _Compound(symbol, left, right)
 
 
 def exact(value: object) -> Exact:

@@ -1,6 +1,6 @@
 """Findings as plain sentences, which each format then escapes and lays out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 
 from verify.checking import claims as said
@@ -127,7 +127,10 @@ class Explaining(Naming):
         )
 
     def notes(self, audit: Audit) -> Iterator[tuple[Finding, str]]:
-        """Figures and choices that are right for a wrong reason."""
+        """What is right for a wrong reason, and what is unchecked but looks wrong."""
+        for finding in audit.findings:
+            if finding.suspicion:
+                yield finding, self.suspicion(finding.suspicion)
         for finding in listed_results(audit, Verdict.CORRECT):
             if finding.follows:
                 slots = {"what": self.topic(finding), "printed": self.printed(finding)}
@@ -135,6 +138,20 @@ class Explaining(Naming):
                 for cause in finding.causes:
                     slots |= _step_slots(cause)
                 yield finding, self.words("despite step" if finding.causes else "despite", **slots)
+
+    def suspicion(self, error: Finding) -> str:
+        slots = {"printed": self.printed(error), "right": self.right(error)}
+        return self.words("suspect", what=self.topic(error), **slots)
+
+    def total(self, audits: Sequence[Audit]) -> str:
+        wrong = sum(bool(audit.problems) for audit in audits)
+        empty = sum(not audit.checked for audit in audits)
+        return self.words("total", files=len(audits), wrong=wrong, empty=empty)
+
+    def title(self, audit: Audit, among_others: bool) -> str:
+        file, title = audit.source.file, audit.source.title
+        name = f"{title} ({file})" if title and among_others else title or file
+        return self.words("title", name=name)
 
     def doubt(self, finding: Finding) -> str:
         return self.words(DOUBTS[finding.doubt or Doubt.MEANING])

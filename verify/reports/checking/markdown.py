@@ -31,12 +31,17 @@ def sentence(text: str) -> str:
 
 def markdown_report(audits: Sequence[Audit], lang: str) -> str:
     say = Explaining(lang)
-    return "\n\n".join(block for audit in audits for block in _blocks(audit, say)) + "\n"
+    blocks = []
+    if several := len(audits) > 1:
+        rows = ([markdown(a.source.file), markdown(say.outcome(a))] for a in audits)
+        blocks += [markdown(say.total(audits)), table(map(say.words, ["file", "result"]), rows)]
+    for audit in audits:
+        blocks += ["# " + markdown(say.title(audit, several)), *_blocks(audit, say)]
+    return "\n\n".join(blocks) + "\n"
 
 
 def _blocks(audit: Audit, say: Explaining) -> Iterator[str]:
     words, source = say.words, audit.source
-    yield "# " + markdown(words("title", name=source.title or source.file))
     if source.credit:
         yield markdown(source.credit)
     yield f"**{markdown(say.outcome(audit))}** {markdown(say.coverage(audit))}"
@@ -66,7 +71,7 @@ def _blocks(audit: Audit, say: Explaining) -> Iterator[str]:
     if passed := listed_results(audit, Verdict.CORRECT):
         yield "## " + words("passed heading")
         cells = ([_decimal(f) or _tie(f, say), words(f.basis)] for f in passed)
-        yield _table(say, ["printed", "right", "against"], passed, cells)
+        yield _table(say, ["printed", "decimal", "against"], passed, cells)
         if terms := audit.count(Verdict.CORRECT) - len(passed):
             yield words("passed terms", count=terms)
 

@@ -39,15 +39,26 @@ ins { color: #116329; font-weight: bold; text-decoration: none; padding-left: .3
 def html_report(audits: Sequence[Audit], lang: str) -> str:
     say = Explaining(lang)
     title = say.words("title", name=say.listed(audit.source.file for audit in audits))
-    body = "\n".join(
-        part for index, audit in enumerate(audits) for part in _Article(audit, index, say).parts()
-    )
+    several = len(audits) > 1
+    parts = list(_contents(audits, say)) if several else []
+    for index, audit in enumerate(audits):
+        parts.append(f'<h1 id="f{index}">{html(say.title(audit, several))}</h1>')
+        parts += _Article(audit, index, say).parts()
+    body = "\n".join(parts)
     return (
         f'<!DOCTYPE html>\n<html lang="{lang}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{html(title)}</title>\n<style>{_STYLE}</style>\n</head>\n"
         f"<body>\n{body}\n</body>\n</html>\n"
     )
+
+
+def _contents(audits: Sequence[Audit], say: Explaining) -> Iterator[str]:
+    yield f"<p><strong>{html(say.total(audits))}</strong></p>\n<ul>"
+    for index, audit in enumerate(audits):
+        link = f'<a href="#f{index}">{html(audit.source.file)}</a>'
+        yield f"<li>{say.words('labelled', label=link, text=html(say.outcome(audit)))}</li>"
+    yield "</ul>"
 
 
 class _Article:
@@ -57,7 +68,6 @@ class _Article:
     def parts(self) -> Iterator[str]:
         audit, say, words = self._audit, self._say, self._say.words
         source = audit.source
-        yield f"<h1>{html(words('title', name=source.title or source.file))}</h1>"
         yield f"<p><strong>{html(say.outcome(audit))}</strong> {html(say.coverage(audit))}</p>"
         yield from (f"<p>{html(table)}</p>" for table in say.tables(audit))
         if audit.problems:

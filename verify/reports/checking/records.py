@@ -79,6 +79,8 @@ def _codes(finding: found.Finding) -> tuple[str, ...]:
 def _message(finding: found.Finding, say: Explaining) -> str:
     if finding.verdict is Verdict.CORRECT:
         return say.topic(finding)
+    if finding.suspicion:
+        return say.suspicion(finding.suspicion)
     return say.doubt(finding) if finding.doubt else say.headline(finding)
 
 

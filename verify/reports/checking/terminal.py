@@ -17,6 +17,8 @@ from verify.reports.formulas import plain
 Paint = Callable[[str, str], str]
 """Text and a colour's name, to coloured text."""
 _MAX_EXACT = 100
+_MAX_ROUNDING_NOTES = 5
+"""More would bury the errors."""
 
 
 def code_of(finding: Finding) -> str:
@@ -29,9 +31,7 @@ def terminal_report(audits: Sequence[Audit], lang: str, paint: Paint = lambda te
     say = Explaining(lang)
     reports = ["\n".join(_Page(audit, say, paint).lines()) for audit in audits]
     if len(audits) > 1:
-        wrong = sum(bool(audit.problems) for audit in audits)
-        empty = sum(not audit.checked for audit in audits)
-        reports.append(say.words("total", files=len(audits), wrong=wrong, empty=empty))
+        reports.append(say.total(audits))
     return "\n\n".join(reports)
 
 
@@ -47,12 +47,15 @@ class _Page:
             yield from self._problem(problem)
             yield ""
         rounding = [(f, say.headline(f)) for f in listed_results(audit, Verdict.ROUNDING)]
-        for finding, note in sorted([*rounding, *say.notes(audit)], key=lambda n: n[0].place):
+        more = len(rounding) - _MAX_ROUNDING_NOTES
+        notes = [*rounding[:_MAX_ROUNDING_NOTES], *say.notes(audit)]
+        for finding, note in sorted(notes, key=lambda n: n[0].place):
             yield self._diagnostic(finding, self._paint(say.words("note"), "cyan"), note)
         unchecked: dict[str, list[Finding]] = {}
         for finding in listed_results(audit, Verdict.UNCHECKED):
             unchecked.setdefault(say.doubt(finding), []).append(finding)
         closing = [
+            *([say.words("more rounding", count=more)] if more > 0 else []),
             *(
                 say.words("unchecked group", why=why, places=say.places(f))
                 for why, f in unchecked.items()

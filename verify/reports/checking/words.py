@@ -187,7 +187,7 @@ PHRASES = {
         "{split}不变：最优的仍是 {true}",
     ),
     "stays tied": (
-        "{split} need not change: {printed} is one of the tied best ({true})",
+        "{split} can stay: {printed} is one of the tied best ({true})",
         "{split}可以不变：{printed} 属于并列最优的 {true}",
     ),
     "other choice": ("this choice gives a different tree", "按此选择会得到不同的树"),
@@ -268,6 +268,16 @@ PHRASES = {
         "对照数据核对 {data} 项，仅核对算术 {arithmetic} 项，"
         "未核对 {unchecked} 项；舍入差异 {rounding} 项。",
     ),
+    "suspect": (
+        "{printed} was not checked, but if it is the {what}, it should be {right}",
+        "{printed} 未核对；若它指的是{what}，则应为 {right}",
+    ),
+    "more rounding": (
+        "More rounding notes: {count}. --format md lists them all.",
+        "另有 {count} 处舍入差异，可用 --format md 查看。",
+    ),
+    "file": ("file", "文件"),
+    "result": ("result", "结果"),
     "unchecked group": ("not checked, as {why}: {places}", "未核对（{why}）：{places}"),
     "total": (
         "{files} files: {wrong} with errors, {empty} with nothing to check.",
@@ -292,11 +302,11 @@ PHRASES = {
         "{place}：样本 {row} 的“{column}”为 {printed}，原书为 {book}。",
     ),
     "fixable": (
-        "--fix would correct {fixed} figures and leave {left}.",
+        "Figures that --fix would correct: {fixed}. Left to mend by hand: {left}.",
         "--fix 可更正 {fixed} 处，另有 {left} 处需手动修改。",
     ),
     "fixed": (
-        "Corrected {fixed} figures; {left} are left to mend by hand.",
+        "Figures corrected: {fixed}. Left to mend by hand: {left}.",
         "已更正 {fixed} 处，另有 {left} 处需手动修改。",
     ),
 }

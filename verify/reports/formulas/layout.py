@@ -1,6 +1,7 @@
 """Laying out a formula's syntax tree, with the brackets that its meaning needs."""
 
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from verify.formulas.syntax import (
     Base,
@@ -31,7 +32,9 @@ def formula(expr: Expr) -> Math:
     """Any formula. Workings are written out, unless `by_name` or `by_value` replaced them."""
     match expr := _written_out(expr):
         case Number():
-            return boxes.number(expr.text) + (boxes.sign("%") if expr.percent else ())
+            # A post's exponent may be printed raised already, as in (2/5)².
+            digits = normalize("NFKC", expr.text)
+            return boxes.number(digits) + (boxes.sign("%") if expr.percent else ())
         case Symbol():
             return expr.math
         case Name():
