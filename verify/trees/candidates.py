@@ -134,17 +134,20 @@ def cut_between(
     if not apart(lower, upper, rules):
         return None
     single = rules.precision == "float32"
+    if rules.threshold == "midpoint" and single:
+        return float32_midpoint(column, float32(lower), float32(upper))
     if rules.threshold == "midpoint":
-        middle = (
-            Fraction(float32(lower) / 2 + float32(upper) / 2) if single else (lower + upper) / 2
-        )
-        return Cut(column, middle, float32=single)
+        return Cut(column, (lower + upper) / 2)
     if rules.threshold == "table-value":
         code = bisect_right(column.values, (lower + upper) / 2, low, high) - 1
         if code > low and len(sample.root.rows) < len(sample.table):
             code = max(c for row in sample.root.rows if (c := column.codes[row]) <= code)
         lower = column.values[code]
     return Cut(column, Fraction(float32(lower)) if single else lower, float32=single)
+
+
+def float32_midpoint(column: Continuous, lower: float, upper: float) -> Cut:
+    return Cut(column, Fraction(*(lower / 2 + upper / 2).as_integer_ratio()), float32=True)
 
 
 def groupings(column: Nominal, present: Sequence[int], rules: Rules) -> Iterator[Grouping]:

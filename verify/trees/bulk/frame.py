@@ -32,7 +32,7 @@ class _Arrays:
             np.add(np.asarray(column.codes), 1, out=row, casting="unsafe")
         narrow = np.min_scalar_type(len(table.target.values) - 1)
         self.labels = np.asarray(table.target.codes).astype(narrow)
-        self.held: dict[tuple[str, Fraction], list[tuple[Array, bool]]] = {}
+        self.held: dict[tuple[str, Fraction], list[tuple[Array, int]]] = {}
 
 
 _arrays: WeakKeyDictionary[Table, _Arrays] = WeakKeyDictionary()
@@ -72,22 +72,30 @@ class Frame:
         """n·log2(n) for every count of rows."""
         return x_log_x(np.arange(len(self.sample.rows) + 1))
 
-    def apart(self, held: Array) -> Array:
-        """`precision.apart` for each of some held values and the next."""
+    def apart(self, lower: Array, upper: Array) -> Array:
+        """`precision.apart` for held values."""
         with np.errstate(over="ignore"):
-            return held[:-1] + held.dtype.type(float(self.rules.min_gap)) < held[1:]
+            return lower + lower.dtype.type(float(self.rules.min_gap)) < upper
+
+    def _crowding(self, held: Array) -> int:
+        """Values that are not apart have none between them that are, so their codes differ by at
+        most this: the longest run of neighbours that are not."""
+        edges = np.flatnonzero(self.apart(held[:-1], held[1:]))
+        return int(np.diff(edges, prepend=-1, append=len(held) - 1).max()) - 1
 
     def _held_values(self) -> tuple[list[Array], Array]:
-        """By column: each code's value in the rules' precision, and whether any are too close."""
+        """By column: each code's value in the rules' precision, and their `_crowding`."""
         rules = self.rules
         if rules.precision == "exact":
-            return [], np.zeros(len(self.columns), bool)
+            return [], np.zeros(len(self.columns), np.uint32)
         key = rules.precision, rules.min_gap
         if key not in self._arrays.held:
             held = [_held(column, rules.precision) for column in self.columns]
-            self._arrays.held[key] = [(values, not self.apart(values).all()) for values in held]
+            self._arrays.held[key] = [(values, self._crowding(values)) for values in held]
         found = self._arrays.held[key]
-        return [values for values, _ in found], np.array([crowded for _, crowded in found])
+        return [values for values, _ in found], np.array(
+            [crowded for _, crowded in found], np.uint32
+        )
 
 
 def _held(column: Column, precision: str) -> Array:

@@ -13,7 +13,7 @@ from verify.trees.bulk.batch import ENTRIES, ROWS, SHARED, Batch
 from verify.trees.bulk.bounds import Array
 from verify.trees.bulk.frame import Frame
 from verify.trees.bulk.runs import Runs
-from verify.trees.candidates import MAX_SUBSET_VALUES, cut_between, groupings
+from verify.trees.candidates import MAX_SUBSET_VALUES, cut_between, float32_midpoint, groupings
 from verify.trees.rules import Rules
 from verify.trees.splits import Cut, Grouping, Test
 
@@ -54,7 +54,11 @@ def make_test(frame: Frame, recipe: Recipe) -> Test:
     if isinstance(column, Continuous):
         if choice == ALONE:
             return Cut.known_or_not(column)
-        test = cut_between(frame.sample, column, codes[0], codes[1], rules)
+        if (rules.precision, rules.threshold) == ("float32", "midpoint"):
+            held = frame.held[position].item  # spares making fractions of both
+            test = float32_midpoint(column, held(codes[0] + 1), held(codes[1] + 1))
+        else:
+            test = cut_between(frame.sample, column, codes[0], codes[1], rules)
     elif choice == ALONE:
         test = Grouping(column, (codes, ()))
     else:

@@ -33,7 +33,7 @@ def runs_of(batch: Batch) -> Iterator[Runs]:
     frame, entries = batch.frame, len(batch.rows)
     sweep = Sweep(batch)
     at_once = max(1, min(ENTRIES // 2, 16 * ENTRIES // batch.classes) // entries)
-    few_valued = (frame.spans * len(batch) * batch.classes <= entries) & ~frame.crowded
+    few_valued = (frame.spans * len(batch) * batch.classes <= entries) & (frame.crowded == 0)
     for continuous, counted in product((True, False), repeat=2):
         columns = np.flatnonzero((frame.continuous == continuous) & (few_valued == counted))
         for first in range(0, len(columns), at_once):
@@ -95,7 +95,9 @@ def _by_sorting(batch: Batch, columns: Array, sweep: Sweep) -> tuple[Array, Arra
     ends = np.empty(codes.shape, bool)
     np.not_equal(codes[:, :-1], codes[:, 1:], out=ends[:, :-1])
     for own in np.flatnonzero(frame.crowded[columns]).tolist():
-        ends[own, :-1] = frame.apart(frame.held[columns[own]].take(codes[own]))
+        ordered, held = codes[own], frame.held[columns[own]]
+        near = np.flatnonzero(np.diff(ordered) <= frame.crowded[columns[own]])
+        ends[own, near] = frame.apart(held.take(ordered[near]), held.take(ordered[near + 1]))
     if frame.continuous[columns[0]] and sweep.applies and 8 * np.count_nonzero(ends) > ends.size:
         sweep.thin(ends, carried, codes == 0)
     ends[:, batch.starts + batch.sizes - 1] = True

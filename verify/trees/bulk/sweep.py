@@ -57,7 +57,7 @@ class Sweep:
 
     def _may_be_best(self, cuts: Array, labels: Array) -> Array:
         batch, cuts = self.batch, cuts & self._allowed
-        order = labels.argsort(axis=1, kind="stable")
+        order = _by_class(labels, batch.classes)
         scores = np.where(cuts, self._gini(order) if self.gini else self._entropy(order), _BARRED)
         best = np.maximum.reduceat(scores, batch.starts, axis=1)
         cuts &= scores >= (best - self._margin).repeat(batch.sizes, axis=1)
@@ -129,6 +129,17 @@ class Sweep:
         scores = (_running(gained, order) - earlier) * per_left
         scores += (through - _running(shed, order)) * per_right
         return scores
+
+
+def _by_class(labels: Array, classes: int) -> Array:
+    """[column, place]: the places in order of class."""
+    if classes > 4:
+        return labels.argsort(axis=1, kind="stable")
+    # Every column holds the same labels, so each class's places make a rectangle.
+    parts = [np.flatnonzero(labels == c).reshape(len(labels), -1) for c in range(classes)]
+    order = np.concatenate(parts, axis=1)
+    order[1:] -= labels.shape[1] * np.arange(1, len(labels))[:, None]
+    return order
 
 
 def _running(changes: Array, order: Array) -> Array:
