@@ -117,7 +117,8 @@ class Chain:
         self, figure: Figure, pair: Pair, allowed: Carry, printed: dict[Expr, Exact] | None = None
     ) -> bool:
         own, *fewer = _carried_places(figure)
-        ways = [(own, allowed), *((places, allowed & Carry.IMPURITIES) for places in fewer)]
+        coarse = allowed & Carry.IMPURITIES if own > DEFAULT_PLACES else allowed
+        ways = [(own, allowed), *((places, coarse) for places in fewer)]
         return any(
             figure.comes_from(value * pair.sign)
             for places, kinds in ways

@@ -63,6 +63,7 @@ _IMPURITY = re.compile(
 _COUNT = rf" *[+-]?(\{{?{NUMBER}(?: */ *{NUMBER})?\}}?) *(?:\^?\{{?[+-]\}}?|[^\W\d]+)? *"
 _COUNTS = re.compile(rf"{_COUNT}(?:[,;]{_COUNT})*")
 _GROUP = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
+_RAISED_DIGITS = frozenset("⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ONE = Number("1", Fraction(1))
 _BASES: dict[str, Base] = {"ln": "e", "lg": 10, "lb": 2, "ld": 2}
 
@@ -85,8 +86,9 @@ class Origin:
             raise LimitError(f"a number may have at most {MAX_DIGITS} digits")
         percent = part.text.endswith("%")
         places = len(mantissa.partition(".")[2]) - int(exponent or 0) + 2 * percent
+        printed = self.printed(digits)
         return Number(
-            self.printed(digits),
+            digits.text if printed in _RAISED_DIGITS else printed,
             Fraction(digits.text) / (100 if percent else 1),
             places if places > 0 else None,
             percent,

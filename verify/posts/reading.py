@@ -43,5 +43,9 @@ def read_post(
 
 
 def _title(document: Document) -> str:
-    headings = (b.text.text for b in document.blocks if isinstance(b, Line) and b.heading == 1)
-    return next(headings, "")[:200]
+    for block in document.blocks:
+        if isinstance(block, Line) and block.heading == 1:
+            typed = document.origin.printed(block.text)
+            # As typed, with its own punctuation, unless that holds markup.
+            return (typed if len(typed) == len(block.text.text) else block.text.text)[:200]
+    return ""

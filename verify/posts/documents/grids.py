@@ -83,7 +83,10 @@ def with_aligned_grids(lines: Sequence[Line], *, is_code: bool = False) -> Itera
     grids: dict[int, Grid] = {}
     taken: set[int] = set()
     for run in runs:
-        if len(run) >= _FEWEST_ROWS and len(fields[run[0]][1]) > 1:
+        first = fields[run[0]][1]
+        # Thresholds in one line and their scores in the next.
+        is_wide = len(first) > _FEWEST_ROWS and all(f.text[0].isdigit() for f in first[1:])
+        if len(run) >= (2 if is_wide else _FEWEST_ROWS) and len(first) > 1:
             rows = [fields[index][1] for index in run]
             header = _header(lines, fields, run, is_code)
             grids[run[0]] = Grid(tuple(map(tuple, [header, *rows] if header else rows)))
@@ -98,7 +101,7 @@ def with_aligned_grids(lines: Sequence[Line], *, is_code: bool = False) -> Itera
 def _fields(line: Line, is_code: bool) -> tuple[bool, list[Traced]]:
     """Whether the line is a list in code, and its fields if it could be a table's row."""
     text = line.text
-    if line.heading or len(text.text) > 300:
+    if line.heading or len(text.text) > 300 or text.text.startswith(">>>"):
         return False, []
     is_literal = bool(_LITERAL.search(text.text)) and (is_code or "'" in text.text)
     if is_literal:

@@ -67,10 +67,14 @@ def codes_defined(text: str, lexicon: Lexicon) -> dict[tuple[str, str], str]:
     defined: dict[tuple[str, str], str] = {}
     for found in _CODES.finditer(text):
         subject, _, listed = found[2].replace(":", "为").partition("为")
-        words = [word.strip() for word in _BETWEEN_VALUES.split(listed)]
+        mentions = lexicon.mentions(subject)
+        words = [word.strip() for word in _BETWEEN_VALUES.split(listed or subject)]
         codes = re.findall(r"\d", found[1])
-        for name in lexicon.mentions(subject).names:
-            values = list(filter(None, (lexicon.value(name, word) for word in words if word)))
+        for name in mentions.names or [column.name for column in lexicon.table.attributes]:
+            # The first value may have its attribute's name in front.
+            first = (lexicon.value(name, words[0][at:]) for at in range(len(words[0])))
+            others = (lexicon.value(name, word) for word in words[1:] if word)
+            values = list(filter(None, (next(filter(None, first), None), *others)))
             if len(values) == len(codes):
                 defined |= {(name, code): value for code, value in zip(codes, values, strict=True)}
     return defined

@@ -20,7 +20,7 @@ from verify.posts.tables.candidates import Candidate
 _MARGIN = 1.4
 _BEAM = 3.0
 _TO_NAMED_NODE, _TO_ROOT, _TO_UNNAMED_NODE = 0.5, 2.5, 4.0
-_TO_NEXT_NODE, _PER_UNNAMED_STEP = 2.0, 2.0
+_BACK_TO_NAMED_NODE, _TO_NEXT_NODE, _PER_UNNAMED_STEP = 1.75, 2.0, 2.0
 _TO_NAMED_TABLE, _TO_UNNAMED_TABLE, _TO_NO_TABLE = 2.0, 6.0, 4.0
 _AGAINST_STRONG_CUE, _AGAINST_WEAK_CUE = 2.5, 0.8
 _NEVER = float("inf")
@@ -227,8 +227,10 @@ def _entering_cost(state: State, step: Step) -> float:
 def _node_cost(node: Path, trail: Path, named: frozenset[Condition], is_decided: bool) -> float:
     is_on_trail = [any(is_same(passed, cue) for cue in trail) for passed in node]
     cost = _TO_NEXT_NODE if is_decided else _TO_UNNAMED_NODE
-    if is_on_trail[-1] or any(is_same(node[-1], branch) for branch in named):
+    if any(is_same(node[-1], branch) for branch in named):
         cost = _TO_NAMED_NODE
+    elif is_on_trail[-1]:
+        cost = _BACK_TO_NAMED_NODE
     return cost + _PER_UNNAMED_STEP * is_on_trail[:-1].count(False)
 
 

@@ -80,7 +80,7 @@ class ChoiceReference:
     def _is_firm(self, node: Path) -> bool:
         """The post has compared attributes here, among them one that is truly better."""
         best = {name for way in self._ways for name in self._survey.best(node, *way)}
-        return len(self._compared) > 1 and bool(best & self._compared) and not self._branches
+        return len(self._compared) > 1 and bool(best & self._compared)
 
     def claim(self, node: Path, doubt: Doubt | None) -> Choice | Unchecked:
         holds, path, rules = self._judge(node)
@@ -89,7 +89,7 @@ class ChoiceReference:
             return Unchecked(place=self._place, doubt=doubt or Doubt.NODE, printed=self._printed)
         return Choice(
             place=self._place,
-            doubt=None if holds or self._is_firm(path) else Doubt.NODE,
+            doubt=None if holds or (path == node and self._is_firm(path)) else Doubt.NODE,
             setting=self._candidate.setting(**rules),
             node=path,
             attributes=self.attributes,

@@ -1,5 +1,6 @@
 """What the words so far say about the next figure, as seen from one table."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +45,13 @@ _OTHER_ROWS = re.compile(r"(?i)bootstrap|smoothing|test set|自助|有放回|平
 _A_GAP = re.compile(r"(?i)missing|unknown|缺失|未知")
 _NUMBERED_NODE = re.compile(r"(?i)(?:node|[结节]点) ?\d+ ?:")
 _LAST_NUMBER = re.compile(r"[^\d]+ (\d{1,9}\.\d{1,9})\W*")
-_SUPPOSED_FOR = 8
+_LIKEWISE = re.compile(
+    r"(?i)similarly|likewise|the same|others|remaining|同理|类似|同样|其[余他它]"
+)
+_OTHER_SCORE = re.compile(
+    r"(?i)importance|correlation|chi-?sq|varian|deviation|重要|相关系数|卡方|方差"
+)
+_SUPPOSED_FOR, _FRESH_AFTER_SCORE = 8, 2
 _FRESH_FOR = 12
 """Lines for which a branch that was named is still the one in question."""
 
@@ -81,8 +88,11 @@ class Context:
         self.candidate, self.lexicon, self.survey = candidate, candidate.lexicon, candidate.survey
         only, *others = candidate.table.attributes
         self.attribute: str | None = None if others else only.name
-        self.is_attribute_fresh = False
-        """It has been named by a heading or a label, and has had no score since."""
+        self._fresh_until: float = -1
+        self.marks_known_rows = False
+        """The post writes D̃ for the rows without a gap, so its D is all the rows."""
+        self.last_measures: tuple[Measure, ...] = ()
+        """Of the last figure that scored a split."""
         self.side: Condition | None = None
         """The threshold or value at which the attribute is being split in two."""
         self.announced: tuple[Measure, ...] = ()
@@ -123,6 +133,10 @@ class Context:
 
     def branch(self, block: int) -> Condition | None:
         return self._branch[0] if self._branch and block - self._branch[1] <= _FRESH_FOR else None
+
+    def is_attribute_fresh(self, block: int) -> bool:
+        """It has been named by a heading or a label, and its scores have not yet ended."""
+        return block <= self._fresh_until
 
     def is_branch_beside(self, block: int) -> bool:
         return self._branch is not None and self._branch[1] == block
@@ -181,13 +195,14 @@ class Context:
             self._cues = self._cues[: -1 if self._cues[-1].condition.operator != "in" else None]
         self._branch, self.subsets = None, {}
         self._named = {named for named in self._named if named.attribute != attribute}
+        was_fresh = self.is_attribute_fresh(block)
         self.turn_to(attribute)
-        self.is_attribute_fresh = False
+        self._fresh_until = block + _FRESH_AFTER_SCORE if was_fresh else -1
 
     def turn_to(self, attribute: str | None) -> None:
         if attribute != self.attribute:
             self.attribute, self.side, self.subsets, self.given = attribute, None, {}, set()
-            self.is_attribute_fresh = False
+            self._fresh_until = -1
 
     def condition_of(self, branch: Branch) -> Condition | None:
         """A value that several attributes have belongs to the one in question."""
@@ -231,6 +246,10 @@ class Context:
         if measures := tuple(measure for measure, _ in reversed(measures_in(text))):
             self.announced = measures
             self.impurity = next((m for m in measures if m in IMPURITIES), self.impurity)
+        elif _OTHER_SCORE.search(text):
+            self.announced = ()
+        elif _LIKEWISE.search(text):
+            self.announced = self.last_measures or self.announced
         found = self.lexicon.mentions(text)
         if ROOT_WORDS.search(found.rest) or _THE_ROOT.search(text):
             self._is_root_named = True
@@ -252,7 +271,7 @@ class Context:
             self._supposed_until = max(self._supposed_until, words.block + text.endswith(":"))
         self._follow_attribute(text, found, branches)
         if words.is_label and len(found.names) == 1:
-            self.is_attribute_fresh = True
+            self._fresh_until = math.inf
         self._follow_branches(words, branches)
         self.subsets |= subsets_defined(text, found, self.condition_of)
         self.aliases |= attributes_defined(text, found)

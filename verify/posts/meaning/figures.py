@@ -124,7 +124,9 @@ class FigureReference:
             related = [t for t in fitting if _is_about(t.question, own)]
             if trials[0].basis is Basis.NAMED:
                 return related or trials
-            return [t for t in fitting if t.digits > 2 or t.is_sized] or related or trials
+            alike = [t for t in fitting if t in related or t.question.quantity is own.quantity]
+            telling = [t for t in fitting if t.is_sized or (t.digits > 2 and t in alike)]
+            return telling or related or trials
         # `Ent(D₂)` over five rows is the attribute's only branch of five.
         sized = {t.question: t for t in guesses if t.is_sized and self._is_branch(t.question)}
         if not fitting and len(sized) == 1 and self._wording.is_symbol:
@@ -238,7 +240,7 @@ def _cost(trial: _Trial) -> float:
 
 
 def _is_about(guess: Question, named: Question) -> bool:
-    return named.attribute in (guess.attribute, *(step.attribute for step in guess.node))
+    return named.attribute in (None, guess.attribute, *(step.attribute for step in guess.node))
 
 
 def _is_near(printed: Estimate, value: float) -> bool:

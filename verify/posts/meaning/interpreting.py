@@ -17,6 +17,8 @@ from verify.posts.notation.shapes import is_figure
 from verify.posts.notation.statements import Figure, Listing, Statement, Tally, Unread, Words
 from verify.posts.tables.candidates import Candidate
 
+_LIST_REACH = 4
+
 
 class Interpretation:
     def __init__(
@@ -29,11 +31,19 @@ class Interpretation:
         self._placer, self._pruning = placer, pruning
         self._directions, self._locate = directions, locate
         self._recall = Recall()
+        self._agreeing: set[int] = set()
+        """The lines with a nameless figure that agrees with a table."""
+        self._last_named = -1
         self._used: set[Nominal] = set()
         """The class columns of the tables that claims were tied to."""
 
     def claims(self, statements: Sequence[Statement]) -> Iterator[Claim]:
         placed = self._placer.place(statements)
+        self._agreeing = {
+            statement.block
+            for statement, (_, placing) in placed.items()
+            if _is_nameless(statement) and placing.match and placing.match.agreement == AGREES
+        }
         for statement in statements:
             last = statement.end if isinstance(statement, Figure) else statement.at
             is_silenced = self._directions.silences(statement.at, last)
@@ -57,6 +67,13 @@ class Interpretation:
             name, printed = statement.name, statement.printed
             return [Unchecked(place=place, doubt=statement.doubt, printed=printed, name=name)]
         claim = self._about_pruning(statement, place) or (placed and self._on_table(*placed))
+        if claim and _is_nameless(statement):
+            # `Outlook: 0.36` may be anything, unless its neighbours in the list are what we think.
+            near = range(statement.block - _LIST_REACH, statement.block + _LIST_REACH + 1)
+            if self._agreeing.isdisjoint(near):
+                claim = replace(claim, doubt=claim.doubt or Doubt.MEANING)
+        elif isinstance(statement, Figure):
+            self._last_named = statement.block
         if isinstance(statement, Figure) and isinstance(claim, Calculation) and claim.doubt:
             # What the post itself has said is surer than a doubtful table.
             recalled = self._recall.completed(
@@ -127,14 +144,20 @@ class Interpretation:
         claim = self._recall.completed(figure, figure.outline, bare)
         measure = figure.wording.measure
         if len(claim.steps) == 1:
-            is_aside = measure in (None, Measure.SHARE, Measure.THRESHOLD)
+            result = figure.outline.result
+            is_in_list = bool(placed) or figure.block == self._last_named
+            may_be_score = not measure and is_in_list and result and result.places > 1
+            is_aside = measure in (None, Measure.SHARE, Measure.THRESHOLD) and not may_be_score
             is_remark = figure.wording.is_hedged and is_figure(claim.steps[0])
-            if is_aside or (
-                is_remark and figure.outline.result and figure.outline.result.digits < 2
-            ):
+            if is_aside or (is_remark and result and result.digits < 2):
                 return []
         has_table = placed is not None and placed[1].candidate is not None
         return [replace(claim, doubt=Doubt.MEANING if has_table else Doubt.NO_TABLE)]
+
+
+def _is_nameless(statement: Statement) -> bool:
+    is_lone = isinstance(statement, Figure) and not statement.outline.working
+    return is_lone and isinstance(statement, Figure) and not statement.wording.measure
 
 
 def _is_accuracy(figure: Figure) -> bool:

@@ -45,6 +45,9 @@ class _AboutRows:
             if self._survey.has_gaps(path[-1].attribute):
                 yield reading._replace(is_known_only=True)
             yield reading
+            if path[-1].operator != "in":
+                other = (*path[:-1], self._survey.other_side(path[-1]))
+                yield Reading(Question(Quantity.WEIGHT, other), Basis.GUESSED)
         if said.branches:
             return
         yield Reading(Question(Quantity.WEIGHT), Basis.GUESSED)

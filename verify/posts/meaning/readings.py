@@ -152,7 +152,8 @@ class Interpreter:
             self.least = max(self.least, Basis.IMPLIED)
             return replace(self.wording, measures=(_OF_SHAPE[self.shape],))
         rest = self.context.lexicon.mentions(self.wording.about).rest
-        is_label = bool(self.said.attributes or self.said.branches) and len(rest.strip()) < 8
+        is_label = bool(self.said.attributes or self.said.branches) and len(rest.split()) < 5
+        is_label &= len(re.findall("[一-鿿]", rest)) < 8
         if is_worked or not is_label or self.figure.position:
             return self.wording
         self.least = max(self.least, Basis.IMPLIED)
@@ -177,6 +178,7 @@ class Interpreter:
 
     def _note_conventions(self) -> None:
         context = self.context
+        context.marks_known_rows |= self.said.is_known_only and self.wording.measure is Measure.GAIN
         if self.shape in (Shape.GINI, Shape.PURITY):
             context.is_gini_purity = self.shape is Shape.PURITY
         logs = [n for step in self.figure.steps for n in step.walk() if isinstance(n, Log)]
@@ -212,6 +214,7 @@ class Interpreter:
             for condition in first.question.node:
                 context.enter(condition, is_strong=True)
             context.score(first.question.attribute, self.figure.block)
+            context.last_measures = self.wording.measures[:1]
             context.criterion = _CRITERIA.get(first.question.quantity, context.criterion)
         elif first and first.question.node and first.basis is Basis.NAMED:
             context.turn_to(first.question.node[-1].attribute)
@@ -360,7 +363,7 @@ class Interpreter:
             basis = Basis.IMPLIED if is_implied else Basis.GUESSED
             if (
                 is_implied
-                and context.is_attribute_fresh
+                and context.is_attribute_fresh(self.figure.block)
                 and (self.shape or not self.wording.is_hedged)
             ):
                 basis = Basis.NAMED
@@ -392,6 +395,8 @@ class Interpreter:
         if has_gaps and quantity in (Q.SPLIT_INFO, Q.GAIN_RATIO):
             options.append(question._replace(is_other_way=True))
         known = [said.is_known_only, not said.is_known_only] if has_gaps else [False]
+        if context.marks_known_rows and self.wording.is_symbol and not self.outline.working:
+            known = known[:1]
         for option in options:
             for is_known_only in known[: 1 if quantity in (Q.RHO, *AVERAGES) else 2]:
                 yield Reading(option, basis, said.is_root, is_known_only and quantity is not Q.RHO)

@@ -149,7 +149,7 @@ class Recall:
                 return working
         for earlier, working in reversed(self._results):
             is_same = roughly(earlier.steps[-1]) == outline.result.value and not is_figure(working)
-            if is_same and _may_repeat(figure, earlier):
+            if is_same and _may_repeat(figure, earlier, is_sound=_fits(working, outline)):
                 return _unplaced(working)
         if outline.result.digits > 1 and figure.wording.measure:
             combined = (w for w in self._from_results(figure) if _fits(w, outline))
@@ -241,14 +241,17 @@ def _is_off(working: Expr, outline: Outline, at_most: float) -> bool:
     return outline.result is not None and abs(outline.result.value - roughly(working)) <= at_most
 
 
-def _may_repeat(figure: Figure, earlier: Figure) -> bool:
+def _may_repeat(figure: Figure, earlier: Figure, *, is_sound: bool) -> bool:
     """The same digits under another attribute's name are a copied line, and no repeat."""
     own, other = (_own_words(f.wording.about) for f in (figure, earlier))
     if own and other:
         return bool(own & other)
+    is_named_alike = figure.wording.name == earlier.wording.name
+    if not (is_sound or is_named_alike or figure.block - earlier.block < 3):
+        return False
     measures = {f.wording.measure for f in (figure, earlier)} - {None, Measure.IMPURITY}
     is_telling = figure.outline.result and figure.outline.result.digits > 1
-    return len(measures) < 2 and bool(is_telling or figure.wording.name == earlier.wording.name)
+    return len(measures) < 2 and bool(is_telling or is_named_alike)
 
 
 def _own_words(about: str) -> set[str]:

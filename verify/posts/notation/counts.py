@@ -32,7 +32,8 @@ _ROWS_ZH = r"(?:[个条例]?(?:训练)?(?:样本|样例|实例|记录|数据|元
 _COUNT = r"(?<![\d./_^{A-Za-z])(?P<count>\d{1,7})(?![\d/%]|\.\d)"
 _BETWEEN = re.compile(r"(?:'?e?s\b)?(?:\([^()]{1,8}\))?[\"'\s,;、/&|]*(?:and|vs\.?|和|与|及)?\s*")
 _TOTAL = re.compile(
-    rf"{_COUNT}\s*(?:{_ROWS}|{_ROWS_ZH})?\s*(?:[(:\[]|(?<=\D),?\s*(?:其中有?|with|of which)?)\s*$"
+    rf"(?<![<>≤≥…~-])(?<![<>≤≥] ){_COUNT}\s*(?:{_ROWS}|{_ROWS_ZH})?\s*(?:[(:\[]"
+    r"|(?<=\D),?\s*(?:其中有?|with|of which)?)\s*$"
 )
 
 

@@ -22,6 +22,7 @@ _PATTERNS = tuple(
         rf"(?:选择|选取|选用|挑选出?|选|取)了?{_NAMES}(?:作为|做为|为"
         rf"|来?进行)[^,]{{0,10}}(?:[划分切][分裂支]|[结节]点)",
         rf"^{_NAMES}被选[为作]",
+        rf"\b(?:should|will|must) (?:be )?split on {_NAMES}$",
         rf"根[结节]点[就应]?[为是取选]{_NAMES}$",
         rf"\b(?:winner|root) (?:is|will be){_NAMES}$",
         rf"\b(?:highest|largest|maximum) (?:\w+ ){{0,2}}gain is{_NAMES}(?:$|\bwith)",

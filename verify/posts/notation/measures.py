@@ -82,7 +82,8 @@ _HEDGE = re.compile(
 _CLAUSE_END = re.compile(r"[,;。!?\u2003]|\. |\.$")
 _LINK = re.compile(
     r"(?:[\s:=≈→\"'(\-]|\b(?:is|are|was|of|be|equals?|to|about|approximately|around|only|just|at)\b"
-    r"|分别|[约仍则均都就也]|[为是]|等于|达到?|[至到]了?|如下){0,12}$"
+    r"|分别|[只仅]有|仅|高达|[只仅]有|仅|高达|[约仍则均都就也]|[为是]|等于|达到?|[至到]了?"
+    r"|如下){0,12}$"
 )
 _LONGEST_LEAD = 160
 

@@ -7,7 +7,14 @@ from dataclasses import dataclass, replace
 from verify.formulas.parsing import Origin, parse_step
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Expr, Number
-from verify.posts.notation.measures import Measure, Wording, last_clause, without_link, wording_of
+from verify.posts.notation.measures import (
+    Measure,
+    Wording,
+    last_clause,
+    measures_in,
+    without_link,
+    wording_of,
+)
 
 _DIGITS = r"(?:\d{1,20}(?:\.\d{1,40})?|\.\d{1,40})"
 _FIGURE = re.compile(
@@ -104,7 +111,8 @@ def _wording(lead: str, printed: str, previous: Wording | None) -> Wording | Non
             return None
         if not (link.strip(" \u2003\"'") or is_adjacent):
             return None
-        is_bare = link.isspace() and len(re.findall(r"\w+", wording.about)) == 1
+        named = measures_in(wording.about)
+        is_bare = not link.strip() and named and named[-1][1].end() == len(wording.about)
         return wording if link.strip(" \u2003\"'(") or is_bare else replace(wording, is_hedged=True)
     label = last_clause(without_link(lead))
     if (

@@ -94,7 +94,9 @@ def _bundled() -> dict[str, Table]:
 
 def printed_tables(document: Document) -> list[Printed]:
     found = (
-        printed_table(grid, f"the table at line {document.origin.locate(grid.at).line}")
+        printed_table(
+            grid, f"the table at line {document.origin.locate(grid.at).line}", document.words
+        )
         for grid in document.blocks
         if isinstance(grid, Grid)
     )

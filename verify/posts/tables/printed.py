@@ -15,11 +15,13 @@ from verify.formulas.syntax import Place
 from verify.posts.documents.blocks import Grid
 from verify.posts.notation.measures import Measure
 from verify.posts.notation.results import NUMERIC_CELL, header_wording
+from verify.posts.notation.shapes import impurity
 from verify.posts.tables.books import Book
 from verify.posts.tables.lexicon import book_column, folded
 
 _CLASS_NAME = re.compile(
-    r"(?i)(?<![a-z])(?:class|label|target|play|decision|outcome|result|buys)|^y$|好瓜|类别|分类"
+    r"(?i)(?<![a-z])(?:class|label|target|play|decision|outcome|result|buys|approv|default)|^y$"
+    r"|好瓜|类别|分类"
     r"|标签|结果"
     r"|标记"
 )
@@ -36,12 +38,14 @@ class Printed:
     """By column, as printed."""
 
 
-def printed_table(grid: Grid, name: str) -> Printed | None:
-    """The grid as a table of examples, if it is one, and whole."""
+def printed_table(grid: Grid, name: str, words: str) -> Printed | None:
+    """The grid as a table of examples, if it is one, and whole. `words` are the post's."""
     widest = Counter(map(len, grid.rows)).most_common(1)[0][0]
     header, *rows = [row for row in grid.rows if len(row) > 1] or [()]
     if len(rows) < _FEWEST_ROWS or any(len(row) != widest for row in (header, *rows)):
         return None
+    if not header[0].text and all(row[0].text.isdigit() for row in rows):
+        header = (Traced("ID", ()), *header[1:])  # A DataFrame's index.
     names = [cell.text or f"column {index + 1}" for index, cell in enumerate(header)]
     if any(header_wording(n).measure not in (None, Measure.SHARE) and len(n) > 1 for n in names):
         return None
@@ -52,7 +56,7 @@ def printed_table(grid: Grid, name: str) -> Printed | None:
     if any("…" in column or "⋮" in column for column in texts.values()):
         return None
     weights = next((n for n in names if _COUNT_NAME.match(n) and texts[n][0].isdigit()), None)
-    target = _class_column({name: texts[name] for name in names if name != weights})
+    target = _class_column({name: texts[name] for name in names if name != weights}, words)
     if target is None:
         return None
     coded = [n for n in names if n not in (target, weights) and _is_coded(texts[n])]
@@ -86,7 +90,8 @@ def _is_coded(column: Sequence[str]) -> bool:
     return len(values) <= _FEW_CODES < len(column) and values <= set("01234")
 
 
-def _class_column(columns: dict[str, list[str]]) -> str | None:
+def _class_column(columns: dict[str, list[str]], words: str) -> str | None:
+    """By its name, or else the last, unless the post gives another's entropy or Gini."""
     repeating = [
         n for n, cells in columns.items() if 1 < len(set(cells)) <= max(len(cells) * 0.6, 2)
     ]
@@ -95,8 +100,20 @@ def _class_column(columns: dict[str, list[str]]) -> str | None:
     named = [name for name in repeating if _CLASS_NAME.search(name) or [name] == questions]
     if named:
         return named[-1]
-    has_decimals = any("." in cell or "/" in cell for cell in columns[last])
-    return last if last in repeating and not has_decimals else None
+    possible = [n for n in repeating if not any("." in c or "/" in c for c in columns[n])]
+    fallback = [last] if last in possible else []
+    if len(columns) > 2:
+        measured = (n for n in (*fallback, *possible[:1]) if _is_measured(columns[n], words))
+        fallback = [*measured, *fallback]
+    return next(iter(fallback), None)
+
+
+def _is_measured(column: Sequence[str], words: str) -> bool:
+    counts = list(Counter(column).values())
+    if f"{max(counts)}/{len(column)}" in words or f"{{{max(counts)}}}{{{len(column)}}}" in words:
+        return True
+    values = (impurity(measure, counts) for measure in ("entropy", "gini"))
+    return any(f"{value:.{places}f}" in words for value in values for places in (2, 3))
 
 
 def rows_of(table: Table, names: Sequence[str]) -> Counter[tuple[str, ...]]:
