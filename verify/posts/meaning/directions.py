@@ -54,7 +54,7 @@ class Directions:
     def _read(self, comment: Comment, direction: Direction) -> Direction:
         for key, *values, bare in _WORD.findall(comment.words):
             value = "".join(values)
-            if bare == "ignore":
+            if bare.rstrip(",:;") == "ignore":
                 self._ignored.append(comment.covers)
                 break  # The rest is the author's reason.
             if bare in ("off", "on"):

@@ -94,6 +94,12 @@ class FigureReference:
         trials = sorted(self._trials(self._likely, node), key=_cost)
         if not trials or trials[0].agreement < AGREES:
             trials = self._with_guesses(trials, node)
+        elif self._outline.total and not trials[0].is_sized:
+            # Two nodes may have nearly one value; the working's own size tells them apart.
+            sized = (t for t in self._trials(self.readings, node) if t.is_sized)
+            own = trials[0].question
+            fitting = [t for t in sized if t.agreement == AGREES and _is_about(t.question, own)]
+            trials = fitting if fitting and trials[0].basis is Basis.IMPLIED else trials
         if not trials:
             return None
         best = trials[0]

@@ -13,6 +13,7 @@ from verify.posts.meaning.placing import Placer
 from verify.posts.meaning.pruning import PruningReader
 from verify.posts.meaning.recall import Recall
 from verify.posts.notation.measures import Measure
+from verify.posts.notation.mending import with_exact_shares
 from verify.posts.notation.shapes import is_figure
 from verify.posts.notation.statements import Figure, Listing, Statement, Tally, Unread, Words
 from verify.posts.tables.candidates import Candidate
@@ -141,6 +142,7 @@ class Interpretation:
 
     def _on_its_own(self, figure: Figure, placed: tuple[Step, Placing] | None) -> list[Claim]:
         bare = figure.calculation(self._locate(figure.at))
+        bare = replace(bare, steps=with_exact_shares(bare.steps))
         claim = self._recall.completed(figure, figure.outline, bare)
         measure = figure.wording.measure
         if len(claim.steps) == 1:

@@ -20,7 +20,15 @@ from verify.formulas.syntax import (
     Quotient,
     Sum,
 )
-from verify.posts.notation.shapes import Shape, is_figure, is_numeric, outline_of, roughly, terms_of
+from verify.posts.notation.shapes import (
+    Estimate,
+    Shape,
+    is_figure,
+    is_numeric,
+    outline_of,
+    roughly,
+    terms_of,
+)
 
 _CLOSE = 0.01
 
@@ -74,6 +82,33 @@ def mended(steps: Sequence[Expr], *, after_dash: bool, follows_word: bool) -> tu
         else s
         for s in steps
     )
+
+
+def with_exact_shares(steps: Sequence[Expr]) -> tuple[Expr, ...]:
+    """Taken one by one, the 0.6 and 0.4 of a working stand for so much that any result passes.
+    They add up to one and move together; a result beyond their reach is judged as if exact."""
+    result = outline_of(steps).result
+    return tuple(_with_exact_shares(step, result) if result else step for step in steps)
+
+
+def _with_exact_shares(step: Expr, result: Estimate) -> Expr:
+    numbers = (node for node in step.walk() if isinstance(node, Number))
+    shares = {number.value for number in numbers if number.places == 1 and 0 < number.value < 1}
+    if is_figure(step) or not shares or len(shares) > 2 or min(shares) + max(shares) != 1:
+        return step
+
+    def moved(by: Fraction) -> Expr:
+        def move(node: Expr) -> Expr:
+            if not (isinstance(node, Number) and node.places == 1 and node.value in shares):
+                return node
+            value = node.value + (by if node.value == min(shares) else -by)
+            return replace(node, value=value, places=None)
+
+        return rebuilt(step, move)
+
+    reach = [roughly(moved(Fraction(by, 20))) for by in (-1, 0, 1)]
+    is_beyond = not min(reach) - result.slack <= result.value <= max(reach) + result.slack
+    return moved(Fraction(0)) if is_beyond and math.isfinite(sum(reach)) else step
 
 
 def _with_sign_outside(expr: Expr) -> Expr:
