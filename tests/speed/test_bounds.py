@@ -2,18 +2,22 @@
 
 import math
 import random
+from collections import defaultdict
 from decimal import Context
 from fractions import Fraction
 
 import numpy as np
+import pytest
 
 from tests.speed.tables import random_table
 from verify.trees.bulk import growing as bulk
 from verify.trees.bulk.outlook import Outlook
-from verify.trees.choosing import decide
+from verify.trees.bulk.ties import signatures
+from verify.trees.choosing import decide, score_of
 from verify.trees.estimates import log2
 from verify.trees.rules import rule_set
 from verify.trees.sample import Sample
+from verify.trees.splits import Split
 
 
 def test_the_logarithm_is_within_its_bound():
@@ -50,3 +54,20 @@ def test_bounds_hold_the_exact_weights_and_scores_at_every_node(monkeypatch):
         criterion = ("entropy", "gain-ratio", "gini", "error")[seed % 4]
         bulk.grow(Sample.of(random_table(random.Random(seed))), rule_set(criterion=criterion))
     assert sum(loose) > 50
+
+
+@pytest.mark.parametrize("scale", [1, 2**47])
+@pytest.mark.parametrize("criterion", ["entropy", "gain-ratio", "gini", "error"])
+def test_splits_with_one_signature_have_one_score(criterion, scale):
+    rules, chance = rule_set(criterion=criterion), np.random.default_rng(0)
+    scores, splits = defaultdict(set), 0
+    for branches in (2, 3):
+        counts = chance.integers(0, 3, (3, branches, 400))
+        counts = counts[:, :, counts.sum(axis=0).all(axis=0)] * scale
+        for table, signature in zip(counts.T.tolist(), signatures(counts, criterion), strict=True):
+            unknown = 20 * scale - sum(map(sum, table))
+            split = Split(None, tuple(map(tuple, table)), (unknown, 0, 0))
+            scores[signature].add(score_of(split, rules))
+            splits += 1
+    assert all(len(found) == 1 for found in scores.values())
+    assert len(scores) < splits / 2

@@ -1,6 +1,7 @@
 """Comparisons that floats get wrong, built into tables. The winners are the recorded ones."""
 
 import json
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import verify
 from tests.speed.tables import table_of_splits
-from verify.trees import small
+from verify.oracle import explaining
+from verify.trees import screening, small
 from verify.trees.bulk import growing as bulk
 from verify.trees.bulk import outlook
 from verify.trees.growing import grow_plainly
@@ -82,11 +84,28 @@ def test_the_judge_tells_a_tie_from_a_near_tie(case, swap):
     for place in (0, 1):
         forced = X * (np.arange(2) == place)
         stump = DecisionTreeClassifier(criterion="entropy", max_depth=1).fit(forced, y)
-        verdict = verify.judge(stump, verify.load(X, y)).nodes[0].verdict
-        if place in best:
-            assert verdict == ("tied" if len(best) == 2 else "best")
-        else:
-            assert verdict in ("rounding", "wrong")
+        root = verify.judge(stump, verify.load(X, y)).nodes[0]
+        assert root.verdict in verdicts_due(place, best)
+        assert root.findings or not past_floats(case)  # a node proved in bulk has none
+
+
+def verdicts_due(place, best):
+    return ("rounding", "wrong") if place not in best else ("tied" if best[1:] else "best",)
+
+
+@pytest.mark.parametrize("case", PAIRS, ids=name)
+def test_any_tree_is_judged_so(case, monkeypatch):
+    monkeypatch.setattr(screening, "_CELLS_WORTH_NUMPY", 0)
+    monkeypatch.setattr(explaining, "MAX_EXPLAINED_CELLS", 0)  # causes change no verdict
+    splits, best = ordered(case, swap=False)
+    table = table_of_splits(splits)
+    rules = rule_set(criterion=CRITERIA[case["measure"]], mean_gain_filter=False, max_depth=1)
+    for place, column in enumerate(table.attributes):
+        stump = verify.grow(replace(table, attributes=(column,)), rules)
+        judgement = verify.judge(stump, table)
+        assert judgement.nodes[0].verdict in verdicts_due(place, best)
+        if past_floats(case) and case["measure"] != "weighted_gini":
+            assert 0 not in judgement._layout.foresights
 
 
 def test_two_cuts_of_one_column(exact_steps):

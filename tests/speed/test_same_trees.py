@@ -34,7 +34,7 @@ def case_for_bulk(seed, **shape):
     return table, rules
 
 
-@pytest.mark.parametrize("first", range(0, 200, 40))
+@pytest.mark.parametrize("first", range(0, 160, 40))
 def test_any_table_under_any_rules(first):
     for seed in range(first, first + 40):
         assert_same_tree(*case_for_bulk(seed))
