@@ -5,7 +5,7 @@ Attributes, values and classes are named as the table names them.
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from verify.data.table import Case, Table
 from verify.formulas.syntax import Base, Expr, Number, Place
@@ -39,8 +39,7 @@ class Setting:
     base: Base = 2
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     """One step from a node to a child. Rows with a gap follow by weight, unless `known` came first.
 
     `in` takes one or more values, `<=` and `>` one number as printed, and `known` none.

@@ -131,9 +131,9 @@ def _other_nodes(about: Subject) -> Iterator[Subject]:
     if node and node[-1].operator != "known":
         last, column = node[-1], about.setting.table.column(node[-1].attribute)
         if isinstance(column, Nominal):
-            siblings = [replace(last, values=(value,)) for value in column.values]
+            siblings = [last._replace(values=(value,)) for value in column.values]
         else:
-            siblings = [replace(last, operator=">" if last.operator == "<=" else "<=")]
+            siblings = [last._replace(operator=">" if last.operator == "<=" else "<=")]
         yield from (replace(about, node=(*node[:-1], sibling)) for sibling in siblings)
 
 

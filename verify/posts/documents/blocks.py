@@ -9,6 +9,8 @@ CELL = "\x1f"
 """Starts each cell of a table's row, while formats are rewritten as Markdown."""
 PICTURE = "\ufffc"
 """Stands where a picture stood."""
+IDEOGRAPH = r"[^\W\x00-\u052f]"
+"""A letter of a script without spaces. The range of Han characters is slow to compile."""
 FENCE = "\n```\n"
 
 

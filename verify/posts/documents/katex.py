@@ -9,10 +9,13 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from verify.formulas.parsing_trace import Edit, Traced
+from verify.posts.documents.blocks import IDEOGRAPH
 
 _SYMBOL = r"(?:[\d.]+|log|ln|max|min|&\w+;|\S)"
 _SPACED = re.compile(rf"(?<![A-Za-z\d.])(?:{_SYMBOL} ){{4,}}")
-_CHARACTER = re.compile(r"\\(?:begin|end)\{\w+\}|\\(?!log|ln|max|min)[A-Za-z]+|([A-Za-z\d一-鿿])")
+_CHARACTER = re.compile(
+    rf"\\(?:begin|end)\{{\w+\}}|\\(?!log|ln|max|min)[A-Za-z]+|([A-Za-z\d]|{IDEOGRAPH})"
+)
 _CLOSERS = re.compile(r"[)\]}∣|%\u200b]*")
 _STARTS_TRIED = 3
 _LONGEST_FORMULA = 3000

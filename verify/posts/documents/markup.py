@@ -130,7 +130,7 @@ class _Rewriter:
         tex = next((attributes[key] for key in _TEX_ATTRIBUTES if key in attributes), None)
         if name == "script" and "math/tex" in self.tags[index][3]:
             tex = self._inside(index)
-        elif name == "math":
+        elif name == "math" and not self.mathml:
             for inner in range(index, self.partner[index]):
                 if self.tags[inner][2] == "annotation" and inner in self.partner:
                     tex = self._inside(inner)
@@ -176,7 +176,7 @@ class _Rewriter:
 
     def _is_row(self, index: int) -> bool:
         """A table that only lays out code or paragraphs is read as those."""
-        if index not in self.partner:
+        if index not in self.partner or index <= self.one_line_until:
             return False
         inside = self._inside(index).text
         return "<pre" not in inside and not re.search(r"\n *[-*|] .*\n *[-*|] |\|\|", inside)

@@ -141,7 +141,9 @@ class RowsReference(_AboutRows):
         self._is_hedged = bool(_NOT_THE_NODE.search(listing.lead + listing.trail))
 
     def _agreement(self, node: Path) -> float:
-        true, listed = set(self._survey.rows(node)), set(self._listed)
+        true, listed = self._survey.rows(node).keys(), set(self._listed)
+        if true.isdisjoint(listed):
+            return DISAGREES
         if true == listed:
             return AGREES
         labels = self._survey.table.target.codes

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from verify.checking.claims import Condition, Path
 from verify.data.table import Continuous
 from verify.formulas.syntax import Base, Log
+from verify.posts.documents.blocks import IDEOGRAPH
 from verify.posts.meaning.arguments import Arguments, arguments_of
 from verify.posts.meaning.context import Context
 from verify.posts.meaning.nodes import above, below
@@ -142,7 +143,7 @@ class Interpreter:
             said.attributes = [said.attributes[index]]
         elif said.branches and len(said.branches[-1].values) == count:
             last = said.branches[-1]
-            said.branches[-1] = replace(last, values=(last.values[index],))
+            said.branches[-1] = last._replace(values=(last.values[index],))
         else:
             self.least = Basis.GUESSED
 
@@ -153,7 +154,7 @@ class Interpreter:
             return replace(self.wording, measures=(_OF_SHAPE[self.shape],))
         rest = self.context.lexicon.mentions(self.wording.about).rest
         is_label = bool(self.said.attributes or self.said.branches) and len(rest.split()) < 5
-        is_label &= len(re.findall("[一-鿿]", rest)) < 8
+        is_label &= len(re.findall(IDEOGRAPH, rest)) < 8
         if is_worked or not is_label or self.figure.position:
             return self.wording
         self.least = max(self.least, Basis.IMPLIED)

@@ -23,6 +23,7 @@ from verify.formulas.syntax import (
     Quotient,
     Sum,
 )
+from verify.posts.documents.blocks import IDEOGRAPH
 from verify.posts.notation.measures import IMPURITIES, Measure, measures_in
 from verify.posts.notation.mending import rebuilt
 from verify.posts.notation.shapes import (
@@ -43,7 +44,7 @@ _LARGEST_RECALLED = 400
 _MIDPOINT_WORDS = re.compile(
     r"(?i)threshold|candidate|mid-?point|split|cut|[划切]分点|候选|中[点位]"
 )
-_WORD = re.compile(r"[a-z]{3,}|[一-鿿]")
+_WORD = re.compile(r"[a-z]{3,}|" + IDEOGRAPH)
 _SMALL_WORDS = {"the", "for", "and", "has", "with", "total", *"的信息为是属性特征"}
 _TWO = Number("2", Fraction(2))
 

@@ -10,12 +10,12 @@ from verify.formulas.parsing_tex import GAP
 from verify.formulas.parsing_tokens import tokens
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Expr, Name
-from verify.posts.documents.blocks import PICTURE
+from verify.posts.documents.blocks import IDEOGRAPH, PICTURE
 from verify.posts.notation.measures import Wording, wording_of
 
 _SIGNS = ("PLUS", "MINUS", "TIMES", "OVER", "POWER")
 _SYMBOL = re.compile(
-    r"[^\W一-鿿]$|[∑∏|~]|\w*? ?[_^]|[A-Za-z]+\d? ?[(\[]|[A-Za-z]\d$|.*[熵益率数] ?\("
+    rf"(?!{IDEOGRAPH})\w$|[∑∏|~]|\w*? ?[_^]|[A-Za-z]+\d? ?[(\[]|[A-Za-z]\d$|.*[熵益率数] ?\("
 )
 _COUNTS_CALL = re.compile(r"\w+(?:_\{\w+\})? ?[(\[]+ *[+-]?[\d.{]")
 _CLAUSE_MARKS = frozenset(",;。!?:")

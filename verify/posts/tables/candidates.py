@@ -26,6 +26,7 @@ _NUMBERS = re.compile(
     r"(?i)continuous|numeric|threshold|连续|[划切]分点|阈值|密度|density|[≤<>]=? ?[6-9]\d"
 )
 _GAPS = re.compile(r"(?i)missing|unknown|缺失|ρ|\\rho|2\.0 ?[aα]")
+_TABLES_RECALLED = 20
 _GOLF = re.compile(r"(?i)golf|rainy|高尔夫")
 
 
@@ -163,7 +164,9 @@ def _distinct(
     """A table printed again, whole or in part, is the same table."""
     found: list[Candidate] = []
     for shown in printed:
-        whole = next((c for c in reversed(found) if _is_part(shown.table, c.table)), None)
+        whole = next(
+            (c for c in found[: -_TABLES_RECALLED - 1 : -1] if _is_part(shown.table, c.table)), None
+        )
         if whole and len(whole.table) == len(shown.table):
             whole.shown_by.append(shown.grid)
         elif not whole:

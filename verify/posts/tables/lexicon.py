@@ -10,6 +10,7 @@ from itertools import pairwise
 from verify.checking.claims import Condition
 from verify.data.table import Column, Continuous, Nominal, Table
 from verify.exact import decimal_text
+from verify.posts.documents.blocks import IDEOGRAPH
 from verify.posts.notation.counts import NEGATIVE, POSITIVE
 from verify.posts.tables.books import BOOKS, NO, YES, Book
 
@@ -226,7 +227,7 @@ class Lexicon:
 
 def _is_syllable(text: str, start: int, end: int) -> bool:
     """The 中 of 其中 is no value."""
-    return end - start == 1 and bool(re.search("[一-鿿]{2}", text[max(start - 1, 0) : end + 1]))
+    return end - start == 1 and bool(re.search(IDEOGRAPH * 2, text[max(start - 1, 0) : end + 1]))
 
 
 def _value_spellings(column: Column, lent: list[tuple[Book, Column]]) -> dict[str, str]:

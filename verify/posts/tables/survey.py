@@ -70,6 +70,7 @@ class Survey:
         self.branches = cache(self._branches)
         self.has_gaps = cache(self._has_gaps)
         self._by_code = cache(self._count_by_code)
+        self._cut = cache(self._cut_between)
         self._codes = cache(self._passing_codes)
         self._best_side = cache(self._find_best_side)
 
@@ -120,13 +121,18 @@ class Survey:
         if len(present) > MAX_CUTS_TRIED:
             return []
         if isinstance(column, Continuous):
-            pairs = pairwise(column.values[code] for code in present)
-            return [Condition(attribute, "<=", (decimal_text((a + b) / 2),)) for a, b in pairs]
+            return [self._cut(attribute, low, high) for low, high in pairwise(present)]
         values = [column.values[code] for code in present]
         sizes = range(1, len(values) // 2 + 1 if len(values) <= _FEW_VALUES else 2)
         return [
             Condition(attribute, "in", group) for n in sizes for group in combinations(values, n)
         ]
+
+    def _cut_between(self, attribute: str, low: int, high: int) -> Condition:
+        column = self.columns[attribute]
+        assert isinstance(column, Continuous)
+        midpoint = (column.values[low] + column.values[high]) / 2
+        return Condition(attribute, "<=", (decimal_text(midpoint),))
 
     def _branches(self, node: Path, attribute: str) -> list[Condition]:
         """Of the split by value, or at the best threshold."""
