@@ -58,7 +58,7 @@ class ChoiceReference:
         self._compared = context.compared(decision.block)
         if named:
             self._place = locate(clause.origins[named[0][0]])
-            self._printed = clause.text[named[0][0] : named[-1][1]]
+            self._printed = ", ".join(dict.fromkeys(clause.text[a:b] for a, b, _ in named))
         context.choose(self.attributes)
 
     def _judge(self, node: Path) -> tuple[bool, Path, dict[str, object]]:

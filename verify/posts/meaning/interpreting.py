@@ -34,7 +34,7 @@ class Interpretation:
         self._recall = Recall()
         self._agreeing: set[int] = set()
         """The lines with a nameless figure that agrees with a table."""
-        self._last_named = -1
+        self._last_named = -_LIST_REACH - 1
         self._used: set[Nominal] = set()
         """The class columns of the tables that claims were tied to."""
 
@@ -73,7 +73,7 @@ class Interpretation:
             near = range(statement.block - _LIST_REACH, statement.block + _LIST_REACH + 1)
             if self._agreeing.isdisjoint(near):
                 claim = replace(claim, doubt=claim.doubt or Doubt.MEANING)
-        elif isinstance(statement, Figure):
+        elif isinstance(statement, Figure) and statement.wording.measure:
             self._last_named = statement.block
         if isinstance(statement, Figure) and isinstance(claim, Calculation) and claim.doubt:
             # What the post itself has said is surer than a doubtful table.
@@ -147,8 +147,9 @@ class Interpretation:
         measure = figure.wording.measure
         if len(claim.steps) == 1:
             result = figure.outline.result
-            is_in_list = bool(placed) or figure.block == self._last_named
+            is_in_list = bool(placed) or figure.block - self._last_named <= _LIST_REACH
             may_be_score = not measure and is_in_list and result and result.places > 1
+            may_be_score = may_be_score and result and abs(result.value) < 2
             is_aside = measure in (None, Measure.SHARE, Measure.THRESHOLD) and not may_be_score
             is_remark = figure.wording.is_hedged and is_figure(claim.steps[0])
             if is_aside or (is_remark and result and result.digits < 2):

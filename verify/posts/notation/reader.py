@@ -34,6 +34,10 @@ from verify.posts.notation.statements import (
 _Span: TypeAlias = tuple[int, int, partial[Any]]
 """A part of a line, and the statement that it makes once its place is given."""
 _LONGEST_LABEL = 48
+_NEAR = 4
+_STRAY = re.compile(r"(?<![A-Za-z\d.])[01]?\.\d{2,}(?!\.?\d)")
+_IS_GIVEN = re.compile(r"(?:[<>≤≥]|\bt ?=|大于|小于|等于) ?$")
+"""A threshold in a condition is no result."""
 _DEFINING = re.compile(r"∑|log")
 
 
@@ -51,6 +55,7 @@ class _Reader:
         self.counts = CountReader(labels, self.origin)
         self.has_commas = has_decimal_commas(document.words)
         self.found: list[Statement] = []
+        self.strays: list[Unread] = []
         self.block = 0
         self.awaited: Wording | None = None
         """What the line above announced without giving its value."""
@@ -72,7 +77,13 @@ class _Reader:
             elif isinstance(block, Line) and block.heading:
                 self._words(block.text, block.heading, is_whole=True)
         self._end_single_counts()
-        return self.found
+        return [*self.found, *self._passed_over()]
+
+    def _passed_over(self) -> Iterator[Unread]:
+        """Decimals among the words near a worked figure. A clean report must own up to them."""
+        figures = (s for s in self.found if isinstance(s, Figure) and s.wording.measure)
+        worked = {figure.block + step for figure in figures for step in range(-_NEAR, _NEAR + 1)}
+        return (stray for stray in self.strays if stray.block in worked)
 
     def _add(self, make: partial[Any], at: int) -> None:
         statement = make(at=at, block=self.block)
@@ -90,6 +101,10 @@ class _Reader:
             is_label = bool(heading) or (is_whole and len(text.text) <= _LONGEST_LABEL)
             make = partial(Words, text=text.text, heading=heading, is_label=is_label)
             self._add(make, text.origins[0])
+        for stray in _STRAY.finditer(text.text) if not heading else ():
+            if not _IS_GIVEN.search(text.text, max(stray.start() - 12, 0), stray.start()):
+                at, doubt = text.origins[stray.start()], Doubt.MEANING
+                self.strays.append(Unread(at=at, block=self.block, printed=stray[0], doubt=doubt))
 
     def _tree_nodes(self, lines: Sequence[Traced]) -> bool:
         nodes = list(dumps.tree_nodes(lines, self.origin))
