@@ -18,7 +18,8 @@ from verify.posts.tables.candidates import Candidate
 from verify.posts.tables.lexicon import Branch, Mentions
 
 _THRESHOLD = re.compile(
-    r"(?i)(?:\bt|threshold|split(?:ting)? point|cut|[划切]分点|阈值) ?(?:[=:为是取]|is|at"
+    r"(?i)(?:(?<![A-Za-z])t|threshold|split(?:ting)? point|cut|[划切]分点|阈值) ?(?:[=:为是取]|is"
+    r"|at"
     r"|of)? ?(-?\d{1,12}(?:\.\d{1,20})?)"
 )
 _NODE_WORDS = re.compile(

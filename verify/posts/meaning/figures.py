@@ -18,7 +18,7 @@ from verify.posts.meaning.matches import (
     Match,
 )
 from verify.posts.meaning.readings import Basis, Interpreter, Reading
-from verify.posts.notation.shapes import Estimate, Shape, is_numeric
+from verify.posts.notation.shapes import Estimate, Shape, impurity, is_numeric
 from verify.posts.notation.statements import Figure
 from verify.posts.tables.survey import Answer, Question, impurity_of
 
@@ -104,6 +104,7 @@ class FigureReference:
             return None
         best = trials[0]
         is_firm = self._is_firm(best) or (best.agreement == AGREES and self._is_evident(best))
+        is_firm &= not self._is_only_a_term(best)
         if (best.agreement < AGREES and not is_firm) or self._is_of_other_rows(best):
             return None
         is_near = best.question.node == node or self._is_own(best.question) or best.is_sized
@@ -197,6 +198,24 @@ class FigureReference:
         """A working that holds together, and counts more rows than the table has."""
         is_too_many = (self._rows_counted or 0) > sum(self._candidate.survey.counts(()))
         return is_too_many and not self._is_confirmed(trial)
+
+    def _is_only_a_term(self, trial: _Trial) -> bool:
+        """A lone figure may be a term of what it is named after: the node's own impurity, or a
+        branch's impurity times its share."""
+        result, question, survey = self._outline.result, trial.question, self._candidate.survey
+        if (
+            result is None
+            or result.digits < 2
+            or self._outline.working
+            or trial.agreement == AGREES
+        ):
+            return False
+        if question.attribute:
+            own = impurity(impurity_of(question.quantity), survey.counts(question.node))
+            return result.fits(own, strictly=True)
+        value, rows = trial.answer
+        share = rows / (sum(survey.counts(question.node[:-1])) or 1)
+        return result.fits(value * share, strictly=True)
 
     def _is_confirmed(self, trial: _Trial) -> bool:
         """A result that is right to three telling digits settles its table and node."""

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from verify.checking.claims import Calculation, Claim, Doubt, Path, TableUse, Unchecked
-from verify.data.table import Nominal
 from verify.formulas.syntax import Place
 from verify.posts.meaning.alignment import Placing, Step
 from verify.posts.meaning.directions import Directions
@@ -35,8 +34,8 @@ class Interpretation:
         self._agreeing: set[int] = set()
         """The lines with a nameless figure that agrees with a table."""
         self._last_named = -_LIST_REACH - 1
-        self._used: set[Nominal] = set()
-        """The class columns of the tables that claims were tied to."""
+        self._used: set[str] = set()
+        """The names of the tables that claims were tied to."""
 
     def claims(self, statements: Sequence[Statement]) -> Iterator[Claim]:
         placed = self._placer.place(statements)
@@ -54,7 +53,7 @@ class Interpretation:
     def tables(self) -> tuple[TableUse, ...]:
         """Those that claims were tied to, and any copy that differs from its book."""
         uses = (c.use for c in self._placer.candidates if c.training is None)
-        return tuple(use for use in uses if use.differences or use.table.target in self._used)
+        return tuple(use for use in uses if use.differences or use.table.name in self._used)
 
     def _claims_of(
         self, statement: Statement, placed: tuple[Step, Placing] | None
@@ -107,7 +106,7 @@ class Interpretation:
     def _note_table(self, claim: Claim) -> None:
         about = claim.subject if isinstance(claim, Calculation) else claim
         if setting := getattr(about, "setting", None):
-            self._used.add(setting.table.target)
+            self._used.add(setting.table.name)
 
     def _on_table(self, step: Step, placing: Placing) -> Claim | None:
         candidate = placing.candidate
@@ -117,7 +116,12 @@ class Interpretation:
         if not placing.is_table_certain or candidate not in self._placer.trusted:
             doubt = Doubt.NO_TABLE
         claim = step.references[candidate].claim(placing.node, doubt)
-        if claim and claim.doubt is Doubt.NO_TABLE and not self._may_confirm(step, placing):
+        is_listed = isinstance(claim, Unchecked) and candidate in self._placer.trusted
+        if (
+            claim
+            and claim.doubt is Doubt.NO_TABLE
+            and not (is_listed or self._may_confirm(step, placing))
+        ):
             return None
         if isinstance(claim, Calculation) and candidate.twin and candidate.twin in step.references:
             claim = self._with_twin(claim, step, candidate.twin, placing.node)

@@ -46,6 +46,7 @@ _MIDPOINT_WORDS = re.compile(
 )
 _WORD = re.compile(r"[a-z]{3,}|" + IDEOGRAPH)
 _SMALL_WORDS = {"the", "for", "and", "has", "with", "total", *"的信息为是属性特征"}
+_OVER_BRANCHES = re.compile(r"(?i)\||total|sum|all\b|[合总]计")
 _TWO = Number("2", Fraction(2))
 
 
@@ -185,7 +186,7 @@ class Recall:
         )
         if wording.measure and is_plain and (len(own) == 1 or (own and wording.is_cell)):
             measure = self._impurity if wording.is_any_impurity else wording.measure
-            if measure is not Measure.ERROR and "|" not in wording.about:
+            if measure is not Measure.ERROR and not _OVER_BRANCHES.search(wording.about):
                 return _impurity(measure, own[-1:])
         return None
 

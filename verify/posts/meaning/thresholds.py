@@ -45,8 +45,12 @@ class CutReference:
         self._is_best = bool(BEST.search(figure.wording.about))
         self._as_best = FigureReference(figure, context, place)
         self.is_named = self._as_best.is_named
-        values = context.survey.columns[attribute].values
-        self._must_be_midpoint = context.cuts_at_midpoints and number.value not in values
+        # A value itself, or the mean of two, may be right by another convention or at another node.
+        column = context.survey.columns[attribute]
+        assert isinstance(column, Continuous)
+        values = set(column.values)
+        is_mean = any(2 * number.value - value in values for value in values)
+        self._must_be_midpoint = context.cuts_at_midpoints and not is_mean
         context.cuts_at_midpoints |= self._is_midpoint(())
         context.cut_at(decimal_text(number.value))
 

@@ -64,7 +64,8 @@ class _Finder:
                 if end > at + 1 and not self._is_about_whole(at, end):
                     spans.append((at + 1, end))
                 at = end
-            if spans and self._is_one_of_several(first, at):
+            is_open = len(spans) == 1 and self._kind(at) in _SIGNS
+            if spans and (is_open or self._is_one_of_several(first, at)):
                 wording = replace(wording, is_hedged=True)
             if spans:
                 yield self._chain(first, spans, wording)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from verify.formulas.parsing_trace import Traced
+from verify.posts.notation.measures import Measure, measures_in
 
 _SENTENCE = re.compile(r"(?:[^.。;!?]|\.(?=\S))+")
 _CLAUSE = re.compile(r"(?:[^,]|(?<=\"),(?= ?\"))+")
@@ -46,7 +47,17 @@ _PATTERNS = tuple(
 _HINT = re.compile(
     r"(?i)选|取|最|est\b|max|min|most|least|chos|choos|select|pick|take|root|split|winner"
 )
+_AMONG_SOME = re.compile(r"(?i)^\W*(?:of|between|except|apart|besides)\b|[两二]者|之间|除了")
+_LOW = re.compile(r"(?i)lowest|smallest|minimum|least|最[小低]")
+_HIGH = re.compile(r"(?i)highest|largest|greatest|max|most|最[大高]")
 _LONGEST_CLAUSE = 200
+
+
+def _names_the_worst(clause: str) -> bool:
+    """The lowest gain, or the highest entropy."""
+    measures = {measure for measure, _ in measures_in(clause)}
+    is_gain = bool(measures & {Measure.GAIN, Measure.GAIN_RATIO}) or "IG" in clause
+    return bool(_LOW.search(clause) if is_gain else measures and _HIGH.search(clause))
 
 
 def decisions_in(line: Traced) -> Iterator[tuple[int, int, range]]:
@@ -58,5 +69,7 @@ def decisions_in(line: Traced) -> Iterator[tuple[int, int, range]]:
             continue
         for clause in _CLAUSE.finditer(line.text, *sentence.span()):
             text = clause[0][-_LONGEST_CLAUSE:]
+            if _names_the_worst(text) or _AMONG_SOME.search(sentence[0]):
+                continue
             if found := next(filter(None, (p.search(text) for p in _PATTERNS)), None):
                 yield clause.end() - len(text), clause.end(), range(*found.span("names"))

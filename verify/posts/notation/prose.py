@@ -20,10 +20,12 @@ _DIGITS = r"(?:\d{1,20}(?:\.\d{1,40})?|\.\d{1,40})"
 _FIGURE = re.compile(
     rf"(?<![\d.A-Za-z_^/{{])(?:\{{\d{{1,9}}/\d{{1,9}}\}}|\d{{1,9}}/\d{{1,9}}"
     rf"|{_DIGITS}(?:e-\d\d?)?(?: ?%)?)"
-    r"(?![\d/^]|\.\d|(?!bit)[A-Za-z]| *[-+*×/~] *[\d({.]| *[个条类种次年月]| *log|\) *[*×])"
+    r"(?![\d/^]|\.\d|(?!bit)[A-Za-z]| *[-+*×/~] *[\d({.]| *[个条类种次年月]| *log|\) *[*×]"
+    r"| ?(?:minus|plus|times|divided|[减加][去上]|[乘除]以))"
 )
 _NOT_A_VALUE = re.compile(
-    r"(?i)(?:[表图式章节第版集例]|table|fig\w*\.?|eq\w*\.?|section|step|[<>≤≥+*×/^]) *\(?$"
+    r"(?i)(?:[表图式章节第版集例]|table|fig\w*\.?|eq\w*\.?|section|step|[<>≤≥+*×/^]|\d ?-|minus"
+    r"|plus|times) *\(?$"
 )
 _AND = re.compile(r"\s*(?:bits?)?\s*(?:[,、]|,? ?and|[和与及])\s*")
 _FOR = re.compile(r"\s*(?:bits?\s*)?(?:for |\()([^,;.()\d]{1,30}?)(?=[,;.)]| and |$)")

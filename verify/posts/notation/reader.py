@@ -34,9 +34,10 @@ from verify.posts.notation.statements import (
 _Span: TypeAlias = tuple[int, int, partial[Any]]
 """A part of a line, and the statement that it makes once its place is given."""
 _LONGEST_LABEL = 48
+_NAMED_AFTER = re.compile(r" ?\(([^()\d]{1,24})\)| for ([^\d,.;]{1,24}?)(?=[,.;]| and |$)")
 _NEAR = 4
 _STRAY = re.compile(r"(?<![A-Za-z\d.])[01]?\.\d{2,}(?!\.?\d)")
-_IS_GIVEN = re.compile(r"(?:[<>≤≥]|\bt ?=|大于|小于|等于) ?$")
+_IS_GIVEN = re.compile(r"(?:[<>≤≥]|(?<![A-Za-z])t ?=|大于|小于|等于) ?$")
 """A threshold in a condition is no result."""
 _DEFINING = re.compile(r"∑|log")
 
@@ -185,7 +186,10 @@ class _Reader:
             return last_clause(text.text[max(start - 200, 0) : start])
 
         for tally in self.counts.tallies(text):
-            make = partial(Tally, lead=lead(tally.start), counts=tally.counts, total=tally.total)
+            about = lead(tally.start)
+            if not about.endswith(":") and (after := _NAMED_AFTER.match(text.text, tally.end)):
+                about = after[1] or after[2]
+            make = partial(Tally, lead=about, counts=tally.counts, total=tally.total)
             yield tally.start, tally.end, make
         for start, end, numbers in prose.lists_in(text, self.origin):
             trail = re.split("[,;。.]", text.text[end : end + 60])[0]
@@ -224,6 +228,7 @@ class _Reader:
                 self._line(Traced.joined((cell for cell in cells if cell.text), " "))
             return
         announced, self.awaited = self.awaited, None
+        cuts = {index for index, cell in enumerate(grid.rows[0]) if results.names_cuts(cell.text)}
         self._words(Traced.joined(grid.rows[0], " , "))
         for label, row in results.labelled_rows(grid):
             self.block += 1
@@ -233,12 +238,12 @@ class _Reader:
             self._add(partial(Words, text=label, is_label=True, is_row=True), first.origins[0])
             self._row_counts(grid.rows[0], row, label)
             row_wording = results.header_wording(row[0].text or label)
-            for column, cell in zip(header, row, strict=False):
+            for index, (column, cell) in enumerate(zip(header, row, strict=False)):
                 wording = results.cell_wording(column, row_wording, label)
                 if not wording.measure and announced and "." in cell.text:
                     wording = replace(wording, measures=announced.measures, is_hedged=True)
-                if wording.measure is Measure.THRESHOLD and f"t = {cell.text}" in label:
-                    continue
+                if index in cuts:
+                    wording = Wording("t", (Measure.THRESHOLD,))
                 if re.search(r"\d", cell.text) and not label.startswith(cell.text):
                     self._line(cell, named=wording)
                     self._end_single_counts(fewest=1)

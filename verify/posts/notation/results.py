@@ -35,12 +35,12 @@ def class_named(header: str) -> str:
 def upright(grid: Grid) -> Grid:
     """A table with one column for each threshold, turned to have one row for each."""
     first = grid.rows[0]
-    if len(first) > 2 and _names_cuts(first[0].text) and NUMERIC_CELL.fullmatch(first[1].text):
+    if len(first) > 2 and names_cuts(first[0].text) and NUMERIC_CELL.fullmatch(first[1].text):
         return Grid(tuple(zip(*(row for row in grid.rows if len(row) == len(first)), strict=True)))
     return grid
 
 
-def _names_cuts(header: str) -> bool:
+def names_cuts(header: str) -> bool:
     return header_wording(header).measure is Measure.THRESHOLD or bool(
         _CUT_HEADER.fullmatch(header)
     )
@@ -83,7 +83,7 @@ def labelled_rows(grid: Grid) -> Iterator[tuple[str, Sequence[Traced]]]:
         labels = [above] if not row[0].text else []
         for header, cell in zip(grid.rows[0], row, strict=False):
             is_number = bool(NUMERIC_CELL.fullmatch(cell.text))
-            if is_number and _names_cuts(header.text):
+            if is_number and names_cuts(header.text):
                 labels.append(f"t = {cell.text}")
                 continue
             if (is_number and cell is not row[0]) or (labels and _WORKED_CELL.search(cell.text)):
