@@ -1,5 +1,7 @@
 """The `verify` command. Each subcommand's module is imported only when it is run."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -59,5 +61,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    # A run makes many small objects and few cycles, and the collection at exit only costs time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     prepare_streams()
     cli(prog_name="verify")
