@@ -20,6 +20,11 @@ FAULTS = {
     "natural-log": ("id3", "both"),
     "split-info-not-reset": ("c45", "nominal"),
     "gaps-inflate-gain": ("id3", "nominal"),
+    "rho-forgotten": ("c45", "nominal"),
+    "gap-rows-dropped": ("c45", "nominal"),
+    "gap-rows-copied": ("c45", "nominal"),
+    "mean-gain-diluted": ("c45", "nominal"),
+    "threshold-rounded": ("id3", "continuous"),
     "class-column": ("id3", "nominal"),
     "pure-node-split": ("sklearn", "continuous"),
 }
@@ -88,7 +93,10 @@ class Learner:
         known = sum(map(weight, best.parts))
         left = self.counts(best.parts[0])
         for branch, (value, part) in enumerate(zip(best.values, best.parts, strict=True)):
-            shared = [(x, y, w * weight(part) / known) for x, y, w in best.gaps if part]
+            share = {"gap-rows-dropped": 0, "gap-rows-copied": 1}.get(
+                self.fault, weight(part) / known
+            )
+            shared = [(x, y, w * share) for x, y, w in best.gaps if part and share]
             rest = [n - m for n, m in zip(carried, left, strict=True)] if branch else left
             stated = None
             if branch and self.fault == "parent-minus-left":
@@ -112,7 +120,8 @@ class Learner:
                 if self.rules == "c45" and self.fault != "gain-not-ratio":
                     split_info += self.impurity(list(map(weight, best.parts)))
                 scores.append(best.gain / (split_info or 1))
-        mean = sum(best.gain for best in bests) / (len(bests) or 1)
+        divisor = len(self.X[0]) if self.fault == "mean-gain-diluted" else len(bests)
+        mean = sum(best.gain for best in bests) / (divisor or 1)
         eligible = [i for i, b in enumerate(bests) if self.rules != "c45" or b.gain >= mean - 1e-12]
         return bests[max(eligible, key=scores.__getitem__)] if bests else None
 
@@ -125,7 +134,8 @@ class Learner:
         if self.fault == "children-unweighted":
             shares = [1 / len(parts)] * len(parts)
         after = sum(s * self.impurity(self.counts(p)) for s, p in zip(shares, parts, strict=True))
-        return weight(known) / weight(rows) * (self.impurity(self.counts(known)) - after)
+        rho = 1 if self.fault == "rho-forgotten" else weight(known) / weight(rows)
+        return rho * (self.impurity(self.counts(known)) - after)
 
     def offers(self, rows, j):
         known = sorted((row for row in rows if not is_gap(row[0][j])), key=lambda row: row[0][j])
@@ -147,6 +157,8 @@ class Learner:
             if self.fault == "repeats-skipped" and repeated and below[-1][1] == above[0][1]:
                 continue
             middle = lower / 2 + upper / 2
+            if self.fault == "threshold-rounded":
+                middle = round(middle, 4)
             if self.fault == "midpoint-overflow" and lower + upper >= 2**128:
                 middle = float("inf")  # their sum in float32
             if self.rules == "sklearn":

@@ -164,3 +164,19 @@ def test_the_exported_vectors_are_current_and_right():
             table = verify.load(vector["rows"], vector["labels"], weights=vector["weights"])
             assert verify.judge(vector["tree"], table, strict=True).ok
     assert any(len(v["tree"].get("tied_splits", ())) > 1 for v in vectors if "tree" in v)
+
+
+@pytest.mark.parametrize("form", ["label", "int(label)", "{'version': 1, 'tree': label}"])
+def test_a_tree_may_be_one_bare_label(form, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "0").write_text("a label is never a path")
+    leaf = "(label := json.loads(answer)['label']) and 'branches' not in answer"
+    result = run("conform", "--tables", 20, *program(f"if {leaf}: answer = json.dumps({form})"))
+    assert result.exit_code == 0, result.stdout
+
+
+def test_a_run_without_a_split_exits_with_2():
+    body = "answer = json.dumps(max(table['labels'], key=table['labels'].count))"
+    options = ["--tables", 5, "--no-weights", "--max-depth", 0, "--format", "json"]
+    result = run("conform", *options, *program(body))
+    assert (result.exit_code, json.loads(result.stdout)["ok"]) == (2, False)

@@ -3,6 +3,8 @@
 import json
 from random import Random
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import verify
@@ -212,3 +214,43 @@ def test_our_own_trees_pass_strictly_under_any_mix_of_rules():
         assert judgement.ok, (example, str(judgement))
         judged += 1
     assert judged > 200
+
+
+@pytest.mark.parametrize("tree", [0, "0", {"x0": {"<=3": 0, ">3": 1}}])
+def test_nested_dicts_may_stand_in_the_versioned_form(tree):
+    depth = int(isinstance(tree, dict))
+    assert verify.judge({"version": 1, "tree": tree}, LINE, max_depth=depth)
+
+
+@pytest.mark.parametrize("group", [tuple, list])
+@pytest.mark.parametrize("form", [list, np.array, pd.DataFrame])
+def test_x_y_and_weights_together(group, form):
+    X, y = form([[1], [1], [1]]), [0, 1, 1]
+    assert verify.judge(1, group([X, y]))
+    assert verify.judge(0, group([X, y, [3, 1, 1]]))
+    assert not verify.judge(1, group([X, y, [3, 1, 1]]))
+
+
+def test_a_double_midpoint_is_rounding_under_float32_though_another_row_has_that_value():
+    table = ([[0.3], [1.1], [0.7]], [0, 1, 0])
+    judgement = verify.judge(cut((0.3 + 1.1) / 2), table, "sklearn", train=[1, 2])
+    assert remarks(judgement) == [("rounding", "misplaced-threshold")]
+
+
+def test_a_short_list_of_rows_is_still_a_table():
+    rows = [{"x": "a", "y": "p"}, {"x": "b", "y": "q"}]
+    assert verify.judge({"x": {"a": "p", "b": "q"}}, rows)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options"),
+    [
+        (([[1], [2]], [0, 1]), {}),
+        (([[1], [2]],), {"y": [0, 1]}),
+        ((([[1], [2]], [0, 1]),), {"sample_weight": [1, 2]}),
+        ((([[1], [2]], [0, 1], [1, 2], [3, 4]),), {}),
+    ],
+)
+def test_data_given_apart_gets_the_right_advice(arguments, options):
+    with pytest.raises(verify.InputError, match=r"one argument: \(X, y\), or \(X, y, weights\)"):
+        verify.judge(0, *arguments, **options)

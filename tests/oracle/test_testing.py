@@ -2,6 +2,7 @@ import subprocess
 import sys
 from decimal import Decimal
 from fractions import Fraction
+from itertools import combinations
 from math import log, log2
 
 import numpy as np
@@ -13,7 +14,7 @@ from tests.oracle.hunting import causes, hunt
 from tests.oracle.planted import FAULTS, Learner
 from verify import testing
 from verify.oracle import searching, shrinking
-from verify.oracle.examples import Shape
+from verify.oracle.examples import SCALES, Shape
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
@@ -100,6 +101,19 @@ def test_shrinking_ends_after_a_few_stalls():
     assert program.stalls == searching.MAX_STALLS + 3  # the first, its repeat and the last
 
 
+def test_shrinking_ends_after_some_large_tables():
+    sizes = []
+
+    def learn(X, y):
+        sizes.append(len(X))
+        assert len(X) < 40
+        return majority(X, y)
+
+    with pytest.raises(AssertionError, match="to 40 rows"):
+        testing.check_learner(learn, "id3", min_split_rows=40)
+    assert sum(size > 24 for size in sizes) < searching.MAX_LARGE_RUNS + 10
+
+
 def test_an_optional_third_parameter_is_not_taken_for_weights():
     def learn(X, y, depth=0):
         assert depth == 0
@@ -178,3 +192,59 @@ from verify.testing import assert_tree
 assert_tree({"x0": {"a": 0, "b": 1}}, ([["a"], ["b"]], [0, 1]))
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def majority(X, y):
+    return max(y, key=y.count)
+
+
+def test_tables_are_sized_to_a_minimum_leaf():
+    with pytest.raises(AssertionError, match="It is a leaf, but the rules split it"):
+        testing.check_learner(majority, "cart", kinds="continuous", gaps=False, min_leaf_rows=13)
+
+
+@pytest.mark.parametrize("limit", [{"max_depth": 10}, {"max_leaves": 30}])
+def test_some_table_outgrows_a_limit_on_the_tree(limit, monkeypatch):
+    monkeypatch.setattr(shrinking, "MAX_SHRINK_RUNS", 0)
+    monkeypatch.setattr(searching, "_WITNESSES", 0)
+    with pytest.raises(AssertionError, match=r"greatest depth|more than 30 leaves"):
+        testing.check_learner(Learner("id3"), "id3", tables=20, **limit)
+
+
+@pytest.mark.parametrize("options", [{"max_rows": 24, "min_leaf_rows": 20}, {"min_leaf_rows": 61}])
+def test_a_run_without_a_split_is_no_pass(options):
+    with pytest.raises(AssertionError, match="No split was judged"):
+        testing.check_learner(majority, "cart", tables=10, **options)
+
+
+def test_a_limit_that_never_mattered_is_reported(recwarn):
+    def stump(X, y):
+        return verify.grow(verify.load(X, y), max_depth=1)
+
+    testing.check_learner(stump, "id3", tables=20, max_depth=1, min_leaf_rows=1)
+    assert not recwarn
+    with pytest.warns(UserWarning, match="Not tried: .*a table on which max_depth makes a diff"):
+        testing.check_learner(Learner("id3"), "id3", tables=20, kinds="nominal", max_depth=10)
+
+
+@pytest.mark.parametrize("places", [2, 4, 6])
+def test_rounded_thresholds_are_caught(places):
+    def rounded(node):
+        for branch in node.get("branches", ()):
+            rounded(branch["node"])
+            node["threshold"] = round(node["threshold"], places)
+        return node
+
+    with pytest.raises(AssertionError, match="threshold-rounded"):
+        testing.check_learner(lambda X, y: rounded(Learner("id3")(X, y)), "id3", kinds="continuous")
+
+
+@pytest.mark.parametrize("precision", [np.float32, np.float64])
+def test_any_two_generated_values_can_be_cut_in_either_precision(precision):
+    for scale in SCALES:
+        for low, high in combinations(scale, 2):
+            middle = precision(low) / 2 + precision(high) / 2
+            tree = {0: {f"<={float(middle)}": 0, f">{float(middle)}": 1}}
+            table = ([[value] for value in (low, high, *scale)], [0, 1, *[0] * len(scale)])
+            for rules in ("cart", "sklearn"):
+                testing.assert_tree(tree, table, rules, train=[1, 2])

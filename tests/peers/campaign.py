@@ -1,6 +1,7 @@
 """The full campaign against real programs and planted faults. It prints the docs' figures.
 
-python -m tests.peers.campaign [sklearn] [id3] [j48] [real] [planted] [old] [--scratch DIR]
+python -m tests.peers.campaign [sklearn] [id3] [j48] [real] [generated] [planted] [old]
+    [--scratch DIR]
 """
 
 import argparse
@@ -77,6 +78,13 @@ def real_part(scratch):
     good &= report("Weka J48 on its own tables", tally)
     print(f"  ours differs on {tally.different or 'none'}")
     return good
+
+
+def generated_part(scratch):
+    good = report("scikit-learn on generated tables", trials.generated_sklearn_trials(2000))
+    with Weka() as weka:
+        tally = trials.generated_weka_trials(weka, 2000, scratch)
+    return report("Weka J48 on generated tables", tally) and good
 
 
 def planted_part(scratch):
@@ -156,6 +164,7 @@ PARTS = {
     "id3": id3_part,
     "j48": j48_part,
     "real": real_part,
+    "generated": generated_part,
     "planted": planted_part,
     "old": old_part,
 }
@@ -169,7 +178,7 @@ def main():
     parts = arguments.parts or list(PARTS)
     if unknown := set(parts) - set(PARTS):
         parser.error(f"unknown part {min(unknown)}")
-    if {"id3", "j48", "real"} & set(parts) and absence():
+    if {"id3", "j48", "real", "generated"} & set(parts) and absence():
         parser.error(absence())
     with tempfile.TemporaryDirectory() as temporary:
         scratch = (arguments.scratch or Path(temporary)).resolve()

@@ -22,6 +22,10 @@ def test_j48_raises_no_false_alarm_and_is_our_tree(weka, tmp_path, options, coun
     assert options or tally.reasons["raised"]
 
 
+def test_no_false_alarm_on_generated_tables(weka, tmp_path):
+    assert not trials.generated_weka_trials(weka, 80, tmp_path).alarms
+
+
 def test_j48_is_our_tree_on_the_bundled_tables(weka):
     assert trials.bundled_differences(weka) == []
 

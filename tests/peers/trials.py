@@ -14,6 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 import verify
 from verify.data.datasets import DATASETS
 from verify.data.writing import to_arff
+from verify.oracle.examples import Shape, examples
 from verify.trees.splits import Cut
 
 
@@ -165,6 +166,27 @@ def weka_trials(weka, classifier, seeds, folder):
         tally.add(seed, judgement)
         if name == "J48" and not same_tree(verify.grow(table, judgement.rules), printed):
             tally.different.append(seed)
+    return tally
+
+
+def generated_sklearn_trials(count):
+    """On the tables of `verify conform`, with their tiny, close and huge values."""
+    tally = Tally()
+    for number, example in enumerate(examples(Shape("continuous", True, True, 24), 0, count)):
+        model = DecisionTreeClassifier(criterion=("gini", "entropy")[number % 2], random_state=0)
+        with np.errstate(over="ignore"):
+            model.fit(example.X, example.y, sample_weight=example.weights)
+        tally.add(number, verify.judge(model, example.table))
+    return tally
+
+
+def generated_weka_trials(weka, count, folder):
+    tally = Tally()
+    for number, example in enumerate(examples(Shape("both", True, True, 24), 0, count)):
+        if len(set(example.y)) > 1:  # Weka refuses a single class
+            arff, options = to_arff(example.table), ("", "-U -M 1")[number % 2]
+            printed = f"Options: {options}\n{weka.run(f'J48 {options}'.strip(), arff)}"
+            tally.add(number, verify.judge(printed, load_arff(arff, folder)))
     return tally
 
 

@@ -30,7 +30,11 @@ MAX_TIMEOUT = 86_400
 )
 @click.option("--gaps/--no-gaps", default=None, help="Tables with missing values.")
 @click.option("--weights/--no-weights", default=None, help="Tables with weighted rows.")
-@click.option("--max-rows", default=24, show_default=True, help="The size of the largest tables.")
+@click.option(
+    "--max-rows",
+    type=int,
+    help="The size of the largest tables; by default 24, or more if the rules' limits need it.",
+)
 @click.option(
     "--timeout",
     type=click.FloatRange(0, MAX_TIMEOUT, min_open=True),
@@ -50,7 +54,7 @@ def command(
     kinds: Kinds | None,
     gaps: bool | None,
     weights: bool | None,
-    max_rows: int,
+    max_rows: int | None,
     timeout: float,
     strict: bool,
     form: str,
@@ -82,5 +86,5 @@ def command(
         learner.forget()
     emit(outcome_json(outcome) if form == "json" else outcome_text(outcome), output)
     if outcome.vacuous:
-        raise VerifyError("no tree was judged")
+        raise VerifyError("no split was judged")
     raise SystemExit(1 if outcome.failure else 0)

@@ -14,11 +14,13 @@ from verify.oracle.importers.estimators import is_estimator
 from verify.oracle.judgement import Judgement, judge_tree
 from verify.oracle.settling import settle_rules
 from verify.reports.judging import judgement_text
+from verify.reports.judging.wording import counted
 from verify.trees.preparing import root_sample
 from verify.trees.rules import Rules
 from verify.trees.tree import Tree
 
 Judgement.describe = partial(judgement_text, in_python=True)
+_TOGETHER = "Give the data as one argument: (X, y), or (X, y, weights)"
 
 
 def judge(
@@ -35,7 +37,7 @@ def judge(
 
     tree: a fitted scikit-learn tree, our JSON form, nested dicts or Weka's printed output; the
         last three also as text or as a path.
-    data: anything that `load` takes, or a pair `(X, y)`.
+    data: anything that `load` takes, or `(X, y)`, or `(X, y, weights)`.
     rules: by default those that the tree names, as an estimator or Weka's output does, or "id3".
     strict: rounding and harmless deviations fail too.
     pruned: the tree was pruned by some other means, so that its leaves may be early.
@@ -45,7 +47,11 @@ def judge(
     >>> judge({"humidity": {"high": "no", "normal": "yes"}}, "weather", max_depth=1)
     <Judgement failed by id3 rules: 2 best, 1 wrong>
     """
-    table = load(*data) if isinstance(data, tuple) and len(data) == 2 else load(data)
+    if not isinstance(rules, str | Rules | None):
+        raise InputError(f"the third argument names the rules. {_TOGETHER}")
+    if misplaced := sorted(overrides.keys() & {"y", "weights", "sample_weight", "sample_weights"}):
+        raise InputError(f"{misplaced[0]} belongs to the data. {_TOGETHER}")
+    table = _table(data)
     if is_estimator(tree):
         # Its settings that are shares of the rows count those that it was given.
         table, train = as_numbers(table if train is None else table.select(table.rows(train))), None
@@ -55,6 +61,28 @@ def judge(
             train = tree.sample.row_ids()
     given = read_tree(tree, table)
     return judge_given(given, table, rules, overrides, strict=strict, pruned=pruned, train=train)
+
+
+def _table(data: Any) -> Table:
+    if not isinstance(data, tuple | list) or not data:
+        return load(data)
+    is_pair = isinstance(data, tuple) and len(data) == 2
+    if not is_pair and not _has_rows(data[0]):
+        return load(data)
+    if len(data) not in (2, 3):
+        raise InputError(f"the data has {counted(len(data), 'part')}. {_TOGETHER}")
+    return load(data[0], data[1], weights=data[2] if len(data) == 3 else None)
+
+
+def _has_rows(part: Any) -> bool:
+    """Whether it is a whole X, and not one row of a table."""
+    if isinstance(part, tuple | list):
+        return bool(part) and (isinstance(part[0], tuple | list | dict) or _rank(part[0]) == 1)
+    return _rank(part) == 2
+
+
+def _rank(array: Any) -> int:
+    return len(getattr(array, "shape", ()))
 
 
 def judge_given(

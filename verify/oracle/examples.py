@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
+from math import ceil
 from random import Random
 from typing import Literal, TypeAlias
 
@@ -13,6 +14,9 @@ from verify.errors import InputError, LimitError, unknown_name
 from verify.trees.rules import Rules
 
 MAX_ROWS = 500
+USUAL_ROWS = 24
+MAX_SIZED_ROWS = 120
+"""Tables grow up to this by themselves, where the rules' limits need more rows to matter."""
 Cell: TypeAlias = str | int | float | None
 Kinds: TypeAlias = Literal["nominal", "continuous", "both"]
 
@@ -24,6 +28,11 @@ SCALES: tuple[tuple[int | float, ...], ...] = (
     tuple(range(-3, 12)),
     (0.1, 0.2, 0.3, 0.7, 1.1, 2.5),
     (1, 3.0e38, 3.2e38, 3.3e38),  # two of these overflow float32
+    # Small, close and long values. In float32 too, neighbours differ by over 1e-7 and a midpoint
+    # lies between them; none are near 1e-5 apart, where C4.5's rule would turn on rounding.
+    (-4e-7, 0, 3e-7, 7e-7, 1.3e-6),
+    (0.50001, 0.50004, 0.50012, 0.5007, 0.503),
+    (-2.718281828, 0.123456789, 0.123498765, 1234.56789, 1234.571234),
 )
 WEIGHTS: tuple[tuple[int | float, ...], ...] = (
     (1, 2, 3),
@@ -88,28 +97,46 @@ class Shape:
     gaps: bool
     weights: bool
     max_rows: int
+    split_rows: int = 2
+    """The fewest rows that the rules will split."""
+    stairs: tuple[int, int] = (0, 0)
+    """The steps, and the rows in each, of a table whose tree outgrows the rules' limit."""
 
     @classmethod
     def of(
-        cls, rules: Rules, kinds: Kinds | None, gaps: bool | None, weights: bool | None, rows: int
+        cls,
+        rules: Rules,
+        kinds: Kinds | None,
+        gaps: bool | None,
+        weights: bool | None,
+        rows: int | None,
     ) -> "Shape":
         """What is not given is all that the rules define."""
         if kinds not in (None, "nominal", "continuous", "both"):
             raise unknown_name("kinds", kinds, ["nominal", "continuous", "both"])
-        if rows < 2:
+        if rows is not None and rows < 2:
             raise InputError(f"a table needs at least 2 rows, not {rows}")
-        if rows > MAX_ROWS:
+        if rows is not None and rows > MAX_ROWS:
             raise LimitError(f"generated tables are limited to {MAX_ROWS} rows")
         usual: Kinds = "continuous" if rules.name == "sklearn" else "both"
         if not rules.cut_continuous and kinds not in (None, "nominal"):
             raise InputError(f"the {rules.name} rules take nominal attributes only")
         if gaps and rules.gap_rows == "refuse":
             raise InputError(f"the {rules.name} rules take no missing values")
+        kinds = kinds or (usual if rules.cut_continuous else "nominal")
+        leaf = max(1, rules.min_leaf_rows, ceil(rules.min_weight))
+        split_rows = max(2 * leaf, rules.min_split_rows)
+        limit = rules.max_leaves if rules.max_depth is None else rules.max_depth
+        steps, tread = 0 if limit is None else limit + 3, ceil(split_rows / 2)
+        if kinds == "nominal" or steps * tread > (rows or MAX_SIZED_ROWS):
+            steps = 0
         return cls(
-            kinds or (usual if rules.cut_continuous else "nominal"),
+            kinds,
             rules.gap_rows != "refuse" if gaps is None else gaps,
             rules.use_weights if weights is None else weights,
-            rows,
+            rows or min(MAX_SIZED_ROWS, max(USUAL_ROWS, 3 * split_rows, steps * tread)),
+            split_rows,
+            (steps, tread),
         )
 
     @property
@@ -123,9 +150,19 @@ def examples(shape: Shape, seed: int, count: int) -> Iterator[Example]:
     """Small ones first. The same seed gives the same tables, whatever `count` is."""
     rng = Random(seed)
     for number in range(count):
-        while not (example := _draw(rng, shape, min(shape.max_rows, 6 + number // 3))).is_usable:
+        if shape.stairs[0] and number % 20 == 19:
+            yield _staircase(rng, *shape.stairs)
+            continue
+        most = min(shape.max_rows, max(6, 2 * shape.split_rows) + number // 3)
+        while not (example := _draw(rng, shape, most)).is_usable:
             pass
         yield example
+
+
+def _staircase(rng: Random, steps: int, tread: int) -> Example:
+    """Classes alternate along one column, so that each split takes off one step."""
+    values = rng.sample([*range(steps)] * tread, steps * tread)
+    return Example(tuple((value,) for value in values), tuple(value % 2 for value in values))
 
 
 def _draw(rng: Random, shape: Shape, most: int) -> Example:
@@ -148,6 +185,13 @@ def _draw(rng: Random, shape: Shape, most: int) -> Example:
     columns = [[alphabet[pick[j]] for pick in picks] for j, alphabet in enumerate(alphabets)]
     if len(columns) > 1 and rng.random() < 0.15:
         columns[rng.randrange(1, len(columns))] = list(columns[0])
+    if rng.random() < 0.3:
+        # Marking a few rows of one class gains little but has a high ratio: it tries the mean gain.
+        label = rng.choice(labels)
+        marked = [row for row, own in enumerate(labels) if own == label][: rng.randint(1, 3)]
+        columns.append([alphabets[-1][row in marked] for row in range(len(labels))])
+    if rng.random() < 0.3:
+        columns.insert(rng.randint(0, len(columns)), [alphabets[0][0]] * len(labels))
     if shape.gaps and rng.random() < 0.4:
         share = rng.choice((0.15, 0.4))
         columns = [[None if rng.random() < share else c for c in cells] for cells in columns]

@@ -1,164 +1,190 @@
 """Which other convention, rule set or known fault would explain what is wrong.
 
-An explanation must fit the failing node and break none of the right nodes tried beside it.
+An explanation must fit the failing node and break none of the right nodes tried beside it, in this
+tree or in others by the same program. It gives way to one that mends the same nodes and more.
 """
 
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, replace
 from fractions import Fraction
-from typing import Literal, get_args, get_origin
+from functools import cache, partial
+from math import floor
+from typing import Literal, TypeAlias, get_args, get_origin
 
 from verify.errors import VerifyError
-from verify.oracle.faults import Scene, choice_faults, plain_faults
+from verify.oracle.evidence import Evidence, Found, Mended, is_suspect
+from verify.oracle.faults import GAP_DIVISIONS, choice_faults, plain_faults, skips_repeats
 from verify.oracle.findings import Cause, Finding, Verdict
-from verify.oracle.judging import judge_nodes
-from verify.oracle.layout import Layout
-from verify.trees.rules import RULE_SETS, Rules
+from verify.oracle.layout import Binding, Division, Layout
+from verify.trees.preparing import root_sample
+from verify.trees.rules import RULE_SETS, Rules, rule_set
 from verify.trees.trimming import trims
 
 MAX_EXPLAINED_CELLS = 3_000
 """(Rows + 5) × attributes, added over the nodes on which other conventions are tried."""
 _UNTRIED = ("name", "label_ties", "cut_continuous", "use_weights")
-"""No node can turn right by these: they refuse a table, weigh it anew or break a tie."""
+"""No node can turn right by these alone: they refuse a table, weigh it anew or break a tie."""
 _NUMBERS: dict[str, tuple[object, ...]] = {
-    "min_weight": (Fraction(0), Fraction(2)),
-    "min_gap": (Fraction(0),),
-    "min_split_rows": (0,),
-    "min_leaf_rows": (0,),
+    "min_gap": (Fraction(0), Fraction(1, 10**5)),
     "min_side_share": (Fraction(0),),
     "mean_gain_slack": (Fraction(0), Fraction(1, 1000)),
     "many_values": (None, Fraction(3, 10)),
 }
-Found = Mapping[int, tuple[Finding, ...]]
+_Guess: TypeAlias = Callable[[Evidence], Mended]
+_Support: TypeAlias = frozenset[tuple[int, int, str]]
+"""The tree, node and aspect of all that a guess mends. Tree 0 is the one to be explained."""
 
 
-def explained(layout: Layout, rules: Rules, found: Found) -> dict[int, tuple[Finding, ...]]:
-    """The same findings, with causes for those that are not plainly right."""
-    suspects = [i for i, findings in found.items() if any(map(_is_suspect, findings))]
-    if not suspects:
-        return dict(found)
-    tried = _affordable(layout, list(dict.fromkeys([*suspects, *found])))
-    scenes = {index: Scene(layout, index, rules) for index in tried}
-    wrong = {index: _wrong_aspects(found[index]) for index in tried}
+def explained(*judged: tuple[Layout, Rules, Found]) -> dict[int, tuple[Finding, ...]]:
+    """The first tree's findings, with causes for those that are not plainly right."""
+    tree, *witnesses = (
+        Evidence(*one, MAX_EXPLAINED_CELLS, is_witness=number > 0)
+        for number, one in enumerate(judged)
+    )
+    if not any(is_suspect(finding) for findings in tree.found.values() for finding in findings):
+        return dict(tree.found)
     causes: dict[tuple[int, str], list[Cause]] = {}
-    if any(wrong.values()):
-        ranked = [*_conventions(layout, rules, wrong, len(found)), *_faults(scenes, found, rules)]
-        # Those that mend the most come first; among equals, conventions before faults.
-        for cause, mended in sorted(ranked, key=lambda pair: -len(pair[1])):
-            for key in mended:
-                causes.setdefault(key, []).append(cause)
+    for cause, support in _ranked([tree, *witnesses]) if tree.scenes else ():
+        for number, index, aspect in support:
+            if not number:
+                causes.setdefault((index, aspect), []).append(cause)
 
     def with_causes(index: int, finding: Finding) -> Finding:
-        if not _is_suspect(finding):
+        if not is_suspect(finding):
             return finding
-        if index not in scenes:
+        if index not in tree.scenes:
             return replace(finding, too_large=True)
-        plain = [Cause("fault", name) for name in plain_faults(scenes[index], finding)]
-        return replace(finding, causes=(*plain, *causes.get((index, finding.aspect), ())))
+        plain = [Cause("fault", name) for name in plain_faults(tree.scenes[index], finding)]
+        others = causes.get((index, finding.aspect), ())
+        return replace(finding, causes=tuple(dict.fromkeys((*plain, *others))))
 
-    return {i: tuple(with_causes(i, finding) for finding in found[i]) for i in found}
-
-
-def _is_suspect(finding: Finding) -> bool:
-    return finding.verdict in (Verdict.WRONG, Verdict.DEVIATION)
+    return {i: tuple(with_causes(i, finding) for finding in tree.found[i]) for i in tree.found}
 
 
-def _wrong_aspects(findings: tuple[Finding, ...]) -> set[str]:
-    return {f.aspect for f in findings if _is_suspect(f) and f.aspect != "figure"}
+def _ranked(trees: Sequence[Evidence]) -> list[tuple[Cause, _Support]]:
+    """Those that mend the most come first; among equals, conventions before faults."""
+    tried = [(cause, _support(guess, trees)) for cause, guess in _guesses(trees[0])]
+    leads = [(cause, support) for cause, support in (*tried, *_sizes(trees)) if support]
+    leads.sort(key=lambda lead: (-len(lead[1]), lead[0].kind == "fault"))
+    nodes = [{key[:2] for key in support} for _, support in leads]
+    conventions = [n for n, lead in zip(nodes, leads, strict=True) if lead[0].kind == "convention"]
+    kept = [
+        lead
+        for lead, own in zip(leads, nodes, strict=True)
+        if not any(own < other for other in nodes)
+        and not (lead[0].kind == "rules" and own in conventions)
+    ]
+    # This fault skips cuts or not by the rows' order, so that no right node can refute it.
+    wrong = {(number, *key) for number, tree in enumerate(trees) for key in tree.wrong_choices}
+    if not any(support >= wrong for _, support in kept):
+        support = _support(partial(Evidence.with_fault, fits=skips_repeats), trees)
+        if support == wrong:
+            kept.insert(0, (Cause("fault", "repeats-skipped"), support))
+    return kept
 
 
-def _is_right_split(findings: tuple[Finding, ...]) -> bool:
-    """Where anything else is wrong, another fault may have made the split right by chance."""
-    choice = findings[0]
-    is_right = choice.aspect == "split" and choice.verdict in (Verdict.BEST, Verdict.TIED)
-    return is_right and not any(finding.verdict is Verdict.WRONG for finding in findings)
+def _support(guess: _Guess, trees: Sequence[Evidence]) -> _Support:
+    """Empty where the guess mends nothing in the first tree, or any tree refutes it."""
+    support: set[tuple[int, int, str]] = set()
+    for number, tree in enumerate(trees):
+        try:
+            mended = guess(tree)
+        except VerifyError:
+            mended = set()  # the rules do not go together or refuse the table, or a limit is met
+        if mended is None or not (mended or number):
+            return frozenset()
+        support |= {(number, *key) for key in mended}
+    return frozenset(support)
 
 
-def refutes(layout: Layout, rules: Rules, found: Found, cause: Cause) -> bool:
-    """Whether another tree of the same program has a right node that the cause would change."""
-    try:
-        if cause.kind == "fault":
-            fits = dict(choice_faults(rules, layout.root.table)).get(cause.name)
-            right = (i for i, findings in found.items() if _is_right_split(findings))
-            return fits is not None and not all(fits(Scene(layout, i, rules)) for i in right)
-        other = RULE_SETS[cause.name] if cause.kind == "rules" else _with(rules, cause)
-        after = judge_nodes(layout, other, layout.walk())
-    except VerifyError:
-        return False
-    return any(_wrong_aspects(after[i]) and not _wrong_aspects(found[i]) for i in after)
-
-
-def _with(rules: Rules, convention: Cause) -> Rules:
-    return replace(rules, **{convention.name: convention.value})  # type: ignore[arg-type]
-
-
-def _affordable(layout: Layout, indices: list[int]) -> list[int]:
-    chosen, cells = [], 0
-    for index in indices[:MAX_EXPLAINED_CELLS]:
-        size = (len(layout.sample(index).rows) + 5) * len(layout.root.table.attributes)
-        if cells + size <= MAX_EXPLAINED_CELLS:
-            chosen.append(index)
-            cells += size
-    return chosen
-
-
-def _alternatives(layout: Layout, rules: Rules, deepest: int) -> Iterator[tuple[Cause, Rules]]:
+def _guesses(tree: Evidence) -> Iterator[tuple[Cause, _Guess]]:
+    layout, rules, table = tree.layout, tree.rules, tree.layout.root.table
+    if table.weights is not None:
+        yield Cause("convention", "use_weights", not rules.use_weights), _reweighed
     for rule in fields(Rules):
         current = getattr(rules, rule.name)
         values = _NUMBERS.get(rule.name, ())
-        if rule.name == "max_depth" and deepest:
-            values = (deepest, None)
+        if rule.name == "max_depth":
+            deepest = max(layout.place(index).depth for index in tree.scenes)
+            values = (deepest, None) if deepest else ()
         elif get_origin(rule.type) is Literal:
             values = tuple(value for value in get_args(rule.type) if value != "error")
         elif rule.type is bool:
             values = (not current,)
         for value in values if rule.name not in _UNTRIED else ():
-            try:
-                if value != current:
-                    cause = Cause("convention", rule.name, value)
-                    yield cause, _with(rules, cause)
-            except VerifyError:
-                continue  # the two conventions do not go together
+            if value != current:
+                yield Cause("convention", rule.name, value), partial(_changed, rule.name, value)
     for name, other in RULE_SETS.items():
         if name != rules.name and other.cut_continuous and layout.tree.rules is None:
-            yield Cause("rules", name), other
+            yield Cause("rules", name), partial(Evidence.under, rules=other)
+    for name, fits in choice_faults(rules, table):
+        yield Cause("fault", name), partial(Evidence.with_fault, fits=fits)
+    if rules.gap_rows == "share" and not trims(rules) and any(c.gaps() for c in table.attributes):
+        for name, divide in GAP_DIVISIONS.items():
+            yield Cause("fault", name), partial(_redivided, divide)
 
 
-def _conventions(
-    layout: Layout, rules: Rules, wrong: Mapping[int, set[str]], size: int
-) -> Iterator[tuple[Cause, list[tuple[int, str]]]]:
-    failing = [index for index, aspects in wrong.items() if aspects]
-    deepest = max(layout.place(index).depth for index in wrong)
-    seen: list[list[tuple[int, str]]] = []
-    for cause, other in _alternatives(layout, rules, deepest):
-        if trims(other) and (len(wrong) < size or layout.shortcut):
+def _changed(name: str, value: object, tree: Evidence) -> Mended:
+    return tree.under(rule_set(tree.rules, **{name: value}))
+
+
+def _reweighed(tree: Evidence) -> Mended:
+    rules, root = replace(tree.rules, use_weights=not tree.rules.use_weights), tree.layout.root
+    other = Layout(tree.layout.tree, root_sample(root.table, rules, root.rows), rules)
+    return tree.under(rules, other)
+
+
+def _redivided(divide: Division, tree: Evidence) -> Mended:
+    for index in tree.scenes:
+        binding, node = tree.layout.binding(index), tree.layout.node(index)
+        spare = isinstance(binding, Binding) and len(binding.children) < len(node.branches)
+        if spare and node.column and node.column.gaps():
+            return None  # the program takes a gap for one more value
+    return tree.under(tree.rules, Layout(tree.layout.tree, tree.layout.root, tree.rules, divide))
+
+
+def _sizes(trees: Sequence[Evidence]) -> Iterator[tuple[Cause, _Support]]:
+    """Minimum sizes, read off the trees. Of limits that mend the same, only the usual one."""
+    names = ["min_leaf_rows", "min_weight", "min_split_rows"]
+    if trees[0].rules.criterion == "gain-ratio":
+        names.sort(key=lambda name: name != "min_weight")
+    sizes = [size for tree in trees for size in _split_sizes(tree)]
+    beyond = max(max(len(t.layout.root.rows), floor(t.layout.root.weight)) for t in trees) + 1
+    seen = []
+    for name in names:
+        value, support = _nearest(name, min((s[name] for s in sizes), default=beyond), trees)
+        if support not in seen:
+            seen.append(support)
+            yield Cause("convention", name, value), support
+
+
+def _nearest(name: str, most: int, trees: Sequence[Evidence]) -> tuple[int, _Support]:
+    """The value nearest to the rules' own that mends as much as the highest possible does."""
+
+    @cache
+    def support(value: int) -> _Support:
+        return _support(partial(_changed, name, value), trees)
+
+    values = range(floor(getattr(trees[0].rules, name)) + 1, most)
+    if not support(most):
+        return most, frozenset()
+    value = min(
+        most, values.start + bisect_left(values, True, key=lambda v: support(v) >= support(most))
+    )
+    return value, support(value)
+
+
+def _split_sizes(tree: Evidence) -> Iterator[dict[str, int]]:
+    """For each split, the highest value of each limit that allows it."""
+    for index in tree.scenes if tree.layout.shortcut else tree.found:
+        choice, sample = tree.found[index][0], tree.layout.sample(index)
+        if choice.verdict is Verdict.UNDECIDABLE or not (split := choice.given):
             continue
-        try:
-            # Most alternatives mend nothing, which the failing nodes alone can show.
-            for indices in (wrong,) if trims(other) else (failing, wrong):
-                found = judge_nodes(layout, other, indices)
-                left = {i: _wrong_aspects(found[i]) for i in indices}
-                mended = [(i, aspect) for i in failing if not left[i] for aspect in wrong[i]]
-                if not mended or any(left[i] and not wrong[i] for i in indices):
-                    break
-            else:
-                if cause.kind == "convention" or not any(set(mended) <= set(m) for m in seen):
-                    seen.append(mended)
-                    yield cause, mended
-        except VerifyError:
-            continue  # the table is not one that these rules take
-
-
-def _faults(
-    scenes: Mapping[int, Scene], found: Found, rules: Rules
-) -> Iterator[tuple[Cause, list[tuple[int, str]]]]:
-    choices = {i: found[i][0] for i in scenes if found[i][0].aspect in ("split", "leaf")}
-    failing = [i for i, choice in choices.items() if choice.verdict is Verdict.WRONG]
-    right = [i for i in choices if _is_right_split(found[i])]
-    for name, fits in choice_faults(rules, next(iter(scenes.values())).layout.root.table):
-        try:
-            mended = [(i, str(choices[i].aspect)) for i in failing if fits(scenes[i])]
-            if mended and all(fits(scenes[i]) for i in right):
-                yield Cause("fault", name), mended
-        except VerifyError:
-            continue  # a limit stands in the way
+        if sum(map(bool, split.sizes)) > 1:
+            routed = sample.known(split.column) if any(split.unknown) else sample
+            yield {
+                "min_leaf_rows": sorted(len(part.rows) for part in routed.divide(split.test))[-2],
+                "min_weight": floor(sorted(split.sizes)[-2]),
+                "min_split_rows": len(sample.rows),
+            }

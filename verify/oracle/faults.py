@@ -1,23 +1,24 @@
 """Faults that have been reported against tree libraries, as predictions of what a node shows."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 
-from verify.data.table import GAP, Continuous, Table
+from verify.data.table import GAP, Column, Continuous, Table
 from verify.exact import Exact, exact, in_base
 from verify.oracle.allowance import sums_are_exact
-from verify.oracle.choices import decision_at, twin
+from verify.oracle.choices import decision_at, twin, winning_splits
 from verify.oracle.figures import impurity
 from verify.oracle.findings import Finding, Reason
-from verify.oracle.layout import Binding, Layout
+from verify.oracle.layout import Binding, Division, Layout
 from verify.trees.candidates import candidate_splits
-from verify.trees.choosing import Stop, available, best_of, early_stop, rank
+from verify.trees.choosing import Candidate, Decision, Stop, available, best_of, early_stop, rank
 from verify.trees.measures import Counts
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
-from verify.trees.splits import Cut, Split
+from verify.trees.sample import Sample
+from verify.trees.splits import Cut, Split, Test
 
 _CLOSE = Fraction(1, 10**6)
 _HALF_RANGES = (2**127, 2**1023)
@@ -60,10 +61,16 @@ class Scene:
         if always and self.chosen and skipped(self, self.chosen):
             return False
         kept = ([s for s in o if s is self.chosen or not skipped(self, s)] for o in self.offers)
-        decision = rank([c for o in kept if (c := best_of(o, self.rules))], self.rules)
+        return self.follows(rank(self.candidates(kept), self.rules))
+
+    def candidates(self, offers: Iterable[Iterable[Split]]) -> list[Candidate]:
+        return [candidate for splits in offers if (candidate := best_of(splits, self.rules))]
+
+    def follows(self, decision: Decision) -> bool:
         if decision.winner is None:
             return self.layout.binding(self.index) is None
-        return any(split is self.chosen for c in decision.tied for split in c.splits)
+        tests = [split.test for candidate in decision.tied for split in candidate.splits]
+        return self.chosen is not None and self.chosen.test in tests
 
     def follows_score(
         self, score: Callable[["Scene", Split], Exact], as_ratio: bool = False
@@ -126,20 +133,104 @@ def _inflated(scene: Scene, split: Split) -> Exact:
     return impurity(sample.counts, scene.rules) - sum(parts, exact(0))
 
 
+class _WithoutRho(Split):
+    rho = 1
+
+
+def _forgets_rho(scene: Scene) -> bool:
+    offers = ([_WithoutRho(s.test, s.counts, s.unknown) for s in o] for o in scene.offers)
+    return scene.follows(rank(scene.candidates(offers), scene.rules))
+
+
+def _is_unused(scene: Scene, column: Column) -> bool:
+    return isinstance(column, Continuous) or column.name not in scene.layout.place(scene.index).used
+
+
+def _is_unused_and_known(scene: Scene, column: Column) -> bool:
+    return _is_unused(scene, column) and bool(scene.layout.sample(scene.index).known(column).rows)
+
+
+def _dilutes_mean(counted: Callable[[Scene, Column], bool], scene: Scene) -> bool:
+    """The gains are divided by the number of these attributes, with or without a split."""
+    rules, candidates = scene.rules, scene.candidates(scene.offers)
+    divisor = sum(counted(scene, column) for column in scene.layout.root.table.attributes)
+    mean = sum((candidate.gain for candidate in candidates), exact(0)) / max(divisor, 1)
+    eligible = [c for c in candidates if c.gain >= mean - rules.mean_gain_slack]
+    return scene.follows(rank(eligible, replace(rules, mean_gain_filter=False)))
+
+
+def _rounds_thresholds(places: int, scene: Scene) -> bool:
+    """Either the best threshold is rounded, or every threshold is before it is tried."""
+
+    def rounded(split: Split) -> set[Fraction]:
+        if not isinstance(split.test, Cut):
+            return set()
+        nudge = Fraction(1, 10 ** (places + 9))  # a double may round a half either way
+        return {round(split.test.threshold + by, places) for by in (-nudge, nudge)}
+
+    def is_lost(scene: Scene, split: Split) -> bool:
+        if not isinstance(cut := split.test, Cut) or split is scene.chosen:
+            return False
+        sample = scene.layout.sample(scene.index)
+        moved = (
+            sample.split(replace(cut, threshold=to)) for to in rounded(split) - {cut.threshold}
+        )
+        return any(other.counts != split.counts for other in moved)
+
+    node = scene.layout.node(scene.index)
+    if node.threshold and (value := node.threshold.value) is not None:
+        if value != round(value, places):
+            return False
+        best = winning_splits(
+            decision_at(scene.layout.place(scene.index), scene.rules), scene.rules
+        )
+        if any(split.column is node.column and value in rounded(split) for split in best):
+            return True
+    return scene.follows_without(is_lost)
+
+
+def skips_repeats(scene: Scene) -> bool:
+    return scene.follows_without(_beside_repeats, always=False)
+
+
+def _dropping_gaps(sample: Sample, test: Test) -> tuple[Sample, ...]:
+    return sample.known(test.column).divide(test)
+
+
+def _copying_gaps(sample: Sample, test: Test) -> tuple[Sample, ...]:
+    weights = dict(sample.items())
+    gaps = [row for row in sample.rows if test.column.codes[row] == GAP]
+    parts = (sorted([*p.rows, *gaps]) if p.rows else [] for p in _dropping_gaps(sample, test))
+    return tuple(Sample(sample.table, p, [weights[r] for r in p], sample.root) for p in parts)
+
+
+GAP_DIVISIONS: dict[str, Division] = {
+    "gap-rows-dropped": _dropping_gaps,
+    "gap-rows-copied": _copying_gaps,
+}
+"""Each fault that changes the rows below a split, with how it divides them."""
+
+
 def choice_faults(rules: Rules, table: Table) -> Iterator[tuple[str, Callable[[Scene], bool]]]:
     """Each fault that changes what is chosen, with the test of whether a node fits it."""
     if rules.criterion == "gain-ratio":
         yield "gain-not-ratio", lambda scene: scene.follows_score(lambda _, split: split.gain)
         yield "split-info-not-reset", lambda scene: scene.follows_score(_carried_split_info, True)
+    if rules.criterion == "gain-ratio" and rules.mean_gain_filter:
+        for counted in (_is_unused, _is_unused_and_known, lambda scene, column: True):
+            yield "mean-gain-diluted", partial(_dilutes_mean, counted)
     if rules.gap_rows == "best-side":
         yield "constant-with-gaps", lambda scene: scene.follows_without(_constant_but_for_gaps)
     elif any(column.gaps() for column in table.attributes):
         yield "gaps-inflate-gain", lambda scene: scene.follows_score(_inflated)
+        yield "rho-forgotten", _forgets_rho
     yield "children-unweighted", lambda scene: scene.follows_score(_unweighted)
     yield "pure-child-rejected", lambda scene: scene.follows_without(_has_pure_child)
     yield "first-cut-skipped", lambda scene: scene.follows_without(_end_cut(0))
     yield "last-cut-skipped", lambda scene: scene.follows_without(_end_cut(1))
-    yield "repeats-skipped", lambda scene: scene.follows_without(_beside_repeats, always=False)
+    if any(isinstance(column, Continuous) for column in table.attributes):
+        for places in range(1, 7):
+            yield "threshold-rounded", partial(_rounds_thresholds, places)
 
 
 def plain_faults(scene: Scene, finding: Finding) -> Iterator[str]:

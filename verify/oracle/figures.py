@@ -50,10 +50,9 @@ def judge_threshold(node: GivenNode, sample: Sample, right: Split, rules: Rules)
         below = max(value for value in between if value < middle - reach or value == lower)
         if min(abs(stated.value - below), abs(stated.value - middle)) <= 2 * reach:
             return replace(finding, verdict=Verdict.ROUNDING)
-    if on_value:
-        if rules.name not in _PROGRAMS:
-            return replace(finding, verdict=Verdict.DEVIATION)
-    elif error <= size * _SINGLE or _is_rounded(stated, exact(cut.threshold), 1):
+    if on_value and rules.name not in _PROGRAMS:
+        return replace(finding, verdict=Verdict.DEVIATION)
+    if error <= size * _SINGLE or (not on_value and _is_rounded(stated, exact(cut.threshold), 1)):
         return replace(finding, verdict=Verdict.ROUNDING)
     return finding
 

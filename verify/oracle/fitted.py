@@ -13,7 +13,7 @@ from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 
 _SAME_ROWS = (
-    "give the same rows, and any sample_weight as load(X, y, weights=...). For a tree of a forest, "
+    "give the same rows, and any sample_weight as (X, y, weights). For a tree of a forest, "
     "a row's weight is the number of times that it was drawn"
 )
 

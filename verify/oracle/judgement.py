@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import ClassVar
 
 from verify.data.table import Table
-from verify.oracle.explaining import explained, refutes
-from verify.oracle.findings import Cause, Finding, Reason, Verdict
+from verify.oracle.evidence import Found
+from verify.oracle.explaining import explained
+from verify.oracle.findings import Finding, Reason, Verdict
 from verify.oracle.given import GivenTree
 from verify.oracle.judging import judge_nodes
 from verify.oracle.layout import Layout
@@ -148,17 +149,22 @@ class Judgement:
 
 
 def corroborated(judgement: Judgement, others: Sequence[Judgement]) -> Judgement:
-    """Without the causes that other trees of the same program rule out."""
+    """With the causes that other trees of the same program bear out."""
+    causes = explained(*map(_reached, (judgement, *others)))
+    return replace(judgement, _found={**judgement._found, **causes})
 
-    @cache
-    def stands(cause: Cause) -> bool:
-        return not any(refutes(o._layout, o.rules, o._found, cause) for o in others)
 
-    found = {
-        index: tuple(replace(f, causes=tuple(filter(stands, f.causes))) for f in findings)
-        for index, findings in judgement._found.items()
-    }
-    return replace(judgement, _found=found)
+def _reached(judgement: Judgement) -> tuple[Layout, Rules, Found]:
+    found = judgement._found.items()
+    reached = {i: findings for i, findings in found if findings[0].reason is not Reason.UNREACHED}
+    return judgement._layout, judgement.rules, reached
+
+
+def depends_on(judgement: Judgement, rule: str) -> bool:
+    """Whether a tree that passes would fail without this limit."""
+    lifted = replace(judgement.rules, **{rule: getattr(Rules(), rule)})
+    found = judge_nodes(judgement._layout, lifted, judgement._layout.walk())
+    return any(_gravest(findings) is Verdict.WRONG for findings in found.values())
 
 
 def _gravest(findings: tuple[Finding, ...]) -> Verdict:
@@ -185,7 +191,7 @@ def judge_tree(
             layout.foresights = foresee(root, rules, layout.fork, layout.sample)
     found = judge_nodes(layout, rules, indices, pruned, Progress())
     if explain:
-        found = explained(layout, rules, found)
+        found = explained((layout, rules, found))
     if not screened:
         unreached = Finding(Verdict.UNDECIDABLE, "split", Reason.UNREACHED)
         for index in indices:

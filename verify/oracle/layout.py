@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import TypeAlias
 
 from verify.data.table import GAP, Column, Continuous, Nominal
 from verify.errors import InputError, unknown_name
@@ -16,6 +17,8 @@ from verify.trees.foresight import Foresight
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Grouping, Test, branch_text
+
+Division: TypeAlias = Callable[[Sample, Test], tuple[Sample, ...]]
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,10 @@ class Place:
 class Layout:
     """Everything is worked out for the nodes asked about, and no others."""
 
-    def __init__(self, tree: GivenTree, root: Sample, rules: Rules) -> None:
-        self.tree, self.root, self.rules = tree, root, rules
+    def __init__(
+        self, tree: GivenTree, root: Sample, rules: Rules, division: Division = Sample.divide
+    ) -> None:
+        self.tree, self.root, self.rules, self._division = tree, root, rules, division
         self.shortcut: tuple[Callable[[int], Sample], Callable[[int], int]] | None = None
         """Gives any node's rows and parent without a walk from the root."""
         self.foresights: dict[int, Foresight] = {}
@@ -106,7 +111,7 @@ class Layout:
         for branch in self.node(index).branches:
             self._samples.setdefault(branch.child, Sample(self.root.table, (), root=self.root))
         if isinstance(binding := self.binding(index), Binding):
-            parts = self._samples[index].divide(binding.test)
+            parts = self._division(self._samples[index], binding.test)
             self._samples.update(zip(binding.children, parts, strict=True))
 
     def place(self, index: int) -> Place:
@@ -243,7 +248,9 @@ def _bind_groups(
             f"the tree has a branch for {column.name} = {strangers[0]}, which the table lacks. "
             "These rules count the declared values, so give the ARFF file that declares them"
         )
-    if lost:
+    # A two-way split that was raised in pruning meets values that it was not grown on.
+    may_be_raised = rules.error_pruning and rules.subtree_raising
+    if lost and not (may_be_raised and rules.nominal_splits != "multiway"):
         names = tuple(column.values[code] for code in lost)
         return Finding(Verdict.WRONG, "split", Reason.NO_BRANCH, labels=names)
     children, listed = tuple(groups), tuple(groups.values())

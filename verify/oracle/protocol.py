@@ -84,10 +84,12 @@ class Program(Learner):
             answer = json.loads(line)
         except (ValueError, RecursionError):
             answer = None
+        if isinstance(answer, str | int | float):
+            return {"label": answer}  # nested dicts without a split
         if not isinstance(answer, dict):
             shown = line[:120].decode(errors="replace").strip()
             raise self._mishap(
-                "nonsense", f"it printed {shown!r}, which is not a JSON object on one line"
+                "nonsense", f"it printed {shown!r}, which is not a JSON object or label on one line"
             )
         if isinstance(answer.get("error"), str):
             raise self._mishap("error", answer["error"][:500])

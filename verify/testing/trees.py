@@ -40,7 +40,7 @@ def check_learner(
     kinds: Kinds | None = None,
     gaps: bool | None = None,
     weights: bool | None = None,
-    max_rows: int = 24,
+    max_rows: int | None = None,
     strict: bool = False,
     **overrides: object,
 ) -> Outcome:
@@ -49,7 +49,8 @@ def check_learner(
     `learn` returns anything that `verify.judge` reads, naming attributes x0, x1, ... or by
     position. If it has a third parameter, that gets the rows' weights or None. The tables hold all
     that the rules define, unless `kinds`, `gaps` or `weights` say otherwise. Other keywords
-    override single rules.
+    override single rules. A limit that made no difference to any tree gives a warning, and a run
+    that judged no split fails.
     """
     __tracebackhide__ = True
     function = _Function(learn, weights)
@@ -60,7 +61,7 @@ def check_learner(
         mishap = outcome.failure and outcome.failure.mishap
         cause = mishap.__cause__ if mishap else None
         raise AssertionError(outcome_text(outcome, in_python=True)) from cause
-    if outcome.counts[Verdict.UNDECIDABLE]:
+    if outcome.counts[Verdict.UNDECIDABLE] or outcome.idle_limits:
         warnings.warn(outcome_text(outcome, in_python=True), stacklevel=2)
     return outcome
 

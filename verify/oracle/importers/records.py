@@ -1,6 +1,7 @@
 """Our JSON form of a tree."""
 
 from collections.abc import Iterator, Mapping
+from numbers import Real
 from typing import Any
 
 from verify.data.cells import cell_text
@@ -8,6 +9,7 @@ from verify.data.table import Table
 from verify.errors import InputError
 from verify.oracle.given import Branch, Figure, GivenNode, GivenTree, Stated
 from verify.oracle.importers.naming import attribute, label_code, stated
+from verify.oracle.importers.nested import read_nested
 from verify.oracle.importers.walking import Queue
 from verify.trees.rules import rule_set
 from verify.trees.serialising import TREE_VERSION
@@ -22,13 +24,17 @@ def is_record(tree: Mapping[Any, Any]) -> bool:
     key, value = next(iter(tree.items()))
     if key == "tree" and isinstance(value, Mapping):
         return "label" in value or "branches" in value
-    return key in ("label", "branches") and not isinstance(value, Mapping)
+    return key in ("tree", "label", "branches") and not isinstance(value, Mapping)
 
 
 def read_record(record: Mapping[str, Any], table: Table) -> GivenTree:
     if str(version := record.get("version", TREE_VERSION)) != str(TREE_VERSION):
         raise InputError(f"the tree has version {version}; this verify reads {TREE_VERSION}")
-    queue = Queue(record.get("tree", record))
+    root = record.get("tree", record)
+    is_dicts = isinstance(root, Mapping) and len(root) == 1 and not is_record(root)
+    if is_dicts or isinstance(root, str | Real):
+        return read_nested(root, table)
+    queue = Queue(root)
     nodes = queue.read(lambda node: _node(node, table, queue))
     match record:
         case {"steps": {"rules": {"name": str(name), **settings}}}:  # as `verify derive` prints

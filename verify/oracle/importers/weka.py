@@ -117,7 +117,8 @@ def _nodes(body: list[tuple[int, str]], table: Table, is_j48: bool) -> list[Give
 def _test(words: str, table: Table) -> tuple[Column, str, str]:
     """Names may hold anything, so the table's own are tried first."""
     words = clean(words)
-    for column in sorted(table.attributes, key=lambda column: -len(column.name)):
+    named = (column for column in table.attributes if words.startswith(column.name))
+    for column in sorted(named, key=lambda column: -len(column.name)):
         if match := re.fullmatch(rf"{re.escape(column.name)} (<=|>|!=|=) (.+)", words):
             return column, match[1], match[2]
     if not (match := _TEST.fullmatch(words)):

@@ -51,6 +51,13 @@ def outcome_text(outcome: Outcome, in_python: bool = False) -> str:
 
 
 def _passed(outcome: Outcome, setting: str) -> Iterator[str]:
+    if outcome.vacuous and outcome.passed:
+        yield (
+            f"No split was judged ({setting}): the rules rightly leave all "
+            f"{wording.counted(outcome.passed, 'table')} as one leaf. Allow more or larger tables, "
+            "or loosen the limits."
+        )
+        return
     if outcome.vacuous:
         yield f"Nothing was judged: all {outcome.skipped:,} tables were skipped or undecidable."
         return
@@ -58,17 +65,18 @@ def _passed(outcome: Outcome, setting: str) -> Iterator[str]:
     yield f"Passed {wording.counted(outcome.passed, 'table')} ({setting}). Nodes: {counts}."
     if outcome.skipped:
         yield f"Skipped: {wording.counted(outcome.skipped, 'table')}."
-    if untried := _untried(outcome.plan.shape):
+    if untried := _untried(outcome):
         yield f"Not tried: {', '.join(untried)}."
 
 
-def _untried(shape: Shape) -> list[str]:
+def _untried(outcome: Outcome) -> list[str]:
+    shape = outcome.plan.shape
     features = {
         "nominal attributes": shape.kinds != "continuous",
         "continuous attributes": shape.kinds != "nominal",
         "missing values": shape.gaps,
         "weights": shape.weights,
-    }
+    } | {f"a table on which {limit} makes a difference": False for limit in outcome.idle_limits}
     return [name for name, tried in features.items() if not tried]
 
 
@@ -109,9 +117,12 @@ def _hints(failure: Failure, shape: Shape, in_python: bool) -> Iterator[str]:
     if failure.kind in ("stall", "unrepeatable"):
         return  # these are shrunk little or not at all
     suspects: list[tuple[str, str, object]] = []
-    if any(None in row for row in example.rows):
+    nodes = () if failure.judgement is None else failure.judgement.failures
+    causes = {cause.name for node in nodes for f in node.findings for cause in f.causes}
+    # A program that is explained in any other way does take gaps and weights.
+    if any(None in row for row in example.rows) and not causes:
         suspects.append(("missing values", "gaps", False))
-    if example.row_weights:
+    if example.row_weights and (not causes or "use_weights" in causes):
         suspects.append(("weights", "weights", False))
     if failure.mishap and shape.kinds == "both":
         if any(isinstance(column, Nominal) for column in example.table.attributes):
@@ -120,7 +131,7 @@ def _hints(failure: Failure, shape: Shape, in_python: bool) -> Iterator[str]:
             suspects.append(("continuous attributes", "kinds", "nominal"))
     for feature, option, value in suspects:
         setting = wording.setting_text(option, value, in_python)
-        yield f"If {feature} are not meant to work, give {setting}."
+        yield f"If {feature} are not meant to work, give {setting}, which leaves them untested."
 
 
 def outcome_json(outcome: Outcome) -> str:
@@ -133,7 +144,7 @@ def outcome_json(outcome: Outcome) -> str:
         "passed": outcome.passed,
         "skipped": outcome.skipped,
         "counts": outcome.counts,
-        "not_tried": _untried(plan.shape),
+        "not_tried": _untried(outcome),
         "failure": None,
     }
     if failure := outcome.failure:

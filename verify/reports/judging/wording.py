@@ -82,6 +82,11 @@ _FAULTS = {
     "natural-log": "the logarithm is natural, not to base 2",
     "split-info-not-reset": "split information is not reset from one column to the next",
     "gaps-inflate-gain": "rows with a gap stay in the denominator but join no branch",
+    "rho-forgotten": "a score is not multiplied by the share of the rows whose value is known",
+    "gap-rows-dropped": "rows with a gap go down no branch, where they should be shared out",
+    "gap-rows-copied": "rows with a gap go down every branch at their full weight",
+    "mean-gain-diluted": "attributes that offer no split, as constant ones, count in the mean gain",
+    "threshold-rounded": "thresholds are rounded so far that they part the rows differently",
     "class-column": "with no gain anywhere, the class column is taken for the best attribute",
     "pure-node-split": "rounded sums of weights leave a pure node a trace of impurity",
     "gini-index": "the score is the Gini index of the children, not the fall in Gini",
@@ -132,7 +137,10 @@ def cause_text(cause: Cause, in_python: bool = False) -> str:
         return f"the known fault {cause.name}: {_FAULTS[cause.name]}"
     if cause.kind == "rules":
         return f"the rule set {setting_text('rules', cause.name, in_python)}"
-    return f"the convention {setting_text(cause.name, cause.value, in_python)}"
+    ignored = ": the rows' weights are ignored" * (
+        cause == Cause("convention", "use_weights", False)
+    )
+    return f"the convention {setting_text(cause.name, cause.value, in_python)}{ignored}"
 
 
 def finding_text(finding: Finding, node: JudgedNode, rules: Rules) -> str:
@@ -208,9 +216,12 @@ def rows_text(node: JudgedNode) -> str:
     classes = [
         f"{_weight(n)} of class {name}" for name, n in zip(names, sample.counts, strict=True) if n
     ]
+    rows = f"Row{'s' * (len(sample.rows) > 1)} {listed(node.rows)}"
     if len(sample.rows) == len(sample.table) > 2:
-        return f"All {len(sample.rows):,} rows ({listed(classes)})."
-    return f"Row{'s' * (len(sample.rows) > 1)} {listed(node.rows)} ({listed(classes)})."
+        rows = f"All {len(sample.rows):,} rows"
+    weighted = ", weighted" * any(weight != 1 for weight in sample.root_weights or ())
+    shared = ", with shares for gaps" * sample.shared
+    return f"{rows}{weighted}{shared} ({listed(classes)})."
 
 
 def _weight(weight: int | Fraction) -> str:
