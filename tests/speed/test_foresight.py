@@ -11,7 +11,7 @@ from verify.oracle import explaining, judgement
 from verify.oracle.importers import read_tree
 from verify.oracle.layout import Layout
 from verify.trees import growing, screening
-from verify.trees.choosing import Decision, decide
+from verify.trees.choosing import Candidate, Decision, decide
 from verify.trees.preparing import root_sample
 from verify.trees.rules import rule_set
 
@@ -37,6 +37,13 @@ def case(seed):
     return verify.grow(table, grown_by), rules
 
 
+def contents(record):
+    """Without regard to the classes that hold them."""
+    if isinstance(record, Decision | Candidate):
+        return [contents(getattr(record, field.name)) for field in fields(record)]
+    return list(map(contents, record)) if isinstance(record, tuple) else record
+
+
 def test_a_foreseen_decision_is_the_same_in_every_field(monkeypatch):
     cells_worth_numpy(monkeypatch, 0)
     kinds = set()
@@ -48,8 +55,7 @@ def test_a_foreseen_decision_is_the_same_in_every_field(monkeypatch):
             place = layout.place(index)
             foreseen = foresight.decision(place.sample, place.depth, place.used)
             plain = decide(place.sample, rules, place.depth, place.used)
-            for field in fields(Decision):
-                assert getattr(foreseen, field.name) == getattr(plain, field.name), seed
+            assert contents(foreseen) == contents(plain), seed
             kinds.add(plain.stop or min(len(plain.tied), 2))
     assert kinds >= {1, 2, "no-candidate", "no-gain"}
 

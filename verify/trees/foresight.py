@@ -18,6 +18,19 @@ ForkOf: TypeAlias = Callable[[int], tuple[Test, Sequence[int]] | None]
 every value at the node."""
 
 
+class _Unscored(Candidate):
+    """Scored on demand: a split that is known to win needs no score."""
+
+    _rules: Rules
+
+    def __init__(self, rules: Rules, **proved: object) -> None:
+        vars(self).update(proved, _rules=rules)
+
+    @cached_property
+    def score(self) -> Exact:
+        return score_of(self.split, self._rules, self.cuts)
+
+
 class _Foreseen(Decision):
     """Equal in every field to what `decide` gives. The losers are scored only on demand."""
 
@@ -65,7 +78,6 @@ class Foresight:
         best = []
         for column, tests in groupby(self.tests, key=lambda test: test.column):
             splits, in_mean = tuple(map(sample.split, tests)), counts_in_mean(sample, column, rules)
-            score = score_of(splits[0], rules, self.cuts)
-            best.append(Candidate(splits, score, cuts=self.cuts, in_mean=in_mean))
+            best.append(_Unscored(rules, splits=splits, cuts=self.cuts, in_mean=in_mean))
         tied = sorted(best, key=lambda candidate: sample.table.position(candidate.attribute))
         return _Foreseen(complete, stop=None, tied=tuple(tied), winner=best[0])

@@ -308,12 +308,12 @@ def tally(
     """[tally, group]. Each group is within one node, so that its float sum is exact."""
     result = np.zeros((classes + 2, count), np.int64)
     places = (np.multiply(labels, count, dtype=np.intp) + groups).ravel()
-    if units is not None and loose is not None and groups.ndim > 1:
-        units, loose = np.tile(units, len(groups)), np.tile(loose, len(groups))
+    if units is not None and groups.ndim > 1:
+        units = np.tile(units, len(groups))
     result[CLASSES] = np.bincount(places, units, classes * count).reshape(classes, count)
     if loose is None:
         result[ROWS] = result[CLASSES].sum(axis=0)
     else:
-        result[LOOSE] = np.bincount(groups.ravel(), loose, count)
-        result[ROWS] = np.bincount(groups.ravel(), minlength=count)
+        both = np.bincount((2 * groups + loose).ravel(), minlength=2 * count)
+        result[LOOSE], result[ROWS] = both[1::2], both[::2] + both[1::2]
     return result

@@ -32,7 +32,9 @@ def runs_of(batch: Batch) -> Iterator[Runs]:
     """For all the columns, a few at a time."""
     frame, entries = batch.frame, len(batch.rows)
     sweep = Sweep(batch)
-    at_once = max(1, min(2 * ENTRIES, 16 * ENTRIES // batch.classes) // entries)
+    # Long passes save calls, but pay for fresh memory unless the table's own arrays are larger.
+    most = min(max(ENTRIES // 2, frame.codes.size // 8), 2 * ENTRIES)
+    at_once = max(1, min(most, 16 * ENTRIES // batch.classes) // entries)
     few_valued = (frame.spans * len(batch) * batch.classes <= entries) & (frame.crowded == 0)
     for continuous, counted in product((True, False), repeat=2):
         columns = np.flatnonzero((frame.continuous == continuous) & (few_valued == counted))
