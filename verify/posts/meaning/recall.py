@@ -46,7 +46,7 @@ _MIDPOINT_WORDS = re.compile(
 )
 _WORD = re.compile(r"[a-z]{3,}|" + IDEOGRAPH)
 _SMALL_WORDS = {"the", "for", "and", "has", "with", "total", *"的信息为是属性特征"}
-_OVER_BRANCHES = re.compile(r"(?i)\||total|sum|all\b|[合总]计")
+_OVER_BRANCHES = re.compile(r"(?i)\||total|sum|parent|all\b|[合总]计")
 _TWO = Number("2", Fraction(2))
 
 

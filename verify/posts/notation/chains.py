@@ -19,6 +19,7 @@ _SYMBOL = re.compile(
 )
 _COUNTS_CALL = re.compile(r"\w+(?:_\{\w+\})? ?[(\[]+ *[+-]?[\d.{]")
 _CLAUSE_MARKS = frozenset(",;。!?:")
+_CONJUNCTIONS = frozenset(("and", "but", "while", "so", "or", "和", "与", "而"))
 _COMPARISONS = frozenset("→<>≤≥≠、\"'")
 _AMBIGUOUS = re.compile(r"log2\d{2,}(?![\d./])|\^ ?1/2")
 """`178log2178` is what is left of a fraction copied from a rendered page; `^1/2` is a root."""
@@ -186,7 +187,8 @@ class _Finder:
             is_word = kind == "NAME" and not self._is_symbol(at)
             if at >= end > start and is_word and GAP in self._space_before(at):
                 break
-            if kind == "RELATION" or (depth <= 0 and self._word(at) in _CLAUSE_MARKS):
+            ends_clause = self._word(at) in _CLAUSE_MARKS or self._word(at) in _CONJUNCTIONS
+            if kind == "RELATION" or (depth <= 0 and ends_clause):
                 break
         return end if is_clean else start
 

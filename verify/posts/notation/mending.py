@@ -20,6 +20,7 @@ from verify.formulas.syntax import (
     Quotient,
     Sum,
 )
+from verify.posts.notation.misleading import is_misleading
 from verify.posts.notation.shapes import (
     Estimate,
     Shape,
@@ -27,7 +28,6 @@ from verify.posts.notation.shapes import (
     is_numeric,
     outline_of,
     roughly,
-    terms_of,
 )
 
 _CLOSE = 0.01
@@ -76,12 +76,7 @@ def mended(steps: Sequence[Expr], *, after_dash: bool, follows_word: bool) -> tu
     if follows_word:
         steps = _with_certain_start(steps)
     steps = _with_base(_without_running_totals(steps))
-    return tuple(
-        Name("", place=s.place)
-        if _has_lost_fractions(s, steps) or _has_lost_squares(s, steps)
-        else s
-        for s in steps
-    )
+    return tuple(Name("", place=s.place) if is_misleading(s, steps[-1]) else s for s in steps)
 
 
 def with_exact_shares(steps: Sequence[Expr]) -> tuple[Expr, ...]:
@@ -148,8 +143,34 @@ def _without_running_totals(steps: Sequence[Expr]) -> Sequence[Expr]:
             continue
         parts = (part.operand if isinstance(part, Negation) else part for part in step.children())
         if any(is_figure(part) and abs(roughly(part) - value) < _CLOSE / 5 for part in parts):
-            return steps[index:] if _disagreement(steps[index:]) < _CLOSE else steps
+            if _holds(steps[index:]):
+                return steps[index:]
+            # The next formula has run into this one's result.
+            first = step.children()[0]
+            if isinstance(step, Sum) and not is_figure(before) and _holds([before, first]):
+                return [*steps[:index], first] if is_figure(first) and _has_log(step) else steps
     return steps
+
+
+def apart(steps: Sequence[Expr]) -> list[Sequence[Expr]]:
+    """Two whole chains, where the second has lost its name to a picture and starts with `=`."""
+    for index in range(1, len(steps) - 1):
+        head, tail = steps[:index], steps[index:]
+        is_finished = (
+            is_figure(head[-1]) and not is_figure(tail[0]) and (index == 1 or _holds(head))
+        )
+        if is_finished and _holds(tail[:2]) and not _holds([head[-1], tail[0]]):
+            return [head, *apart(tail)]
+    return [steps]
+
+
+def _holds(steps: Sequence[Expr]) -> bool:
+    values = [roughly(step) for step in steps if is_numeric(step)]
+    return len(values) > 1 and max(values) - min(values) < _CLOSE
+
+
+def _has_log(step: Expr) -> bool:
+    return any(isinstance(node, Log) for node in step.walk())
 
 
 def _disagreement(steps: Sequence[Expr], base: Base = 2) -> float:
@@ -206,35 +227,3 @@ def _in_base(step: Expr, base: Base) -> Expr:
     return rebuilt(
         step, lambda n: replace(n, base=base) if isinstance(n, Log) and not n.base else n
     )
-
-
-def _has_lost_squares(step: Expr, steps: Sequence[Expr]) -> bool:
-    """`1 - 0.62 - 0.42`, `1 - 3/5^2 - 2/5^2` and `1 - (3/5)*2 - (2/5)*2` all come to 0.48."""
-    result = roughly(steps[-1])
-    if not isinstance(step, Sum) or abs(roughly(step) - result) < _CLOSE:
-        return False
-    (_, first), *others = terms_of(step)
-    shares = [_without_square(term) for _, term in others]
-    is_whole = roughly(first) == 1 and abs(sum(shares) - 1) < 2 * _CLOSE
-    return is_whole and abs(1 - sum(share**2 for share in shares) - result) < _CLOSE
-
-
-def _without_square(term: Expr) -> float:
-    match term:
-        case Quotient(top=top, bottom=Power(base=bottom)):
-            return roughly(Quotient(top, bottom))
-        case Product(factors=(share, Number(text="2"))):
-            return roughly(share)
-        case Number(text=text, value=value, places=places) if places and text.endswith("2"):
-            return float(value) - 2 * 10.0**-places
-    return math.nan
-
-
-def _has_lost_fractions(step: Expr, steps: Sequence[Expr]) -> bool:
-    """`176 × 0.918` is 6/17 × 0.918 as copied from a rendered page."""
-    if is_figure(step) or not is_figure(steps[-1]) or abs(roughly(steps[-1])) > 5:
-        return False
-    nodes = list(step.walk())
-    has_large_integer = any(isinstance(n, Number) and not n.places and n.value > 20 for n in nodes)
-    has_fraction = any(isinstance(node, Quotient | Impurity | Log) for node in nodes)
-    return has_large_integer and not has_fraction and abs(roughly(step)) > 10

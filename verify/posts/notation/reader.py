@@ -18,7 +18,7 @@ from verify.posts.notation.chains import Chain, chains_in
 from verify.posts.notation.counts import CountReader
 from verify.posts.notation.decisions import decisions_in
 from verify.posts.notation.measures import Measure, Wording, last_clause, wording_of
-from verify.posts.notation.mending import has_decimal_commas, mended, with_decimal_points
+from verify.posts.notation.mending import apart, has_decimal_commas, mended, with_decimal_points
 from verify.posts.notation.shapes import is_figure, is_numeric, is_worked
 from verify.posts.notation.statements import (
     Decision,
@@ -170,7 +170,11 @@ class _Reader:
                 yield chain.start, chain.end, partial(unread, doubt=Doubt.LIMIT)
             elif any(map(is_numeric, chain.steps)):
                 after_dash = text.text.startswith("- ") and chain.start == 0
-                steps = mended(chain.steps, after_dash=after_dash, follows_word=chain.follows_word)
+                first, *others = apart(chain.steps)
+                steps = mended(first, after_dash=after_dash, follows_word=chain.follows_word)
+                for other in others:
+                    make = partial(Figure, steps=tuple(other), wording=Wording())
+                    yield chain.end, chain.end, make
                 is_wanted = wording.measure or is_worked(steps) or _may_be_labelled(chain)
                 if is_wanted and any(map(is_numeric, steps)):
                     yield chain.start, chain.end, partial(Figure, steps=steps, wording=wording)
