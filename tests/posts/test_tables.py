@@ -63,6 +63,12 @@ def test_a_short_table_of_distinct_values_is_no_part_of_the_one_before(check):
     assert read.passes("0.954")
 
 
+def test_a_table_in_which_the_class_has_one_value_names_no_branch(check):
+    rows = [["lives", "light", "class"], *(["yes", *row[:2]] for row in PLANT_ROWS[1:])]
+    again = pipe_table(rows) + pipe_table(rows[:-1])
+    assert check(PLANTS + again + "Gain(light) = 0.549, with dim light").passes("0.549")
+
+
 def test_the_class_need_not_be_last(check):
     rows = [[row[2], *row[:2]] for row in PLANT_ROWS]
     assert check(pipe_table(rows) + "Entropy(S) = 0.954\n\n" + GAINS).wrong == ["0.094"]

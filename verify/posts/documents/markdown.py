@@ -36,6 +36,7 @@ _ITALIC = re.compile(
 )
 _MANGLED_BRACKETS = re.compile(r"(?<=[-+*×])\$\$[^$\n]+\$\$")
 _ESCAPED_BRACKET = re.compile(r"(?<!\\)\\([()\[\]])")
+_COUNTS = re.compile(r"[\d+-]{1,9}(?:, ?[\d+-]{1,9}){1,20}")
 _DOLLARS = re.compile(r"(?<!\\)\$+(?:latex )?|\[/?(?:latex|math|tex)\]|</?math>")
 
 
@@ -79,7 +80,12 @@ def _math_delimiters(text: str) -> Iterator[Edit]:
             before = text[max(start - 3, 0) : start]
             is_operand = re.search(r"[A-Za-z\d}]$|[-+*/=×] ?$", before) and "\n" not in before[:-1]
             is_equation = re.search(r"=|\\approx", text[start : min(found.start(), start + 2000)])
-            if not opened and (not is_operand or (is_equation and before.endswith(" "))):
+            is_counts = _COUNTS.fullmatch(text, start + 2, found.start())
+            if (
+                not opened
+                and not is_counts
+                and (not is_operand or (is_equation and before.endswith(" ")))
+            ):
                 after = text[found.end() : found.end() + 2]
                 if is_equation or not re.match(r" ?[*/^×+]|log|\\[*(]", after):
                     yield start, start + 2, GAP

@@ -111,7 +111,8 @@ class FigureReference:
         is_weak = best.basis is Basis.GUESSED and best.digits < (2 if is_near else 3)
         if is_weak and not (best.is_sized and self._is_own(best.question)):
             return None
-        fair = [t.question for t in trials[1:] if t.agreement == AGREES and t.basis <= best.basis]
+        others = (t for t in trials[1:] if t.agreement == AGREES and t.is_sized >= best.is_sized)
+        fair = [t.question for t in others if t.basis <= best.basis]
         subjects = [self._candidate.subject(q) for q in dict.fromkeys((best.question, *fair[:3]))]
         if self._is_confirmed(best):
             doubt = None
@@ -130,7 +131,11 @@ class FigureReference:
             fitting = [t for t in fitting if t.digits > 2 or not self._is_repeated]
             related = [t for t in fitting if _is_about(t.question, own)]
             if trials[0].basis is Basis.NAMED:
-                return related or trials
+                # Two digits that fit another reading are too few to call the figure right.
+                telling = [
+                    t for t in related if t.digits > 2 or t.is_sized or self._outline.working
+                ]
+                return telling if related else trials
             alike = [t for t in fitting if t in related or t.question.quantity is own.quantity]
             telling = [t for t in fitting if t.is_sized or (t.digits > 2 and t in alike)]
             return telling or related or trials

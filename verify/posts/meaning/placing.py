@@ -111,7 +111,8 @@ class Placer:
             for column in shown.table.attributes:
                 if not isinstance(column, Nominal) or len(column.values) != 1:
                     continue
-                if value := context.lexicon.value(column.name, column.values[0]):
+                value = context.lexicon.value(column.name, column.values[0])
+                if value and column.name in context.survey.columns:
                     context.enter(Condition(column.name, "in", (value,)), is_strong=True)
 
     def _refer(self, statement: Statement, context: Context) -> Reference | None:

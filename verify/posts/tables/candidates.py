@@ -113,7 +113,13 @@ def candidates_for(
         books = {c.table.name: c for c in _recognised(document.words_on_topic)}
         found = _distinct(printed, document, books)
         copied = {c.use.book for c in found if not c.use.differences}
-        found += [c for name, c in books.items() if name not in copied]
+        # A copy replaces its book, unless other tables come first and put it out of reach.
+        replaced = {c.use.book for c in found[:1]} & copied
+        found += [
+            c
+            for name, c in books.items()
+            if name not in replaced and not (c.is_variant and "weather" in copied)
+        ]
     if _HOLDOUT.search(document.words):
         found += _with_rows_held_out(found, document.words)
     return found
