@@ -9,7 +9,7 @@ Edit: TypeAlias = tuple[int, int, str]
 """Replace the characters from a start to an end."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Traced:
     text: str
     origins: Sequence[int]

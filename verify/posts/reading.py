@@ -8,8 +8,8 @@ from verify.data.text import read_text
 from verify.errors import InputError
 from verify.posts.documents.blocks import Line
 from verify.posts.documents.document import Document, open_document
+from verify.posts.meaning.claiming import Interpretation
 from verify.posts.meaning.directions import Directions
-from verify.posts.meaning.interpreting import Interpretation
 from verify.posts.meaning.placing import Placer
 from verify.posts.meaning.pruning import PruningReader
 from verify.posts.notation.reader import statements_of

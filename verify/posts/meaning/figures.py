@@ -8,6 +8,7 @@ from typing import NamedTuple
 from verify.checking.claims import Calculation, Doubt, Path
 from verify.formulas.syntax import Number, Place, Sum
 from verify.posts.meaning.context import Context
+from verify.posts.meaning.interpreter import Interpreter
 from verify.posts.meaning.matches import (
     AGREES,
     DISAGREES,
@@ -17,7 +18,7 @@ from verify.posts.meaning.matches import (
     PARTLY,
     Match,
 )
-from verify.posts.meaning.readings import Basis, Interpreter, Reading
+from verify.posts.meaning.readings import Basis, Reading
 from verify.posts.notation.shapes import Estimate, Shape, impurity, is_numeric
 from verify.posts.notation.statements import Figure
 from verify.posts.tables.survey import Answer, Question, impurity_of

@@ -30,6 +30,8 @@ from verify.posts.tables.printed import Printed
 MAX_PRINTED_IN_REACH = 3
 """A figure may be about any of the last so many tables that the post has printed."""
 MAX_NAMED_NODES = 100
+_CLASSIFIED = re.compile(r"(?i)正确|错误|classified")
+"""Rows that a tree gets right or wrong are no node's."""
 _BASE_WORDS: dict[Base, re.Pattern[str]] = {
     "e": re.compile(r"(?i)\bnats?\b|natural log|base[ -]e\b|自然对数|以 ?e ?为底|奈特"),
     10: re.compile(r"(?i)base[ -]10|以 ?10 ?为底"),
@@ -127,7 +129,7 @@ class Placer:
                 return TallyReference(statement, context, place)
             case Listing() if any(number.places for number in statement.numbers):
                 return ThresholdsReference(statement, context, place)
-            case Listing():
+            case Listing() if not _CLASSIFIED.search(statement.trail):
                 return RowsReference(statement, context, place)
             case Decision():
                 choice = ChoiceReference(statement, context, self._locate)

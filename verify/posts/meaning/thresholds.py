@@ -9,8 +9,8 @@ from verify.exact import decimal_text
 from verify.formulas.syntax import Number, Place
 from verify.posts.meaning.context import Context
 from verify.posts.meaning.figures import FigureReference
+from verify.posts.meaning.interpreter import BEST
 from verify.posts.meaning.matches import AGREES, DISAGREES, NO_EVIDENCE, Match
-from verify.posts.meaning.readings import BEST
 from verify.posts.notation.measures import Measure
 from verify.posts.notation.statements import Figure, Listing
 

@@ -221,4 +221,5 @@ def _with_rows_held_out(found: Sequence[Candidate], words: str) -> list[Candidat
         rows = next((r for r in options if len(ids) / 2 <= len(set(r)) and set(r) < ids), None)
         if rows:
             held_out.append(Candidate(candidate.use, candidate.table.rows(rows)))
+            held_out[-1].lexicon = candidate.lexicon
     return held_out
