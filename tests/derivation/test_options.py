@@ -332,7 +332,7 @@ def test_a_tree_whose_weights_outgrow_the_digit_limit_is_still_shown():
     ]
     tree = verify.grow(verify.load(cells, [draw.choice("pq") for _ in cells]), min_weight=1)
     assert "(…)" in str(tree)
-    assert "exact votes of the rows that are shared" in text(tree, tables_only=True)
+    assert "| True class | Predicted q | Predicted p |" in text(tree, tables_only=True)
 
 
 def test_very_many_classes_and_columns_are_summed_up():
