@@ -169,6 +169,8 @@ def _nearest(name: str, most: int, trees: Sequence[Evidence]) -> tuple[int, _Sup
     values = range(floor(getattr(trees[0].rules, name)) + 1, most)
     if not support(most):
         return most, frozenset()
+    if any(len(tree.scenes) < len(tree.found) for tree in trees):
+        return most, support(most)  # a lower value may fail at the nodes that were not tried
     value = min(
         most, values.start + bisect_left(values, True, key=lambda v: support(v) >= support(most))
     )
@@ -177,7 +179,7 @@ def _nearest(name: str, most: int, trees: Sequence[Evidence]) -> tuple[int, _Sup
 
 def _split_sizes(tree: Evidence) -> Iterator[dict[str, int]]:
     """For each split, the highest value of each limit that allows it."""
-    for index in tree.scenes if tree.layout.shortcut else tree.found:
+    for index in tree.found:
         choice, sample = tree.found[index][0], tree.layout.sample(index)
         if choice.verdict is Verdict.UNDECIDABLE or not (split := choice.given):
             continue
