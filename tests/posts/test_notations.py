@@ -126,6 +126,8 @@ NEVER_WRONG = [
     "gini([0,0,1,1,1]) = 0.48",
     "Entropy([20,10]) = 0.637 nats",
     "Gini = 1 - (105/105+39)^2 - (39/105+39)^2 = 0.395",
+    "Gini(Outlook=Sunny and Temp.=Mild) = 0.5",
+    "## Sunny\n\nWe need the entropy again.\n\n- Humidity: 0.971\n- Temperature: 0.571",
     "The accuracy fell to 996/1000 = 99.6",
     "Written on 2021-03-04 = day 63, with scikit-learn 1.3.2 (section 4.2).",
     "```python\ndef gain(wind):\n    return 0.5  # Gain(Wind) = 0.5\n```",

@@ -114,6 +114,10 @@ class Interpreter:
         self.least = max(self.least, Basis.IMPLIED)
         others = (Measure.GAIN, Measure.GAIN_RATIO, Measure.GINI, Measure.ENTROPY)
         announced = self.context.announced[:1]
+        if announced == (Measure.ENTROPY,) and self.said.attributes:
+            # Talk of entropy leads up to a list of gains as often as to one of entropies.
+            self.least = Basis.GUESSED
+            announced = (Measure.GAIN, *announced)
         fair = announced + others if announced else ()
         return replace(self.wording, measures=fair, is_symbol=True)
 
