@@ -122,3 +122,9 @@ def test_a_table_survives_pickling():
 def test_refusals(arguments, options, message):
     with pytest.raises(InputError, match=message):
         load(*arguments, **options)
+
+
+def test_x_and_y_given_as_one_pair():
+    frame = pd.DataFrame({"a": [1, 2, 3], "b": [2, 3, 4]})
+    with pytest.raises(InputError, match=r"load\(X, y\)"):
+        load([frame, pd.Series([0, 1, 0])])

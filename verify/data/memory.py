@@ -127,6 +127,8 @@ def _by_column(data: Any) -> tuple[list[str], list[Any]]:
         keys = list(dict.fromkeys(key for row in rows for key in row))
         return list(map(str, keys)), [[row.get(key) for row in rows] for key in keys]
     for number, row in enumerate(rows, 1):
+        if len(getattr(row, "shape", ())) > 1:
+            raise InputError(f"{_SOURCE}, row {number} is a table; give X and y as load(X, y)")
         if not _is_collection(row) or not hasattr(row, "__len__") or len(row) != len(rows[0]):
             raise InputError(f"{_SOURCE}, row {number}: each row must be a list of the same length")
     return [], list(zip(*rows, strict=True))
