@@ -102,6 +102,7 @@ def test_doubts_about_the_class(read):
         ("No.", list("123"), True),
         ("Day", ["D1", "D2", "D3"], True),
         ("瓜", [f"瓜{n}" for n in range(1, 7)], True),
+        ("会员", [f"{n:02}" for n in range(1, 7)], True),
         ("Student ID", list("74923"), True),
         ("Student No.", list("45678"), True),
         ("PassengerId", list("74923"), True),

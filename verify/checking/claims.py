@@ -25,6 +25,7 @@ class Doubt(StrEnum):
     PICTURE = "picture"
     OTHER_PROGRAM = "other-program"
     SILENCED = "silenced"
+    QUOTED = "quoted"
     UNDEFINED = "undefined"
 
 

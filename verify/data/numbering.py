@@ -19,6 +19,8 @@ _COUNTER_NAME = re.compile(
     r"|样本|样例|实例|记录|日期|天|索引"
 )
 _NUMBERED = re.compile(r"(\D{0,12})(\d{1,9})(?:\.0+)?(\D{0,2})")
+_PLAIN_NUMBER = re.compile(r"(?!0\d)\d")
+"""Nobody writes a measurement as D1 or 01."""
 _FRACTIONAL = re.compile(r"[-+]?\d*[.,]0*[1-9]\d*")
 _FEW_ROWS = 5
 """Fewer may count 1, 2, 3 by chance."""
@@ -49,7 +51,8 @@ def row_number_columns(draft: Draft, among: Sequence[Column]) -> list[Column]:
             named += [column] * _is_run(sorted(_serials(column)))
         elif not named + unnamed and counts_rows(column):
             nameless = not draft.reading.header and draft.reading.format != "memory"
-            named += [column] * ((nameless and len(among) > 1) or not column.text(0)[0].isdigit())
+            is_label = not _PLAIN_NUMBER.match(column.text(column.codes[0]))
+            named += [column] * ((nameless and len(among) > 1) or is_label)
     return named + unnamed
 
 

@@ -14,6 +14,7 @@ _SEPARATORS = tuple(map(re.compile, (r" *, *", r" *; *", r" {2,}", r" +")))
 _LITERAL_MARKS = re.compile(r"^[^\[(]*=|\bu(?=['\"])|[\[\]()'\"]|, *$|(?<=[\])]),? *#.*|np\.array")
 _LITERAL = re.compile(r"[\[(] *(?:u?['\"]|\d).*,.*[\])]")
 _WORDY = re.compile(r"=(?<![<>]=)|[。:;!]|[a-z]\.$")
+_DECIMAL = re.compile(r"-?\d*\.\d+")
 _FEWEST_ROWS = 4
 _LONGEST_CELL = 24
 _NAMES_SOUGHT = 40
@@ -86,7 +87,8 @@ def with_aligned_grids(lines: Sequence[Line], *, is_code: bool = False) -> Itera
         first = fields[run[0]][1]
         # Thresholds in one line and their scores in the next.
         is_wide = len(first) > _FEWEST_ROWS and all(f.text[0].isdigit() for f in first[1:])
-        if len(run) >= (2 if is_wide else _FEWEST_ROWS) and len(first) > 1:
+        has_figures = len(first) > 2 and all(_DECIMAL.fullmatch(f.text) for f in first[1:])
+        if len(run) >= (2 if is_wide or has_figures else _FEWEST_ROWS) and len(first) > 1:
             rows = [fields[index][1] for index in run]
             header = _header(lines, fields, run, is_code)
             grids[run[0]] = Grid(tuple(map(tuple, [header, *rows] if header else rows)))
@@ -138,7 +140,12 @@ def _header(
                 if len(names) == len(first) - 1:
                     return [*names, nothing]
         return None
-    above = fields[run[0] - 1][1] if run[0] and not is_code else []
-    if len(above) == len(first) - 1 > 1 and first[0].text.isdigit():
-        return [nothing, *above]
+    if is_code or not run[0] or not fields[run[0] - 1][1]:
+        return None
+    # Rows that are numbered, or named before their figures, have nothing above their first cell.
+    if first[0].text.isdigit() or all(_DECIMAL.fullmatch(cell.text) for cell in first[1:]):
+        for separator in _SEPARATORS:
+            above = lines[run[0] - 1].text.stripped(" ,").split(separator)
+            if len(above) == len(first) - 1 > 1:
+                return [nothing, *above]
     return None

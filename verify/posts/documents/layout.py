@@ -11,6 +11,7 @@ from verify.posts.documents.grids import grid_of, with_aligned_grids, with_bars_
 from verify.posts.documents.latex import with_tabulars_as_rows
 from verify.posts.documents.markdown import as_plain_text
 from verify.posts.documents.typing_habits import repaired
+from verify.posts.documents.wiki import wiki_as_markdown
 
 _FENCE = re.compile(r"^[ \t>]*(`{3,}|~{3,})[ \t]*\{?\.?([\w+#-]*)[^`\n]*$", re.MULTILINE)
 _FORMULA_LANGUAGES = ("math", "latex", "tex", "katex", "mathjax")
@@ -54,7 +55,8 @@ def blocks_of(source: Traced) -> Iterator[Block]:
         if language is not None:
             text = text[text.text.find("\n") + 1 : text.text.rfind("\n")]
         if language is None or language in _FORMULA_LANGUAGES:
-            text = with_bars_as_cells(_with_tabs_as_cells(with_tabulars_as_rows(text)))
+            text = with_tabulars_as_rows(wiki_as_markdown(text))
+            text = with_bars_as_cells(_with_tabs_as_cells(text))
             yield from _text_blocks(as_plain_text(text), has_headings=True)
         elif _is_program(language, text.text):
             lines = [Line(line.stripped()) for line in plain(text).split(_NEWLINE)]

@@ -14,6 +14,8 @@ ATTRIBUTE_ALIAS = re.compile(
 _CLAUSE = re.compile(r"(?:[^,;。(){}]|[({][^(){}]{0,80}[)}]|[(){}])+")
 _STANDS_FOR = r"(?:分别)?(?:表示|代表)|\b(?:stand for|denote|represent)"
 _CODES = re.compile(rf"(\d(?: ?[,、] ?\d)+) ?(?:{_STANDS_FOR})([^\d。;]{{2,80}})")
+_CODE_LIST = re.compile(r"([^,;。:()]{1,30})\(((?: ?\d ?[=:-]? ?[^\W\d]+[,、;]?){2,9})\)")
+_CODE = re.compile(r"(\d)\W*([^\W\d]+)")
 _BETWEEN_VALUES = re.compile(r"[、,和与及\"]|\band\b")
 
 
@@ -63,8 +65,12 @@ def attributes_defined(text: str, found: Mentions) -> dict[str, str]:
 
 
 def codes_defined(text: str, lexicon: Lexicon) -> dict[tuple[str, str], str]:
-    """`1, 2 表示有工作的值为是和否`: the value of each attribute and number."""
+    """`1, 2 表示有工作的值为是和否`, `job (1 = yes, 2 = no)`: each attribute's numbered values."""
     defined: dict[tuple[str, str], str] = {}
+    for found in _CODE_LIST.finditer(text) if "(" in text else ():
+        for name in lexicon.mentions(found[1]).names[-1:]:
+            coded = ((code, lexicon.value(name, word)) for code, word in _CODE.findall(found[2]))
+            defined |= {(name, code): value for code, value in coded if value}
     for found in _CODES.finditer(text):
         subject, _, listed = found[2].replace(":", "为").partition("为")
         mentions = lexicon.mentions(subject)

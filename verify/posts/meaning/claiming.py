@@ -47,8 +47,10 @@ class Interpretation:
         for statement in statements:
             last = statement.end if isinstance(statement, Figure) else statement.at
             is_silenced = self._directions.silences(statement.at, last)
+            is_disputed = isinstance(statement, Figure) and statement.is_disputed
+            doubt = Doubt.SILENCED if is_silenced else Doubt.QUOTED if is_disputed else None
             for claim in self._claims_of(statement, placed.get(statement)):
-                yield replace(claim, doubt=Doubt.SILENCED) if is_silenced else claim
+                yield replace(claim, doubt=doubt) if doubt else claim
 
     def tables(self) -> tuple[TableUse, ...]:
         """Those that claims were tied to, and any copy that differs from its book."""
@@ -137,7 +139,7 @@ class Interpretation:
         self, claim: Calculation, step: Step, twin: Candidate, node: Path
     ) -> Calculation:
         """A figure that is right for the book's table is no slip, whatever the copy says."""
-        for path in self._placer.nodes.get(twin, ()):
+        for path in self._placer.nodes.get(twin, [()]):
             if len(path) == len(node):
                 other = step.references[twin].claim(path, None)
                 if isinstance(other, Calculation) and other.subject and not other.doubt:

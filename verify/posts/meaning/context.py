@@ -100,6 +100,8 @@ class Context:
         self.impurity = Measure.ENTROPY
         self.criterion = Measure.GAIN
         self._scored: dict[str, int] = {}
+        self.considered: dict[str, None] = {}
+        """The attributes that have had a score anywhere."""
         self.subsets: dict[str, Condition] = {}
         self.aliases: dict[str, str] = {}
         self.codes: dict[tuple[str, str], str] = {}
@@ -190,7 +192,7 @@ class Context:
 
     def score(self, attribute: str, block: int) -> None:
         """A figure for a split on this attribute: its branches were only steps towards it."""
-        self._scored[attribute] = block
+        self._scored[attribute], self.considered[attribute] = block, None
         self._cues = self._cues[: len(above(self.trail, attribute))]
         if self._cues and self._cues[-1].condition.attribute == attribute:
             self._cues = self._cues[: -1 if self._cues[-1].condition.operator != "in" else None]

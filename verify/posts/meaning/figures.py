@@ -42,6 +42,8 @@ class _Trial(NamedTuple):
     digits: int
     is_sized: bool
     """The working counts as many rows as the reading has."""
+    is_close: bool = False
+    """It agrees within one unit of the last place, with no allowance for carrying."""
 
 
 class FigureReference:
@@ -114,6 +116,9 @@ class FigureReference:
             return None
         others = (t for t in trials[1:] if t.agreement == AGREES and t.is_sized >= best.is_sized)
         fair = [t.question for t in others if t.basis <= best.basis]
+        if best.basis is Basis.IMPLIED and best.agreement == AGREES and not best.is_close:
+            guesses = (t for t in self._trials(self.readings, node) if t.is_close and t.digits > 2)
+            fair += [t.question for t in guesses if _is_about(t.question, best.question)]
         subjects = [self._candidate.subject(q) for q in dict.fromkeys((best.question, *fair[:3]))]
         if self._is_confirmed(best):
             doubt = None
@@ -133,6 +138,7 @@ class FigureReference:
             related = [t for t in fitting if _is_about(t.question, own)]
             if trials[0].basis is Basis.NAMED:
                 # Two digits that fit another reading are too few to call the figure right.
+                related = [t for t in related if t.is_close and t.is_sized >= trials[0].is_sized]
                 telling = [
                     t for t in related if t.digits > 2 or t.is_sized or self._outline.working
                 ]
@@ -176,10 +182,11 @@ class FigureReference:
         if fitting:
             cost = _FIT_COSTS.get(digits, 0.0) * (0.3 if is_sized else 1)
             cost += _GUESS_COST * (basis is Basis.GUESSED) + self._contradicts(answer)
-            cost += _LOOSE_COST * (not any(e.fits(answer.value, strictly=True) for e in estimates))
+            is_close = any(e.fits(answer.value, strictly=True) for e in estimates)
+            cost += _LOOSE_COST * (not is_close)
             # Every split of a pure node scores 0, and nobody works those out.
             cost += _PURE_COST * (answer.before == 0)
-            return _Trial(cost, AGREES, question, rounded, basis, digits, is_sized)
+            return _Trial(cost, AGREES, question, rounded, basis, digits, is_sized, is_close)
         if basis is Basis.GUESSED:
             return _Trial(NO_EVIDENCE, DISAGREES, question, rounded, basis, digits, is_sized)
         minuend = outline.minuend

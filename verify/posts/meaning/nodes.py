@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from verify.checking.claims import Condition, Path
-from verify.posts.tables.survey import Survey
+from verify.posts.tables.survey import Question, Survey
 from verify.trees.quantities import Quantity
 
 MAX_NODES = 24
@@ -66,6 +66,14 @@ def likely_nodes(survey: Survey) -> list[Path]:
                 ]
             nodes += [(*node, b) for b in branches if _is_mixed(survey, (*node, b))]
     return nodes[:MAX_NODES]
+
+
+def below_best_of(survey: Survey, attributes: Iterable[str]) -> list[Path]:
+    """The mixed nodes under the root, in a post that leaves the other attributes out."""
+    answers = {name: survey.answer(Question(Quantity.GAIN, (), name)) for name in attributes}
+    gains = {name: answer.value for name, answer in answers.items() if answer}
+    branches = survey.branches((), max(gains, key=gains.__getitem__)) if gains else []
+    return [(branch,) for branch in branches[:MAX_NODES] if _is_mixed(survey, (branch,))]
 
 
 def _is_mixed(survey: Survey, node: Path) -> bool:

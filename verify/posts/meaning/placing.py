@@ -13,7 +13,7 @@ from verify.posts.meaning.directions import Directions
 from verify.posts.meaning.figures import FigureReference
 from verify.posts.meaning.lists import RowsReference, TallyReference
 from verify.posts.meaning.matches import AGREES, Reference
-from verify.posts.meaning.nodes import likely_nodes
+from verify.posts.meaning.nodes import below_best_of, likely_nodes
 from verify.posts.meaning.thresholds import CutReference, ThresholdsReference, is_cut
 from verify.posts.notation.statements import (
     Decision,
@@ -61,7 +61,9 @@ class Placer:
         for candidate, context in self._contexts.items():
             if any(candidate in step.references for step in steps.values()):
                 named = list(context.trails)[:MAX_NAMED_NODES]
-                self.nodes[candidate] = list(dict.fromkeys(likely_nodes(context.survey) + named))
+                own = below_best_of(context.survey, context.considered)
+                nodes = likely_nodes(context.survey) + named + own
+                self.nodes[candidate] = list(dict.fromkeys(nodes))
         while True:
             placings = align(list(steps.values()), self.nodes)
             if not self._drop_unfounded(placings, list(steps.values())):

@@ -75,7 +75,7 @@ def mended(steps: Sequence[Expr], *, after_dash: bool, follows_word: bool) -> tu
         steps = min(steps, unsigned, key=_disagreement)
     if follows_word:
         steps = _with_certain_start(steps)
-    steps = _with_base(_without_running_totals(steps))
+    steps = _with_base(_without_running_totals(_with_base_in_front(steps)))
     return tuple(Name("", place=s.place) if is_misleading(s, steps[-1]) else s for s in steps)
 
 
@@ -207,6 +207,21 @@ def _with_percentages(steps: Sequence[Expr]) -> Sequence[Expr]:
         share = replace(last, value=last.value / 100, places=(last.places or 0) + 2, percent=True)
         return [*working, share]
     return steps
+
+
+def _with_base_in_front(steps: Sequence[Expr]) -> Sequence[Expr]:
+    """Dutch authors write the base first, as in `2log(3/5)`. The result shows if it is meant."""
+
+    def as_base(node: Expr) -> Expr:
+        match node:
+            case Product(factors=(*others, Number(text="2"), Log(base=None) as log)) if others:
+                return replace(node, factors=(*others, replace(log, base=2)))
+        return node
+
+    if not _disagreement(steps) > _CLOSE:
+        return steps
+    others = [rebuilt(step, as_base) for step in steps]
+    return others if _disagreement(others) < _CLOSE else steps
 
 
 def _with_base(steps: Sequence[Expr]) -> Sequence[Expr]:

@@ -36,6 +36,14 @@ _NEXT_IN_LIST = re.compile(
 _LIST = re.compile(rf"(?<![\d.]){_DIGITS}(?:\s*[,、]\s*{_DIGITS}){{2,400}}(?![\d.]\d)")
 _SET = re.compile(r"\{\s*[A-Za-z]?\d{1,7}(?:\s*[,、]\s*[A-Za-z]?\d{1,7}){0,400}\s*\}")
 _NUMBER = re.compile(_DIGITS)
+_BARE_RATIO = re.compile(r"(?i)(?:and |so )?(?:the |a )?ratio|比值")
+_BEFORE_A_RATIO = (Measure.GAIN, Measure.SPLIT_INFO)
+_MISTAKE = re.compile(
+    r"(?i)\b(?:typo|misprint|errat(?:um|a)\b|mistaken?(?:ly)?\b|erroneous)"
+    r"|\b(?:is|was|are|were) (?:wrong|incorrect)\b|有误|[勘笔]误|[算印写抄]错|是错的|误[写算印]"
+)
+_SENTENCE_END = re.compile(r"[。!?]|\.\s")
+_LONGEST_SENTENCE = 200
 _LONGEST_LABEL = 40
 
 
@@ -46,6 +54,13 @@ class Mentioned:
     value: Expr
     wording: Wording
     position: tuple[int, int] | None = None
+
+
+def speaks_of_mistake(line: str, start: int, end: int) -> bool:
+    """Whether the sentence around a figure does, as one that quotes a misprint."""
+    before = _SENTENCE_END.split(line[max(start - _LONGEST_SENTENCE, 0) : start])[-1]
+    after = _SENTENCE_END.split(line[end : end + _LONGEST_SENTENCE])[0]
+    return bool(_MISTAKE.search(before) or _MISTAKE.search(after))
 
 
 def lists_in(line: Traced, origin: Origin) -> Iterator[tuple[int, int, tuple[Number, ...]]]:
@@ -100,6 +115,8 @@ def _wording(lead: str, printed: str, previous: Wording | None) -> Wording | Non
     if previous and previous.measure and _NEXT_IN_LIST.fullmatch(lead) and "." in printed:
         return previous
     wording = wording_of(lead)
+    if previous and previous.measure in _BEFORE_A_RATIO and _BARE_RATIO.fullmatch(wording.name):
+        wording = replace(wording, measures=(Measure.GAIN_RATIO,))
     link = lead[len(without_link(lead)) :]
     is_decimal = "." in printed
     if wording.measure is Measure.SHARE:

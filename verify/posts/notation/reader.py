@@ -144,7 +144,8 @@ class _Reader:
                 lead_end = max(text.text.rfind(wording.name, done, end), done)
             self._words(text[done : min(start, lead_end)], heading, is_whole=start < _LONGEST_LABEL)
             if make.func is Figure:
-                make = partial(make, end=text.origins[end - 1])
+                is_disputed = prose.speaks_of_mistake(text.text, start, end)
+                make = partial(make, end=text.origins[end - 1], is_disputed=is_disputed)
             self._add(make, text.origins[min(start, len(text.text) - 1)])
             done = max(done, end)
         self._words(text[done:], heading, is_whole=not done)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from verify.formulas.parsing_trace import Traced
 from verify.posts.documents.blocks import PICTURE, Grid
-from verify.posts.notation.measures import Measure, Wording, wording_of
+from verify.posts.notation.measures import Measure, Wording, measures_in, wording_of
 
 NUMERIC_CELL = re.compile(
     r"(?:≈ ?)?(-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-\d+)?%?|\{?\d+/\d+\}?)(?: ?bits?)?\W{0,3}"
@@ -24,7 +24,9 @@ _AROUND_CLASS = re.compile(
     r"(?i)^(?:# ?(?:of )?|n_|(?:number|no\.|count) of |.{1,24}[=:] ?)|_\{?\w\}?$|的?个?数量?$"
     r"| count$"
 )
-_CUT_HEADER = re.compile(r"(?i)t|.*(?:mid-?points?|中点|中间值|split(?: positions?)?)")
+_CUT_HEADER = re.compile(
+    r"(?i)[tvθτ]|cut(?:-?off)?|.*(?:mid-?points?|中点|中间值|split(?: positions?| at)?)"
+)
 
 
 def class_named(header: str) -> str:
@@ -41,9 +43,8 @@ def upright(grid: Grid) -> Grid:
 
 
 def names_cuts(header: str) -> bool:
-    return header_wording(header).measure is Measure.THRESHOLD or bool(
-        _CUT_HEADER.fullmatch(header)
-    )
+    named = {header_wording(header).measure, *(m for m, _ in measures_in(header))} - {None}
+    return named == {Measure.THRESHOLD} or bool(_CUT_HEADER.fullmatch(header))
 
 
 def header_wording(text: str) -> Wording:

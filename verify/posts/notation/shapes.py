@@ -205,7 +205,8 @@ def _has_whole_log(term: Expr) -> bool:
 
 def _is_square(term: Expr) -> bool:
     if isinstance(term, Product) and len(term.factors) == 2:
-        return roughly(term.factors[0]) == roughly(term.factors[1])
+        first, second = term.factors
+        return type(first) is type(second) and roughly(first) == roughly(second)
     return isinstance(term, Power)
 
 

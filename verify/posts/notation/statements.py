@@ -48,6 +48,8 @@ class Figure(Statement):
     """Which of how many, in `the gains of A and B are 0.1 and 0.2`."""
     end: int = 0
     """The offset of its last character."""
+    is_disputed: bool = False
+    """Its sentence speaks of a mistake."""
 
     @cached_property
     def outline(self) -> Outline:

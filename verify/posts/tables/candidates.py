@@ -205,7 +205,9 @@ def _compared(
     if copies:
         *_, name, found = min(copies)
         candidate.use = replace(candidate.use, book=name, differences=tuple(found))
-        candidate.twin = books.get(name) if found else None
+        if found:
+            original = Candidate(TableUse(_bundled()[name], "recognised"))
+            candidate.twin = books.setdefault(name, original)
     return candidate
 
 

@@ -109,11 +109,14 @@ def _class_column(columns: dict[str, list[str]], words: str) -> str | None:
 
 
 def _is_measured(column: Sequence[str], words: str) -> bool:
+    """A share counts only under a logarithm or a square: elsewhere it may weigh a branch."""
     counts = list(Counter(column).values())
-    if f"{max(counts)}/{len(column)}" in words or f"{{{max(counts)}}}{{{len(column)}}}" in words:
+    share = rf"(?<!\d){max(counts)}(?:/|\}}\{{){len(column)}(?!\d)"
+    if re.search(rf"log[^-+=\n]{{0,20}}{share}|{share}[^-+=*×\d\n]{{0,10}}(?:²|\^\{{?2)", words):
         return True
     values = (impurity(measure, counts) for measure in ("entropy", "gini"))
-    return any(f"{value:.{places}f}" in words for value in values for places in (2, 3))
+    is_even = len(set(counts)) == 1
+    return not is_even and any(f"{v:.{places}f}" in words for v in values for places in (2, 3))
 
 
 def rows_of(table: Table, names: Sequence[str]) -> Counter[tuple[str, ...]]:

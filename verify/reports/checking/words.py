@@ -99,6 +99,7 @@ DOUBTS = {
     Doubt.PICTURE: ("it is in a picture", "内容在图片中"),
     Doubt.OTHER_PROGRAM: ("it comes from another program", "这是其他程序的输出"),
     Doubt.SILENCED: ("a comment silences it", "已用注释忽略"),
+    Doubt.QUOTED: ("the post itself speaks of a mistake there", "文中已提到此处有误"),
     Doubt.UNDEFINED: ("it is not defined for this table and node", "在该数据表和结点上没有定义"),
 }
 

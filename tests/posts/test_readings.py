@@ -1,0 +1,109 @@
+"""Which of several readings a figure gets: a right one is not accused, nor a wrong one excused."""
+
+import pytest
+
+from tests.posts.reports import PLANT_ROWS, PLANTS, WEATHER, pipe_table
+from verify.data.loading import load
+from verify.data.writing import to_csv
+
+GAINS = "Gain(light) = 0.549\n\nGain(soil) = 0.049\n\n"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The first printing has Gain(S, Wind) = 0.084, which is a typo.",
+        "By mistake I had Gain(S, Wind) = 0.940 - 0.892 = 0.084 here.",
+        "书上写的 Gain(S, Wind) = 0.084 是笔误。",
+    ],
+)
+def test_a_figure_quoted_as_a_mistake_is_not_accused(check, sentence):
+    read = check(WEATHER + sentence)
+    assert (read.wrong, read["0.084"].codes) == ([], ("quoted",))
+
+
+def test_talk_of_a_mistake_covers_only_its_sentence(check):
+    read = check(WEATHER + "Gain(S, Temperature) = 0.029 had a typo. Gain(S, Wind) = 0.084.")
+    assert read.passes("0.029")
+    assert read.wrong == ["0.084"]
+
+
+def test_a_base_in_front_of_log(check):
+    working = "-(2/5) * 2log(2/5) - (3/5) * 2log(3/5)"
+    assert check(f"Entropy = {working} = 0.971").passes("0.971", "arithmetic")
+    assert check(f"Entropy = {working} = 0.871").wrong == ["0.871"]
+
+
+@pytest.mark.parametrize("between", [" {0}{0} ", "\n{0} ", '\n{0} align="left" | '])
+def test_a_wiki_table(check, between):
+    header, *body = PLANT_ROWS
+    rows = ["! " + between.format("!").join(header)]
+    rows += ["| " + between.format("|").join(row) for row in body]
+    table = '{| class="wikitable"\n|+ Plants\n|-\n' + "\n|-\n".join(rows) + "\n|}\n"
+    read = check(table + "== light ==\nGain = 0.549\n== soil ==\nGain = 0.094\n", "post.wiki")
+    assert read.passes("0.549")
+    assert read.wrong == ["0.094"]
+
+
+def test_a_frame_whose_header_is_spaced_unevenly(check):
+    rows = [f"{n}  {a:>6}  {b}  {c:>3}" for n, (a, b, c) in enumerate(PLANT_ROWS[1:])]
+    frame = "\n".join(["```", "    light soil  lives", *rows, "```", ""])
+    assert check(frame + GAINS).passes("0.549")
+
+
+def test_spaced_results_whose_header_has_no_corner(check):
+    """The split information of outlook is 1.577406, and of wind 0.985228."""
+    results = "         gain    gain ratio\nOutlook  0.247   0.156\nWind     0.048   0.094\n"
+    read = check(WEATHER + results)
+    assert read.passes("0.156")
+    assert read.passes("0.048")
+    assert read.wrong == ["0.094"]
+
+
+def test_a_bare_ratio_after_split_information(check):
+    assert check(WEATHER + "Outlook: split info 1.577, ratio 0.156").passes("0.156")
+
+
+def test_an_average_that_follows_a_slip_is_not_taken_for_a_branch(check):
+    """Under soil, clay has Gini 1/2 and sand 3/8."""
+    text = "Gini(clay) = 0.5\n\nGini(sand) = 0.5\n\nGini(soil) = 4/8 × 0.5 + 4/8 × 0.5 = 0.50\n"
+    read = check(PLANTS + GAINS + text)
+    assert (read["0.50"].verdict, read["0.50"].right) == ("wrong", "0.44")
+
+
+def test_a_copy_with_a_gap_may_quote_the_books_figure(check):
+    header, *rows = (row.split(",") for row in to_csv(load("weather")).splitlines())
+    rows[11][header.index("outlook")] = "?"
+    text = "Gain(outlook) = 0.199, Gain(wind) = 0.048\n\nWithout the gap, Gain(outlook) = 0.247\n"
+    read = check(pipe_table([header, *rows]) + text)
+    assert read.passes("0.199")
+    assert read.wrong == []
+
+
+@pytest.mark.parametrize("header", ["v", "划分点 t", "split at"])
+def test_a_column_of_thresholds(check, header):
+    """Weighted Gini at 1.5, 2.5 and 3.5: 0.357143, 0.208333, 0.366667."""
+    hours = pipe_table([["hours", "passed"], *zip("12345678", "NNYNYYYY", strict=True)])
+    results = pipe_table([[header, "Gini"], [1.5, 0.357], [2.5, 0.208], [3.5, 0.208]])
+    read = check(hours + results)
+    assert read.passes("0.357")
+    assert (read["0.208"].verdict, read["0.208"].right) == ("wrong", "0.367")
+
+
+def test_values_numbered_in_brackets(check):
+    """By credit, very good against the rest has Gini index 4/11, good 64/135 and fair 8/25."""
+    text = (
+        "特征有年龄、有工作、有自己的房子。$A_4$ 信贷情况（1非常好 2好 3一般）\n\n"
+        "Gini(D) = 1 - (9/15)^2 - (6/15)^2 = 0.48\n\n"
+        "Gini(D,A_4=1) = 0.364\n\nGini(D,A_4=3) = 0.320\n\nGini(D,A_4=2) = 0.364\n"
+    )
+    finding = check(text)["0.364"]
+    assert (finding.verdict, finding.right) == ("wrong", "0.474")
+
+
+def test_a_post_goes_below_the_best_attribute_that_it_scores(check):
+    """The pots' numbers split best, but are no attribute. Under light = dim, soil gains 0.311."""
+    rows = [[n or "pot", *row] for n, row in enumerate(PLANT_ROWS)]
+    text = "Now for the darker half. Entropy(S) = 0.811\n\nGain(soil) = 0.311\n"
+    read = check(pipe_table(rows) + GAINS + text)
+    assert read.passes("0.311")
