@@ -107,3 +107,49 @@ def test_a_post_goes_below_the_best_attribute_that_it_scores(check):
     text = "Now for the darker half. Entropy(S) = 0.811\n\nGain(soil) = 0.311\n"
     read = check(pipe_table(rows) + GAINS + text)
     assert read.passes("0.311")
+
+
+def test_the_known_rows_are_not_taken_for_another_table(check):
+    """With gaps, 纹理 gains 0.480035 on its 15 known rows and 0.423560 on all 17."""
+    text = (
+        "色泽、纹理都有缺失值。\n\n"
+        "Ent(D̃) = -6/14 log2(6/14) - 8/14 log2(8/14) = 0.985\n\n"
+        "Gain(D, 色泽) = 14/17 × 0.306 = 0.252\n\n"
+        "Gain(D̃, 纹理) = 0.997 - (7/15 × 0.592 + 5/15 × 0.722) = 0.480\n\n"
+        "Gain(D, 纹理) = 14/17 × 0.480 = 0.395\n"
+    )
+    finding = check(text)["0.395"]
+    assert (finding.verdict, finding.right) == ("wrong", "0.424")
+
+
+def test_a_frame_printed_by_r(check):
+    rows = [" ".join([str(n or " "), *row]) for n, row in enumerate(PLANT_ROWS)]
+    frame = "\n".join(["```", *("## " + row for row in rows), "```", ""])
+    assert check(frame + GAINS).passes("0.549")
+
+
+def test_the_class_is_what_stands_before_the_bar(check):
+    """Given light, the entropy of lives is 0.405639. That of light itself is printed too."""
+    rows = [[light, soil, lives.replace("lives", "fate")] for light, soil, lives in PLANT_ROWS]
+    text = "SplitInfo(light) = -4/8 log2(4/8) - 4/8 log2(4/8) = 1\n\nH(fate|light) = 0.406\n"
+    assert check(pipe_table(rows) + text).passes("0.406")
+
+
+def test_a_sound_working_on_other_rows_is_not_given_to_the_last_attribute(check):
+    """At the root, light has Gini index 0.1875."""
+    text = "## light\n\nGini(light) = 0.1875\n\nFurther down, the weighted Gini is "
+    assert check(PLANTS + GAINS + text + "2/5 × 0.5 + 3/5 × 0 = 0.2\n").wrong == []
+
+
+def test_a_midpoint_is_not_passed_as_the_best_threshold(check):
+    """The best is 4.5, with gain 0.548795."""
+    hours = pipe_table([["hours", "passed"], *zip("12345678", "NNYNYYYY", strict=True)])
+    read = check(hours + "Gain(hours) = 0.549, and the best threshold is 2.5.\n")
+    assert read["2.5"].verdict in ("wrong", "unchecked")
+
+
+@pytest.mark.parametrize(
+    ("text", "printed"), [("HA1(D) = 1.577", "1.577"), ("outlook rem=0.6935 ig=0.2467", "0.6935")]
+)
+def test_names_as_copied_or_printed_by_a_program(check, text, printed):
+    assert check(WEATHER + text).passes(printed)

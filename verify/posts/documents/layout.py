@@ -23,6 +23,8 @@ _PROGRAM = re.compile(
     re.MULTILINE,
 )
 _PROMPT = re.compile(r"\s*(?:>>>|In ?\[\d*\]:)")
+_OUTPUT_MARK = re.compile(r"^#[#>] ", re.MULTILINE)
+"""R Markdown puts it before each line that a program prints."""
 _NEWLINE = re.compile("\n")
 _TAB = re.compile(r"(?<=\S) *\t")
 _TABBED_ROW = re.compile(r"(?m)^[^\n=\t]{1,40}(?:\t[^\n\t=]{1,40})+\t?$")
@@ -64,7 +66,7 @@ def blocks_of(source: Traced) -> Iterator[Block]:
                 b for b in with_aligned_grids(lines, is_code=True) if not isinstance(b, Line)
             )
         else:
-            text = with_bars_as_cells(_with_tabs_as_cells(text))
+            text = with_bars_as_cells(_with_tabs_as_cells(text.sub(_OUTPUT_MARK, "")))
             yield from _text_blocks(repaired(plain(text)), has_headings=False)
 
 

@@ -126,6 +126,7 @@ class Context:
         self._level = 0
         self._has_node_headings = False
         self._has_gaps = any(column.gaps() for column in candidate.table.attributes)
+        self._continuous = [c.name for c in (only, *others) if isinstance(c, Continuous)]
         self._is_decided = self._has_chosen = False
         self._supposed_until = -1
         self._has_own_size: bool | None = None
@@ -172,7 +173,8 @@ class Context:
     def count_rows(self, count: int, *, is_whole: bool) -> None:
         """A textbook's table is in doubt once the post's whole set has another size."""
         size = round(sum(self.survey.counts(())))
-        if count == size:
+        known = (sum(self.survey.counts((Condition(n, "known"),))) for n in self.survey.columns)
+        if count == size or (self._has_gaps and count in known):
             self._has_own_size = True
         elif is_whole and size % count and (count > size or self._has_own_size is None):
             self._has_own_size = False if not self._cues else self._has_own_size
@@ -281,8 +283,11 @@ class Context:
         self.codes |= codes_defined(text, self.lexicon)
         if found.side:
             self.side = found.side
+        cuts = _THRESHOLD.findall(text)
+        if cuts and not found.attributes and not branches and len(self._continuous) == 1:
+            self.turn_to(self._continuous[0])
         column = self.survey.columns.get(self.attribute or "")
-        if isinstance(column, Continuous) and (cuts := _THRESHOLD.findall(text)):
+        if isinstance(column, Continuous) and cuts:
             self.cut_at(cuts[0] if len(cuts) == 1 else None)
         elif isinstance(column, Continuous) and words.is_label and not branches:
             number = _LAST_NUMBER.fullmatch(text)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from verify.checking.claims import Calculation, Doubt, Path
-from verify.formulas.syntax import Number, Place, Sum
+from verify.formulas.syntax import Number, Place, Product, Quotient, Sum
 from verify.posts.meaning.context import Context
 from verify.posts.meaning.interpreter import Interpreter
 from verify.posts.meaning.matches import (
@@ -57,6 +57,7 @@ class FigureReference:
         self.is_named = any(reading.basis is Basis.NAMED for reading in self.readings) or (
             bool(interpreter.said.attributes) and bool(self.readings)
         )
+        self._names_attribute = bool(interpreter.said.attributes)
         self._outline, self._candidate, self._claim = outline, context.candidate, claim
         self._attribute, self._is_foreign = context.attribute, interpreter.said.is_foreign
         guesses = [r for r in self.readings if r.basis is Basis.GUESSED]
@@ -107,7 +108,7 @@ class FigureReference:
             return None
         best = trials[0]
         is_firm = self._is_firm(best) or (best.agreement == AGREES and self._is_evident(best))
-        is_firm &= not self._is_only_a_term(best)
+        is_firm &= not self._is_only_a_term(best) and not self._is_of_another_node(best)
         if (best.agreement < AGREES and not is_firm) or self._is_of_other_rows(best):
             return None
         is_near = best.question.node == node or self._is_own(best.question) or best.is_sized
@@ -212,6 +213,12 @@ class FigureReference:
         is_too_many = (self._rows_counted or 0) > sum(self._candidate.survey.counts(()))
         return is_too_many and not self._is_confirmed(trial)
 
+    def _is_of_another_node(self, trial: _Trial) -> bool:
+        """A sound working of a split that names no attribute, over rows that are not the node's."""
+        rows, counted = trial.answer[1], self._rows_counted
+        is_unnamed = trial.question.attribute and not self._names_attribute
+        return bool(is_unnamed and counted and rows == round(rows) and rows % counted)
+
     def _is_only_a_term(self, trial: _Trial) -> bool:
         """A lone figure may be a term of what it is named after: the node's own impurity, or a
         branch's impurity times its share."""
@@ -267,10 +274,16 @@ class FigureReference:
 
 
 def _follows(figure: Figure, results: set[Fraction]) -> bool:
-    """A difference of earlier results is about whatever those were about."""
-    differences = (s for s in figure.steps if isinstance(s, Sum) and is_numeric(s))
-    numbers = [[n.value for n in step.walk() if isinstance(n, Number)] for step in differences]
-    return any(len(values) == 2 and results.issuperset(values) for values in numbers)
+    """A difference, ratio or share of earlier results is about whatever those were about."""
+    for step in filter(is_numeric, figure.steps):
+        numbers = [node for node in step.walk() if isinstance(node, Number)]
+        if isinstance(step, Product) and len(numbers) == 3:
+            numbers = [number for number in numbers if number.places]
+        elif not isinstance(step, Sum | Quotient) or len(numbers) != 2:
+            continue
+        if numbers and results.issuperset(number.value for number in numbers):
+            return True
+    return False
 
 
 def _cost(trial: _Trial) -> float:

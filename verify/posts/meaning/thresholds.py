@@ -3,7 +3,7 @@
 from bisect import bisect
 from fractions import Fraction
 
-from verify.checking.claims import Claim, Doubt, Path, Thresholds
+from verify.checking.claims import Claim, Doubt, Path, Thresholds, Unchecked
 from verify.data.table import Continuous
 from verify.exact import decimal_text
 from verify.formulas.syntax import Number, Place
@@ -67,8 +67,12 @@ class CutReference:
         return Match(NO_EVIDENCE, DISAGREES, None)
 
     def claim(self, node: Path, doubt: Doubt | None) -> Claim | None:
-        if self._is_best and (best := self._as_best.claim(node, doubt)):
+        best = self._as_best.claim(node, doubt) if self._is_best else None
+        if best:
             return best
+        if self._is_best and self._is_midpoint(node):
+            # That does not show it to be the best one.
+            return Unchecked(place=self._place, doubt=Doubt.MEANING, printed=self._number.text)
         if not (self._is_midpoint(node) or self._must_be_midpoint):
             return None
         return Thresholds(

@@ -61,12 +61,14 @@ _SYMBOLS = {
     Measure.GAIN_RATIO: r"(?:g_?\{?[Rr]\}?|GR|IGR|G_\{?[Rr](?:atio)?\}?)",
     Measure.GAIN: r"(?:IG|ig|g|G|MI|Δ ?[A-Za-z]*|I(?= ?\([^()]*;))",
     Measure.SPLIT_INFO: r"(?:IV|SI|iv)",
-    Measure.ENTROPY: r"(?:H|E|I|EI|Rem|B)",
+    Measure.ENTROPY: r"(?:H|E|I|EI|[Rr]em|B)",
     Measure.GINI: r"(?:GI|I_\{?G\}?)",
     Measure.RHO: r"ρ",
     Measure.SHARE: r"~?[pPrγ]",
 }
-_SYMBOL = {measure: re.compile(symbol + r"(?![A-Za-z])") for measure, symbol in _SYMBOLS.items()}
+_SYMBOL_END = r"(?:(?![A-Za-z])|(?=A\d\())"
+"""`HA1(D)` is what copying leaves of a subscript."""
+_SYMBOL = {measure: re.compile(symbol + _SYMBOL_END) for measure, symbol in _SYMBOLS.items()}
 _AVERAGED = re.compile(
     r"(?i)weight|average|avg|expected|conditional|remainder|\brem\b|after|children|∑|split\b"
     r"|条件|加权|期望|平均|[划分][分裂]后"

@@ -101,6 +101,9 @@ def _class_column(columns: dict[str, list[str]], words: str) -> str | None:
     if named:
         return named[-1]
     possible = [n for n in repeating if not any("." in c or "/" in c for c in columns[n])]
+    conditioned = [n for n in possible if n in re.findall(r"\( ?([^\W\d]\w*) ?\|", words)]
+    if len(conditioned) == 1 and len(conditioned[0]) > 1:
+        return conditioned[0]  # The `mode` of `H(mode | rain)`.
     fallback = [last] if last in possible else []
     if len(columns) > 2:
         measured = (n for n in (*fallback, *possible[:1]) if _is_measured(columns[n], words))
