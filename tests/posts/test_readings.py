@@ -153,3 +153,26 @@ def test_a_midpoint_is_not_passed_as_the_best_threshold(check):
 )
 def test_names_as_copied_or_printed_by_a_program(check, text, printed):
     assert check(WEATHER + text).passes(printed)
+
+
+def test_subsets_defined_in_turn_with_braced_numbers(check):
+    text = r"Let $D^{1}, D^{2}, D^{3}$ stand for sunny, rain and overcast." + "\n\n"
+    read = check(WEATHER + text + "$Ent(D^{1}) = 0.971$\n\n$Ent(D^{3}) = 0.000$\n")
+    assert read.passes("0.971")
+    assert read.wrong == []
+
+
+def test_swapped_digits_are_not_excused_by_short_shares(check):
+    """The working comes to 0.468996; with 1/9 for 0.1 it would be 0.503258."""
+    working = "Entropy = -0.1 log2(0.1) - 0.9 log2(0.9) = "
+    assert check(working + "0.496").wrong == ["0.496"]
+    assert check(working + "0.503").wrong == []
+
+
+def test_a_gain_stays_at_the_node_of_the_result_that_it_uses(check):
+    """The conditional entropy of wind is 0.892159."""
+    text = (
+        "H(S|Wind) = 8/14 × 0.811 + 6/14 × 1 = 0.829\n\nGain(S, Wind) = 0.940 - 0.829 = 0.111\n\n"
+        "Outlook has the highest gain. Under sunny, Gain(S, Temperature) = 0.571\n"
+    )
+    assert check(WEATHER + text).wrong[-1] == "0.111"

@@ -12,6 +12,7 @@ ATTRIBUTE_ALIAS = re.compile(
     r"|[A-CE-RU-Z](?![A-Za-z\d_^])(?<!H(?=\()))"
 )
 _CLAUSE = re.compile(r"(?:[^,;。(){}]|[({][^(){}]{0,80}[)}]|[(){}])+")
+_LISTED_ALIAS = re.compile(r"(?<![A-Za-z])([A-Za-z])[\W_]{0,4}\d\}?\s*,(?=\W{0,3}\1[\W_]{0,4}\d)")
 _STANDS_FOR = r"(?:分别)?(?:表示|代表)|\b(?:stand for|denote|represent)"
 _CODES = re.compile(rf"(\d(?: ?[,、] ?\d)+) ?(?:{_STANDS_FOR})([^\d。;]{{2,80}})")
 _CODE_LIST = re.compile(r"([^,;。:()]{1,30})\(((?: ?\d ?[=:-]? ?[^\W\d]+[,、;]?){2,9})\)")
@@ -24,8 +25,10 @@ def alias_key(found: re.Match[str]) -> str:
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
+    """The whole, then each clause but those that end a list, as in `D₁, D₂ stand for a, b`."""
     yield 0, len(text)
-    yield from (clause.span() for clause in _CLAUSE.finditer(text))
+    in_lists = {found.end() for found in _LISTED_ALIAS.finditer(text)}
+    yield from (c.span() for c in _CLAUSE.finditer(text) if c.start() not in in_lists)
 
 
 def subsets_defined(
@@ -36,7 +39,8 @@ def subsets_defined(
     for start, end in _spans(text) if found.branches else ():
         subsets = list(dict.fromkeys(SUBSET_ALIAS.findall(found.rest, start, end)))
         named = [condition_of(b) for b in found.branches if start <= b.start < end]
-        if len(subsets) == 1 and len(named) > 1 and all(named) and "{" in text[start:end]:
+        is_set = "{" in SUBSET_ALIAS.sub("", text[start:end])
+        if len(subsets) == 1 and len(named) > 1 and all(named) and is_set:
             named = [_joined(list(filter(None, named)))]
         if len(subsets) == len(named) and all(named):
             defined |= dict(zip(subsets, filter(None, named), strict=True))

@@ -23,6 +23,7 @@ _TO_NAMED_NODE, _TO_ROOT, _TO_UNNAMED_NODE = 0.5, 2.5, 4.0
 _BACK_TO_NAMED_NODE, _TO_NEXT_NODE, _PER_UNNAMED_STEP = 1.75, 2.0, 2.0
 _TO_NAMED_TABLE, _TO_UNNAMED_TABLE, _TO_NO_TABLE = 2.0, 6.0, 4.0
 _AGAINST_STRONG_CUE, _AGAINST_WEAK_CUE = 2.5, 0.8
+_WITHIN_A_WORKING = 2.0
 _NEVER = float("inf")
 
 State: TypeAlias = tuple[Candidate | None, Path]
@@ -220,7 +221,8 @@ def _entering_cost(state: State, step: Step) -> float:
     hints = step.hints[candidate]
     if not node:
         return _TO_NAMED_NODE if hints.is_root_named or hints.is_table_shown else _TO_ROOT
-    return _node_cost(node, hints.trail, hints.named, hints.is_decided)
+    cost = _node_cost(node, hints.trail, hints.named, hints.is_decided)
+    return cost + _WITHIN_A_WORKING * hints.is_sequel
 
 
 @lru_cache(maxsize=2**14)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from verify.checking.claims import Condition, Path
 from verify.data.table import Continuous
-from verify.formulas.syntax import Base
+from verify.formulas.syntax import Base, Expr
 from verify.posts.meaning.aliases import attributes_defined, codes_defined, subsets_defined
 from verify.posts.meaning.nodes import above, below, winners
 from verify.posts.notation.measures import IMPURITIES, Measure, measures_in
@@ -82,6 +82,8 @@ class Hints:
     """An attribute has just been chosen, so the post may go on below it."""
     is_supposed: bool = False
     """The text is about other rows, or about the table as it would be with some change."""
+    is_sequel: bool = False
+    """It is worked out from the result just before, and so belongs where that does."""
 
 
 class Context:
@@ -113,6 +115,8 @@ class Context:
         self.cuts_at_midpoints = False
         self.results: set[Fraction] = set()
         """What earlier workings have come to."""
+        self.last_result: Expr | None = None
+        self.is_sequel = False
         self.given: set[object] = set()
         """What has had its figure since the attribute or branch was last named."""
         self.last_name = ""
@@ -161,7 +165,9 @@ class Context:
             self._is_decided,
             block <= self._supposed_until
             or (self._has_own_size is False and self.candidate.use.origin == "recognised"),
+            self.is_sequel,
         )
+        self.is_sequel = False
         self._is_decided, self._has_chosen = self._has_chosen, False
         self._named = own
         self._is_root_named = self._is_table_shown = self._is_example_named = False

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from verify.checking.claims import Calculation, Doubt, Path
-from verify.formulas.syntax import Number, Place, Product, Quotient, Sum
+from verify.formulas.syntax import Expr, Number, Place, Product, Quotient, Sum
 from verify.posts.meaning.context import Context
 from verify.posts.meaning.interpreter import Interpreter
 from verify.posts.meaning.matches import (
@@ -71,11 +71,13 @@ class FigureReference:
             is_whole = said.is_whole and not (said.attributes or said.branches or said.is_subset)
             context.count_rows(self._rows_counted, is_whole=is_whole)
         self._follows = _follows(figure, context.results)
+        context.is_sequel = self._follows and _uses(figure, context.last_result)
         self._is_repeated = not outline.working and any(
             isinstance(step, Number) and step.value in context.results for step in figure.steps
         )
         if outline.working and outline.result and outline.result.digits > 1:
             context.results.update(n.value for n in figure.steps[-1:] if isinstance(n, Number))
+        context.last_result = figure.steps[-1]
 
     def match(self, node: Path) -> Match:
         return self._matches(node)
@@ -286,12 +288,18 @@ def _follows(figure: Figure, results: set[Fraction]) -> bool:
     return False
 
 
+def _uses(figure: Figure, result: Expr | None) -> bool:
+    numbers = (n for step in figure.steps[:-1] for n in step.walk() if isinstance(n, Number))
+    return isinstance(result, Number) and any(n.value == result.value for n in numbers)
+
+
 def _cost(trial: _Trial) -> float:
     return trial.cost
 
 
 def _is_about(guess: Question, named: Question) -> bool:
-    return named.attribute in (None, guess.attribute, *(step.attribute for step in guess.node))
+    own = [guess.attribute] if guess.attribute else [step.attribute for step in guess.node]
+    return named.attribute in (None, *own)
 
 
 def _is_near(printed: Estimate, value: float) -> bool:

@@ -81,7 +81,8 @@ def mended(steps: Sequence[Expr], *, after_dash: bool, follows_word: bool) -> tu
 
 def with_exact_shares(steps: Sequence[Expr]) -> tuple[Expr, ...]:
     """Taken one by one, the 0.6 and 0.4 of a working stand for so much that any result passes.
-    They add up to one and move together; a result beyond their reach is judged as if exact."""
+    They add up to one and move together; a result beyond their reach, or with the digits of the
+    exact one in another order, is judged as if they were exact."""
     result = outline_of(steps).result
     return tuple(_with_exact_shares(step, result) if result else step for step in steps)
 
@@ -103,7 +104,9 @@ def _with_exact_shares(step: Expr, result: Estimate) -> Expr:
 
     reach = [roughly(moved(Fraction(by, 20))) for by in (-1, 0, 1)]
     is_beyond = not min(reach) - result.slack <= result.value <= max(reach) + result.slack
-    return moved(Fraction(0)) if is_beyond and math.isfinite(sum(reach)) else step
+    printed, own = (f"{value:.{result.places}f}" for value in (result.value, reach[1]))
+    is_swapped = result.places > 2 and printed != own and sorted(printed) == sorted(own)
+    return moved(Fraction(0)) if (is_beyond or is_swapped) and math.isfinite(sum(reach)) else step
 
 
 def _with_sign_outside(expr: Expr) -> Expr:
