@@ -56,8 +56,10 @@ class CutReference:
 
     def _is_midpoint(self, node: Path) -> bool:
         unit = Fraction(10) ** -self._number.places if self._number.places else 0
-        cuts = (Fraction(s.values[0]) for s in self._candidate.survey.sides(node, self._attribute))
-        return any(2 * abs(cut - self._number.value) <= unit for cut in cuts)
+        sides, value = self._candidate.survey.sides(node, self._attribute), self._number.value
+        above = bisect(sides, value, key=lambda side: Fraction(side.values[0]))
+        beside = (Fraction(side.values[0]) for side in sides[max(above - 1, 0) : above + 1])
+        return any(2 * abs(cut - value) <= unit for cut in beside)
 
     def match(self, node: Path) -> Match:
         if self._is_best:
