@@ -176,3 +176,28 @@ def test_a_gain_stays_at_the_node_of_the_result_that_it_uses(check):
         "Outlook has the highest gain. Under sunny, Gain(S, Temperature) = 0.571\n"
     )
     assert check(WEATHER + text).wrong[-1] == "0.111"
+
+
+def test_a_table_with_one_column_for_each_example(check):
+    assert check(pipe_table(list(zip(*PLANT_ROWS, strict=True))) + GAINS).passes("0.549")
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1)])
+def test_the_class_is_the_column_that_the_figures_fit(check, order):
+    """Light's own entropy, 1, is printed too."""
+    table = pipe_table([[row[index] for index in order] for row in PLANT_ROWS])
+    read = check(table + GAINS + "SplitInfo(light) = -4/8 log2(4/8) - 4/8 log2(4/8) = 1.000\n")
+    assert read.passes("0.049")
+    assert read.wrong == []
+
+
+@pytest.mark.parametrize("remark", ["The gain of water is 0.381.", "浇水的信息增益是 0.381。"])
+def test_the_gain_of_an_attribute_that_the_table_lacks(check, remark):
+    text = "Gain(light) = 0.549\n\n## soil\n\nEntropy(clay) = 1.000, Entropy(sand) = 0.811\n\n"
+    assert check(PLANTS + text + remark).wrong == []
+
+
+def test_a_wrong_minuend_before_the_last_result(check):
+    text = "For soil we go on like this.\n\nH_after = 4/8 × 1 + 4/8 × 0.811 = 0.906\n\n"
+    read = check(PLANTS + "Gain(light) = 0.549\n\n" + text + "IG = 0.994 - 0.906 = 0.088\n")
+    assert read.wrong == ["0.994", "0.088"]

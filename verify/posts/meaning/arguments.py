@@ -20,6 +20,11 @@ _WHOLE = re.compile(
     r"|labels?|node|system|decision)(?![A-Za-z])|数据集|样本集|父[结节]点|根[结节]点|划分前|总"
 )
 _BEFORE = re.compile(r"(?i)(?:entropy|gini|impurity)\w* (?:before|of the parent)|[分裂]之?前的")
+_GAIN_OF_A_STRANGER = re.compile(
+    r"(?i:gain(?: ratio)? (?:of|for) (?!th|it|a\b|each|split)[a-z]{3})"
+    r"|[^\W\d它其时后此的性征点分应到来个段样](?<![A-Za-z])的(?:信息)?增益"
+)
+"""A name that the table lacks, and no word such as `this split` or 该属性."""
 _FILLER = re.compile(
     r"(?i)(?<![A-Za-z])(?:[atv]|(?-i:A)|after|split|weighted|index|children|of|for|the"
     r"|and|when|given|where|with|on|in)(?![A-Za-z])"
@@ -90,6 +95,8 @@ def arguments_of(
     unknown = _FILLER.sub("", _WHOLE.sub("", rest))
     is_unnamed_cell = is_cell and not (said.attributes or said.branches or said.is_whole)
     said.is_foreign = bool(unknown) and (is_symbol or is_unnamed_cell)
+    if not (is_symbol or said.attributes or said.branches):
+        said.is_foreign |= bool(_GAIN_OF_A_STRANGER.search(rest))
     # `Gain_MDL(D, a)` over a column is another quantity, whichever attribute its row names.
     said.is_foreign |= is_cell and bool(re.match(r"_\{?[A-Za-z]{3}\w*\}?\(", rest))
     # A comparison that was not understood, such as a threshold outside the attribute's values.

@@ -70,14 +70,16 @@ class FigureReference:
             said = interpreter.said
             is_whole = said.is_whole and not (said.attributes or said.branches or said.is_subset)
             context.count_rows(self._rows_counted, is_whole=is_whole)
-        self._follows = _follows(figure, context.results)
-        context.is_sequel = self._follows and _uses(figure, context.last_result)
+        uses_last = _uses(figure, context.last_result)
+        is_difference = uses_last and outline.shape is Shape.DIFFERENCE and not outline.total
+        self._follows = _follows(figure, context.results) or is_difference
+        context.is_sequel = self._follows and uses_last
         self._is_repeated = not outline.working and any(
             isinstance(step, Number) and step.value in context.results for step in figure.steps
         )
         if outline.working and outline.result and outline.result.digits > 1:
             context.results.update(n.value for n in figure.steps[-1:] if isinstance(n, Number))
-        context.last_result = figure.steps[-1]
+        context.last_result = figure.steps[-1] if outline.working else None
 
     def match(self, node: Path) -> Match:
         return self._matches(node)

@@ -173,6 +173,9 @@ class Interpreter:
             for condition in first.question.node:
                 context.enter(condition, is_strong=True)
             context.score(first.question.attribute, self.figure.block)
+            cut = self.said.side
+            if cut and cut.operator == "<=" and cut != context.side:
+                context.cut_at(cut.values[0])
             context.last_measures = self.wording.measures[:1]
             context.criterion = _CRITERIA.get(first.question.quantity, context.criterion)
         elif first and first.question.node and first.basis is Basis.NAMED:

@@ -15,16 +15,10 @@ from verify.formulas.syntax import Place
 from verify.posts.documents.blocks import Grid
 from verify.posts.notation.measures import Measure
 from verify.posts.notation.results import NUMERIC_CELL, header_wording
-from verify.posts.notation.shapes import impurity
 from verify.posts.tables.books import Book
+from verify.posts.tables.classes import class_column
 from verify.posts.tables.lexicon import book_column, folded
 
-_CLASS_NAME = re.compile(
-    r"(?i)(?<![a-z])(?:class|label|target|play|decision|outcome|result|buys|approv|default)|^y$"
-    r"|好瓜|类别|分类"
-    r"|标签|结果"
-    r"|标记"
-)
 _COUNT_NAME = re.compile(r"(?i)^(?:count|weight|frequency|freq|计数|数量|人数|频数|权重|样本数)$")
 _FEWEST_ROWS = 4
 _FEW_CODES = 4
@@ -40,8 +34,19 @@ class Printed:
 
 def printed_table(grid: Grid, name: str, words: str) -> Printed | None:
     """The grid as a table of examples, if it is one, and whole. `words` are the post's."""
-    widest = Counter(map(len, grid.rows)).most_common(1)[0][0]
-    header, *rows = [row for row in grid.rows if len(row) > 1] or [()]
+    found = _table_of(grid, grid.rows, name, words)
+    widths = set(map(len, grid.rows))
+    if not found and len(widths) == 1 and min(widths) > len(grid.rows) + 1:
+        # One column for each example.
+        return _table_of(grid, list(zip(*grid.rows, strict=True)), name, words)
+    return found
+
+
+def _table_of(
+    grid: Grid, lines: Sequence[tuple[Traced, ...]], name: str, words: str
+) -> Printed | None:
+    widest = Counter(map(len, lines)).most_common(1)[0][0]
+    header, *rows = [row for row in lines if len(row) > 1] or [()]
     if len(rows) < _FEWEST_ROWS or any(len(row) != widest for row in (header, *rows)):
         return None
     if not header[0].text and all(row[0].text.isdigit() for row in rows):
@@ -56,7 +61,7 @@ def printed_table(grid: Grid, name: str, words: str) -> Printed | None:
     if any("…" in column or "⋮" in column for column in texts.values()):
         return None
     weights = next((n for n in names if _COUNT_NAME.match(n) and texts[n][0].isdigit()), None)
-    target = _class_column({name: texts[name] for name in names if name != weights}, words)
+    target = class_column({name: texts[name] for name in names if name != weights}, words)
     if target is None:
         return None
     coded = [n for n in names if n not in (target, weights) and _is_coded(texts[n])]
@@ -88,38 +93,6 @@ def _one_spelling(column: list[str]) -> list[str]:
 def _is_coded(column: Sequence[str]) -> bool:
     values = set(column)
     return len(values) <= _FEW_CODES < len(column) and values <= set("01234")
-
-
-def _class_column(columns: dict[str, list[str]], words: str) -> str | None:
-    """By its name, or else the last, unless the post gives another's entropy or Gini."""
-    repeating = [
-        n for n, cells in columns.items() if 1 < len(set(cells)) <= max(len(cells) * 0.6, 2)
-    ]
-    last = list(columns)[-1]
-    questions = [name for name in columns if name.endswith("?")]
-    named = [name for name in repeating if _CLASS_NAME.search(name) or [name] == questions]
-    if named:
-        return named[-1]
-    possible = [n for n in repeating if not any("." in c or "/" in c for c in columns[n])]
-    conditioned = [n for n in possible if n in re.findall(r"\( ?([^\W\d]\w*) ?\|", words)]
-    if len(conditioned) == 1 and len(conditioned[0]) > 1:
-        return conditioned[0]  # The `mode` of `H(mode | rain)`.
-    fallback = [last] if last in possible else []
-    if len(columns) > 2:
-        measured = (n for n in (*fallback, *possible[:1]) if _is_measured(columns[n], words))
-        fallback = [*measured, *fallback]
-    return next(iter(fallback), None)
-
-
-def _is_measured(column: Sequence[str], words: str) -> bool:
-    """A share counts only under a logarithm or a square: elsewhere it may weigh a branch."""
-    counts = list(Counter(column).values())
-    share = rf"(?<!\d){max(counts)}(?:/|\}}\{{){len(column)}(?!\d)"
-    if re.search(rf"log[^-+=\n]{{0,20}}{share}|{share}[^-+=*×\d\n]{{0,10}}(?:²|\^\{{?2)", words):
-        return True
-    values = (impurity(measure, counts) for measure in ("entropy", "gini"))
-    is_even = len(set(counts)) == 1
-    return not is_even and any(f"{v:.{places}f}" in words for v in values for places in (2, 3))
 
 
 def rows_of(table: Table, names: Sequence[str]) -> Counter[tuple[str, ...]]:
