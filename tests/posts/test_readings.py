@@ -28,6 +28,15 @@ def test_talk_of_a_mistake_covers_only_its_sentence(check):
     assert read.wrong == ["0.084"]
 
 
+def test_a_margin_of_error_is_no_talk_of_a_mistake(check):
+    assert check(WEATHER + "Gain(S, Wind) = 0.084，取三位小数会有误差。").wrong == ["0.084"]
+
+
+def test_a_wiki_cell_that_nearly_is_a_style(check):
+    read = check(WEATHER + "{|\n| a" + "=bbbbbbbb" * 40 + "\n|}\n")
+    assert read.passes("0.247")
+
+
 def test_a_base_in_front_of_log(check):
     working = "-(2/5) * 2log(2/5) - (3/5) * 2log(3/5)"
     assert check(f"Entropy = {working} = 0.971").passes("0.971", "arithmetic")

@@ -7,7 +7,7 @@ from verify.formulas.parsing_trace import Edit, Traced
 from verify.posts.documents.blocks import CELL
 
 _TABLE = re.compile(r"^\{\|.*(?:\n(?!\|\}|\{\|).*)*+\n\|\}", re.MULTILINE)
-_STYLE = r"""(?: *[a-z]+ ?= ?(?:"[^"\n]*"|[\w#]+))+ *\|(?!\|)"""
+_STYLE = r"""(?: *[a-z]+ ?= ?(?:"[^"\n]*"|[\w#]++))+ *\|(?!\|)"""
 _MARK = re.compile(
     rf"(?P<row>^\{{\|.*|\n\|-.*|\n\|\}})|(?P<caption>\n\|\+.*)"
     rf"|(?P<cell>(?:\n[|!]|\|\||!!)(?:{_STYLE})?)|\n",

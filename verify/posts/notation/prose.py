@@ -40,7 +40,8 @@ _BARE_RATIO = re.compile(r"(?i)(?:and |so )?(?:the |a )?ratio|比值")
 _BEFORE_A_RATIO = (Measure.GAIN, Measure.SPLIT_INFO)
 _MISTAKE = re.compile(
     r"(?i)\b(?:typo|misprint|errat(?:um|a)\b|mistaken?(?:ly)?\b|erroneous)"
-    r"|\b(?:is|was|are|were) (?:wrong|incorrect)\b|有误|[勘笔]误|[算印写抄]错|是错的|误[写算印]"
+    r"|\b(?:is|was|are|were) (?:wrong|incorrect)\b"
+    r"|有误(?![差分判])|[勘笔]误|[算印写抄]错|是错的|误[写算印]"
 )
 _SENTENCE_END = re.compile(r"[。!?]|\.\s")
 _LONGEST_SENTENCE = 200
