@@ -37,6 +37,8 @@ def pipe_table(rows):
 
 
 PLANTS = pipe_table(PLANT_ROWS)
+HOURS = pipe_table([["hours", "passed"], *zip("12345678", "NNYNYYYY", strict=True)])
+"""Weighted Gini at 1.5 to 6.5: 0.357143, 0.208333, 0.366667, 0.1875, 0.3, 0.375."""
 
 
 class Read:

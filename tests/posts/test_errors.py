@@ -2,10 +2,7 @@
 
 import pytest
 
-from tests.posts.reports import PLANTS, WEATHER, pipe_table
-
-HOURS = pipe_table([["hours", "passed"], *zip("12345678", "NNYNYYYY", strict=True)])
-"""Weighted Gini at 1.5 to 6.5: 0.357143, 0.208333, 0.366667, 0.1875, 0.3, 0.375."""
+from tests.posts.reports import HOURS, PLANTS, WEATHER
 
 
 @pytest.mark.parametrize(

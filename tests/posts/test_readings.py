@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.posts.reports import PLANT_ROWS, PLANTS, WEATHER, pipe_table
+from tests.posts.reports import HOURS, PLANT_ROWS, PLANTS, WEATHER, pipe_table
 from verify.data.loading import load
 from verify.data.writing import to_csv
 
@@ -91,10 +91,8 @@ def test_a_copy_with_a_gap_may_quote_the_books_figure(check):
 
 @pytest.mark.parametrize("header", ["v", "划分点 t", "split at"])
 def test_a_column_of_thresholds(check, header):
-    """Weighted Gini at 1.5, 2.5 and 3.5: 0.357143, 0.208333, 0.366667."""
-    hours = pipe_table([["hours", "passed"], *zip("12345678", "NNYNYYYY", strict=True)])
     results = pipe_table([[header, "Gini"], [1.5, 0.357], [2.5, 0.208], [3.5, 0.208]])
-    read = check(hours + results)
+    read = check(HOURS + results)
     assert read.passes("0.357")
     assert (read["0.208"].verdict, read["0.208"].right) == ("wrong", "0.367")
 
@@ -152,8 +150,7 @@ def test_a_sound_working_on_other_rows_is_not_given_to_the_last_attribute(check)
 
 def test_a_midpoint_is_not_passed_as_the_best_threshold(check):
     """The best is 4.5, with gain 0.548795."""
-    hours = pipe_table([["hours", "passed"], *zip("12345678", "NNYNYYYY", strict=True)])
-    read = check(hours + "Gain(hours) = 0.549, and the best threshold is 2.5.\n")
+    read = check(HOURS + "Gain(hours) = 0.549, and the best threshold is 2.5.\n")
     assert read["2.5"].verdict in ("wrong", "unchecked")
 
 

@@ -72,9 +72,8 @@ def arguments_of(
     if not is_symbol and _BEFORE.search(found.rest):
         said.attributes = []
     attribute = said.attributes[0] if len(said.attributes) == 1 else context.attribute
-    numeric = [c.name for c in context.candidate.table.attributes if isinstance(c, Continuous)]
-    if len(numeric) == 1 and not said.attributes and is_cell and "t = " in rest:
-        attribute = numeric[0]
+    if len(context.continuous) == 1 and not said.attributes and is_cell and "t = " in rest:
+        attribute = context.continuous[0]
     column = context.survey.columns.get(attribute or "")
     if isinstance(column, Continuous) and (number := _NUMBER.search(rest)):
         is_within = column.values[0] <= Fraction(number[1]) <= column.values[-1]

@@ -130,7 +130,7 @@ class Context:
         self._level = 0
         self._has_node_headings = False
         self._has_gaps = any(column.gaps() for column in candidate.table.attributes)
-        self._continuous = [c.name for c in (only, *others) if isinstance(c, Continuous)]
+        self.continuous = [c.name for c in (only, *others) if isinstance(c, Continuous)]
         self._is_decided = self._has_chosen = False
         self._supposed_until = -1
         self._has_own_size: bool | None = None
@@ -290,8 +290,8 @@ class Context:
         if found.side:
             self.side = found.side
         cuts = _THRESHOLD.findall(text)
-        if cuts and not found.attributes and not branches and len(self._continuous) == 1:
-            self.turn_to(self._continuous[0])
+        if cuts and not found.attributes and not branches and len(self.continuous) == 1:
+            self.turn_to(self.continuous[0])
         column = self.survey.columns.get(self.attribute or "")
         if isinstance(column, Continuous) and cuts:
             self.cut_at(cuts[0] if len(cuts) == 1 else None)
