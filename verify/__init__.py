@@ -8,13 +8,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from verify.api.checks import check
+    from verify.api.derivations import derive
+    from verify.api.judgements import judge
+    from verify.api.tables import load
+    from verify.api.trees import grow
     from verify.errors import InputError, LimitError, UndecidedError, VerifyError
     from verify.exact import Exact
-    from verify.face.checking import check
-    from verify.face.deriving import derive
-    from verify.face.growing import grow
-    from verify.face.judging import judge
-    from verify.face.loading import load
     from verify.trees.measures import entropy, gain, gain_ratio, gini, gini_index, split_info
 
 __version__ = "0.1.0"
@@ -41,11 +41,11 @@ __all__ = [
 _HOMES = {
     "errors": ["InputError", "LimitError", "UndecidedError", "VerifyError"],
     "exact": ["Exact"],
-    "face.checking": ["check"],
-    "face.deriving": ["derive"],
-    "face.growing": ["grow"],
-    "face.judging": ["judge"],
-    "face.loading": ["load"],
+    "api.checks": ["check"],
+    "api.derivations": ["derive"],
+    "api.trees": ["grow"],
+    "api.judgements": ["judge"],
+    "api.tables": ["load"],
     "trees.measures": ["entropy", "gain", "gain_ratio", "gini", "gini_index", "split_info"],
 }
 

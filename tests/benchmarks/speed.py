@@ -84,7 +84,7 @@ def _against_sympy():
 
 
 def _against_weka():
-    from verify.data.writing import to_arff
+    from verify.data.writers import to_arff
 
     if reason := weka.absence():
         print(f"skipped: {reason}", file=sys.stderr)

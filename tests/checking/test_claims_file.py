@@ -4,8 +4,8 @@ import pytest
 
 import verify
 from tests.checking.claiming import report, result
-from verify.checking.claims_file.writing import claims_text
-from verify.face.checking import audit_file
+from verify.api.checks import audit_file
+from verify.checking.claims_file.writer import claims_text
 from verify.reports.formulas import formula, plain
 
 EXAMPLES = Path(__file__).parents[2] / "worked_examples"

@@ -5,7 +5,7 @@ import pytest
 
 from tests.data.sample import cells
 from verify import InputError, load
-from verify.data.writing import to_arff
+from verify.data.writers import to_arff
 
 HEAD = "@relation r\n@attribute x numeric\n@attribute y {a,b}\n@data\n"
 

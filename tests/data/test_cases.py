@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from verify import InputError, load
-from verify.data.loading import load_cases, make_case
+from verify.data.loader import load_cases, make_case
 from verify.data.table import Case
 
 LIKE = load({"ID": [1, 2], "code": [1, 2], "size": [0.5, 2], "y": ["p", "q"]}, nominal="code")

@@ -6,7 +6,7 @@ import pytest
 
 from tests.data.sample import cells, notes, typed
 from verify import InputError, grow, load
-from verify.data.building import build_table
+from verify.data.inference.roles import build_table
 
 
 def column(texts, name="x", **options):

@@ -14,7 +14,7 @@ from verify import InputError, load
 from verify.cli import cli
 from verify.data.datasets import DATASETS, WATERMELON_TRAINING_ROWS
 from verify.data.reading import Note, NoteKind, Reading
-from verify.data.writing import to_csv
+from verify.data.writers import to_csv
 from verify.reports.reading import describe_reading, reading_warnings
 
 

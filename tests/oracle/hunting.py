@@ -1,7 +1,7 @@
 """Looking for a planted fault without saying where it is."""
 
-from verify.oracle.examples import Shape
-from verify.oracle.searching import Plan, search
+from verify.oracle.conform.examples import Shape
+from verify.oracle.conform.search import Plan, search
 from verify.testing.trees import _Function
 from verify.trees.rules import rule_set
 

@@ -10,7 +10,6 @@ import verify
 from tests.oracle.hunting import causes, hunt
 from tests.oracle.planted import Learner
 from verify import testing
-from verify.oracle import explaining
 
 
 def leads(judgement):
@@ -50,7 +49,7 @@ def test_a_learner_that_ignores_weights():
 
 @pytest.mark.parametrize("cells", [3000, 1000])
 def test_a_minimum_leaf_size_is_read_off_one_tree_though_few_nodes_are_tried(cells, monkeypatch):
-    monkeypatch.setattr(explaining, "MAX_EXPLAINED_CELLS", cells)
+    monkeypatch.setattr("verify.oracle.causes.MAX_EXPLAINED_CELLS", cells)
     X, y = load_wine(return_X_y=True)
     model = DecisionTreeClassifier(max_depth=3, min_samples_leaf=5, random_state=0).fit(X, y)
     judgement = verify.judge(as_dicts(model), (X, y), "cart", max_depth=3)

@@ -7,7 +7,7 @@ import pytest
 from sympy import Rational, log
 
 import verify
-from verify.oracle.examples import Shape, examples
+from verify.oracle.conform.examples import Shape, examples
 from verify.oracle.importers import read_tree
 from verify.oracle.judgement import judge_tree
 from verify.trees.rules import rule_set

@@ -10,7 +10,7 @@ from sympy import sympify
 
 import verify
 from verify.cli import cli
-from verify.oracle import protocol
+from verify.oracle.conform import protocol
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "docs" / "examples"

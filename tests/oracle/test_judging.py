@@ -9,8 +9,7 @@ import pytest
 
 import verify
 from tests.oracle.hunting import causes
-from verify.oracle import explaining
-from verify.oracle.examples import Shape, examples
+from verify.oracle.conform.examples import Shape, examples
 from verify.trees.rules import rule_set
 
 XOR = verify.load([["a", "a"], ["a", "b"], ["b", "a"], ["b", "b"]], [0, 1, 1, 0])
@@ -169,7 +168,7 @@ def test_python_s_report_names_keywords_and_says_where_no_cause_was_sought(monke
     report = str(verify.judge({"label": 0}, XOR, max_depth=3))
     assert "with max_depth=3" in report
     assert "the convention split_zero_gain=False" in report
-    monkeypatch.setattr(explaining, "MAX_EXPLAINED_CELLS", 10)
+    monkeypatch.setattr("verify.oracle.causes.MAX_EXPLAINED_CELLS", 10)
     assert "No cause was sought at 1 node" in str(verify.judge({"label": 0}, XOR))
 
 

@@ -10,10 +10,10 @@ import pytest
 import verify
 from tests.oracle.planted import FAULTS
 from verify import testing
-from verify.oracle.examples import Example
+from verify.oracle.conform.examples import Example
+from verify.oracle.conform.protocol import request
+from verify.oracle.conform.search import Mishap
 from verify.oracle.findings import Reason, Verdict
-from verify.oracle.protocol import request
-from verify.oracle.searching import Mishap
 from verify.trees.rules import rule_set
 
 DOCS = Path(__file__).parents[2] / "docs"

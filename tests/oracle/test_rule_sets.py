@@ -9,8 +9,8 @@ import pytest
 
 import verify
 from tests.oracle.hunting import causes
-from verify.trees import overgrowth
-from verify.trees.pessimism import leaf_estimate, normal_quantile, rounded
+from verify.trees import node_limit
+from verify.trees.pruning.error_based import leaf_estimate, normal_quantile, rounded
 from verify.trees.rules import rule_set
 
 NOISY = [["a"]] * 5 + [["b"]] * 7, list("ppqqq" + "ppppqqq")
@@ -132,7 +132,7 @@ def test_a_tree_that_outgrows_its_rows_is_refused(monkeypatch):
     rng = Random(0)
     X = [[rng.choice([None, rng.random()]) for _ in range(3)] for _ in range(12)]
     table = verify.load(X, [n % 2 for n in range(12)])
-    monkeypatch.setattr(overgrowth, "MAX_EXTRA_SPLITS", 0)
+    monkeypatch.setattr(node_limit, "MAX_EXTRA_SPLITS", 0)
     with pytest.raises(verify.LimitError, match="passes 12 splits"):
         verify.grow(table)
     assert verify.grow(table, min_weight=2).root.children

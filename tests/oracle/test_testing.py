@@ -13,8 +13,8 @@ import verify
 from tests.oracle.hunting import causes, hunt
 from tests.oracle.planted import FAULTS, Learner
 from verify import testing
-from verify.oracle import searching, shrinking
-from verify.oracle.examples import SCALES, Shape
+from verify.oracle.conform import search, shrinker
+from verify.oracle.conform.examples import SCALES, Shape
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
@@ -79,26 +79,26 @@ def test_a_crash_is_shrunk_and_keeps_its_traceback():
 
 
 def test_shrinking_gives_up_at_its_limit(monkeypatch):
-    monkeypatch.setattr(shrinking, "MAX_SHRINK_RUNS", 7)
-    assert shrinking.shrink(100, lambda n: [n - 1], lambda n: True) == 93
+    monkeypatch.setattr(shrinker, "MAX_SHRINK_RUNS", 7)
+    assert shrinker.shrink(100, lambda n: [n - 1], lambda n: True) == 93
 
 
 def test_shrinking_ends_after_a_few_stalls():
-    class Stalling(searching.Learner):
+    class Stalling(search.Learner):
         stalls = 0
 
         def fit(self, example):
             if len(example.rows) < 12:
                 return Learner("id3")(example.X, example.y, example.weights)
             self.stalls += 1
-            raise searching.Misbehaved("stall", "no answer")
+            raise search.Misbehaved("stall", "no answer")
 
         def forget(self):
             pass
 
-    plan = searching.Plan("id3", {}, Shape("nominal", False, False, 24), 100, 0, strict=False)
-    assert searching.search(program := Stalling(), plan).failure.kind == "stall"
-    assert program.stalls == searching.MAX_STALLS + 3  # the first, its repeat and the last
+    plan = search.Plan("id3", {}, Shape("nominal", False, False, 24), 100, 0, strict=False)
+    assert search.search(program := Stalling(), plan).failure.kind == "stall"
+    assert program.stalls == search.MAX_STALLS + 3  # the first, its repeat and the last
 
 
 def test_shrinking_ends_after_some_large_tables():
@@ -111,7 +111,7 @@ def test_shrinking_ends_after_some_large_tables():
 
     with pytest.raises(AssertionError, match="to 40 rows"):
         testing.check_learner(learn, "id3", min_split_rows=40)
-    assert sum(size > 24 for size in sizes) < searching.MAX_LARGE_RUNS + 10
+    assert sum(size > 24 for size in sizes) < search.MAX_LARGE_RUNS + 10
 
 
 def test_an_optional_third_parameter_is_not_taken_for_weights():
@@ -205,8 +205,8 @@ def test_tables_are_sized_to_a_minimum_leaf():
 
 @pytest.mark.parametrize("limit", [{"max_depth": 10}, {"max_leaves": 30}])
 def test_some_table_outgrows_a_limit_on_the_tree(limit, monkeypatch):
-    monkeypatch.setattr(shrinking, "MAX_SHRINK_RUNS", 0)
-    monkeypatch.setattr(searching, "_WITNESSES", 0)
+    monkeypatch.setattr(shrinker, "MAX_SHRINK_RUNS", 0)
+    monkeypatch.setattr(search, "_WITNESSES", 0)
     with pytest.raises(AssertionError, match=r"greatest depth|more than 30 leaves"):
         testing.check_learner(Learner("id3"), "id3", tables=20, **limit)
 

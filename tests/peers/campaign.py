@@ -17,9 +17,9 @@ from tests.oracle.hunting import causes, hunt
 from tests.oracle.planted import FAULTS, Learner
 from tests.peers import trials
 from tests.peers.weka import Weka, absence
-from verify.oracle.examples import Shape
-from verify.oracle.protocol import Program
-from verify.oracle.searching import Plan, search
+from verify.oracle.conform.examples import Shape
+from verify.oracle.conform.protocol import Program
+from verify.oracle.conform.search import Plan, search
 from verify.trees.rules import rule_set
 
 MOST_ROWS = 10

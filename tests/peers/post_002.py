@@ -16,7 +16,7 @@ import verify
 from tests.peers.trials import same_tree
 from tests.peers.weka import JAR, Weka
 from verify.data.table import cell_at
-from verify.data.writing import to_arff
+from verify.data.writers import to_arff
 
 PAGE = Path(__file__).parents[2] / "worked_examples" / "post-002" / "runs.md"
 MELONS = "watermelon-2.0"

@@ -6,7 +6,7 @@ import verify
 from tests.oracle.test_rule_sets import NOISY
 from tests.peers import trials
 from tests.peers.weka import JAR
-from verify.data.writing import to_arff
+from verify.data.writers import to_arff
 
 
 def test_id3_raises_no_false_alarm(weka, tmp_path):

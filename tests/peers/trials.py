@@ -13,8 +13,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import verify
 from verify.data.datasets import DATASETS
-from verify.data.writing import to_arff
-from verify.oracle.examples import Shape, examples
+from verify.data.writers import to_arff
+from verify.oracle.conform.examples import Shape, examples
 from verify.trees.splits import Cut
 
 

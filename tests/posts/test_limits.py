@@ -3,7 +3,7 @@ import pytest
 from tests.posts.reports import WEATHER
 from verify.errors import LimitError
 from verify.formulas.parsing import MAX_DIGITS, MAX_NESTING, MAX_TOKENS
-from verify.posts.documents.document import MAX_TEXT
+from verify.posts.formats.document import MAX_TEXT
 
 SLIP = "\n\nGain(Temperature) = 0.092\n"
 

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.posts.reports import HOURS, PLANT_ROWS, PLANTS, WEATHER, pipe_table
-from verify.data.loading import load
-from verify.data.writing import to_csv
+from verify.data.loader import load
+from verify.data.writers import to_csv
 
 GAINS = "Gain(light) = 0.549\n\nGain(soil) = 0.049\n\n"
 

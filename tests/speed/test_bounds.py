@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 
 from tests.speed.tables import random_table
-from verify.trees.bulk import growing as bulk
-from verify.trees.bulk.outlook import Outlook
-from verify.trees.bulk.ties import signatures
-from verify.trees.choosing import decide, score_of
-from verify.trees.estimates import log2
+from verify.trees.fast import growing as bulk
+from verify.trees.fast.estimates import log2
+from verify.trees.fast.outlook import Outlook
+from verify.trees.fast.ties import signatures
 from verify.trees.rules import rule_set
 from verify.trees.sample import Sample
 from verify.trees.splits import Split
+from verify.trees.splitter import decide, score_of
 
 
 def test_the_logarithm_is_within_its_bound():

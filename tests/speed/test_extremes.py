@@ -9,8 +9,8 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import verify
-from verify.trees import overgrowth
-from verify.trees.bulk.frame import MAX_CLASSES
+from verify.trees import node_limit
+from verify.trees.fast.frame import MAX_CLASSES
 from verify.trees.sample import MAX_WEIGHT_DIGITS
 
 DEPTH = 2000
@@ -102,7 +102,7 @@ def test_a_measurement_given_as_the_class_is_refused():
 
 @pytest.mark.parametrize("rows", [18, 300], ids=["plain path", "bulk path"])
 def test_a_tree_that_outgrows_its_table_is_refused_with_the_option_that_helps(rows, monkeypatch):
-    monkeypatch.setattr(overgrowth, "MAX_EXTRA_SPLITS", 5)
+    monkeypatch.setattr(node_limit, "MAX_EXTRA_SPLITS", 5)
     chance = np.random.default_rng(0)
     X = chance.choice(np.array(["a", "b", "c", None, None]), (rows, 8))
     table = verify.load(X, chance.integers(0, 2, rows))

@@ -11,9 +11,9 @@ from verify.oracle import explaining, judgement
 from verify.oracle.importers import read_tree
 from verify.oracle.layout import Layout
 from verify.trees import growing, screening
-from verify.trees.choosing import Candidate, Decision, decide
-from verify.trees.preparing import root_sample
 from verify.trees.rules import rule_set
+from verify.trees.splitter import Candidate, Decision, decide
+from verify.trees.training_rows import root_sample
 
 SEEDS = 30
 _PRUNING = [{}, {}, {"ccp_alpha": "1/50"}, {"max_leaves": 4}, {"collapse": True}]

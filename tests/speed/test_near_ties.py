@@ -11,11 +11,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 import verify
 from tests.speed.tables import table_of_splits
-from verify.oracle import explaining
+from verify.oracle import causes
 from verify.trees import screening, small
-from verify.trees.bulk import growing as bulk
-from verify.trees.bulk import outlook
-from verify.trees.growing import grow_plainly
+from verify.trees.builder import grow_plainly
+from verify.trees.fast import growing as bulk
+from verify.trees.fast import outlook
 from verify.trees.rules import rule_set
 from verify.trees.sample import Sample
 
@@ -96,7 +96,7 @@ def verdicts_due(place, best):
 @pytest.mark.parametrize("case", PAIRS, ids=name)
 def test_any_tree_is_judged_so(case, monkeypatch):
     monkeypatch.setattr(screening, "_CELLS_WORTH_NUMPY", 0)
-    monkeypatch.setattr(explaining, "MAX_EXPLAINED_CELLS", 0)  # causes change no verdict
+    monkeypatch.setattr(causes, "MAX_EXPLAINED_CELLS", 0)  # causes change no verdict
     splits, best = ordered(case, swap=False)
     table = table_of_splits(splits)
     rules = rule_set(criterion=CRITERIA[case["measure"]], mean_gain_filter=False, max_depth=1)

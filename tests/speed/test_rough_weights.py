@@ -8,10 +8,10 @@ import pytest
 import verify
 from tests.speed.tables import outline, random_table
 from verify.trees import rough, trimming
-from verify.trees.choosing import majority
-from verify.trees.pessimism import leaf_estimate, rough_estimate
-from verify.trees.pruning import collapse
-from verify.trees.rough import Rough
+from verify.trees.pruning.error_based import leaf_estimate, rough_estimate
+from verify.trees.pruning.reduced_error import collapse
+from verify.trees.splitter import majority
+from verify.trees.weight_bounds import Rough
 
 ONE = 1 << rough.BITS
 

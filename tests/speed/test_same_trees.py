@@ -11,14 +11,14 @@ import verify
 from tests.speed.tables import outline, random_rules, random_table
 from verify.data.table import Continuous, Nominal, Table
 from verify.trees import screening, small
-from verify.trees.bulk import batch, runs
-from verify.trees.bulk import growing as bulk
-from verify.trees.bulk.outlook import decide_alone
-from verify.trees.choosing import decide, early_stop
-from verify.trees.growing import grow_nodes, grow_plainly
+from verify.trees.builder import grow_nodes, grow_plainly
+from verify.trees.fast import batch, runs
+from verify.trees.fast import growing as bulk
+from verify.trees.fast.outlook import decide_alone
 from verify.trees.nodes import Position
-from verify.trees.preparing import root_sample
 from verify.trees.rules import RULE_SETS, Rules, rule_set
+from verify.trees.splitter import decide, early_stop
+from verify.trees.training_rows import root_sample
 
 
 def assert_same_tree(table, rules, fast=bulk.grow, rows=None):

@@ -6,8 +6,8 @@ import pytest
 
 import verify
 from tests import reference
-from verify.trees.choosing import Stop
 from verify.trees.quantities import Quantity
+from verify.trees.splitter import Stop
 
 TRAINING = [1, 2, 3, 6, 7, 10, 14, 15, 16, 17]
 

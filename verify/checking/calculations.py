@@ -10,7 +10,7 @@ from verify.checking.digits import Figure
 from verify.checking.findings import Finding, Verdict
 from verify.checking.ledger import Ledger
 from verify.checking.ranges import Ranges
-from verify.checking.tracing import Tracer
+from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.errors import InputError
 from verify.formulas.evaluation import NoValueError, PowerLimitError, value_of

@@ -9,15 +9,15 @@ from decimal import ROUND_HALF_UP
 from fractions import Fraction
 from typing import NamedTuple
 
-from verify.checking.aligning import Pair, align, is_fraction
-from verify.checking.carrying import Carry, carried_values
+from verify.checking.alignment import Pair, align, is_fraction
+from verify.checking.carries import Carry, carried_values
+from verify.checking.causes import guess_causes
 from verify.checking.claims import Calculation
 from verify.checking.digits import DEFAULT_PLACES, Figure
 from verify.checking.findings import Cause, Edit, Finding, Route, Verdict, Why
-from verify.checking.guessing import guess_causes
 from verify.checking.ledger import Belief
 from verify.checking.ranges import Ranges
-from verify.checking.tracing import Tracer
+from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.exact import Exact, decimal_text, fraction_text
 from verify.formulas.syntax import Expr, Impurity, Name, Number, Part, Quotient

@@ -9,7 +9,7 @@ from verify.checking.claims import Claim, Doubt, Source
 from verify.checking.effects import Rankings
 from verify.checking.findings import Audit, Cause, Finding, Verdict, Why
 from verify.checking.ledger import Ledger
-from verify.checking.locating import Locator, Spot, without_gaps
+from verify.checking.locator import Locator, Spot, without_gaps
 from verify.checking.problems import group_problems
 from verify.checking.stages import Stages
 from verify.checking.truth import Truths

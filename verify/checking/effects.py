@@ -6,13 +6,13 @@ from dataclasses import replace
 from verify.checking.claims import Choice
 from verify.checking.findings import Cause, Effect, Finding, Why
 from verify.checking.ledger import Belief, Ledger
-from verify.checking.locating import Locator, Spot
+from verify.checking.locator import Locator, Spot
 from verify.checking.truth import CRITERION_OF, Truth, ranking_rules
 from verify.data.table import GAP
 from verify.exact import Exact, in_base
-from verify.trees.choosing import all_best
 from verify.trees.quantities import Quantity
 from verify.trees.splits import Cut, Test, branch_text
+from verify.trees.splitter import all_best
 from verify.trees.working import IN_BITS
 
 

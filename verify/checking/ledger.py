@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from verify.checking.findings import Finding
-from verify.checking.locating import Spot
+from verify.checking.locator import Spot
 from verify.checking.truth import Truth
 from verify.exact import Exact, Rational, exact
 from verify.trees.measures import Counts

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import cache
 
 from verify.checking.claims import Choice, Claim, Drawing, Label, Path, Setting, Sketch, Stage
-from verify.checking.locating import Locator
+from verify.checking.locator import Locator
 from verify.data.table import Case
 from verify.errors import InputError, VerifyError
 from verify.exact import Rational
-from verify.trees.choosing import Decision, majorities
-from verify.trees.growing import grow_nodes
+from verify.trees.builder import grow_nodes
 from verify.trees.nodes import Position, build
-from verify.trees.predicting import Evaluation, evaluate
-from verify.trees.pruning import prune
+from verify.trees.prediction import Evaluation, evaluate
+from verify.trees.pruning.reduced_error import prune
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Split, Test
+from verify.trees.splitter import Decision, majorities
 
 
 @dataclass(frozen=True)

@@ -20,14 +20,14 @@ from verify.checking.claims import (
 from verify.checking.digits import Figure
 from verify.checking.findings import Cause, Edit, Finding, Verdict, Why
 from verify.checking.ledger import Ledger, Statement
-from verify.checking.locating import Locator, Spot, neighbours
+from verify.checking.locator import Locator, Spot, neighbours
 from verify.data.table import GAP, Continuous
 from verify.errors import InputError
 from verify.exact import Rational, decimal_text, exact, fraction_text, rational
 from verify.formulas.evaluation import value_of
 from verify.formulas.syntax import Expr, Number
-from verify.trees.choosing import available, majorities, score_quantity
 from verify.trees.quantities import Quantity
+from verify.trees.splitter import available, majorities, score_quantity
 
 _MAX_UNLABELLED = 6
 """Up to this many classes, counts without labels are tried in every order."""

@@ -9,10 +9,10 @@ from verify.checking.stages import StagedTree, Stages, deciding_sample
 from verify.checking.statements import count_edits, states, verdict_on
 from verify.errors import InputError
 from verify.exact import exact, fraction_text
-from verify.trees.choosing import majorities
 from verify.trees.nodes import Position
-from verify.trees.predicting import classify
-from verify.trees.pruning import keeps_split
+from verify.trees.prediction import classify
+from verify.trees.pruning.reduced_error import keeps_split
+from verify.trees.splitter import majorities
 
 
 def check_pruning(claim: Pruning, stages: Stages) -> Finding:

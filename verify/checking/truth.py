@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 
 from verify.checking.claims import Condition, Subject
-from verify.checking.locating import (
+from verify.checking.locator import (
     Locator,
     Spot,
     branch_condition,
@@ -21,10 +21,10 @@ from verify.errors import InputError
 from verify.exact import Exact, Rational, decimal_text, exact
 from verify.formulas.syntax import Expr, Negation, Number, Quotient, Sum
 from verify.trees.candidates import candidate_splits
-from verify.trees.choosing import best_of
 from verify.trees.quantities import IMPURITIES, SPLIT_MEASURES, Quantity
 from verify.trees.rules import Rules
 from verify.trees.splits import Cut, Grouping, Split
+from verify.trees.splitter import best_of
 from verify.trees.working import (
     Working,
     impurity_working,

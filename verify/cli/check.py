@@ -8,14 +8,14 @@ from typing import Any
 
 import click
 
+from verify.api.checks import FORMATS, audit_file, render
 from verify.checking.findings import Audit
-from verify.checking.fixing import fix_post, split_lines
+from verify.checking.fixes import fix_post, split_lines
 from verify.cli.output import emit, language_option, output_option, progress, replace_file
 from verify.cli.table_options import load_table, table_options
 from verify.data.table import Table
 from verify.data.text import read_text
 from verify.errors import InputError, VerifyError
-from verify.face.checking import FORMATS, audit_file, render
 from verify.reports.checking.terminal import terminal_report
 from verify.reports.checking.words import Words
 from verify.reports.formulas import formula, plain
@@ -80,7 +80,7 @@ def command(
 
     audits = list(_audits(paths, table, encoding, Words(lang) if fix else None))
     if save_claims and audits:
-        from verify.checking.claims_file.writing import claims_text
+        from verify.checking.claims_file.writer import claims_text
 
         text = claims_text(audits[0], lambda expr: plain(formula(expr)))
         replace_file(save_claims, text.encode())

@@ -9,10 +9,10 @@ import click
 from verify.cli.output import emit, output_option, progress
 from verify.cli.rule_options import rule_options
 from verify.errors import InputError, VerifyError
-from verify.oracle.examples import Kinds, Shape
-from verify.oracle.protocol import Program
-from verify.oracle.searching import Plan, search
-from verify.oracle.vectors import vectors
+from verify.oracle.conform.examples import Kinds, Shape
+from verify.oracle.conform.protocol import Program
+from verify.oracle.conform.search import Plan, search
+from verify.oracle.conform.vectors import vectors
 from verify.reports.judging.runs import outcome_json, outcome_text
 from verify.trees.rules import rule_set
 

@@ -7,8 +7,8 @@ import click
 
 from verify.cli.output import emit, language_option, output_option
 from verify.cli.table_options import load_table, table_options
-from verify.data.loading import load
-from verify.data.writing import to_arff, to_csv
+from verify.data.loader import load
+from verify.data.writers import to_arff, to_csv
 from verify.reports.reading import describe_reading, list_datasets
 
 

@@ -7,15 +7,15 @@ from typing import Any
 
 import click
 
+from verify.api.derivations import FORMATS, derive
 from verify.cli.output import emit, language_option, output_option, progress
 from verify.cli.rule_options import rule_options
 from verify.cli.table_options import load_table, table_options
-from verify.data.loading import load_cases, make_case
+from verify.data.loader import load_cases, make_case
 from verify.data.table import Nominal, Table
 from verify.derivation.options import MAX_PLACES, NOTATIONS
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
-from verify.face.deriving import FORMATS, derive
 from verify.trees.progress import reporting
 
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".htm": "html", ".txt": "text", ".gv": "dot"}

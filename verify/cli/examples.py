@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 import verify
+from verify.api.checks import audit_file, render
 from verify.cli.output import emit, language_option, replace_file
-from verify.face.checking import audit_file, render
-from verify.reports.checking.explaining import Explaining
+from verify.reports.checking.explanations import Explaining
 from verify.reports.checking.index import index_report
 
 

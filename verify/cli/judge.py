@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
+from verify.api.judgements import judge_given
 from verify.cli.output import emit, output_option, progress
 from verify.cli.rule_options import rule_options
 from verify.cli.table_options import load_table, table_options
 from verify.errors import InputError, VerifyError
-from verify.face.judging import judge_given
 from verify.oracle.importers import read_tree_file
 from verify.reports.judging import judgement_json, judgement_markdown, judgement_text
 from verify.trees.progress import reporting

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from verify.data.loading import load
+from verify.data.loader import load
 from verify.data.table import Table
 from verify.reports.reading import reading_warnings
 

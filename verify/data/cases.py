@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from verify.data import numerals
-from verify.data.building import weights_of
 from verify.data.cells import cell_text
-from verify.data.columns import ColumnReader
 from verify.data.draft import Draft
-from verify.data.memory import draft_of_memory
+from verify.data.formats.frames import draft_of_memory
+from verify.data.inference.columns import ColumnReader
+from verify.data.inference.roles import weights_of
 from verify.data.options import Options
 from verify.data.reading import Note
 from verify.data.table import Case, Column, Continuous, RowCells, Table, cell_at

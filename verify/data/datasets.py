@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from verify.data.draft import Draft
-from verify.data.layout import draft_of_rows
+from verify.data.inference.layout import draft_of_rows
 from verify.data.options import Options
 from verify.data.reading import Reading
 

@@ -4,14 +4,14 @@ import io
 import os
 import re
 
-from verify.data.arff import draft_of_arff, is_arff
-from verify.data.delimited import draft_of_text
 from verify.data.draft import Draft
+from verify.data.formats.arff import draft_of_arff, is_arff
+from verify.data.formats.delimited import draft_of_text
+from verify.data.formats.markdown import draft_of_markdown, table_starts
+from verify.data.formats.workbooks import draft_of_workbook, is_workbook
 from verify.data.limits import check_size
-from verify.data.markdown import draft_of_markdown, table_starts
 from verify.data.options import Options
 from verify.data.text import decode, read_bytes, shown_name
-from verify.data.workbooks import draft_of_workbook, is_workbook
 from verify.errors import InputError
 
 _NO_TABLE = {

@@ -10,12 +10,12 @@ from verify.derivation.options import Options
 from verify.derivation.steps import Alternative, AttributeStep, Group, Some, SplitWorking
 from verify.exact import Exact, in_base
 from verify.trees.candidates import candidate_splits, side_weight
-from verify.trees.choosing import Candidate, cut_quantity, score_quantity
 from verify.trees.measures import Counts, entropy, error, gini
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Split
+from verify.trees.splitter import Candidate, cut_quantity, score_quantity
 from verify.trees.working import (
     IN_BITS,
     Working,

@@ -7,7 +7,9 @@ from verify.data.table import GAP
 from verify.derivation.attributes import Scoring, group_of, impurity_step
 from verify.derivation.options import Options
 from verify.derivation.steps import AttributeStep, Detail, NodeStep, NodeSummary, Obstacle, Some
-from verify.trees.choosing import (
+from verify.trees.nodes import Position
+from verify.trees.quantities import Quantity
+from verify.trees.splitter import (
     Candidate,
     Stop,
     available,
@@ -15,8 +17,6 @@ from verify.trees.choosing import (
     majorities,
     rejections,
 )
-from verify.trees.nodes import Position
-from verify.trees.quantities import Quantity
 from verify.trees.working import Working, mean_working
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from verify.errors import InputError, unknown_name
 from verify.trees.nodes import Position
+from verify.trees.pruning.passes import ErrorStep
 from verify.trees.splits import branch_text
 from verify.trees.tree import Tree
-from verify.trees.trimming import ErrorStep
 
 
 def numbered(root: Position) -> dict[Position, int]:

@@ -7,7 +7,7 @@ from typing import Literal
 from verify.data.table import Case
 from verify.trees.measures import Counts
 from verify.trees.nodes import Position
-from verify.trees.predicting import classify
+from verify.trees.prediction import classify
 from verify.trees.splits import Test
 
 MAX_WEIGHT_BITS = 2000

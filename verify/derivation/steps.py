@@ -10,14 +10,14 @@ from verify.data.table import Case
 from verify.derivation.numbering import Stages
 from verify.derivation.options import Options
 from verify.exact import Exact, Rational
-from verify.trees import trimming
-from verify.trees.choosing import Candidate, Stop
 from verify.trees.measures import Counts
 from verify.trees.nodes import Position
-from verify.trees.predicting import Evaluation, Prediction
-from verify.trees.pruning import PruningStep
+from verify.trees.prediction import Evaluation, Prediction
+from verify.trees.pruning import passes
+from verify.trees.pruning.reduced_error import PruningStep
 from verify.trees.quantities import Quantity
 from verify.trees.splits import Cut, Split
+from verify.trees.splitter import Candidate, Stop
 from verify.trees.tree import Tree
 from verify.trees.working import Working
 
@@ -174,7 +174,7 @@ class Steps:
     held_out: tuple[int, ...]
     """The indices of the validation rows, if they are rows of the tree's own table."""
     nodes: Some[NodeStep]
-    trimming: tuple[Some[trimming.Step], ...]
+    trimming: tuple[Some[passes.Step], ...]
     """For each kind of pruning that the rules do by themselves, in order."""
     pruning: Some[PruningStep]
     training: Evaluation | None

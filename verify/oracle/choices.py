@@ -17,7 +17,13 @@ from verify.oracle.allowance import (
 from verify.oracle.findings import Finding, Reason, Verdict
 from verify.oracle.layout import Place
 from verify.trees.candidates import candidate_splits, possible_splits
-from verify.trees.choosing import (
+from verify.trees.fast.screening import decide_quickly
+from verify.trees.measures import Counts
+from verify.trees.quantities import Quantity
+from verify.trees.rules import Rules
+from verify.trees.sample import Sample
+from verify.trees.splits import Cut, Split, Test
+from verify.trees.splitter import (
     Candidate,
     Decision,
     Stop,
@@ -32,12 +38,6 @@ from verify.trees.choosing import (
     score_quantity,
     weighted_decrease,
 )
-from verify.trees.measures import Counts
-from verify.trees.quantities import Quantity
-from verify.trees.rules import Rules
-from verify.trees.sample import Sample
-from verify.trees.screening import decide_quickly
-from verify.trees.splits import Cut, Split, Test
 
 _wrong = partial(Finding, Verdict.WRONG, "split")
 

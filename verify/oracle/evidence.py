@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from verify.oracle.faults import Scene
 from verify.oracle.findings import Finding, Verdict
-from verify.oracle.judging import judge_nodes
+from verify.oracle.judge import judge_nodes
 from verify.oracle.layout import Layout
+from verify.trees.pruning.passes import trims
 from verify.trees.rules import Rules
-from verify.trees.trimming import trims
 
 Found: TypeAlias = Mapping[int, tuple[Finding, ...]]
 Mended: TypeAlias = set[tuple[int, str]] | None

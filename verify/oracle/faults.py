@@ -13,12 +13,12 @@ from verify.oracle.figures import impurity
 from verify.oracle.findings import Finding, Reason
 from verify.oracle.layout import Binding, Division, Layout
 from verify.trees.candidates import candidate_splits
-from verify.trees.choosing import Candidate, Decision, Stop, available, best_of, early_stop, rank
 from verify.trees.measures import Counts
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Split, Test
+from verify.trees.splitter import Candidate, Decision, Stop, available, best_of, early_stop, rank
 
 _CLOSE = Fraction(1, 10**6)
 _HALF_RANGES = (2**127, 2**1023)

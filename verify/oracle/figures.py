@@ -11,12 +11,12 @@ from verify.oracle.findings import Finding, Reason, Verdict
 from verify.oracle.given import Figure, GivenNode, Stated
 from verify.oracle.layout import Layout
 from verify.trees import measures
-from verify.trees.choosing import Decision, majorities, score_of, score_quantity
 from verify.trees.measures import Counts
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Split
+from verify.trees.splitter import Decision, majorities, score_of, score_quantity
 
 _DOUBLE, _SINGLE = Fraction(1, 2**50), Fraction(1, 2**22)
 """Relative errors of a few operations in each precision."""

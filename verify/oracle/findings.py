@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 
 from verify.exact import Exact, exact
 from verify.oracle.given import Figure, Stated
-from verify.trees.choosing import Stop
 from verify.trees.quantities import Quantity
 from verify.trees.splits import Split
+from verify.trees.splitter import Stop
 
 
 class Verdict(StrEnum):

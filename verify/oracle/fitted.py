@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from verify.data.loading import load
+from verify.data.loader import load
 from verify.data.table import Column, Continuous, Table
 from verify.errors import InputError
 from verify.oracle.given import GivenNode, GivenTree
-from verify.trees.preparing import root_sample
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
+from verify.trees.training_rows import root_sample
 
 _SAME_ROWS = (
     "give the same rows, and any sample_weight as (X, y, weights). For a tree of a forest, "

@@ -9,7 +9,7 @@ from verify.data.table import Column
 from verify.trees.rules import Rules
 
 if TYPE_CHECKING:
-    from verify.trees.bulk.surveying import FlatTree
+    from verify.trees.fast.surveying import FlatTree
 
 Blindness: TypeAlias = Literal["max_features", "splitter", "monotonic_cst"]
 """A setting under which a split need not be the best."""

@@ -7,18 +7,18 @@ from functools import cached_property
 from typing import ClassVar
 
 from verify.data.table import Table
+from verify.oracle.causes import explained
 from verify.oracle.evidence import Found
-from verify.oracle.explaining import explained
 from verify.oracle.findings import Finding, Reason, Verdict
 from verify.oracle.given import GivenTree
-from verify.oracle.judging import judge_nodes
+from verify.oracle.judge import judge_nodes
 from verify.oracle.layout import Layout
-from verify.trees.growing import foresee
+from verify.trees.builder import foresee
+from verify.trees.fast.screening import bulk_pays
 from verify.trees.progress import Progress
+from verify.trees.pruning.passes import trims
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
-from verify.trees.screening import bulk_pays
-from verify.trees.trimming import trims
 
 _GRAVITY = {verdict: rank for rank, verdict in enumerate(Verdict)}
 _SCREENED = (None, Verdict.BEST, Verdict.TIED)
@@ -206,7 +206,7 @@ def _screen(layout: Layout) -> list[int]:
         return []
     import numpy as np
 
-    from verify.trees.bulk.surveying import screen
+    from verify.trees.fast.surveying import screen
 
     flat = layout.tree.flat()
     if (screened := screen(layout.root, layout.rules, flat)) is None:

@@ -13,7 +13,7 @@ from verify.exact import decimal_text, rational
 from verify.oracle.findings import Finding, Reason, Verdict
 from verify.oracle.given import GivenNode, GivenTree
 from verify.oracle.importers.naming import find_value
-from verify.trees.foresight import Foresight
+from verify.trees.fast.foresight import Foresight
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Grouping, Test, branch_text

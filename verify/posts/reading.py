@@ -6,8 +6,8 @@ from verify.checking.claims import Source
 from verify.data.table import Table
 from verify.data.text import read_text
 from verify.errors import InputError
-from verify.posts.documents.blocks import Line
-from verify.posts.documents.document import Document, open_document
+from verify.posts.formats.blocks import Line
+from verify.posts.formats.document import Document, open_document
 from verify.posts.meaning.claiming import Interpretation
 from verify.posts.meaning.directions import Directions
 from verify.posts.meaning.placing import Placer

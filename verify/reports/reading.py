@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from verify.data.datasets import DATASETS
-from verify.data.loading import load
+from verify.data.loader import load
 from verify.data.reading import Note
 from verify.data.table import Continuous, Nominal, Table
 

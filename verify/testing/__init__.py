@@ -4,7 +4,7 @@ The assertions raise a plain `AssertionError`, so they work in any test runner. 
 strategies need Hypothesis.
 """
 
-from verify.oracle.examples import Example
+from verify.oracle.conform.examples import Example
 from verify.testing.scores import assert_score, check_score
 from verify.testing.strategies import class_counts, split_counts, tables
 from verify.testing.trees import assert_tree, check_learner

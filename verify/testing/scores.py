@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 
 from verify.errors import InputError, unknown_name
 from verify.exact import Exact, digits_text, exact, in_base
+from verify.oracle.conform.shrinker import shrink
+from verify.oracle.conform.vectors import draw_counts
 from verify.oracle.importers.naming import stated
-from verify.oracle.shrinking import shrink
-from verify.oracle.vectors import draw_counts
 from verify.trees import measures
 
 _ALLOWANCE = {"float32": Fraction(1, 2**18), "float64": Fraction(1, 2**40)}

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from verify.errors import VerifyError
-from verify.oracle.examples import WEIGHTS, Cell, Example, Kinds, Shape
+from verify.oracle.conform.examples import WEIGHTS, Cell, Example, Kinds, Shape
 from verify.trees.rules import Rules, rule_set
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+from verify.api.judgements import judge
 from verify.errors import InputError
-from verify.face.judging import judge
-from verify.oracle.examples import Example, Kinds, Shape
+from verify.oracle.conform.examples import Example, Kinds, Shape
+from verify.oracle.conform.search import Learner, Misbehaved, Outcome, Plan, search
 from verify.oracle.findings import Verdict
 from verify.oracle.judgement import Judgement
-from verify.oracle.searching import Learner, Misbehaved, Outcome, Plan, search
 from verify.reports.judging.runs import outcome_text
 from verify.trees.rules import Rules, rule_set
 

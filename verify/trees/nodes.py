@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
-from verify.trees.choosing import Decision
+from verify.trees.fast.screening import decide_quickly
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
-from verify.trees.screening import decide_quickly
 from verify.trees.splits import Split, Test, branch_text
+from verify.trees.splitter import Decision
 
 _Seed = TypeVar("_Seed")
 

@@ -16,10 +16,10 @@ from typing import NamedTuple, TypeAlias
 from verify.data.table import GAP, Column, Table
 from verify.errors import LimitError
 from verify.exact import Rational
-from verify.trees import rough
+from verify.trees import weight_bounds
 from verify.trees.measures import Counts, class_totals
-from verify.trees.rough import BITS, Rough
 from verify.trees.splits import Cut, Split, Test, branch_text
+from verify.trees.weight_bounds import BITS, Rough
 
 MAX_WEIGHT_DIGITS = 20_000
 """Most digits in the common denominator of the weights at one node."""
@@ -128,7 +128,7 @@ class Sample:
             low, high = (ends.__getitem__ for ends in self._rough_weights())
             parts = self._places(test)[:-1]
             sizes = [Rough(sum(map(low, places)), sum(map(high, places))) for places in parts]
-            self._rough_shares[test] = rough.shares(sizes)
+            self._rough_shares[test] = weight_bounds.shares(sizes)
         return self._rough_shares[test]
 
     def counts_by_code(self, column: Column) -> dict[int, Counts]:

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from verify.data.loading import load_cases, make_case
+from verify.data.loader import load_cases, make_case
 from verify.data.table import Case, Table
+from verify.trees.json_form import tree_json
 from verify.trees.nodes import Node, Position
-from verify.trees.predicting import Evaluation, Prediction, classify, evaluate
-from verify.trees.pruning import Method, Pruned, collapse, prune
+from verify.trees.prediction import Evaluation, Prediction, classify, evaluate
+from verify.trees.pruning.passes import Trimming, trim, trims
+from verify.trees.pruning.reduced_error import Method, Pruned, collapse, prune
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
-from verify.trees.serialising import tree_json
-from verify.trees.trimming import Trimming, trim, trims
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,11 +23,11 @@ from verify.formulas.syntax import (
 )
 from verify.formulas.syntax import Quotient as Over
 from verify.trees import measures
-from verify.trees.choosing import mdl_penalty, score_of
 from verify.trees.measures import Counts
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.splits import Split
+from verify.trees.splitter import mdl_penalty, score_of
 
 
 @dataclass(frozen=True, eq=False)

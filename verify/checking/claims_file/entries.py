@@ -8,8 +8,8 @@ from verify.checking import claims as said
 from verify.checking.claims import Claim, Doubt, Path, Setting, Stage, Subject
 from verify.checking.claims_file.paths import read_path, read_sketch
 from verify.checking.claims_file.schema import FIGURE_KEYS, Entry
-from verify.checking.locating import grouping
-from verify.data.loading import make_case
+from verify.checking.locator import grouping
+from verify.data.loader import make_case
 from verify.data.table import Continuous
 from verify.errors import InputError
 from verify.exact import rational

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from verify.checking.claims import Condition, Path, Sketch
-from verify.checking.locating import grouping
+from verify.checking.locator import grouping
 from verify.data.table import Column, Continuous, Table
 from verify.errors import InputError, unknown_name
 from verify.exact import rational

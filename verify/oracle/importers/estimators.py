@@ -14,7 +14,7 @@ from verify.oracle.importers.naming import find_value
 from verify.trees.rules import RULE_SETS
 
 if TYPE_CHECKING:
-    from verify.trees.bulk.surveying import FlatTree
+    from verify.trees.fast.surveying import FlatTree
 
 
 def is_estimator(tree: object) -> bool:
@@ -184,7 +184,7 @@ class _Nodes(Sequence[GivenNode]):
     def flat(self) -> "FlatTree":
         import numpy as np
 
-        from verify.trees.bulk.surveying import FlatTree
+        from verify.trees.fast.surveying import FlatTree
 
         labels = np.array(self._labels)
         shares = np.zeros((len(self), len(self._table.target.values)))

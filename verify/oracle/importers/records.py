@@ -11,8 +11,8 @@ from verify.oracle.given import Branch, Figure, GivenNode, GivenTree, Stated
 from verify.oracle.importers.naming import attribute, label_code, stated
 from verify.oracle.importers.nested import read_nested
 from verify.oracle.importers.walking import Queue
+from verify.trees.json_form import TREE_VERSION
 from verify.trees.rules import rule_set
-from verify.trees.serialising import TREE_VERSION
 
 _SIDES = {("<=", ">"): False, ("<", ">="): True}
 

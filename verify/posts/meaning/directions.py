@@ -8,10 +8,10 @@ from pathlib import Path as File
 
 from verify.checking.claims import Path, TableUse
 from verify.data.datasets import DATASETS
-from verify.data.loading import load
+from verify.data.loader import load
 from verify.errors import InputError, unknown_name
-from verify.posts.documents.comments import Comment
-from verify.posts.documents.document import Document
+from verify.posts.formats.comments import Comment
+from verify.posts.formats.document import Document
 from verify.posts.tables.candidates import Candidate
 
 _WORD = re.compile(r"""(\w+) *= *(?:"([^"]*)"|'([^']*)'|(\S+))|(\S+)""")

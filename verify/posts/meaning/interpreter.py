@@ -7,7 +7,7 @@ from dataclasses import replace
 from verify.checking.claims import Condition, Path
 from verify.data.table import Continuous
 from verify.formulas.syntax import Base, Log
-from verify.posts.documents.blocks import IDEOGRAPH
+from verify.posts.formats.blocks import IDEOGRAPH
 from verify.posts.meaning.arguments import Arguments, arguments_of
 from verify.posts.meaning.context import Context
 from verify.posts.meaning.readings import Basis, Reading

@@ -16,15 +16,15 @@ from verify.checking.claims import (
     Stage,
     Subject,
 )
-from verify.checking.locating import branch_condition
+from verify.checking.locator import branch_condition
 from verify.formulas.syntax import Place
 from verify.posts.notation.shapes import Outline
 from verify.posts.notation.statements import Listing, Words
 from verify.posts.tables.candidates import Candidate
-from verify.trees.growing import grow_nodes
+from verify.trees.builder import grow_nodes
 from verify.trees.nodes import Position
-from verify.trees.predicting import Evaluation
-from verify.trees.pruning import Method, prune
+from verify.trees.prediction import Evaluation
+from verify.trees.pruning.reduced_error import Method, prune
 from verify.trees.quantities import Quantity
 from verify.trees.sample import Sample
 

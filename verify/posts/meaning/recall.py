@@ -23,7 +23,7 @@ from verify.formulas.syntax import (
     Quotient,
     Sum,
 )
-from verify.posts.documents.blocks import IDEOGRAPH
+from verify.posts.formats.blocks import IDEOGRAPH
 from verify.posts.notation.measures import IMPURITIES, Measure, measures_in
 from verify.posts.notation.mending import rebuilt
 from verify.posts.notation.shapes import (

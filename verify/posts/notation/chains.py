@@ -10,7 +10,7 @@ from verify.formulas.parsing_tex import GAP
 from verify.formulas.parsing_tokens import tokens
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Expr, Name
-from verify.posts.documents.blocks import IDEOGRAPH, PICTURE
+from verify.posts.formats.blocks import IDEOGRAPH, PICTURE
 from verify.posts.notation.measures import Wording, wording_of
 
 _SIGNS = ("PLUS", "MINUS", "TIMES", "OVER", "POWER")

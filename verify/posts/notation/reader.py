@@ -11,8 +11,8 @@ from verify.errors import InputError, LimitError
 from verify.formulas.parsing import parse_step
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Name, Number
-from verify.posts.documents.blocks import PICTURE, Grid, Line
-from verify.posts.documents.document import Document
+from verify.posts.formats.blocks import PICTURE, Grid, Line
+from verify.posts.formats.document import Document
 from verify.posts.notation import dumps, prose, results
 from verify.posts.notation.chains import Chain, chains_in
 from verify.posts.notation.counts import CountReader

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verify.formulas.parsing_trace import Traced
-from verify.posts.documents.blocks import PICTURE, Grid
+from verify.posts.formats.blocks import PICTURE, Grid
 from verify.posts.notation.measures import Measure, Wording, measures_in, wording_of
 
 NUMERIC_CELL = re.compile(

@@ -6,7 +6,7 @@ from functools import cached_property
 from verify.checking.claims import Calculation, Doubt
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Expr, Number, Place
-from verify.posts.documents.blocks import Grid
+from verify.posts.formats.blocks import Grid
 from verify.posts.notation.measures import IMPURITIES, Measure, Wording
 from verify.posts.notation.shapes import (
     Outline,

@@ -7,10 +7,10 @@ from functools import cache, cached_property
 
 from verify.checking.claims import Setting, Subject, TableUse
 from verify.data.datasets import WATERMELON_TRAINING_ROWS
-from verify.data.loading import load
+from verify.data.loader import load
 from verify.data.table import Continuous, Nominal, Table
-from verify.posts.documents.blocks import Grid
-from verify.posts.documents.document import Document
+from verify.posts.formats.blocks import Grid
+from verify.posts.formats.document import Document
 from verify.posts.tables.books import BOOKS, Book
 from verify.posts.tables.lexicon import EVERYDAY, Lexicon, lenders
 from verify.posts.tables.printed import Printed, differences, printed_table, rows_of

@@ -10,7 +10,7 @@ from itertools import pairwise
 from verify.checking.claims import Condition
 from verify.data.table import Column, Continuous, Nominal, Table
 from verify.exact import decimal_text
-from verify.posts.documents.blocks import IDEOGRAPH
+from verify.posts.formats.blocks import IDEOGRAPH
 from verify.posts.notation.counts import NEGATIVE, POSITIVE
 from verify.posts.tables.books import BOOKS, NO, YES, Book
 

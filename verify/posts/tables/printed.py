@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from verify.checking.claims import CellDifference
-from verify.data.building import build_table
+from verify.data.inference.roles import build_table
 from verify.data.table import GAP, Column, Continuous, Nominal, Table
 from verify.errors import VerifyError
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Place
-from verify.posts.documents.blocks import Grid
+from verify.posts.formats.blocks import Grid
 from verify.posts.notation.measures import Measure
 from verify.posts.notation.results import NUMERIC_CELL, header_wording
 from verify.posts.tables.books import Book

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from verify.checking.comparing import Disagreement, disagreements
+from verify.checking.disagreements import Disagreement, disagreements
 from verify.checking.findings import Audit, Verdict
-from verify.reports.checking.explaining import Explaining, decimal
+from verify.reports.checking.explanations import Explaining, decimal
 from verify.reports.checking.markdown import table
 from verify.reports.checking.words import VERDICTS
 from verify.reports.escaping import markdown

@@ -7,7 +7,7 @@ from tabulate import tabulate
 from verify.checking.claims import Choice
 from verify.checking.findings import Audit, Finding, Problem, Verdict
 from verify.exact import Exact
-from verify.reports.checking.explaining import (
+from verify.reports.checking.explanations import (
     Explaining,
     corrected_working,
     decimal,

@@ -4,9 +4,9 @@ import html as markup
 from collections.abc import Iterator, Sequence
 
 from verify.checking.findings import Audit, Finding, Problem, Verdict
-from verify.checking.fixing import split_lines
+from verify.checking.fixes import split_lines
 from verify.reports.checking.excerpts import extent
-from verify.reports.checking.explaining import Explaining, corrected_working, decimal
+from verify.reports.checking.explanations import Explaining, corrected_working, decimal
 from verify.reports.checking.markdown import sentence
 from verify.reports.checking.terminal import shown_consequences
 from verify.reports.checking.words import VERDICTS

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from verify.checking import findings as found
 from verify.checking.findings import Audit, Verdict
 from verify.exact import digits_text, sympy_text
-from verify.reports.checking.explaining import Explaining
-from verify.reports.checking.naming import node_of, symbol
+from verify.reports.checking.explanations import Explaining
+from verify.reports.checking.names import node_of, symbol
 from verify.reports.checking.terminal import code_of, shown_consequences
 
 JSON_VERSION = 1

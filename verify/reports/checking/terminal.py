@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from verify.checking.findings import Audit, Finding, Problem, Verdict
-from verify.checking.fixing import split_lines
+from verify.checking.fixes import split_lines
 from verify.reports.checking.excerpts import excerpt
-from verify.reports.checking.explaining import (
+from verify.reports.checking.explanations import (
     Explaining,
     corrected_working,
     decimal,

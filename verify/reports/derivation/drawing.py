@@ -7,7 +7,7 @@ from verify.reports.derivation.graphs import dot, outline
 from verify.reports.derivation.svg import tree_svg
 from verify.reports.derivation.wording import Words
 from verify.reports.escaping import one_line
-from verify.trees.predicting import classify
+from verify.trees.prediction import classify
 from verify.trees.tree import Tree
 
 DRAWINGS = {"text": outline, "svg": tree_svg, "dot": dot}

@@ -17,15 +17,15 @@ from verify.derivation.steps import (
 from verify.exact import fraction_text
 from verify.reports.formulas import Names, chain, latex, plain
 from verify.reports.reading import describe_reading
-from verify.trees import pessimism
+from verify.trees.json_form import number_record, tree_record
 from verify.trees.measures import Counts
 from verify.trees.nodes import Position
-from verify.trees.predicting import Evaluation
-from verify.trees.pruning import PruningStep
+from verify.trees.prediction import Evaluation
+from verify.trees.pruning import error_based
+from verify.trees.pruning.passes import CollapseStep, Estimate, LimitStep, Step
+from verify.trees.pruning.reduced_error import PruningStep
 from verify.trees.rules import changed_rules
-from verify.trees.serialising import number_record, tree_record
 from verify.trees.splits import Split, Test, branch_text
-from verify.trees.trimming import CollapseStep, Estimate, LimitStep, Step
 from verify.trees.working import Working
 
 _T = TypeVar("_T")
@@ -43,7 +43,7 @@ def _some(name: str, some: Some[_T], each: Callable[[_T], object]) -> _Record:
 
 
 def _estimate(estimate: Estimate | None) -> str | None:
-    return f"{pessimism.rounded(estimate.bounds, 15):f}" if estimate else None
+    return f"{error_based.rounded(estimate.bounds, 15):f}" if estimate else None
 
 
 class _Recorder:

@@ -7,8 +7,8 @@ from verify.exact import fraction_text
 from verify.oracle.findings import Finding
 from verify.oracle.judgement import JudgedNode, Judgement
 from verify.reports.judging import wording
+from verify.trees.json_form import number_record, record_of_test, rules_record
 from verify.trees.rules import Rules
-from verify.trees.serialising import number_record, record_of_test, rules_record
 from verify.trees.splits import Split
 
 REPORT_VERSION = 1

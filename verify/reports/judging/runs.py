@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from verify.data.table import Nominal
-from verify.oracle.examples import Example, Shape
-from verify.oracle.protocol import request
-from verify.oracle.searching import Failure, Outcome
+from verify.oracle.conform.examples import Example, Shape
+from verify.oracle.conform.protocol import request
+from verify.oracle.conform.search import Failure, Outcome
 from verify.reports.escaping import one_line
 from verify.reports.judging import wording
 from verify.reports.judging.prose import judgement_text
 from verify.reports.judging.records import REPORT_VERSION, judgement_record
-from verify.trees.serialising import rules_record
+from verify.trees.json_form import rules_record
 
 _MISHAPS = {
     "crash": "The program crashed: {}.",

@@ -8,9 +8,9 @@ from verify.data.table import Continuous
 from verify.exact import Exact, decimal_text, digits_text, exact
 from verify.oracle.findings import Cause, Finding, Reason, Verdict
 from verify.oracle.judgement import JudgedNode, Judgement
-from verify.trees.choosing import Stop
 from verify.trees.rules import Rules, changed_rules
 from verify.trees.splits import Cut, Split, branch_text, threshold_text
+from verify.trees.splitter import Stop
 
 _MOST_LISTED = 20
 

@@ -8,8 +8,8 @@ from verify.reports.derivation.blocks import Block, Formula, Grid, Line, Paragra
 from verify.reports.derivation.chapter.attributes import split_text
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas.names import with_correction
-from verify.trees.choosing import Decision
 from verify.trees.quantities import Quantity
+from verify.trees.splitter import Decision
 from verify.trees.working import Working
 
 

@@ -11,8 +11,8 @@ from verify.reports.formulas import Chain, Math, Names, boxes
 from verify.reports.formulas.boxes import MINUS, NEGATIVE, TIMES, Brackets, Scripts, Stacked, number
 from verify.reports.formulas.layout import log_name
 from verify.reports.formulas.names import size, with_correction
-from verify.trees.choosing import score_quantity
 from verify.trees.quantities import Quantity
+from verify.trees.splitter import score_quantity
 
 _K = boxes.variable("k")
 _SHARE: Math = (Scripts(boxes.variable("p"), _K),)

@@ -8,7 +8,7 @@ from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import Block, Bullets, Code, Formula, Line, Paragraph, Section
 from verify.reports.derivation.chapter import attributes, choice
 from verify.reports.derivation.chapter.writer import Writer
-from verify.trees.choosing import Stop
+from verify.trees.splitter import Stop
 
 
 def sections(writer: Writer) -> Iterator[Block]:

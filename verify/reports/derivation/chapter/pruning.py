@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from verify.reports.derivation.blocks import Block, Bullets, Code, Line, Section
 from verify.reports.derivation.chapter.writer import Writer
-from verify.trees.predicting import Evaluation
-from verify.trees.pruning import Method, PruningStep
+from verify.trees.prediction import Evaluation
+from verify.trees.pruning.reduced_error import Method, PruningStep
 
 
 def sections(writer: Writer) -> Iterator[Section]:

@@ -21,7 +21,7 @@ from verify.reports.derivation.blocks import (
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import boxes, chain
 from verify.trees.nodes import Position
-from verify.trees.predicting import Evaluation
+from verify.trees.prediction import Evaluation
 
 
 def _drawn(writer: Writer, drawing: Picture) -> Iterator[Block]:

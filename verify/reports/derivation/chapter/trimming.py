@@ -23,8 +23,8 @@ from verify.reports.formulas import Chain, Math, boxes, formula
 from verify.reports.formulas.boxes import EQUALS, MINUS, PLUS, Brackets, Root, Scripts, Stacked
 from verify.reports.formulas.chains import MAX_GUARD_PLACES, decimal_formula, first_to_give, rounded
 from verify.reports.formulas.closed_forms import is_short
-from verify.trees import pessimism
-from verify.trees.trimming import (
+from verify.trees.pruning import error_based
+from verify.trees.pruning.passes import (
     COLLAPSE_MARGIN,
     PRUNING_MARGIN,
     CollapseStep,
@@ -92,7 +92,7 @@ def _about_estimates(writer: Writer) -> Iterator[Block]:
         return (Scripts(base, above=boxes.number("2")),)
 
     words, confidence, factor = writer.words, writer.rules.confidence, boxes.word("CF")
-    z = pessimism.rounded(pessimism.normal_quantile(confidence), 4)
+    z = error_based.rounded(error_based.normal_quantile(confidence), 4)
     letters = {"N": Formula(_N), "e": Formula(_E)}
     yield words.say(
         "about estimates",
@@ -141,7 +141,7 @@ def _error_step(writer: Writer, step: ErrorStep) -> Section:
 def _figure(bounds: Interval, places: int) -> Expr:
     if bounds.low == bounds.high:
         return rounded(exact(bounds.low), places)
-    return decimal_formula(pessimism.rounded(bounds, places), places)
+    return decimal_formula(error_based.rounded(bounds, places), places)
 
 
 def _chain(writer: Writer, estimate: Estimate) -> Chain:

@@ -16,7 +16,7 @@ from verify.reports.formulas import Chain, Math, Names, boxes, chain, formula, p
 from verify.reports.formulas.chains import carried, rounded
 from verify.reports.formulas.closed_forms import is_short
 from verify.trees.nodes import Position
-from verify.trees.predicting import Evaluation
+from verify.trees.prediction import Evaluation
 from verify.trees.splits import Test
 from verify.trees.working import Working, weight_formula
 

@@ -1,0 +1,1 @@
+"""Testing a program on generated tables."""

@@ -1,0 +1,208 @@
+"""Pruning, judged apart from growth: it can excuse an early leaf or a split that is not best."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import TypeAlias
+
+from verify.exact import Exact, exact
+from verify.oracle.allowance import allowance, nudged
+from verify.oracle.choices import decision_at
+from verify.oracle.findings import Finding, Reason, Verdict
+from verify.oracle.given import GivenNode
+from verify.oracle.layout import Binding, Layout, Place
+from verify.oracle.regrowth import NodeKey, guides, node_key, regrown
+from verify.trees.nodes import Position
+from verify.trees.rules import Rules
+from verify.trees.splits import Cut, Split
+from verify.trees.splitter import weighted_decrease
+
+Growth: TypeAlias = Mapping[int, Finding]
+"""Each node's finding on its split or leaf."""
+_Alignment: TypeAlias = tuple[dict[int, Position], dict[int, Position]]
+_RIGHT = (Verdict.BEST, Verdict.TIED)
+
+
+def after_trimming(layout: Layout, rules: Rules, growth: Growth) -> dict[int, Finding]:
+    """The findings that stand once the rules' own pruning is taken into account."""
+    if rules.collapse or rules.error_pruning:
+        return _against_reference(layout, rules, growth)
+    found = dict(growth)
+    decreases = {
+        index: weighted_decrease(split, layout.sample(index), rules)
+        for index, finding in growth.items()
+        if (split := finding.given or finding.better) and layout.sample(index).rows
+    }
+    if rules.ccp_alpha:
+        found |= _cost_complexity(layout, rules, growth, decreases)
+    if rules.max_leaves:
+        found |= _best_first(layout, rules, found, decreases)
+    return found
+
+
+def _against_reference(layout: Layout, rules: Rules, growth: Growth) -> dict[int, Finding]:
+    """Ties that the tree shows are followed; those in pruned parts go the rules' own way."""
+    ties = {
+        node_key(layout.sample(index)): finding.better
+        if finding.verdict in _RIGHT
+        else finding.given
+        for index, finding in growth.items()
+        if finding.given and finding.verdict in (Verdict.TIED, Verdict.ROUNDING)
+    }
+    followed = {key: split for key, split in ties.items() if split}
+    found, pending = dict(growth), [0]
+    while pending:
+        start = pending.pop()
+        if not layout.sample(start).rows:
+            continue
+        aligned, apart = _closest(layout, start, rules, followed)
+        for index, position in aligned.items():
+            found[index] = _agreed(growth[index], position)
+        for index, position in apart.items():
+            found[index] = _disagreed(growth[index], position)
+            pending += layout.children(index)
+    return found
+
+
+def _closest(layout: Layout, start: int, rules: Rules, ties: Mapping[NodeKey, Split]) -> _Alignment:
+    """With the reference that the tree follows furthest."""
+    tried = []
+    for guide in guides(rules, ties):
+        aligned, apart = alignment = _align(
+            layout, start, regrown(layout.place(start), rules, guide)
+        )
+        moved = sum(_is_moved(layout.node(index), at) for index, at in aligned.items())
+        if not apart and not moved:
+            return alignment
+        tried.append(((bool(apart), -len(aligned), moved), alignment))
+    return min(tried, key=lambda attempt: attempt[0])[1]
+
+
+def _is_moved(node: GivenNode, position: Position) -> bool:
+    stated, test = node.threshold, position.node.test
+    if not (stated and stated.value is not None and isinstance(test, Cut)):
+        return False
+    return abs(stated.value - test.threshold) > stated.slack + abs(test.threshold) / 2**50
+
+
+def _align(layout: Layout, start: int, reference: Position) -> _Alignment:
+    """The nodes that part their rows as the reference does, and the first that do not."""
+    aligned, apart, pending = {}, {}, [(start, reference)]
+    while pending:
+        index, position = pending.pop()
+        theirs = sorted((tuple(layout.sample(c).rows), c) for c in layout.children(index))
+        ours = sorted((tuple(c.sample.rows), c.branch) for c in position.children)
+        theirs, ours = ([pair for pair in pairs if pair[0]] for pairs in (theirs, ours))
+        bound = layout.binding(index) is None or isinstance(layout.binding(index), Binding)
+        if bound and [rows for rows, _ in theirs] == [rows for rows, _ in ours]:
+            aligned[index] = position
+            pending += [
+                (c, position.children[b]) for (_, c), (_, b) in zip(theirs, ours, strict=True)
+            ]
+        else:
+            apart[index] = position
+    return aligned, apart
+
+
+def _agreed(finding: Finding, position: Position) -> Finding:
+    better = position.split if position.children else None
+    if finding.verdict in _RIGHT:
+        return replace(finding, better=better)
+    if finding.verdict is Verdict.ROUNDING and better:
+        return finding
+    reason = Reason.RAISED if better else Reason.PRUNED
+    return Finding(Verdict.BEST, "pruning", reason, finding.given, better)
+
+
+def _disagreed(finding: Finding, position: Position) -> Finding:
+    better = position.split if position.children else None
+    if finding.aspect == "leaf":
+        return Finding(Verdict.WRONG, "pruning", Reason.OVER_PRUNED, better=better)
+    if finding.verdict in (Verdict.WRONG, Verdict.UNDECIDABLE):
+        return finding
+    reason = Reason.NOT_RAISED if better else Reason.UNDER_PRUNED
+    return Finding(Verdict.WRONG, "pruning", reason, finding.given, better)
+
+
+def _cost_complexity(
+    layout: Layout, rules: Rules, growth: Growth, decreases: Mapping[int, Exact]
+) -> dict[int, Finding]:
+    found = {}
+    below: dict[int, tuple[Exact, int]] = {}
+    for index in reversed(layout.walk()):
+        finding = growth[index]
+        if children := layout.children(index):
+            parts = [below.get(child, (exact(0), 1)) for child in children]
+            removed = sum((part for part, _ in parts), decreases.get(index, exact(0)))
+            below[index] = removed, size = removed, sum(count for _, count in parts)
+            excess = removed - rules.ccp_alpha * (size - 1)
+            if excess <= 0 and finding.verdict in _RIGHT:
+                near = excess + allowance(layout.root) * size >= 0
+                verdict = Verdict.ROUNDING if near else Verdict.WRONG
+                found[index] = Finding(verdict, "pruning", Reason.UNDER_PRUNED, finding.given)
+        elif finding.reason is Reason.EARLY_LEAF:
+            found[index] = _cut_back(layout.place(index), rules, finding, decreases[index])
+    return found
+
+
+def _cut_back(place: Place, rules: Rules, finding: Finding, decrease: Exact) -> Finding:
+    """A leaf that could be split: would cost complexity have pruned all that grew below it?"""
+    rules = replace(rules, max_leaves=None)
+    if not regrown(place, rules).children:
+        return Finding(Verdict.BEST, "pruning", Reason.PRUNED)
+    finding = replace(finding, aspect="pruning", reason=Reason.OVER_PRUNED)
+    tight = nudged(rules, place.sample, 1)
+    kept = regrown(place, tight)
+    if not kept.children:
+        return replace(finding, verdict=Verdict.ROUNDING)
+    if decrease <= tight.ccp_alpha:
+        for position in kept.walk():
+            used = place.used | {test.column.name for test, _ in position.steps()}
+            here = Place(position.sample, place.depth + position.depth, used)
+            if position.children and sum(len(c.splits) for c in decision_at(here, rules).tied) > 1:
+                return replace(finding, verdict=Verdict.UNDECIDABLE, excuse="ties")
+    return finding
+
+
+def _best_first(
+    layout: Layout, rules: Rules, growth: Growth, decreases: Mapping[int, Exact]
+) -> dict[int, Finding]:
+    """Of two nodes, best-first growth reaches first the one whose path from their last common
+    ancestor has the higher lowest decrease. No leaf may so precede a node that was split."""
+    order = layout.walk()
+    leaves = [index for index in order if not layout.children(index)]
+    assert rules.max_leaves
+    if len(leaves) > rules.max_leaves:
+        return {0: Finding(Verdict.WRONG, "pruning", Reason.TOO_MANY_LEAVES)}
+    early = (Reason.EARLY_LEAF, Reason.OVER_PRUNED)
+    waiting = [index for index in leaves if growth[index].reason in early]
+    if rules.ccp_alpha:  # pruning came later, so the leaves at the limit are not known
+        return {
+            i: replace(growth[i], verdict=Verdict.UNDECIDABLE, excuse="ccp_alpha") for i in waiting
+        }
+    found = {}
+    for index in waiting:
+        split = growth[index].better
+        if split and len(leaves) + len(split.sizes) - 1 > rules.max_leaves:
+            found[index] = Finding(Verdict.BEST, "pruning", Reason.PRUNED)
+    most_due: dict[int, tuple[Exact, int]] = {
+        i: (decreases[i], i) for i in found if growth[i].verdict is Verdict.WRONG
+    }
+    least_split: dict[int, Exact] = {}
+    margin: Fraction = allowance(layout.root)
+    for index in reversed(order):
+        children = layout.children(index)
+        if not children or index not in decreases:
+            continue
+        for child in (child for child in children if child in most_due):
+            due, leaf = most_due[child]
+            others = [least_split[c] for c in children if c != child and c in least_split]
+            if others and due > min(others) + margin and len(children) == 2:
+                found[leaf] = replace(growth[leaf], aspect="pruning", reason=Reason.OUT_OF_TURN)
+        if dues := [most_due[child] for child in children if child in most_due]:
+            due, leaf = max(dues)
+            most_due[index] = min(due, decreases[index]), leaf
+        least_split[index] = min(
+            [decreases[index], *(least_split.get(c, decreases[index]) for c in children)]
+        )
+    return found

@@ -1,0 +1,30 @@
+"""Which parts of a long document are about decision trees. The rest raises nothing."""
+
+import re
+from collections.abc import Sequence
+
+from verify.posts.formats.blocks import Block, Grid
+
+_TOPIC = re.compile(
+    r"(?i:entrop|gini|misclassif|gain\b|gain_?ratio|impurity|decision.tree|\bprun|\bID3|C4\.5"
+    r"|split.?info"
+    r"|info[(_])"
+    r"|\b(?:CART|IG|IV)\b|(?<![A-Za-z])(?:Ent|Err|[HIg]) ?[(_]|(?<!交叉)熵|基尼|增益|决策树|剪枝"
+    r"|划分"
+    r"|log_?\{?2"
+)
+_BLOCKS_AFTER, _BLOCKS_BEFORE = 14, 8
+
+
+def blocks_on_topic(blocks: Sequence[Block]) -> set[int]:
+    near: set[int] = set()
+    for index, block in enumerate(blocks):
+        if any(map(_TOPIC.search, texts_of(block))):
+            near.update(range(index - _BLOCKS_BEFORE, index + _BLOCKS_AFTER + 1))
+    return near
+
+
+def texts_of(block: Block) -> list[str]:
+    if isinstance(block, Grid):
+        return [" , ".join(row) for row in block.texts()]
+    return [block.text.text]

@@ -1,0 +1,103 @@
+"""Growing a tree, as in the books. The fast paths give the same tree."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import NamedTuple, TypeAlias
+
+from verify.errors import InputError
+from verify.trees.fast import small
+from verify.trees.fast.foresight import Foresight, ForkOf
+from verify.trees.fast.screening import Unfit, bulk_can, bulk_pays, decide_quickly
+from verify.trees.node_limit import check_size
+from verify.trees.nodes import Node, build
+from verify.trees.progress import Progress
+from verify.trees.rules import Rules
+from verify.trees.sample import Sample
+from verify.trees.splits import Split, Test
+from verify.trees.splitter import Decision, decide, majority
+
+_Pick: TypeAlias = Callable[[Sample, Decision], Split | None]
+
+
+class _Bud(NamedTuple):
+    sample: Sample
+    parent_label: int
+    depth: int
+    used: frozenset[str]
+    part: float
+    """Of the work."""
+
+
+def grow_nodes(
+    sample: Sample,
+    rules: Rules,
+    pick: _Pick | None = None,
+    depth: int = 0,
+    used: frozenset[str] = frozenset(),
+) -> Node:
+    """Grow from `sample`, which stands at `depth` below the attributes `used`.
+
+    Where `pick` names a split, it is taken instead of the winner's.
+    """
+    table = sample.table
+    if not sample.rows:
+        raise InputError("there are no training rows to grow a tree from")
+    for name in rules.prefer:
+        table.position(name)
+    if rules.prefer_label is not None:
+        table.target.code(rules.prefer_label)
+    if pick:
+        return grow_plainly(sample, rules, pick, depth, used, decide_quickly)
+    if small.can_grow(sample, rules):
+        return small.grow(sample, rules, depth)
+    if bulk_pays(sample) and bulk_can(sample, rules):
+        from verify.trees.fast.growing import grow
+
+        with suppress(Unfit):
+            return grow(sample, rules, depth, used)
+    return grow_plainly(sample, rules, None, depth, used)
+
+
+def foresee(
+    root: Sample, rules: Rules, fork_of: ForkOf, sample_of: Callable[[int], Sample]
+) -> dict[int, Foresight]:
+    """What growth decides at those nodes of a given tree where a fast path can prove it."""
+    if small.can_grow(root, rules):
+        return small.foresee(root, rules, fork_of)
+    if bulk_pays(root) and bulk_can(root, rules):
+        from verify.trees.fast import foreseeing
+
+        with suppress(Unfit):
+            return foreseeing.foresee(root, rules, fork_of, sample_of)
+    return {}
+
+
+def grow_plainly(
+    sample: Sample,
+    rules: Rules,
+    pick: _Pick | None = None,
+    depth: int = 0,
+    used: frozenset[str] = frozenset(),
+    decider: Callable[[Sample, Rules, int, Collection[str]], Decision] = decide,
+) -> Node:
+    progress, splits = Progress(), 0
+
+    def expand(bud: _Bud) -> tuple[int, Test | None, list[_Bud]]:
+        nonlocal splits
+        here = bud.sample
+        label = majority(here.counts, here.table, rules) if here.rows else bud.parent_label
+        decision = decider(here, rules, bud.depth, bud.used)
+        if decision.winner is None:
+            progress.advance(bud.part)
+            return label, None, []
+        check_size(splits := splits + 1, sample)
+        test = ((pick and pick(here, decision)) or decision.winner.split).test
+        above, parts = bud.used | {test.column.name}, here.divide(test)
+        each = bud.part / sum(len(part.rows) for part in parts)
+        return (
+            label,
+            test,
+            [_Bud(p, label, bud.depth + 1, above, each * len(p.rows)) for p in parts],
+        )
+
+    return build(_Bud(sample, 0, depth, used, 1), expand)

@@ -1,0 +1,238 @@
+"""One row's way down a tree, and how a tree does on many."""
+
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from math import isnan, nan
+
+from verify.data.table import Case, Table
+from verify.errors import InputError
+from verify.exact import Rational, decimal_text, rational
+from verify.trees import weight_bounds
+from verify.trees.measures import Counts, class_totals
+from verify.trees.nodes import Position
+from verify.trees.sample import Sample, check_digits
+from verify.trees.splits import Cut
+from verify.trees.splitter import majorities, majority
+from verify.trees.weight_bounds import Rough
+
+_SHARED, _UNSEEN = -1, -2
+"""In place of a branch: the row goes down them all, or the node has none for its value."""
+_ERROR_PER_NODE = 2.0**-50
+"""What each node that a row reaches adds to the error of a vote in floats.
+
+Proof. A vote is at most 1. A node brings in one share of a branch and at most one of a class, each
+off by u = 2**-53 and multiplied by numbers whose total is at most 1, then two products and a sum,
+each rounded by u: 5u in all. The other 3u pay for the errors of errors, and for underflow.
+"""
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Where a row, or a share of it, ends."""
+
+    position: Position
+    share: Rational
+    unseen: bool = False
+    """It stopped at an inner node, which has no branch for its value."""
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """All but the label is worked out on demand, as exact shares can be very long."""
+
+    label: str
+    _start: Position = field(repr=False)
+    _case: Case = field(repr=False)
+    _collapsed: Container[Position] = field(repr=False)
+
+    @cached_property
+    def arrivals(self) -> tuple[Arrival, ...]:
+        """Several where a missing value sent the row down several branches."""
+        return tuple(_arrivals(self._start, self._case, self._collapsed))
+
+    @cached_property
+    def votes(self) -> Counts:
+        """With several arrivals, each class's share: Σ share × the class's part of that leaf."""
+        return _votes(self.arrivals) if len(self.arrivals) > 1 else ()
+
+    @property
+    def tied(self) -> tuple[str, ...]:
+        """With several arrivals, all classes that have the highest vote."""
+        target = self._start.sample.table.target
+        return tuple(map(target.text, majorities(self.votes))) if self.votes else ()
+
+    @property
+    def paths(self) -> tuple[tuple[str, ...], ...]:
+        reached = Labeller(self._start, self._collapsed).walk(self._case, self._start)
+        return tuple(position.path() for position, _, is_end in reached if is_end)
+
+
+def classify(root: Position, case: Case, collapsed: Container[Position] = ()) -> Prediction:
+    """Classify a row, treating the `collapsed` nodes as leaves."""
+    return Prediction(Labeller(root, collapsed).label(case, root), root, case, collapsed)
+
+
+def _arrivals(start: Position, case: Case, collapsed: Container[Position]) -> Iterator[Arrival]:
+    shares: dict[Position, Rational] = {start: 1}
+    for position, _, is_end in Labeller(start, collapsed).walk(case, start):
+        if position is not start and (parent := position.parent):
+            is_shared = _branch(parent, case) == _SHARED
+            part = parent.split.shares[position.branch] if is_shared else 1
+            shares[position] = shares[parent] * part
+        if is_end:
+            unseen = bool(position.children) and position not in collapsed
+            yield Arrival(position, shares[position], unseen)
+
+
+def _branch(position: Position, case: Case) -> int:
+    test = position.test
+    cell = case.cells.get(test.column.name)
+    if cell is None:
+        return _SHARED if test.gap_branch is None else test.gap_branch
+    if isinstance(test, Cut):
+        return test.side(rational(cell) if isinstance(cell, str) else cell)
+    code = test.column.index.get(cell if isinstance(cell, str) else decimal_text(cell))
+    branch = None if code is None else test.branch_of(code)
+    return _UNSEEN if branch is None else branch
+
+
+def _voters(position: Position) -> Sample:
+    """An empty leaf votes as its parent."""
+    while not position.sample.rows and position.parent:
+        position = position.parent
+    return position.sample
+
+
+def _votes(arrivals: Iterable[Arrival]) -> Counts:
+    votes: Counts = ()
+    for arrival in arrivals:
+        sample = _voters(arrival.position)
+        own = tuple(arrival.share * Fraction(count, sample.weight) for count in sample.counts)
+        votes = class_totals([votes, own]) if votes else own
+        check_digits(max(vote.denominator for vote in votes), sample)
+    return votes
+
+
+class Labeller:
+    """Labels rows, with exact shares only where a vote is close. `collapsed` may change between
+    calls."""
+
+    def __init__(self, root: Position, collapsed: Container[Position] = ()) -> None:
+        self._collapsed, self._table = collapsed, root.sample.table
+        self._labels = self._table.target.values
+        self._branch_shares: dict[Position, list[tuple[Position, float]]] = {}
+        self._class_shares: dict[Position, list[float]] = {}
+
+    def label(self, case: Case, start: Position) -> str:
+        """`start` is any node that the row reaches whole."""
+        ends, error = [], 0.0
+        for position, share, is_end in self.walk(case, start):
+            error += _ERROR_PER_NODE
+            if is_end:
+                ends.append((position, share))
+        if len(ends) == 1:
+            return self._labels[ends[0][0].node.label]
+        votes = [0.0] * len(self._labels)
+        for position, share in ends:
+            if position not in self._class_shares:
+                self._class_shares[position] = _floats(
+                    weight_bounds.shares(_voters(position).rough_counts)
+                )
+            for code, part in enumerate(self._class_shares[position]):
+                votes[code] += share * part
+        bar = max(votes) - 2 * error
+        leaders = [code for code, vote in enumerate(votes) if vote >= bar]
+        if len(leaders) == 1 and not isnan(sum(votes)):
+            return self._labels[leaders[0]]
+        exactly = _votes(_arrivals(start, case, self._collapsed))
+        return self._labels[majority(exactly, self._table, start.rules)]
+
+    def walk(self, case: Case, start: Position) -> Iterator[tuple[Position, float, bool]]:
+        """Each node that the row reaches, depth first, with its share and whether it ends."""
+        pending = [(start, 1.0)]
+        while pending:
+            position, share = pending.pop()
+            is_leaf = not position.children or position in self._collapsed
+            branch = _UNSEEN if is_leaf else _branch(position, case)
+            yield position, share, branch == _UNSEEN
+            if branch == _SHARED:
+                pending += [(c, share * part) for c, part in reversed(self._shares_below(position))]
+            elif branch != _UNSEEN:
+                pending.append((position.children[branch], share))
+
+    def _shares_below(self, position: Position) -> list[tuple[Position, float]]:
+        if position not in self._branch_shares:
+            bounds = position.sample.rough_shares(position.test)
+            parts = zip(position.children, _floats(bounds), bounds, strict=True)
+            self._branch_shares[position] = [(c, part) for c, part, (_, high) in parts if high]
+        return self._branch_shares[position]
+
+
+def _floats(shares: list[Rough]) -> list[float]:
+    """Each within 2**-53 of the truth, or NaN."""
+    return [
+        low / 2**weight_bounds.BITS if high - low < 2**weight_bounds.BITS >> 54 else nan
+        for low, high in shares
+    ]
+
+
+def whole_way(case: Case, root: Position) -> Position:
+    """The last node that the row reaches whole."""
+    while root.children and (branch := _branch(root, case)) >= 0:
+        root = root.children[branch]
+    return root
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Rows with a known class, and the class that a tree gave each."""
+
+    table: Table
+    cases: tuple[Case, ...]
+    predicted: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if not self.total_weight:
+            raise InputError("there are no rows to measure the accuracy on")
+        for case in self.cases:
+            if case.label is None:
+                raise InputError(f"row {case.id} has no class, so it cannot count as right or not")
+
+    def _right(self) -> Iterable[Case]:
+        return (c for c, label in zip(self.cases, self.predicted, strict=True) if c.label == label)
+
+    @property
+    def right(self) -> tuple[str, ...]:
+        """The ids of the rows classified rightly."""
+        return tuple(case.id for case in self._right())
+
+    @cached_property
+    def right_weight(self) -> Rational:
+        return sum(case.weight for case in self._right())
+
+    @property
+    def total_weight(self) -> Rational:
+        return sum(case.weight for case in self.cases)
+
+    @property
+    def accuracy(self) -> Fraction:
+        return Fraction(self.right_weight, self.total_weight)
+
+    @property
+    def confusion(self) -> dict[str, dict[str, Rational]]:
+        """`confusion[true][predicted]`, classes in the table's order."""
+        labels = dict.fromkeys([*self.table.target.values, *(str(c.label) for c in self.cases)])
+        matrix: dict[str, dict[str, Rational]] = {true: dict.fromkeys(labels, 0) for true in labels}
+        for case, label in zip(self.cases, self.predicted, strict=True):
+            matrix[str(case.label)][label] += case.weight
+        return matrix
+
+
+def evaluate(
+    root: Position, cases: Iterable[Case], collapsed: Container[Position] = ()
+) -> Evaluation:
+    cases, labeller = tuple(cases), Labeller(root, collapsed)
+    predicted = tuple(labeller.label(case, root) for case in cases)
+    return Evaluation(root.sample.table, cases, predicted)

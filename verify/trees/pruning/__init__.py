@@ -1,0 +1,1 @@
+"""Pruning: passes over a grown tree."""

@@ -1,0 +1,139 @@
+"""Pruning against held-out rows, before or after a split is made."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from verify.data.table import Case
+from verify.errors import unknown_name
+from verify.exact import Rational
+from verify.trees.nodes import Node, Position, build
+from verify.trees.prediction import Evaluation, Labeller, evaluate, whole_way
+from verify.trees.progress import Progress
+from verify.trees.splits import Test
+
+Method = Literal["pre", "post"]
+
+
+@dataclass(frozen=True)
+class _History:
+    """A large tree has too many steps to keep every row's class at each, so changes are kept."""
+
+    first: Evaluation
+    changes: list[dict[int, str]]
+
+    def after(self, steps: int, more: dict[int, str]) -> Evaluation:
+        predicted = list(self.first.predicted)
+        for change in (*self.changes[:steps], more):
+            for index, label in change.items():
+                predicted[index] = label
+        return replace(self.first, predicted=tuple(predicted))
+
+
+@dataclass(frozen=True, eq=False)
+class PruningStep:
+    """The whole tree's results with one node as a leaf and with it split."""
+
+    position: Position
+    split: bool
+    """Whether the split stays."""
+    _history: _History = field(repr=False)
+    _earlier: int = field(repr=False)
+    _if_leaf: dict[int, str] = field(repr=False)
+    _if_split: dict[int, str] = field(repr=False)
+
+    @cached_property
+    def as_leaf(self) -> Evaluation:
+        return self._history.after(self._earlier, self._if_leaf)
+
+    @cached_property
+    def as_split(self) -> Evaluation:
+        return self._history.after(self._earlier, self._if_split)
+
+
+@dataclass(frozen=True)
+class Pruned:
+    """Positions are those of the unpruned tree, so the lost branches can still be shown."""
+
+    method: Method
+    unpruned: Position
+    steps: tuple[PruningStep, ...]
+    collapsed: frozenset[Position]
+    before: Evaluation
+    after: Evaluation
+
+
+def keeps_split(as_leaf: Evaluation, as_split: Evaluation, method: Method, on_equal: bool) -> bool:
+    """Zhou's rule: the tree changes only for a strict rise in accuracy.
+
+    So at equal accuracy pre-pruning does not split and post-pruning does not prune. With
+    `on_equal` the change is made there too.
+    """
+    return _keeps(as_split.right_weight - as_leaf.right_weight, method, on_equal)
+
+
+def _keeps(rise: Rational, method: Method, on_equal: bool) -> bool:
+    return rise > 0 if rise else on_equal == (method == "pre")
+
+
+def prune(root: Position, cases: Iterable[Case], method: Method, on_equal: bool = False) -> Pruned:
+    """Pre-pruning visits nodes depth first; post-pruning visits the deepest first."""
+    if method not in ("pre", "post"):
+        raise unknown_name("pruning", method, ["pre", "post"])
+    before = evaluate(root, cases)
+    cases, pre = before.cases, method == "pre"
+    inner = [position for position in root.walk() if position.children]
+    collapsed = set(inner if pre else ())
+    history = _History(evaluate(root, cases, collapsed) if pre else before, [])
+    predicted, labeller = list(history.first.predicted), Labeller(root, collapsed)
+    visitors, forks = _visitors(root, cases), [whole_way(case, root) for case in cases]
+    opened: set[Position | None] = {None}
+    steps, progress = [], Progress()
+    for position in inner if pre else sorted(inner, key=lambda p: -p.depth):
+        progress.advance(1 / len(inner))
+        if pre and position.parent not in opened:
+            continue
+        collapsed ^= {position}
+        change: dict[int, str] = {}
+        gained: Rational = 0
+        for index in visitors[position]:
+            case, fork = cases[index], forks[index]
+            label = labeller.label(case, fork if fork.depth < position.depth else position)
+            if label != predicted[index]:
+                change[index] = label
+                gained += case.weight * ((label == case.label) - (predicted[index] == case.label))
+        split = _keeps(gained if pre else -gained, method, on_equal)
+        either = ({}, change) if pre else (change, {})
+        steps.append(PruningStep(position, split, history, len(history.changes), *either))
+        if split == pre:
+            history.changes.append(change)
+            for index, label in change.items():
+                predicted[index] = label
+        else:
+            collapsed ^= {position}
+        if split:
+            opened.add(position)
+    after = replace(before, predicted=tuple(predicted))
+    return Pruned(method, root, tuple(steps), frozenset(collapsed), before, after)
+
+
+def _visitors(root: Position, cases: Iterable[Case]) -> dict[Position, list[int]]:
+    """For each node, the rows that pass it: only their class can change when it does."""
+    visitors, labeller = defaultdict(list), Labeller(root)
+    for index, case in enumerate(cases):
+        for position, _, _ in labeller.walk(case, root):
+            visitors[position].append(index)
+    return visitors
+
+
+def collapse(root: Position, collapsed: Container[Position]) -> Node:
+    """The tree with these nodes made leaves."""
+
+    def expand(position: Position) -> tuple[int, Test | None, list[Position]]:
+        if position in collapsed:
+            return position.node.label, None, []
+        return position.node.label, position.node.test, list(position.children)
+
+    return build(root, expand)
