@@ -2,11 +2,18 @@
 
 from collections.abc import Iterable
 
+from verify.wording import Message
+
 _MOST_LISTED = 60
 
 
 class VerifyError(Exception):
     """The job could not be done. The message names the cause."""
+
+    def text(self, lang: str = "en") -> str:
+        """The message in English or Chinese."""
+        said = self.args[0] if self.args else None
+        return said.text(lang) if isinstance(said, Message) else str(self)
 
 
 class InputError(VerifyError, ValueError):
@@ -21,7 +28,7 @@ class UndecidedError(LimitError):
     """Two numbers agree to the highest precision tried, and no proof says that they are equal."""
 
 
-def unknown_name(kind: str, given: object, choices: Iterable[str]) -> InputError:
+def unknown_name(kind: Message | str, given: object, choices: Iterable[str]) -> InputError:
     """An error that says what came, what was probably meant and what is allowed."""
     from difflib import get_close_matches
 
@@ -33,7 +40,10 @@ def unknown_name(kind: str, given: object, choices: Iterable[str]) -> InputError
         or [word for word in folded.replace("_", " ").split() if word in by_folded]
         or get_close_matches(folded, by_folded, n=1, cutoff=0.5)
     )
-    hint = f" Did you mean {by_folded[near[0]]!r}?" if near else ""
-    more = len(names) - _MOST_LISTED
-    listed = ", ".join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
-    return InputError(f"unknown {kind} {given!r}.{hint} Choose from: {listed or '(none)'}")
+    hint = Message("common.did you mean", name=by_folded[near[0]]) if near else ""
+    listed: Message | str = ", ".join(names[:_MOST_LISTED]) or Message("common.none")
+    if len(names) > _MOST_LISTED:
+        listed = Message("common.and more", listed=listed, n=len(names) - _MOST_LISTED)
+    return InputError(
+        Message("common.unknown name", kind=kind, given=given, hint=hint, choices=listed)
+    )

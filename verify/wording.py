@@ -1,0 +1,95 @@
+"""The sentences that users read, from `locales/en.toml` and `locales/zh.toml`.
+
+A key is a table of those files and a name in it. In a sentence, `{name}` takes a value,
+`{name!r}` quotes it, and `{name:row|rows}` is the word that agrees with a number.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+LANGUAGES = ("en", "zh")
+
+
+@cache
+def sentences(lang: str) -> dict[str, str]:
+    import tomllib
+
+    found: dict[str, str] = {}
+    for path in sorted((Path(__file__).parent / "locales").glob(f"*{lang}.toml")):
+        found.update(_flattened(tomllib.loads(path.read_text(encoding="utf-8"))))
+    return found
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in table.items():
+        if isinstance(value, str):
+            yield prefix + name, value
+        else:
+            yield from _flattened(value, f"{prefix}{name}.")
+
+
+def pieces(lang: str, key: str, values: Mapping[str, object]) -> Iterator[object]:
+    """A sentence as its words and its values in turn, for writers that keep formulas apart."""
+    for literal, name, forms, conversion in Formatter().parse(sentences(lang)[key]):
+        yield literal
+        if name is None:
+            continue
+        value = values[name]
+        if isinstance(value, Message):
+            value = value.text(lang)
+        if forms:
+            yield forms.split("|")[value != 1]
+        else:
+            yield repr(value) if conversion else value
+
+
+class Message:
+    """A sentence with its values, put into a language only when it is shown.
+
+    >>> Message("common.and", rest="a", last=Message("common.none")).text("zh")
+    'a和（无）'
+    """
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key, self.values = key, values
+
+    def text(self, lang: str = "en") -> str:
+        return "".join(map(str, pieces(lang, self.key, self.values)))
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return repr(self.text())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and (self.key, self.values) == (other.key, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+class Wording:
+    """The sentences of one table, in one language.
+
+    >>> Wording("en", "common").listed(["a", "b", "c"])
+    'a, b and c'
+    """
+
+    def __init__(self, lang: str, table: str) -> None:
+        self.lang, self.table = lang, table
+
+    def __call__(self, name: str, /, **values: object) -> str:
+        return Message(f"{self.table}.{name}", **values).text(self.lang)
+
+    def listed(self, items: Iterable[str]) -> str:
+        *rest, last = items
+        comma = sentences(self.lang)["common.comma"]
+        return (
+            Message("common.and", rest=comma.join(rest), last=last).text(self.lang)
+            if rest
+            else last
+        )
