@@ -12,7 +12,7 @@ from verify.checking.checker import check_source
 from verify.checking.findings import Audit
 from verify.data.table import Table
 from verify.errors import unknown_name
-from verify.reports.checking.records import Finding, finding_records
+from verify.reports.checking.records import ReportedFinding, finding_records
 
 FORMATS = {
     "text": ("terminal", "terminal_report"),
@@ -31,7 +31,7 @@ class Report:
         self._audit = audit
 
     @cached_property
-    def findings(self) -> tuple[Finding, ...]:
+    def findings(self) -> tuple[ReportedFinding, ...]:
         """One for each figure or statement met, the unchecked ones too."""
         return finding_records([self._audit], "en")
 

@@ -17,8 +17,8 @@ from verify.data.table import Table
 from verify.data.text import read_text
 from verify.errors import InputError, VerifyError
 from verify.reports.checking.terminal import terminal_report
-from verify.reports.checking.words import Words
 from verify.reports.formulas import formula, plain
+from verify.wording import Wording
 
 _POSTS = (".md", ".markdown", ".mdx", ".rmd", ".qmd", ".txt", ".html", ".htm", ".tex", ".ipynb")
 
@@ -78,14 +78,14 @@ def command(
             raise InputError(f"{target} is being checked, so it will not be written over")
     table = None if data is None else load_table(data, table_options, lang)
 
-    audits = list(_audits(paths, table, encoding, Words(lang) if fix else None))
+    audits = list(_audits(paths, table, encoding, Wording(lang, "check") if fix else None))
     if save_claims and audits:
         from verify.checking.claims_file.writer import claims_text
 
         text = claims_text(audits[0], lambda expr: plain(formula(expr)))
         replace_file(save_claims, text.encode())
     if diff:
-        _write_diffs(audits, output, Words(lang))
+        _write_diffs(audits, output, Wording(lang, "check"))
     elif form == "text" and output is None and audits:
         emit(terminal_report(audits, lang, lambda text, colour: click.style(text, colour)), None)
     elif audits or form == "json":
@@ -117,7 +117,7 @@ def _files_in(given: Path) -> list[Path]:
 
 
 def _audits(
-    paths: Sequence[Path], table: Table | None, encoding: str | None, fixing: Words | None
+    paths: Sequence[Path], table: Table | None, encoding: str | None, fixing: Wording | None
 ) -> Iterator[Audit]:
     """A file that cannot be read is reported, and does not stop the others."""
     with progress("Checking") as advance:
@@ -132,7 +132,7 @@ def _audits(
                 click.echo(f"verify: {error}", err=True)
 
 
-def _fix(path: Path, audit: Audit, encoding: str | None, words: Words) -> bool:
+def _fix(path: Path, audit: Audit, encoding: str | None, words: Wording) -> bool:
     if audit.source.text is None or not audit.problems:
         return False
     fix, saved = fix_post(audit), read_text(path, encoding)
@@ -144,7 +144,7 @@ def _fix(path: Path, audit: Audit, encoding: str | None, words: Words) -> bool:
     return bool(fix.fixed)
 
 
-def _write_diffs(audits: Sequence[Audit], output: Path | None, words: Words) -> None:
+def _write_diffs(audits: Sequence[Audit], output: Path | None, words: Wording) -> None:
     lines: list[str] = []
     for audit in audits:
         if (text := audit.source.text) is not None and audit.problems:

@@ -9,7 +9,6 @@ from verify.checking.findings import Audit, Cause, Effect, Finding, Problem, Tal
 from verify.exact import Exact, fraction_text
 from verify.formulas.evaluation import value_of
 from verify.reports.checking.names import Naming, formula_text, split_name
-from verify.reports.checking.words import CAUSES, DOUBTS, ROUTES
 from verify.reports.formulas import Math, Names, boxes, by_value, chain, formula
 from verify.reports.formulas.chains import rounded
 from verify.trees.working import Working
@@ -52,7 +51,7 @@ class Explaining(Naming):
         if isinstance(finding.claim, said.Thresholds) and finding.expr is None:
             return self.words("lacks", **slots)
         if finding.route:
-            route = self.words(ROUTES[finding.route])
+            route = self.words(f"routes.{finding.route}")
             return self.words("rounds to", printed=self.printed(finding), route=route, **slots)
         return self.words("should be", printed=self.printed(finding), **slots)
 
@@ -69,7 +68,7 @@ class Explaining(Naming):
     def _cause(self, cause: Cause, finding: Finding) -> str:
         words = self.words
         return words(
-            CAUSES[cause.why],
+            f"causes.{cause.why}",
             tallies=words("clauses").join(self._tally(tally, finding) for tally in cause.tallies),
             places=self.places(finding.follows if cause.why is Why.REPEATS else finding.origins()),
             base=cause.base,
@@ -154,7 +153,7 @@ class Explaining(Naming):
         return self.words("title", name=name)
 
     def doubt(self, finding: Finding) -> str:
-        return self.words(DOUBTS[finding.doubt or Doubt.MEANING])
+        return self.words(f"doubts.{finding.doubt or Doubt.MEANING}")
 
     def tables(self, audit: Audit) -> Iterator[str]:
         yield from dict.fromkeys(line for use in audit.source.tables for line in self._table(use))

@@ -6,7 +6,6 @@ from verify.checking.disagreements import Disagreement, disagreements
 from verify.checking.findings import Audit, Verdict
 from verify.reports.checking.explanations import Explaining, decimal
 from verify.reports.checking.markdown import table
-from verify.reports.checking.words import VERDICTS
 from verify.reports.escaping import markdown
 
 
@@ -22,7 +21,7 @@ def index_report(audits: Mapping[str, Audit], others: Mapping[str, str], lang: s
         ]
         for name, audit in audits.items()
     )
-    header = [words("source"), words("mistakes"), *(words(VERDICTS[v]) for v in Verdict)]
+    header = [words("source"), words("mistakes"), *(words(f"verdicts.{v}") for v in Verdict)]
     columns = map(words, ["table", "what", "right", "printed"])
     blocks = [
         "# " + words("index title"),
@@ -44,7 +43,10 @@ def _row(found: Disagreement, say: Explaining) -> Sequence[str]:
         sources.setdefault((finding.printed, finding.verdict), []).append(name)
     figures = (
         words(
-            "figure by", printed=text, verdict=words(VERDICTS[verdict]), sources=say.listed(names)
+            "figure by",
+            printed=text,
+            verdict=words(f"verdicts.{verdict}"),
+            sources=say.listed(names),
         )
         for (text, verdict), names in sources.items()
     )

@@ -13,7 +13,6 @@ from verify.reports.checking.explanations import (
     decimal,
     listed_results,
 )
-from verify.reports.checking.words import ROUTES
 from verify.reports.escaping import markdown, markdown_code
 from verify.reports.formulas import latex
 
@@ -58,7 +57,7 @@ def _blocks(audit: Audit, say: Explaining) -> Iterator[str]:
             say,
             ["printed", "right", "decimal", "why"],
             rounding,
-            ([say.right(f), _decimal(f), words(ROUTES[f.route])] for f in rounding if f.route),
+            ([say.right(f), _decimal(f), words(f"routes.{f.route}")] for f in rounding if f.route),
         )
     if notes := list(say.notes(audit)):
         yield "## " + words("notes heading")

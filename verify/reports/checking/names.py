@@ -6,9 +6,9 @@ from verify.checking import claims as said
 from verify.checking.claims import Condition, Path, Stage, Subject
 from verify.checking.findings import Finding
 from verify.formulas.syntax import Expr
-from verify.reports.checking.words import QUANTITIES, Words
 from verify.reports.formulas import Names, formula, plain
 from verify.trees.quantities import Quantity
+from verify.wording import Wording
 
 _MAX_LISTED = 20
 _MAX_FORMULA = 160
@@ -49,7 +49,7 @@ def node_of(finding: Finding) -> Path | None:
 
 class Naming:
     def __init__(self, lang: str) -> None:
-        self.words = Words(lang)
+        self.words = Wording(lang, "check")
 
     def listed(self, items: Iterable[str]) -> str:
         names = list(items)
@@ -74,7 +74,7 @@ class Naming:
 
     def subject(self, about: Subject) -> str:
         words = self.words
-        quantity = words(QUANTITIES[about.quantity])
+        quantity = words(f"quantities.{about.quantity}")
         if about.quantity in (Quantity.ACCURACY, Quantity.MISCLASSIFIED):
             return self._staged(quantity, about.stage)
         name = split_name(about) or about.label or (about.row and words("row", row=about.row))

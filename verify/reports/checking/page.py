@@ -9,7 +9,6 @@ from verify.reports.checking.excerpts import extent
 from verify.reports.checking.explanations import Explaining, corrected_working, decimal
 from verify.reports.checking.markdown import sentence
 from verify.reports.checking.terminal import shown_consequences
-from verify.reports.checking.words import VERDICTS
 from verify.reports.escaping import html
 from verify.reports.formulas import mathml
 
@@ -76,7 +75,7 @@ class _Article:
             yield f"<section>{''.join(self._problem(problem))}</section>"
         yield from (f"<p>{self._at(finding, note)}</p>" for finding, note in say.notes(audit))
         yield f"<h2>{words('text heading')}</h2>"
-        legend = (f'<mark class="{v}">{words(VERDICTS[v])}</mark>' for v in Verdict)
+        legend = (f'<mark class="{v}">{words(f"verdicts.{v}")}</mark>' for v in Verdict)
         yield f"<p>{' '.join(legend)}</p>\n<table>"
         yield from self._claims() if source.text is None else self._text(source.text)
         yield "</table>"

@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 
-from verify.checking import findings as found
-from verify.checking.findings import Audit, Verdict
+from verify.checking.findings import Audit, Finding, Verdict
 from verify.exact import digits_text, sympy_text
 from verify.reports.checking.explanations import Explaining
 from verify.reports.checking.names import node_of, symbol
@@ -15,7 +14,7 @@ JSON_VERSION = 1
 
 
 @dataclass(frozen=True)
-class Finding:
+class ReportedFinding:
     """One figure or statement. The fields are those of the JSON report; figures are text."""
 
     file: str
@@ -37,7 +36,7 @@ class Finding:
     message: str
 
 
-def finding_records(audits: Sequence[Audit], lang: str) -> tuple[Finding, ...]:
+def finding_records(audits: Sequence[Audit], lang: str) -> tuple[ReportedFinding, ...]:
     say = Explaining(lang)
     findings = [(audit, finding) for audit in audits for finding in audit.findings]
     index = {finding: position for position, (_, finding) in enumerate(findings)}
@@ -48,7 +47,7 @@ def finding_records(audits: Sequence[Audit], lang: str) -> tuple[Finding, ...]:
         for finding in (*problem.roots, *problem.consequences)
     }
     return tuple(
-        Finding(
+        ReportedFinding(
             file=audit.source.file,
             line=finding.place.line or None,
             column=finding.place.column if finding.place.line else None,
@@ -71,12 +70,12 @@ def finding_records(audits: Sequence[Audit], lang: str) -> tuple[Finding, ...]:
     )
 
 
-def _codes(finding: found.Finding) -> tuple[str, ...]:
+def _codes(finding: Finding) -> tuple[str, ...]:
     codes = (*(cause.why for cause in finding.causes), finding.route, finding.doubt)
     return tuple(code.value for code in codes if code)
 
 
-def _message(finding: found.Finding, say: Explaining) -> str:
+def _message(finding: Finding, say: Explaining) -> str:
     if finding.verdict is Verdict.CORRECT:
         return say.topic(finding)
     if finding.suspicion:
