@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 
 import verify
 from tests.derivation.tables import AWKWARD, HELD_OUT, awkward_table, staircase
-from verify.reports.derivation.wording import sentences
+from verify.wording import sentences
 
 SVG = "{http://www.w3.org/2000/svg}"
 

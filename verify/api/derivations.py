@@ -13,8 +13,8 @@ from verify.data.loader import load_cases, make_case
 from verify.data.table import Case, Table
 from verify.derivation.builder import derive_steps
 from verify.derivation.holdout import held_out
-from verify.derivation.numbering import Stages
-from verify.derivation.options import Options
+from verify.derivation.numbering import Numbering
+from verify.derivation.presentation import Presentation
 from verify.derivation.steps import Steps
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
@@ -23,12 +23,13 @@ from verify.reports.derivation import html
 from verify.reports.derivation.chapter import chapter
 from verify.reports.derivation.drawing import DRAWINGS, drawing
 from verify.reports.derivation.markdown import markdown
+from verify.reports.derivation.prose import Prose
 from verify.reports.derivation.record import derivation_json
 from verify.reports.derivation.tex import tex
-from verify.reports.derivation.wording import Words
 from verify.trees.pruning.reduced_error import Method
 from verify.trees.rules import Rules
 from verify.trees.tree import Tree
+from verify.wording import Message
 
 _DOCUMENTS = {"md": markdown, "html": html.page, "tex": tex}
 FORMATS = (*_DOCUMENTS, "json", *DRAWINGS)
@@ -40,7 +41,7 @@ class Derivation:
 
     tree: Tree
     _lang: str
-    _options: Options
+    _options: Presentation
     _held_out: tuple[int, ...]
     _validation: tuple[Case, ...]
     _case: Case | None
@@ -56,7 +57,7 @@ class Derivation:
         if format == "json":
             return derivation_json(self._steps, self._lang) + "\n"
         if format not in _DOCUMENTS:
-            raise unknown_name("format", format, FORMATS)
+            raise unknown_name(Message("derive.format"), format, FORMATS)
         return _DOCUMENTS[format](chapter(self._steps, self._lang))
 
     def __str__(self) -> str:
@@ -107,14 +108,16 @@ def derive(
     ├─ outlook = overcast → yes  (yes: 4)
     └─ outlook = rain → yes  (no: 2, yes: 3)
     """
-    Words(lang)  # refuses an unknown language before any work is done
+    Prose(lang)  # refuses an unknown language before any work is done
     table = data.table if isinstance(data, Tree) else load(data)
-    options = Options(places, notation, base, carry, tables_only, node, depth, full, len(table))
+    options = Presentation(
+        places, notation, base, carry, tables_only, node, depth, full, len(table)
+    )
     rows, cases = _validation(table, validation, seed)
     case = None if classify is None else make_case(classify, table)
     if isinstance(data, Tree):
         if rules is not None or overrides:
-            raise InputError("a grown tree keeps its rules; pass its table to grow another")
+            raise InputError(Message("derive.keeps its rules"))
         tree, (rows, cases) = data, _held_out_of(data, rows, cases)
     else:
         apart = set(rows)
@@ -124,17 +127,14 @@ def derive(
         )
     if prune is not None:
         if tree.pruning:
-            raise InputError("this tree is pruned already")
+            raise InputError(Message("derive.pruned already"))
         if not cases:
-            raise InputError(
-                "pruning needs validation rows: give --validation, --validation-file or "
-                "--validation-share (in Python, validation=)"
-            )
+            raise InputError(Message("derive.needs validation"))
         tree = tree.prune(prune, cases, on_equal=prune_on_equal)
     elif prune_on_equal:
-        raise InputError("--prune-on-equal goes with --prune (in Python, prune=)")
+        raise InputError(Message("derive.on equal alone"))
     if node is not None:
-        Stages.of(tree).find(node)  # refuses a wrong name now, and not when it is first shown
+        Numbering.of(tree).find(node)  # refuses a wrong name now, and not when it is first shown
     return Derivation(tree, lang, options, rows, cases, case)
 
 
@@ -145,14 +145,14 @@ def _validation(
     if isinstance(given, float | Fraction | Decimal | int):
         share = rational(str(given))
         if not 0 < share < 1:
-            raise InputError(f"a validation share lies between 0 and 1, as 0.3 does; not {given}")
+            raise InputError(Message("derive.share range", given=given))
         rows = held_out(table, share, seed or 0)
     elif seed is not None:
-        raise InputError("a seed goes with a validation share, such as 0.3")
+        raise InputError(Message("derive.seed alone"))
     elif given is None:
         return (), ()
     elif _all_are(given):
-        raise InputError("no validation rows are named")
+        raise InputError(Message("derive.no rows named"))
     elif _all_are(given, Case):
         return (), tuple(given)
     elif _all_are(given, str, int):
@@ -175,7 +175,7 @@ def _held_out_of(
     """A grown tree is tested on the rows that it was pruned on, or else did not see."""
     table, training = tree.table, set(tree.sample.rows)
     if seen := [table.row_id(row) for row in rows if row in training]:
-        raise InputError(f"row {seen[0]} was used to grow this tree, so it cannot validate it")
+        raise InputError(Message("derive.trained on", row=seen[0]))
     if cases:
         return rows, cases
     unseen = [row for row in range(len(table)) if row not in training and table.case(row).weight]

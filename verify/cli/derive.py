@@ -13,10 +13,11 @@ from verify.cli.rule_options import rule_options
 from verify.cli.table_options import load_table, table_options
 from verify.data.loader import load_cases, make_case
 from verify.data.table import Nominal, Table
-from verify.derivation.options import MAX_PLACES, NOTATIONS
+from verify.derivation.presentation import MAX_PLACES, NOTATIONS
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
 from verify.trees.progress import reporting
+from verify.wording import Message
 
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".htm": "html", ".txt": "text", ".gv": "dot"}
 _FILE_OPTIONS = (
@@ -87,11 +88,11 @@ def command(
 ) -> None:
     """Grow a tree on DATA, a file or a bundled table, and show the working."""
     if sum(given is not None for given in (validation, validation_file, validation_share)) > 1:
-        raise InputError("give one of --validation, --validation-file and --validation-share")
+        raise InputError(Message("derive.one validation"))
     form = form or _format_of(output)
     for source in filter(None, (data, validation_file)):
         if output and output.exists() and Path(source).exists() and output.samefile(source):
-            raise InputError(f"-o would overwrite the table {source}")
+            raise InputError(Message("derive.would overwrite", source=source))
     table = load_table(data, table_options, lang)
     held_out: object = None
     if validation is not None:
@@ -103,11 +104,11 @@ def command(
         held_out = rational(validation_share.rstrip("%")) / (100 if "%" in validation_share else 1)
     settings["base"] = int(base) if re.fullmatch("[0-9]{1,9}", base) else base
     settings["classify"] = _cells(classify, table) if classify else None
-    with progress("Growing") as report, reporting(report):
+    with progress(Message("derive.growing").text(lang)) as report, reporting(report):
         derivation = derive(table, lang=lang, validation=held_out, **settings, **overrides)
     if classify:
-        _warn_of_new_values(settings["classify"], table)
-    with progress("Deriving") as report, reporting(report):
+        _warn_of_new_values(settings["classify"], table, lang)
+    with progress(Message("derive.deriving").text(lang)) as report, reporting(report):
         text = derivation.render(form)
     emit(text, output)
 
@@ -115,18 +116,20 @@ def command(
 def _format_of(output: Path | None) -> str:
     suffix = output.suffix.lower() if output else ""
     if suffix in (".pdf", ".png", ".jpg", ".docx"):
-        raise InputError(f"cannot write {suffix}: write .tex, .html or .svg, and convert that")
+        raise InputError(Message("derive.cannot write", suffix=suffix))
     return _SUFFIXES.get(suffix, "md")
 
 
-def _warn_of_new_values(cells: dict[str, str], table: Table) -> None:
+def _warn_of_new_values(cells: dict[str, str], table: Table, lang: str) -> None:
     """A new row may hold a new value, but more often it is misspelt."""
     case = make_case(cells, table)
     for column in table.attributes:
         value = case.cells.get(column.name)
         if isinstance(column, Nominal) and value is not None and value not in column.values:
-            warning = unknown_name(f"value of {column.name}", value, column.values)
-            click.echo(f"verify: {warning}", err=True)
+            warning = unknown_name(
+                Message("derive.value of", name=column.name), value, column.values
+            )
+            click.echo(f"verify: {warning.text(lang)}", err=True)
 
 
 def _rows(given: str, table: Table) -> list[str]:
@@ -135,9 +138,7 @@ def _rows(given: str, table: Table) -> list[str]:
     if given not in ids and (
         re.fullmatch(r"0?\.\d+|\d+%", given) or Path(given).suffix[1:].isalpha()
     ):
-        raise InputError(
-            "--validation takes row numbers; see --validation-share and --validation-file"
-        )
+        raise InputError(Message("derive.takes row numbers"))
     rows: list[str] = []
     for item in filter(None, map(str.strip, re.split("[,，、]", given.strip("{} ")))):
         ends = re.fullmatch("([0-9]{1,9})-([0-9]{1,9})", item)
@@ -146,7 +147,7 @@ def _rows(given: str, table: Table) -> list[str]:
         else:
             rows += [item] if item in ids else item.split()
     if not rows:
-        raise InputError("--validation names no rows; give their numbers, such as 4,5,8,11-13")
+        raise InputError(Message("derive.names no rows"))
     return rows
 
 
@@ -159,12 +160,14 @@ def _cells(given: Sequence[str], table: Table) -> dict[str, str]:
         stray, *pieces = start.split(text)
         if stray or not pieces:
             if "=" in stray:
-                raise unknown_name("attribute", stray.partition("=")[0].strip(), names)
-            raise InputError(f"--classify takes NAME=VALUE pairs, not {text!r}")
+                raise unknown_name(
+                    Message("derive.attribute"), stray.partition("=")[0].strip(), names
+                )
+            raise InputError(Message("derive.takes pairs", given=text))
         for name, value in zip(pieces[::2], map(str.strip, pieces[1::2]), strict=True):
             misspelt = re.search("[,，]([^,，=]+)=", value)
             if misspelt and value not in table.column(name).values:
-                raise unknown_name("attribute", misspelt[1].strip(), names)
+                raise unknown_name(Message("derive.attribute"), misspelt[1].strip(), names)
             if cells.setdefault(name, value) != value:
-                raise InputError(f"--classify gives {name} two values")
+                raise InputError(Message("derive.two values", name=name))
     return cells

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from verify.data.table import GAP, Continuous
-from verify.derivation.options import Options
+from verify.derivation.presentation import Presentation
 from verify.derivation.steps import Alternative, AttributeStep, Group, Some, SplitWorking
 from verify.exact import Exact, in_base
 from verify.trees.candidates import candidate_splits, side_weight
@@ -41,12 +41,12 @@ def impurity_of(rules: Rules) -> Quantity:
     return FAMILIES[rules.criterion][0]
 
 
-def impurity_step(counts: Counts, rules: Rules, options: Options) -> Working:
+def impurity_step(counts: Counts, rules: Rules, options: Presentation) -> Working:
     shown = counts if len(counts) <= MAX_CLASSES_IN_FULL else tuple(filter(None, counts))
     return impurity_working(impurity_of(rules), shown, options.base)
 
 
-def group_of(sample: Sample, options: Options) -> Group:
+def group_of(sample: Sample, options: Presentation) -> Group:
     rows = ((sample.table.row_id(row), weight) for row, weight in sample.items())
     return Group(Some.first(rows, options.limits.row_ids, len(sample.rows)), sample.counts)
 
@@ -62,22 +62,22 @@ class Scoring:
 
     sample: Sample
     rules: Rules
-    options: Options
-    gaps: bool
+    options: Presentation
+    missing: bool
     """Whether some candidate has rows that no branch takes whole."""
 
     @property
     def ranked_by(self) -> Quantity:
-        """Without gaps the largest fall in Gini is the lowest index, which is what books show."""
+        """With no value missing, the largest fall in Gini is the lowest index, as books show."""
         impurity, index, _ = FAMILIES[self.rules.criterion]
-        by_index = impurity is not Quantity.ENTROPY and not self.gaps
+        by_index = impurity is not Quantity.ENTROPY and not self.missing
         return index if by_index else score_quantity(self.rules)
 
     def _columns(self) -> list[Quantity]:
         _, index, decrease = FAMILIES[self.rules.criterion]
         if self.rules.criterion == "gain-ratio":
-            return [Quantity.RHO] * self.gaps + [decrease, Quantity.SPLIT_INFO, self.ranked_by]
-        return [Quantity.RHO, self.ranked_by] if self.gaps else [index, decrease]
+            return [Quantity.RHO] * self.missing + [decrease, Quantity.SPLIT_INFO, self.ranked_by]
+        return [Quantity.RHO, self.ranked_by] if self.missing else [index, decrease]
 
     def _working(self, quantity: Quantity, split: Split) -> Working:
         return split_working(quantity, split, self.rules, self.options.base)
@@ -106,15 +106,15 @@ class Scoring:
         candidate = step.candidate
         split = candidate.split
         if step.is_binary:
-            routes_gaps = split.test.gap_branch is not None and any(
+            routes_missing = split.test.gap_branch is not None and any(
                 split.column.codes[row] == GAP for row in self.sample.rows
             )
             splits = list(candidate_splits(self.sample, split.column, self.rules))
             step = replace(
                 step,
                 alternatives=self._alternatives(splits, candidate),
-                curve=self._curve(splits, split, routes_gaps),
-                routes_gaps=routes_gaps,
+                curve=self._curve(splits, split, routes_missing),
+                routes_missing=routes_missing,
                 values=self._values(split) if worked else (),
                 side_weight=side_weight(self.sample, split.column, self.rules),
             )
@@ -155,7 +155,7 @@ class Scoring:
     ) -> tuple[tuple[Fraction, Exact], ...]:
         if not isinstance(best.test, Cut) or best.test.unbounded:
             return ()
-        # Where rows with a gap go to one side, each threshold comes twice: follow the best's side.
+        # If missing values go to one side, each threshold comes twice: follow the best's side.
         cuts = {
             split.test.threshold: split
             for split in splits
@@ -170,26 +170,26 @@ class Scoring:
         split, options = candidate.split, self.options
         impurity, index, decrease = FAMILIES[self.rules.criterion]
         first = decrease if impurity is Quantity.ENTROPY else self.ranked_by
-        gaps = any(split.unknown)
-        routed = self.sample.known(split.column) if gaps else self.sample
+        missing = any(split.unknown)
+        routed = self.sample.known(split.column) if missing else self.sample
         complete = replace(split, unknown=(0,) * len(split.unknown))
         on_known = [
             replace(impurity_step(counts, self.rules, options), branch=branch)
             for branch, counts in enumerate(split.counts)
             if any(counts)
         ]
-        if gaps and first is decrease:
+        if missing and first is decrease:
             on_known.insert(0, impurity_step(split.known, self.rules, options))
         if options.notation == "lihang" and impurity is Quantity.ENTROPY:
             on_known.append(self._working(index, complete))
-        if gaps:
+        if missing:
             on_known.append(self._working(first, complete))
         ratio = [Quantity.SPLIT_INFO, Quantity.GAIN_RATIO] * (self.rules.criterion == "gain-ratio")
-        workings = [self._working(Quantity.RHO, split)] if gaps else []
-        workings += (replace(working, known_only=gaps) for working in on_known)
+        workings = [self._working(Quantity.RHO, split)] if missing else []
+        workings += (replace(working, known_only=missing) for working in on_known)
         workings += self._measures(candidate, [first, *ratio])
         return SplitWorking(
-            group_of(routed, options) if gaps else None,
+            group_of(routed, options) if missing else None,
             tuple(group_of(part, options) for part in routed.divide(split.test)),
             tuple(workings),
         )

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from verify.data.table import Case
 from verify.derivation.nodes import node_step, stop_of
-from verify.derivation.numbering import Stages
-from verify.derivation.options import Options
+from verify.derivation.numbering import Numbering
+from verify.derivation.presentation import Presentation
 from verify.derivation.steps import Classification, Detail, NodeStep, Some, Steps, Visit
 from verify.errors import LimitError
 from verify.exact import Rational, exact
@@ -29,19 +29,19 @@ _AFTER_SCORING = (None, Stop.NO_GAIN, Stop.NO_MEAN)
 
 def derive_steps(
     tree: Tree,
-    options: Options,
+    options: Presentation,
     held_out: tuple[int, ...] = (),
     validation: Sequence[Case] = (),
     case: Case | None = None,
 ) -> Steps:
     """`validation` are the held-out rows to test the tree on, and `case` is a row to classify."""
-    stages = Stages.of(tree)
-    wanted = _wanted(stages, options)
-    first = {stages.numbers[position] for position in wanted}
+    numbering = Numbering.of(tree)
+    wanted = _wanted(numbering, options)
+    first = {numbering.numbers[position] for position in wanted}
 
     def foremost(steps: Sequence[_Step]) -> Some[_Step]:
         """Those at the nodes asked for, and then those nearest the root, in their own order."""
-        numbers = [stages.numbers[step.position] for step in steps]
+        numbers = [numbering.numbers[step.position] for step in steps]
         ranked = sorted(range(len(steps)), key=lambda i: (numbers[i] not in first, numbers[i]))
         kept = sorted(ranked[: options.limits.pruning_steps])
         return Some(tuple(steps[index] for index in kept), len(steps))
@@ -50,9 +50,9 @@ def derive_steps(
     return Steps(
         tree,
         options,
-        stages,
+        numbering,
         held_out,
-        _nodes(wanted, stages, options),
+        _nodes(wanted, numbering, options),
         tuple(foremost(list(steps)) for _, steps in kinds),
         foremost(tree.pruning.steps if tree.pruning else ()),
         _training(tree, options),
@@ -65,17 +65,17 @@ def _kind(step: passes.Step) -> object:
     return step.rule if isinstance(step, passes.LimitStep) else type(step)
 
 
-def _nodes(wanted: list[Position], stages: Stages, options: Options) -> Some[NodeStep]:
+def _nodes(wanted: list[Position], numbering: Numbering, options: Presentation) -> Some[NodeStep]:
     limits, progress = options.limits, Progress()
     detail: Detail = "tables" if options.tables_only else "worked"
     shown, length = wanted[: limits.nodes], 0
     steps: list[NodeStep] = []
     for position in shown:
         progress.advance(1 / len(shown))
-        step = node_step(position, stages.numbers, options, detail)
+        step = node_step(position, numbering.numbers, options, detail)
         if steps and detail != "brief" and length + _length(step) > limits.worked_lines:
             detail = "brief"
-            step = node_step(position, stages.numbers, options, detail)
+            step = node_step(position, numbering.numbers, options, detail)
         steps.append(step)
         length += _length(step)
         if length > limits.lines:
@@ -95,9 +95,9 @@ def _length(step: NodeStep) -> int:
     return lines
 
 
-def _wanted(stages: Stages, options: Options) -> list[Position]:
+def _wanted(numbering: Numbering, options: Presentation) -> list[Position]:
     """The nodes that get a section. Other leaves are dealt with under their parent."""
-    top = stages.grown if options.node is None else stages.find(options.node)
+    top = numbering.grown if options.node is None else numbering.find(options.node)
     if options.node is not None and options.depth is None:
         return [top]
     below = set(top.walk())
@@ -106,7 +106,7 @@ def _wanted(stages: Stages, options: Options) -> list[Position]:
     may_refuse = rules.many_values or rules.min_gain or rules.min_decrease or rules.mdl_correction
     return [
         position
-        for position in stages.order
+        for position in numbering.order
         if position in below
         if options.depth is None or position.depth - top.depth <= options.depth
         if position is top
@@ -120,7 +120,7 @@ def _was_scored(leaf: Position) -> bool:
     return stop in _AFTER_SCORING or (stop is Stop.NO_CANDIDATE and leaf.rules.mdl_correction)
 
 
-def _training(tree: Tree, options: Options) -> Evaluation | None:
+def _training(tree: Tree, options: Presentation) -> Evaluation | None:
     try:
         return _on_training_rows(tree, options.limits.voted_rows) if options.whole else None
     except LimitError:  # a vote needs the long weights of a deep leaf; the rest can do without
@@ -147,7 +147,7 @@ def _on_training_rows(tree: Tree, most_votes: int) -> Evaluation | None:
     return Evaluation(table, tuple(cases), tuple(predicted))
 
 
-def _classification(root: Position, case: Case, options: Options) -> Classification:
+def _classification(root: Position, case: Case, options: Presentation) -> Classification:
     prediction = classify(root, case)
     shares: dict[Position, Rational] = {}
     for arrival in prediction.arrivals:

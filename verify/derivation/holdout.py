@@ -6,6 +6,7 @@ from hashlib import sha256
 from verify.data.table import Table
 from verify.errors import InputError
 from verify.exact import decimal_text
+from verify.wording import Message
 
 
 def held_out(table: Table, share: Fraction, seed: int) -> tuple[int, ...]:
@@ -17,8 +18,7 @@ def held_out(table: Table, share: Fraction, seed: int) -> tuple[int, ...]:
     size = int(share * len(table) + Fraction(1, 2))
     if not 0 < size < len(table):
         raise InputError(
-            f"a validation share of {decimal_text(share)} takes {size} of the {len(table)} rows, "
-            "but both validation and training need at least one"
+            Message("derive.share takes", share=decimal_text(share), size=size, rows=len(table))
         )
     classes: dict[int, list[int]] = {}
     for row in sorted(range(len(table)), key=lambda r: sha256(f"{seed}:{r}".encode()).digest()):

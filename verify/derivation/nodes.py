@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from verify.data.table import GAP
 from verify.derivation.attributes import Scoring, group_of, impurity_step
-from verify.derivation.options import Options
+from verify.derivation.presentation import Presentation
 from verify.derivation.steps import AttributeStep, Detail, NodeStep, NodeSummary, Obstacle, Some
 from verify.trees.nodes import Position
 from verify.trees.quantities import Quantity
@@ -32,7 +32,9 @@ def tied_labels(position: Position) -> tuple[int, ...]:
     return tuple(tied) if len(tied) > 1 else ()
 
 
-def summary(position: Position, numbers: Mapping[Position, int], options: Options) -> NodeSummary:
+def summary(
+    position: Position, numbers: Mapping[Position, int], options: Presentation
+) -> NodeSummary:
     sample = position.sample
     return NodeSummary(
         numbers[position],
@@ -44,7 +46,7 @@ def summary(position: Position, numbers: Mapping[Position, int], options: Option
 
 
 def node_step(
-    position: Position, numbers: Mapping[Position, int], options: Options, detail: Detail
+    position: Position, numbers: Mapping[Position, int], options: Presentation, detail: Detail
 ) -> NodeStep:
     sample, rules, limits = position.sample, position.rules, options.limits
     step = NodeStep(summary(position, numbers, options), detail=detail)

@@ -8,6 +8,7 @@ from verify.trees.nodes import Position
 from verify.trees.pruning.passes import ErrorStep
 from verify.trees.splits import branch_text
 from verify.trees.tree import Tree
+from verify.wording import Message
 
 
 def numbered(root: Position) -> dict[Position, int]:
@@ -19,7 +20,7 @@ def numbered(root: Position) -> dict[Position, int]:
 
 
 @dataclass(frozen=True)
-class Stages:
+class Numbering:
     """A tree as grown, and what pruning made of it."""
 
     grown: Position
@@ -33,7 +34,7 @@ class Stages:
     """The nodes of `base` that became leaves."""
 
     @classmethod
-    def of(cls, tree: Tree) -> "Stages":
+    def of(cls, tree: Tree) -> "Numbering":
         trimmed = tree.pruning.unpruned if tree.pruning else tree.root
         grown = base = tree.trimming.grown if tree.trimming else trimmed
         numbers = numbered(grown)
@@ -50,16 +51,18 @@ class Stages:
         """A node of the grown tree by number, or by conditions such as `纹理=清晰,根蒂=稍蜷`."""
         if str(name).strip().isdecimal():
             if len(str(name)) > 18 or not 1 <= int(name) <= len(self.order):
-                raise InputError(f"there is no node {name}: the nodes are 1 to {len(self.order)}")
+                raise InputError(Message("derive.no such number", name=name, n=len(self.order)))
             return self.order[int(name) - 1]
         position, rest = self.grown, _bare(str(name))
         while rest and rest != "root":
             if not position.children:
-                raise InputError(f"there is no node {name}: {', '.join(position.path())} is a leaf")
+                raise InputError(
+                    Message("derive.below a leaf", name=name, path=", ".join(position.path()))
+                )
             ways = {branch_text(position.test, c.branch): c for c in position.children}
             fits = [way for way in ways if (rest + ",").startswith(_bare(way) + ",")]
             if not fits:
-                kind = f"branch of node {self.numbers[position]}"
+                kind = Message("derive.branch of", n=self.numbers[position])
                 raise unknown_name(kind, rest.partition(",")[0], ways)
             way = max(fits, key=len)
             position, rest = ways[way], rest[len(_bare(way)) + 1 :]

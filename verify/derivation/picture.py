@@ -14,12 +14,12 @@ MAX_WEIGHT_BITS = 2000
 
 
 @dataclass(frozen=True)
-class Shape:
+class DrawnNode:
     """A node, with the branch that leads to it."""
 
     number: int
     parent: int | None
-    """An index into the picture's shapes."""
+    """An index into the picture's nodes."""
     above: Test | None
     branch: int
     test: Test | None
@@ -40,18 +40,18 @@ class Shape:
 
 @dataclass(frozen=True)
 class Picture:
-    shapes: tuple[Shape, ...]
+    nodes: tuple[DrawnNode, ...]
     """Level by level, so a parent comes before its children."""
     classes: tuple[str, ...]
     target: str
 
     @property
     def hidden(self) -> int:
-        return sum(shape.hidden for shape in self.shapes)
+        return sum(shape.hidden for shape in self.nodes)
 
     def children(self) -> list[list[int]]:
-        below: list[list[int]] = [[] for _ in self.shapes]
-        for index, shape in enumerate(self.shapes):
+        below: list[list[int]] = [[] for _ in self.nodes]
+        for index, shape in enumerate(self.nodes):
             if shape.parent is not None:
                 below[shape.parent].append(index)
         return below
@@ -71,7 +71,7 @@ def picture(
     """
     arrivals = classify(root, case, collapsed).arrivals if case else ()
     path = {position for arrival in arrivals for position in arrival.position.lineage()}
-    shapes: list[Shape] = []
+    shapes: list[DrawnNode] = []
     order: list[tuple[Position, int | None]] = [(root, None)]
     for index, (position, parent) in enumerate(order):
         children = position.children
@@ -80,7 +80,7 @@ def picture(
         if fits:
             order += [(child, index) for child in children]
         lost = parent is not None and shapes[parent].state != "kept"
-        shape = Shape(
+        shape = DrawnNode(
             numbers[position],
             parent,
             position.parent.test if position.parent else None,

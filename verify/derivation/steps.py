@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Generic, Literal, TypeVar
 
 from verify.data.table import Case
-from verify.derivation.numbering import Stages
-from verify.derivation.options import Options
+from verify.derivation.numbering import Numbering
+from verify.derivation.presentation import Presentation
 from verify.exact import Exact, Rational
 from verify.trees.measures import Counts
 from verify.trees.nodes import Position
@@ -100,8 +100,8 @@ class AttributeStep:
     """The score at each threshold, or at evenly spaced ones and the best."""
     side_weight: Rational = 0
     """What two of its branches had to hold."""
-    routes_gaps: bool = False
-    """Rows with a gap are here, and each split sends them whole to one side."""
+    routes_missing: bool = False
+    """Rows with a missing value are here, and each split sends them whole to one side."""
     values: tuple[str, ...] = ()
     """A continuous attribute's values here, in order, if they are few."""
     working: SplitWorking | None = None
@@ -140,7 +140,7 @@ class NodeStep:
     ranked_by: Quantity = Quantity.GAIN
     mean_gain: Working | None = None
     shared_rows: Some[str] = Some()
-    """The rows that have a gap in the chosen attribute, and go down every branch."""
+    """The rows that lack a value of the chosen attribute, and go down every branch."""
     children: Some[NodeSummary] = Some()
 
     @property
@@ -169,8 +169,8 @@ class Classification:
 @dataclass(frozen=True)
 class Steps:
     tree: Tree
-    options: Options
-    stages: Stages
+    options: Presentation
+    numbering: Numbering
     held_out: tuple[int, ...]
     """The indices of the validation rows, if they are rows of the tree's own table."""
     nodes: Some[NodeStep]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from verify.derivation.picture import Picture
-from verify.reports.formulas import Chain, Math, boxes, plain
+from verify.reports.formulas import Equation, Math, boxes, plain
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class EquationRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Equations:
-    chains: tuple[Chain, ...]
+    chains: tuple[Equation, ...]
 
     def rows(self, limit: float) -> Iterator[EquationRow]:
         """Lines about `limit` digits wide, to be aligned at their relations."""
@@ -80,7 +80,7 @@ def _rows(name: Math, steps: tuple[tuple[Math, Math], ...], room: float) -> list
 
 
 @dataclass(frozen=True)
-class Grid:
+class Tabular:
     head: tuple[Line, ...]
     rows: tuple[tuple[Line, ...], ...]
     align: str
@@ -90,7 +90,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Drawing:
+class TreeFigure:
     picture: Picture
 
 
@@ -114,11 +114,11 @@ class Section:
     """The node that it is about."""
 
 
-Block: TypeAlias = Paragraph | Bullets | Equations | Grid | Drawing | Plot | Section
+Block: TypeAlias = Paragraph | Bullets | Equations | Tabular | TreeFigure | Plot | Section
 
 
 @dataclass(frozen=True)
-class Document:
+class Handout:
     title: Line
     blocks: tuple[Block, ...]
     lang: str

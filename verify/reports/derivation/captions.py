@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from verify.data.table import Column
-from verify.derivation.picture import Picture, Shape
+from verify.derivation.picture import DrawnNode, Picture
 from verify.exact import Rational, exact, fraction_text
-from verify.reports.derivation.wording import Words
+from verify.reports.derivation.prose import Prose
 from verify.reports.formulas.closed_forms import is_short
 from verify.trees.splits import Cut, Test, threshold_text
 
 MAX_CLASSES_IN_CAPTION = 4
-_HAS_GAPS: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()
+_HAS_MISSING: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()
 
 
 def weight_text(weight: Rational, places: int = 3) -> str:
@@ -28,7 +28,7 @@ def weight_text(weight: Rational, places: int = 3) -> str:
 def counts_text(
     counts: Sequence[Rational],
     classes: Sequence[str],
-    words: Words,
+    words: Prose,
     most: int | None = MAX_CLASSES_IN_CAPTION,
 ) -> str:
     """`yes: 9, no: 5`, without the classes that have no rows; for many classes, the total."""
@@ -38,12 +38,12 @@ def counts_text(
     return ", ".join(f"{c}: {weight_text(n)}" for c, n in pairs if n) or words.text("no rows")
 
 
-def gaps_alone(test: Test) -> bool:
+def missing_alone(test: Test) -> bool:
     return test.unbounded if isinstance(test, Cut) else not test.groups[-1]
 
 
-def relation(test: Test, branch: int, words: Words) -> tuple[str, str]:
-    if gaps_alone(test):
+def relation(test: Test, branch: int, words: Prose) -> tuple[str, str]:
+    if missing_alone(test):
         return ":", words.text("missing" if branch else "known")
     if isinstance(test, Cut):
         return "≤>"[branch], threshold_text(test)
@@ -52,27 +52,27 @@ def relation(test: Test, branch: int, words: Words) -> tuple[str, str]:
     return ("=", values[0]) if len(values) == 1 else ("∈", "{" + ", ".join(values) + "}")
 
 
-def takes_gaps(test: Test, branch: int) -> bool:
-    """Whether rows with a gap join this branch's own."""
-    return test.gap_branch == branch and not gaps_alone(test)
+def takes_missing(test: Test, branch: int) -> bool:
+    """Whether rows with a missing value join this branch's own."""
+    return test.gap_branch == branch and not missing_alone(test)
 
 
-def _or_missing(test: Test, branch: int, words: Words) -> str:
-    if not takes_gaps(test, branch):
+def _or_missing(test: Test, branch: int, words: Prose) -> str:
+    if not takes_missing(test, branch):
         return ""
-    if test.column not in _HAS_GAPS:
-        _HAS_GAPS[test.column] = test.column.gaps() > 0
-    return words.text("or missing") if _HAS_GAPS[test.column] else ""
+    if test.column not in _HAS_MISSING:
+        _HAS_MISSING[test.column] = test.column.gaps() > 0
+    return words.text("or missing") if _HAS_MISSING[test.column] else ""
 
 
-def condition(test: Test, branch: int, words: Words) -> str:
+def condition(test: Test, branch: int, words: Prose) -> str:
     """`纹理 = 清晰`, `密度 ≤ 0.3815` or `income ∈ {low, high}`."""
     sign, value = relation(test, branch, words)
     joint = ": " if sign == ":" else f" {sign} "
     return test.column.name + joint + value + _or_missing(test, branch, words)
 
 
-def edge_caption(shape: Shape, words: Words) -> str:
+def edge_caption(shape: DrawnNode, words: Prose) -> str:
     if shape.above is None:
         return ""
     sign, value = relation(shape.above, shape.branch, words)
@@ -80,7 +80,7 @@ def edge_caption(shape: Shape, words: Words) -> str:
     return shown + _or_missing(shape.above, shape.branch, words)
 
 
-def node_caption(shape: Shape, picture: Picture, words: Words) -> list[str]:
+def node_caption(shape: DrawnNode, picture: Picture, words: Prose) -> list[str]:
     """The attribute or the class, then lines of small print."""
     title = label_caption(shape, picture, words)
     if shape.test and not shape.is_leaf:
@@ -93,9 +93,9 @@ def node_caption(shape: Shape, picture: Picture, words: Words) -> list[str]:
     return lines
 
 
-def label_caption(shape: Shape, picture: Picture, words: Words) -> str:
+def label_caption(shape: DrawnNode, picture: Picture, words: Prose) -> str:
     return words.text("no class") if shape.label is None else picture.classes[shape.label]
 
 
-def contents_caption(shape: Shape, picture: Picture, words: Words) -> str:
+def contents_caption(shape: DrawnNode, picture: Picture, words: Prose) -> str:
     return "…" if shape.counts is None else counts_text(shape.counts, picture.classes, words)

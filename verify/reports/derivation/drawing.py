@@ -1,11 +1,12 @@
 """A tree by itself, without its working."""
 
 from verify.data.table import Case
-from verify.derivation.numbering import Stages
+from verify.derivation.numbering import Numbering
 from verify.derivation.picture import picture
 from verify.reports.derivation.graphs import dot, outline
+from verify.reports.derivation.html import NO_MATHJAX
+from verify.reports.derivation.prose import Prose
 from verify.reports.derivation.svg import tree_svg
-from verify.reports.derivation.wording import Words
 from verify.reports.escaping import one_line
 from verify.trees.prediction import classify
 from verify.trees.tree import Tree
@@ -17,11 +18,16 @@ def drawing(
     tree: Tree, form: str, lang: str = "en", case: Case | None = None, most: int | None = None
 ) -> str:
     """Pictures show the pruned branches too; the text is of the finished tree only."""
-    stages = Stages.of(tree)
-    root = tree.root if form == "text" else stages.base
-    drawn = picture(root, stages.numbers, collapsed=stages.collapsed, case=case, most=most)
-    words = Words(lang)
+    numbering = Numbering.of(tree)
+    root = tree.root if form == "text" else numbering.base
+    drawn = picture(root, numbering.numbers, collapsed=numbering.collapsed, case=case, most=most)
+    words = Prose(lang)
     text = DRAWINGS[form](drawn, words)
     if case and form == "text":
         return f"{text}\n\n{one_line(words.text('classified', label=classify(root, case).label))}"
     return text
+
+
+def notebook_picture(tree: Tree, most: int = 200) -> str:
+    svg = drawing(tree, "svg", most=most)
+    return f'<div class="{NO_MATHJAX}" style="overflow-x:auto">{svg}</div>'

@@ -2,10 +2,10 @@
 
 import re
 
-from verify.derivation.picture import Picture, Shape
+from verify.derivation.picture import DrawnNode, Picture
 from verify.reports.derivation import captions
-from verify.reports.derivation.placing import FAINT, PATH, colours
-from verify.reports.derivation.wording import Words
+from verify.reports.derivation.prose import Prose
+from verify.reports.derivation.tree_layout import FAINT, PATH, colours
 from verify.reports.escaping import one_line
 
 MAX_OUTLINE_DEPTH = 24
@@ -16,11 +16,11 @@ MAX_MERMAID_LENGTH = 45_000
 _MERMAID_MARKUP = re.compile(r'["#$%&*;<>[\\\]_`|~]|:(?! )')
 
 
-def outline(picture: Picture, words: Words) -> str:
+def outline(picture: Picture, words: Prose) -> str:
     children, lines = picture.children(), []
     tops = [0]
     for top in tops:
-        shape = picture.shapes[top]
+        shape = picture.nodes[top]
         if top:
             lines += ["", words.text("continued", n=shape.number)]
         else:
@@ -28,7 +28,7 @@ def outline(picture: Picture, words: Words) -> str:
         pending = [(child, "", 1) for child in reversed(children[top])]
         while pending:
             index, indent, depth = pending.pop()
-            shape = picture.shapes[index]
+            shape = picture.nodes[index]
             assert shape.above
             assert shape.parent is not None
             last = index == children[shape.parent][-1]
@@ -44,7 +44,7 @@ def outline(picture: Picture, words: Words) -> str:
     return "\n".join(lines)
 
 
-def _entry(name: str, shape: Shape, picture: Picture, words: Words) -> str:
+def _entry(name: str, shape: DrawnNode, picture: Picture, words: Prose) -> str:
     parts = [f"{name} → {captions.label_caption(shape, picture, words)}" if shape.is_leaf else name]
     parts.append(f"({captions.contents_caption(shape, picture, words)})")
     if shape.state == "pruned":
@@ -56,14 +56,14 @@ def _entry(name: str, shape: Shape, picture: Picture, words: Words) -> str:
     return one_line("  ".join(parts))
 
 
-def dot(picture: Picture, words: Words) -> str:
+def dot(picture: Picture, words: Prose) -> str:
     def quoted(*lines: str) -> str:
         escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
         return '"' + r"\n".join(one_line(line).translate(escapes) for line in lines) + '"'
 
     lines = ["digraph tree {", '  node [shape=box, fontname="sans-serif"];']
     lines += ['  edge [fontname="sans-serif", fontsize=12];', "  ordering=out;"]
-    for shape in picture.shapes:
+    for shape in picture.nodes:
         fill, pen, ink = colours(shape)
         lost = shape.state == "pruned"
         style = "filled" + ",rounded" * shape.is_leaf + ",dashed" * lost
@@ -76,30 +76,30 @@ def dot(picture: Picture, words: Words) -> str:
             look = f', color="#{PATH}"{bold}' * shape.on_path
             look += f', style=dashed, color="#{FAINT}", fontcolor="#{ink}"' * lost
             lines.append(
-                f"  n{picture.shapes[shape.parent].number} -> n{shape.number} "
+                f"  n{picture.nodes[shape.parent].number} -> n{shape.number} "
                 f"[label={quoted(captions.edge_caption(shape, words))}{look}];"
             )
     return "\n".join([*lines, "}"])
 
 
-def _numbered(shape: Shape, picture: Picture, words: Words) -> list[str]:
+def _numbered(shape: DrawnNode, picture: Picture, words: Prose) -> list[str]:
     title, *small = captions.node_caption(shape, picture, words)
     return [f"({shape.number}) {title}", *small]
 
 
-def mermaid(picture: Picture, words: Words) -> str | None:
+def mermaid(picture: Picture, words: Prose) -> str | None:
     """None if Mermaid cannot hold the picture."""
-    if len(picture.shapes) > MAX_MERMAID_NODES:
+    if len(picture.nodes) > MAX_MERMAID_NODES:
         return None
     lines = ["flowchart TD"]
     styles: dict[str, list[str]] = {}
-    for shape in picture.shapes:
+    for shape in picture.nodes:
         text = "<br>".join(map(_mermaid_text, _numbered(shape, picture, words)))
         node = f"n{shape.number}" + (f'(["{text}"])' if shape.is_leaf else f'["{text}"]')
         if shape.parent is not None:
             arrow = "-.->" if shape.state == "pruned" else "==>" if shape.on_path else "-->"
             edge = _mermaid_text(captions.edge_caption(shape, words))
-            node = f'n{picture.shapes[shape.parent].number} {arrow}|"{edge}"| {node}'
+            node = f'n{picture.nodes[shape.parent].number} {arrow}|"{edge}"| {node}'
         lines.append("  " + node)
         style = "fill:#{},stroke:#{},color:#{}".format(*colours(shape))
         style += ",stroke-dasharray:4" * (shape.state == "pruned")

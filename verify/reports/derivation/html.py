@@ -6,21 +6,21 @@ from verify.reports.derivation.blocks import (
     Block,
     Bullets,
     Code,
-    Document,
-    Drawing,
     Equations,
     Formula,
-    Grid,
+    Handout,
     Line,
     Paragraph,
     Plot,
     Section,
     Span,
     Strong,
+    Tabular,
+    TreeFigure,
     bare,
 )
+from verify.reports.derivation.prose import Prose
 from verify.reports.derivation.svg import plot_svg, tree_svg
-from verify.reports.derivation.wording import Words
 from verify.reports.escaping import html
 from verify.reports.formulas import Math, mathml
 
@@ -71,7 +71,7 @@ align-items:baseline;padding:.3em 0 .3em 1em}
 """
 
 
-def page(document: Document) -> str:
+def page(document: Handout) -> str:
     title = bare(document.title)
     return (
         f'<!DOCTYPE html>\n<html lang="{_tag(document)}">\n<head>\n<meta charset="utf-8">\n'
@@ -81,17 +81,17 @@ def page(document: Document) -> str:
     )
 
 
-def fragment(document: Document) -> str:
+def fragment(document: Handout) -> str:
     """For a notebook's output."""
     return f"<style>\n{_STYLE}</style>\n{_article(document)}"
 
 
-def _tag(document: Document) -> str:
+def _tag(document: Handout) -> str:
     return "zh-Hans" if document.lang == "zh" else document.lang
 
 
-def _article(document: Document) -> str:
-    words = Words(document.lang)
+def _article(document: Handout) -> str:
+    words = Prose(document.lang)
     return "\n".join(
         [
             f'<article class="verify {NO_MATHJAX}" lang="{_tag(document)}">',
@@ -102,7 +102,7 @@ def _article(document: Document) -> str:
     )
 
 
-def _blocks(block: Block, level: int, words: Words) -> Iterator[str]:
+def _blocks(block: Block, level: int, words: Prose) -> Iterator[str]:
     match block:
         case Section():
             heading = f"<h{level}>{_line(block.title)}</h{level}>"
@@ -118,9 +118,9 @@ def _blocks(block: Block, level: int, words: Words) -> Iterator[str]:
             yield "<ul>" + "\n".join(f"<li>{_line(item)}</li>" for item in block.items) + "</ul>"
         case Equations():
             yield _wide(_equations(block))
-        case Grid():
+        case Tabular():
             yield _wide(_table(block))
-        case Drawing():
+        case TreeFigure():
             yield _wide(tree_svg(block.picture, words, in_page=True))
         case Plot():
             yield _wide(plot_svg(block))
@@ -143,7 +143,7 @@ def _equations(block: Equations) -> str:
     return '<div class="chains">\n' + "\n".join(rows) + "\n</div>"
 
 
-def _table(grid: Grid) -> str:
+def _table(grid: Tabular) -> str:
     def row(cells: tuple[Line, ...], tag: str, marked: bool = False) -> str:
         opening = {"l": f"<{tag}>", "r": f'<{tag} class="r">'}
         pairs = zip(grid.align, cells, strict=True)

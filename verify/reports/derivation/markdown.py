@@ -8,30 +8,30 @@ from verify.reports.derivation.blocks import (
     Block,
     Bullets,
     Code,
-    Document,
-    Drawing,
     Equations,
     Formula,
-    Grid,
+    Handout,
     Line,
     Paragraph,
     Section,
     Strong,
+    Tabular,
+    TreeFigure,
 )
 from verify.reports.derivation.graphs import mermaid, outline
-from verify.reports.derivation.wording import Words
+from verify.reports.derivation.prose import Prose
 from verify.reports.formulas import latex, plain
 
 _FORMULA_WIDTH = 84
 
 
-def markdown(document: Document) -> str:
-    words = Words(document.lang)
+def markdown(document: Handout) -> str:
+    words = Prose(document.lang)
     whole = Section(document.title, document.blocks)
     return "\n\n".join(_blocks(whole, 1, words)) + "\n"
 
 
-def _blocks(block: Block, level: int, words: Words) -> Iterator[str]:
+def _blocks(block: Block, level: int, words: Prose) -> Iterator[str]:
     match block:
         case Section():
             yield f"{'#' * level} {_line(block.title)}"
@@ -43,9 +43,9 @@ def _blocks(block: Block, level: int, words: Words) -> Iterator[str]:
             yield "\n".join(f"- {_line(item)}" for item in block.items)
         case Equations():
             yield _fenced("math", aligned(block, "aligned", _FORMULA_WIDTH, web=True))
-        case Grid():
+        case Tabular():
             yield _table(block)
-        case Drawing():
+        case TreeFigure():
             if graph := mermaid(block.picture, words):
                 yield _fenced("mermaid", graph)
             else:
@@ -84,7 +84,7 @@ def _strong(span: Strong) -> str:
     return f"**{text}**" if span.text[:1].isalnum() and span.text[-1].isalnum() else text
 
 
-def _table(grid: Grid) -> str:
+def _table(grid: Tabular) -> str:
     rule = ["---:" if side == "r" else "---" for side in grid.align]
     rows = [list(map(_line, row)) for row in (grid.head, *grid.rows)]
     return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))

@@ -77,7 +77,7 @@ class _Recorder:
         return {**rows, "counts": self._counts(group.counts)}
 
     def _place(self, position: Position) -> _Record:
-        return {"node": self._steps.stages.numbers[position], "path": position.path()}
+        return {"node": self._steps.numbering.numbers[position], "path": position.path()}
 
     def _working(self, working: Working, test: Test | None = None) -> _Record:
         options = self._steps.options

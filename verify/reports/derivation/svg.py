@@ -6,15 +6,15 @@ from math import ceil, floor
 
 from verify.derivation.picture import Picture
 from verify.exact import decimal_text
-from verify.reports.derivation import placing
+from verify.reports.derivation import tree_layout
 from verify.reports.derivation.blocks import Plot
-from verify.reports.derivation.placing import FAINT, INK, PATH, Placed, text_width
-from verify.reports.derivation.wording import Words
+from verify.reports.derivation.prose import Prose
+from verify.reports.derivation.tree_layout import FAINT, INK, PATH, Placed, text_width
 from verify.reports.escaping import html
 
 _FONTS = "'Helvetica Neue',Arial,'PingFang SC','Microsoft YaHei','Noto Sans CJK SC',sans-serif"
 _DASHED = ' stroke-dasharray="4 3"'
-_BLUE = placing.CLASS_COLOURS[0][1]
+_BLUE = tree_layout.CLASS_COLOURS[0][1]
 
 
 def _frame(width: float, height: float, title: str, parts: list[str], style: str = "") -> str:
@@ -42,9 +42,9 @@ def _line(points: list[tuple[float, float]], colour: str, width: float = 1, more
     return f'<polyline points="{corners}" fill="none" {pen}/>'
 
 
-def tree_svg(picture: Picture, words: Words, in_page: bool = False) -> str:
+def tree_svg(picture: Picture, words: Prose, in_page: bool = False) -> str:
     """In a page it shrinks to fit, but only as far as its text stays legible."""
-    placed, width, height = placing.place(picture, words, in_page)
+    placed, width, height = tree_layout.place(picture, words, in_page)
     below_root = sorted(placed[1:], key=lambda node: node.shape.on_path)
     parts = [_branch(node) for node in below_root]
     parts += [_branch_text(node) for node in below_root]
@@ -64,17 +64,17 @@ def _branch(node: Placed) -> str:
 
 def _branch_text(node: Placed) -> str:
     (x, y), caption = node.edge
-    width = text_width(caption, placing.EDGE_SIZE) + 4
-    colour = PATH if node.shape.on_path else placing.colours(node.shape)[2]
+    width = text_width(caption, tree_layout.EDGE_SIZE) + 4
+    colour = PATH if node.shape.on_path else tree_layout.colours(node.shape)[2]
     return (
         f'<rect x="{x - width / 2:.1f}" y="{y - 9:.1f}" width="{width:.1f}" height="18" '
-        'fill="#fff"/>' + _text(x, y + 4.5, caption, placing.EDGE_SIZE, colour)
+        'fill="#fff"/>' + _text(x, y + 4.5, caption, tree_layout.EDGE_SIZE, colour)
     )
 
 
 def _node(node: Placed) -> str:
     shape, left = node.shape, node.left
-    fill, outline, ink = placing.colours(shape)
+    fill, outline, ink = tree_layout.colours(shape)
     pen = f'stroke="#{outline}" stroke-width="{2.5 if shape.on_path else 1.2}"'
     pen += _DASHED if shape.state == "pruned" else ""
     ((x, y), title), *small = node.texts
@@ -83,8 +83,8 @@ def _node(node: Placed) -> str:
         [
             f'<g><rect x="{left:.1f}" y="{node.top:.1f}" width="{node.width:.1f}" '
             f'height="{node.height}" rx="{14 if shape.is_leaf else 3}" fill="#{fill}" {pen}/>',
-            _text(x, y + 5, title, placing.TITLE_SIZE, ink, ' font-weight="600"'),
-            *(_text(x, y + 4, line, placing.SMALL_SIZE, ink) for (x, y), line in small),
+            _text(x, y + 5, title, tree_layout.TITLE_SIZE, ink, ' font-weight="600"'),
+            *(_text(x, y + 4, line, tree_layout.SMALL_SIZE, ink) for (x, y), line in small),
             f'<rect x="{left - 5:.1f}" y="{node.top - 9:.1f}" width="{badge}" height="14" rx="7" '
             f'fill="#fff" stroke="#{FAINT}"/>',
             _text(left - 5 + badge / 2, node.top + 1.3, str(shape.number), 9, ink),

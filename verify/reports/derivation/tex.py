@@ -7,26 +7,26 @@ from wcwidth import wcswidth
 
 from verify.derivation.picture import Picture
 from verify.reports import escaping
-from verify.reports.derivation import placing
+from verify.reports.derivation import tree_layout
 from verify.reports.derivation.blocks import (
     Block,
     Bullets,
     Code,
-    Document,
-    Drawing,
     Equations,
     Formula,
-    Grid,
+    Handout,
     Line,
     Paragraph,
     Section,
     Span,
     Strong,
+    Tabular,
+    TreeFigure,
 )
 from verify.reports.derivation.graphs import outline
 from verify.reports.derivation.markdown import aligned
-from verify.reports.derivation.placing import Placed, Point
-from verify.reports.derivation.wording import Words
+from verify.reports.derivation.prose import Prose
+from verify.reports.derivation.tree_layout import Placed, Point
 from verify.reports.formulas import boxes, latex
 
 _FORMULA_WIDTH = 88
@@ -53,8 +53,8 @@ _PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
 """
 
 
-def tex(document: Document) -> str:
-    words = Words(document.lang)
+def tex(document: Handout) -> str:
+    words = Prose(document.lang)
     parts = [rf"\begin{{center}}\LARGE\bfseries {_line(document.title)}\end{{center}}"]
     parts += (text for block in document.blocks for text in _blocks(block, 0, words))
     body = "\n\n".join(parts)
@@ -75,7 +75,7 @@ def _fonts(body: str, lang: str) -> Iterator[str]:
         yield r"\IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}[Scale=0.88]}{}"
 
 
-def _blocks(block: Block, level: int, words: Words) -> Iterator[str]:
+def _blocks(block: Block, level: int, words: Prose) -> Iterator[str]:
     match block:
         case Section():
             yield rf"\{'sub' * level}section*{{{_line(block.title)}}}"
@@ -88,9 +88,9 @@ def _blocks(block: Block, level: int, words: Words) -> Iterator[str]:
             yield f"\\begin{{itemize}}\\setlength{{\\itemsep}}{{0pt}}\n{items}\\end{{itemize}}"
         case Equations():
             yield r"\vspace{-\baselineskip}" + aligned(block, "align*", _FORMULA_WIDTH, web=False)
-        case Grid():
+        case Tabular():
             yield from map(_table, _side_by_side(block))
-        case Drawing():
+        case TreeFigure():
             yield _tree(block.picture, words)
 
 
@@ -122,12 +122,12 @@ def _width(line: Line) -> float:
     )
 
 
-def _widths(grid: Grid) -> list[float]:
+def _widths(grid: Tabular) -> list[float]:
     """Of the columns, with the space between them."""
     return [max(map(_width, column)) + 2.4 for column in zip(grid.head, *grid.rows, strict=True)]
 
 
-def _side_by_side(grid: Grid) -> Iterator[Grid]:
+def _side_by_side(grid: Tabular) -> Iterator[Tabular]:
     """A table of very many columns in parts, each of which repeats the first column."""
     widths = [min(width, _TABLE_WIDTH / 3) for width in _widths(grid)]
     limit = _TABLE_WIDTH if sum(widths) > 1.5 * _TABLE_WIDTH else sum(widths) + 1
@@ -138,10 +138,12 @@ def _side_by_side(grid: Grid) -> Iterator[Grid]:
         parts[-1].append(column)
     for part in parts:
         head, *rows = (tuple(row[column] for column in part) for row in (grid.head, *grid.rows))
-        yield Grid(head, tuple(rows), "".join(grid.align[column] for column in part), grid.marked)
+        yield Tabular(
+            head, tuple(rows), "".join(grid.align[column] for column in part), grid.marked
+        )
 
 
-def _table(grid: Grid) -> str:
+def _table(grid: Tabular) -> str:
     """It runs over pages. If it is too wide, its widest column wraps, or else it shrinks."""
     head, *rows = (" & ".join(map(_line, row)) + r" \\" for row in (grid.head, *grid.rows))
     rows = [r"\rowcolor{yellow!20}" * (n in grid.marked) + row for n, row in enumerate(rows)]
@@ -173,8 +175,8 @@ def _fitted(content: str) -> str:
     )
 
 
-def _tree(picture: Picture, words: Words) -> str:
-    placed, width, height = placing.place(picture, words, in_page=True)
+def _tree(picture: Picture, words: Prose) -> str:
+    placed, width, height = tree_layout.place(picture, words, in_page=True)
     if width > MAX_DRAWN_WIDTH or height > MAX_DRAWN_HEIGHT:
         lines = map(_outline_line, outline(picture, words).split("\n"))
         notice = _aside(escaping.latex(words.text("too large to draw")))
@@ -183,7 +185,7 @@ def _tree(picture: Picture, words: Words) -> str:
     parts = [rf"\begin{{tikzpicture}}[x={_POINTS_PER_PIXEL}pt,y=-{_POINTS_PER_PIXEL}pt]"]
     for node in below_root:
         corners = " -- ".join(_at(*corner) for corner in node.branch)
-        colour = placing.PATH if node.shape.on_path else placing.colours(node.shape)[2]
+        colour = tree_layout.PATH if node.shape.on_path else tree_layout.colours(node.shape)[2]
         parts.append(rf"\draw[draw={_colour(colour)}{_pen(node)}] {corners};")
     for node in below_root:
         where, caption = node.edge
@@ -216,7 +218,7 @@ def _label(where: Point, text: str, font: str, node: Placed, more: str = "") -> 
 
 
 def _node(node: Placed) -> str:
-    fill, pen, _ = placing.colours(node.shape)
+    fill, pen, _ = tree_layout.colours(node.shape)
     left, (title, *small) = node.left, node.texts
     badge = ",draw=gray,fill=white,rounded corners=3pt,inner sep=1.5pt"
     return "\n".join(

@@ -8,14 +8,14 @@ Ent(D) = −(1/3 × log₂(1/3) + 2/3 × log₂(2/3)) = log₂(3) − 2/3 ≈ 0.
 """
 
 from verify.reports.formulas.boxes import Math
-from verify.reports.formulas.chains import Chain, by_value, chain
+from verify.reports.formulas.chains import Equation, by_value, chain
 from verify.reports.formulas.layout import formula
 from verify.reports.formulas.names import NOTATIONS, Names
 from verify.reports.formulas.writers import latex, mathml, plain
 
 __all__ = [
     "NOTATIONS",
-    "Chain",
+    "Equation",
     "Math",
     "Names",
     "by_value",

@@ -34,7 +34,7 @@ _INDICES = (Quantity.CONDITIONAL_ENTROPY, Quantity.GINI_INDEX, Quantity.ERROR_IN
 
 
 @dataclass(frozen=True)
-class Chain:
+class Equation:
     name: Math
     steps: tuple[tuple[Math, Math], ...]
     """Each step with the relation before it: `boxes.EQUALS` or `boxes.ABOUT`."""
@@ -43,7 +43,7 @@ class Chain:
     corrected: Decimal | None = None
     """The correctly rounded value, where carrying rounded terms ended on another."""
 
-    def shortened(self) -> "Chain":
+    def shortened(self) -> "Equation":
         """Only the name and the result."""
         return replace(self, steps=self.steps[-1:], closed=())
 
@@ -214,7 +214,7 @@ def chain(
     named: bool = True,
     closed: bool = True,
     logs: bool = False,
-) -> Chain:
+) -> Equation:
     """The steps from a quantity's name to its decimal.
 
     `named` and `closed` ask for the formula in names and for the exact form. With `carry`, terms
@@ -247,7 +247,7 @@ def chain(
         exact_form = None
     steps.append((result, ends_exactly))
     correct = value.round(places)
-    return Chain(
+    return Equation(
         name,
         _related(steps),
         formula(exact_form) if exact_form else (),

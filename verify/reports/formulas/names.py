@@ -66,7 +66,7 @@ class Names:
     node: str = ""
     """A subscript that tells this node's rows from the root's."""
     known: bool = False
-    """The names are about the rows without a gap."""
+    """The names are about the rows that have a value."""
     abridged: bool = False
     """The attribute is written as a letter."""
 

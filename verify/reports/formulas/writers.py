@@ -17,19 +17,19 @@ from verify.reports.formulas.boxes import (
 )
 
 
-class _Sign(NamedTuple):
+class _Spelling(NamedTuple):
     plain: str
     latex: str
     mathml: str
 
 
-def _between(symbol: str, command: str | None = None) -> _Sign:
+def _between(symbol: str, command: str | None = None) -> _Spelling:
     operator = f'<mo form="infix" stretchy="false">{escaping.html(symbol)}</mo>'
-    return _Sign(f" {symbol} ", f" {command or symbol} ", operator)
+    return _Spelling(f" {symbol} ", f" {command or symbol} ", operator)
 
 
-def _tight(symbol: str, command: str, attributes: str = 'stretchy="false"') -> _Sign:
-    return _Sign(symbol, command, f'<mo lspace="0" rspace="0" {attributes}>{symbol}</mo>')
+def _tight(symbol: str, command: str, attributes: str = 'stretchy="false"') -> _Spelling:
+    return _Spelling(symbol, command, f'<mo lspace="0" rspace="0" {attributes}>{symbol}</mo>')
 
 
 _TALL = 'stretchy="true" symmetric="true" minsize="2.2em"'
@@ -42,10 +42,10 @@ _SIGNS = {
     "≈": _between("≈", r"\approx"),
     "∈": _between("∈", r"\in"),
     "given": _between("|", r"\mid"),
-    ",": _Sign(", ", ", ", "<mo>,</mo>"),
-    "Σ": _Sign("Σ", r"\sum", "<mo>∑</mo>"),
-    "beside": _Sign(" × ", " ", _THIN),
-    "space": _Sign(" ", r"\,", _THIN),
+    ",": _Spelling(", ", ", ", "<mo>,</mo>"),
+    "Σ": _Spelling("Σ", r"\sum", "<mo>∑</mo>"),
+    "beside": _Spelling(" × ", " ", _THIN),
+    "space": _Spelling(" ", r"\,", _THIN),
     "negative": _tight("−", "-"),
     "nearly": _tight("≈", r"{\approx}"),
     "positive": _tight("+", "+"),

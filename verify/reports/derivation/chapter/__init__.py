@@ -1,24 +1,24 @@
 """The chapter that a derivation's steps make: its sections, sentences, tables and equations."""
 
 from verify.derivation.steps import Steps
-from verify.reports.derivation.blocks import Document
-from verify.reports.derivation.chapter import nodes, opening, pruning, results, trimming
+from verify.reports.derivation.blocks import Handout
+from verify.reports.derivation.chapter import error_based, nodes, opening, reduced_error, results
 from verify.reports.derivation.chapter.writer import Writer
 
 
-def chapter(steps: Steps, lang: str) -> Document:
+def chapter(steps: Steps, lang: str) -> Handout:
     writer = Writer(steps, lang)
     blocks = (
         opening.data(writer),
         opening.method(writer),
         *nodes.sections(writer),
         results.grown_tree(writer),
-        *trimming.sections(writer),
-        *pruning.sections(writer),
+        *error_based.sections(writer),
+        *reduced_error.sections(writer),
         *results.sections(writer),
     )
     table, words = steps.tree.table, writer.words
     title = words.line("title", table=table.name)
     if table.name == "table":  # it came from memory or a pipe, and has no name of its own
         title = words.line("tree for", target=table.target.name)
-    return Document(title, blocks, lang)
+    return Handout(title, blocks, lang)

@@ -11,11 +11,11 @@ from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import (
     Block,
     Formula,
-    Grid,
     Line,
     Paragraph,
     Plot,
     Section,
+    Tabular,
     cells,
 )
 from verify.reports.derivation.chapter.writer import Writer
@@ -102,7 +102,7 @@ def _counts(writer: Writer, counts: Counts) -> str:
     return ", ".join(f"{label}: {writer.weight(count)}" for label, count in pairs)
 
 
-def _table(writer: Writer, step: AttributeStep) -> Grid:
+def _table(writer: Writer, step: AttributeStep) -> Tabular:
     words, shown, first = writer.words, step.alternatives.shown, step.candidate.split
     is_cut = isinstance(first.test, Cut)
     names = writer.names_for(first.test, known=any(first.unknown))
@@ -129,9 +129,9 @@ def _table(writer: Writer, step: AttributeStep) -> Grid:
         sides = []
         for branch, impurity in enumerate(alternative.impurities):
             counts = _counts(writer, split.counts[branch])
-            gaps = captions.takes_gaps(split.test, branch) and step.routes_gaps
+            missing = captions.takes_missing(split.test, branch) and step.routes_missing
             sides += [
-                counts + (words.text("with missing") if gaps else ""),
+                counts + (words.text("with missing") if missing else ""),
                 writer.figure(impurity),
             ]
         carried = [writer.carried(alternative.working)] if alternative.working else []
@@ -140,12 +140,12 @@ def _table(writer: Writer, step: AttributeStep) -> Grid:
     extra = cells(words.line("exact column")) if writer.options.carry else ()
     marked = frozenset(index for index, alternative in enumerate(shown) if alternative.best)
     align = "llrlrr" + "r" * len(extra)
-    return Grid(head + extra, tuple(map(row, shown)), align, marked)
+    return Tabular(head + extra, tuple(map(row, shown)), align, marked)
 
 
 def _best(writer: Writer, step: AttributeStep) -> Line:
     words, (test, *others) = writer.words, [split.test for split in step.candidate.splits]
-    if captions.gaps_alone(test):
+    if captions.missing_alone(test):
         best = words.line("best apart")
     elif isinstance(test, Cut):
         equation = _T + boxes.EQUALS + boxes.number(threshold_text(test))
@@ -155,7 +155,7 @@ def _best(writer: Writer, step: AttributeStep) -> Line:
     if not others:
         return best
     tie = words.line("tied groupings", n=len(others))
-    if isinstance(test, Cut) and len(others) <= 5 and not step.routes_gaps:
+    if isinstance(test, Cut) and len(others) <= 5 and not step.routes_missing:
         listed = words.listed(split_text(writer, other) for other in others)
         tie = words.line("tied thresholds", others=listed)
     return words.join([best, tie])
@@ -193,7 +193,7 @@ def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Iterato
     yield from writer.equations(chains)
 
 
-def _branches(writer: Writer, split: Split, working: SplitWorking, names: Names) -> Grid:
+def _branches(writer: Writer, split: Split, working: SplitWorking, names: Names) -> Tabular:
     words, classes = writer.words, writer.classes
     by_class = len(classes) <= MAX_CLASS_COLUMNS
     rows = []
@@ -213,4 +213,4 @@ def _branches(writer: Writer, split: Split, working: SplitWorking, names: Names)
         )
     counted = classes if by_class else [words.text("classes")]
     head = cells(words.line("subset"), words.line("branch"), words.line("rows"), *counted)
-    return Grid(head, tuple(rows), "lll" + ("r" * len(classes) if by_class else "l"))
+    return Tabular(head, tuple(rows), "lll" + ("r" * len(classes) if by_class else "l"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verify.derivation.nodes import gain_of
 from verify.derivation.steps import AttributeStep, NodeStep
-from verify.reports.derivation.blocks import Block, Formula, Grid, Line, Paragraph, Strong, cells
+from verify.reports.derivation.blocks import Block, Formula, Line, Paragraph, Strong, Tabular, cells
 from verify.reports.derivation.chapter.attributes import split_text
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas.names import with_correction
@@ -50,7 +50,7 @@ def _score(attribute: AttributeStep, quantity: Quantity) -> Working:
     return [measure for measure in attribute.measures if measure.quantity is quantity][-1]
 
 
-def _table(writer: Writer, step: NodeStep) -> Grid:
+def _table(writer: Writer, step: NodeStep) -> Tabular:
     words, attributes = writer.words, step.attributes.shown
     decision = step.summary.position.decision
     tied = {candidate.attribute for candidate in decision.tied} if step.children else set()
@@ -85,7 +85,7 @@ def _table(writer: Writer, step: NodeStep) -> Grid:
         columns.append((words.line("passes column"), "l", list(answers)))
     head, align, contents = zip(*columns, strict=True)
     rows = tuple(cells(*row) for row in zip(*contents, strict=True))
-    return Grid(head, rows, "".join(align), marked)
+    return Tabular(head, rows, "".join(align), marked)
 
 
 def _verdict(writer: Writer, step: NodeStep, decision: Decision) -> Iterator[Line]:

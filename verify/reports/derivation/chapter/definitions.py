@@ -7,7 +7,7 @@ from verify.data.table import Continuous
 from verify.derivation.attributes import FAMILIES
 from verify.formulas.syntax import Base
 from verify.reports.derivation.chapter.writer import Writer
-from verify.reports.formulas import Chain, Math, Names, boxes
+from verify.reports.formulas import Equation, Math, Names, boxes
 from verify.reports.formulas.boxes import MINUS, NEGATIVE, TIMES, Brackets, Scripts, Stacked, number
 from verify.reports.formulas.layout import log_name
 from verify.reports.formulas.names import size, with_correction
@@ -19,8 +19,8 @@ _SHARE: Math = (Scripts(boxes.variable("p"), _K),)
 _SPACE = boxes.sign("space")
 
 
-def defined(name: Math, *parts: Math) -> Chain:
-    return Chain(name, ((boxes.EQUALS, boxes.joined((), parts)),))
+def defined(name: Math, *parts: Math) -> Equation:
+    return Equation(name, ((boxes.EQUALS, boxes.joined((), parts)),))
 
 
 def _sum(index: Math) -> Math:
@@ -39,12 +39,12 @@ def zero_log(base: Base) -> Math:
     return _times_log(number("0"), number("0"), base)
 
 
-def definitions(writer: Writer, gaps: bool) -> Iterator[Chain]:
+def definitions(writer: Writer, missing: bool) -> Iterator[Equation]:
     names, rules, base = writer.names, writer.rules, writer.options.base
     impurity, index, decrease = FAMILIES[rules.criterion]
     branch = names.any_branch
-    # With gaps, a split is scored on the known rows, and only then scaled.
-    scored = replace(names, known=gaps)
+    # With missing values, a split is scored on the known rows, and only then scaled.
+    scored = replace(names, known=missing)
     part = _part(scored)
     weighted = _sum(branch) + part + boxes.BESIDE + scored.of(impurity, branch=branch)
     if impurity is Quantity.ENTROPY:
@@ -56,7 +56,7 @@ def definitions(writer: Writer, gaps: bool) -> Iterator[Chain]:
         yield defined(names.of(impurity), number("1"), MINUS, taken)
     yield defined(scored.of(index), weighted)
     yield defined(scored.of(decrease), scored.of(impurity), MINUS, scored.of(index))
-    if gaps:
+    if missing:
         rho = names.of(Quantity.RHO)
         scaled = decrease if impurity is Quantity.ENTROPY else score_quantity(rules)
         yield defined(rho, (Stacked(size(scored.rows()), size(names.rows())),))

@@ -13,10 +13,10 @@ from verify.reports.derivation.blocks import (
     Code,
     Equations,
     Formula,
-    Grid,
     Line,
     Paragraph,
     Section,
+    Tabular,
     cells,
 )
 from verify.reports.derivation.chapter.definitions import definitions, zero_log
@@ -46,7 +46,7 @@ def data(writer: Writer) -> Section:
     return Section(words.line("data"), tuple(blocks))
 
 
-def _table(writer: Writer) -> Grid:
+def _table(writer: Writer) -> Tabular:
     table, words = writer.table, writer.words
     id_name = table.ids.name if table.ids else words.text("row")
     columns = [
@@ -66,7 +66,7 @@ def _table(writer: Writer) -> Grid:
         align = align[:-1] + "rl"
         for row, weight in zip(rows, weights, strict=False):
             row.insert(-1, decimal_text(weight))
-    return Grid(cells(*head), tuple(cells(*row) for row in rows), align)
+    return Tabular(cells(*head), tuple(cells(*row) for row in rows), align)
 
 
 def _cell(column: Column, row: int, gap: str) -> str:
@@ -91,12 +91,17 @@ def method(writer: Writer) -> Section:
     ]
     if rules.criterion in ("entropy", "gain-ratio"):
         opening.append(words.line("zero log", term=Formula(zero_log(writer.options.base))))
-    gaps = any(column.gaps() for column in writer.table.attributes)
+    missing = any(column.gaps() for column in writer.table.attributes)
     rounding = "carrying" if writer.options.carry else "rounding"
-    conventions = (*_splits(writer), *_gaps(writer, gaps), *_limits(writer), *_stops(writer))
+    conventions = (
+        *_splits(writer),
+        *_missing_values(writer, missing),
+        *_limits(writer),
+        *_stops(writer),
+    )
     blocks = (
         Paragraph(words.join(opening)),
-        Equations(tuple(definitions(writer, gaps and rules.gap_rows == "share"))),
+        Equations(tuple(definitions(writer, missing and rules.gap_rows == "share"))),
         Paragraph(words.join(_names(writer))),
         Bullets((*conventions, words.line(rounding, n=writer.options.places))),
     )
@@ -150,9 +155,9 @@ def _splits(writer: Writer) -> Iterator[Line]:
         yield words.line("mdl", k=Formula(boxes.variable("n")))
 
 
-def _gaps(writer: Writer, gaps: bool) -> Iterator[Line]:
+def _missing_values(writer: Writer, missing: bool) -> Iterator[Line]:
     words, rules = writer.words, writer.rules
-    shared = gaps and rules.gap_rows == "share"
+    shared = missing and rules.gap_rows == "share"
     if shared:
         known = Formula(Names(writer.options.notation, known=True).rows())
         sentences = [words.line("share", known=known, rho=Formula(writer.names.of(Quantity.RHO)))]
@@ -161,7 +166,7 @@ def _gaps(writer: Writer, gaps: bool) -> Iterator[Line]:
         if rules.criterion == "gini" and rules.gini_missing == "decrease":
             sentences.append(words.line("gaps in gini"))
         yield words.join(sentences)
-    elif gaps:
+    elif missing:
         yield words.line("best-side")
     if shared or writer.steps.tree.sample.root_weights is not None:
         yield words.line("weighted", size=Formula(size(writer.names.rows())))

@@ -10,12 +10,12 @@ from verify.exact import decimal_text
 from verify.reports.derivation.blocks import (
     Block,
     Bullets,
-    Drawing,
-    Grid,
     Line,
     Paragraph,
     Section,
     Strong,
+    Tabular,
+    TreeFigure,
     cells,
 )
 from verify.reports.derivation.chapter.writer import Writer
@@ -25,7 +25,7 @@ from verify.trees.prediction import Evaluation
 
 
 def _drawn(writer: Writer, drawing: Picture) -> Iterator[Block]:
-    yield Drawing(drawing)
+    yield TreeFigure(drawing)
     if drawing.hidden:
         yield writer.cut("picture cut", n=drawing.hidden)
 
@@ -40,9 +40,9 @@ def _is_pruned(writer: Writer) -> bool:
 
 
 def grown_tree(writer: Writer) -> Section:
-    stages = writer.steps.stages
-    drawing = picture(stages.grown, stages.numbers, most=writer.limits.drawn_nodes)
-    blocks = (Paragraph(_size(writer, stages.grown)), *_drawn(writer, drawing))
+    numbering = writer.steps.numbering
+    drawing = picture(numbering.grown, numbering.numbers, most=writer.limits.drawn_nodes)
+    blocks = (Paragraph(_size(writer, numbering.grown)), *_drawn(writer, drawing))
     return Section(writer.words.line("grown tree" if _is_pruned(writer) else "tree"), blocks)
 
 
@@ -61,16 +61,16 @@ def sections(writer: Writer) -> Iterator[Section]:
 
 
 def _pruned_tree(writer: Writer) -> Iterator[Block]:
-    words, stages = writer.words, writer.steps.stages
-    raised = stages.base is not stages.grown
-    if not (raised or stages.collapsed):
+    words, numbering = writer.words, writer.steps.numbering
+    raised = numbering.base is not numbering.grown
+    if not (raised or numbering.collapsed):
         yield words.say("nothing pruned")
         return
-    notes = [words.line("renumbered")] * raised + [words.line("dashed")] * bool(stages.collapsed)
+    notes = [words.line("renumbered")] * raised + [words.line("dashed")] * bool(numbering.collapsed)
     yield Paragraph(words.join([_size(writer, writer.steps.tree.root), *notes]))
     most = writer.limits.drawn_nodes
     yield from _drawn(
-        writer, picture(stages.base, stages.numbers, collapsed=stages.collapsed, most=most)
+        writer, picture(numbering.base, numbering.numbers, collapsed=numbering.collapsed, most=most)
     )
 
 
@@ -90,7 +90,7 @@ def _accuracy(writer: Writer, evaluation: Evaluation) -> Iterator[Block]:
     matrix = evaluation.confusion
     head = cells(words.line("true class"), *(words.line("predicted", label=c) for c in matrix))
     rows = (cells(true, *map(writer.weight, row.values())) for true, row in matrix.items())
-    yield Grid(head, tuple(rows), "l" + "r" * len(matrix))
+    yield Tabular(head, tuple(rows), "l" + "r" * len(matrix))
 
 
 def _value(cell: Cell) -> str:
@@ -102,8 +102,8 @@ def _classification(writer: Writer, step: Classification) -> Iterator[Block]:
     values = {column.name: step.case.cells.get(column.name) for column in writer.table.attributes}
     given = [f"{name} = {_value(cell)}" for name, cell in values.items() if cell is not None]
     lines = [words.line("new row", cells=words.listed(given))] if given else []
-    if gaps := [name for name, cell in values.items() if cell is None]:
-        lines.append(words.line("new row gaps", names=writer.named(gaps), n=len(gaps)))
+    if missing := [name for name, cell in values.items() if cell is None]:
+        lines.append(words.line("new row gaps", names=writer.named(missing), n=len(missing)))
     yield Paragraph(words.join(lines))
     yield Bullets(tuple(_visit(writer, step, visit) for visit in step.visits))
     if step.visits.left_out:
@@ -124,12 +124,12 @@ def _classification(writer: Writer, step: Classification) -> Iterator[Block]:
     yield Paragraph(words.join(lines))
     most = writer.limits.drawn_nodes
     yield from _drawn(
-        writer, picture(steps.tree.root, steps.stages.numbers, case=step.case, most=most)
+        writer, picture(steps.tree.root, steps.numbering.numbers, case=step.case, most=most)
     )
 
 
 def _visit(writer: Writer, step: Classification, visit: Visit) -> Line:
-    words, numbers, position = writer.words, writer.steps.stages.numbers, visit.position
+    words, numbers, position = writer.words, writer.steps.numbering.numbers, visit.position
     number, label = numbers[position], writer.classes[position.node.label]
     if not position.children:
         return words.line("ends", n=number, label=label)

@@ -11,8 +11,8 @@ from verify.formulas.syntax import Quotient
 from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import Block, Code, Equations, Formula, Line, Paragraph
 from verify.reports.derivation.captions import weight_text
-from verify.reports.derivation.wording import Words
-from verify.reports.formulas import Chain, Math, Names, boxes, chain, formula, plain
+from verify.reports.derivation.prose import Prose
+from verify.reports.formulas import Equation, Math, Names, boxes, chain, formula, plain
 from verify.reports.formulas.chains import carried, rounded
 from verify.reports.formulas.closed_forms import is_short
 from verify.trees.nodes import Position
@@ -27,7 +27,7 @@ MAX_EXTRA_PLACES = 12
 
 class Writer:
     def __init__(self, steps: Steps, lang: str) -> None:
-        self.steps, self.words = steps, Words(lang)
+        self.steps, self.words = steps, Prose(lang)
         self.options, self.limits = steps.options, steps.options.limits
         self.table, self.rules = steps.tree.table, steps.tree.rules
         self.classes = self.table.target.values
@@ -42,7 +42,7 @@ class Writer:
         return Paragraph(self.words.join([self.words.line(key, **values), way]), aside=True)
 
     def title(self, position: Position) -> Line:
-        words, numbers = self.words, self.steps.stages.numbers
+        words, numbers = self.words, self.steps.numbering.numbers
         if (parent := position.parent) is None:
             return words.line("root")
         if position.depth > MAX_NAMED_DEPTH:
@@ -51,7 +51,7 @@ class Writer:
                 "deep node", n=numbers[position], parent=numbers[parent], condition=last
             )
         path = (captions.condition(test, branch, words) for test, branch in position.steps())
-        separator = "，" if words.lang == "zh" else ", "
+        separator = words.text("path comma")
         return words.line("node", n=numbers[position], path=separator.join(path))
 
     def ids(self, ids: Some[str] | Sequence[str]) -> str:
@@ -96,10 +96,10 @@ class Writer:
             f"label {'preferred' if preferred else self.rules.label_ties}", labels=names
         )
 
-    def chain(self, working: Working, names: Names, **settings: bool) -> Chain:
+    def chain(self, working: Working, names: Names, **settings: bool) -> Equation:
         return chain(working, names, self.options.places, carry=self.options.carry, **settings)
 
-    def equations(self, chains: Iterable[Chain]) -> list[Block]:
+    def equations(self, chains: Iterable[Equation]) -> list[Block]:
         """The chains, and the correct value of any that rounded terms led astray."""
         listed = tuple(chains)
         notes = [

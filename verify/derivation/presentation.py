@@ -5,6 +5,7 @@ from sys import maxsize
 
 from verify.errors import InputError, unknown_name
 from verify.formulas.syntax import Base
+from verify.wording import Message
 
 MAX_PLACES = 30
 MAX_BASE = 1000
@@ -12,7 +13,7 @@ NOTATIONS = ("zhou", "lihang", "mitchell")
 
 
 @dataclass(frozen=True)
-class Limits:
+class LengthLimits:
     """The most of each thing that is shown. Whatever is left out, the derivation says so."""
 
     nodes: int = 30
@@ -39,7 +40,7 @@ class Limits:
     """The training accuracy is left out if more rows than this end in several leaves."""
 
 
-OVERVIEW = Limits(
+OVERVIEW = LengthLimits(
     worked_lines=550,
     lines=750,
     worked_attributes=6,
@@ -49,11 +50,11 @@ OVERVIEW = Limits(
     pruning_steps=8,
 )
 """For a table too long to be listed, which nobody works through by hand."""
-NO_LIMITS = Limits(*(maxsize for _ in fields(Limits)))
+NO_LIMITS = LengthLimits(*(maxsize for _ in fields(LengthLimits)))
 
 
 @dataclass(frozen=True)
-class Options:
+class Presentation:
     places: int = 3
     notation: str = "zhou"
     base: Base = 2
@@ -67,23 +68,24 @@ class Options:
 
     def __post_init__(self) -> None:
         if type(self.places) is not int or not 1 <= self.places <= MAX_PLACES:
-            raise InputError(f"places must be from 1 to {MAX_PLACES}, not {self.places!r}")
+            raise InputError(Message("derive.places", most=MAX_PLACES, given=self.places))
         if self.notation not in NOTATIONS:
-            raise unknown_name("notation", self.notation, NOTATIONS)
+            raise unknown_name(Message("derive.notation"), self.notation, NOTATIONS)
         if self.base != "e" and (type(self.base) is not int or not 2 <= self.base <= MAX_BASE):
-            raise InputError(
-                f"the logarithm's base must be e or a whole number from 2 to {MAX_BASE}, "
-                f"not {self.base!r}"
-            )
+            raise InputError(Message("derive.base", most=MAX_BASE, given=self.base))
         if self.depth is not None and (type(self.depth) is not int or self.depth < 0):
-            raise InputError(f"depth must be a whole number from 0, not {self.depth!r}")
+            raise InputError(Message("derive.depth", given=self.depth))
 
     @property
     def whole(self) -> bool:
         return self.node is None and self.depth is None
 
     @property
-    def limits(self) -> Limits:
+    def limits(self) -> LengthLimits:
         if self.full:
             return NO_LIMITS
-        return OVERVIEW if self.rows > Limits.table_rows and self.node is None else Limits()
+        return (
+            OVERVIEW
+            if self.rows > LengthLimits.table_rows and self.node is None
+            else LengthLimits()
+        )

@@ -12,14 +12,14 @@ from verify.reports.derivation.blocks import (
     Code,
     Equations,
     Formula,
-    Grid,
     Paragraph,
     Section,
+    Tabular,
     cells,
 )
 from verify.reports.derivation.chapter.definitions import defined
 from verify.reports.derivation.chapter.writer import MAX_NAMED_DEPTH, Writer
-from verify.reports.formulas import Chain, Math, boxes, formula
+from verify.reports.formulas import Equation, Math, boxes, formula
 from verify.reports.formulas.boxes import EQUALS, MINUS, PLUS, Brackets, Root, Scripts, Stacked
 from verify.reports.formulas.chains import MAX_GUARD_PLACES, decimal_formula, first_to_give, rounded
 from verify.reports.formulas.closed_forms import is_short
@@ -58,7 +58,7 @@ def _limited(writer: Writer, rule: str, steps: Sequence[LimitStep]) -> Section:
     rows = (cells(writer.title(s.position), writer.figure(s.decrease)) for s in steps)
     head = cells(words.line("node column"), words.line("removed column"))
     about = words.say(f"about {rule}", limit=decimal_text(getattr(writer.rules, rule)))
-    return Section(words.line(rule), (about, Grid(head, tuple(rows), "lr")))
+    return Section(words.line(rule), (about, Tabular(head, tuple(rows), "lr")))
 
 
 def _collapsing(writer: Writer, steps: Sequence[CollapseStep]) -> Section:
@@ -76,7 +76,7 @@ def _collapsing(writer: Writer, steps: Sequence[CollapseStep]) -> Section:
     marked = frozenset(index for index, step in enumerate(steps) if step.collapsed)
     about = words.say("about collapsing", margin=decimal_text(COLLAPSE_MARGIN))
     return Section(
-        words.line("collapsing"), (about, Grid(tuple(head), tuple(rows), "lrrl", marked))
+        words.line("collapsing"), (about, Tabular(tuple(head), tuple(rows), "lrrl", marked))
     )
 
 
@@ -144,7 +144,7 @@ def _figure(bounds: Interval, places: int) -> Expr:
     return decimal_formula(error_based.rounded(bounds, places), places)
 
 
-def _chain(writer: Writer, estimate: Estimate) -> Chain:
+def _chain(writer: Writer, estimate: Estimate) -> Equation:
     places = min(writer.options.places, MAX_ESTIMATE_PLACES)
     leaves = [leaf for leaf in estimate.leaves if leaf.weight]
     result = _figure(estimate.bounds, places)
@@ -165,4 +165,4 @@ def _chain(writer: Writer, estimate: Estimate) -> Chain:
         )
         if len(leaves) > 1 and (figures := first_to_give(result, attempts, places)):
             steps.append((boxes.ABOUT, formula(figures)))
-    return Chain((), (*steps, (boxes.ABOUT, formula(result))))
+    return Equation((), (*steps, (boxes.ABOUT, formula(result))))

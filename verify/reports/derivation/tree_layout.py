@@ -6,15 +6,15 @@ from typing import TypeAlias
 
 from wcwidth import wcwidth
 
-from verify.derivation.picture import Picture, Shape
+from verify.derivation.picture import DrawnNode, Picture
 from verify.reports.derivation.captions import edge_caption, node_caption
-from verify.reports.derivation.wording import Words
+from verify.reports.derivation.prose import Prose
 
 TITLE_SIZE, SMALL_SIZE, EDGE_SIZE = 14, 11, 12
 TITLE_HEIGHT, SMALL_HEIGHT = 24, 14
 DROP = 38
 """From the rail that joins a node's branches down to the children; the branch's text is here."""
-_STEM, _GAP, _MARGIN = 14, 14, 10
+_STEM, _SPACING, _MARGIN = 14, 14, 10
 _INDENT, _ROW = 26, 36
 MAX_PAGE_WIDTH = 1300
 """A wider tree would shrink past legibility on a page, and is drawn with a line for each node."""
@@ -34,7 +34,7 @@ INK, FAINT, PATH = "24292f", "8c959f", "cf222e"
 
 @dataclass(frozen=True)
 class Placed:
-    shape: Shape
+    shape: DrawnNode
     left: float
     top: float
     width: float
@@ -51,7 +51,7 @@ class Placed:
         return self.left + self.width / 2, self.top + self.height
 
 
-def colours(shape: Shape) -> tuple[str, str, str]:
+def colours(shape: DrawnNode) -> tuple[str, str, str]:
     """Fill, outline and text, as hexadecimal digits."""
     if shape.state == "pruned":
         return "ffffff", FAINT, "6e7781"
@@ -76,7 +76,7 @@ def text_width(text: str, size: float) -> float:
     return size * sum(map(ems, text))
 
 
-def place(picture: Picture, words: Words, in_page: bool) -> tuple[list[Placed], float, float]:
+def place(picture: Picture, words: Prose, in_page: bool) -> tuple[list[Placed], float, float]:
     """The nodes, and the width and height of the whole."""
     placed = _top_down(picture, words)
     if in_page and _extent(placed)[0] > MAX_PAGE_WIDTH:
@@ -89,12 +89,12 @@ def _extent(placed: list[Placed]) -> Point:
         *(node.left + node.width for node in placed),
         *(x + text_width(text, EDGE_SIZE) / 2 for (x, _), text in (node.edge for node in placed)),
     )
-    return right + _MARGIN + _GAP / 2, max(node.foot[1] for node in placed) + _MARGIN
+    return right + _MARGIN + _SPACING / 2, max(node.foot[1] for node in placed) + _MARGIN
 
 
-def _top_down(picture: Picture, words: Words) -> list[Placed]:
+def _top_down(picture: Picture, words: Prose) -> list[Placed]:
     """Each subtree has a strip of its own, as wide as its widest text, so nothing can overlap."""
-    shapes, children = picture.shapes, picture.children()
+    shapes, children = picture.nodes, picture.children()
     captions = [node_caption(shape, picture, words) for shape in shapes]
     edges = [edge_caption(shape, words) for shape in shapes]
     widths = [
@@ -104,7 +104,7 @@ def _top_down(picture: Picture, words: Words) -> list[Placed]:
     # How far each strip reaches to the left and right of its node, and each node from its parent.
     left, right, offset = ([0.0] * len(shapes) for _ in range(3))
     for index in reversed(range(len(shapes))):
-        own = (max(widths[index], text_width(edges[index], EDGE_SIZE) + 6) + _GAP) / 2
+        own = (max(widths[index], text_width(edges[index], EDGE_SIZE) + 6) + _SPACING) / 2
         left[index] = right[index] = own
         if below := children[index]:
             for before, child in pairwise(below):
@@ -130,7 +130,7 @@ def _top_down(picture: Picture, words: Words) -> list[Placed]:
     return placed
 
 
-def _indented(picture: Picture, words: Words) -> list[Placed]:
+def _indented(picture: Picture, words: Prose) -> list[Placed]:
     """Depth first, like an outline: each node has a line, and hangs below its parent."""
     children, height = picture.children(), TITLE_HEIGHT + 2
     placed: dict[int, Placed] = {}
@@ -138,11 +138,11 @@ def _indented(picture: Picture, words: Words) -> list[Placed]:
     while pending:
         index = pending.pop()
         pending += reversed(children[index])
-        shape, top = picture.shapes[index], _MARGIN + 6 + _ROW * len(placed)
+        shape, top = picture.nodes[index], _MARGIN + 6 + _ROW * len(placed)
         left, y, caption = float(_MARGIN + 5), top + height / 2, edge_caption(shape, words)
         centre, branch = left, []
         if shape.parent is not None:
-            above, room = placed[shape.parent], text_width(caption, EDGE_SIZE) + 2 * _GAP
+            above, room = placed[shape.parent], text_width(caption, EDGE_SIZE) + 2 * _SPACING
             x = above.left + _INDENT
             centre, left = x + room / 2, x + room
             branch = [(x, above.top + height), (x, y), (left, y)]
