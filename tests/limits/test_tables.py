@@ -8,6 +8,7 @@ import pytest
 
 from tests.limits.capped import run_capped
 from verify.data import limits
+from verify.files import MAX_FILE_BYTES
 
 
 def far_corner(row, column):
@@ -28,7 +29,7 @@ def tightly_packed():
 ARFF = "@relation r\n@attribute x numeric\n@attribute y {a}\n@data\n"
 WIDE_ARFF = "@relation r\n" + "".join(f"@attribute x{n} real\n" for n in range(5000)) + "@data\n"
 PAST = {
-    "file size": (lambda: b"a" * (limits.MAX_FILE_BYTES + 1), "64 MiB"),
+    "file size": (lambda: b"a" * (MAX_FILE_BYTES + 1), "64 MiB"),
     "rows": (lambda: "a,y\n" + "1,p\n" * (limits.MAX_ROWS + 1), "1,000,001 rows"),
     "columns": (lambda: ("a," * limits.MAX_COLUMNS + "y\n") * 2, "10,001 columns"),
     "columns between spaces": (lambda: "a " * 2_000_000 + "y\n", "columns"),

@@ -10,7 +10,10 @@ import click
 
 from verify import __version__
 from verify.cli.console import prepare_streams
+from verify.cli.output import language
 from verify.errors import VerifyError
+from verify.files import guarded_run
+from verify.wording import Message
 
 _COMMANDS = {
     "check": "Find the wrong numbers in posts or claims files.",
@@ -38,16 +41,18 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with guarded_run():
+                return super().invoke(ctx)
         except BrokenPipeError:
             # The reader has gone, as with `| head`; keep the final flush from complaining.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(141)
         except (VerifyError, OSError) as error:
-            click.echo(f"verify: {error}", err=True)
+            said = error.text(language()) if isinstance(error, VerifyError) else error
+            click.echo(f"verify: {said}", err=True)
             ctx.exit(2)
         except KeyboardInterrupt:
-            click.echo("verify: interrupted", err=True)
+            click.echo(f"verify: {Message('command.interrupted').text(language())}", err=True)
             ctx.exit(130)
 
 

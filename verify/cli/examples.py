@@ -6,7 +6,8 @@ import click
 
 import verify
 from verify.api.checks import audit_file, render
-from verify.cli.output import emit, language_option, replace_file
+from verify.cli.output import emit, language_option
+from verify.files import read_bytes, write_files
 from verify.reports.checking.explanations import Explaining
 from verify.reports.checking.index import index_report
 
@@ -31,16 +32,20 @@ def command(out: Path, lang: str) -> None:
     """Check the bundled worked examples, and write a Markdown report for each and an index."""
     home, say = bundled_examples(), Explaining(lang)
     audits = {path.parent.name: audit_file(path) for path in sorted(home.glob("*/claims.toml"))}
-    pages = {}
+    pages, files = {}, {}
     # The claims go with their reports, as models for the user's own.
     for path in sorted(home.glob("*/*")):
         relative = path.relative_to(home).as_posix()
         if path.is_file() and path.name != "report.md":
-            replace_file(out / relative, path.read_bytes())
+            content, copy = read_bytes(path), out / relative
+            if not (copy.exists() and copy.samefile(path)):
+                files[copy] = content
             if path.suffix == ".md" and (path.name == "README.md" or path.parent.name in audits):
-                pages[relative] = path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+                pages[relative] = content.decode().partition("\n")[0].lstrip("# ")
     for name, audit in audits.items():
-        replace_file(out / name / "report.md", render([audit], "md", lang).encode())
+        files[out / name / "report.md"] = render([audit], "md", lang).encode()
+    files[out / "README.md"] = index_report(audits, pages, lang).encode()
+    write_files(files)
+    for name, audit in audits.items():
         emit(f"{name:<16}{say.outcome(audit)}", None)
-    replace_file(out / "README.md", index_report(audits, pages, lang).encode())
     emit(say.words("index written", path=out / "README.md"), None)

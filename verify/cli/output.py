@@ -1,23 +1,49 @@
 """Where results and progress go."""
 
-import os
-import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
+from verify.files import declare_output, write_files
+from verify.wording import LANGUAGES
+
+
+class OutputFile(click.Path):
+    """The type of every option that names a file to write."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, readable=False, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(str(super().convert(value, param, ctx)))
+        declare_output(path)
+        return path
+
+
+def _remember_language(ctx: click.Context, param: click.Parameter, lang: str) -> str:
+    ctx.meta["lang"] = lang
+    return lang
+
+
+def language() -> str:
+    """What the running command's --lang says."""
+    return str(click.get_current_context().meta.get("lang", "en"))
+
+
 output_option = click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write to this file instead of standard output.",
+    "-o", "--output", type=OutputFile(), help="Write to this file instead of standard output."
 )
 language_option = click.option(
-    "--lang", type=click.Choice(["en", "zh"]), default="en", help="English or Chinese."
+    "--lang",
+    type=click.Choice(LANGUAGES),
+    default="en",
+    is_eager=True,
+    callback=_remember_language,
+    help="English or Chinese.",
 )
 
 
@@ -26,22 +52,16 @@ def emit(text: str, output: Path | None) -> None:
     if output is None:
         click.echo(text, nl=False)
     else:
-        replace_file(output, text.encode())
+        write_files({output: text.encode()})
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """Write all of `content` or leave the file as it was."""
-    if path.exists() and not path.is_file():
-        path.write_bytes(content)  # a device or pipe cannot be replaced
-        return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".verify-") as scratch:
-        draft = Path(scratch) / path.name
-        draft.write_bytes(content)
-        if path.exists():
-            shutil.copymode(path, draft)
-        os.replace(draft, path)
+    from verify.files import rewrite_file
+
+    if click.get_current_context().params.get("save_claims") == path:
+        write_files({path: content})
+    else:
+        rewrite_file(path, content, within=path.parent)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import click
 
 from verify.data.loader import load
 from verify.data.table import Table
+from verify.files import check_outputs
 from verify.reports.reading import reading_warnings
 
 _COLUMNS: dict[str, Any] = {"metavar": "COLUMNS", "multiple": True}
@@ -54,6 +55,7 @@ def table_options(command: Callable[..., None]) -> Callable[..., None]:
 def load_table(source: str, options: Mapping[str, Any], lang: str = "en") -> Table:
     """Load a table, and warn on standard error of what may not be read as the user meant."""
     table = load(source, **options)
+    check_outputs()
     for warning in reading_warnings(table, lang):
         click.echo(f"verify: {warning}", err=True)
     return table

@@ -9,6 +9,7 @@ from verify.data.draft import Draft
 from verify.data.inference.layout import draft_of_rows
 from verify.data.options import Options
 from verify.data.reading import Reading
+from verify.files import read_bytes
 
 WATERMELON_TRAINING_ROWS = ("1", "2", "3", "6", "7", "10", "14", "15", "16", "17")
 """Zhou's table 4.2 trains on these rows of watermelon-2.0 and validates on the rest."""
@@ -39,7 +40,7 @@ class Dataset:
         names = WATERMELON_ENGLISH if self.translates else {}
         header, *rows = (
             [names.get(cell, cell) for cell in row]
-            for row in csv.reader(path.read_text(encoding="utf-8").splitlines())
+            for row in csv.reader(read_bytes(path).decode().splitlines())
         )
         return draft_of_rows(self.name, header, rows, options, Reading("bundled"))
 

@@ -11,8 +11,9 @@ from verify.data.formats.markdown import draft_of_markdown, table_starts
 from verify.data.formats.workbooks import draft_of_workbook, is_workbook
 from verify.data.limits import check_size
 from verify.data.options import Options
-from verify.data.text import decode, read_bytes, shown_name
+from verify.data.text import decode
 from verify.errors import InputError
+from verify.files import read_bytes, shown_name
 
 _NO_TABLE = {
     "JSON": re.compile(r'\s*(\{\s*"|\[\s*[\[{])'),

@@ -2,7 +2,6 @@
 
 from verify.errors import LimitError
 
-MAX_FILE_BYTES = 64 * 2**20
 MAX_ROWS = 1_000_000
 """Lines of a file or sheet. Arrays and DataFrames are already in memory, and have no limit."""
 MAX_COLUMNS = 10_000

@@ -1,6 +1,7 @@
 """`load`: a bundled name, a file or data in memory becomes a table."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -14,8 +15,9 @@ from verify.data.inference.roles import assemble
 from verify.data.options import Options
 from verify.data.table import Case, Table
 from verify.errors import InputError, unknown_name
+from verify.files import named_file
 
-__all__ = ["load", "load_cases", "make_case"]
+__all__ = ["load", "load_cases", "load_named", "make_case"]
 
 _Names = str | int | Iterable[str | int] | None
 
@@ -63,14 +65,24 @@ def load(
         return source
     options = Options.of(given)
     draft = _draft(source, y, options)
-    if weights is not None and not isinstance(weights, str):
-        draft = with_weights(draft, weights)
     if isinstance(source, Table):
-        table = assemble(draft, options, source.name)
+        table = _table(draft, options, source.name)
         if len(table) == len(source):
             return replace(table, ids=source.ids, numbers=source.numbers)
         return table
-    return assemble(draft, options, _name(source))
+    return _table(draft, options, _name(source))
+
+
+def load_named(name: str, folder: Path, **options: Any) -> Table:
+    """The table that a document in `folder` names: a bundled one, or a file that it may read."""
+    if name in DATASETS:
+        chosen = Options.of(options)
+        return _table(DATASETS[name].draft(chosen), chosen, name)
+    if re.fullmatch(r"[\w.-]+", name) and not (
+        _is_file_name(name) or os.path.lexists(folder / name)
+    ):
+        raise _not_found(name)
+    return load(named_file(name, folder), **options)
 
 
 def load_cases(source: Any, like: Table, **options: Any) -> tuple[Case, ...]:
@@ -79,6 +91,12 @@ def load_cases(source: Any, like: Table, **options: Any) -> tuple[Case, ...]:
     is_pair = isinstance(source, tuple) and len(source) == 2 and _has_rows(source[0])
     data, y = source if is_pair else (source, None)
     return cases_of(_draft(data, y, chosen), like, chosen)
+
+
+def _table(draft: Draft, options: Options, name: str) -> Table:
+    if options.weights is not None and not isinstance(options.weights, str):
+        draft = with_weights(draft, options.weights)
+    return assemble(draft, options, name)
 
 
 def _has_rows(given: Any) -> bool:
@@ -104,8 +122,12 @@ def _draft(source: Any, y: Any, options: Options) -> Draft:
     return draft_of_file(name, options)
 
 
+def _is_file_name(name: str) -> bool:
+    return os.sep in name or (Path(name).suffix[1:].isalpha() and Path(name).stem not in DATASETS)
+
+
 def _not_found(name: str) -> InputError:
-    if os.sep in name or (Path(name).suffix[1:].isalpha() and Path(name).stem not in DATASETS):
+    if _is_file_name(name):
         return InputError(f"there is no file {name!r}")
     return unknown_name("file or bundled table", name, DATASETS)
 

@@ -3,12 +3,11 @@
 import codecs
 import os
 import re
-import sys
 from dataclasses import dataclass, field
 from itertools import islice
 
-from verify.data.limits import MAX_FILE_BYTES
-from verify.errors import InputError, LimitError
+from verify.errors import InputError
+from verify.files import read_bytes, shown_name
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
@@ -39,24 +38,6 @@ class Decoded:
 def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> Decoded:
     """Read a file, or standard input for `-`, in the given encoding or else the detected one."""
     return decode(read_bytes(path), shown_name(path), encoding)
-
-
-def shown_name(path: str | os.PathLike[str]) -> str:
-    return "standard input" if os.fspath(path) == "-" else os.fspath(path)
-
-
-def read_bytes(path: str | os.PathLike[str]) -> bytes:
-    try:
-        if os.fspath(path) == "-":
-            content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        else:
-            with open(path, "rb") as file:
-                content = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {shown_name(path)}: {error.strerror}") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise LimitError(f"{shown_name(path)} is over the limit of {MAX_FILE_BYTES >> 20} MiB")
-    return content
 
 
 def decode(content: bytes, name: str, encoding: str | None = None) -> Decoded:

@@ -21,9 +21,8 @@ from verify.checking.claims_file.schema import (
     File,
     Section,
 )
-from verify.data.datasets import DATASETS
 from verify.data.inference.roles import build_table
-from verify.data.loader import load
+from verify.data.loader import load, load_named
 from verify.data.table import Table
 from verify.data.text import read_text
 from verify.errors import InputError, LimitError, VerifyError, unknown_name
@@ -143,9 +142,7 @@ class _Reader:
             if option not in _READ_OPTIONS:
                 raise unknown_name("key of read", option, _READ_OPTIONS)
         if isinstance(section.data, str):
-            beside = self._folder / section.data
-            bundled = section.data in DATASETS or not (beside.suffix or beside.exists())
-            return load(section.data if bundled else beside, **section.read)
+            return load_named(section.data, self._folder, **section.read)
         header, *rows = section.data or [[]]
         return build_table(header, rows, name="data", **section.read)
 
