@@ -110,4 +110,5 @@ def _withheld(finding: Finding) -> Finding:
         place=finding.place,
         printed=finding.printed,
         expr=finding.expr,
+        suspicion=finding,
     )

@@ -92,13 +92,24 @@ class Subject:
     stage: Stage = Stage()
 
 
+@dataclass(frozen=True)
+class Grounds:
+    """Why a claim is taken to be about its subject."""
+
+    lines: tuple[int, ...] = ()
+    """Those that state the subject or bear it out."""
+    is_stated: bool = True
+    """The node and quantity are named, and not only borne out by other figures."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Claim:
     place: Place
     where: str = ""
     """A page, table or equation number, for a source without lines."""
     doubt: Doubt | None = None
-    """Set when the reading is a guess: a match still counts, but a mismatch is `unchecked`."""
+    """Set when the reading is a guess: a match still counts, but a mismatch is a question."""
+    grounds: Grounds = Grounds()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -262,3 +273,5 @@ class Source:
     text: str | None = field(default=None, repr=False)
     """The post as decoded, which places refer to. None for a claims file, whose places are those
     of the source that it describes, and have line 0 where it names none."""
+    output: tuple[range, ...] = ()
+    """The lines that hold a program's output, which no correction may touch."""

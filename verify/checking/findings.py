@@ -11,7 +11,7 @@ from verify.formulas.syntax import Base, Expr, Place
 from verify.trees.measures import Counts
 from verify.trees.quantities import Quantity
 
-Basis: TypeAlias = Literal["data", "arithmetic"]
+Basis: TypeAlias = Literal["data", "counts", "arithmetic"]
 
 
 class Verdict(StrEnum):
@@ -55,6 +55,10 @@ class Why(StrEnum):
     DECIMAL_POINT = "decimal-point"
     POSSIBLE_MISCOUNT = "possible-miscount"
     FILTERED = "mean-gain-filter"
+    WORKING = "slip-in-working"
+    IMPOSSIBLE = "impossible-value"
+    CHANGED = "changed-value"
+    SHARES = "shares-do-not-add-up"
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,13 @@ class Cause:
     """The source's own expression that does not give the figure..."""
     gives: Exact | None = None
     """...and what it does give."""
+
+
+class Proof(NamedTuple):
+    """What a finding of error rests on: the step before, the source's own counts, or a table."""
+
+    kind: Literal["arithmetic", "counts", "table"]
+    lines: tuple[int, ...]
 
 
 class Edit(NamedTuple):
@@ -118,7 +129,28 @@ class Finding:
     doubt: Doubt | None = None
     suspicion: "Finding | None" = None
     """For an unchecked one, the error that it would be under its likeliest reading."""
+    counts: tuple[Counts, ...] = ()
+    """The source's own counts that it was checked against: a node's, or each branch's."""
+    quantity: Quantity | None = None
+    """What it is of those counts."""
+    earlier: Place | None = None
+    """Where the source gives the same thing another value."""
     edits: tuple[Edit, ...] = ()
+
+    @property
+    def proof(self) -> Proof | None:
+        if not self.wrong:
+            return None
+        if self.basis == "arithmetic":
+            lines = {self.claim.place.line, self.place.line}
+            return Proof("arithmetic", tuple(sorted(filter(None, lines))))
+        lines = {*self.claim.grounds.lines, self.place.line}
+        kind: Literal["table", "counts"] = "table" if self.basis == "data" else "counts"
+        return Proof(kind, tuple(sorted(filter(None, lines))))
+
+    @property
+    def is_question(self) -> bool:
+        return self.verdict is Verdict.UNCHECKED and self.suspicion is not None
 
     @property
     def wrong(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from verify.checking.claims import Calculation, NodeClaim, Source, TreeClaim
 from verify.checking.findings import Audit, Edit, Finding
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
@@ -13,6 +14,10 @@ class Fix(NamedTuple):
     text: str
     fixed: tuple[Finding, ...]
     left: tuple[Finding, ...]
+    unconfirmed: tuple[Finding, ...]
+    """Those of `left` that would be corrected if their table were given, and not recognised."""
+    proposed: str
+    """The text with these corrected too."""
 
 
 def split_lines(text: str) -> list[str]:
@@ -30,16 +35,44 @@ def fix_post(audit: Audit) -> Fix:
     for finding in audit.findings:
         if finding.wrong:
             by_claim.setdefault(id(finding.claim), []).append(finding)
+    recognised = {use.table.name for use in audit.source.tables if use.origin == "recognised"}
     fixed: list[Finding] = []
     left: list[Finding] = []
+    unconfirmed: list[Finding] = []
     for errors in by_claim.values():
-        certain = all(f.edits and all(_applies(e, lines) for e in f.edits) for f in errors)
-        (fixed if certain else left).extend(errors)
-    edits = {edit.place: edit for finding in fixed for edit in finding.edits}
+        if not all(_is_settled(finding, lines, audit.source) for finding in errors):
+            left += errors
+        elif _table_name(errors[0]) in recognised:
+            left += errors
+            unconfirmed += errors
+        else:
+            fixed += errors
+    proposed = _edited(lines, [*fixed, *unconfirmed])
+    return Fix(_edited(lines, fixed), tuple(fixed), tuple(left), tuple(unconfirmed), proposed)
+
+
+def _is_settled(finding: Finding, lines: list[str], source: Source) -> bool:
+    is_proved = finding.basis == "data" and finding.claim.grounds.is_stated
+    is_output = any(finding.place.line in output for output in source.output)
+    applies = bool(finding.edits) and all(_applies(edit, lines) for edit in finding.edits)
+    return is_proved and applies and not is_output
+
+
+def _table_name(finding: Finding) -> str:
+    claim = finding.claim
+    if isinstance(claim, NodeClaim | TreeClaim):
+        return claim.setting.table.name
+    subject = finding.subject or (claim.subject if isinstance(claim, Calculation) else None)
+    return subject.setting.table.name if subject else ""
+
+
+def _edited(lines: list[str], findings: list[Finding]) -> str:
+    lines = list(lines)
+    edits = {edit.place: edit for finding in findings for edit in finding.edits}
     for (line, column), old, new in sorted(edits.values(), reverse=True):
         text = lines[line - 1]
         lines[line - 1] = text[: column - 1] + new + text[column - 1 + len(old) :]
-    return Fix("".join(lines), tuple(fixed), tuple(left))
+    return "".join(lines)
 
 
 def _applies(edit: Edit, lines: list[str]) -> bool:
