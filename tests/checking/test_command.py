@@ -9,34 +9,15 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 import verify
-from verify.cli import cli
-
-POST = (Path(__file__).parents[2] / "docs" / "examples" / "post.md").read_text(encoding="utf-8")
-CLEAN = "Entropy = -(9/14) log2(9/14) - (5/14) log2(5/14) = 0.940\n"
-CHINESE = (
-    "西瓜数据集有色泽、根蒂、敲声、纹理、脐部、触感六个属性，共 17 个样本。\n\n"
-    "根结点的信息熵 Ent(D) = -(8/17)log2(8/17) - (9/17)log2(9/17) = 0.989\n\n"
-    "于是 Gain(D,纹理) = 0.381，Gain(D,根蒂) = 0.143，Gain(D,敲声) = 0.114\n"
-)
+from tests.checking.running import CHINESE, CLEAN, POST, run, save
 
 
 @pytest.fixture(autouse=True)
 def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def save(name, text, encoding="utf-8"):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_bytes(text.encode(encoding))
-    return name
-
-
-def run(*arguments, **options):
-    return CliRunner().invoke(cli, ["check", *arguments], catch_exceptions=False, **options)
 
 
 @pytest.mark.parametrize(
@@ -91,42 +72,6 @@ def test_the_caret_lines_up_under_chinese():
 
 def test_standard_input():
     assert run("-", input=POST).exit_code == 1
-
-
-@pytest.mark.parametrize(
-    ("encoding", "ending"),
-    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("gbk", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")],
-)
-def test_fix_changes_nothing_but_the_figures(encoding, ending):
-    text = CHINESE.replace("\n", ending)
-    assert run(save("post.md", text, encoding), "--fix").exit_code == 0
-    mended = text.replace("0.989", "0.998").replace("0.114", "0.141")
-    assert Path("post.md").read_bytes() == mended.encode(encoding)
-    assert os.listdir() == ["post.md"]
-
-
-def test_fix_mends_consequences_and_leaves_words():
-    result = run(save("post.md", POST), "--fix")
-    assert result.exit_code == 1
-    errors = [f.printed for f in verify.check("post.md").findings if f.verdict == "wrong"]
-    assert errors == ["Humidity"]
-
-
-def test_fix_removes_a_stray_sign():
-    run(save("post.md", CHINESE.replace("0.114", "-0.141")), "--fix")
-    assert "Gain(D,敲声) = 0.141" in Path("post.md").read_text(encoding="utf-8")
-
-
-def test_fix_leaves_what_only_arithmetic_shows():
-    text = CLEAN.replace("0.940", "0.904")
-    assert run(save("post.md", text), "--fix").exit_code == 1
-    assert Path("post.md").read_text() == text
-
-
-def test_diff_leaves_the_file():
-    result = run(save("post.md", POST), "--diff")
-    assert "+- overcast: 4 days (4 yes, 0 no)" in result.stdout
-    assert Path("post.md").read_text(encoding="utf-8") == POST
 
 
 def test_saved_claims_check_as_the_post_did():

@@ -13,6 +13,9 @@ from verify.checking.findings import Audit
 from verify.data.table import Table
 from verify.errors import unknown_name
 from verify.reports.checking.records import ReportedFinding, finding_records
+from verify.wording import LANGUAGES, Message
+
+__all__ = ["FORMATS", "Report", "ReportedFinding", "audit_file", "check", "render"]
 
 FORMATS = {
     "text": ("terminal", "terminal_report"),
@@ -21,7 +24,6 @@ FORMATS = {
     "json": ("records", "json_report"),
     "github": ("records", "github_report"),
 }
-_LANGUAGES = ("en", "zh")
 
 
 class Report:
@@ -76,8 +78,8 @@ def audit_file(path: Path, table: Table | None = None, encoding: str | None = No
 
 def render(audits: Sequence[Audit], format: str, lang: str) -> str:
     if format not in FORMATS:
-        raise unknown_name("format", format, FORMATS)
-    if lang not in _LANGUAGES:
-        raise unknown_name("language", lang, _LANGUAGES)
+        raise unknown_name(Message("checking.format"), format, FORMATS)
+    if lang not in LANGUAGES:
+        raise unknown_name(Message("checking.language"), lang, LANGUAGES)
     module, function = FORMATS[format]
     return str(getattr(import_module(f"verify.reports.checking.{module}"), function)(audits, lang))

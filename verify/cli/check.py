@@ -1,8 +1,9 @@
 """`verify check`."""
 
-import difflib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,38 +11,31 @@ import click
 
 from verify.api.checks import FORMATS, audit_file, render
 from verify.checking.findings import Audit
-from verify.checking.fixes import fix_post, split_lines
-from verify.cli.output import emit, language_option, output_option, progress, replace_file
+from verify.cli.corrections import correct_file, show_corrections, show_unconfirmed
+from verify.cli.help import Command
+from verify.cli.output import OutputFile, emit, language, language_option, output_option, progress
 from verify.cli.table_options import load_table, table_options
-from verify.data.table import Table
-from verify.data.text import read_text
 from verify.errors import InputError, VerifyError
+from verify.files import check_outputs, named_file, write_files
 from verify.reports.checking.terminal import terminal_report
 from verify.reports.formulas import formula, plain
-from verify.wording import Wording
+from verify.wording import Message
 
 _POSTS = (".md", ".markdown", ".mdx", ".rmd", ".qmd", ".txt", ".html", ".htm", ".tex", ".ipynb")
+_MOST_NAMED = 5
 
 
-@click.command("check")
+@click.command("check", cls=Command)
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--data", metavar="DATA", help="The table to check against: a file or bundled name.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(list(FORMATS)),
-    help="By default text, or what the suffix of -o says.",
-)
+@click.option("--data", metavar="DATA")
+@click.option("--format", "form", type=click.Choice(list(FORMATS)))
 @language_option
 @output_option
-@click.option("--diff", is_flag=True, help="Print the corrections that --fix would make.")
-@click.option("--fix", is_flag=True, help="Correct the figures that are certain, in place.")
-@click.option(
-    "--save-claims",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write what was read from one post as a claims file.",
-)
-@click.option("--allow-empty", is_flag=True, help="Exit 0 where there is nothing to check.")
+@click.option("--strict", is_flag=True)
+@click.option("--diff", is_flag=True)
+@click.option("--fix", is_flag=True)
+@click.option("--save-claims", type=OutputFile())
+@click.option("--allow-empty", is_flag=True)
 @table_options
 def command(
     files: tuple[Path, ...],
@@ -49,58 +43,67 @@ def command(
     form: str | None,
     lang: str,
     output: Path | None,
+    strict: bool,
     diff: bool,
     fix: bool,
     save_claims: Path | None,
     allow_empty: bool,
     table_options: dict[str, Any],
 ) -> None:
-    """Find the wrong numbers in posts, claims files (.toml) or folders of them.
-
-    --encoding is that of FILES. The other table options say how to read --data.
-    """
     suffix = output.suffix[1:].lower() if output else ""
     form = form or (suffix if suffix in FORMATS else "text")
     encoding = table_options.pop("encoding", None)
-    paths = list(dict.fromkeys(path for given in files for path in _files_in(given)))
+    paths = {path: given for given in files for path in _files_in(given)}
     if table_options and data is None:
-        raise click.UsageError(
-            f"--{next(iter(table_options))} says how to read --data; give that too"
-        )
+        raise InputError(Message("checking.option needs data", option=next(iter(table_options))))
     if save_claims and len(paths) != 1:
-        raise click.UsageError("--save-claims takes one post at a time")
+        raise InputError(Message("checking.claims of one post"))
     if fix and (diff or Path("-") in paths):
-        raise click.UsageError(
-            "--fix changes files; it goes with neither --diff nor standard input"
-        )
-    for target in filter(None, (output, save_claims)):
-        if target.exists() and any(path.exists() and target.samefile(path) for path in paths):
-            raise InputError(f"{target} is being checked, so it will not be written over")
+        raise InputError(Message("checking.fix alone"))
     table = None if data is None else load_table(data, table_options, lang)
+    audit_of = partial(audit_file, table=table, encoding=encoding)
 
-    audits = list(_audits(paths, table, encoding, Wording(lang, "check") if fix else None))
-    if save_claims and audits:
-        from verify.checking.claims_file.writer import claims_text
+    failures: dict[Path, VerifyError] = {}
+    audits: dict[Path, Audit] = {}
+    with progress(Message("checking.progress").text(lang)) as advance:
+        for done, path in enumerate(paths):
+            advance(done, len(paths))
+            with _carrying_on(path, failures):
+                if path not in files:
+                    _check_inside(path, paths[path])
+                audits[path] = audit_of(path)
+    # Every input is known by now, and nothing has been written.
+    check_outputs()
+    for path in audits if fix else ():
+        with _carrying_on(path, failures):
+            folder = paths[path] if paths[path].is_dir() else path.parent
+            audits[path] = correct_file(path, audits[path], folder, encoding, audit_of)
 
-        text = claims_text(audits[0], lambda expr: plain(formula(expr)))
-        replace_file(save_claims, text.encode())
+    checked = list(audits.values())
+    if save_claims and checked:
+        _save_claims(checked[0], save_claims)
+    on_screen = form == "text" and output is None
     if diff:
-        _write_diffs(audits, output, Wording(lang, "check"))
-    elif form == "text" and output is None and audits:
-        emit(terminal_report(audits, lang, lambda text, colour: click.style(text, colour)), None)
-    elif audits or form == "json":
-        emit(render(audits, form, lang), output)
+        show_corrections(checked, output)
+    elif on_screen and checked:
+        emit(terminal_report(checked, lang, lambda text, colour: click.style(text, colour)), None)
+    elif checked or form == "json":
+        emit(render(checked, form, lang), output)
+    if fix:
+        show_unconfirmed(checked, err=not on_screen)
 
-    empty = [audit.source.file for audit in audits if not audit.checked]
-    named = len(empty) == len(audits) or any(Path(file) in files for file in empty)
-    if len(audits) < len(paths):
+    if failures:
         sys.exit(2)
-    if any(audit.problems for audit in audits):
+    if any(
+        audit.problems or (strict and any(f.is_question for f in audit.findings))
+        for audit in checked
+    ):
         sys.exit(1)
-    if named and not allow_empty:
-        where = ", ".join(empty[:5] or map(str, files))
-        hint = "" if paths else "; in a folder, posts and files named *claims.toml are read"
-        raise InputError(f"nothing could be checked in {where}{hint}")
+    empty = [path for path, audit in audits.items() if not audit.checked]
+    if not allow_empty and (len(empty) == len(audits) or any(path in files for path in empty)):
+        where = ", ".join(map(str, empty[:_MOST_NAMED] or files))
+        key = "checking.nothing checked" if paths else "checking.no posts"
+        raise InputError(Message(key, where=where))
 
 
 def _files_in(given: Path) -> list[Path]:
@@ -116,42 +119,25 @@ def _files_in(given: Path) -> list[Path]:
     ]
 
 
-def _audits(
-    paths: Sequence[Path], table: Table | None, encoding: str | None, fixing: Wording | None
-) -> Iterator[Audit]:
-    """A file that cannot be read is reported, and does not stop the others."""
-    with progress("Checking") as advance:
-        for done, path in enumerate(paths):
-            advance(done, len(paths))
-            try:
-                audit = audit_file(path, table, encoding)
-                if fixing and _fix(path, audit, encoding, fixing):
-                    audit = audit_file(path, table, encoding)
-                yield audit
-            except (VerifyError, OSError) as error:
-                click.echo(f"verify: {error}", err=True)
+def _check_inside(path: Path, folder: Path) -> None:
+    """A report prints what a post holds, so a link found in a folder may not lead just anywhere."""
+    try:
+        named_file(str(path.relative_to(folder)), folder)
+    except InputError:
+        raise InputError(Message("checking.link leads out", file=path, folder=folder)) from None
 
 
-def _fix(path: Path, audit: Audit, encoding: str | None, words: Wording) -> bool:
-    if audit.source.text is None or not audit.problems:
-        return False
-    fix, saved = fix_post(audit), read_text(path, encoding)
-    if saved.text != audit.source.text:
-        raise InputError(f"{path} changed while it was being checked, so it was not corrected")
-    if fix.fixed:
-        replace_file(path, saved.encode(fix.text))
-    click.echo(f"{path}: {words('fixed', fixed=len(fix.fixed), left=len(fix.left))}", err=True)
-    return bool(fix.fixed)
+@contextmanager
+def _carrying_on(path: Path, failures: dict[Path, VerifyError]) -> Iterator[None]:
+    """A file that cannot be read or corrected is reported, and does not stop the others."""
+    try:
+        yield
+    except VerifyError as error:
+        failures[path] = error
+        click.echo(f"verify: {error.text(language())}", err=True)
 
 
-def _write_diffs(audits: Sequence[Audit], output: Path | None, words: Wording) -> None:
-    lines: list[str] = []
-    for audit in audits:
-        if (text := audit.source.text) is not None and audit.problems:
-            fix, file = fix_post(audit), audit.source.file
-            lines += difflib.unified_diff(split_lines(text), split_lines(fix.text), file, file)
-            summary = words("fixable", fixed=len(fix.fixed), left=len(fix.left))
-            click.echo(f"{file}: {summary}", err=True)
-    ending = "\n\\ No newline at end of file\n"
-    if lines or output:
-        emit("".join(line if line[-1] in "\r\n" else line + ending for line in lines), output)
+def _save_claims(audit: Audit, path: Path) -> None:
+    from verify.checking.claims_file.writer import claims_text
+
+    write_files({path: claims_text(audit, lambda expr: plain(formula(expr))).encode()})
