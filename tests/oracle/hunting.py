@@ -1,6 +1,6 @@
 """Looking for a planted fault without saying where it is."""
 
-from verify.oracle.conform.examples import Shape
+from verify.oracle.conform.examples import TableSpec
 from verify.oracle.conform.search import Plan, search
 from verify.testing.trees import _Function
 from verify.trees.rules import rule_set
@@ -10,8 +10,8 @@ def hunt(learn, rules, kinds=None, seed=0, tables=500):
     # Strict mode would stop at a threshold that is rounded harmlessly.
     strict = getattr(learn, "fault", None) != "threshold-rounded"
     function = _Function(learn, None)
-    shape = Shape.of(rule_set(rules), kinds, None, None, 24)
-    return search(function, Plan(rules, {}, shape, tables, seed, strict))
+    spec = TableSpec.of(rule_set(rules), kinds, None, None, 24)
+    return search(function, Plan(rules, {}, spec, tables, seed, strict))
 
 
 def causes(judgement):

@@ -7,7 +7,7 @@ import pytest
 from sympy import Rational, log
 
 import verify
-from verify.oracle.conform.examples import Shape, examples
+from verify.oracle.conform.examples import TableSpec, examples
 from verify.oracle.importers import read_tree
 from verify.oracle.judgement import judge_tree
 from verify.trees.rules import rule_set
@@ -78,7 +78,7 @@ def acceptable(stumps, rules):
 @pytest.mark.parametrize("rules", ["id3", "c45", "cart"])
 def test_a_split_passes_exactly_when_it_is_best(rules):
     seen = set()
-    for example in examples(Shape("both", True, True, 9), seed=5, count=45):
+    for example in examples(TableSpec("both", True, True, 9), seed=5, count=45):
         stumps = list(scored_stumps(example, rules))
         if len(set(example.y)) < 2 or not stumps:
             continue

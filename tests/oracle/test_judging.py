@@ -9,7 +9,7 @@ import pytest
 
 import verify
 from tests.oracle.hunting import causes
-from verify.oracle.conform.examples import Shape, examples
+from verify.oracle.conform.examples import TableSpec, examples
 from verify.trees.rules import rule_set
 
 XOR = verify.load([["a", "a"], ["a", "b"], ["b", "a"], ["b", "b"]], [0, 1, 1, 0])
@@ -202,7 +202,7 @@ OVERRIDES = {
 
 def test_our_own_trees_pass_strictly_under_any_mix_of_rules():
     rng, judged = Random(0), 0
-    for example in examples(Shape("both", True, True, 16), seed=1, count=250):
+    for example in examples(TableSpec("both", True, True, 16), seed=1, count=250):
         changes = {name: rng.choice(OVERRIDES[name]) for name in rng.sample(list(OVERRIDES), 2)}
         try:
             rules = rule_set(rng.choice(["id3", "c45", "cart", "sklearn", "j48"]), **changes)

@@ -13,7 +13,7 @@ from verify import testing
 from verify.oracle.conform.examples import Example
 from verify.oracle.conform.protocol import request
 from verify.oracle.conform.search import Mishap
-from verify.oracle.findings import Reason, Verdict
+from verify.oracle.findings import NodeVerdict, Reason
 from verify.trees.rules import rule_set
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -22,7 +22,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("judge.md", [*Verdict, *Reason, *FAULTS, *testing.__all__]),
+        ("judge.md", [*NodeVerdict, *Reason, *FAULTS, *testing.__all__]),
         ("conform.md", get_args(Mishap)),
     ],
 )

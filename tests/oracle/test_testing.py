@@ -14,7 +14,7 @@ from tests.oracle.hunting import causes, hunt
 from tests.oracle.planted import FAULTS, Learner
 from verify import testing
 from verify.oracle.conform import search, shrinker
-from verify.oracle.conform.examples import SCALES, Shape
+from verify.oracle.conform.examples import SCALES, TableSpec
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
@@ -96,7 +96,7 @@ def test_shrinking_ends_after_a_few_stalls():
         def forget(self):
             pass
 
-    plan = search.Plan("id3", {}, Shape("nominal", False, False, 24), 100, 0, strict=False)
+    plan = search.Plan("id3", {}, TableSpec("nominal", False, False, 24), 100, 0, strict=False)
     assert search.search(program := Stalling(), plan).failure.kind == "stall"
     assert program.stalls == search.MAX_STALLS + 3  # the first, its repeat and the last
 
@@ -119,7 +119,7 @@ def test_an_optional_third_parameter_is_not_taken_for_weights():
         assert depth == 0
         return Learner("id3")(X, y)
 
-    assert not testing.check_learner(learn, "id3", tables=20).plan.shape.weights
+    assert not testing.check_learner(learn, "id3", tables=20).plan.spec.weights
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from tests.oracle.hunting import causes, hunt
 from tests.oracle.planted import FAULTS, Learner
 from tests.peers import trials
 from tests.peers.weka import Weka, absence
-from verify.oracle.conform.examples import Shape
+from verify.oracle.conform.examples import TableSpec
 from verify.oracle.conform.protocol import Program
 from verify.oracle.conform.search import Plan, search
 from verify.trees.rules import rule_set
@@ -118,9 +118,9 @@ def environment(folder, *packages):
 def conform(command, rules, overrides, seed, kinds=None, gaps=None, weights=None):
     chosen = rule_set(rules, **overrides)
     program = Program(list(map(str, command)), chosen, timeout=60)
-    shape = Shape.of(chosen, kinds, gaps, weights, 24)
+    spec = TableSpec.of(chosen, kinds, gaps, weights, 24)
     try:
-        return search(program, Plan(rules, overrides, shape, 500, seed, strict=False))
+        return search(program, Plan(rules, overrides, spec, 500, seed, strict=False))
     finally:
         program.forget()
 

@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 import verify
 from verify.data.datasets import DATASETS
 from verify.data.writers import to_arff
-from verify.oracle.conform.examples import Shape, examples
+from verify.oracle.conform.examples import TableSpec, examples
 from verify.trees.splits import Cut
 
 
@@ -172,7 +172,7 @@ def weka_trials(weka, classifier, seeds, folder):
 def generated_sklearn_trials(count):
     """On the tables of `verify conform`, with their tiny, close and huge values."""
     tally = Tally()
-    for number, example in enumerate(examples(Shape("continuous", True, True, 24), 0, count)):
+    for number, example in enumerate(examples(TableSpec("continuous", True, True, 24), 0, count)):
         model = DecisionTreeClassifier(criterion=("gini", "entropy")[number % 2], random_state=0)
         with np.errstate(over="ignore"):
             model.fit(example.X, example.y, sample_weight=example.weights)
@@ -182,7 +182,7 @@ def generated_sklearn_trials(count):
 
 def generated_weka_trials(weka, count, folder):
     tally = Tally()
-    for number, example in enumerate(examples(Shape("both", True, True, 24), 0, count)):
+    for number, example in enumerate(examples(TableSpec("both", True, True, 24), 0, count)):
         if len(set(example.y)) > 1:  # Weka refuses a single class
             arff, options = to_arff(example.table), ("", "-U -M 1")[number % 2]
             printed = f"Options: {options}\n{weka.run(f'J48 {options}'.strip(), arff)}"

@@ -9,7 +9,7 @@ import click
 from verify.cli.output import emit, output_option, progress
 from verify.cli.rule_options import rule_options
 from verify.errors import InputError, VerifyError
-from verify.oracle.conform.examples import Kinds, Shape
+from verify.oracle.conform.examples import Kinds, TableSpec
 from verify.oracle.conform.protocol import Program
 from verify.oracle.conform.search import Plan, search
 from verify.oracle.conform.vectors import vectors
@@ -73,8 +73,8 @@ def command(
     if isnan(timeout):
         raise InputError("--timeout must be a number of seconds")
     chosen = rule_set(rules or "id3", **overrides)
-    shape = Shape.of(chosen, kinds, gaps, weights, max_rows)
-    plan = Plan(rules or "id3", overrides, shape, tables, seed, strict)
+    spec = TableSpec.of(chosen, kinds, gaps, weights, max_rows)
+    plan = Plan(rules or "id3", overrides, spec, tables, seed, strict)
     if export:
         emit("\n".join(json.dumps(vector) for vector in vectors(plan)), output)
         return

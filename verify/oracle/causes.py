@@ -14,8 +14,8 @@ from typing import Literal, TypeAlias, get_args, get_origin
 
 from verify.errors import VerifyError
 from verify.oracle.evidence import Evidence, Found, Mended, is_suspect
-from verify.oracle.faults import GAP_DIVISIONS, choice_faults, plain_faults, skips_repeats
-from verify.oracle.findings import Cause, Finding, Verdict
+from verify.oracle.faults import MISSING_ROW_DIVISIONS, choice_faults, plain_faults, skips_repeats
+from verify.oracle.findings import Explanation, NodeFinding, NodeVerdict
 from verify.oracle.layout import Binding, Division, Layout
 from verify.trees.pruning.passes import trims
 from verify.trees.rules import RULE_SETS, Rules, rule_set
@@ -36,7 +36,7 @@ _Support: TypeAlias = frozenset[tuple[int, int, str]]
 """The tree, node and aspect of all that a guess mends. Tree 0 is the one to be explained."""
 
 
-def explained(*judged: tuple[Layout, Rules, Found]) -> dict[int, tuple[Finding, ...]]:
+def explained(*judged: tuple[Layout, Rules, Found]) -> dict[int, tuple[NodeFinding, ...]]:
     """The first tree's findings, with causes for those that are not plainly right."""
     tree, *witnesses = (
         Evidence(*one, MAX_EXPLAINED_CELLS, is_witness=number > 0)
@@ -44,25 +44,25 @@ def explained(*judged: tuple[Layout, Rules, Found]) -> dict[int, tuple[Finding, 
     )
     if not any(is_suspect(finding) for findings in tree.found.values() for finding in findings):
         return dict(tree.found)
-    causes: dict[tuple[int, str], list[Cause]] = {}
+    causes: dict[tuple[int, str], list[Explanation]] = {}
     for cause, support in _ranked([tree, *witnesses]) if tree.scenes else ():
         for number, index, aspect in support:
             if not number:
                 causes.setdefault((index, aspect), []).append(cause)
 
-    def with_causes(index: int, finding: Finding) -> Finding:
+    def with_causes(index: int, finding: NodeFinding) -> NodeFinding:
         if not is_suspect(finding):
             return finding
         if index not in tree.scenes:
             return replace(finding, too_large=True)
-        plain = [Cause("fault", name) for name in plain_faults(tree.scenes[index], finding)]
+        plain = [Explanation("fault", name) for name in plain_faults(tree.scenes[index], finding)]
         others = causes.get((index, finding.aspect), ())
         return replace(finding, causes=tuple(dict.fromkeys((*plain, *others))))
 
     return {i: tuple(with_causes(i, finding) for finding in tree.found[i]) for i in tree.found}
 
 
-def _ranked(trees: Sequence[Evidence]) -> list[tuple[Cause, _Support]]:
+def _ranked(trees: Sequence[Evidence]) -> list[tuple[Explanation, _Support]]:
     """Those that mend the most come first; among equals, conventions before faults."""
     tried = [(cause, _support(guess, trees)) for cause, guess in _guesses(trees[0])]
     leads = [(cause, support) for cause, support in (*tried, *_sizes(trees)) if support]
@@ -80,7 +80,7 @@ def _ranked(trees: Sequence[Evidence]) -> list[tuple[Cause, _Support]]:
     if not any(support >= wrong for _, support in kept):
         support = _support(partial(Evidence.with_fault, fits=skips_repeats), trees)
         if support == wrong:
-            kept.insert(0, (Cause("fault", "repeats-skipped"), support))
+            kept.insert(0, (Explanation("fault", "repeats-skipped"), support))
     return kept
 
 
@@ -98,15 +98,15 @@ def _support(guess: _Guess, trees: Sequence[Evidence]) -> _Support:
     return frozenset(support)
 
 
-def _guesses(tree: Evidence) -> Iterator[tuple[Cause, _Guess]]:
+def _guesses(tree: Evidence) -> Iterator[tuple[Explanation, _Guess]]:
     layout, rules, table = tree.layout, tree.rules, tree.layout.root.table
     if table.weights is not None:
-        yield Cause("convention", "use_weights", not rules.use_weights), _reweighed
+        yield Explanation("convention", "use_weights", not rules.use_weights), _reweighed
     for rule in fields(Rules):
         current = getattr(rules, rule.name)
         values = _NUMBERS.get(rule.name, ())
         if rule.name == "max_depth":
-            deepest = max(layout.place(index).depth for index in tree.scenes)
+            deepest = max(layout.site(index).depth for index in tree.scenes)
             values = (deepest, None) if deepest else ()
         elif get_origin(rule.type) is Literal:
             values = tuple(value for value in get_args(rule.type) if value != "error")
@@ -114,15 +114,18 @@ def _guesses(tree: Evidence) -> Iterator[tuple[Cause, _Guess]]:
             values = (not current,)
         for value in values if rule.name not in _UNTRIED else ():
             if value != current:
-                yield Cause("convention", rule.name, value), partial(_changed, rule.name, value)
+                yield (
+                    Explanation("convention", rule.name, value),
+                    partial(_changed, rule.name, value),
+                )
     for name, other in RULE_SETS.items():
         if name != rules.name and other.cut_continuous and layout.tree.rules is None:
-            yield Cause("rules", name), partial(Evidence.under, rules=other)
+            yield Explanation("rules", name), partial(Evidence.under, rules=other)
     for name, fits in choice_faults(rules, table):
-        yield Cause("fault", name), partial(Evidence.with_fault, fits=fits)
+        yield Explanation("fault", name), partial(Evidence.with_fault, fits=fits)
     if rules.gap_rows == "share" and not trims(rules) and any(c.gaps() for c in table.attributes):
-        for name, divide in GAP_DIVISIONS.items():
-            yield Cause("fault", name), partial(_redivided, divide)
+        for name, divide in MISSING_ROW_DIVISIONS.items():
+            yield Explanation("fault", name), partial(_redivided, divide)
 
 
 def _changed(name: str, value: object, tree: Evidence) -> Mended:
@@ -144,7 +147,7 @@ def _redivided(divide: Division, tree: Evidence) -> Mended:
     return tree.under(tree.rules, Layout(tree.layout.tree, tree.layout.root, tree.rules, divide))
 
 
-def _sizes(trees: Sequence[Evidence]) -> Iterator[tuple[Cause, _Support]]:
+def _sizes(trees: Sequence[Evidence]) -> Iterator[tuple[Explanation, _Support]]:
     """Minimum sizes, read off the trees. Of limits that mend the same, only the usual one."""
     names = ["min_leaf_rows", "min_weight", "min_split_rows"]
     if trees[0].rules.criterion == "gain-ratio":
@@ -156,7 +159,7 @@ def _sizes(trees: Sequence[Evidence]) -> Iterator[tuple[Cause, _Support]]:
         value, support = _nearest(name, min((s[name] for s in sizes), default=beyond), trees)
         if support not in seen:
             seen.append(support)
-            yield Cause("convention", name, value), support
+            yield Explanation("convention", name, value), support
 
 
 def _nearest(name: str, most: int, trees: Sequence[Evidence]) -> tuple[int, _Support]:
@@ -181,7 +184,7 @@ def _split_sizes(tree: Evidence) -> Iterator[dict[str, int]]:
     """For each split, the highest value of each limit that allows it."""
     for index in tree.found:
         choice, sample = tree.found[index][0], tree.layout.sample(index)
-        if choice.verdict is Verdict.UNDECIDABLE or not (split := choice.given):
+        if choice.verdict is NodeVerdict.UNDECIDABLE or not (split := choice.given):
             continue
         if sum(map(bool, split.sizes)) > 1:
             routed = sample.known(split.column) if any(split.unknown) else sample

@@ -14,8 +14,8 @@ from verify.oracle.allowance import (
     scored_exactly,
     sums_are_exact,
 )
-from verify.oracle.findings import Finding, Reason, Verdict
-from verify.oracle.layout import Place
+from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
+from verify.oracle.layout import Site
 from verify.trees.candidates import candidate_splits, possible_splits
 from verify.trees.fast.screening import decide_quickly
 from verify.trees.measures import Counts
@@ -39,22 +39,22 @@ from verify.trees.splitter import (
     weighted_decrease,
 )
 
-_wrong = partial(Finding, Verdict.WRONG, "split")
+_wrong = partial(NodeFinding, NodeVerdict.WRONG, "split")
 
 
-def decision_at(place: Place, rules: Rules) -> Decision:
-    if place.foresight and place.foresight.rules is rules:
-        decision = place.foresight.decision(place.sample, place.depth, place.used)
+def decision_at(site: Site, rules: Rules) -> Decision:
+    if site.foresight and site.foresight.rules is rules:
+        decision = site.foresight.decision(site.sample, site.depth, site.used)
     else:
-        decision = decide_quickly(place.sample, rules, place.depth, place.used)
-    return narrowed(decision, place, rules)
+        decision = decide_quickly(site.sample, rules, site.depth, site.used)
+    return narrowed(decision, site, rules)
 
 
-def narrowed(decision: Decision, place: Place, rules: Rules) -> Decision:
-    if place.only is None or not decision.candidates:
+def narrowed(decision: Decision, site: Site, rules: Rules) -> Decision:
+    if site.only is None or not decision.candidates:
         return decision
-    own = [candidate for candidate in decision.candidates if candidate.split.column is place.only]
-    return conclude(own, place.sample, rules)
+    own = [candidate for candidate in decision.candidates if candidate.split.column is site.only]
+    return conclude(own, site.sample, rules)
 
 
 def partition(sample: Sample, test: Test) -> frozenset[tuple[int, ...]]:
@@ -76,37 +76,37 @@ def _tally(split: Split) -> tuple[list[Counts], Counts]:
     return sorted(filter(any, split.counts)), split.unknown
 
 
-def judge_split(place: Place, test: Test, rules: Rules, decision: Decision) -> Finding:
-    sample = place.sample
+def judge_split(site: Site, test: Test, rules: Rules, decision: Decision) -> NodeFinding:
+    sample = site.sample
     split = sample.split(test)
     winners = winning_splits(decision, rules)
     same = twin(split, winners, sample)
-    if same and same.column is not split.column and _inadmissible(place, split, rules):
+    if same and same.column is not split.column and _inadmissible(site, split, rules):
         same = None
-    fault = None if same else _fault(place, split, rules, rules, decision, Fraction(0))
+    fault = None if same else _fault(site, split, rules, rules, decision, Fraction(0))
     if fault is None:
         if same is None or same.column is not split.column:
             same = twin(split, candidate_splits(sample, split.column, rules), sample)
-        verdict = Verdict.BEST if winners == [same] else Verdict.TIED
-        return Finding(verdict, "split", given=split, better=same)
+        verdict = NodeVerdict.BEST if winners == [same] else NodeVerdict.TIED
+        return NodeFinding(verdict, "split", given=split, better=same)
     if fault.stop is Stop.PURE and rules.name == "sklearn" and not sums_are_exact(sample.root):
         # Its counts are the parent's less the sibling's, so rounded sums leave a trace.
-        return replace(fault, verdict=Verdict.DEVIATION)
-    if fault.reason is Reason.ONE_SIDED and _is_idle(place, split, rules, decision):
-        return replace(fault, verdict=Verdict.DEVIATION)
+        return replace(fault, verdict=NodeVerdict.DEVIATION)
+    if fault.reason is Reason.ONE_SIDED and _is_idle(site, split, rules, decision):
+        return replace(fault, verdict=NodeVerdict.DEVIATION)
     loose, tight = nudged(rules, sample, -1), nudged(rules, sample, 1)
     if not rules.tolerance and not scored_exactly(split, sample):
         loose = replace(loose, split_zero_gain=True)
-    rivals = decision if tight == rules else decision_at(place, tight)
-    if _fault(place, split, rules, loose, rivals, allowance(sample) + rules.tolerance) is None:
-        return replace(fault, verdict=Verdict.ROUNDING)
+    rivals = decision if tight == rules else decision_at(site, tight)
+    if _fault(site, split, rules, loose, rivals, allowance(sample) + rules.tolerance) is None:
+        return replace(fault, verdict=NodeVerdict.ROUNDING)
     return fault
 
 
-def _is_idle(place: Place, split: Split, rules: Rules, decision: Decision) -> bool:
+def _is_idle(site: Site, split: Split, rules: Rules, decision: Decision) -> bool:
     """ID3 as many books give it uses up the attributes one by one, even those that are constant
     at the node. Where nothing gains, such a one ties with the best and changes no prediction."""
-    fresh = not isinstance(split.test, Cut) and split.column.name not in place.used
+    fresh = not isinstance(split.test, Cut) and split.column.name not in site.used
     no_gain = not any(candidate.split.gain for candidate in decision.candidates)
     return (
         fresh and no_gain and rules.split_zero_gain and not (rules.min_gain or rules.min_decrease)
@@ -124,11 +124,11 @@ def winning_splits(decision: Decision, rules: Rules) -> list[Split]:
     ]
 
 
-def _inadmissible(place: Place, split: Split, rules: Rules) -> Reason | None:
-    sample, column = place.sample, split.column
+def _inadmissible(site: Site, split: Split, rules: Rules) -> Reason | None:
+    sample, column = site.sample, split.column
     if sum(map(bool, split.sizes)) < 2:
         return Reason.ONE_SIDED
-    if column not in available(sample.table, rules, place.used):
+    if column not in available(sample.table, rules, site.used):
         return Reason.REUSED
     if twin(split, candidate_splits(sample, column, rules), sample):
         return None
@@ -136,25 +136,25 @@ def _inadmissible(place: Place, split: Split, rules: Rules) -> Reason | None:
         return Reason.TOO_SMALL
     routed = split.test.gap_branch is not None
     if routed != (rules.gap_rows == "best-side") and GAP in sample.counts_by_code(column):
-        return Reason.GAPS
+        return Reason.MISSING_ROUTED
     return Reason.TOO_CLOSE if isinstance(split.test, Cut) else Reason.SHAPE
 
 
 def _fault(
-    place: Place, split: Split, rules: Rules, limits: Rules, decision: Decision, margin: Fraction
-) -> Finding | None:
+    site: Site, split: Split, rules: Rules, limits: Rules, decision: Decision, margin: Fraction
+) -> NodeFinding | None:
     """What is wrong with a split that is held to `limits` and may lose by `margin`."""
     better = decision.winner.split if decision.winner else None
-    if stop := early_stop(place.sample, limits, place.depth):
+    if stop := early_stop(site.sample, limits, site.depth):
         return _wrong(Reason.NEEDLESS, split, stop=stop)
     own = next((c for c in decision.candidates if c.split.column is split.column), None)
     # Its attribute's best split is admissible, which saves listing all the others.
-    is_own_best = own and twin(split, own.splits, place.sample)
-    if not is_own_best and (reason := _inadmissible(place, split, limits)):
+    is_own_best = own and twin(split, own.splits, site.sample)
+    if not is_own_best and (reason := _inadmissible(site, split, limits)):
         return _wrong(reason, split, better)
     cuts = own.cuts if own else None
     if own is None and rules.mdl_correction and isinstance(split.test, Cut):
-        cuts = sum(1 for _ in candidate_splits(place.sample, split.column, limits))
+        cuts = sum(1 for _ in candidate_splits(site.sample, split.column, limits))
     gain = split.gain - mdl_penalty(split, cuts)
     if own is None and cuts and gain <= rules.tolerance:
         return _wrong(Reason.CORRECTED_AWAY, split, better, Quantity.GAIN, gain)
@@ -176,7 +176,7 @@ def _fault(
     if rival:
         return _wrong(Reason.WORSE_ATTRIBUTE, split, rival.split, quantity, score, rival.score)
     if gains_too_little(split, score, limits) or (
-        limits.min_decrease and weighted_decrease(split, place.sample, rules) < limits.min_decrease
+        limits.min_decrease and weighted_decrease(split, site.sample, rules) < limits.min_decrease
     ):
         return _wrong(Reason.NEEDLESS, split, None, quantity, score, stop=Stop.NO_GAIN)
     return None
@@ -222,9 +222,9 @@ def _mixed(split: Split) -> list[Counts]:
     return [counts for counts in split.counts if sum(map(bool, counts)) > 1]
 
 
-def early_leaf(winner: Candidate, rules: Rules) -> Finding:
-    return Finding(
-        Verdict.WRONG,
+def early_leaf(winner: Candidate, rules: Rules) -> NodeFinding:
+    return NodeFinding(
+        NodeVerdict.WRONG,
         "leaf",
         Reason.EARLY_LEAF,
         better=winner.split,
@@ -233,10 +233,10 @@ def early_leaf(winner: Candidate, rules: Rules) -> Finding:
     )
 
 
-def judge_leaf(place: Place, rules: Rules, decision: Decision) -> Finding:
-    winner, sample = decision.winner, place.sample
+def judge_leaf(site: Site, rules: Rules, decision: Decision) -> NodeFinding:
+    winner, sample = decision.winner, site.sample
     if winner is None:
-        return Finding(Verdict.BEST, "leaf", stop=decision.stop)
+        return NodeFinding(NodeVerdict.BEST, "leaf", stop=decision.stop)
     finding, tight = early_leaf(winner, rules), nudged(rules, sample, 1)
     exactly = scored_exactly(winner.split, sample)
     if rules.name == "sklearn" and not (exactly and sums_are_exact(sample.root)):
@@ -247,8 +247,8 @@ def judge_leaf(place: Place, rules: Rules, decision: Decision) -> Finding:
             tight = replace(tight, min_gain=max(tight.min_gain, allowance(sample)))
         if decision.mean_gain is not None and len(decision.candidates) > 2:
             tight = replace(tight, mean_gain_slack=rules.mean_gain_slack - allowance(sample))
-    if tight != rules and decision_at(place, tight).winner is None:
-        return replace(finding, verdict=Verdict.ROUNDING)
+    if tight != rules and decision_at(site, tight).winner is None:
+        return replace(finding, verdict=NodeVerdict.ROUNDING)
     if not rules.min_gain and not rules.min_decrease:
         return finding
     # Cuts that tie on gain differ in ratio, so one of them may fall short of the limit.
@@ -257,5 +257,5 @@ def judge_leaf(place: Place, rules: Rules, decision: Decision) -> Finding:
         for c in decision.candidates
         if c.eligible
     ):
-        return Finding(Verdict.TIED, "leaf", stop=Stop.NO_GAIN)
+        return NodeFinding(NodeVerdict.TIED, "leaf", stop=Stop.NO_GAIN)
     return finding

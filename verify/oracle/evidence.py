@@ -6,19 +6,19 @@ from functools import cached_property
 from typing import TypeAlias
 
 from verify.oracle.faults import Scene
-from verify.oracle.findings import Finding, Verdict
+from verify.oracle.findings import NodeFinding, NodeVerdict
 from verify.oracle.judge import judge_nodes
 from verify.oracle.layout import Layout
 from verify.trees.pruning.passes import trims
 from verify.trees.rules import Rules
 
-Found: TypeAlias = Mapping[int, tuple[Finding, ...]]
+Found: TypeAlias = Mapping[int, tuple[NodeFinding, ...]]
 Mended: TypeAlias = set[tuple[int, str]] | None
 """The nodes and aspects that a guess puts right, or None where it breaks a right node."""
 
 
-def is_suspect(finding: Finding) -> bool:
-    return finding.verdict in (Verdict.WRONG, Verdict.DEVIATION)
+def is_suspect(finding: NodeFinding) -> bool:
+    return finding.verdict in (NodeVerdict.WRONG, NodeVerdict.DEVIATION)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Evidence:
         return {
             (index, choice.aspect)
             for index, choice in choices
-            if choice.verdict is Verdict.WRONG and choice.aspect in ("split", "leaf")
+            if choice.verdict is NodeVerdict.WRONG and choice.aspect in ("split", "leaf")
         }
 
     def under(self, rules: Rules, layout: Layout | None = None) -> Mended:
@@ -58,7 +58,7 @@ class Evidence:
         if trims(rules) and len(self.scenes) < len(self.found):
             return set()
 
-        def faulty(findings: tuple[Finding, ...]) -> set[str]:
+        def faulty(findings: tuple[NodeFinding, ...]) -> set[str]:
             return {
                 f.aspect for f in findings if is_suspect(f) and (layout or f.aspect != "figure")
             }
@@ -85,8 +85,8 @@ class Evidence:
         return mended if all(map(fits, right)) else None
 
 
-def _is_right_split(findings: tuple[Finding, ...]) -> bool:
+def _is_right_split(findings: tuple[NodeFinding, ...]) -> bool:
     """Where anything else is wrong, another fault may have made the split right by chance."""
     choice = findings[0]
-    is_right = choice.aspect == "split" and choice.verdict in (Verdict.BEST, Verdict.TIED)
-    return is_right and not any(finding.verdict is Verdict.WRONG for finding in findings)
+    is_right = choice.aspect == "split" and choice.verdict in (NodeVerdict.BEST, NodeVerdict.TIED)
+    return is_right and not any(finding.verdict is NodeVerdict.WRONG for finding in findings)

@@ -10,7 +10,7 @@ from verify.exact import Exact, exact, in_base
 from verify.oracle.allowance import sums_are_exact
 from verify.oracle.choices import decision_at, twin, winning_splits
 from verify.oracle.figures import impurity
-from verify.oracle.findings import Finding, Reason
+from verify.oracle.findings import NodeFinding, Reason
 from verify.oracle.layout import Binding, Division, Layout
 from verify.trees.candidates import candidate_splits
 from verify.trees.measures import Counts
@@ -35,11 +35,11 @@ class Scene:
 
     @cached_property
     def offers(self) -> list[list[Split]]:
-        place, rules = self.layout.place(self.index), self.rules
-        if early_stop(place.sample, rules, place.depth):
+        site, rules = self.layout.site(self.index), self.rules
+        if early_stop(site.sample, rules, site.depth):
             return []
-        columns = available(place.sample.table, rules, place.used)
-        offers = (list(candidate_splits(place.sample, column, rules)) for column in columns)
+        columns = available(site.sample.table, rules, site.used)
+        offers = (list(candidate_splits(site.sample, column, rules)) for column in columns)
         return [splits for splits in offers if splits]
 
     @cached_property
@@ -83,12 +83,12 @@ class Scene:
             return False
         own, rivals = score(self, self.chosen), [s for splits in self.offers for s in splits]
         if as_ratio:
-            candidates = decision_at(self.layout.place(self.index), self.rules).candidates
+            candidates = decision_at(self.layout.site(self.index), self.rules).candidates
             rivals = [candidate.split for candidate in candidates if candidate.eligible]
         return all(own >= score(self, split) for split in rivals)
 
 
-def _constant_but_for_gaps(scene: Scene, split: Split) -> bool:
+def _constant_where_known(scene: Scene, split: Split) -> bool:
     return len(scene.known_counts(split)) < 2
 
 
@@ -143,7 +143,7 @@ def _forgets_rho(scene: Scene) -> bool:
 
 
 def _is_unused(scene: Scene, column: Column) -> bool:
-    return isinstance(column, Continuous) or column.name not in scene.layout.place(scene.index).used
+    return isinstance(column, Continuous) or column.name not in scene.layout.site(scene.index).used
 
 
 def _is_unused_and_known(scene: Scene, column: Column) -> bool:
@@ -181,9 +181,7 @@ def _rounds_thresholds(places: int, scene: Scene) -> bool:
     if node.threshold and (value := node.threshold.value) is not None:
         if value != round(value, places):
             return False
-        best = winning_splits(
-            decision_at(scene.layout.place(scene.index), scene.rules), scene.rules
-        )
+        best = winning_splits(decision_at(scene.layout.site(scene.index), scene.rules), scene.rules)
         if any(split.column is node.column and value in rounded(split) for split in best):
             return True
     return scene.follows_without(is_lost)
@@ -193,20 +191,20 @@ def skips_repeats(scene: Scene) -> bool:
     return scene.follows_without(_beside_repeats, always=False)
 
 
-def _dropping_gaps(sample: Sample, test: Test) -> tuple[Sample, ...]:
+def _dropping_missing(sample: Sample, test: Test) -> tuple[Sample, ...]:
     return sample.known(test.column).divide(test)
 
 
-def _copying_gaps(sample: Sample, test: Test) -> tuple[Sample, ...]:
+def _copying_missing(sample: Sample, test: Test) -> tuple[Sample, ...]:
     weights = dict(sample.items())
     gaps = [row for row in sample.rows if test.column.codes[row] == GAP]
-    parts = (sorted([*p.rows, *gaps]) if p.rows else [] for p in _dropping_gaps(sample, test))
+    parts = (sorted([*p.rows, *gaps]) if p.rows else [] for p in _dropping_missing(sample, test))
     return tuple(Sample(sample.table, p, [weights[r] for r in p], sample.root) for p in parts)
 
 
-GAP_DIVISIONS: dict[str, Division] = {
-    "gap-rows-dropped": _dropping_gaps,
-    "gap-rows-copied": _copying_gaps,
+MISSING_ROW_DIVISIONS: dict[str, Division] = {
+    "gap-rows-dropped": _dropping_missing,
+    "gap-rows-copied": _copying_missing,
 }
 """Each fault that changes the rows below a split, with how it divides them."""
 
@@ -220,7 +218,7 @@ def choice_faults(rules: Rules, table: Table) -> Iterator[tuple[str, Callable[[S
         for counted in (_is_unused, _is_unused_and_known, lambda scene, column: True):
             yield "mean-gain-diluted", partial(_dilutes_mean, counted)
     if rules.gap_rows == "best-side":
-        yield "constant-with-gaps", lambda scene: scene.follows_without(_constant_but_for_gaps)
+        yield "constant-with-gaps", lambda scene: scene.follows_without(_constant_where_known)
     elif any(column.gaps() for column in table.attributes):
         yield "gaps-inflate-gain", lambda scene: scene.follows_score(_inflated)
         yield "rho-forgotten", _forgets_rho
@@ -233,7 +231,7 @@ def choice_faults(rules: Rules, table: Table) -> Iterator[tuple[str, Callable[[S
             yield "threshold-rounded", partial(_rounds_thresholds, places)
 
 
-def plain_faults(scene: Scene, finding: Finding) -> Iterator[str]:
+def plain_faults(scene: Scene, finding: NodeFinding) -> Iterator[str]:
     """The faults that a finding shows by itself."""
     node = scene.layout.node(scene.index)
     if finding.reason is Reason.CLASS_COLUMN:
@@ -248,7 +246,7 @@ def plain_faults(scene: Scene, finding: Finding) -> Iterator[str]:
         yield from _figure_faults(scene, finding)
 
 
-def _figure_faults(scene: Scene, finding: Finding) -> Iterator[str]:
+def _figure_faults(scene: Scene, finding: NodeFinding) -> Iterator[str]:
     layout, rules, figure = scene.layout, scene.rules, finding.figure
     assert figure
     stated, true = finding.given_score, finding.better_score

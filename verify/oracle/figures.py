@@ -7,8 +7,8 @@ from fractions import Fraction
 from verify.data.table import GAP
 from verify.exact import Exact, decimal_places, exact
 from verify.oracle.allowance import allowance, ratio_allowance, sums_are_exact
-from verify.oracle.findings import Finding, Reason, Verdict
-from verify.oracle.given import Figure, GivenNode, Stated
+from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
+from verify.oracle.given import GivenNode, NodeFigure, Stated
 from verify.oracle.layout import Layout
 from verify.trees import measures
 from verify.trees.measures import Counts
@@ -23,14 +23,18 @@ _DOUBLE, _SINGLE = Fraction(1, 2**50), Fraction(1, 2**22)
 _PROGRAMS = ("sklearn", "j48")
 
 
-def judge_threshold(node: GivenNode, sample: Sample, right: Split, rules: Rules) -> Finding | None:
+def judge_threshold(
+    node: GivenNode, sample: Sample, right: Split, rules: Rules
+) -> NodeFinding | None:
     """`right` is the rules' own form of the node's split."""
     stated, cut = node.threshold, right.test
     if stated is None or not isinstance(cut, Cut) or cut.column is not node.column:
         return None
-    finding = Finding(Verdict.WRONG, "threshold", Reason.MISPLACED, better=right, threshold=stated)
+    finding = NodeFinding(
+        NodeVerdict.WRONG, "threshold", Reason.MISPLACED, better=right, threshold=stated
+    )
     if stated.value is None or cut.unbounded:
-        harmless = replace(finding, verdict=Verdict.DEVIATION)
+        harmless = replace(finding, verdict=NodeVerdict.DEVIATION)
         return None if stated.value is None else harmless
     if stated.value == cut.threshold:
         return None
@@ -49,11 +53,11 @@ def judge_threshold(node: GivenNode, sample: Sample, right: Split, rules: Rules)
         # A rounded midpoint can fall on either side of a value that equals it.
         below = max(value for value in between if value < middle - reach or value == lower)
         if min(abs(stated.value - below), abs(stated.value - middle)) <= 2 * reach:
-            return replace(finding, verdict=Verdict.ROUNDING)
+            return replace(finding, verdict=NodeVerdict.ROUNDING)
     if on_value and rules.name not in _PROGRAMS:
-        return replace(finding, verdict=Verdict.DEVIATION)
+        return replace(finding, verdict=NodeVerdict.DEVIATION)
     if error <= size * _SINGLE or (not on_value and _is_rounded(stated, exact(cut.threshold), 1)):
-        return replace(finding, verdict=Verdict.ROUNDING)
+        return replace(finding, verdict=NodeVerdict.ROUNDING)
     return finding
 
 
@@ -65,7 +69,7 @@ def _is_rounded(stated: Stated, value: Exact, least_places: int) -> bool:
     return places >= least_places and abs(value - stated.value) * 2 * 10**places <= 1
 
 
-def judge_label(layout: Layout, index: int, rules: Rules) -> Finding | None:
+def judge_label(layout: Layout, index: int, rules: Rules) -> NodeFinding | None:
     node, sample = layout.node(index), layout.sample(index)
     if node.label is None and (node.branches or not (sample.rows or rules.label_empty)):
         return None
@@ -75,18 +79,20 @@ def judge_label(layout: Layout, index: int, rules: Rules) -> Finding | None:
     counts, names = sample.counts, sample.table.target.values
     best = majorities(counts)
     reason = Reason.EMPTY_LABEL if empty else Reason.MINORITY
-    finding = Finding(Verdict.WRONG, "label", reason, labels=tuple(names[code] for code in best))
+    finding = NodeFinding(
+        NodeVerdict.WRONG, "label", reason, labels=tuple(names[code] for code in best)
+    )
     if node.label is None:
-        return replace(finding, verdict=Verdict.DEVIATION) if empty else finding
+        return replace(finding, verdict=NodeVerdict.DEVIATION) if empty else finding
     if node.label in best:
         if len(best) == 1 or node.branches:
             return None
-        return replace(finding, verdict=Verdict.TIED, reason=Reason.AS_RULES)
+        return replace(finding, verdict=NodeVerdict.TIED, reason=Reason.AS_RULES)
     margin = rules.tolerance
     if not sums_are_exact(sample):
         margin += allowance(sample) * sample.weight
     near = max(counts) - counts[node.label] <= margin
-    return replace(finding, verdict=Verdict.ROUNDING) if near else finding
+    return replace(finding, verdict=NodeVerdict.ROUNDING) if near else finding
 
 
 def impurity(counts: Counts, rules: Rules) -> Exact:
@@ -96,19 +102,19 @@ def impurity(counts: Counts, rules: Rules) -> Exact:
 
 def judge_figures(
     layout: Layout, index: int, rules: Rules, decision: Decision
-) -> Iterator[Finding]:
+) -> Iterator[NodeFinding]:
     for figure in layout.node(index).figures:
         truths = list(_truths(figure, layout, index, rules, decision))
         stated = figure.stated
         if not truths:
             if figure.kind == "score":
-                yield Finding(Verdict.BEST, "figure", Reason.UNCHECKED, figure=figure)
+                yield NodeFinding(NodeVerdict.BEST, "figure", Reason.UNCHECKED, figure=figure)
             continue
-        verdict = Verdict.WRONG
+        verdict = NodeVerdict.WRONG
         if figure.kind == "impurity" and (margin := truths[0][1]) > _SINGLE:
             # Weights of very different sizes cancel so badly that the loss is worth telling.
             error = 1 if stated.value is None else abs(truths[0][0] - stated.value)
-            verdict = Verdict.ROUNDING if error <= margin else verdict
+            verdict = NodeVerdict.ROUNDING if error <= margin else verdict
             truths = [(truths[0][0], _SINGLE)]
         if stated.value is not None:
             if any(abs(true - stated.value) <= margin + stated.slack for true, margin in truths):
@@ -118,8 +124,8 @@ def judge_figures(
                 or _is_rounded(stated, true, 2)
                 for true, _ in truths
             ):
-                verdict = Verdict.ROUNDING
-        yield Finding(
+                verdict = NodeVerdict.ROUNDING
+        yield NodeFinding(
             verdict,
             "figure",
             Reason.MISREPORTED,
@@ -131,7 +137,7 @@ def judge_figures(
 
 
 def _truths(
-    figure: Figure, layout: Layout, index: int, rules: Rules, decision: Decision
+    figure: NodeFigure, layout: Layout, index: int, rules: Rules, decision: Decision
 ) -> Iterator[tuple[Exact, Fraction]]:
     """Each value that the figure may have, with what doubles can make of it."""
     sample = layout.sample(index)

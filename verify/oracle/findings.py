@@ -5,13 +5,13 @@ from enum import StrEnum
 from typing import Literal, TypeAlias
 
 from verify.exact import Exact, exact
-from verify.oracle.given import Figure, Stated
+from verify.oracle.given import NodeFigure, Stated
 from verify.trees.quantities import Quantity
 from verify.trees.splits import Split
 from verify.trees.splitter import Stop
 
 
-class Verdict(StrEnum):
+class NodeVerdict(StrEnum):
     """From the mildest. A node has the gravest verdict among its findings."""
 
     BEST = "best"
@@ -22,7 +22,9 @@ class Verdict(StrEnum):
     WRONG = "wrong"
 
     def fails(self, strict: bool) -> bool:
-        return self is Verdict.WRONG or (strict and self in (Verdict.ROUNDING, Verdict.DEVIATION))
+        return self is NodeVerdict.WRONG or (
+            strict and self in (NodeVerdict.ROUNDING, NodeVerdict.DEVIATION)
+        )
 
 
 Aspect: TypeAlias = Literal["split", "leaf", "threshold", "label", "figure", "pruning"]
@@ -41,7 +43,7 @@ class Reason(StrEnum):
     TOO_CLOSE = "values-too-close"
     REUSED = "attribute-reused"
     SHAPE = "shape"
-    GAPS = "gap-routing"
+    MISSING_ROUTED = "gap-routing"
     CLASS_COLUMN = "class-column"
     NO_BRANCH = "value-without-branch"
     EARLY_LEAF = "early-leaf"
@@ -64,7 +66,7 @@ class Reason(StrEnum):
 
 
 @dataclass(frozen=True)
-class Cause:
+class Explanation:
     """What would explain a finding: another convention, another rule set or a known fault."""
 
     kind: Literal["convention", "rules", "fault"]
@@ -73,8 +75,8 @@ class Cause:
 
 
 @dataclass(frozen=True)
-class Finding:
-    verdict: Verdict
+class NodeFinding:
+    verdict: NodeVerdict
     aspect: Aspect
     reason: Reason = Reason.AS_RULES
     given: Split | None = None
@@ -85,13 +87,13 @@ class Finding:
     better_score: Exact | None = None
     """The better split's score, or the true value of a figure."""
     stop: Stop | None = None
-    figure: Figure | None = None
+    figure: NodeFigure | None = None
     threshold: Stated | None = None
     labels: tuple[str, ...] = ()
     """The right labels, or the values that have no branch."""
     excuse: str | None = None
     """Why it cannot be decided: a setting, "pruned", "ties", "digits" or a limit's message."""
-    causes: tuple[Cause, ...] = ()
+    causes: tuple[Explanation, ...] = ()
     too_large: bool = False
     """No cause was looked for."""
 

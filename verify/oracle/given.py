@@ -27,7 +27,7 @@ class Stated:
 
 
 @dataclass(frozen=True)
-class Figure:
+class NodeFigure:
     kind: Literal["weight", "rows", "errors", "impurity", "share", "score"]
     stated: Stated
     subject: str | None = None
@@ -35,7 +35,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Branch:
+class GivenBranch:
     child: int
     values: tuple[str, ...] = ()
     """The nominal values that it takes."""
@@ -48,12 +48,12 @@ class Branch:
 class GivenNode:
     label: int | None = None
     column: Column | None = None
-    branches: tuple[Branch, ...] = ()
+    branches: tuple[GivenBranch, ...] = ()
     """Under a threshold, the lower side and then the upper."""
     threshold: Stated | None = None
     strict: bool = False
     """The lower side is `<`, not `<=`."""
-    figures: tuple[Figure, ...] = ()
+    figures: tuple[NodeFigure, ...] = ()
 
 
 @dataclass(frozen=True)

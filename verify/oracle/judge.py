@@ -8,7 +8,7 @@ from verify.data.table import Continuous
 from verify.errors import LimitError
 from verify.oracle.choices import decision_at, early_leaf, judge_leaf, judge_split, narrowed
 from verify.oracle.figures import judge_figures, judge_label, judge_threshold
-from verify.oracle.findings import Aspect, Finding, Reason, Verdict
+from verify.oracle.findings import Aspect, NodeFinding, NodeVerdict, Reason
 from verify.oracle.layout import Binding, Layout
 from verify.oracle.pruning import after_trimming
 from verify.trees.progress import Progress
@@ -31,7 +31,7 @@ def judge_nodes(
     indices: Collection[int],
     pruned: bool = False,
     progress: Progress | None = None,
-) -> dict[int, tuple[Finding, ...]]:
+) -> dict[int, tuple[NodeFinding, ...]]:
     """The findings at these nodes, each beginning with the one on its split or leaf.
 
     Rules that prune need all the nodes.
@@ -44,7 +44,7 @@ def judge_nodes(
         growth[index] = _growth(layout, index, rules, decisions, hasty)
         if progress:
             progress.advance(1 / len(indices))
-    whole: tuple[Finding, ...] = ()
+    whole: tuple[NodeFinding, ...] = ()
     if trims(rules):
         growth, whole = _with_pruning(layout, rules, growth)
     excuses = [*layout.tree.blind, *["pruned"] * pruned]
@@ -54,7 +54,7 @@ def judge_nodes(
         if index in decisions:
             if layout.tree.blind == ("max_features",) and choice.reason is Reason.WORSE_ATTRIBUTE:
                 choice = _on_its_own_attribute(layout, index, rules, decisions[index])
-                findings[0] = choice if choice.verdict is Verdict.WRONG else findings[0]
+                findings[0] = choice if choice.verdict is NodeVerdict.WRONG else findings[0]
             findings += _statements(layout, index, rules, choice, decisions[index])
         found[index] = tuple(_excused(finding, excuses) for finding in findings)
     return found
@@ -62,34 +62,36 @@ def judge_nodes(
 
 def _growth(
     layout: Layout, index: int, rules: Rules, decisions: dict[int, Decision], hasty: bool = False
-) -> Finding:
+) -> NodeFinding:
     binding = layout.binding(index)
-    if isinstance(binding, Finding):
+    if isinstance(binding, NodeFinding):
         return binding
-    place = layout.place(index)
+    site = layout.site(index)
     try:
-        decisions[index] = decision = decision_at(place, rules)
+        decisions[index] = decision = decision_at(site, rules)
         if binding is None and hasty and decision.winner:
             return early_leaf(decision.winner, rules)
         if binding is None:
-            return judge_leaf(place, rules, decision)
-        return judge_split(place, binding.test, rules, decision)
+            return judge_leaf(site, rules, decision)
+        return judge_split(site, binding.test, rules, decision)
     except LimitError as error:
         aspect: Aspect = "leaf" if binding is None else "split"
-        return Finding(Verdict.UNDECIDABLE, aspect, Reason.LIMIT, excuse=str(error))
+        return NodeFinding(NodeVerdict.UNDECIDABLE, aspect, Reason.LIMIT, excuse=str(error))
 
 
-def _on_its_own_attribute(layout: Layout, index: int, rules: Rules, decision: Decision) -> Finding:
+def _on_its_own_attribute(
+    layout: Layout, index: int, rules: Rules, decision: Decision
+) -> NodeFinding:
     """Whichever attributes a node was shown, it must have the best split of the one it took."""
     binding = layout.binding(index)
     assert isinstance(binding, Binding)
-    place = replace(layout.place(index), only=binding.test.column)
-    return judge_split(place, binding.test, rules, narrowed(decision, place, rules))
+    site = replace(layout.site(index), only=binding.test.column)
+    return judge_split(site, binding.test, rules, narrowed(decision, site, rules))
 
 
 def _with_pruning(
-    layout: Layout, rules: Rules, growth: dict[int, Finding]
-) -> tuple[dict[int, Finding], tuple[Finding, ...]]:
+    layout: Layout, rules: Rules, growth: dict[int, NodeFinding]
+) -> tuple[dict[int, NodeFinding], tuple[NodeFinding, ...]]:
     """The findings after pruning, and any on the tree as a whole."""
     try:
         found = after_trimming(layout, rules, growth)
@@ -99,7 +101,7 @@ def _with_pruning(
         return found, ()
     if "error_pruning" not in layout.tree.settings or not rules.error_pruning:
         # A tree that is grown rightly and merely left unpruned is not called wrong.
-        unpruned = (Finding(Verdict.DEVIATION, "pruning", Reason.NOT_PRUNED),)
+        unpruned = (NodeFinding(NodeVerdict.DEVIATION, "pruning", Reason.NOT_PRUNED),)
         if not _any_wrong(growth := _unhurried(layout, rules, growth)):
             return growth, unpruned
         if rules.collapse and rules.error_pruning:
@@ -111,19 +113,21 @@ def _with_pruning(
     return found, ()
 
 
-def _unhurried(layout: Layout, rules: Rules, growth: dict[int, Finding]) -> dict[int, Finding]:
+def _unhurried(
+    layout: Layout, rules: Rules, growth: dict[int, NodeFinding]
+) -> dict[int, NodeFinding]:
     early = [index for index, finding in growth.items() if finding.reason is Reason.EARLY_LEAF]
     return growth | {index: _growth(layout, index, rules, {}) for index in early}
 
 
-def _any_wrong(found: dict[int, Finding]) -> bool:
-    return any(finding.verdict is Verdict.WRONG for finding in found.values())
+def _any_wrong(found: dict[int, NodeFinding]) -> bool:
+    return any(finding.verdict is NodeVerdict.WRONG for finding in found.values())
 
 
-def _in_doubt(found: dict[int, Finding], excuse: str) -> dict[int, Finding]:
+def _in_doubt(found: dict[int, NodeFinding], excuse: str) -> dict[int, NodeFinding]:
     return {
-        index: replace(finding, verdict=Verdict.UNDECIDABLE, excuse=excuse)
-        if finding.verdict is Verdict.WRONG
+        index: replace(finding, verdict=NodeVerdict.UNDECIDABLE, excuse=excuse)
+        if finding.verdict is NodeVerdict.WRONG
         else finding
         for index, finding in found.items()
     }
@@ -141,19 +145,19 @@ def _has_vague_threshold(layout: Layout) -> bool:
 
 
 def _statements(
-    layout: Layout, index: int, rules: Rules, choice: Finding, decision: Decision
-) -> list[Finding]:
+    layout: Layout, index: int, rules: Rules, choice: NodeFinding, decision: Decision
+) -> list[NodeFinding]:
     findings = [judge_label(layout, index, rules), *judge_figures(layout, index, rules, decision)]
-    is_right = choice.verdict in (Verdict.BEST, Verdict.TIED)
+    is_right = choice.verdict in (NodeVerdict.BEST, NodeVerdict.TIED)
     if is_right and choice.better and "splitter" not in layout.tree.blind:
         sample = layout.sample(index)
         findings.insert(0, judge_threshold(layout.node(index), sample, choice.better, rules))
     return [finding for finding in findings if finding]
 
 
-def _excused(finding: Finding, excuses: list[str]) -> Finding:
-    if finding.verdict is Verdict.WRONG:
+def _excused(finding: NodeFinding, excuses: list[str]) -> NodeFinding:
+    if finding.verdict is NodeVerdict.WRONG:
         for excuse in excuses:
             if finding.reason in _EXCUSED[excuse]:
-                return replace(finding, verdict=Verdict.UNDECIDABLE, excuse=excuse)
+                return replace(finding, verdict=NodeVerdict.UNDECIDABLE, excuse=excuse)
     return finding

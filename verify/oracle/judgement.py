@@ -9,7 +9,7 @@ from typing import ClassVar
 from verify.data.table import Table
 from verify.oracle.causes import explained
 from verify.oracle.evidence import Found
-from verify.oracle.findings import Finding, Reason, Verdict
+from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
 from verify.oracle.given import GivenTree
 from verify.oracle.judge import judge_nodes
 from verify.oracle.layout import Layout
@@ -20,16 +20,16 @@ from verify.trees.pruning.passes import trims
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 
-_GRAVITY = {verdict: rank for rank, verdict in enumerate(Verdict)}
-_SCREENED = (None, Verdict.BEST, Verdict.TIED)
+_GRAVITY = {verdict: rank for rank, verdict in enumerate(NodeVerdict)}
+_SCREENED = (None, NodeVerdict.BEST, NodeVerdict.TIED)
 
 
 @dataclass(frozen=True, eq=False)
 class JudgedNode:
     index: int
     """The estimator's own number for the node, or its number in the order read."""
-    verdict: Verdict
-    findings: tuple[Finding, ...] = field(repr=False)
+    verdict: NodeVerdict
+    findings: tuple[NodeFinding, ...] = field(repr=False)
     """The one on its split or leaf first. None where the node was proven right in bulk."""
     _layout: Layout = field(repr=False)
 
@@ -64,7 +64,7 @@ class Judgement:
     rules: Rules
     strict: bool
     _layout: Layout
-    _found: Mapping[int, tuple[Finding, ...]]
+    _found: Mapping[int, tuple[NodeFinding, ...]]
     _screened: Sequence[int] = ()
     """For each node, its place in `_SCREENED`."""
     describe: ClassVar[Callable[["Judgement"], str]] = repr
@@ -98,17 +98,17 @@ class Judgement:
         )
 
     @cached_property
-    def counts(self) -> dict[Verdict, int]:
+    def counts(self) -> dict[NodeVerdict, int]:
         """How many nodes have each verdict."""
         counts = Counter(node.verdict for node in self._judged.values())
-        counts[Verdict.BEST] += self._screened.count(1)
-        counts[Verdict.TIED] += self._screened.count(2)
-        return {verdict: counts[verdict] for verdict in Verdict}
+        counts[NodeVerdict.BEST] += self._screened.count(1)
+        counts[NodeVerdict.TIED] += self._screened.count(2)
+        return {verdict: counts[verdict] for verdict in NodeVerdict}
 
     @cached_property
     def remarks(self) -> tuple[JudgedNode, ...]:
         """The nodes that are neither best nor tied."""
-        plain = (Verdict.BEST, Verdict.TIED)
+        plain = (NodeVerdict.BEST, NodeVerdict.TIED)
         return tuple(node for node in self._judged.values() if node.verdict not in plain)
 
     @cached_property
@@ -126,14 +126,14 @@ class Judgement:
     @property
     def complete(self) -> bool:
         """Whether every node could be decided."""
-        return not self.counts[Verdict.UNDECIDABLE]
+        return not self.counts[NodeVerdict.UNDECIDABLE]
 
     @cached_property
     def vacuous(self) -> bool:
         """Whether not even one of the tree's splits, or its only leaf, could be decided."""
         if self.complete or self.failures:
             return False
-        decided = (node for node in self.nodes if node.verdict is not Verdict.UNDECIDABLE)
+        decided = (node for node in self.nodes if node.verdict is not NodeVerdict.UNDECIDABLE)
         return not any(node.attribute for node in decided)
 
     def __bool__(self) -> bool:
@@ -164,10 +164,10 @@ def depends_on(judgement: Judgement, rule: str) -> bool:
     """Whether a tree that passes would fail without this limit."""
     lifted = replace(judgement.rules, **{rule: getattr(Rules(), rule)})
     found = judge_nodes(judgement._layout, lifted, judgement._layout.walk())
-    return any(_gravest(findings) is Verdict.WRONG for findings in found.values())
+    return any(_gravest(findings) is NodeVerdict.WRONG for findings in found.values())
 
 
-def _gravest(findings: tuple[Finding, ...]) -> Verdict:
+def _gravest(findings: tuple[NodeFinding, ...]) -> NodeVerdict:
     return max((finding.verdict for finding in findings), key=_GRAVITY.__getitem__)
 
 
@@ -193,9 +193,9 @@ def judge_tree(
     if explain:
         found = explained((layout, rules, found))
     if not screened:
-        unreached = Finding(Verdict.UNDECIDABLE, "split", Reason.UNREACHED)
+        unreached = NodeFinding(NodeVerdict.UNDECIDABLE, "split", Reason.UNREACHED)
         for index in indices:
-            if isinstance(layout.binding(index), Finding):
+            if isinstance(layout.binding(index), NodeFinding):
                 found |= {b.child: (unreached,) for b in layout.node(index).branches}
     return Judgement(rules, strict, layout, found, screened)
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from verify.data.table import GAP, Column, Continuous, Nominal
 from verify.errors import InputError, unknown_name
 from verify.exact import decimal_text, rational
-from verify.oracle.findings import Finding, Reason, Verdict
+from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
 from verify.oracle.given import GivenNode, GivenTree
 from verify.oracle.importers.naming import find_value
 from verify.trees.fast.foresight import Foresight
@@ -30,7 +30,7 @@ class Binding:
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class Site:
     """The rows at a node, and what the way there means to the rules."""
 
     sample: Sample
@@ -55,7 +55,7 @@ class Layout:
         self._nodes: dict[int, GivenNode] = {}
         self._samples = {0: root}
         self._ways: dict[int, tuple[int, frozenset[str]]] = {0: (0, frozenset())}
-        self._bindings: dict[int, Binding | Finding | None] = {}
+        self._bindings: dict[int, Binding | NodeFinding | None] = {}
 
     def node(self, index: int) -> GivenNode:
         if index not in self._nodes:
@@ -114,8 +114,8 @@ class Layout:
             parts = self._division(self._samples[index], binding.test)
             self._samples.update(zip(binding.children, parts, strict=True))
 
-    def place(self, index: int) -> Place:
-        return Place(self.sample(index), *self._way(index), foresight=self.foresights.get(index))
+    def site(self, index: int) -> Site:
+        return Site(self.sample(index), *self._way(index), foresight=self.foresights.get(index))
 
     def _way(self, index: int) -> tuple[int, frozenset[str]]:
         """A node's depth, and the attributes tested above it."""
@@ -143,19 +143,19 @@ class Layout:
                 steps.append(f"{node.column.name}={','.join(values)}")
         return tuple(steps)
 
-    def binding(self, index: int) -> Binding | Finding | None:
+    def binding(self, index: int) -> Binding | NodeFinding | None:
         """None at a leaf, and a finding where the node's test cannot be applied to its rows."""
         if index not in self._bindings:
             self._bindings[index] = self._bind(index)
         return self._bindings[index]
 
-    def _bind(self, index: int) -> Binding | Finding | None:
+    def _bind(self, index: int) -> Binding | NodeFinding | None:
         node = self.node(index)
         column = node.column
         if column is None:
             return None
         if column is self.root.table.target:
-            return Finding(Verdict.WRONG, "split", Reason.CLASS_COLUMN)
+            return NodeFinding(NodeVerdict.WRONG, "split", Reason.CLASS_COLUMN)
         if isinstance(column, Continuous):
             return _bind_cut(node, column, self.rules)
         if node.threshold:
@@ -166,7 +166,7 @@ class Layout:
         return _bind_groups(node, column, self.sample(index), self.rules)
 
 
-def _gap_branch(node: GivenNode, children: tuple[int, ...]) -> int | None:
+def _missing_branch(node: GivenNode, children: tuple[int, ...]) -> int | None:
     marked = (b.child for b in node.branches if b.missing and b.child in children)
     return next((children.index(child) for child in marked), None)
 
@@ -178,7 +178,7 @@ def _bind_cut(node: GivenNode, column: Continuous, rules: Rules) -> Binding:
     if stated is None:
         return _bind_two_values(node, column)
     children = tuple(branch.child for branch in node.branches)
-    gaps, single = _gap_branch(node, children), rules.precision == "float32"
+    gaps, single = _missing_branch(node, children), rules.precision == "float32"
     if stated.value is None:
         if stated.text.lstrip("+").startswith("inf"):
             return Binding(Cut(column, values[-1], gap_branch=gaps, unbounded=True), children)
@@ -219,12 +219,12 @@ def _bind_two_values(node: GivenNode, column: Continuous) -> Binding:
         )
     children = tuple(node.branches[codes.index(code)].child for code in (0, 1))
     middle = sum(map(rational, texts), Fraction(0)) / 2
-    return Binding(Cut(column, middle, gap_branch=_gap_branch(node, children)), children)
+    return Binding(Cut(column, middle, gap_branch=_missing_branch(node, children)), children)
 
 
 def _bind_groups(
     node: GivenNode, column: Nominal, sample: Sample, rules: Rules
-) -> Binding | Finding:
+) -> Binding | NodeFinding:
     groups: dict[int, tuple[int, ...]] = {}
     strangers = []
     for branch in node.branches:
@@ -240,7 +240,7 @@ def _bind_groups(
         raise InputError(f"a value of {column.name} is in two branches of one node")
     lost = sorted(set(map(column.codes.__getitem__, sample.rows)) - {GAP, *taken})
     if strangers and lost and set(strangers) <= set(sample.table.target.values):
-        return Finding(Verdict.WRONG, "split", Reason.CLASS_COLUMN)
+        return NodeFinding(NodeVerdict.WRONG, "split", Reason.CLASS_COLUMN)
     if strangers and lost:
         raise unknown_name(f"value of {column.name} in the tree:", strangers[0], column.values)
     if strangers and rules.many_values is not None:
@@ -252,8 +252,8 @@ def _bind_groups(
     may_be_raised = rules.error_pruning and rules.subtree_raising
     if lost and not (may_be_raised and rules.nominal_splits != "multiway"):
         names = tuple(column.values[code] for code in lost)
-        return Finding(Verdict.WRONG, "split", Reason.NO_BRANCH, labels=names)
+        return NodeFinding(NodeVerdict.WRONG, "split", Reason.NO_BRANCH, labels=names)
     children, listed = tuple(groups), tuple(groups.values())
     multiway = all(len(group) == 1 for group in listed)
-    test = Grouping(column, listed, multiway, gap_branch=_gap_branch(node, children))
+    test = Grouping(column, listed, multiway, gap_branch=_missing_branch(node, children))
     return Binding(test, children)

@@ -8,22 +8,22 @@ from typing import TypeAlias
 from verify.exact import Exact, exact
 from verify.oracle.allowance import allowance, nudged
 from verify.oracle.choices import decision_at
-from verify.oracle.findings import Finding, Reason, Verdict
+from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
 from verify.oracle.given import GivenNode
-from verify.oracle.layout import Binding, Layout, Place
+from verify.oracle.layout import Binding, Layout, Site
 from verify.oracle.regrowth import NodeKey, guides, node_key, regrown
 from verify.trees.nodes import Position
 from verify.trees.rules import Rules
 from verify.trees.splits import Cut, Split
 from verify.trees.splitter import weighted_decrease
 
-Growth: TypeAlias = Mapping[int, Finding]
+Growth: TypeAlias = Mapping[int, NodeFinding]
 """Each node's finding on its split or leaf."""
 _Alignment: TypeAlias = tuple[dict[int, Position], dict[int, Position]]
-_RIGHT = (Verdict.BEST, Verdict.TIED)
+_RIGHT = (NodeVerdict.BEST, NodeVerdict.TIED)
 
 
-def after_trimming(layout: Layout, rules: Rules, growth: Growth) -> dict[int, Finding]:
+def after_trimming(layout: Layout, rules: Rules, growth: Growth) -> dict[int, NodeFinding]:
     """The findings that stand once the rules' own pruning is taken into account."""
     if rules.collapse or rules.error_pruning:
         return _against_reference(layout, rules, growth)
@@ -40,14 +40,14 @@ def after_trimming(layout: Layout, rules: Rules, growth: Growth) -> dict[int, Fi
     return found
 
 
-def _against_reference(layout: Layout, rules: Rules, growth: Growth) -> dict[int, Finding]:
+def _against_reference(layout: Layout, rules: Rules, growth: Growth) -> dict[int, NodeFinding]:
     """Ties that the tree shows are followed; those in pruned parts go the rules' own way."""
     ties = {
         node_key(layout.sample(index)): finding.better
         if finding.verdict in _RIGHT
         else finding.given
         for index, finding in growth.items()
-        if finding.given and finding.verdict in (Verdict.TIED, Verdict.ROUNDING)
+        if finding.given and finding.verdict in (NodeVerdict.TIED, NodeVerdict.ROUNDING)
     }
     followed = {key: split for key, split in ties.items() if split}
     found, pending = dict(growth), [0]
@@ -69,7 +69,7 @@ def _closest(layout: Layout, start: int, rules: Rules, ties: Mapping[NodeKey, Sp
     tried = []
     for guide in guides(rules, ties):
         aligned, apart = alignment = _align(
-            layout, start, regrown(layout.place(start), rules, guide)
+            layout, start, regrown(layout.site(start), rules, guide)
         )
         moved = sum(_is_moved(layout.node(index), at) for index, at in aligned.items())
         if not apart and not moved:
@@ -104,29 +104,29 @@ def _align(layout: Layout, start: int, reference: Position) -> _Alignment:
     return aligned, apart
 
 
-def _agreed(finding: Finding, position: Position) -> Finding:
+def _agreed(finding: NodeFinding, position: Position) -> NodeFinding:
     better = position.split if position.children else None
     if finding.verdict in _RIGHT:
         return replace(finding, better=better)
-    if finding.verdict is Verdict.ROUNDING and better:
+    if finding.verdict is NodeVerdict.ROUNDING and better:
         return finding
     reason = Reason.RAISED if better else Reason.PRUNED
-    return Finding(Verdict.BEST, "pruning", reason, finding.given, better)
+    return NodeFinding(NodeVerdict.BEST, "pruning", reason, finding.given, better)
 
 
-def _disagreed(finding: Finding, position: Position) -> Finding:
+def _disagreed(finding: NodeFinding, position: Position) -> NodeFinding:
     better = position.split if position.children else None
     if finding.aspect == "leaf":
-        return Finding(Verdict.WRONG, "pruning", Reason.OVER_PRUNED, better=better)
-    if finding.verdict in (Verdict.WRONG, Verdict.UNDECIDABLE):
+        return NodeFinding(NodeVerdict.WRONG, "pruning", Reason.OVER_PRUNED, better=better)
+    if finding.verdict in (NodeVerdict.WRONG, NodeVerdict.UNDECIDABLE):
         return finding
     reason = Reason.NOT_RAISED if better else Reason.UNDER_PRUNED
-    return Finding(Verdict.WRONG, "pruning", reason, finding.given, better)
+    return NodeFinding(NodeVerdict.WRONG, "pruning", reason, finding.given, better)
 
 
 def _cost_complexity(
     layout: Layout, rules: Rules, growth: Growth, decreases: Mapping[int, Exact]
-) -> dict[int, Finding]:
+) -> dict[int, NodeFinding]:
     found = {}
     below: dict[int, tuple[Exact, int]] = {}
     for index in reversed(layout.walk()):
@@ -138,55 +138,56 @@ def _cost_complexity(
             excess = removed - rules.ccp_alpha * (size - 1)
             if excess <= 0 and finding.verdict in _RIGHT:
                 near = excess + allowance(layout.root) * size >= 0
-                verdict = Verdict.ROUNDING if near else Verdict.WRONG
-                found[index] = Finding(verdict, "pruning", Reason.UNDER_PRUNED, finding.given)
+                verdict = NodeVerdict.ROUNDING if near else NodeVerdict.WRONG
+                found[index] = NodeFinding(verdict, "pruning", Reason.UNDER_PRUNED, finding.given)
         elif finding.reason is Reason.EARLY_LEAF:
-            found[index] = _cut_back(layout.place(index), rules, finding, decreases[index])
+            found[index] = _cut_back(layout.site(index), rules, finding, decreases[index])
     return found
 
 
-def _cut_back(place: Place, rules: Rules, finding: Finding, decrease: Exact) -> Finding:
+def _cut_back(site: Site, rules: Rules, finding: NodeFinding, decrease: Exact) -> NodeFinding:
     """A leaf that could be split: would cost complexity have pruned all that grew below it?"""
     rules = replace(rules, max_leaves=None)
-    if not regrown(place, rules).children:
-        return Finding(Verdict.BEST, "pruning", Reason.PRUNED)
+    if not regrown(site, rules).children:
+        return NodeFinding(NodeVerdict.BEST, "pruning", Reason.PRUNED)
     finding = replace(finding, aspect="pruning", reason=Reason.OVER_PRUNED)
-    tight = nudged(rules, place.sample, 1)
-    kept = regrown(place, tight)
+    tight = nudged(rules, site.sample, 1)
+    kept = regrown(site, tight)
     if not kept.children:
-        return replace(finding, verdict=Verdict.ROUNDING)
+        return replace(finding, verdict=NodeVerdict.ROUNDING)
     if decrease <= tight.ccp_alpha:
         for position in kept.walk():
-            used = place.used | {test.column.name for test, _ in position.steps()}
-            here = Place(position.sample, place.depth + position.depth, used)
+            used = site.used | {test.column.name for test, _ in position.steps()}
+            here = Site(position.sample, site.depth + position.depth, used)
             if position.children and sum(len(c.splits) for c in decision_at(here, rules).tied) > 1:
-                return replace(finding, verdict=Verdict.UNDECIDABLE, excuse="ties")
+                return replace(finding, verdict=NodeVerdict.UNDECIDABLE, excuse="ties")
     return finding
 
 
 def _best_first(
     layout: Layout, rules: Rules, growth: Growth, decreases: Mapping[int, Exact]
-) -> dict[int, Finding]:
+) -> dict[int, NodeFinding]:
     """Of two nodes, best-first growth reaches first the one whose path from their last common
     ancestor has the higher lowest decrease. No leaf may so precede a node that was split."""
     order = layout.walk()
     leaves = [index for index in order if not layout.children(index)]
     assert rules.max_leaves
     if len(leaves) > rules.max_leaves:
-        return {0: Finding(Verdict.WRONG, "pruning", Reason.TOO_MANY_LEAVES)}
+        return {0: NodeFinding(NodeVerdict.WRONG, "pruning", Reason.TOO_MANY_LEAVES)}
     early = (Reason.EARLY_LEAF, Reason.OVER_PRUNED)
     waiting = [index for index in leaves if growth[index].reason in early]
     if rules.ccp_alpha:  # pruning came later, so the leaves at the limit are not known
         return {
-            i: replace(growth[i], verdict=Verdict.UNDECIDABLE, excuse="ccp_alpha") for i in waiting
+            i: replace(growth[i], verdict=NodeVerdict.UNDECIDABLE, excuse="ccp_alpha")
+            for i in waiting
         }
     found = {}
     for index in waiting:
         split = growth[index].better
         if split and len(leaves) + len(split.sizes) - 1 > rules.max_leaves:
-            found[index] = Finding(Verdict.BEST, "pruning", Reason.PRUNED)
+            found[index] = NodeFinding(NodeVerdict.BEST, "pruning", Reason.PRUNED)
     most_due: dict[int, tuple[Exact, int]] = {
-        i: (decreases[i], i) for i in found if growth[i].verdict is Verdict.WRONG
+        i: (decreases[i], i) for i in found if growth[i].verdict is NodeVerdict.WRONG
     }
     least_split: dict[int, Exact] = {}
     margin: Fraction = allowance(layout.root)

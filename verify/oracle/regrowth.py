@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from verify.data.table import GAP
 from verify.oracle.figures import impurity
-from verify.oracle.layout import Place
+from verify.oracle.layout import Site
 from verify.trees.builder import grow_nodes
 from verify.trees.measures import Counts
 from verify.trees.nodes import Node, Position, build
@@ -27,26 +27,26 @@ def node_key(sample: Sample) -> NodeKey:
     return tuple(sample.rows), sample.counts
 
 
-def regrown(place: Place, rules: Rules, guide: Guide | None = None) -> Position:
-    def grow(here: Place) -> Node:
+def regrown(site: Site, rules: Rules, guide: Guide | None = None) -> Position:
+    def grow(here: Site) -> Node:
         if not here.sample.rows or _too_pure(here.sample, rules):
             return Node(0)
         with quietly():
             return grow_nodes(here.sample, rules, None, here.depth, here.used)
 
-    def guided(seed: tuple[Place, Node]) -> tuple[int, Test | None, list[tuple[Place, Node]]]:
+    def guided(seed: tuple[Site, Node]) -> tuple[int, Test | None, list[tuple[Site, Node]]]:
         here, node = seed
         if node.test is None or guide is None:
             return 0, None, []
         test = guide(here.sample, node.test)
         used, parts = here.used | {test.column.name}, here.sample.divide(test)
-        below = [Place(part, here.depth + 1, used) for part in parts]
+        below = [Site(part, here.depth + 1, used) for part in parts]
         own = here.sample.divide(node.test)
         same = test.column is node.test.column and [p.rows for p in parts] == [p.rows for p in own]
         return 0, test, list(zip(below, node.children if same else map(grow, below), strict=True))
 
-    grown = build((place, grow(place)), guided) if guide else grow(place)
-    return Position(trim(Position(grown, rules, place.sample)).nodes, rules, place.sample)
+    grown = build((site, grow(site)), guided) if guide else grow(site)
+    return Position(trim(Position(grown, rules, site.sample)).nodes, rules, site.sample)
 
 
 def _too_pure(sample: Sample, rules: Rules) -> bool:

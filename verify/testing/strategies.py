@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from verify.errors import VerifyError
-from verify.oracle.conform.examples import WEIGHTS, Cell, Example, Kinds, Shape
+from verify.oracle.conform.examples import WEIGHTS, Cell, Example, Kinds, TableSpec
 from verify.trees.rules import Rules, rule_set
 
 if TYPE_CHECKING:
@@ -52,18 +52,18 @@ def tables(
     max_rows: int = 24,
 ) -> "SearchStrategy[Example]":
     """Examples with `.X`, `.y`, `.weights` and `.table`, holding all that the rules define."""
-    st, shape = _strategies(), Shape.of(rule_set(rules), kinds, gaps, weights, max_rows)
+    st, spec = _strategies(), TableSpec.of(rule_set(rules), kinds, gaps, weights, max_rows)
 
     def example(draw: "DrawFn") -> Example:
-        alphabets = draw(st.lists(st.sampled_from(shape.alphabets), min_size=1, max_size=3))
-        gap = (None,) if shape.gaps and draw(st.booleans()) else ()
+        alphabets = draw(st.lists(st.sampled_from(spec.alphabets), min_size=1, max_size=3))
+        gap = (None,) if spec.gaps and draw(st.booleans()) else ()
         cells = st.tuples(*(st.sampled_from((*alphabet, *gap)) for alphabet in alphabets))
         classes = draw(st.integers(2, 3))
-        scale = draw(st.sampled_from([(1,), *WEIGHTS * shape.weights]))
+        scale = draw(st.sampled_from([(1,), *WEIGHTS * spec.weights]))
         row = st.tuples(cells, st.integers(0, classes - 1), st.sampled_from(scale))
         rows: list[tuple[tuple[Cell, ...], int, float]]
-        rows = draw(st.lists(row, min_size=2, max_size=shape.max_rows))
-        if 2 * len(rows) <= shape.max_rows and draw(st.integers(0, 4)) == 4:
+        rows = draw(st.lists(row, min_size=2, max_size=spec.max_rows))
+        if 2 * len(rows) <= spec.max_rows and draw(st.integers(0, 4)) == 4:
             rows += [(x, (y + 1) % classes, w) for x, y, w in rows]  # often leaves no gain at all
         if draw(st.integers(0, 3)) == 3:
             rows = [((*x, x[0]), y, w) for x, y, w in rows]  # a copied column ties with its twin

@@ -7,9 +7,9 @@ from typing import Any
 
 from verify.api.judgements import judge
 from verify.errors import InputError
-from verify.oracle.conform.examples import Example, Kinds, Shape
+from verify.oracle.conform.examples import Example, Kinds, TableSpec
 from verify.oracle.conform.search import Learner, Misbehaved, Outcome, Plan, search
-from verify.oracle.findings import Verdict
+from verify.oracle.findings import NodeVerdict
 from verify.oracle.judgement import Judgement
 from verify.reports.judging.runs import outcome_text
 from verify.trees.rules import Rules, rule_set
@@ -55,13 +55,13 @@ def check_learner(
     __tracebackhide__ = True
     function = _Function(learn, weights)
     chosen = rule_set(rules, **overrides)
-    shape = Shape.of(chosen, kinds, gaps, weights if function.takes_weights else False, max_rows)
-    outcome = search(function, Plan(rules, overrides, shape, tables, seed, strict))
+    spec = TableSpec.of(chosen, kinds, gaps, weights if function.takes_weights else False, max_rows)
+    outcome = search(function, Plan(rules, overrides, spec, tables, seed, strict))
     if outcome.failure or outcome.vacuous:
         mishap = outcome.failure and outcome.failure.mishap
         cause = mishap.__cause__ if mishap else None
         raise AssertionError(outcome_text(outcome, in_python=True)) from cause
-    if outcome.counts[Verdict.UNDECIDABLE] or outcome.idle_limits:
+    if outcome.counts[NodeVerdict.UNDECIDABLE] or outcome.idle_limits:
         warnings.warn(outcome_text(outcome, in_python=True), stacklevel=2)
     return outcome
 

@@ -90,7 +90,7 @@ def _column(name: str, cells: Sequence[Cell]) -> Column:
 
 
 @dataclass(frozen=True)
-class Shape:
+class TableSpec:
     """What the tables may hold."""
 
     kinds: Kinds
@@ -110,7 +110,7 @@ class Shape:
         gaps: bool | None,
         weights: bool | None,
         rows: int | None,
-    ) -> "Shape":
+    ) -> "TableSpec":
         """What is not given is all that the rules define."""
         if kinds not in (None, "nominal", "continuous", "both"):
             raise unknown_name("kinds", kinds, ["nominal", "continuous", "both"])
@@ -146,15 +146,15 @@ class Shape:
         return [*nominal * (self.kinds != "continuous"), *SCALES * (self.kinds != "nominal")]
 
 
-def examples(shape: Shape, seed: int, count: int) -> Iterator[Example]:
+def examples(spec: TableSpec, seed: int, count: int) -> Iterator[Example]:
     """Small ones first. The same seed gives the same tables, whatever `count` is."""
     rng = Random(seed)
     for number in range(count):
-        if shape.stairs[0] and number % 20 == 19:
-            yield _staircase(rng, *shape.stairs)
+        if spec.stairs[0] and number % 20 == 19:
+            yield _staircase(rng, *spec.stairs)
             continue
-        most = min(shape.max_rows, max(6, 2 * shape.split_rows) + number // 3)
-        while not (example := _draw(rng, shape, most)).is_usable:
+        most = min(spec.max_rows, max(6, 2 * spec.split_rows) + number // 3)
+        while not (example := _draw(rng, spec, most)).is_usable:
             pass
         yield example
 
@@ -165,8 +165,8 @@ def _staircase(rng: Random, steps: int, tread: int) -> Example:
     return Example(tuple((value,) for value in values), tuple(value % 2 for value in values))
 
 
-def _draw(rng: Random, shape: Shape, most: int) -> Example:
-    alphabets = [rng.choice(shape.alphabets) for _ in range(rng.randint(1, 4))]
+def _draw(rng: Random, spec: TableSpec, most: int) -> Example:
+    alphabets = [rng.choice(spec.alphabets) for _ in range(rng.randint(1, 4))]
     classes = rng.choice((2, 2, 3))
     if rng.random() < 0.15 and 2 ** len(alphabets) <= most:
         # Parity, as in XOR: no column gains anything by itself.
@@ -192,10 +192,10 @@ def _draw(rng: Random, shape: Shape, most: int) -> Example:
         columns.append([alphabets[-1][row in marked] for row in range(len(labels))])
     if rng.random() < 0.3:
         columns.insert(rng.randint(0, len(columns)), [alphabets[0][0]] * len(labels))
-    if shape.gaps and rng.random() < 0.4:
+    if spec.gaps and rng.random() < 0.4:
         share = rng.choice((0.15, 0.4))
         columns = [[None if rng.random() < share else c for c in cells] for cells in columns]
     weights = None
-    if shape.weights and rng.random() < 0.5:
+    if spec.weights and rng.random() < 0.5:
         weights = tuple(rng.choices(rng.choice(WEIGHTS), k=len(labels)))
     return Example(tuple(zip(*columns, strict=True)), tuple(labels), weights)

@@ -9,9 +9,9 @@ from itertools import islice
 from typing import Any, Literal, TypeAlias
 
 from verify.errors import InputError, LimitError, VerifyError
-from verify.oracle.conform.examples import USUAL_ROWS, Example, Shape, examples
+from verify.oracle.conform.examples import USUAL_ROWS, Example, TableSpec, examples
 from verify.oracle.conform.shrinker import shrink, simpler_examples
-from verify.oracle.findings import Verdict
+from verify.oracle.findings import NodeVerdict
 from verify.oracle.importers import read_tree
 from verify.oracle.judgement import Judgement, corroborated, depends_on, judge_tree
 from verify.oracle.rule_choice import applicable, settle_rules
@@ -83,7 +83,7 @@ class Failure:
 class Plan:
     rules: str | Rules
     overrides: Mapping[str, object]
-    shape: Shape
+    spec: TableSpec
     tables: int
     seed: int
     strict: bool
@@ -104,7 +104,7 @@ class Outcome:
     plan: Plan = field(repr=False)
     passed: int
     skipped: int
-    counts: Mapping[Verdict, int]
+    counts: Mapping[NodeVerdict, int]
     """The nodes of the trees that passed."""
     splits: int = field(default=0, repr=False)
     """How many splits were judged in them."""
@@ -122,10 +122,10 @@ class Outcome:
 def search(
     learner: Learner, plan: Plan, progress: Callable[[int, int], None] = lambda done, total: None
 ) -> Outcome:
-    counts: Counter[Verdict] = Counter()
+    counts: Counter[NodeVerdict] = Counter()
     passed = skipped = splits = 0
     bound: dict[str, bool] = {}
-    for example in examples(plan.shape, plan.seed, plan.tables):
+    for example in examples(plan.spec, plan.seed, plan.tables):
         progress(passed + skipped, plan.tables)
         result = _trial(learner, example, plan)
         if isinstance(result, Failure):
@@ -142,7 +142,7 @@ def search(
         else:
             passed += 1
             counts.update(result.counts)
-            decided = (node for node in result.nodes if node.verdict is not Verdict.UNDECIDABLE)
+            decided = (node for node in result.nodes if node.verdict is not NodeVerdict.UNDECIDABLE)
             splits += sum(node.attribute is not None for node in decided)
             for name, value in changed_rules(result.rules).items():
                 if name in _LIMITS and value is not None and value > _LIMITS[name]:
@@ -174,7 +174,7 @@ def _trial(learner: Learner, example: Example, plan: Plan) -> Judgement | Failur
 def _witnesses(learner: Learner, plan: Plan) -> list[Judgement]:
     """More of the program's trees: a shrunk table is so small that many causes fit it."""
     found = []
-    for example in islice(examples(plan.shape, plan.seed, 2 * _WITNESSES), 1, None, 2):
+    for example in islice(examples(plan.spec, plan.seed, 2 * _WITNESSES), 1, None, 2):
         result = _trial(learner, example, plan)
         if isinstance(result, Failure) and result.kind == "stall":
             break

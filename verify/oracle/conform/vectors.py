@@ -50,7 +50,7 @@ def vectors(plan: Plan) -> Iterator[dict[str, Any]]:
     for _ in range(plan.tables):
         yield head | {"kind": "scores"} | _scores(draw_counts(rng))
     rules = plan.chosen_rules
-    for example in examples(plan.shape, plan.seed, plan.tables):
+    for example in examples(plan.spec, plan.seed, plan.tables):
         yield head | {"kind": "tree"} | request(example, rules) | {"tree": _tree(example, rules)}
 
 

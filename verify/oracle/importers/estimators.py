@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from verify.data.cells import cell_text
 from verify.data.table import Continuous, Table
 from verify.errors import InputError
-from verify.oracle.given import Blindness, Branch, Figure, GivenNode, GivenTree, Stated
+from verify.oracle.given import Blindness, GivenBranch, GivenNode, GivenTree, NodeFigure, Stated
 from verify.oracle.importers.naming import find_value
 from verify.trees.rules import RULE_SETS
 
@@ -159,14 +159,14 @@ class _Nodes(Sequence[GivenNode]):
     def __getitem__(self, node: Any) -> Any:
         table = self._table
         figures = [
-            Figure("rows", _binary(int(self._rows[node]))),
-            Figure("weight", _binary(float(self._weight[node]))),
-            Figure("impurity", _binary(float(self._impurity[node]))),
+            NodeFigure("rows", _binary(int(self._rows[node]))),
+            NodeFigure("weight", _binary(float(self._weight[node]))),
+            NodeFigure("impurity", _binary(float(self._impurity[node]))),
         ]
         label = self._labels[self._shares[node].argmax()]
         for code, share in zip(self._labels, self._shares[node].tolist(), strict=True):
             if not self._clipped:
-                figures.append(Figure("share", _binary(share), table.target.values[code]))
+                figures.append(NodeFigure("share", _binary(share), table.target.values[code]))
         if self._left[node] < 0:
             return GivenNode(label, figures=tuple(figures))
         missing_left = bool(self._missing_left[node])
@@ -174,8 +174,8 @@ class _Nodes(Sequence[GivenNode]):
             label,
             table.attributes[self._positions[self._feature[node]]],
             (
-                Branch(int(self._left[node]), missing=missing_left),
-                Branch(int(self._right[node]), missing=not missing_left),
+                GivenBranch(int(self._left[node]), missing=missing_left),
+                GivenBranch(int(self._right[node]), missing=not missing_left),
             ),
             _binary(float(self._threshold[node])),
             figures=tuple(figures),

@@ -7,7 +7,7 @@ from typing import Any
 from verify.data.cells import cell_text
 from verify.data.table import Column, Continuous, Nominal, Table
 from verify.errors import InputError
-from verify.oracle.given import Branch, GivenNode, GivenTree
+from verify.oracle.given import GivenBranch, GivenNode, GivenTree
 from verify.oracle.importers.naming import (
     NUMBER,
     attribute,
@@ -101,17 +101,17 @@ def _cut(column: Continuous, keys: list[Any], children: list[int]) -> GivenNode 
     # `<` with `>` leaves the threshold itself out, which is harmless at a midpoint.
     return GivenNode(
         column=column,
-        branches=(Branch(lower), Branch(upper)),
+        branches=(GivenBranch(lower), GivenBranch(upper)),
         threshold=stated(number, "a threshold"),
         strict=above == ">=",
     )
 
 
-def _branch(column: Column, key: Any, child: int) -> Branch:
+def _branch(column: Column, key: Any, child: int) -> GivenBranch:
     if isinstance(key, tuple | frozenset):
-        return Branch(child, tuple(map(cell_text, key)))
+        return GivenBranch(child, tuple(map(cell_text, key)))
     text = cell_text(key)
     is_value = isinstance(column, Nominal) and find_value(column, text) is not None
     if not is_value and (side := _related(column, key)) and side[0] in ("=", "!="):
-        return Branch(child, (side[1],), others=side[0] == "!=")
-    return Branch(child, (text,))
+        return GivenBranch(child, (side[1],), others=side[0] == "!=")
+    return GivenBranch(child, (text,))

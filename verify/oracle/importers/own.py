@@ -2,7 +2,7 @@
 
 from verify.data.table import Table
 from verify.exact import decimal_text
-from verify.oracle.given import Branch, GivenNode, GivenTree, Stated
+from verify.oracle.given import GivenBranch, GivenNode, GivenTree, Stated
 from verify.oracle.importers.naming import attribute, label_code
 from verify.oracle.importers.walking import Queue
 from verify.trees.nodes import Node
@@ -22,7 +22,7 @@ def read_own(tree: Tree, table: Table) -> GivenTree:
             threshold = Stated(test.threshold, decimal_text(test.threshold))
             threshold = Stated(None, "inf") if test.unbounded else threshold
         branches = tuple(
-            Branch(
+            GivenBranch(
                 queue.add(child, f"{test.column.name} {value}"),
                 () if threshold else (value,) if isinstance(value, str) else value,
                 missing=branch == test.gap_branch,

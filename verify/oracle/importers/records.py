@@ -7,7 +7,7 @@ from typing import Any
 from verify.data.cells import cell_text
 from verify.data.table import Table
 from verify.errors import InputError
-from verify.oracle.given import Branch, Figure, GivenNode, GivenTree, Stated
+from verify.oracle.given import GivenBranch, GivenNode, GivenTree, NodeFigure, Stated
 from verify.oracle.importers.naming import attribute, label_code, stated
 from verify.oracle.importers.nested import read_nested
 from verify.oracle.importers.walking import Queue
@@ -69,7 +69,7 @@ def _node(node: Any, table: Table, queue: Queue) -> GivenNode:
             raise InputError(f'under a threshold the branches are "<=" and ">", not {list(sides)}')
         strict = _SIDES[sides[0], sides[1]]
     branches = tuple(
-        Branch(
+        GivenBranch(
             queue.add(branch["node"], f"{column.name} {branch['value']}"),
             () if threshold else _values(branch["value"]),
             missing=bool(branch.get("missing")),
@@ -85,17 +85,17 @@ def _values(given: object) -> tuple[str, ...]:
     return tuple(map(cell_text, given if isinstance(given, list | tuple | set) else [given]))
 
 
-def _figures(node: Mapping[str, Any], table: Table) -> Iterator[Figure]:
+def _figures(node: Mapping[str, Any], table: Table) -> Iterator[NodeFigure]:
     if node.get("weight") is not None:
-        yield Figure("weight", _number(node["weight"], '"weight"'))
+        yield NodeFigure("weight", _number(node["weight"], '"weight"'))
     if node.get("impurity") is not None:
-        yield Figure("impurity", _number(node["impurity"], '"impurity"'))
+        yield NodeFigure("impurity", _number(node["impurity"], '"impurity"'))
     scores = node.get("scores") or {}
     if not isinstance(scores, Mapping):
         raise InputError('"scores" must be an object with a number for each attribute')
     for name, score in scores.items():
         subject = attribute(table, name).name
-        yield Figure("score", _number(score, f"the score of {subject}"), subject)
+        yield NodeFigure("score", _number(score, f"the score of {subject}"), subject)
 
 
 def _number(given: object, what: str) -> Stated:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from verify.data.cells import clean
 from verify.data.table import Column, Nominal, Table
 from verify.errors import InputError
-from verify.oracle.given import Branch, Figure, GivenNode, GivenTree
+from verify.oracle.given import GivenBranch, GivenNode, GivenTree, NodeFigure
 from verify.oracle.importers.naming import NUMBER, attribute, find_value, label_code, stated
 from verify.trees.rules import RULE_SETS
 
@@ -33,7 +33,7 @@ _REFUSED = {
 
 
 @dataclass
-class _Draft:
+class _PrintedNode:
     leaf: GivenNode | None = None
     column: Column | None = None
     branches: list[tuple[str, str, int]] = field(default_factory=list)
@@ -91,7 +91,7 @@ def _settings(text: str) -> dict[str, object]:
 def _nodes(body: list[tuple[int, str]], table: Table, is_j48: bool) -> list[GivenNode]:
     if len(body) == 1 and body[0][1].startswith(":"):
         return [_leaf(body[0][1][1:].strip(), table, is_j48)]
-    drafts, open_nodes = [_Draft()], [0]
+    drafts, open_nodes = [_PrintedNode()], [0]
     for number, line in body:
         words = line.lstrip("| \t\xa0")
         depth = line[: len(line) - len(words)].count("|")
@@ -108,7 +108,7 @@ def _nodes(body: list[tuple[int, str]], table: Table, is_j48: bool) -> list[Give
             parent.branches.append((relation, value, len(drafts)))
             if ending is None:
                 open_nodes.append(len(drafts))
-            drafts.append(_Draft(None if ending is None else _leaf(ending, table, is_j48)))
+            drafts.append(_PrintedNode(None if ending is None else _leaf(ending, table, is_j48)))
         except InputError as error:
             raise InputError(f"line {number} of Weka's output: {error}") from None
     return [draft.leaf or _inner(draft) for draft in drafts]
@@ -145,25 +145,25 @@ def _leaf(text: str, table: Table, is_j48: bool) -> GivenNode:
     if not (match := _WEIGHTS.fullmatch(text)):
         raise InputError(f"expected a leaf such as `yes (3.0/1.0)`, not {text[:60]!r}")
     figures = (
-        Figure("weight", stated(match[2], "a weight", _WEIGHT_SLACK)),
-        Figure("errors", stated(match[3] or "0", "a weight", _WEIGHT_SLACK)),
+        NodeFigure("weight", stated(match[2], "a weight", _WEIGHT_SLACK)),
+        NodeFigure("errors", stated(match[3] or "0", "a weight", _WEIGHT_SLACK)),
     )
     return GivenNode(label_code(table, match[1]), figures=figures)
 
 
-def _inner(draft: _Draft) -> GivenNode:
+def _inner(draft: _PrintedNode) -> GivenNode:
     if draft.column is None:
         raise InputError("Weka's tree is cut short: a branch has neither a leaf nor a subtree")
     relations = [relation for relation, _, _ in draft.branches]
     if "!=" in relations:
         raise InputError(f"this J48 tree cannot be judged: {_REFUSED['-B']}")
     if set(relations) == {"="}:
-        branches = tuple(Branch(child, (value,)) for _, value, child in draft.branches)
+        branches = tuple(GivenBranch(child, (value,)) for _, value, child in draft.branches)
         return GivenNode(column=draft.column, branches=branches)
     if relations != ["<=", ">"] or draft.branches[0][1] != draft.branches[1][1]:
         raise InputError(f"a cut of {draft.column.name} needs a <= and a > branch at one threshold")
     return GivenNode(
         column=draft.column,
-        branches=tuple(Branch(child) for _, _, child in draft.branches),
+        branches=tuple(GivenBranch(child) for _, _, child in draft.branches),
         threshold=stated(draft.branches[0][1], "a threshold", THRESHOLD_SLACK),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from verify.exact import Exact
-from verify.oracle.findings import Finding, Verdict
+from verify.oracle.findings import NodeFinding, NodeVerdict
 from verify.oracle.judgement import JudgedNode, Judgement
 from verify.reports.escaping import markdown, markdown_code, one_line
 from verify.reports.judging import wording
@@ -68,7 +68,7 @@ def _headline(judgement: Judgement, in_python: bool = False) -> str:
 def _shown(judgement: Judgement) -> list[JudgedNode]:
     """Failures come first. Of the undecidable, one example is enough."""
     failing = set(judgement.failures)
-    doubtful = [node for node in judgement.remarks if node.verdict is Verdict.UNDECIDABLE]
+    doubtful = [node for node in judgement.remarks if node.verdict is NodeVerdict.UNDECIDABLE]
     left_out = set(doubtful[1:]) - failing
     nodes = [node for node in judgement.remarks if node not in left_out]
     return sorted(nodes, key=lambda node: node not in failing)[:MOST_NODES_SHOWN]
@@ -81,14 +81,16 @@ def _where(node: JudgedNode) -> str:
     return ", ".join(path) or "the root"
 
 
-def _remarkable(node: JudgedNode) -> list[Finding]:
+def _remarkable(node: JudgedNode) -> list[NodeFinding]:
     """One miscount spoils all of a node's figures, so a few are enough."""
-    found = [f for f in node.findings if f.verdict not in (Verdict.BEST, Verdict.TIED)]
-    figures = sorted((f for f in found if f.figure), key=lambda f: f.verdict is not Verdict.WRONG)
+    found = [f for f in node.findings if f.verdict not in (NodeVerdict.BEST, NodeVerdict.TIED)]
+    figures = sorted(
+        (f for f in found if f.figure), key=lambda f: f.verdict is not NodeVerdict.WRONG
+    )
     return [*(f for f in found if not f.figure), *figures[:_MOST_FIGURES]]
 
 
-def _causes(finding: Finding, in_python: bool = False) -> list[str]:
+def _causes(finding: NodeFinding, in_python: bool = False) -> list[str]:
     """The likeliest few of each kind."""
     faults = [cause for cause in finding.causes if cause.kind == "fault"][:_MOST_CAUSES]
     others = [cause for cause in finding.causes if cause.kind != "fault"][:_MOST_CAUSES]
@@ -104,7 +106,7 @@ def _summary(judgement: Judgement, in_python: bool = False) -> Iterator[str]:
         yield f"Not shown: {wording.counted(hidden, 'more node')}; {where} all."
     if untried := sum(any(f.too_large for f in node.findings) for node in judgement.failures):
         yield f"No cause was sought at {wording.counted(untried, 'node')}: too large or too many."
-    if not judgement.strict and (counts[Verdict.ROUNDING] or counts[Verdict.DEVIATION]):
+    if not judgement.strict and (counts[NodeVerdict.ROUNDING] or counts[NodeVerdict.DEVIATION]):
         setting = wording.setting_text("strict", True, in_python)
         yield f"Rounding and known deviations pass; {setting} fails them."
     yield from wording.not_judged(judgement)

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from verify.exact import fraction_text
-from verify.oracle.findings import Finding
+from verify.oracle.findings import NodeFinding
 from verify.oracle.judgement import JudgedNode, Judgement
 from verify.reports.judging import wording
 from verify.trees.json_form import number_record, record_of_test, rules_record
@@ -43,7 +43,7 @@ def _node(node: JudgedNode, rules: Rules) -> dict[str, Any]:
     return record | {"rows": node.rows} if findings else record
 
 
-def _finding(finding: Finding, node: JudgedNode, rules: Rules) -> dict[str, Any]:
+def _finding(finding: NodeFinding, node: JudgedNode, rules: Rules) -> dict[str, Any]:
     record: dict[str, Any] = {
         "verdict": finding.verdict,
         "aspect": finding.aspect,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from verify.data.table import Nominal
-from verify.oracle.conform.examples import Example, Shape
+from verify.oracle.conform.examples import Example, TableSpec
 from verify.oracle.conform.protocol import request
 from verify.oracle.conform.search import Failure, Outcome
 from verify.reports.escaping import one_line
@@ -46,7 +46,7 @@ def outcome_text(outcome: Outcome, in_python: bool = False) -> str:
         lines += [*_as_grid(example), "", "The line that the program was sent:"]
         lines.append(json.dumps(request(example, plan.chosen_rules)))
     return "\n".join(
-        [*lines, "", *_what_happened(failure, in_python), *_hints(failure, plan.shape, in_python)]
+        [*lines, "", *_what_happened(failure, in_python), *_hints(failure, plan.spec, in_python)]
     )
 
 
@@ -70,12 +70,12 @@ def _passed(outcome: Outcome, setting: str) -> Iterator[str]:
 
 
 def _untried(outcome: Outcome) -> list[str]:
-    shape = outcome.plan.shape
+    spec = outcome.plan.spec
     features = {
-        "nominal attributes": shape.kinds != "continuous",
-        "continuous attributes": shape.kinds != "nominal",
-        "missing values": shape.gaps,
-        "weights": shape.weights,
+        "nominal attributes": spec.kinds != "continuous",
+        "continuous attributes": spec.kinds != "nominal",
+        "missing values": spec.gaps,
+        "weights": spec.weights,
     } | {f"a table on which {limit} makes a difference": False for limit in outcome.idle_limits}
     return [name for name, tried in features.items() if not tried]
 
@@ -111,7 +111,7 @@ def _what_happened(failure: Failure, in_python: bool) -> Iterator[str]:
         yield judgement_text(failure.judgement, in_python)
 
 
-def _hints(failure: Failure, shape: Shape, in_python: bool) -> Iterator[str]:
+def _hints(failure: Failure, spec: TableSpec, in_python: bool) -> Iterator[str]:
     """What is left after shrinking matters to the failure, and may simply be unsupported."""
     example = failure.example
     if failure.kind in ("stall", "unrepeatable"):
@@ -124,7 +124,7 @@ def _hints(failure: Failure, shape: Shape, in_python: bool) -> Iterator[str]:
         suspects.append(("missing values", "gaps", False))
     if example.row_weights and (not causes or "use_weights" in causes):
         suspects.append(("weights", "weights", False))
-    if failure.mishap and shape.kinds == "both":
+    if failure.mishap and spec.kinds == "both":
         if any(isinstance(column, Nominal) for column in example.table.attributes):
             suspects.append(("nominal attributes", "kinds", "continuous"))
         elif len(example.rows) > 1:

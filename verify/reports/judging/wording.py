@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from verify.data.table import Continuous
 from verify.exact import Exact, decimal_text, digits_text, exact
-from verify.oracle.findings import Cause, Finding, Reason, Verdict
+from verify.oracle.findings import Explanation, NodeFinding, NodeVerdict, Reason
 from verify.oracle.judgement import JudgedNode, Judgement
 from verify.trees.rules import Rules, changed_rules
 from verify.trees.splits import Cut, Split, branch_text, threshold_text
@@ -25,7 +25,7 @@ _REASONS = {
     Reason.TOO_CLOSE: "It splits on {given}, between values that the rules take for equal.",
     Reason.REUSED: "It cuts {attribute} a second time on one path.{instead}",
     Reason.SHAPE: "It splits on {given}, but the rules make {shape}.",
-    Reason.GAPS: "It splits on {given}, but under the rules rows with a gap {gaps}.",
+    Reason.MISSING_ROUTED: "It splits on {given}, but under the rules rows with a gap {gaps}.",
     Reason.CLASS_COLUMN: "It branches on the class itself.",
     Reason.NO_BRANCH: "It has no branch for the rows whose {attribute} is {labels}.",
     Reason.EARLY_LEAF: "It is a leaf, but the rules split it on {better}.",
@@ -132,18 +132,18 @@ def rules_text(rules: Rules, in_python: bool = False) -> str:
     return f"the {rules.name} rules" + (f" with {joined}" if changes else "")
 
 
-def cause_text(cause: Cause, in_python: bool = False) -> str:
+def cause_text(cause: Explanation, in_python: bool = False) -> str:
     if cause.kind == "fault":
         return f"the known fault {cause.name}: {_FAULTS[cause.name]}"
     if cause.kind == "rules":
         return f"the rule set {setting_text('rules', cause.name, in_python)}"
     ignored = ": the rows' weights are ignored" * (
-        cause == Cause("convention", "use_weights", False)
+        cause == Explanation("convention", "use_weights", False)
     )
     return f"the convention {setting_text(cause.name, cause.value, in_python)}{ignored}"
 
 
-def finding_text(finding: Finding, node: JudgedNode, rules: Rules) -> str:
+def finding_text(finding: NodeFinding, node: JudgedNode, rules: Rules) -> str:
     better, stated = finding.better, finding.figure.stated if finding.figure else finding.threshold
     sentence = _REASONS[finding.reason].format(
         given=finding.given and split_text(finding.given),
@@ -161,16 +161,16 @@ def finding_text(finding: Finding, node: JudgedNode, rules: Rules) -> str:
         gaps="go to one side together" if rules.gap_rows == "best-side" else "are shared out",
         max_leaves=rules.max_leaves,
     )
-    if finding.verdict is Verdict.ROUNDING:
+    if finding.verdict is NodeVerdict.ROUNDING:
         return f"{sentence} Rounding can account for that."
-    if finding.verdict is Verdict.DEVIATION:
+    if finding.verdict is NodeVerdict.DEVIATION:
         return f"{sentence} This is known and harmless."
     if finding.excuse:
         return f"{sentence} That cannot be judged: {_EXCUSES.get(finding.excuse, finding.excuse)}."
     return sentence
 
 
-def _figure_name(finding: Finding) -> str:
+def _figure_name(finding: NodeFinding) -> str:
     if not (figure := finding.figure):
         return ""
     return {
@@ -180,11 +180,11 @@ def _figure_name(finding: Finding) -> str:
     }.get(figure.kind, f"its {figure.kind}")
 
 
-def _measure(finding: Finding) -> str:
+def _measure(finding: NodeFinding) -> str:
     return str(finding.quantity).replace("_", " ").replace("gini", "Gini")
 
 
-def scores(finding: Finding) -> Iterator[tuple[str, str, Exact]]:
+def scores(finding: NodeFinding) -> Iterator[tuple[str, str, Exact]]:
     """Each number of a finding: its name, enough digits to tell it from the other, its value."""
     given, better, loss = finding.given_score, finding.better_score, finding.loss
     places = 6
@@ -262,7 +262,9 @@ def other_data(judgement: Judgement) -> Iterator[str]:
     """The likeliest cause of miscounted rows lies with the caller."""
     findings = (finding for node in judgement.failures for finding in node.findings)
     counts = ("rows", "weight", "errors", "share")
-    if any(f.figure and f.figure.kind in counts and f.verdict is Verdict.WRONG for f in findings):
+    if any(
+        f.figure and f.figure.kind in counts and f.verdict is NodeVerdict.WRONG for f in findings
+    ):
         yield (
             "Its own counts differ from the table's, so first check that these are the very rows, "
             "values and weights that it was grown from."
