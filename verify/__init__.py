@@ -8,21 +8,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from verify.api.checks import check
-    from verify.api.derivations import derive
+    from verify.api.checks import Report, ReportedFinding, check
+    from verify.api.derivations import Derivation, derive
     from verify.api.judgements import judge
     from verify.api.tables import load
     from verify.api.trees import grow
+    from verify.data.table import Table
     from verify.errors import InputError, LimitError, UndecidedError, VerifyError
     from verify.exact import Exact
+    from verify.oracle.judgement import Judgement
     from verify.trees.measures import entropy, gain, gain_ratio, gini, gini_index, split_info
+    from verify.trees.rules import Rules
+    from verify.trees.tree import Tree
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Derivation",
     "Exact",
     "InputError",
+    "Judgement",
     "LimitError",
+    "Report",
+    "ReportedFinding",
+    "Rules",
+    "Table",
+    "Tree",
     "UndecidedError",
     "VerifyError",
     "check",
@@ -41,11 +52,11 @@ __all__ = [
 _HOMES = {
     "errors": ["InputError", "LimitError", "UndecidedError", "VerifyError"],
     "exact": ["Exact"],
-    "api.checks": ["check"],
-    "api.derivations": ["derive"],
-    "api.trees": ["grow"],
-    "api.judgements": ["judge"],
-    "api.tables": ["load"],
+    "api.checks": ["Report", "ReportedFinding", "check"],
+    "api.derivations": ["Derivation", "derive"],
+    "api.trees": ["Rules", "Tree", "grow"],
+    "api.judgements": ["Judgement", "judge"],
+    "api.tables": ["Table", "load"],
     "trees.measures": ["entropy", "gain", "gain_ratio", "gini", "gini_index", "split_info"],
 }
 

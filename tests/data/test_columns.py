@@ -91,7 +91,7 @@ def test_doubts_are_noted(texts, name, note):
 def test_doubts_about_the_class(read):
     assert ("class_like", "class", "size") in notes(read("class,size\na,big\nb,small\n"))
     assert ("one_class", "remark", "seen") in notes(read("a,remark\nx,seen\ny,seen\n"))
-    assert ("many_classes", "密度") in notes(load("watermelon-3.0", target="密度"))
+    assert load("watermelon-3.0", target="密度").target_is_measurement
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ LABELS = ["b", "a", "b", "a"]
 def test_a_float_is_the_decimal_that_it_prints_as(dtype):
     table = load(np.array([[0.3], [np.nan], [0.1], [0.3]], dtype), LABELS)
     assert cells(table) == {"x0": TENTHS, "y": LABELS}
-    assert table.column("x0").gaps() == 1
+    assert table.column("x0").missing_count() == 1
     assert table.reading.floats
 
 
@@ -126,5 +126,7 @@ def test_refusals(arguments, options, message):
 
 def test_x_and_y_given_as_one_pair():
     frame = pd.DataFrame({"a": [1, 2, 3], "b": [2, 3, 4]})
-    with pytest.raises(InputError, match=r"load\(X, y\)"):
-        load([frame, pd.Series([0, 1, 0])])
+    assert cells(load((frame, ["p", "q", "p"]))) == cells(load(frame, ["p", "q", "p"]))
+    assert load((frame, ["p", "q", "p"], [1, 2, 3])).weights == (1, 2, 3)
+    with pytest.raises(InputError, match="4 parts"):
+        load((frame, [], [], []))

@@ -55,15 +55,6 @@ def emit(text: str, output: Path | None) -> None:
         write_files({output: text.encode()})
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    from verify.files import rewrite_file
-
-    if click.get_current_context().params.get("save_claims") == path:
-        write_files({path: content})
-    else:
-        rewrite_file(path, content, within=path.parent)
-
-
 @contextmanager
 def progress(title: str) -> Iterator[Callable[[int, int], None]]:
     """A function of (done, total) that draws a bar on standard error, if that is a terminal."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.data.cells import cell_text
-from verify.data.table import GAP, Continuous, LazyValues, Nominal
+from verify.data.table import MISSING, Continuous, LazyValues, Nominal
 from verify.errors import InputError
 
 
@@ -31,7 +31,7 @@ class ArrayColumn(Continuous):
         distinct, codes = np.unique(np.ascontiguousarray(self.array), return_inverse=True)
         if distinct[-1] != distinct[-1]:
             distinct = distinct[:-1]
-            codes[codes == len(distinct)] = GAP
+            codes[codes == len(distinct)] = MISSING
         return distinct, _packed(codes)
 
     @property
@@ -47,7 +47,7 @@ class ArrayColumn(Continuous):
     def codes(self) -> Sequence[int]:
         return self._ranked[1]
 
-    def gaps(self) -> int:
+    def missing_count(self) -> int:
         return int(np.count_nonzero(self.array != self.array))
 
 
@@ -76,8 +76,13 @@ def label_column(name: str, labels: NDArray[Any]) -> Nominal:
     """Values in order of first appearance, without a Python loop over the rows."""
     distinct, first, codes = np.unique(labels, return_index=True, return_inverse=True)
     order = np.argsort(first)
+    codes = np.argsort(order)[codes]
+    if labels.dtype.kind in "iuf" and np.isfinite(distinct).all():
+        values = distinct[order]
+        texts = LazyValues(values, cell_text) if len(values) > 256 else (*map(cell_text, values),)
+        return Nominal(name, texts, _packed(codes), ArrayColumn(name, labels))
     column = Nominal.of(name, [cell_text(label) or None for label in distinct[order]])
-    return Nominal(name, column.values, _packed(np.array(column.codes)[np.argsort(order)][codes]))
+    return Nominal(name, column.values, _packed(np.array(column.codes)[codes]))
 
 
 def _packed(codes: NDArray[Any]) -> Sequence[int]:

@@ -73,9 +73,10 @@ def cases_of(draft: Draft, like: Table, options: Options) -> tuple[Case, ...]:
         else:
             columns.append(reader.nominal(found[model.name], keep=model.values))
     _refuse_other_units(reader.notes, like)
-    labels = ids = None
+    labels = numbers = ids = None
     if like.target.name in found:
         labels = reader.nominal(found[like.target.name], keep=like.target.values)
+        numbers = like.target.numbers and reader.target(found[like.target.name]).numbers
     if like.ids and like.ids.name in found:
         ids = reader.nominal(found[like.ids.name])
     weights = draft.weights
@@ -88,6 +89,7 @@ def cases_of(draft: Draft, like: Table, options: Options) -> tuple[Case, ...]:
             RowCells(named, row),
             cell_at(labels, row) if labels else None,
             1 if weights is None else weights[row],
+            cell_at(numbers, row) if numbers else None,
         )
         for row in range(len(draft))
     )

@@ -9,7 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import count
 
-from verify.data.table import GAP, Continuous, Nominal, exact_values
+from verify.data.table import MISSING, Continuous, Nominal, exact_values
 from verify.exact import decimal_text, rational
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad\x1a]")
@@ -70,4 +70,4 @@ def _printed(number: float) -> Fraction:
 
 def recode(codes: Sequence[int], new: Sequence[int]) -> tuple[int, ...]:
     """`new[code]` for each code. Gaps stay gaps."""
-    return tuple(map([*new, GAP].__getitem__, codes))
+    return tuple(map([*new, MISSING].__getitem__, codes))

@@ -63,5 +63,8 @@ DATASETS: Mapping[str, Dataset] = {
         Dataset("all-electronics", "Han, Kamber and Pei, Data Mining", "who buys a computer"),
         Dataset("loan-tan", "Tan, Steinbach and Kumar, Data Mining", "income in thousands"),
         Dataset("restaurant", "Russell and Norvig, Artificial Intelligence", "whether to wait"),
+        Dataset("li-hang-5.2", "Li, Statistical Learning Methods, exercise 5.2", "regression"),
+        Dataset("li-hang-8.2", "Li, Statistical Learning Methods, example 8.2", "boosting"),
+        Dataset("hours-played", "Saed Sayad's worked example", "regression"),
     )
 }

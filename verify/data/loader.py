@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,51 +16,13 @@ from verify.data.options import Options
 from verify.data.table import Case, Table
 from verify.errors import InputError, unknown_name
 from verify.files import named_file
+from verify.wording import Message
 
-__all__ = ["load", "load_cases", "load_named", "make_case"]
-
-_Names = str | int | Iterable[str | int] | None
+__all__ = ["load", "load_cases", "load_named", "make_case", "parts_of"]
 
 
-def load(
-    source: Any,
-    y: Any = None,
-    *,
-    target: str | int | None = None,
-    nominal: _Names = None,
-    continuous: _Names = None,
-    ignore: _Names = None,
-    weights: Any = None,
-    missing: _Names = None,
-    names: Iterable[str] | None = None,
-    header: bool | None = None,
-    skip: int | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-) -> Table:
-    """Read a table: a bundled name, a path (`-` is standard input), a DataFrame, or `X` and `y`.
-
-    A float stands for the decimal that it prints as, so 0.1 is 1/10; NaN and None are gaps.
-    A column is given by its name or its index.
-
-    target: the class, by default the last column.
-    nominal, continuous: columns to read so, or "*" for all the others. Naming the column that
-        numbers the rows makes it an attribute.
-    ignore: columns to leave out.
-    weights: the column that holds the rows' weights, or the weights themselves.
-    missing: the marks of a gap, in place of `?`, `-`, `NA` and their like.
-    names: names for all the columns.
-    header, skip: whether the first row holds names; how many lines stand above the table.
-    separator, decimal, sheet, encoding: how the file is saved.
-
-    >>> load("watermelon-2.0")
-    <Table watermelon-2.0: 17 rows, 6 attributes, class 好瓜>
-    >>> load([[0.1, "a"], [0.2, "b"]], ["no", "yes"]).column("x0").values
-    (Fraction(1, 10), Fraction(1, 5))
-    """
-    given = {key: value for key, value in locals().items() if key not in ("source", "y")}
+def load(source: Any, y: Any = None, **given: Any) -> Table:
+    """As `verify.load`, which describes the options, but without its warnings."""
     if isinstance(source, Table) and y is None and all(v is None for v in given.values()):
         return source
     options = Options.of(given)
@@ -88,9 +50,11 @@ def load_named(name: str, folder: Path, **options: Any) -> Table:
 def load_cases(source: Any, like: Table, **options: Any) -> tuple[Case, ...]:
     """Rows with the columns of `like`, from whatever `load` takes or from a pair `(X, y)`."""
     chosen = Options.of(options)
-    is_pair = isinstance(source, tuple) and len(source) == 2 and _has_rows(source[0])
-    data, y = source if is_pair else (source, None)
-    return cases_of(_draft(data, y, chosen), like, chosen)
+    data, y, weights = parts_of(source)
+    draft = _draft(data, y, chosen)
+    if weights is not None:
+        draft = with_weights(draft, weights)
+    return cases_of(draft, like, chosen)
 
 
 def _table(draft: Draft, options: Options, name: str) -> Table:
@@ -99,10 +63,26 @@ def _table(draft: Draft, options: Options, name: str) -> Table:
     return assemble(draft, options, name)
 
 
-def _has_rows(given: Any) -> bool:
-    if hasattr(given, "shape"):
-        return len(given.shape) == 2
-    return isinstance(given, list | tuple) and all(isinstance(row, list | tuple) for row in given)
+def parts_of(data: Any) -> tuple[Any, Any, Any]:
+    """X, y and the weights, where `data` is `(X, y)` or `(X, y, weights)`; else it is the first."""
+    if not isinstance(data, tuple | list) or not data or not _has_rows(data[0]):
+        return data, None, None
+    if len(data) not in (2, 3):
+        raise InputError(Message("table.parts", n=len(data)))
+    return data[0], data[1], data[2] if len(data) == 3 else None
+
+
+def _has_rows(part: Any) -> bool:
+    """Whether it is a whole X, and not one row of a table."""
+    if isinstance(part, tuple | list):
+        return bool(part) and (isinstance(part[0], tuple | list | dict) or _rank(part[0]) == 1)
+    if isinstance(part, Mapping):
+        return any(isinstance(cells, tuple | list) or _rank(cells) for cells in part.values())
+    return _rank(part) == 2
+
+
+def _rank(array: Any) -> int:
+    return len(getattr(array, "shape", ()))
 
 
 def _draft(source: Any, y: Any, options: Options) -> Draft:

@@ -8,7 +8,7 @@ from typing import Any
 from verify.data.cells import cell_text, clean
 from verify.errors import InputError, unknown_name
 
-GAP_MARKS = frozenset(
+MISSING_MARKS = frozenset(
     {"?", "？", "-", "--", "－", "–", "—", "——", "−", "NA", "N/A", "n/a", "#N/A", "<NA>"}
     | {"NaN", "nan", "NAN", "NULL", "null", "\\N"}
 )
@@ -66,7 +66,7 @@ class Options:
 
     @property
     def gap_marks(self) -> frozenset[str]:
-        return (GAP_MARKS if self.missing is None else frozenset(self.missing)) | {""}
+        return (MISSING_MARKS if self.missing is None else frozenset(self.missing)) | {""}
 
 
 def _column_key(given: object) -> str | int:

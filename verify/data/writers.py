@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from verify.data.numerals import is_plain
-from verify.data.table import GAP, Column, Continuous, Table
+from verify.data.table import MISSING, Column, Continuous, Table
 from verify.errors import InputError
 from verify.exact import decimal_text
 
@@ -16,16 +16,16 @@ def to_csv(table: Table) -> str:
     columns = [*table.attributes, table.target]
     if table.ids and all(table.ids.name != column.name for column in columns):
         columns.insert(0, table.ids)
-    rows = [[_inert(column.name) for column in columns], *_rows(columns, _inert, str)]
+    rows = [[inert_cell(column.name) for column in columns], *_rows(columns, inert_cell, str)]
     if table.weights is not None:
-        weights = [_inert(table.reading.weights or "weight"), *map(decimal_text, table.weights)]
+        weights = [inert_cell(table.reading.weights or "weight"), *map(decimal_text, table.weights)]
         rows = [[*row[:-1], weight, row[-1]] for row, weight in zip(rows, weights, strict=True)]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
-def _inert(text: str) -> str:
+def inert_cell(text: str) -> str:
     """A spreadsheet would run such a cell as a formula; after an apostrophe it stays text."""
     risky = text.startswith(("=", "+", "-", "@", "\t", "\r")) and len(text) > 1
     return f"'{text}" if risky and not is_plain(text) else text
@@ -69,5 +69,5 @@ def _rows(
             texts = [number(column.written(code)) for code in range(len(column.values))]
         else:
             texts = [word(value) for value in column.values]
-        cells.append(["?" if code == GAP else texts[code] for code in column.codes])
+        cells.append(["?" if code == MISSING else texts[code] for code in column.codes])
     return map(list, zip(*cells, strict=True))

@@ -206,7 +206,9 @@ def _columns(table: Table, wording: _Wording) -> Iterator[str]:
         yield say("ignored", wording.listed(reading.ignored))
     if table.weights is not None:
         yield say("weights" if reading.weights else "weighted", reading.weights)
-    gaps = [say("gap_count", c.name, count) for c in table.attributes if (count := c.gaps())]
+    gaps = [
+        say("gap_count", c.name, count) for c in table.attributes if (count := c.missing_count())
+    ]
     marks = wording.listed([f"“{mark}”" if mark else say("empty") for mark in reading.gap_marks])
     yield say(
         "no_gaps" if not gaps else "marked_gaps" if marks else "gaps", wording.listed(gaps), marks

@@ -1,11 +1,11 @@
 """Reading a claims file. All its mistakes are reported at once."""
 
-import inspect
 import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,14 +22,15 @@ from verify.checking.claims_file.schema import (
     Section,
 )
 from verify.data.inference.roles import build_table
-from verify.data.loader import load, load_named
+from verify.data.loader import load_named
+from verify.data.options import Options
 from verify.data.table import Table
 from verify.data.text import read_text
 from verify.errors import InputError, LimitError, VerifyError, unknown_name
 from verify.trees.rules import rule_set
 
 _Model = TypeVar("_Model", bound=BaseModel)
-_READ_OPTIONS = list(inspect.signature(load).parameters)[2:]
+_READ_OPTIONS = [option.name for option in fields(Options)]
 
 
 def read_claims(path: Path, *, data: Table | None = None, encoding: str | None = None) -> Source:

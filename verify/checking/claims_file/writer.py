@@ -14,7 +14,7 @@ from verify.checking.claims_file.schema import FIGURE_KEYS, VERSION
 from verify.checking.findings import Audit
 from verify.data.datasets import DATASETS
 from verify.data.loader import load
-from verify.data.table import GAP, Continuous, Table
+from verify.data.table import MISSING, Continuous, Table
 from verify.exact import decimal_text
 from verify.formulas.syntax import Expr
 from verify.trees.rules import changed_rules
@@ -80,7 +80,9 @@ def _nominal(table: Table) -> list[str]:
 def _cells(table: Table) -> list[list[str]]:
     numbered = table.ids and all(table.ids.name != column.name for column in table.attributes)
     columns = [*([table.ids] if table.ids and numbered else []), *table.attributes, table.target]
-    texts = [[c.name, *("" if code == GAP else c.text(code) for code in c.codes)] for c in columns]
+    texts = [
+        [c.name, *("" if code == MISSING else c.text(code) for code in c.codes)] for c in columns
+    ]
     if table.weights is not None:
         texts.insert(-1, [table.reading.weights or "weight", *map(decimal_text, table.weights)])
     return [list(row) for row in zip(*texts, strict=True)]

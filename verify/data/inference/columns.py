@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -14,7 +15,7 @@ from verify.data.draft import Draft
 from verify.data.numerals import Number
 from verify.data.options import Options
 from verify.data.reading import Note
-from verify.data.table import GAP, Column, Continuous, Nominal, exact_values
+from verify.data.table import MISSING, Column, Continuous, Nominal, exact_values
 from verify.errors import InputError, LimitError
 
 _FEW_VALUES = 5
@@ -39,18 +40,19 @@ class ColumnReader:
     def nominal(self, column: Column, keep: Iterable[str] = ()) -> Nominal:
         """Gap marks become gaps, except those to `keep` as values."""
         if isinstance(column, Continuous):
-            texts = {code: column.text(code) for code in set(column.codes) - {GAP}}
+            texts = {code: column.text(code) for code in set(column.codes) - {MISSING}}
             column = Nominal.of(column.name, map(texts.get, column.codes))
         stated = self.is_typed(column)
         marks = frozenset(self._options.missing or ()) if stated else self._options.gap_marks
-        marks = marks.difference(keep)
+        if not (marks := marks.difference(keep)):
+            return column
         if self._options.missing is None and not _PLUSES.isdisjoint(column.values):
             marks -= _MINUSES
         if marks.isdisjoint(column.values):
             return column
         self.gap_marks.update(dict.fromkeys(text for text in column.values if text in marks))
         kept = {text: code for code, text in enumerate(v for v in column.values if v not in marks)}
-        new = [kept.get(text, GAP) for text in column.values]
+        new = [kept.get(text, MISSING) for text in column.values]
         return Nominal(column.name, tuple(kept), recode(column.codes, new))
 
     def continuous(self, column: Column) -> Continuous:
@@ -66,6 +68,15 @@ class ColumnReader:
         if None in numbers:
             raise self._stray(column, numbers.index(None), "")
         return self._sorted(column, numbers, unit)
+
+    def target(self, column: Column) -> Nominal:
+        """As classes and, where every cell is a number, as numbers too."""
+        labels = self.nominal(column)
+        if labels.numbers is None and all(map(numerals.looks_numeric, labels.values)):
+            with suppress(InputError):
+                numbers = self.continuous(column)
+                return replace(labels, numbers=numbers)
+        return labels
 
     def inferred(self, column: Column) -> Column:
         if self.is_typed(column):
@@ -87,7 +98,7 @@ class ColumnReader:
             return self._sorted(column, numbers, unit)
         rows = Counter(column.codes)
         stray = sum(rows[code] for code in words)
-        numeric = len(column.codes) - rows[GAP] - stray
+        numeric = len(column.codes) - rows[MISSING] - stray
         if numeric > stray and (stray == 1 or numeric >= 4 * stray or distinct > _FEW_VALUES):
             raise self._stray(
                 column, words[0], f", or --nominal {quote(column.name)} for categories"

@@ -8,7 +8,7 @@ from verify.data import numerals
 from verify.data.inference.header import CLASS_NAMES
 from verify.data.inference.row_numbers import counts_rows
 from verify.data.reading import Note
-from verify.data.table import GAP, Column, Continuous, Nominal
+from verify.data.table import MISSING, Column, Continuous, Nominal
 
 _GAP_LIKE = {"?", "n/a", "n.a.", "nan", "null", "missing", ".", "/", "\\", "缺失", "空", "#n/a"}
 _WEIGHT_NAMES = {"count", "counts", "freq", "sample_weight", "权重", "频数", "计数", "样本数"}
@@ -54,7 +54,7 @@ def _looks_coded(column: Continuous) -> bool:
     # With two values a cut and a nominal split divide the rows alike.
     return (
         2 < len(column.values) <= _FEW_CODES
-        and len(column.codes) - column.codes.count(GAP) >= 2 * len(column.values)
+        and len(column.codes) - column.codes.count(MISSING) >= 2 * len(column.values)
         and all(value.denominator == 1 and abs(value) < 10 for value in column.values)
     )
 

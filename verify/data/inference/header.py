@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from verify.data.cells import clean
 from verify.data.numerals import looks_numeric
-from verify.data.options import GAP_MARKS, Options
+from verify.data.options import MISSING_MARKS, Options
 from verify.errors import InputError
 
 SAMPLE_ROWS = 1000
@@ -100,7 +100,7 @@ def starts_with_units(rows: _Rows) -> bool:
     """The first row has nothing but words over columns of numbers, and no class."""
     if len(rows) < 3 or clean(rows[0][-1]):
         return False
-    signs = _signs([["" if clean(cell) in GAP_MARKS else cell for cell in rows[0]], *rows[1:]])
+    signs = _signs([["" if clean(cell) in MISSING_MARKS else cell for cell in rows[0]], *rows[1:]])
     return set(signs) <= {_Sign.BLANK, _Sign.WORD_OVER_NUMBERS}
 
 
@@ -113,10 +113,10 @@ def _signs(rows: _Rows) -> list[_Sign]:
     signs = []
     for position, cell in enumerate(map(clean, rows[0])):
         below = set(map(clean, {row[position] for row in rows[1:SAMPLE_ROWS]}))
-        known = below - GAP_MARKS - {""}
+        known = below - MISSING_MARKS - {""}
         if cell and cell in below:
             signs.append(_Sign.REPEATED)
-        elif not cell or cell in GAP_MARKS:
+        elif not cell or cell in MISSING_MARKS:
             signs.append(_Sign.BLANK)
         elif _mostly_numeric(sorted(known)):
             signs.append(_Sign.NUMBER if looks_numeric(cell) else _Sign.WORD_OVER_NUMBERS)

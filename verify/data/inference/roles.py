@@ -16,7 +16,7 @@ from verify.data.inference.layout import draft_of_rows
 from verify.data.inference.row_numbers import as_ids, row_number_columns
 from verify.data.options import Options, find_column, find_columns
 from verify.data.reading import Note, Reading
-from verify.data.table import GAP, Column, Continuous, Table
+from verify.data.table import MISSING, Column, Continuous, Table, is_measurement
 from verify.errors import InputError
 from verify.exact import Rational
 
@@ -65,7 +65,7 @@ class _Roles:
             "the weights": [weights] if weights else [],
             "ignored": ignored,
             "nominal": [name for name in nominal if name != target],
-            "continuous": continuous,
+            "continuous": [name for name in continuous if name != target],
         }.items():
             for column in columns:
                 if roles.setdefault(column, role) != role:
@@ -87,11 +87,14 @@ def assemble(draft: Draft, options: Options, name: str) -> Table:
         for c in free
         if c.name not in unused
     )
-    target = reader.nominal(by_name[roles.target])
+    target = reader.target(by_name[roles.target])
     weights = draft.weights
     if roles.weights:
         weights = weights_of(reader.continuous(by_name[roles.weights]), draft)
-    notes = [*reader.notes, *class_doubts(target)]
+    kind: Any = "nominal" if roles.target in roles.nominal else None
+    kind = "continuous" if roles.target in roles.continuous else kind
+    measured = target.numbers and is_measurement(target.numbers)
+    notes = [*reader.notes, *(() if measured else class_doubts(target))]
     if options.target is None and draft.target is None:
         notes += target_doubts(target.name, attributes)
     if options.missing is None and len(marks := tuple(filter(None, reader.gap_marks))) > 1:
@@ -108,7 +111,7 @@ def assemble(draft: Draft, options: Options, name: str) -> Table:
         weights=roles.weights or earlier.weights,
         gap_marks=tuple(dict.fromkeys((*earlier.gap_marks, *reader.gap_marks))),
     )
-    table = _labelled(Table(attributes, target, weights, ids, name, reading), draft)
+    table = _labelled(Table(attributes, target, weights, ids, name, reading, None, kind), draft)
     if table.weights is not None and not any(table.weights):
         raise InputError(f"{draft.source}: every row has weight 0")
     return table
@@ -125,13 +128,20 @@ def _attribute(column: Column, roles: _Roles, options: Options, reader: ColumnRe
         return reader.continuous(column)
     found = reader.inferred(column)
     if not reader.is_typed(column):
-        reader.notes += attribute_doubts(found)
+        alone = len(reader._draft.columns) == 2
+        reader.notes += (
+            ()
+            if alone and isinstance(found, Continuous) and len(found.values) > 9
+            else attribute_doubts(found)
+        )
     return found
 
 
 def weights_of(column: Continuous, draft: Draft) -> tuple[Rational, ...]:
-    if GAP in column.codes:
-        raise InputError(f"{draft.place(column.codes.index(GAP), column.name)}: no weight is given")
+    if MISSING in column.codes:
+        raise InputError(
+            f"{draft.place(column.codes.index(MISSING), column.name)}: no weight is given"
+        )
     values = [int(value) if value.denominator == 1 else value for value in column.values]
     if values[0] < 0:
         place = draft.place(column.codes.index(0), column.name)
@@ -142,15 +152,15 @@ def weights_of(column: Continuous, draft: Draft) -> tuple[Rational, ...]:
 def _labelled(table: Table, draft: Draft) -> Table:
     """Without the rows that have no class. The others keep their numbers."""
     labels = table.target
-    if GAP not in labels.codes:
+    if MISSING not in labels.codes:
         return table
-    kept = [row for row, code in enumerate(labels.codes) if code != GAP]
+    kept = [row for row, code in enumerate(labels.codes) if code != MISSING]
     if draft.target is not None or 2 * len(kept) <= len(table):
         raise InputError(
-            f"{draft.place(labels.codes.index(GAP), labels.name)}: no class is given "
+            f"{draft.place(labels.codes.index(MISSING), labels.name)}: no class is given "
             f"({len(table) - len(kept)} of {len(table)} rows have none). If another column is the "
             f"class, name it with --target; if the mark is a class, give --missing ''"
         )
-    lost = tuple(table.row_id(row) for row, code in enumerate(labels.codes) if code == GAP)
+    lost = tuple(table.row_id(row) for row, code in enumerate(labels.codes) if code == MISSING)
     reading = table.reading.noting(Note("unlabelled", labels.name, lost))
     return replace(table.select(kept, declared=draft.typed), reading=reading)
