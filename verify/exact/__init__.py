@@ -1,4 +1,4 @@
-"""Exact real numbers made of rationals and logarithms. Knows nothing of trees."""
+"""Exact real numbers made of rationals, logarithms and square roots. Knows nothing of trees."""
 
 from verify.exact.intervals import Interval
 from verify.exact.number import (
@@ -20,6 +20,7 @@ from verify.exact.rationals import (
     fraction_text,
     rational,
 )
+from verify.exact.roots import root_terms, sqrt
 
 __all__ = [
     "Exact",
@@ -37,5 +38,7 @@ __all__ = [
     "log",
     "log_terms",
     "rational",
+    "root_terms",
+    "sqrt",
     "sympy_text",
 ]

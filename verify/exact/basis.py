@@ -26,14 +26,14 @@ def coprime_basis(numbers: Iterable[int]) -> list[int]:
             shared = gcd(number, member)
             if shared > 1:
                 del basis[index]
-                pending += [shared, _divide_out(number, shared)[1], _divide_out(member, shared)[1]]
+                pending += [shared, divide_out(number, shared)[1], divide_out(member, shared)[1]]
                 break
         else:
             basis.append(number)
     return sorted(basis)
 
 
-def _divide_out(number: int, factor: int) -> tuple[int, int]:
+def divide_out(number: int, factor: int) -> tuple[int, int]:
     power = 0
     while number % factor == 0:
         number, power = number // factor, power + 1
@@ -48,7 +48,7 @@ def rewrite(logs: Mapping[int, int], factors: Iterable[int]) -> dict[int, int]:
         for factor in factors:
             if factor > number:
                 break
-            power, number = _divide_out(number, factor)
+            power, number = divide_out(number, factor)
             if power:
                 result[factor] = result.get(factor, 0) + power * coefficient
         if number > 1:
@@ -62,10 +62,10 @@ def independent(logs: Mapping[int, int]) -> dict[int, int]:
 
 
 @cache
-def _small_primes() -> list[int]:
+def small_primes() -> list[int]:
     return [n for n in range(3, 320, 2) if all(n % d for d in range(3, n, 2))]
 
 
 def readable(logs: Mapping[int, int]) -> dict[int, int]:
     """The same sum as a reader expects it: over primes, for odd integers up to 100,000."""
-    return independent(rewrite(logs, _small_primes()))
+    return independent(rewrite(logs, small_primes()))

@@ -1,4 +1,4 @@
-"""Writing q + Σ c·log2(n) as text and as SymPy. SymPy is imported only when asked for."""
+"""Writing q + Σ c·f(n) as text and as SymPy. SymPy is imported only when asked for."""
 
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -18,12 +18,13 @@ PLAIN = Style(log2="log2({})", ln2="ln(2)")
 SYMPY = Style(log2="log({}, 2)", ln2="log(2)")
 
 
-def write_sum(terms: Terms, style: Style) -> str:
+def write_sum(terms: Terms, function: str) -> str:
+    """`function` is how f(n) is written, such as `log2({})`."""
     constant, logs = terms
     signed = [(constant < 0, fraction_text(abs(constant)))] if constant or not logs else []
     for coefficient, number in logs:
         factor = "" if abs(coefficient) == 1 else fraction_text(abs(coefficient)) + "*"
-        signed.append((coefficient < 0, factor + style.log2.format(fraction_text(number))))
+        signed.append((coefficient < 0, factor + function.format(fraction_text(number))))
     (first_is_negative, first), *rest = sorted(signed, key=lambda term: term[0])
     tail = "".join((" - " if negative else " + ") + text for negative, text in rest)
     return ("-" if first_is_negative else "") + first + tail
@@ -45,6 +46,15 @@ def sympy_sum(terms: Terms, for_display: bool) -> Any:
 
     constant, logs = terms
     return sympy.Add(sympy.Rational(constant), *(sympy.Rational(c) * log2(n) for c, n in logs))
+
+
+def sympy_roots(terms: Terms) -> Any:
+    import sympy
+
+    constant, roots = terms
+    return sympy.Add(
+        sympy.Rational(constant), *(sympy.Rational(c) * sympy.sqrt(n) for c, n in roots)
+    )
 
 
 def sympy_ln2(for_display: bool) -> Any:

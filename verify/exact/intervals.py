@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil, floor, isqrt
 
 from verify.exact.logarithms import log2_bounds
 
@@ -42,6 +42,13 @@ class Interval:
         least = log2_bounds(low.numerator, bits)[0] - log2_bounds(low.denominator, bits)[1]
         most = log2_bounds(high.numerator, bits)[1] - log2_bounds(high.denominator, bits)[0]
         return Interval(Fraction(least, 1 << bits), Fraction(most, 1 << bits))
+
+    def sqrt(self, bits: int) -> "Interval":
+        """The roots of those of its values that are not negative."""
+        if self.high < 0:
+            raise ZeroDivisionError("the root's argument is negative")
+        low, high = (isqrt(floor(max(end, 0) * 4**bits)) for end in (self.low, self.high))
+        return Interval(Fraction(low, 1 << bits), Fraction(high + 1, 1 << bits))
 
     def widened(self, bits: int) -> "Interval":
         """Ends moved outward to multiples of 2**-bits, which keeps long calculations small."""

@@ -1,6 +1,7 @@
 """Immutable real numbers whose order, equality and digits are decided, never estimated.
 
-`LogSum` is q + Σ c·log2(n), the form of every entropy and gain; its sign is always decidable.
+`LogSum` is q + Σ c·log2(n), the form of every entropy and gain; its sign is always decidable. So is
+that of a sum of square roots, in `roots`.
 `_Compound` joins numbers by + - * /, as in a gain ratio. It is zero if that follows from algebra
 and otherwise shows its sign at some precision, unless logarithms obey a relation that nobody
 knows: then `UndecidedError` is raised, and no tie is declared.
@@ -20,6 +21,7 @@ from verify.exact import basis, closed_forms, polynomials
 from verify.exact.intervals import Interval
 from verify.exact.logarithms import ln2_bounds, log2_bounds
 from verify.exact.rationals import Rational, rational, unbounded_context
+from verify.wording import Message
 
 MAX_PLACES = 10_000
 MAX_BITS = 1 << 14
@@ -39,14 +41,24 @@ def _precisions(start: int = 0) -> Iterator[int]:
 
 
 def _undecided() -> UndecidedError:
-    return UndecidedError(
-        f"two numbers agree to {MAX_BITS * 3 // 10} digits but are not provably equal"
-    )
+    return UndecidedError(Message("number.undecided", digits=MAX_BITS * 3 // 10))
+
+
+class FloatOperandError(InputError, TypeError):
+    """A float met an exact number. Even `==` says so, where False would look like an answer."""
+
+
+def _is_operand(other: object) -> bool:
+    if isinstance(other, Exact | numbers.Rational | Decimal):
+        return True
+    if isinstance(other, numbers.Real):
+        raise FloatOperandError(Message("number.float operand", number=str(other)))
+    return False
 
 
 def _arithmetic(symbol: str, swap: bool = False) -> Callable[["Exact", Operand], "Exact"]:
     def method(self: "Exact", other: Operand) -> "Exact":
-        if not isinstance(other, Exact | numbers.Rational | Decimal):
+        if not _is_operand(other):
             return NotImplemented  # type: ignore[no-any-return]
         left, right = (exact(other), self) if swap else (self, exact(other))
         return _combine(symbol, left, right)
@@ -56,7 +68,7 @@ def _arithmetic(symbol: str, swap: bool = False) -> Callable[["Exact", Operand],
 
 def _order(holds: Callable[[int, int], bool]) -> Callable[["Exact", object], bool]:
     def method(self: "Exact", other: object) -> bool:
-        if not isinstance(other, Exact | numbers.Rational | Decimal):
+        if not _is_operand(other):
             return NotImplemented  # type: ignore[no-any-return]
         return holds(self._compare(exact(other)), 0)
 
@@ -128,7 +140,7 @@ class Exact(ABC):
     def round(self, places: int = 0, rounding: str = ROUND_HALF_UP) -> Decimal:
         """Correctly rounded to `places`, by any rounding mode of the `decimal` module."""
         if abs(places) > MAX_PLACES:
-            raise LimitError(f"{places} places were asked for; the limit is {MAX_PLACES}")
+            raise LimitError(Message("number.too many places", places=places, most=MAX_PLACES))
         halves, on_boundary = self._floor(2 * Fraction(10) ** places)
         # Every mode treats all values strictly between two neighbouring halves alike.
         context = unbounded_context()
@@ -158,7 +170,7 @@ class Exact(ABC):
         if point and places.isdigit() and spec[-1] in "f%":
             return format(self.round(int(places) + (2 if spec[-1] == "%" else 0)), spec)
         if point or spec[-1:].isalpha():
-            raise InputError(f"format an exact number with .Nf or .N%, not {spec!r}")
+            raise InputError(Message("number.format", spec=spec))
         return format(str(self), spec)
 
     def __str__(self) -> str:
@@ -191,7 +203,31 @@ class Exact(ABC):
         )
 
 
-class LogSum(Exact):
+class Atom(Exact):
+    """A number that is not held as an operation on two others."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def _written(self, style: closed_forms.Style) -> str: ...
+
+    @abstractmethod
+    def _sympy(self, for_display: bool) -> Any: ...
+
+    @abstractmethod
+    def _polynomial(self, factors: list[int]) -> polynomials.Quotient:
+        """Over `factors`, a coprime basis for all the `_arguments` of an expression."""
+
+    def _arguments(self) -> Iterable[int]:
+        """The integers whose logarithms or roots it holds."""
+        return ()
+
+    def _joined(self, symbol: str, left: Exact, right: Exact) -> Exact | None:
+        """The result of an operation on this and another number, if that is an atom too."""
+        return None
+
+
+class LogSum(Atom):
     """(constant + Σ c·log2(n)) / denominator, all in integers, each n odd and above 1."""
 
     __slots__ = ("_constant", "_denominator", "_estimate", "_logs")
@@ -274,10 +310,13 @@ class LogSum(Exact):
         ]
 
     def _written(self, style: closed_forms.Style) -> str:
-        return closed_forms.write_sum(self._terms(), style)
+        return closed_forms.write_sum(self._terms(), style.log2)
 
     def _sympy(self, for_display: bool) -> Any:
         return closed_forms.sympy_sum(self._terms(), for_display)
+
+    def _arguments(self) -> Iterable[int]:
+        return self._logs
 
     def _polynomial(self, factors: list[int]) -> polynomials.Quotient:
         top: polynomials.Polynomial = {(): self._constant} if self._constant else {}
@@ -285,7 +324,7 @@ class LogSum(Exact):
         return top, {(): self._denominator}
 
 
-class _Ln2(Exact):
+class _Ln2(Atom):
     """The factor that turns bits into nats."""
 
     __slots__ = ()
@@ -345,7 +384,7 @@ class _Compound(Exact):
 
     def as_fraction(self) -> Fraction | None:
         arguments: set[int] = set()
-        _fold(self, lambda atom: arguments.update(getattr(atom, "_logs", ())), lambda *_: None)
+        _fold(self, lambda atom: arguments.update(atom._arguments()), lambda *_: None)
         factors = basis.coprime_basis(arguments)
         try:
             quotient = _fold(self, lambda atom: atom._polynomial(factors), polynomials.combine)
@@ -364,9 +403,7 @@ class _Compound(Exact):
         return self if value is None else exact(value)
 
 
-def _fold(
-    number: Exact, leaf: Callable[[LogSum | _Ln2], _T], join: Callable[[str, _T, _T], _T]
-) -> _T:
+def _fold(number: Exact, leaf: Callable[[Atom], _T], join: Callable[[str, _T, _T], _T]) -> _T:
     """Evaluate bottom up without recursion, each shared part once."""
     done: dict[int, _T] = {}
     pending = [number]
@@ -375,7 +412,7 @@ def _fold(
         if id(part) in done:
             pending.pop()
         elif not isinstance(part, _Compound):
-            assert isinstance(part, LogSum | _Ln2)
+            assert isinstance(part, Atom)
             done[id(part)] = leaf(part)
         elif id(part.left) in done and id(part.right) in done:
             done[id(part)] = join(part.symbol, done[id(part.left)], done[id(part.right)])
@@ -395,6 +432,9 @@ def _combine(symbol: str, left: Exact, right: Exact) -> Exact:
             return left._scaled(top, bottom) if symbol == "*" else left._scaled(bottom, top)
         if not left._logs and (symbol == "*" or not left._constant):
             return right._scaled(left._constant, left._denominator)
+    for side in (left, right):
+        if isinstance(side, Atom) and (joined := side._joined(symbol, left, right)) is not None:
+            return joined
     is_one = isinstance(right, LogSum) and not right._logs and right.as_fraction() == 1
     return left if is_one and symbol in "*/" else _Compound(symbol, left, right)
 
@@ -410,7 +450,7 @@ def exact(value: object) -> Exact:
 def log(value: Rational, base: Rational | Literal["e"] = 2) -> Exact:
     """The logarithm of a positive rational."""
     if value <= 0:
-        raise InputError("the logarithm is defined for positive numbers only")
+        raise InputError(Message("number.logarithm"))
     return in_base(LogSum.of([(1, value.numerator), (-1, value.denominator)]), base)
 
 
@@ -419,7 +459,7 @@ def in_base(bits: Exact, base: Rational | Literal["e"]) -> Exact:
     if base == "e":
         return bits * _Ln2()
     if base == 1:
-        raise InputError("1 is not a base for logarithms")
+        raise InputError(Message("number.base 1"))
     return bits if base == 2 else bits / log(base)
 
 

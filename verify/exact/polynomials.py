@@ -1,10 +1,12 @@
-"""Polynomials in independent logarithms, to prove that a compound expression is rational."""
+"""Polynomials in independent logarithms and roots, to prove that an expression is rational."""
 
 from fractions import Fraction
+from math import prod
 from typing import TypeAlias
 
 Polynomial: TypeAlias = dict[tuple[int, ...], int]
-"""Sorted tuples of symbols, each with a coefficient that is not zero."""
+"""Sorted tuples of symbols, each with a coefficient that is not zero. The symbol -n is √n, which
+stands at most once in a term."""
 Quotient: TypeAlias = tuple[Polynomial, Polynomial]
 
 MAX_TERM_PRODUCTS = 200_000
@@ -25,8 +27,9 @@ def _multiply(a: Polynomial, b: Polynomial) -> Polynomial:
     product: Polynomial = {}
     for term_a, c_a in a.items():
         for term_b, c_b in b.items():
-            term = tuple(sorted(term_a + term_b))
-            product[term] = product.get(term, 0) + c_a * c_b
+            squared = [symbol for symbol in term_a if symbol < 0 and symbol in term_b]
+            term = tuple(sorted(s for s in term_a + term_b if s not in squared))
+            product[term] = product.get(term, 0) + c_a * c_b * abs(prod(squared))
     return {term: c for term, c in product.items() if c}
 
 

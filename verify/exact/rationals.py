@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from verify.errors import InputError, LimitError
+from verify.wording import Message
 
 Rational: TypeAlias = int | Fraction
 RationalLike: TypeAlias = int | Fraction | Decimal | str
@@ -27,20 +28,17 @@ def rational(given: object) -> Fraction:
     if isinstance(given, numbers.Rational):
         return Fraction(int(given.numerator), int(given.denominator))
     if not isinstance(given, str | Decimal):
-        raise InputError(
-            f"{given!r} is a {type(given).__name__}, not an exact number: "
-            'give an int, a Fraction, a Decimal or text such as "14/3" or "0.1"'
-        )
+        raise InputError(Message("number.not exact", given=given, kind=type(given).__name__))
     text = str(given).strip()
     try:
         exponent = _EXPONENT.search(text)
         if len(text) > MAX_DIGITS or (exponent and abs(int(exponent[1])) > MAX_DIGITS):
-            raise LimitError(f"the number {text[:24]!r} has more than {MAX_DIGITS} digits")
+            raise LimitError(Message("number.too long", text=text[:24], most=MAX_DIGITS))
         mixed = _MIXED.fullmatch(text)
         parts = mixed.groups() if mixed else (text,)
         return sum((Fraction(re.sub(r"\s*/\s*", "/", part)) for part in parts), Fraction(0))
     except (ValueError, ZeroDivisionError):
-        raise InputError(f'{text!r} is not a number such as 8, 0.5, "14/3" or "4+2/3"') from None
+        raise InputError(Message("number.not a number", text=text)) from None
 
 
 def unbounded_context() -> Context:

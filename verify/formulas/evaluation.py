@@ -7,7 +7,7 @@ from operator import add, mul
 from typing import TypeVar
 
 from verify.errors import VerifyError
-from verify.exact import Exact, Interval, enclosure, exact, log
+from verify.exact import Exact, Interval, enclosure, exact, log, sqrt
 from verify.formulas.syntax import (
     Base,
     Expr,
@@ -19,6 +19,7 @@ from verify.formulas.syntax import (
     Power,
     Product,
     Quotient,
+    Root,
     Sum,
 )
 
@@ -58,6 +59,11 @@ def value_of(
                 if argument is None or argument <= 0:
                     raise NoValueError("a logarithm is taken of positive rationals only")
                 return log(argument, _base(node, base))
+            case Root():
+                radicand = value(node.radicand).as_fraction()
+                if radicand is None or radicand < 0:
+                    raise NoValueError("a root is taken of rationals from 0 only")
+                return sqrt(radicand)
         return _arithmetic(node, value, exact(0), base)
 
     return value(expr)
@@ -82,6 +88,11 @@ def range_of(
                 except ZeroDivisionError as error:
                     raise NoValueError(str(error)) from None
                 return bits * enclosure(log(2, _base(node, base)), _BITS)
+            case Root():
+                try:
+                    return value(node.radicand).sqrt(_BITS)
+                except ZeroDivisionError as error:
+                    raise NoValueError(str(error)) from None
         return _arithmetic(node, value, enclosure(exact(0)), base)
 
     return value(expr)

@@ -98,6 +98,16 @@ class Power(Expr):
 
 
 @dataclass(frozen=True, eq=False)
+class Root(Expr):
+    """A square root."""
+
+    radicand: Expr
+
+    def children(self) -> tuple[Expr, ...]:
+        return (self.radicand,)
+
+
+@dataclass(frozen=True, eq=False)
 class Log(Expr):
     argument: Expr
     base: Base | None = None

@@ -14,7 +14,8 @@ from verify.trees.progress import Progress
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Split, Test
-from verify.trees.splitter import Decision, decide, majority
+from verify.trees.splitter import Decision, class_code, decide
+from verify.wording import Message
 
 _Pick: TypeAlias = Callable[[Sample, Decision], Split | None]
 
@@ -41,7 +42,7 @@ def grow_nodes(
     """
     table = sample.table
     if not sample.rows:
-        raise InputError("there are no training rows to grow a tree from")
+        raise InputError(Message("growth.no rows"))
     for name in rules.prefer:
         table.position(name)
     if rules.prefer_label is not None:
@@ -85,7 +86,7 @@ def grow_plainly(
     def expand(bud: _Bud) -> tuple[int, Test | None, list[_Bud]]:
         nonlocal splits
         here = bud.sample
-        label = majority(here.counts, here.table, rules) if here.rows else bud.parent_label
+        label = class_code(here, rules) if here.rows else bud.parent_label
         decision = decider(here, rules, bud.depth, bud.used)
         if decision.winner is None:
             progress.advance(bud.part)

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, pairwise
-from operator import add, sub
 from typing import NamedTuple, TypeAlias
 
 from verify.data.table import GAP, Column, Continuous, Nominal
 from verify.errors import LimitError
 from verify.exact import Rational
-from verify.trees.measures import Counts, class_totals
 from verify.trees.precision import apart, float32
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Grouping, Split
+from verify.trees.statistics import Statistics, nothing_like, pooled, sides
+from verify.wording import Message
 
 MAX_SUBSET_VALUES = 16
 """Most values at a node for which all 2^(n-1) - 1 groupings are tried."""
@@ -64,13 +64,15 @@ def candidate_splits(sample: Sample, column: Column, rules: Rules) -> Iterator[S
     for split, sizes in possible_splits(sample, column, rules):
         if weight and sum(size >= weight for size in split.sizes) < 2:
             continue
-        if rows < 2 or sum(size >= rows for size in sizes) >= 2:
+        if rows >= 2 and sum(size >= rows for size in sizes) < 2:
+            continue
+        if rules.scoring.admits(split.branches):
             yield split
 
 
 def possible_splits(sample: Sample, column: Column, rules: Rules) -> Iterator[_Sized]:
     """Every split, however small its branches."""
-    by_code = sample.counts_by_code(column)
+    by_code = sample.statistics_by_code(column)
     present = [code for code in by_code if code != GAP]
     best_side = rules.gap_rows == "best-side"
     if len(by_code if best_side else present) < 2:
@@ -89,41 +91,44 @@ def possible_splits(sample: Sample, column: Column, rules: Rules) -> Iterator[_S
     if not best_side:
         yield from splits
     elif GAP not in by_code:
-        # A gap met later follows the larger side.
-        yield from (_gaps_to(int(sized[1][0] <= sized[1][1]), sized, 0) for sized in splits)
+        # A missing value met later follows the larger side.
+        yield from (_missing_to(int(sized[1][0] <= sized[1][1]), sized, 0) for sized in splits)
     else:
         known = list(splits)
-        yield from (_gaps_to(1, sized, rows[GAP]) for sized in known)
+        yield from (_missing_to(1, sized, rows[GAP]) for sized in known)
         alone = (
             Cut.known_or_not(column)
             if isinstance(column, Continuous)
             else Grouping(column, (tuple(present), ()), gap_branch=1)
         )
         yield sample.split(alone, by_code), (len(sample.rows) - rows[GAP], rows[GAP])
-        yield from (_gaps_to(0, sized, rows[GAP]) for sized in known)
+        yield from (_missing_to(0, sized, rows[GAP]) for sized in known)
 
 
-def _gaps_to(branch: int, sized: _Sized, gaps: int) -> _Sized:
+def _missing_to(branch: int, sized: _Sized, missing: int) -> _Sized:
     split, rows = sized
-    counts = list(split.counts)
-    counts[branch] = tuple(map(add, counts[branch], split.unknown))
-    routed = Split(replace(split.test, gap_branch=branch), tuple(counts), (0,) * len(split.unknown))
-    return routed, (rows[0] + gaps * (1 - branch), rows[1] + gaps * branch)
+    branches = list(split.branches)
+    branches[branch] = pooled([branches[branch], split.missing])
+    test = replace(split.test, gap_branch=branch)
+    routed = Split(test, tuple(branches), nothing_like(split.missing))
+    return routed, (rows[0] + missing * (1 - branch), rows[1] + missing * branch)
 
 
 def _cuts(
-    sample: Sample, column: Continuous, by_code: dict[int, Counts], rows: Counter[int], rules: Rules
+    sample: Sample,
+    column: Continuous,
+    by_code: dict[int, Statistics],
+    rows: Counter[int],
+    rules: Rules,
 ) -> Iterator[_Sized]:
     present = [code for code in by_code if code != GAP]
-    above = class_totals(by_code[code] for code in present)
-    below: Counts = (0,) * len(above)
-    unknown = by_code.get(GAP, below)
+    missing = by_code.get(GAP, nothing_like(sample.statistics))
     left, known = 0, rows.total() - rows[GAP]
-    for code, following in pairwise(present):
-        below, above = tuple(map(add, below, by_code[code])), tuple(map(sub, above, by_code[code]))
+    divided = sides([by_code[code] for code in present])
+    for (code, following), branches in zip(pairwise(present), divided, strict=True):
         left += rows[code]
         if cut := cut_between(sample, column, code, following, rules):
-            yield Split(cut, (below, above), unknown), (left, known - left)
+            yield Split(cut, branches, missing), (left, known - left)
 
 
 def cut_between(
@@ -157,8 +162,7 @@ def groupings(column: Nominal, present: Sequence[int], rules: Rules) -> Iterator
     largest = len(present) // 2 if rules.nominal_splits == "subsets" else 1
     if largest > 1 and len(present) > MAX_SUBSET_VALUES:
         raise LimitError(
-            f"{column.name} has {len(present)} values at one node; subset splits are limited to "
-            f"{MAX_SUBSET_VALUES}. Use --nominal-splits one-vs-rest or multiway, or --ignore it"
+            Message("growth.many values", name=column.name, n=len(present), most=MAX_SUBSET_VALUES)
         )
     for size in range(1, largest + 1):
         for group in combinations(present, size):

@@ -7,10 +7,11 @@ from typing import Any
 
 from verify.errors import LimitError
 from verify.exact import Exact, decimal_text, digits_text, fraction_text, sympy_text
-from verify.trees.nodes import Position
+from verify.trees.nodes import Label, Position
 from verify.trees.progress import Progress
 from verify.trees.rules import Rules, changed_rules
 from verify.trees.splits import Cut, Test, threshold_text
+from verify.wording import Message
 
 TREE_VERSION = 1
 MAX_JSON_DEPTH = 250
@@ -19,6 +20,10 @@ MAX_JSON_DEPTH = 250
 
 def number_record(value: Exact) -> dict[str, str]:
     return {"exact": sympy_text(value), "value": digits_text(value)}
+
+
+def label_text(label: Label) -> str:
+    return label if isinstance(label, str) else fraction_text(label)
 
 
 def rules_record(rules: Rules) -> dict[str, Any]:
@@ -33,21 +38,17 @@ def tree_record(
     root: Position, more: Callable[[Position], dict[str, Any]] | None = None
 ) -> dict[str, Any]:
     """`more` gives further fields for each node."""
-    labels = root.sample.table.target.values
     records: dict[Position, dict[str, Any]] = {}
     positions, progress = list(root.walk()), Progress()
     if max(position.depth for position in positions) > MAX_JSON_DEPTH:
-        raise LimitError(
-            f"nested JSON cannot hold a tree deeper than {MAX_JSON_DEPTH} levels; "
-            "use --max-depth, or the tree as text"
-        )
+        raise LimitError(Message("growth.deep json", most=MAX_JSON_DEPTH))
     # Weights first: where they pass their limit, that shows before the slow scores are written.
     weights = [position.sample.weight for position in positions]
     for position, weight in zip(positions, weights, strict=True):
         progress.advance(1 / len(positions))
         labelled = position.rules.label_empty or position.sample.rows
         records[position] = record = {
-            "label": labels[position.node.label] if labelled else None,
+            "label": label_text(position.label) if labelled else None,
             "weight": fraction_text(weight),
         }
         record |= more(position) if more else {}

@@ -1,36 +1,51 @@
 """The measures of a node and of a split, on class counts.
 
-Counts may be ints, Fractions, Decimals or text such as "14/3". A split's table has one row per
-branch and one column per class. Nothing weighs nothing: an empty node has impurity 0.
+Counts may be ints, Fractions, Decimals or text such as "14/3", and shares do as well. A split's
+table, which may be a pandas crosstab, has one row per branch and one column per class. Nothing
+weighs nothing: an empty node has impurity 0.
 """
 
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from math import lcm
-from typing import TypeAlias
+from collections.abc import Iterable
+from typing import Any, TypeAlias
 
 from verify.errors import InputError
-from verify.exact import Exact, LogSum, Rational, RationalLike, exact, rational
+from verify.exact import Exact, RationalLike, rational
+from verify.trees.criteria.entropy import Entropy
+from verify.trees.criteria.error import Misclassification
+from verify.trees.criteria.gini import Gini
+from verify.trees.statistics import Counts as Counts
+from verify.wording import Message
 
-Counts: TypeAlias = tuple[Rational, ...]
 _Table: TypeAlias = Iterable[Iterable[RationalLike]]
 
 
-def _whole(table: _Table) -> list[list[int]]:
-    """The counts scaled to integers, which changes none of the measures."""
+def read_counts(table: _Table) -> list[Counts]:
+    """A split's table as users give it, checked."""
+    if hasattr(table, "columns") and hasattr(table, "to_numpy"):
+        table = _crosstab(table)
     try:
-        rows = [[n if type(n) is int else rational(n) for n in _listed(row)] for row in table]
+        rows = [tuple(n if type(n) is int else rational(n) for n in _listed(r)) for r in table]
     except TypeError:
-        raise InputError(
-            "expected class counts such as [8, 9] for a node, or one such list per branch, "
-            "as in [[3, 3], [4, 2]], for a split"
-        ) from None
+        raise InputError(Message("counts.shape")) from None
     if len({len(row) for row in rows}) > 1:
-        raise InputError("every branch needs one count per class; these rows differ in length")
+        raise InputError(Message("counts.ragged"))
     if any(n < 0 for row in rows for n in row):
-        raise InputError("a count cannot be negative")
-    scale = lcm(*(n.denominator for row in rows for n in row))
-    return [[n.numerator * (scale // n.denominator) for n in row] for row in rows]
+        raise InputError(Message("counts.negative"))
+    return rows
+
+
+def _crosstab(frame: Any) -> _Table:
+    """Iterating a data frame would give the names of its columns."""
+    rows = frame.to_numpy(dtype=object).tolist()
+    # Totals would pass for one more branch and one more class.
+    if len(rows) > 1 and frame.index[-1] == frame.columns[-1] and _has_margins(rows):
+        return [row[:-1] for row in rows[:-1]]
+    return rows  # type: ignore[no-any-return]
+
+
+def _has_margins(rows: list[list[Any]]) -> bool:
+    lines = [*rows, *zip(*rows, strict=True)]
+    return len(rows[0]) > 1 and all(sum(map(rational, n[:-1])) == rational(n[-1]) for n in lines)
 
 
 def _listed(counts: Iterable[RationalLike]) -> Iterable[RationalLike]:
@@ -39,24 +54,9 @@ def _listed(counts: Iterable[RationalLike]) -> Iterable[RationalLike]:
     return counts
 
 
-def _entropy_terms(counts: Sequence[int], sign: int = 1) -> list[tuple[int, int]]:
-    """total × entropy = total·log2(total) - Σ n·log2(n)."""
-    total = sum(counts)
-    return [(sign * total, total), *((-sign * n, n) for n in counts)]
-
-
-def _total(rows: list[list[int]]) -> int:
-    return sum(map(sum, rows)) or 1
-
-
-def class_totals(table: Iterable[Counts]) -> Counts:
-    return tuple(map(sum, zip(*table, strict=True)))
-
-
 def conditional_entropy(table: _Table) -> Exact:
     """The branches' entropies, weighted by their sizes."""
-    rows = _whole(table)
-    return LogSum.of([term for row in rows for term in _entropy_terms(row)], _total(rows))
+    return Entropy().index(read_counts(table))
 
 
 def entropy(counts: Iterable[RationalLike]) -> Exact:
@@ -74,23 +74,19 @@ def gain(table: _Table) -> Exact:
     >>> gain([[3, 3], [4, 2], [1, 4]]).round(3)
     Decimal('0.108')
     """
-    rows = _whole(table)
-    terms = _entropy_terms([sum(column) for column in zip(*rows, strict=True)])
-    for row in rows:
-        terms += _entropy_terms(row, -1)
-    return LogSum.of(terms, _total(rows))
+    return Entropy().decrease(read_counts(table))
 
 
 def split_info(table: _Table) -> Exact:
     """The entropy of the branch sizes, also called intrinsic value."""
-    return entropy(map(sum, _whole(table)))
+    return entropy(map(sum, read_counts(table)))
 
 
 def gain_ratio(table: _Table) -> Exact:
     """Gain divided by split information, which needs two branches that hold rows."""
-    rows = _whole(table)
+    rows = read_counts(table)
     if not (information := split_info(rows)):
-        raise InputError("the gain ratio is undefined: fewer than two branches hold any rows")
+        raise InputError(Message("counts.no ratio"))
     return gain(rows) / information
 
 
@@ -100,9 +96,7 @@ def gini_index(table: _Table) -> Exact:
     >>> gini_index([[2, 8], [3, 3]])
     Exact('31/80')
     """
-    rows = _whole(table)
-    impure = (Fraction(sum(r) ** 2 - sum(n * n for n in r), sum(r)) for r in rows if any(r))
-    return exact(sum(impure, Fraction(0)) / _total(rows))
+    return Gini().index(read_counts(table))
 
 
 def gini(counts: Iterable[RationalLike]) -> Exact:
@@ -112,8 +106,7 @@ def gini(counts: Iterable[RationalLike]) -> Exact:
 
 def error_index(table: _Table) -> Exact:
     """The share of rows outside their branch's majority class."""
-    rows = _whole(table)
-    return exact(Fraction(sum(sum(row) - max(row, default=0) for row in rows), _total(rows)))
+    return Misclassification().index(read_counts(table))
 
 
 def error(counts: Iterable[RationalLike]) -> Exact:

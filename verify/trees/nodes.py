@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
+from verify.data.table import Table
 from verify.trees.fast.screening import decide_quickly
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
@@ -12,12 +14,14 @@ from verify.trees.splits import Split, Test, branch_text
 from verify.trees.splitter import Decision
 
 _Seed = TypeVar("_Seed")
+Label: TypeAlias = str | Fraction
+"""A class or, in regression, a number."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Node:
     label: int
-    """A code of the table's class."""
+    """A code of the table's class. In regression it is 0, and `Position.label` has the value."""
     test: Test | None = None
     children: tuple["Node", ...] = field(default=(), repr=False)
 
@@ -59,6 +63,7 @@ class Position:
         self.node, self.rules, self.branch = node, rules, branch
         self.parent = origin if isinstance(origin, Position) else None
         self._sample = origin if isinstance(origin, Sample) else None
+        self.table: Table = origin.table
         self.depth: int = self.parent.depth + 1 if self.parent else 0
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -105,6 +110,21 @@ class Position:
                     child._sample = part
         assert self._sample is not None
         return self._sample
+
+    @property
+    def rows_or_parents(self) -> Sample:
+        """The rows that label it: an empty node takes those of the nearest above that has any."""
+        position = self
+        while not position.sample.rows and position.parent:
+            position = position.parent
+        return position.sample
+
+    @cached_property
+    def label(self) -> Label:
+        """What it predicts as a leaf."""
+        if self.rules.scoring.regression:
+            return Fraction(self.rules.scoring.leaf_value(self.rows_or_parents.statistics))
+        return self.table.target.values[self.node.label]
 
     @cached_property
     def split(self) -> Split:

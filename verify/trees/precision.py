@@ -6,6 +6,7 @@ from struct import Struct
 from verify.errors import InputError
 from verify.exact import decimal_text
 from verify.trees.rules import Rules
+from verify.wording import Message
 
 _SINGLE = Struct("<f")
 
@@ -34,6 +35,4 @@ def apart(lower: Fraction, upper: Fraction, rules: Rules) -> bool:
 
 def _too_large(value: Fraction | float, precision: str) -> InputError:
     digits = len(decimal_text(abs(int(value))))
-    return InputError(
-        f"a value of {digits} digits is too large for {precision}; scale it, or set precision=exact"
-    )
+    return InputError(Message("growth.too large", digits=digits, precision=precision))

@@ -10,12 +10,13 @@ from verify.data.table import Case, Table
 from verify.errors import InputError
 from verify.exact import Rational, decimal_text, rational
 from verify.trees import weight_bounds
-from verify.trees.measures import Counts, class_totals
-from verify.trees.nodes import Position
-from verify.trees.sample import Sample, check_digits
+from verify.trees.nodes import Label, Position
+from verify.trees.sample import check_digits
 from verify.trees.splits import Cut
 from verify.trees.splitter import majorities, majority
+from verify.trees.statistics import Counts, class_totals
 from verify.trees.weight_bounds import Rough
+from verify.wording import Message
 
 _SHARED, _UNSEEN = -1, -2
 """In place of a branch: the row goes down them all, or the node has none for its value."""
@@ -42,7 +43,8 @@ class Arrival:
 class Prediction:
     """All but the label is worked out on demand, as exact shares can be very long."""
 
-    label: str
+    label: Label
+    """The class or, in regression, the leaves' values averaged by the row's shares."""
     _start: Position = field(repr=False)
     _case: Case = field(repr=False)
     _collapsed: Container[Position] = field(repr=False)
@@ -55,7 +57,8 @@ class Prediction:
     @cached_property
     def votes(self) -> Counts:
         """With several arrivals, each class's share: Σ share × the class's part of that leaf."""
-        return _votes(self.arrivals) if len(self.arrivals) > 1 else ()
+        voted = isinstance(self.label, str) and len(self.arrivals) > 1
+        return _votes(self.arrivals) if voted else ()
 
     @property
     def tied(self) -> tuple[str, ...]:
@@ -98,17 +101,18 @@ def _branch(position: Position, case: Case) -> int:
     return _UNSEEN if branch is None else branch
 
 
-def _voters(position: Position) -> Sample:
-    """An empty leaf votes as its parent."""
-    while not position.sample.rows and position.parent:
-        position = position.parent
-    return position.sample
+def _average(arrivals: Iterable[Arrival]) -> Fraction:
+    total = Fraction(0)
+    for arrival in arrivals:
+        total += arrival.share * rational(arrival.position.label)
+        check_digits(total.denominator, arrival.position.sample)
+    return total
 
 
 def _votes(arrivals: Iterable[Arrival]) -> Counts:
     votes: Counts = ()
     for arrival in arrivals:
-        sample = _voters(arrival.position)
+        sample = arrival.position.rows_or_parents
         own = tuple(arrival.share * Fraction(count, sample.weight) for count in sample.counts)
         votes = class_totals([votes, own]) if votes else own
         check_digits(max(vote.denominator for vote in votes), sample)
@@ -121,11 +125,10 @@ class Labeller:
 
     def __init__(self, root: Position, collapsed: Container[Position] = ()) -> None:
         self._collapsed, self._table = collapsed, root.sample.table
-        self._labels = self._table.target.values
         self._branch_shares: dict[Position, list[tuple[Position, float]]] = {}
         self._class_shares: dict[Position, list[float]] = {}
 
-    def label(self, case: Case, start: Position) -> str:
+    def label(self, case: Case, start: Position) -> Label:
         """`start` is any node that the row reaches whole."""
         ends, error = [], 0.0
         for position, share, is_end in self.walk(case, start):
@@ -133,21 +136,24 @@ class Labeller:
             if is_end:
                 ends.append((position, share))
         if len(ends) == 1:
-            return self._labels[ends[0][0].node.label]
-        votes = [0.0] * len(self._labels)
+            return ends[0][0].label
+        if start.rules.scoring.regression:
+            return _average(_arrivals(start, case, self._collapsed))
+        classes = self._table.target.values
+        votes = [0.0] * len(classes)
         for position, share in ends:
             if position not in self._class_shares:
                 self._class_shares[position] = _floats(
-                    weight_bounds.shares(_voters(position).rough_counts)
+                    weight_bounds.shares(position.rows_or_parents.rough_counts)
                 )
             for code, part in enumerate(self._class_shares[position]):
                 votes[code] += share * part
         bar = max(votes) - 2 * error
         leaders = [code for code, vote in enumerate(votes) if vote >= bar]
         if len(leaders) == 1 and not isnan(sum(votes)):
-            return self._labels[leaders[0]]
+            return classes[leaders[0]]
         exactly = _votes(_arrivals(start, case, self._collapsed))
-        return self._labels[majority(exactly, self._table, start.rules)]
+        return classes[majority(exactly, self._table, start.rules)]
 
     def walk(self, case: Case, start: Position) -> Iterator[tuple[Position, float, bool]]:
         """Each node that the row reaches, depth first, with its share and whether it ends."""
@@ -187,21 +193,52 @@ def whole_way(case: Case, root: Position) -> Position:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Rows with a known class, and the class that a tree gave each."""
+    """Rows with a known target, and what a tree predicted for each."""
 
     table: Table
     cases: tuple[Case, ...]
-    predicted: tuple[str, ...]
+    predicted: tuple[Label, ...]
 
     def __post_init__(self) -> None:
         if not self.total_weight:
-            raise InputError("there are no rows to measure the accuracy on")
+            raise InputError(Message("evaluation.no rows"))
         for case in self.cases:
             if case.label is None:
-                raise InputError(f"row {case.id} has no class, so it cannot count as right or not")
+                raise InputError(Message("evaluation.no target", row=case.id))
+
+    @property
+    def regression(self) -> bool:
+        return not isinstance(self.predicted[0], str)
+
+    @cached_property
+    def loss(self) -> Rational:
+        """What pruning lowers: the weight of the rows classified wrongly, or the squared error."""
+        return sum(map(loss_of, self.cases, self.predicted))
+
+    @property
+    def residuals(self) -> tuple[Fraction, ...]:
+        """Each row's target less its prediction."""
+        if not self.regression:
+            raise InputError(Message("evaluation.no squared error"))
+        pairs = zip(self.cases, self.predicted, strict=True)
+        return tuple(case.value - rational(value) for case, value in pairs)
+
+    @property
+    def squared_error(self) -> Fraction:
+        pairs = zip(self.cases, self.residuals, strict=True)
+        return Fraction(sum(case.weight * residual**2 for case, residual in pairs))
+
+    @property
+    def mean_squared_error(self) -> Fraction:
+        return self.squared_error / self.total_weight
+
+    def _classes(self) -> Iterator[tuple[Case, str]]:
+        if self.regression:
+            raise InputError(Message("evaluation.no accuracy"))
+        return zip(self.cases, map(str, self.predicted), strict=True)
 
     def _right(self) -> Iterable[Case]:
-        return (c for c, label in zip(self.cases, self.predicted, strict=True) if c.label == label)
+        return (case for case, label in self._classes() if case.label == label)
 
     @property
     def right(self) -> tuple[str, ...]:
@@ -223,11 +260,20 @@ class Evaluation:
     @property
     def confusion(self) -> dict[str, dict[str, Rational]]:
         """`confusion[true][predicted]`, classes in the table's order."""
-        labels = dict.fromkeys([*self.table.target.values, *(str(c.label) for c in self.cases)])
+        pairs = self._classes()
+        labels = dict.fromkeys(
+            map(str, [*self.table.target.values, *(c.label for c in self.cases)])
+        )
         matrix: dict[str, dict[str, Rational]] = {true: dict.fromkeys(labels, 0) for true in labels}
-        for case, label in zip(self.cases, self.predicted, strict=True):
+        for case, label in pairs:
             matrix[str(case.label)][label] += case.weight
         return matrix
+
+
+def loss_of(case: Case, predicted: Label) -> Rational:
+    if isinstance(predicted, str):
+        return case.weight * (predicted != case.label)
+    return case.weight * (case.value - predicted) ** 2
 
 
 def evaluate(

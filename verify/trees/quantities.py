@@ -30,8 +30,36 @@ class Quantity(StrEnum):
     MISCLASSIFIED = "misclassified"
     """How many rows a tree gets wrong."""
 
+    MEAN = "mean"
+    MEDIAN = "median"
+    SQUARED_ERROR = "squared_error"
+    """Of a node: Σ (y - mean)²."""
+    SPLIT_SQUARED_ERROR = "split_squared_error"
+    """The sum of the branches' squared errors."""
+    SQUARED_ERROR_DECREASE = "squared_error_decrease"
+    MSE = "mse"
+    WEIGHTED_MSE = "weighted_mse"
+    MSE_DECREASE = "mse_decrease"
+    VARIANCE = "variance"
+    WEIGHTED_VARIANCE = "weighted_variance"
+    VARIANCE_DECREASE = "variance_decrease"
+    SD = "sd"
+    WEIGHTED_SD = "weighted_sd"
+    SDR = "sdr"
+    CV = "cv"
+    """The coefficient of variation: the standard deviation over the size of the mean."""
+    MAE = "mae"
+    WEIGHTED_MAE = "weighted_mae"
+    MAE_DECREASE = "mae_decrease"
+
+    IMPURITY = "impurity"
+    """This and the next two are those of the rules' criterion, if it has no names of its own."""
+    WEIGHTED_IMPURITY = "weighted_impurity"
+    IMPURITY_DECREASE = "impurity_decrease"
+
 
 IMPURITIES = frozenset({Quantity.ENTROPY, Quantity.GINI, Quantity.ERROR})
+"""Of class counts."""
 SPLIT_MEASURES = frozenset(
     {
         Quantity.CONDITIONAL_ENTROPY,
@@ -43,4 +71,16 @@ SPLIT_MEASURES = frozenset(
         Quantity.ERROR_INDEX,
         Quantity.ERROR_DECREASE,
     }
+)
+"""Of a table of class counts."""
+REGRESSION_IMPURITIES = frozenset(
+    {Quantity.SQUARED_ERROR, Quantity.MSE, Quantity.VARIANCE, Quantity.SD, Quantity.MAE}
+)
+REGRESSION_NODE_MEASURES = REGRESSION_IMPURITIES | {Quantity.MEAN, Quantity.MEDIAN, Quantity.CV}
+REGRESSION_SPLIT_MEASURES = frozenset(
+    {Quantity.SPLIT_SQUARED_ERROR, Quantity.SQUARED_ERROR_DECREASE}
+    | {Quantity.WEIGHTED_MSE, Quantity.MSE_DECREASE}
+    | {Quantity.WEIGHTED_VARIANCE, Quantity.VARIANCE_DECREASE}
+    | {Quantity.WEIGHTED_SD, Quantity.SDR}
+    | {Quantity.WEIGHTED_MAE, Quantity.MAE_DECREASE}
 )

@@ -3,11 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal, get_args, get_origin
 
 from verify.data.options import Options
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
+from verify.trees.criteria import CRITERIA, MEASURED_BY, Criterion
+from verify.trees.quantities import Quantity
+from verify.trees.quirks import Quirks
+from verify.wording import Message
 
 MIN_CONFIDENCE = Fraction(1, 10**6)
 
@@ -15,8 +20,10 @@ MIN_CONFIDENCE = Fraction(1, 10**6)
 @dataclass(frozen=True)
 class Rules:
     name: str = "id3"
-    criterion: Literal["entropy", "gain-ratio", "gini", "error"] = "entropy"
-    """What a split is scored by: information gain, gain ratio, or the fall in Gini or error."""
+    criterion: str = "entropy"
+    """The name of what a split is scored by: one of `CRITERIA`."""
+    variance: Literal["population", "sample"] = "population"
+    """Variances and standard deviations divide by n, or by n - 1."""
     nominal_splits: Literal["multiway", "subsets", "one-vs-rest"] = "multiway"
     """One branch per value, the best two groups of values, or one value against the others."""
     mean_gain_filter: bool = True
@@ -71,6 +78,10 @@ class Rules:
     """Each side of a cut needs this share of the known weight per class, up to 25."""
     min_decrease: Fraction = Fraction(0)
     """A node is a leaf if its best score × its share of the training weight is below this."""
+    min_impurity: Fraction = Fraction(0)
+    """A node whose impurity is at most this is a leaf."""
+    min_cv: Fraction = Fraction(0)
+    """In regression, a node whose coefficient of variation is below this is a leaf."""
 
     mdl_correction: bool = False
     """A cut's gain loses log2(admissible cuts) / node weight, and must stay positive."""
@@ -94,21 +105,54 @@ class Rules:
     subtree_raising: bool = True
     """In that pruning, a node's heaviest branch may take its place."""
 
+    quirks: Quirks = Quirks()  # noqa: RUF009  (frozen)
+    """No convention, and so not to be overridden."""
+
     def __post_init__(self) -> None:
+        if self.criterion not in CRITERIA:
+            raise unknown_name(
+                Message("rules.value of", name="criterion"), self.criterion, CRITERIA
+            )
+        criterion = CRITERIA[self.criterion]
         if not MIN_CONFIDENCE <= self.confidence <= Fraction(1, 2):
-            raise InputError(f"confidence must be from 0.000001 to 0.5, not {self.confidence}")
+            raise InputError(Message("rules.confidence", given=self.confidence))
         if self.gap_rows == "best-side" and self.nominal_splits == "multiway":
-            raise InputError(
-                "gap_rows=best-side needs two-way splits: set nominal_splits to subsets or "
-                "one-vs-rest"
-            )
-        if self.mdl_correction and self.criterion not in ("entropy", "gain-ratio"):
-            raise InputError(
-                f"the MDL correction is in bits, so it cannot correct {self.criterion}: "
-                "turn mdl_correction off"
-            )
+            raise InputError(Message("rules.best side"))
+        if self.mdl_correction and not criterion.in_bits:
+            raise InputError(Message("rules.mdl", criterion=self.criterion))
         if self.max_leaves == 0:
-            raise InputError("max_leaves must be at least 1")
+            raise InputError(Message("rules.no leaves"))
+        for name in _FOR_CLASSES if criterion.regression else _FOR_REGRESSION:
+            if getattr(self, name) != getattr(Rules, name):
+                key = "rules.for classes" if criterion.regression else "rules.for regression"
+                raise InputError(Message(key, rule=name, criterion=self.criterion))
+
+    @cached_property
+    def scoring(self) -> Criterion:
+        """The criterion, with those of these rules that bear on it."""
+        return self._filled(CRITERIA[self.criterion])
+
+    def criterion_of(self, quantity: Quantity) -> Criterion:
+        """The criterion of which this is the impurity, the index or the decrease."""
+        own = quantity in self.scoring.quantities()
+        return self.scoring if own else self._filled(MEASURED_BY[quantity])
+
+    def _filled(self, criterion: type[Criterion]) -> Criterion:
+        return criterion(
+            **{
+                name: getattr(self, name)
+                for name in criterion.__dataclass_fields__
+                if name in CONVENTIONS
+            }
+        )
+
+
+CONVENTIONS = {
+    rule.name: rule.type for rule in fields(Rules) if rule.name not in ("name", "quirks")
+}
+"""The rules that can be overridden, each with its type."""
+_FOR_CLASSES = ("prefer_label", "class_weight", "min_side_share", "collapse", "error_pruning")
+_FOR_REGRESSION = ("min_cv",)
 
 
 RULE_SETS = {
@@ -123,6 +167,9 @@ RULE_SETS = {
         precision="float32",
         min_gap=Fraction(1, 10**7),
         gap_rows="best-side",
+        quirks=Quirks(
+            random_ties=True, subtracts_siblings=True, numbers_only=True, fixed_threshold=True
+        ),
     ),
     "weka-id3": Rules(
         "weka-id3",
@@ -148,15 +195,10 @@ RULE_SETS = {
         tolerance=Fraction(1, 10**6),
         collapse=True,
         error_pruning=True,
+        quirks=Quirks(fixed_threshold=True),
     ),
 }
-_KINDS = {rule.name: rule.type for rule in fields(Rules) if rule.name != "name"}
-_SYNONYMS = {
-    "gain": "entropy",
-    "log-loss": "entropy",
-    "ratio": "gain-ratio",
-    "misclassification": "error",
-}
+_SYNONYMS = {word: name for name, criterion in CRITERIA.items() for word in criterion.synonyms}
 
 
 def rule_set(base: str | Rules = "id3", /, **overrides: object) -> Rules:
@@ -167,39 +209,51 @@ def rule_set(base: str | Rules = "id3", /, **overrides: object) -> Rules:
     """
     if not isinstance(base, Rules):
         if not isinstance(base, str):
-            raise InputError("the rules are given by name; for X and y, pass verify.load(X, y)")
+            raise InputError(Message("rules.by name"))
         if base not in RULE_SETS:
-            raise unknown_name("rule set", base, RULE_SETS)
+            raise unknown_name(Message("rules.rule set"), base, RULE_SETS)
         base = RULE_SETS[base]
     if not overrides:
         return base
     for name in overrides:
         if name in Options.__dataclass_fields__:
-            raise InputError(f"{name} is an option of the table: give it to verify.load")
-        if name not in _KINDS:
-            raise unknown_name("rule", name, _KINDS)
-    return replace(base, **{name: _read(name, _KINDS[name], v) for name, v in overrides.items()})
+            raise InputError(Message("rules.table option", name=name))
+        if name not in CONVENTIONS:
+            raise unknown_name(Message("rules.rule"), name, CONVENTIONS)
+    return replace(
+        base, **{name: _read(name, CONVENTIONS[name], v) for name, v in overrides.items()}
+    )
 
 
 def changed_rules(rules: Rules) -> dict[str, Any]:
     """The conventions in which `rules` differ from the set whose name they bear."""
     base = RULE_SETS.get(rules.name, Rules())
     return {
-        name: value for name in _KINDS if (value := getattr(rules, name)) != getattr(base, name)
+        name: value
+        for name in CONVENTIONS
+        if (value := getattr(rules, name)) != getattr(base, name)
     }
 
 
+def choices_of(name: str) -> tuple[str, ...]:
+    """The values of a rule that is one word out of several."""
+    kind = CONVENTIONS[name]
+    return (
+        tuple(CRITERIA) if name == "criterion" else get_args(kind) * (get_origin(kind) is Literal)
+    )
+
+
 def _read(name: str, kind: object, given: Any) -> Any:
-    if get_origin(kind) is Literal:
+    if choices := choices_of(name):
         choice = str(given).replace("_", "-")
         if name == "criterion":
             choice = _SYNONYMS.get(choice, choice)
-        if choice not in get_args(kind):
-            raise unknown_name(name, given, get_args(kind))
+        if choice not in choices:
+            raise unknown_name(Message("rules.value of", name=name), given, choices)
         return choice
     if kind is bool:
         if not isinstance(given, bool):
-            raise InputError(f"{name} must be true or false, not {given!r}")
+            raise InputError(Message("rules.true or false", name=name, given=given))
         return given
     if get_origin(kind) is tuple:
         if isinstance(given, Mapping):
@@ -217,5 +271,7 @@ def _read(name: str, kind: object, given: Any) -> Any:
     number = rational(str(given) if isinstance(given, float) else given)
     whole = kind is int or int in get_args(kind)
     if number < 0 or (whole and number.denominator != 1):
-        raise InputError(f"{name} must be a {'whole ' if whole else ''}number from 0, not {given}")
+        raise InputError(
+            Message("rules.whole number" if whole else "rules.number", name=name, given=given)
+        )
     return int(number) if whole else number

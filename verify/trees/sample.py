@@ -1,25 +1,37 @@
 """The rows at a node with their weights. All exact counting of rows happens here.
 
-A row with a gap goes down every branch at a share of its weight, and shares double their digits
-at each level. So a sample keeps only the way it came: a row's weight is its weight at the root
-times the shares of the steps that could not route it, multiplied out when someone asks,
+A row with a missing value goes down every branch at a share of its weight, and shares double their
+digits at each level. So a sample keeps only the way it came: a row's weight is its weight at the
+root times the shares of the steps that could not route it, multiplied out when someone asks,
 either exactly or roughly.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress, repeat
+from math import lcm
+from operator import mul
 from typing import NamedTuple, TypeAlias
 
-from verify.data.table import GAP, Column, Table
+from verify.data.table import GAP, Column, Continuous, Table
 from verify.errors import LimitError
 from verify.exact import Rational
 from verify.trees import weight_bounds
-from verify.trees.measures import Counts, class_totals
 from verify.trees.splits import Cut, Split, Test, branch_text
+from verify.trees.statistics import (
+    Counts,
+    Moments,
+    Observation,
+    Statistics,
+    counts_of,
+    nothing_like,
+    pooled,
+    weight_of,
+)
 from verify.trees.weight_bounds import BITS, Rough
+from verify.wording import Message
 
 MAX_WEIGHT_DIGITS = 20_000
 """Most digits in the common denominator of the weights at one node."""
@@ -45,8 +57,11 @@ class Sample:
         rows: Sequence[int],
         weights: Sequence[Rational] | None = None,
         root: "Sample | None" = None,
+        targets: Continuous | None = None,
     ) -> None:
         self.table, self.rows, self._root = table, rows, root
+        self.targets: Continuous | None = root.targets if root else targets
+        """In regression, what is to be predicted: the table's numeric target, or residuals."""
         self.root_weights = weights
         """The rows' weights before any was shared out; None where all are 1."""
         self._step: _Step | None = None
@@ -61,13 +76,15 @@ class Sample:
         return vars(self) | {"_first_division": None}  # it leads to every sample below
 
     @classmethod
-    def of(cls, table: Table, rows: Sequence[int] | None = None) -> "Sample":
+    def of(
+        cls, table: Table, rows: Sequence[int] | None = None, targets: Continuous | None = None
+    ) -> "Sample":
         """A root: the given rows, or all, with the table's own weights."""
         rows = range(len(table)) if rows is None else rows
         if (weights := table.weights) is None:
-            return cls(table, rows)
+            return cls(table, rows, targets=targets)
         rows = [row for row in rows if weights[row]]
-        return cls(table, rows, [weights[row] for row in rows])
+        return cls(table, rows, [weights[row] for row in rows], targets=targets)
 
     @property
     def root(self) -> "Sample":
@@ -99,18 +116,22 @@ class Sample:
         return tuple(map(self.table.row_id, self.rows))
 
     @cached_property
+    def statistics(self) -> Statistics:
+        return self._statistics_at(range(len(self.rows)))
+
+    @property
     def counts(self) -> Counts:
-        """The weight of each class, in the order of `table.target.values`."""
-        return self._counts_at(range(len(self.rows)))
+        """`statistics`, for a target of classes."""
+        return counts_of(self.statistics)
 
     @cached_property
     def weight(self) -> Rational:
-        return sum(self.counts)
+        return weight_of(self.statistics)
 
     @cached_property
     def rough_counts(self) -> list[Rough]:
         """Bounds on `counts`, which no number of digits stands in the way of."""
-        if not self.shared or "counts" in vars(self):
+        if not self.shared or "statistics" in vars(self):
             return list(map(Rough.of, self.counts))
         labels, classes = self.table.target.codes, len(self.table.target.values)
         lows, highs = [0] * classes, [0] * classes
@@ -131,8 +152,20 @@ class Sample:
             self._rough_shares[test] = weight_bounds.shares(sizes)
         return self._rough_shares[test]
 
+    def codes_present(self, column: Column) -> list[int]:
+        """Ascending, so GAP is first if some row has no value."""
+        return sorted(set(map(column.codes.__getitem__, self.rows)))
+
     def counts_by_code(self, column: Column) -> dict[int, Counts]:
-        """Class weights for each code present here, GAP included, in ascending order."""
+        return {code: counts_of(part) for code, part in self.statistics_by_code(column).items()}
+
+    def statistics_by_code(self, column: Column) -> dict[int, Statistics]:
+        """For each of `codes_present`."""
+        if self.targets:
+            places = defaultdict(list)
+            for place, row in enumerate(self.rows):
+                places[column.codes[row]].append(place)
+            return {code: self._moments_at(places[code]) for code in sorted(places)}
         codes, labels, nothing = column.codes, self.table.target.codes, self._no_counts()
         found: dict[int, list[Rational]] = defaultdict(nothing.copy)
         for row, weight in zip(self.rows, self.scaled[0] or repeat(1), strict=False):
@@ -145,20 +178,20 @@ class Sample:
         places = [place for place, row in enumerate(self.rows) if codes[row] != GAP]
         return self._select(places, self._step, self._sharing, self._masks)
 
-    def split(self, test: Test, by_code: dict[int, Counts] | None = None) -> Split:
-        """What a test does here. Pass `counts_by_code` where it is already at hand."""
+    def split(self, test: Test, by_code: dict[int, Statistics] | None = None) -> Split:
+        """What a test does here. Pass `statistics_by_code` where it is already at hand."""
         if by_code is None:
             if test not in self._splits:
-                *known, unknown = map(self._counts_at, self._places(test))
-                self._splits[test] = Split(test, tuple(known), unknown)
+                *known, missing = map(self._statistics_at, self._places(test))
+                self._splits[test] = Split(test, tuple(known), missing)
             return self._splits[test]
-        nothing = tuple(self._no_counts())
-        parts: list[list[Counts]] = [[] for _ in range(test.fan + 1)]
-        for code, counts in by_code.items():
+        nothing = nothing_like(self.statistics)
+        parts: list[list[Statistics]] = [[] for _ in range(test.fan + 1)]
+        for code, statistics in by_code.items():
             branch = test.gap_branch if code == GAP else test.branch_of(code)
-            parts[-1 if branch is None else branch].append(counts)
-        *known, unknown = (p[0] if len(p) == 1 else class_totals([nothing, *p]) for p in parts)
-        return Split(test, tuple(known), unknown)
+            parts[-1 if branch is None else branch].append(statistics)
+        *known, missing = (pooled(part) if part else nothing for part in parts)
+        return Split(test, tuple(known), missing)
 
     def terms(self, test: Test | None = None) -> list[list[Terms]]:
         """The class weights of each branch, then of the rows that none takes, without any share
@@ -179,7 +212,7 @@ class Sample:
         return len(set(compress(terms, classes))) == 1
 
     def divide(self, test: Test) -> tuple["Sample", ...]:
-        """The children. A row with a gap goes down every branch, by the known rows' shares."""
+        """The children. A row without a value goes down every branch, by the others' shares."""
         if self._first_division and self._first_division[0] == test:
             return self._first_division[1]
         *branches, unrouted = self._places(test)
@@ -201,13 +234,13 @@ class Sample:
         """Indices into `rows` for each branch, then for the rows that no branch takes whole."""
         parts: list[list[int]] = [[] for _ in range(test.fan + 1)]
         codes = [*map(test.column.codes.__getitem__, self.rows)]
-        gaps = parts[-1 if test.gap_branch is None else test.gap_branch]
+        missing = parts[-1 if test.gap_branch is None else test.gap_branch]
         if isinstance(test, Cut):
             (below, above, _), first_above = parts, test.first_above
             for place, code in enumerate(codes):
-                (above if code >= first_above else gaps if code == GAP else below).append(place)
+                (above if code >= first_above else missing if code == GAP else below).append(place)
             return parts
-        homes = {GAP: gaps}
+        homes = {GAP: missing}
         for code in set(codes) - {GAP}:
             homes[code] = parts[-1 if (branch := test.branch_of(code)) is None else branch]
         for place, code in enumerate(codes):
@@ -232,12 +265,44 @@ class Sample:
     def _no_counts(self) -> list[Rational]:
         return [0] * len(self.table.target.values)
 
-    def _counts_at(self, places: Iterable[int]) -> Counts:
+    def _statistics_at(self, places: Sequence[int]) -> Statistics:
+        if self.targets:
+            return self._moments_at(places)
         labels, rows, totals = self.table.target.codes, self.rows, self._no_counts()
         weights = self.scaled[0]
         for place in places:
             totals[labels[rows[place]]] += weights[place] if weights else 1
         return self._unscaled(totals)
+
+    @cached_property
+    def whole_targets(self) -> tuple[list[int], int]:
+        """Each row's numeric target times a common denominator, and that."""
+        assert self.targets
+        values, codes = self.targets.values, self.targets.codes
+        ratios = [values[codes[row]].as_integer_ratio() for row in self.rows]
+        scale = lcm(*{bottom for _, bottom in ratios})
+        return [top * (scale // bottom) for top, bottom in ratios], scale
+
+    def _moments_at(self, places: Sequence[int]) -> Moments:
+        (targets, scale), (weights, denominator) = self.whole_targets, self.scaled
+        values = [targets[place] for place in places]
+        weight: Rational = len(values)
+        products: Sequence[Rational] = values
+        if weights:
+            own = [weights[place] for place in places]
+            weight, products = sum(own), list(map(mul, own, values))
+        return Moments(
+            _over(weight, denominator),
+            _over(sum(products), denominator * scale),
+            _over(sum(map(mul, products, values)), denominator * scale * scale),
+            partial(self._observations_at, places),
+        )
+
+    def _observations_at(self, places: Sequence[int]) -> Iterator[Observation]:
+        (targets, scale), (weights, denominator) = self.whole_targets, self.scaled
+        for place in places:
+            weight = _over(weights[place], denominator) if weights else 1
+            yield Observation(self.rows[place], _over(targets[place], scale), weight)
 
     def _unscaled(self, counts: Sequence[Rational]) -> Counts:
         denominator = self.scaled[1]
@@ -310,12 +375,13 @@ class Sample:
         return self._last_share
 
 
+def _over(top: Rational, bottom: int) -> Rational:
+    return top if bottom == 1 else Fraction(top, bottom)
+
+
 def check_digits(denominator: int, node: Sample) -> None:
     if denominator.bit_length() * 3 > MAX_WEIGHT_DIGITS * 10:
-        path = node.path()
+        path, most = node.path(), f"{MAX_WEIGHT_DIGITS:,}"
         raise LimitError(
-            f"the exact weights at the node {', '.join(path)} need more than "
-            f"{MAX_WEIGHT_DIGITS:,} digits, as sharing out rows with gaps doubles the digits at "
-            f"each level. Stop above it with --max-depth {len(path) - 1}, or raise --min-weight "
-            "(in Python: max_depth, min_weight)"
+            Message("growth.long weights", node=", ".join(path), most=most, depth=len(path) - 1)
         )

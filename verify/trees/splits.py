@@ -1,18 +1,26 @@
 """The tests that a node can make, and what one does to the node's rows."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, Self, TypeAlias
 
 from verify.data.table import Column, Continuous, Nominal
 from verify.exact import Exact, Rational, decimal_text, exact
-from verify.trees import measures
-from verify.trees.measures import Counts
+from verify.trees.criteria.entropy import Entropy
 from verify.trees.precision import float32
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
+from verify.trees.statistics import (
+    Counts,
+    Statistics,
+    class_totals,
+    counts_of,
+    nothing_like,
+    pooled,
+    weight_of,
+)
 
 BranchValue: TypeAlias = str | tuple[str, ...]
 
@@ -25,7 +33,7 @@ class Grouping:
     groups: tuple[tuple[int, ...], ...]
     multiway: bool = False
     gap_branch: int | None = field(default=None, kw_only=True)
-    """The one branch that takes rows with a gap; None shares them out by weight."""
+    """The one branch that takes rows with a missing value; None shares them out by weight."""
 
     @classmethod
     def by_value(cls, column: Nominal) -> "Grouping":
@@ -105,12 +113,22 @@ def branch_text(test: Test, branch: int) -> str:
 
 @dataclass(frozen=True)
 class Split:
-    """A test with the class weights that it sends down each branch."""
+    """A test with the statistics of the rows that it sends down each branch."""
 
     test: Test
-    counts: tuple[Counts, ...]
-    unknown: Counts
-    """Class weights of the rows that no branch takes whole."""
+    branches: tuple[Statistics, ...]
+    missing: Statistics
+    """Of the rows that no branch takes whole."""
+
+    def __init__(
+        self,
+        test: Test,
+        branches: tuple[Statistics, ...],
+        missing: Statistics,
+        counts: tuple[Counts, ...] | None = None,
+        unknown: Counts | None = None,
+    ) -> None:
+        vars(self).update(test=test, branches=counts or branches, missing=unknown or missing)
 
     @property
     def column(self) -> Column:
@@ -118,7 +136,20 @@ class Split:
 
     @cached_property
     def sizes(self) -> Counts:
-        return tuple(map(sum, self.counts))
+        return tuple(map(weight_of, self.branches))
+
+    @cached_property
+    def missing_weight(self) -> Rational:
+        return weight_of(self.missing)
+
+    @property
+    def has_missing(self) -> bool:
+        return bool(self.missing_weight)
+
+    @property
+    def weight(self) -> Rational:
+        """Of the node."""
+        return sum(self.sizes) + self.missing_weight
 
     @cached_property
     def shares(self) -> tuple[Fraction, ...]:
@@ -127,49 +158,69 @@ class Split:
         return tuple(Fraction(size, known) for size in self.sizes)
 
     @property
+    def routed(self) -> Statistics:
+        """Of all the branches together."""
+        return pooled(self.branches)
+
+    @property
+    def counts(self) -> tuple[Counts, ...]:
+        """`branches`, for a target of classes."""
+        return tuple(map(counts_of, self.branches))
+
+    @property
     def known(self) -> Counts:
-        return measures.class_totals(self.counts)
+        """`routed`, for a target of classes."""
+        return class_totals(self.counts)
+
+    @property
+    def unknown(self) -> Counts:
+        """`missing`, for a target of classes."""
+        return counts_of(self.missing)
+
+    def on_known_rows(self) -> Self:
+        return replace(self, missing=nothing_like(self.missing))
 
     @cached_property
     def rho(self) -> Rational:
         """The known rows' share of the node's weight."""
-        if not any(self.unknown):
-            return 1
-        return Fraction(sum(self.sizes), sum(self.sizes) + sum(self.unknown))
+        return Fraction(sum(self.sizes), self.weight) if self.has_missing else 1
 
     @cached_property
     def gain(self) -> Exact:
-        return self._scaled(measures.gain(self.counts))
+        return self._scaled(Entropy().decrease(self.counts))
 
     def _scaled(self, value: Exact) -> Exact:
-        return value * self.rho if any(self.unknown) else value
+        return value * self.rho if self.has_missing else value
 
     def outcomes(self, rules: Rules) -> Counts:
         """The weights whose entropy is the split information."""
-        if rules.split_info == "unknown-branch" and any(self.unknown):
-            return (*self.sizes, sum(self.unknown))
+        if rules.split_info == "unknown-branch" and self.has_missing:
+            return (*self.sizes, self.missing_weight)
         return self.sizes
 
     def measure(self, quantity: Quantity, rules: Rules) -> Exact:
-        """Any of `SPLIT_MEASURES`, or ρ. A gain ratio needs two outcomes that hold rows."""
+        """Any criterion's index or decrease, the split information, the gain ratio or ρ.
+
+        A gain ratio needs two outcomes that hold rows. ρ does not scale the decrease of a sum,
+        which shrinks with the known rows by itself.
+        """
         match quantity:
             case Quantity.GAIN:
                 return self.gain
-            case Quantity.CONDITIONAL_ENTROPY:
-                return measures.conditional_entropy(self.counts)
             case Quantity.SPLIT_INFO:
-                return measures.entropy(self.outcomes(rules))
+                return Entropy().impurity(self.outcomes(rules))
             case Quantity.GAIN_RATIO:
                 return self.gain / self.measure(Quantity.SPLIT_INFO, rules)
-            case Quantity.GINI_INDEX:
-                index = measures.gini_index(self.counts)
-                return self._scaled(index) if rules.gini_missing == "index" else index
-            case Quantity.GINI_DECREASE:
-                return self._scaled(measures.gini(self.known) - measures.gini_index(self.counts))
-            case Quantity.ERROR_INDEX:
-                return measures.error_index(self.counts)
-            case Quantity.ERROR_DECREASE:
-                return self._scaled(measures.error(self.known) - measures.error_index(self.counts))
             case Quantity.RHO:
                 return exact(self.rho)
-        raise ValueError(f"{quantity} is not a measure of a split")
+        criterion = rules.criterion_of(quantity)
+        if quantity is criterion.index_name:
+            index = criterion.index(self.branches)
+            return self._scaled(index) if criterion.scales_index else index
+        assert quantity is criterion.decrease_name, f"{quantity} is not a measure of a split"
+        decrease = criterion.decrease(self.branches)
+        return decrease if criterion.is_sum else self._scaled(decrease)
+
+    def decrease(self, rules: Rules) -> Exact:
+        """The fall in the rules' own impurity."""
+        return self.measure(rules.scoring.decrease_name, rules)

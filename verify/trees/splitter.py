@@ -10,11 +10,13 @@ from typing import Literal, TypeVar
 from verify.data.table import GAP, Column, Continuous, Table
 from verify.exact import Exact, exact, log, rational
 from verify.trees.candidates import Limits, candidate_splits, possible_splits
-from verify.trees.measures import Counts
+from verify.trees.criteria import MEASURED_BY
+from verify.trees.criteria.squared_error import Variance
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Split
+from verify.trees.statistics import Counts, Moments
 
 _T = TypeVar("_T")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -34,6 +36,8 @@ class Stop(StrEnum):
     """The node has too few rows or too little weight for any split."""
     NO_MEAN = "no-mean"
     """Every candidate has too many values to count in the mean gain, so there is no mean."""
+    PURE_ENOUGH = "pure-enough"
+    """The impurity is within `min_impurity`, or the coefficient of variation below `min_cv`."""
 
 
 @dataclass(frozen=True)
@@ -91,23 +95,16 @@ class Decision:
 
 def score_quantity(rules: Rules) -> Quantity:
     """The measure that the rules rank attributes by."""
-    if rules.criterion == "gini":
-        return Quantity.GINI_INDEX if rules.gini_missing == "index" else Quantity.GINI_DECREASE
-    return {
-        "entropy": Quantity.GAIN,
-        "gain-ratio": Quantity.GAIN_RATIO,
-        "error": Quantity.ERROR_DECREASE,
-    }[rules.criterion]
+    return rules.scoring.score
 
 
 def cut_quantity(rules: Rules) -> Quantity:
     """The measure that ranks the splits of one attribute."""
-    by_gain = rules.criterion == "gain-ratio" and rules.cut_by == "gain"
-    return Quantity.GAIN if by_gain else score_quantity(rules)
+    return rules.scoring.cut_score
 
 
 def lower_is_better(quantity: Quantity) -> bool:
-    return quantity in (Quantity.GINI_INDEX, Quantity.ERROR_INDEX, Quantity.CONDITIONAL_ENTROPY)
+    return quantity in MEASURED_BY and quantity is MEASURED_BY[quantity].index_name
 
 
 def all_best(items: Iterable[_T], score: Callable[[_T], Exact], quantity: Quantity) -> list[_T]:
@@ -143,22 +140,20 @@ def _winners(
 
 
 def mdl_penalty(split: Split, cuts: int | None) -> Exact:
-    return log(cuts) / (sum(split.sizes) + sum(split.unknown)) if cuts else exact(0)
+    return log(cuts) / split.weight if cuts else exact(0)
 
 
 def score_of(split: Split, rules: Rules, cuts: int | None = None) -> Exact:
     """What attributes are ranked by. `cuts` is as in `Candidate`."""
     if not cuts:
-        return split.measure(score_quantity(rules), rules)
+        return split.measure(rules.scoring.score, rules)
     gain = split.gain - mdl_penalty(split, cuts)
-    if rules.criterion == "entropy":
-        return gain
-    return gain / split.measure(Quantity.SPLIT_INFO, rules)
+    return gain / split.measure(Quantity.SPLIT_INFO, rules) if rules.scoring.is_ratio else gain
 
 
 def best_of(splits: Iterable[Split], rules: Rules) -> Candidate | None:
     """The candidate made of one attribute's splits."""
-    ranking, listed = cut_quantity(rules), list(splits)
+    ranking, listed = rules.scoring.cut_score, list(splits)
     best = _winners(listed, lambda split: split.measure(ranking, rules), ranking, rules)
     if not best:
         return None
@@ -209,10 +204,17 @@ def early_stop(sample: Sample, rules: Rules, depth: int) -> Stop | None:
     """What makes a node a leaf before any split is looked at."""
     if not sample.rows:
         return Stop.EMPTY
-    if sum(map(bool, sample.counts)) == 1:
+    criterion, statistics = rules.scoring, sample.statistics
+    if criterion.is_pure(statistics):
         return Stop.PURE
-    if rules.tolerance and sample.weight - max(sample.counts) < rules.tolerance:
+    if rules.tolerance and criterion.errors(statistics) < rules.tolerance:
         return Stop.PURE
+    if rules.min_impurity and criterion.impurity(statistics) <= rules.min_impurity:
+        return Stop.PURE_ENOUGH
+    if rules.min_cv and isinstance(statistics, Moments):
+        variance = Variance(rules.variance).of(statistics)
+        if variance < (rules.min_cv * statistics.mean) ** 2:
+            return Stop.PURE_ENOUGH
     if rules.max_depth is not None and depth >= rules.max_depth:
         return Stop.DEPTH
     limits = Limits.of(sample, rules)
@@ -248,7 +250,7 @@ def rejections(sample: Sample, rules: Rules, used: Collection[str] = ()) -> list
                 found.append(Rejection(column, "mdl", offer))
         elif any(possible_splits(sample, column, rules)):
             found.append(Rejection(column, "sizes"))
-        elif len(sample.counts_by_code(column).keys() - {GAP}) > 1:
+        elif len(set(sample.codes_present(column)) - {GAP}) > 1:
             found.append(Rejection(column, "gap"))
     return found
 
@@ -257,7 +259,7 @@ def rank(candidates: Sequence[Candidate], rules: Rules) -> Decision:
     if not candidates:
         return Decision(Stop.NO_CANDIDATE)
     mean = None
-    if rules.criterion == "gain-ratio" and rules.mean_gain_filter:
+    if rules.scoring.filters_by_mean:
         gains = [c.gain for c in candidates if c.in_mean]
         if not gains:
             return Decision(Stop.NO_MEAN, tuple(candidates))
@@ -265,7 +267,7 @@ def rank(candidates: Sequence[Candidate], rules: Rules) -> Decision:
         bar = mean - rules.mean_gain_slack
         candidates = [replace(c, eligible=c.gain >= bar) for c in candidates]
     eligible = (c for c in candidates if c.eligible)
-    tied = _winners(eligible, lambda c: c.score, score_quantity(rules), rules)
+    tied = _winners(eligible, lambda c: c.score, rules.scoring.score, rules)
     preferred = (c for name in rules.prefer for c in tied if c.attribute == name)
     winner = next(preferred, tied[0] if tied else None)
     if winner is None or gains_too_little(winner.split, winner.score, rules):
@@ -276,15 +278,14 @@ def rank(candidates: Sequence[Candidate], rules: Rules) -> Decision:
 def gains_too_little(split: Split, score: Exact, rules: Rules) -> bool:
     if rules.split_zero_gain and not rules.min_gain:
         return False
-    gained = split.measure(Quantity.GINI_DECREASE, rules) if rules.criterion == "gini" else score
+    gained = split.decrease(rules) if rules.scoring.scales_index else score
     return gained < rules.min_gain or (not rules.split_zero_gain and gained <= rules.tolerance)
 
 
 def weighted_decrease(split: Split, sample: Sample, rules: Rules) -> Exact:
     """The fall in impurity, times the node's share of the training weight."""
-    quantity = {"gini": Quantity.GINI_DECREASE, "error": Quantity.ERROR_DECREASE}
-    decrease = split.measure(quantity.get(rules.criterion, Quantity.GAIN), rules)
-    return decrease * Fraction(sample.weight, sample.root.weight)
+    weight = 1 if rules.scoring.is_sum else sample.weight
+    return split.decrease(rules) * Fraction(weight, sample.root.weight)
 
 
 def majorities(counts: Counts) -> list[int]:
@@ -299,3 +300,8 @@ def majority(counts: Counts, table: Table, rules: Rules) -> int:
         numeric = all(_NUMBER.fullmatch(label) for label in labels)
         tied.sort(key=lambda code: rational(labels[code]) if numeric else labels[code])
     return next((code for code in tied if labels[code] == rules.prefer_label), tied[0])
+
+
+def class_code(sample: Sample, rules: Rules) -> int:
+    """What a `Node` with these rows holds as its label."""
+    return 0 if rules.scoring.regression else majority(sample.counts, sample.table, rules)

@@ -10,18 +10,27 @@ from verify.errors import InputError
 from verify.exact import Rational, rational
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
+from verify.wording import Message
 
 
-def root_sample(table: Table, rules: Rules, rows: Sequence[int] | None = None) -> Sample:
-    """The given rows, or all, weighted as the rules say. A table that they refuse raises."""
+def root_sample(
+    table: Table, rules: Rules, rows: Sequence[int] | None = None, targets: Continuous | None = None
+) -> Sample:
+    """The given rows, or all, weighted as the rules say. A table that they refuse raises.
+
+    In regression, `targets` may stand in for the table's own, as residuals do.
+    """
     chosen = range(len(table)) if rows is None else rows
     _refuse_unfit(table, rules, chosen)
-    if rules.use_weights and not rules.class_weight:
-        return Sample.of(table, rows)
+    if rules.scoring.regression:
+        targets = targets or table.numeric_target
+        rules.scoring.check_targets(targets)
+    if not rules.use_weights and table.weights is not None:
+        table = replace(table, weights=None)
+    if not rules.class_weight:
+        return Sample.of(table, rows, targets)
     factors, labels = _class_factors(table, rules, chosen), table.target.codes
-    own = table.weights if rules.use_weights else None
-    if own is None and not rules.class_weight:
-        return Sample.of(replace(table, weights=None) if table.weights is not None else table, rows)
+    own = table.weights
     weights = {row: factors[labels[row]] * (1 if own is None else own[row]) for row in chosen}
     kept = [row for row in chosen if weights[row]]
     return Sample(table, kept, [weights[row] for row in kept])
@@ -30,16 +39,17 @@ def root_sample(table: Table, rules: Rules, rows: Sequence[int] | None = None) -
 def _refuse_unfit(table: Table, rules: Rules, rows: Sequence[int]) -> None:
     for column in table.attributes:
         if not rules.cut_continuous and isinstance(column, Continuous):
-            raise InputError(
-                f"the {rules.name} rules take nominal attributes only, and {column.name} is "
-                "continuous: name it in --nominal or --ignore"
-            )
+            raise InputError(Message("growth.nominal only", rules=rules.name, name=column.name))
         if rules.gap_rows == "refuse":
             for row in rows:
                 if column.codes[row] == GAP:
                     raise InputError(
-                        f"the {rules.name} rules take no missing values, and row "
-                        f"{table.row_id(row)} has no {column.name}"
+                        Message(
+                            "growth.complete only",
+                            rules=rules.name,
+                            row=table.row_id(row),
+                            name=column.name,
+                        )
                     )
 
 
@@ -54,8 +64,6 @@ def _class_factors(table: Table, rules: Rules, rows: Sequence[int]) -> list[Rati
     for setting in rules.class_weight:
         label, equals, factor = setting.rpartition("=")
         if not equals or rational(factor) < 0:
-            raise InputError(
-                f"class_weight is `balanced`, or CLASS=FACTOR with a factor from 0, not {setting!r}"
-            )
+            raise InputError(Message("rules.class weight", given=setting))
         factors[target.code(label)] = rational(factor)
     return factors

@@ -16,7 +16,7 @@ from verify.trees.splitter import Decision, decide, early_stop
 _DEFAULTS = vars(Rules())
 
 OUTSIDE_GROWTH = frozenset(
-    {"name", "label_empty", "cut_continuous", "use_weights", "class_weight"}
+    {"name", "quirks", "label_empty", "cut_continuous", "use_weights", "class_weight"}
     | {"max_leaves", "ccp_alpha", "collapse", "error_pruning", "confidence", "subtree_raising"}
 )
 """Rules that act before a tree is grown, or after."""
@@ -26,6 +26,7 @@ _BULK_KNOWS = OUTSIDE_GROWTH | (
     | {"split_zero_gain", "min_gain", "min_decrease", "max_depth", "min_split_rows"}
     | {"min_weight", "min_weight_fraction", "min_leaf_rows", "min_side_share"}
     | {"prefer", "prefer_label", "label_ties", "precision", "min_gap", "threshold", "gap_rows"}
+    | {"variance"}
 )
 
 _CELLS_WORTH_NUMPY = 150
@@ -38,15 +39,18 @@ class Unfit(Exception):
 
 def knows(known: Set[str], rules: Rules) -> bool:
     """Whether every rule that is not `known` is at its default."""
-    for name, value in vars(rules).items():
+    for name in rules.__dataclass_fields__.keys() - known:
+        value = getattr(rules, name)
         default = _DEFAULTS.get(name, _DEFAULTS)  # a rule of a subclass equals no default
-        if value is not default and name not in known and value != default:
+        if value is not default and value != default:
             return False
     return True
 
 
 def bulk_can(sample: Sample, rules: Rules) -> bool:
     if not (sample.rows and sample.table.attributes and knows(_BULK_KNOWS, rules)):
+        return False
+    if rules.criterion not in ("entropy", "gain-ratio", "gini", "error"):
         return False
     if rules.min_gap and (rules.precision == "exact" or rules.min_gap > 1):
         return False

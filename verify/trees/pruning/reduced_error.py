@@ -9,10 +9,11 @@ from typing import Literal
 from verify.data.table import Case
 from verify.errors import unknown_name
 from verify.exact import Rational
-from verify.trees.nodes import Node, Position, build
-from verify.trees.prediction import Evaluation, Labeller, evaluate, whole_way
+from verify.trees.nodes import Label, Node, Position, build
+from verify.trees.prediction import Evaluation, Labeller, evaluate, loss_of, whole_way
 from verify.trees.progress import Progress
 from verify.trees.splits import Test
+from verify.wording import Message
 
 Method = Literal["pre", "post"]
 
@@ -22,9 +23,9 @@ class _History:
     """A large tree has too many steps to keep every row's class at each, so changes are kept."""
 
     first: Evaluation
-    changes: list[dict[int, str]]
+    changes: list[dict[int, Label]]
 
-    def after(self, steps: int, more: dict[int, str]) -> Evaluation:
+    def after(self, steps: int, more: dict[int, Label]) -> Evaluation:
         predicted = list(self.first.predicted)
         for change in (*self.changes[:steps], more):
             for index, label in change.items():
@@ -41,8 +42,8 @@ class PruningStep:
     """Whether the split stays."""
     _history: _History = field(repr=False)
     _earlier: int = field(repr=False)
-    _if_leaf: dict[int, str] = field(repr=False)
-    _if_split: dict[int, str] = field(repr=False)
+    _if_leaf: dict[int, Label] = field(repr=False)
+    _if_split: dict[int, Label] = field(repr=False)
 
     @cached_property
     def as_leaf(self) -> Evaluation:
@@ -66,12 +67,12 @@ class Pruned:
 
 
 def keeps_split(as_leaf: Evaluation, as_split: Evaluation, method: Method, on_equal: bool) -> bool:
-    """Zhou's rule: the tree changes only for a strict rise in accuracy.
+    """Zhou's rule: the tree changes only for a strict rise in accuracy, or fall in squared error.
 
     So at equal accuracy pre-pruning does not split and post-pruning does not prune. With
     `on_equal` the change is made there too.
     """
-    return _keeps(as_split.right_weight - as_leaf.right_weight, method, on_equal)
+    return _keeps(as_leaf.loss - as_split.loss, method, on_equal)
 
 
 def _keeps(rise: Rational, method: Method, on_equal: bool) -> bool:
@@ -81,7 +82,7 @@ def _keeps(rise: Rational, method: Method, on_equal: bool) -> bool:
 def prune(root: Position, cases: Iterable[Case], method: Method, on_equal: bool = False) -> Pruned:
     """Pre-pruning visits nodes depth first; post-pruning visits the deepest first."""
     if method not in ("pre", "post"):
-        raise unknown_name("pruning", method, ["pre", "post"])
+        raise unknown_name(Message("pruning.kind"), method, ["pre", "post"])
     before = evaluate(root, cases)
     cases, pre = before.cases, method == "pre"
     inner = [position for position in root.walk() if position.children]
@@ -96,14 +97,14 @@ def prune(root: Position, cases: Iterable[Case], method: Method, on_equal: bool 
         if pre and position.parent not in opened:
             continue
         collapsed ^= {position}
-        change: dict[int, str] = {}
+        change: dict[int, Label] = {}
         gained: Rational = 0
         for index in visitors[position]:
             case, fork = cases[index], forks[index]
             label = labeller.label(case, fork if fork.depth < position.depth else position)
             if label != predicted[index]:
                 change[index] = label
-                gained += case.weight * ((label == case.label) - (predicted[index] == case.label))
+                gained += loss_of(case, predicted[index]) - loss_of(case, label)
         split = _keeps(gained if pre else -gained, method, on_equal)
         either = ({}, change) if pre else (change, {})
         steps.append(PruningStep(position, split, history, len(history.changes), *either))

@@ -1,0 +1,15 @@
+"""What a program does that changes no tree grown here, but that its judge must know."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Quirks:
+    random_ties: bool = False
+    """It breaks ties between attributes at random."""
+    subtracts_siblings: bool = False
+    """A node's sums are its parent's less its sibling's, so that rounding leaves a trace."""
+    numbers_only: bool = False
+    """It takes no nominal attributes."""
+    fixed_threshold: bool = False
+    """Where it puts a threshold is known, so another place is a fault and not a convention."""
