@@ -7,6 +7,7 @@ textbook formula in mpmath, and every printed step, table cell and choice is com
 import re
 from fractions import Fraction
 from itertools import combinations
+from unicodedata import normalize
 
 import mpmath
 
@@ -125,6 +126,9 @@ class Audit:
 
     def evaluate(self, latex):
         text = re.sub(r"\\(left|right|biggl|biggr|qquad)|\{\}", "", latex)
+        text = re.sub(r"\\frac(\d)(\d)", r"\\frac{\1}{\2}", text)
+        text = re.sub(r"\\frac(\d)", r"\\frac{\1}", text)
+        text = re.sub(r"\}(\d)", r"}{\1}", text)
         text = text.replace(r"\tilde{D}", "D~").replace(r"\Delta \mathrm{", r"\mathrm{Δ")
         text = text.replace(r"}_{\mathrm{MDL}}", "MDL}").replace(r"\_", "_")
         values = []
@@ -157,7 +161,7 @@ class Audit:
 
     def arithmetic(self, text, values):
         text = re.sub(r"\) *(?=[(L])", ")*", text.replace(r"\times", "*"))
-        assert re.fullmatch(r"[-+*() Lv\d]+", text), text
+        assert re.fullmatch(r"[-+*/() Lv\d]+", text), text
         return eval(text, {"L": self.log} | {f"v{n}": value for n, value in enumerate(values)})
 
     def mean_gain(self):
@@ -193,6 +197,19 @@ class Audit:
         text = "\n".join(line.removesuffix(r" \\") for line in body)
         for chain in text.replace("\n&", " ").replace("&", "").split("\n"):
             self.chain(chain)
+
+    def plain(self, block):
+        """Equations past GitHub's budget, spelt as the typeset ones."""
+        for line in block.split("\n"):
+            text = line.removeprefix("- ").replace("\\", "").replace("D\u0303", r"\tilde{D}")
+            text = re.sub(r"(Δ?)([A-Z][a-z][A-Za-z_]*)(?=\(| ≈| =)", r"\\mathrm{\1\2}", text)
+            text = re.sub(r"(, \w+|\(\w+|\| \w+) = ", r"\1 = \\text", text).replace("_MDL", "MDL")
+            text = re.sub("[⁰¹²³⁴-⁹⁺⁻]+", lambda m: "^" + normalize("NFKC", m[0]), text)
+            text = re.sub("log([₀-₉]+)", lambda m: rf"\log_{{{normalize('NFKC', m[1])}}}", text)
+            text = re.sub(r"log_\{(\d)\}", r"log_\1", text).replace("ln(", r"\ln(")
+            for sign, command in {"−": "-", "×": "*", "≈": r"\approx", "ρ": r"\rho"}.items():
+                text = text.replace(sign, command)
+            self.chain(text)
 
     def same(self, is_right, *context):
         self.cells += 1
@@ -256,7 +273,8 @@ class Audit:
 
     def read(self, markdown, choice=None):
         """`choice` is the measure to find each winner by, and whether nominal splits are binary."""
-        text = markdown[markdown.index("## Node 1") : markdown.index("## The tree")]
+        text = markdown[markdown.index("## Node 1") : markdown.index("## Notes")]
+        text = re.split(r"\n## (?!Node)", text)[0]
         self.mdl = "MDL" in markdown
         for block in text.strip().split("\n\n"):
             if found := re.fullmatch(r"## Node \d+: (.*)", block):
@@ -275,6 +293,8 @@ class Audit:
                 self.out_of_mean = re.findall(r"“(\w+)”", block)
             elif block.startswith("```math"):
                 self.math(block)
+            elif block.startswith("- ") and not block.startswith("- Node"):
+                self.plain(block)
             elif block.startswith("|"):
                 self.table(block)
             elif choice and (found := re.search(r"is split on “\*\*(\w+)", block)):

@@ -86,7 +86,7 @@ def test_workings(name, node, attribute, expected):
 def test_the_roots_entropy_with_its_logarithms():
     root = part("gain", ROOT)
     assert results(root)["Ent(D)"] == "0.998"
-    assert r"\frac{8}{17} \times (-1.087) + \frac{9}{17} \times (-0.918)" in root
+    assert r"\frac8{17} \times (-1.087) + \frac9{17} \times (-0.918)" in root
     assert "| 色泽 | 0.889 | 0.108 |" in root
 
 
@@ -114,11 +114,11 @@ def test_thresholds():
 
 
 def test_weights_read_as_a_teacher_writes_them():
-    assert r"\frac{6}{14} \log_2 \frac{6}{14}" in part("missing", ROOT, "属性“色泽”")
+    assert r"\frac6{14} \log_2 \frac6{14}" in part("missing", ROOT, "属性“色泽”")
     assert "样本 8、10 的权重为 1/3" in part("missing", BLURRY)
     colour = part("missing", BLURRY, "属性“色泽”")
-    assert r"\frac{4 + \frac{2}{3}}{5 + \frac{2}{3}} = \frac{14}{17}" in colour
-    assert all(rf"\frac{{{n}}}{{14}}" in colour for n in (4, 10, 7, 3))
+    assert r"\frac{4 + \frac23}{5 + \frac23} = \frac{14}{17}" in colour
+    assert all(rf"\frac{n}{{14}}" in colour for n in (4, "{10}", 7, 3))
     assert "选择“**敲声**”" in part("missing", BLURRY)
 
 

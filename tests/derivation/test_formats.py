@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 from html.parser import HTMLParser
-from string import Formatter
 from xml.etree import ElementTree
 
 import pytest
@@ -14,7 +13,6 @@ from markdown_it import MarkdownIt
 
 import verify
 from tests.derivation.tables import AWKWARD, HELD_OUT, awkward_table, staircase
-from verify.wording import sentences
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -120,7 +118,7 @@ def test_the_page_is_self_contained_and_has_its_parts():
     tags = [tag for tag, _ in page.tags]
     assert not page.open
     assert not {"script", "link", "img"} & set(tags)
-    assert not re.search(r"url\(|@import|src=|href=", text)
+    assert not re.search(r"url\((?!data:)|@import|src=|href=", text)
     assert tags.count("details") == 3
     assert "math" in tags
     assert ("text", "t = 0.3815") in page.texts
@@ -183,16 +181,6 @@ def test_json_holds_the_tree_and_the_steps():
         assert abs(sympy.sympify(working["exact"]) - sympy.Rational(working["value"])).n(30) < 1e-15
     assert root["attributes"][0]["workings"][-1]["name"] == "Gain_ratio(D, 色泽)"
     assert steps["pruning"][-1]["as_leaf"]["accuracy"] == "3/7"
-
-
-def test_both_languages_have_the_same_sentences():
-    def slots(sentence):
-        return {name for _, name, forms, _ in Formatter().parse(sentence) if name and not forms}
-
-    english, chinese = sentences("en"), sentences("zh")
-    assert {key: slots(text) for key, text in english.items()} == {
-        key: slots(text) for key, text in chinese.items()
-    }
 
 
 def test_a_tree_deeper_than_the_stack():

@@ -123,7 +123,8 @@ def test_a_long_derivation_is_cut_and_says_how_to_get_the_rest():
         "not drawn",
     )
     for notice in (*notices, "only the results"):
-        assert re.search(rf"^> .*{notice}.*`--full`", short, re.M)
+        assert re.search(rf"^> .*{notice}", short, re.M)
+    assert re.search("`--full`.*`--node N`", short.split("## Notes")[1])
     whole = text(staircase(45), full=True, tables_only=True)
     assert len(nodes(whole)) == 45
     assert "--full" not in whole
@@ -146,7 +147,7 @@ def test_each_kind_of_pruning_is_cut_by_itself_and_any_step_can_be_had():
     some, every = estimated(depth=0), estimated(depth=0, full=True)
     assert 1 in some < every
     assert max(every) in estimated(node=max(every)) - some
-    assert text(tree, depth=0).count("`--node N` includes the step") == 2
+    assert text(tree, depth=0).count("more steps are not shown") == 2
 
 
 def test_long_names_are_not_repeated_in_formulas_and_cells():
@@ -233,7 +234,7 @@ def test_the_rule_at_equal_accuracy_is_stated():
 def test_a_new_row_with_a_gap_is_shared_out():
     way = text("weather", depth=0, classify={"humidity": "high", "wind": "weak"})
     assert "shared out: 5/14 to node 2, 2/7 to node 3 and 5/14 to node 4" in way
-    assert r"= \frac{9}{14} \approx 0.643" in way
+    assert r"= \frac9{14} \approx 0.643" in way
     assert "classified as “**yes**”" in way
     assert "no branch for “foggy”" in text("weather", depth=0, classify={"outlook": "foggy"})
 
@@ -250,7 +251,7 @@ def test_a_grown_tree_can_be_derived():
 
 def test_j48_shows_why():
     found = text("watermelon-3.0-en", "j48")
-    assert r"- \frac{1}{17} \log_2 14 \approx 0.125" in found
+    assert r"- \frac1{17} \log_2 14 \approx 0.125" in found
     assert "| Node 3: texture = slightly blurry | 1 | 1 | made a leaf |" in found
     # 3·(1 - 0.25^(1/3)) = 1.110
     assert r"\approx 1 + 1.258 + 2.250 + 1.110 \approx 5.618" in found

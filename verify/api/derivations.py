@@ -75,10 +75,12 @@ def derive(
     rules: str | Rules | None = None,
     *,
     lang: str = "en",
+    title: str | None = None,
     places: int = 3,
     notation: str = "zhou",
     base: Base = 2,
     carry: bool = False,
+    closed_forms: bool = True,
     tables_only: bool = False,
     node: int | str | None = None,
     depth: int | None = None,
@@ -93,7 +95,8 @@ def derive(
     """Grow a tree on `data` and show the working. `data` is what `load` takes, or a grown tree.
 
     rules, overrides: as for `grow`; by default "id3".
-    lang, notation: "en" or "zh"; "zhou", "lihang" or "mitchell".
+    lang, notation, title: "en" or "zh"; "zhou", "lihang" or "mitchell"; the heading.
+    closed_forms: whether exact forms such as log₂(3) − 2/3 are given beside the decimals.
     places, base, carry: decimal places; the logarithms' base, or "e"; whether rounded terms are
         carried forward, as in the books.
     tables_only, node, depth, full: results without working; one node, by number or by path;
@@ -111,7 +114,17 @@ def derive(
     Prose(lang)  # refuses an unknown language before any work is done
     table = data.table if isinstance(data, Tree) else load(data)
     options = Presentation(
-        places, notation, base, carry, tables_only, node, depth, full, len(table)
+        places,
+        notation,
+        base,
+        carry,
+        tables_only,
+        node,
+        depth,
+        full,
+        title,
+        closed_forms,
+        len(table),
     )
     rows, cases = _validation(table, validation, seed)
     case = None if classify is None else make_case(classify, table)

@@ -8,12 +8,13 @@ from typing import Any
 import click
 
 from verify.api.derivations import FORMATS, derive
+from verify.cli.help import Command
 from verify.cli.output import emit, language_option, output_option, progress
 from verify.cli.rule_options import rule_options
 from verify.cli.table_options import load_table, table_options
 from verify.data.loader import load_cases, make_case
 from verify.data.table import Nominal, Table
-from verify.derivation.presentation import MAX_PLACES, NOTATIONS
+from verify.derivation.presentation import NOTATIONS
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
 from verify.trees.progress import reporting
@@ -33,43 +34,28 @@ _FILE_OPTIONS = (
 """Those of the table's options that a validation file is read with too."""
 
 
-@click.command("derive")
+@click.command("derive", cls=Command)
 @click.argument("data")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(FORMATS),
-    help="The last three give the tree alone. By default md, or what -o's suffix says.",
-)
+@click.option("--format", "form", type=click.Choice(FORMATS))
 @language_option
 @output_option
-@click.option(
-    "--places", type=int, default=3, help=f"Decimal places, 1 to {MAX_PLACES}; 3 by default."
-)
-@click.option(
-    "--notation",
-    type=click.Choice(NOTATIONS),
-    default="zhou",
-    help="Whose symbols; zhou by default.",
-)
-@click.option("--base", metavar="N|e", default="2", help="The base of logarithms; 2 by default.")
-@click.option("--carry", is_flag=True, help="Carry rounded terms forward, as the books do.")
-@click.option("--tables-only", is_flag=True, help="Give the results without the working.")
-@click.option("--node", metavar="N|PATH", help="One node: its number, or as outlook=sunny.")
-@click.option("--depth", type=int, help="Nodes down to this depth; the root has depth 0.")
-@click.option("--full", is_flag=True, help="Leave nothing out, however long it gets.")
-@click.option("--validation", metavar="ROWS", help="Hold out these rows, such as 4,5,8,11-13.")
-@click.option("--validation-file", metavar="FILE", help="Validate on the rows of another table.")
-@click.option("--validation-share", metavar="SHARE", help="Hold out a share, such as 0.3 or 30%.")
-@click.option("--seed", type=int, help="Picks the rows of that share; 0 by default.")
-@click.option("--prune", type=click.Choice(["pre", "post"]), help="Prune on the validation rows.")
-@click.option("--prune-on-equal", is_flag=True, help="Also change the tree at equal accuracy.")
-@click.option(
-    "--classify",
-    metavar="A=X,B=Y",
-    multiple=True,
-    help="Follow a new row down the tree. Attributes left out are missing.",
-)
+@click.option("--title", metavar="TEXT")
+@click.option("--places", type=int, default=3)
+@click.option("--notation", type=click.Choice(NOTATIONS), default="zhou")
+@click.option("--base", metavar="N|e", default="2")
+@click.option("--carry", is_flag=True)
+@click.option("--closed-forms/--no-closed-forms", default=True)
+@click.option("--tables-only", is_flag=True)
+@click.option("--node", metavar="N|PATH")
+@click.option("--depth", type=int)
+@click.option("--full", is_flag=True)
+@click.option("--validation", metavar="ROWS")
+@click.option("--validation-file", metavar="FILE")
+@click.option("--validation-share", metavar="SHARE")
+@click.option("--seed", type=int)
+@click.option("--prune", type=click.Choice(["pre", "post"]))
+@click.option("--prune-on-equal", is_flag=True)
+@click.option("--classify", metavar="A=X,B=Y", multiple=True)
 @rule_options
 @table_options
 def command(
@@ -86,13 +72,9 @@ def command(
     table_options: dict[str, Any],
     **settings: Any,
 ) -> None:
-    """Grow a tree on DATA, a file or a bundled table, and show the working."""
     if sum(given is not None for given in (validation, validation_file, validation_share)) > 1:
         raise InputError(Message("derive.one validation"))
     form = form or _format_of(output)
-    for source in filter(None, (data, validation_file)):
-        if output and output.exists() and Path(source).exists() and output.samefile(source):
-            raise InputError(Message("derive.would overwrite", source=source))
     table = load_table(data, table_options, lang)
     held_out: object = None
     if validation is not None:

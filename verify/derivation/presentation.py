@@ -63,12 +63,16 @@ class Presentation:
     node: int | str | None = None
     depth: int | None = None
     full: bool = False
+    title: str | None = None
+    closed_forms: bool = True
     rows: int = 0
     """In the table."""
 
     def __post_init__(self) -> None:
         if type(self.places) is not int or not 1 <= self.places <= MAX_PLACES:
             raise InputError(Message("derive.places", most=MAX_PLACES, given=self.places))
+        if self.title is not None and not isinstance(self.title, str):
+            raise InputError(Message("derive.title", given=self.title))
         if self.notation not in NOTATIONS:
             raise unknown_name(Message("derive.notation"), self.notation, NOTATIONS)
         if self.base != "e" and (type(self.base) is not int or not 2 <= self.base <= MAX_BASE):

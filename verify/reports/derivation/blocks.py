@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from verify.derivation.picture import Picture
 from verify.reports.formulas import Equation, Math, boxes, plain
@@ -112,9 +112,19 @@ class Section:
     foldable: bool = False
     anchor: int | None = None
     """The node that it is about."""
+    tone: Literal["plain", "boxed", "small"] = "plain"
+    """A box is for what a reader looks for first, and small print for what comes last."""
 
 
-Block: TypeAlias = Paragraph | Bullets | Equations | Tabular | TreeFigure | Plot | Section
+@dataclass(frozen=True)
+class Beside:
+    """Two runs of blocks, side by side where the format and the width allow, or else in turn."""
+
+    left: tuple["Block", ...]
+    right: tuple["Block", ...]
+
+
+Block: TypeAlias = Paragraph | Bullets | Equations | Tabular | TreeFigure | Plot | Section | Beside
 
 
 @dataclass(frozen=True)

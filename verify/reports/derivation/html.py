@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from verify.reports.derivation.blocks import (
+    Beside,
     Block,
     Bullets,
     Code,
@@ -23,52 +24,69 @@ from verify.reports.derivation.prose import Prose
 from verify.reports.derivation.svg import plot_svg, tree_svg
 from verify.reports.escaping import html
 from verify.reports.formulas import Math, mathml
+from verify.reports.formulas.pages import math_style
 
-_FORMULA_WIDTH = 88
+_FORMULA_WIDTH, _WIDTH_BESIDE = 96, 80
 NO_MATHJAX = "tex2jax_ignore mathjax_ignore"
 """Classes that keep a notebook's MathJax from reading users' dollar signs."""
 # Every rule is under .verify, as a notebook shares its page with other output.
 _STYLE = """\
-.verify{box-sizing:border-box;max-width:58rem;margin:0 auto;padding:1rem 1.5rem 3rem;color:#1f2328;\
-background:#fff;--cjk:'Songti SC','Noto Serif CJK SC';\
---text:Charter,Georgia,'Noto Serif','Liberation Serif','DejaVu Serif',var(--cjk),serif;\
-font:16px/1.6 var(--text);\
+.verify{box-sizing:border-box;max-width:72rem;margin:0 auto;padding:1rem 1.5rem 3rem;color:#1f2328;\
+background:#fff;--text:Charter,'STIX Two Text','Times New Roman','Liberation Serif',\
+'DejaVu Serif','Songti SC','Noto Serif CJK SC',SimSun,serif;font:16px/1.55 var(--text);\
 font-variant-numeric:lining-nums;overflow-wrap:break-word}
-.verify:lang(zh){--text:var(--cjk),'Microsoft YaHei',serif;line-height:1.75}
-.verify h1,.verify h2,.verify h3{font-family:system-ui,'PingFang SC','Microsoft YaHei',\
-'Noto Sans CJK SC',sans-serif;line-height:1.3;font-weight:600;break-after:avoid}
-.verify h1{font-size:1.75em;margin:1em 0 .6em}
-.verify h2{font-size:1.3em;margin:0}
-.verify h3{font-size:1.05em;margin:1.5em 0 .5em;color:#2b6ca3}
-.verify>section>h2,.verify summary{margin:1.8rem 0 .8rem;padding-bottom:.3rem;\
-border-bottom:1px solid #d0d7de}
+.verify:lang(zh){font-family:'Songti SC','Noto Serif CJK SC','Microsoft YaHei',serif}
+.verify h1,.verify h2,.verify h3{font-family:'Helvetica Neue',Arial,'PingFang SC',\
+'Microsoft YaHei','Noto Sans CJK SC',sans-serif;line-height:1.3;font-weight:600;break-after:avoid}
+.verify h1{font-size:1.75em;margin:.8em 0 .2em}
+.verify h2{font-size:1.25em;margin:0}
+.verify h3{font-size:1em;margin:.9em 0 .3em;color:#2b6ca3}
+.verify section>h2,.verify summary{margin:1.2em 0 .5em;padding-bottom:.15em;\
+border-bottom:1px solid #8c959f}
 .verify summary{cursor:pointer;display:list-item;break-after:avoid}
 .verify summary h2{display:inline}
-.verify p,.verify ul{margin:.6em 0}
+.verify p,.verify ul{margin:.5em 0}
+.verify ul{padding-left:1.3em}
 .verify .aside{border-left:3px solid #d0d7de;padding-left:.8em;color:#57606a}
 .verify code{font-size:.88em;background:#f3f5f7;padding:.1em .3em;border-radius:3px}
-.verify .wide{overflow-x:auto;overflow-y:hidden;margin:.9em 0}
+.verify .wide{overflow-x:auto;overflow-y:hidden;margin:.6em 0}
 .verify table{border-collapse:collapse;margin:0 auto;font-size:.95em;border-top:2px solid #24292f;\
 border-bottom:2px solid #24292f;font-variant-numeric:lining-nums tabular-nums}
-.verify th,.verify td{padding:.2em .75em;text-align:left;word-break:keep-all}
-.verify th{font-weight:600;border-bottom:1px solid #24292f;padding-block:.35em}
+.verify th,.verify td{padding:.12em .5em;text-align:left;word-break:keep-all}
+.verify th{font-weight:600;border-bottom:1px solid #24292f;padding-block:.25em}
 .verify .r{text-align:right;white-space:nowrap}
-.verify .marked{background:#fff6d6}
-.verify math{font-family:'Latin Modern Math','STIX Two Math','Cambria Math',math;font-size:1.08em}
+.verify .marked{background:#fff0b8;font-weight:600;print-color-adjust:exact}
 .verify mtext{font-family:var(--text);font-size:.92em}
 .verify msub>mtext:last-child{font-size:.68em}
-.verify .chains{display:grid;grid-template-columns:max-content max-content;gap:.8em 0;\
-align-items:baseline;padding:.3em 0 .3em 1em}
+.verify .chains{display:grid;grid-template-columns:max-content max-content;gap:.55em 0;\
+align-items:baseline;padding:.2em 0}
 .verify .chains>:nth-child(odd){text-align:right}
 .verify .exact{color:#59636e}
 .verify .more{padding-left:2.5em}
 .verify svg{display:block;margin:0 auto}
-.verify tr,.verify svg{break-inside:avoid}
-@media (max-width:40rem){.verify{padding-inline:.4rem;font-size:15px}\
-.verify th,.verify td{padding-inline:.35em}.verify .chains{padding-left:0;font-size:.9em}}
-@media print{.verify{font-size:10pt;padding:0}.verify .wide{overflow:visible}\
-.verify svg{min-width:0!important}.verify summary{list-style:none}}
+.verify .beside{display:flex;flex-wrap:wrap;gap:0 1.2em}
+.verify .beside>*{flex:1 1 20em;min-width:min-content}
+.verify .beside>*+*{flex-grow:1.6}
+.verify .beside h3+.wide table{margin-left:0}
+.verify .worked{border-top:1px solid #e4e8ec}
+.verify .worked>*{flex:0 1 auto;width:25em;min-width:0}
+.verify .worked>*+*{flex:1 1 auto;width:auto;max-width:100%}
+.verify .worked td:nth-child(2){white-space:nowrap}
+.verify .boxed .beside>*{flex:0 1 auto;min-width:40%}.verify .boxed .beside>*+*{flex:1 1 20em}
+.verify .boxed{border:1.5px solid #2b6ca3;border-radius:.4em;padding:0 .8em;margin:.6em 0}
+.verify .small{font-size:.88em;color:#424a53}
+.verify table,.verify svg,.verify .chains,.verify .worked,.verify .boxed{break-inside:avoid}
+.verify summary+p,.verify h3+p{break-after:avoid}
+@media screen and (max-width:40rem){.verify{padding-inline:.4rem;font-size:15px}\
+.verify .beside{display:block}.verify .worked>*{width:auto}.verify .chains{font-size:.9em}}
+@media print{.verify{font-size:9pt;line-height:1.25;padding:0}.verify h1{margin-top:0}\
+.verify .wide{overflow:visible;margin:.25em 0}.verify p,.verify ul{margin:.3em 0}\
+.verify section>h2,.verify summary{margin:.7em 0 .3em}.verify h3{margin:.35em 0 .2em}\
+.verify .chains{gap:.2em 0;padding:0;font-size:.92em}.verify th,.verify td{padding:.05em .35em}\
+.verify .worked>:first-child{width:21.5em}.verify .beside{display:flex}\
+.verify svg{min-width:0!important;zoom:.72}.verify summary{list-style:none}}
 """
+_PAGE_STYLE = "@page{margin:13mm}@media print{body{margin:0}}\n"
 
 
 def page(document: Handout) -> str:
@@ -76,14 +94,18 @@ def page(document: Handout) -> str:
     return (
         f'<!DOCTYPE html>\n<html lang="{_tag(document)}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{html(title)}</title>\n<style>\n{_STYLE}</style>\n</head>\n"
+        f"<title>{html(title)}</title>\n<style>\n{_style()}{_PAGE_STYLE}</style>\n</head>\n"
         f"<body>\n{_article(document)}\n</body>\n</html>\n"
     )
 
 
 def fragment(document: Handout) -> str:
     """For a notebook's output."""
-    return f"<style>\n{_STYLE}</style>\n{_article(document)}"
+    return f"<style>\n{_style()}</style>\n{_article(document)}"
+
+
+def _style() -> str:
+    return math_style(".verify") + _STYLE
 
 
 def _tag(document: Handout) -> str:
@@ -102,22 +124,18 @@ def _article(document: Handout) -> str:
     )
 
 
-def _blocks(block: Block, level: int, words: Prose) -> Iterator[str]:
+def _blocks(block: Block, level: int, words: Prose, room: int = _FORMULA_WIDTH) -> Iterator[str]:
     match block:
         case Section():
-            heading = f"<h{level}>{_line(block.title)}</h{level}>"
-            anchor = f' id="node-{block.anchor}"' if block.anchor else ""
-            folded = f"<details open{anchor}><summary>{heading}</summary>"
-            yield folded if block.foldable else f"<section>{heading}"
-            for inner in block.blocks:
-                yield from _blocks(inner, level + 1, words)
-            yield "</details>" if block.foldable else "</section>"
+            yield from _section(block, level, words)
+        case Beside():
+            yield from _beside(block, level, words)
         case Paragraph():
             yield ('<p class="aside">' if block.aside else "<p>") + _line(block.line) + "</p>"
         case Bullets():
             yield "<ul>" + "\n".join(f"<li>{_line(item)}</li>" for item in block.items) + "</ul>"
         case Equations():
-            yield _wide(_equations(block))
+            yield _wide(_equations(block, room))
         case Tabular():
             yield _wide(_table(block))
         case TreeFigure():
@@ -126,11 +144,37 @@ def _blocks(block: Block, level: int, words: Prose) -> Iterator[str]:
             yield _wide(plot_svg(block))
 
 
+def _section(section: Section, level: int, words: Prose) -> Iterator[str]:
+    heading, blocks = f"<h{level}>{_line(section.title)}</h{level}>", section.blocks
+    anchor = f' id="node-{section.anchor}"' if section.anchor else ""
+    if section.foldable:
+        yield f"<details open{anchor}><summary>{heading}</summary>"
+    else:
+        yield "<section>" if section.tone == "plain" else f'<section class="{section.tone}">'
+        if blocks and isinstance(blocks[0], Beside):
+            yield from _beside(blocks[0], level + 1, words, heading)
+            blocks = blocks[1:]
+        else:
+            yield heading
+    for block in blocks:
+        yield from _blocks(block, level + 1, words)
+    yield "</details>" if section.foldable else "</section>"
+
+
+def _beside(pair: Beside, level: int, words: Prose, heading: str = "") -> Iterator[str]:
+    worked = any(isinstance(block, Equations) for block in pair.right)
+    yield f'<div class="beside{" worked" * worked}"><div>{heading}'
+    for side, ending in ((pair.left, "</div><div>"), (pair.right, "</div></div>")):
+        for block in side:
+            yield from _blocks(block, level, words, _WIDTH_BESIDE)
+        yield ending
+
+
 def _wide(content: str) -> str:
     return f'<div class="wide">{content}</div>'
 
 
-def _equations(block: Equations) -> str:
+def _equations(block: Equations, room: int) -> str:
     def cell(math: Math, *classes: str) -> str:
         opening = f'<div class="{" ".join(filter(None, classes))}">' if any(classes) else "<div>"
         return opening + (mathml(math, display=True) if math else "") + "</div>"
@@ -138,7 +182,7 @@ def _equations(block: Equations) -> str:
     rows = (
         cell(name, "exact" * exact)
         + cell(relation + rest, "exact" * exact, "more" * (not relation))
-        for name, relation, rest, exact in block.rows(_FORMULA_WIDTH)
+        for name, relation, rest, exact in block.rows(room)
     )
     return '<div class="chains">\n' + "\n".join(rows) + "\n</div>"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from verify.reports import escaping
 from verify.reports.derivation.blocks import (
+    Beside,
     Block,
     Bullets,
     Code,
@@ -20,37 +21,57 @@ from verify.reports.derivation.blocks import (
 )
 from verify.reports.derivation.graphs import mermaid, outline
 from verify.reports.derivation.prose import Prose
-from verify.reports.formulas import latex, plain
+from verify.reports.formulas import boxes, latex, plain
+from verify.reports.formulas.pages import MathBudget
 
 _FORMULA_WIDTH = 84
 
 
 def markdown(document: Handout) -> str:
-    words = Prose(document.lang)
     whole = Section(document.title, document.blocks)
-    return "\n\n".join(_blocks(whole, 1, words)) + "\n"
+    return "\n\n".join(_Page(Prose(document.lang)).blocks(whole, 1)) + "\n"
 
 
-def _blocks(block: Block, level: int, words: Prose) -> Iterator[str]:
-    match block:
-        case Section():
-            yield f"{'#' * level} {_line(block.title)}"
-            for inner in block.blocks:
-                yield from _blocks(inner, level + 1, words)
-        case Paragraph():
-            yield "> " * block.aside + _line(block.line)
-        case Bullets():
-            yield "\n".join(f"- {_line(item)}" for item in block.items)
-        case Equations():
-            yield _fenced("math", aligned(block, "aligned", _FORMULA_WIDTH, web=True))
-        case Tabular():
-            yield _table(block)
-        case TreeFigure():
-            if graph := mermaid(block.picture, words):
-                yield _fenced("mermaid", graph)
-            else:
-                yield "> " + words.text("too large to draw")
-                yield _fenced("text", outline(block.picture, words))
+class _Page:
+    def __init__(self, words: Prose) -> None:
+        self._words, self._budget, self._is_spent = words, MathBudget(), False
+
+    def blocks(self, block: Block, level: int) -> Iterator[str]:
+        match block:
+            case Section():
+                yield f"{'#' * level} {_line(block.title)}"
+                for inner in block.blocks:
+                    yield from self.blocks(inner, level + 1)
+            case Beside():
+                for inner in (*block.left, *block.right):
+                    yield from self.blocks(inner, level)
+            case Paragraph():
+                yield "> " * block.aside + _line(block.line)
+            case Bullets():
+                yield "\n".join(f"- {_line(item)}" for item in block.items)
+            case Equations():
+                yield from self._equations(block)
+            case Tabular():
+                yield _table(block)
+            case TreeFigure():
+                if graph := mermaid(block.picture, self._words):
+                    yield _fenced("mermaid", graph)
+                else:
+                    yield "> " + self._words.text("too large to draw")
+                    yield _fenced("text", outline(block.picture, self._words))
+
+    def _equations(self, block: Equations) -> Iterator[str]:
+        math = aligned(block, "aligned", _FORMULA_WIDTH, web=True)
+        if not self._is_spent and self._budget.takes(math):
+            yield _fenced("math", math)
+            return
+        if not self._is_spent:
+            yield "> " + self._words.text("plain from here")
+        self._is_spent, lines = True, []
+        for chain in block.chains:
+            lines.append(chain.math)
+            lines += [chain.name + boxes.EQUALS + chain.closed] if chain.closed else []
+        yield "\n".join(f"- {escaping.markdown(plain(line))}" for line in lines)
 
 
 def aligned(block: Equations, environment: str, width: float, web: bool) -> str:

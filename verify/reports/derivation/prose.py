@@ -1,5 +1,6 @@
 """The sentences of a derivation as lines of a handout, in which formulas stay formulas."""
 
+import re
 from collections.abc import Iterable
 from typing import TypeAlias, cast
 
@@ -11,21 +12,33 @@ _Value: TypeAlias = Span | Line | int
 
 
 class Prose:
-    def __init__(self, lang: str = "en", tables: tuple[str, ...] = ("derivation",)) -> None:
-        """A sentence comes from the first of `tables` that has it."""
+    def __init__(
+        self, lang: str = "en", tables: tuple[str, ...] = ("derivation",), notation: str = ""
+    ) -> None:
+        """A sentence comes from the first of `tables` that has it, in the terms of `notation`."""
         if lang not in LANGUAGES:
             raise unknown_name(Message("derive.language"), lang, LANGUAGES)
         self.lang, self._tables, self._sentences = lang, tables, sentences(lang)
+        pairs = self._sentences.get(f"terms.{notation}", "").split(";")
+        self._terms = dict(pair.strip().split("=") for pair in pairs if pair)
+        self._term = re.compile("|".join(sorted(self._terms, key=len, reverse=True)) or "(?!)")
 
     def _key(self, name: str) -> str:
         keys = [f"{table}.{name}" for table in self._tables]
         return next((key for key in keys if key in self._sentences), keys[-1])
 
+    def has(self, name: str) -> bool:
+        return self._key(name) in self._sentences
+
     def line(self, name: str, /, **values: _Value) -> Line:
+        # Values go in as lines, so that the book's terms replace our words and never the user's.
+        lines = {key: (v,) if isinstance(v, str) else v for key, v in values.items()}
         spans: list[Span] = []
-        for piece in cast(Iterable[_Value], pieces(self.lang, self._key(name), values)):
+        for piece in cast(Iterable[_Value], pieces(self.lang, self._key(name), lines)):
             if isinstance(piece, tuple):
                 spans += piece
+            elif isinstance(piece, str):
+                spans.append(self._term.sub(lambda found: self._terms[found[0]], piece))
             else:
                 spans.append(str(piece) if isinstance(piece, int) else piece)
         return tuple(filter(None, spans))

@@ -1,7 +1,7 @@
 """A document as LaTeX, for XeLaTeX with the packages of a usual TeX Live."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from wcwidth import wcswidth
 
@@ -9,6 +9,7 @@ from verify.derivation.picture import Picture
 from verify.reports import escaping
 from verify.reports.derivation import tree_layout
 from verify.reports.derivation.blocks import (
+    Beside,
     Block,
     Bullets,
     Code,
@@ -29,28 +30,40 @@ from verify.reports.derivation.prose import Prose
 from verify.reports.derivation.tree_layout import Placed, Point
 from verify.reports.formulas import boxes, latex
 
-_FORMULA_WIDTH = 88
-_TABLE_WIDTH = 96
+MAX_LINES_BESIDE, MAX_ROWS_ON_PAGE = 36, 50
+_FORMULA_WIDTH = 110
+_TABLE_WIDTH = 116
 """Digits that fit across the page."""
 _POINTS_PER_PIXEL = 0.7
 MAX_DRAWN_WIDTH, MAX_DRAWN_HEIGHT = 1500, 1900
 """Pixels. A larger tree would shrink past legibility, and is set as an outline."""
 _EAST_ASIAN = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uac00-\ud7af\uff00-\uffef]")
 _GREEK_OR_CYRILLIC = re.compile("[\u0370-\u052f]")
-_PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
+_PREAMBLE = r"""\usepackage[margin=14mm,bottom=17mm,footskip=8mm]{geometry}
 \usepackage[table]{xcolor}
-\usepackage{amsmath,array,booktabs,longtable,adjustbox,tikz}
+\usepackage{amsmath,array,booktabs,longtable,adjustbox,tikz,titlesec,enumitem}
+\titleformat*{\section}{\large\bfseries}
+\titleformat*{\subsection}{\small\bfseries}
+\titlespacing*{\section}{0pt}{6pt plus 2pt}{1pt}
+\titlespacing*{\subsection}{0pt}{4pt plus 2pt}{2pt}
+\setlist{nosep,leftmargin=1.2em}
 \allowdisplaybreaks
 \tracinglostchars=2
 \setcounter{secnumdepth}{0}
 \setlength{\parindent}{0pt}
-\setlength{\parskip}{6pt}
-\setlength{\jot}{5pt}
+\setlength{\parskip}{3pt}
+\setlength{\jot}{0pt}
+\setlength{\tabcolsep}{3.5pt}
 \setlength{\LTpre}{6pt}
 \setlength{\LTpost}{4pt}
 \setlength{\emergencystretch}{3em}
-\renewcommand{\arraystretch}{1.15}
+\delimitershortfall=8pt
+\delimiterfactor=800
+\renewcommand{\arraystretch}{1.05}
 """
+
+
+_OPENING = r"\begin{document}\small\abovedisplayskip=3pt\belowdisplayskip=3pt"
 
 
 def tex(document: Handout) -> str:
@@ -59,7 +72,7 @@ def tex(document: Handout) -> str:
     parts += (text for block in document.blocks for text in _blocks(block, 0, words))
     body = "\n\n".join(parts)
     opening = ["% !TeX program = xelatex", r"\documentclass[a4paper]{article}"]
-    opening += (*_fonts(body, document.lang), _PREAMBLE + r"\begin{document}")
+    opening += (*_fonts(body, document.lang), _PREAMBLE + _OPENING)
     return "\n".join(opening) + f"\n\n{body}\n\n\\end{{document}}\n"
 
 
@@ -75,23 +88,86 @@ def _fonts(body: str, lang: str) -> Iterator[str]:
         yield r"\IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}[Scale=0.88]}{}"
 
 
-def _blocks(block: Block, level: int, words: Prose) -> Iterator[str]:
+def _blocks(block: Block, level: int, words: Prose, share: float = 1) -> Iterator[str]:
+    """`share` is the part of the page's width that the block has."""
     match block:
         case Section():
-            yield rf"\{'sub' * level}section*{{{_line(block.title)}}}"
-            for inner in block.blocks:
-                yield from _blocks(inner, level + 1, words)
+            yield from _section(block, level, words, share)
+        case Beside():
+            yield from _beside(block, level, words)
         case Paragraph():
             yield _aside(_line(block.line)) if block.aside else _line(block.line)
         case Bullets():
             items = "".join(f"\\item {_line(item)}\n" for item in block.items)
-            yield f"\\begin{{itemize}}\\setlength{{\\itemsep}}{{0pt}}\n{items}\\end{{itemize}}"
+            yield f"\\begin{{itemize}}\n{items}\\end{{itemize}}"
         case Equations():
-            yield r"\vspace{-\baselineskip}" + aligned(block, "align*", _FORMULA_WIDTH, web=False)
+            yield _equations(block, share)
         case Tabular():
             yield from map(_table, _side_by_side(block))
         case TreeFigure():
             yield _tree(block.picture, words)
+
+
+def _section(section: Section, level: int, words: Prose, share: float) -> Iterator[str]:
+    heading, blocks = rf"\{'sub' * level}section*{{{_line(section.title)}}}", section.blocks
+    if blocks and isinstance(blocks[0], Beside) and level:
+        parts, blocks = list(_beside(blocks[0], level + 1, words, heading)), blocks[1:]
+    else:
+        parts = [heading]
+    if section.tone == "boxed" and len(parts) == 1 and not blocks:  # side by side, so short
+        parts = [rf"\fbox{{\parbox{{\dimexpr\linewidth-2\fboxsep-2\fboxrule}}{{{parts[0]}}}}}"]
+    parts += (text for block in blocks for text in _blocks(block, level + 1, words, share))
+    yield from [r"{\footnotesize", *parts, "}"] if section.tone == "small" else parts
+
+
+def _beside(pair: Beside, level: int, words: Prose, heading: str = "") -> Iterator[str]:
+    """A minipage cannot run over a page, so what is long or wide comes in turn."""
+    sides = (pair.left, 0.38), (pair.right, 0.6)
+    fits = all(_fits(blocks, share, words) for blocks, share in sides)
+    left, right = (
+        [text for block in blocks for text in _blocks(block, level, words, share if fits else 1)]
+        for blocks, share in sides
+    )
+    left[:0] = [heading] if heading else []
+    if not fits:
+        yield from (*left, *right)
+        return
+    yield "\\hfill\n".join(
+        f"\\begin{{minipage}}[t]{{{share}\\linewidth}}\\vspace{{0pt}}\n"
+        + "\n\n".join(parts)
+        + "\n\\end{minipage}"
+        for parts, (_, share) in zip((left, right), sides, strict=True)
+    )
+
+
+def _fits(blocks: Iterable[Block], share: float, words: Prose) -> bool:
+    """Whether the blocks are short, and need shrink only a little to fit that share."""
+    lines, pending = 0, list(blocks)
+    for block in pending:
+        lines += 1
+        match block:
+            case Section():
+                pending += block.blocks
+            case Bullets():
+                lines += 2 * len(block.items)
+            case Equations():
+                lines += 2 * len(list(block.rows(_FORMULA_WIDTH * share)))
+            case Tabular():
+                lines += len(block.rows)
+                if sum(_widths(block)) > 1.55 * share * _TABLE_WIDTH:
+                    return False
+            case TreeFigure():
+                _, width, height = tree_layout.place(block.picture, words, in_page=True)
+                if max(width / share, 2 * height) > tree_layout.MAX_PAGE_WIDTH:
+                    return False
+    return lines <= MAX_LINES_BESIDE
+
+
+def _equations(block: Equations, share: float) -> str:
+    if share == 1:
+        return r"\vspace{-\baselineskip}" + aligned(block, "align*", _FORMULA_WIDTH, web=False)
+    math = aligned(block, "aligned", 1.15 * share * _FORMULA_WIDTH, web=False)
+    return f"\\begin{{adjustbox}}{{max width=\\linewidth}}\\footnotesize${math}$\\end{{adjustbox}}"
 
 
 def _aside(text: str) -> str:
@@ -158,10 +234,11 @@ def _table(grid: Tabular) -> str:
         )
         excess = 0
     top = f"{{{''.join(columns)}}}\n\\toprule\n{head}\n\\midrule"
-    if excess <= 0 and len(rows) > 20:
+    if excess <= 0 and len(rows) > MAX_ROWS_ON_PAGE:
         body = "\n".join(rows)
         return f"\\begin{{longtable}}{top}\n\\endhead\n{body}\n\\bottomrule\n\\end{{longtable}}"
-    pages = ("\n".join(rows[start : start + 40]) for start in range(0, len(rows), 40))
+    starts = range(0, len(rows), MAX_ROWS_ON_PAGE)
+    pages = ("\n".join(rows[start : start + MAX_ROWS_ON_PAGE]) for start in starts)
     return "\n\n".join(
         _fitted(f"\\begin{{tabular}}{top}\n{body}\n\\bottomrule\n\\end{{tabular}}")
         for body in pages
@@ -170,8 +247,8 @@ def _table(grid: Tabular) -> str:
 
 def _fitted(content: str) -> str:
     return (
-        "\\begin{center}\\begin{adjustbox}{max width=\\linewidth,max totalheight=.9\\textheight}\n"
-        f"{content}\n\\end{{adjustbox}}\\end{{center}}"
+        "{\\centering\\begin{adjustbox}{max width=\\linewidth,max totalheight=.9\\textheight}\n"
+        f"{content}\n\\end{{adjustbox}}\\par}}"
     )
 
 

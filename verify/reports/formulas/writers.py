@@ -123,7 +123,11 @@ def _latex(box: Box, web: bool) -> str:
         case Atom():
             return _COMMANDS.get(box.text, box.text)
         case Stacked():
-            return rf"\frac{{{latex(box.top, web)}}}{{{latex(box.bottom, web)}}}"
+            halves = latex(box.top, web), latex(box.bottom, web)
+            # Braces count against GitHub's budget, and a single digit needs none.
+            return r"\frac" + "".join(
+                half if web and re.fullmatch("[0-9]", half) else f"{{{half}}}" for half in halves
+            )
         case Scripts():
             written = latex(box.base, web)
             written = f"{{{written}}}" if isinstance(box.base[-1], Scripts) else written

@@ -9,6 +9,7 @@ from verify.derivation.attributes import MAX_CLASSES_IN_FULL, impurity_of
 from verify.derivation.steps import Alternative, AttributeStep, SplitWorking
 from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import (
+    Beside,
     Block,
     Formula,
     Line,
@@ -39,7 +40,7 @@ def section(writer: Writer, step: AttributeStep) -> Section | None:
     if step.alternatives.total == 1 and step.working and isinstance(step.candidate.split.test, Cut):
         blocks.append(Paragraph(writer.words.join([_offer(writer, step), _best(writer, step)])))
     if step.working:
-        blocks += _calculation(writer, step.candidate.split, step.working)
+        blocks.append(_calculation(writer, step.candidate.split, step.working))
     title = writer.words.line("attribute", name=step.candidate.attribute)
     return Section(title, tuple(blocks)) if blocks else None
 
@@ -161,24 +162,26 @@ def _best(writer: Writer, step: AttributeStep) -> Line:
     return words.join([best, tie])
 
 
-def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Iterator[Block]:
+def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Beside:
     names = writer.names_for(split.test)
     # Where one measure of the split is built on another, its name stands twice in a line.
     twice = sum(part.quantity in SPLIT_MEASURES for part in working.workings) > 1
     if boxes.width(names.arguments()) > MAX_ARGUMENT_WIDTH * (0.6 if twice else 1):
         names = replace(names, abridged=True)
     on_known = replace(names, known=working.known is not None)
+    subsets: list[Block] = []
     if known := working.known:
-        yield writer.words.say(
+        rows = writer.words.say(
             "known rows",
             name=split.column.name,
             rows=Formula(on_known.rows()),
             ids=writer.rows(known),
             counts=writer.counts(known),
         )
-    yield _branches(writer, split, working, on_known)
+        subsets.append(rows)
+    subsets.append(_branches(writer, split, working, on_known))
     if names.abridged:
-        yield writer.words.say("short for", symbol=Formula(names.any_attribute))
+        subsets.append(writer.words.say("short for", symbol=Formula(names.any_attribute)))
     chains = [
         writer.chain(
             part, names, closed=not part.known_only or part.value.as_fraction() is not None
@@ -190,7 +193,7 @@ def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Iterato
             chain.shortened() if part.quantity in IMPURITIES and not part.value else chain
             for part, chain in zip(working.workings, chains, strict=True)
         ]
-    yield from writer.equations(chains)
+    return Beside(tuple(subsets), tuple(writer.equations(chains)))
 
 
 def _branches(writer: Writer, split: Split, working: SplitWorking, names: Names) -> Tabular:

@@ -13,14 +13,17 @@ from verify.trees.splitter import Decision
 from verify.trees.working import Working
 
 
-def blocks(writer: Writer, step: NodeStep) -> Iterator[Block]:
-    words = writer.words
+def comparison(writer: Writer, step: NodeStep) -> Iterator[Block]:
     if step.mean_gain:
         yield from _mean(writer, step, step.mean_gain)
     if step.attributes:
         yield _table(writer, step)
     if step.attributes.left_out:
         yield writer.cut("candidates cut", n=step.attributes.left_out)
+
+
+def outcome(writer: Writer, step: NodeStep) -> Iterator[Block]:
+    words = writer.words
     kinds: dict[str, list[str]] = {}
     for attribute in step.attributes:
         if attribute.rejected:

@@ -9,7 +9,6 @@ from verify.formulas.syntax import Expr, Sum
 from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import (
     Block,
-    Code,
     Equations,
     Formula,
     Paragraph,
@@ -50,7 +49,7 @@ def sections(writer: Writer) -> Iterator[Block]:
             blocks = (*_about_estimates(writer), *(_error_step(writer, step) for step in errors))
             yield Section(writer.words.line("error pruning"), blocks, foldable=True)
         if steps.left_out:
-            yield writer.cut("pruning cut", n=steps.left_out, node=Code("--node N"))
+            yield writer.cut("pruning cut", n=steps.left_out)
 
 
 def _limited(writer: Writer, rule: str, steps: Sequence[LimitStep]) -> Section:

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from verify.derivation.steps import Group, NodeStep, NodeSummary
 from verify.exact import Rational
 from verify.reports.derivation import captions
-from verify.reports.derivation.blocks import Block, Bullets, Code, Formula, Line, Paragraph, Section
+from verify.reports.derivation.blocks import (
+    Beside,
+    Block,
+    Bullets,
+    Formula,
+    Line,
+    Paragraph,
+    Section,
+)
 from verify.reports.derivation.chapter import attributes, choice
 from verify.reports.derivation.chapter.writer import Writer
 from verify.trees.splitter import Stop
@@ -18,11 +26,11 @@ def sections(writer: Writer) -> Iterator[Block]:
         number = step.summary.number
         blocks = list(_node(writer, step))
         if step.detail != detail:
-            blocks.insert(0, writer.cut("brief from here", node=Code(f"--node {number}")))
+            blocks.insert(0, writer.cut("brief from here"))
         detail = step.detail
         yield Section(writer.title(step.summary.position), tuple(blocks), True, number)
     if nodes.left_out:
-        yield writer.cut("nodes cut", n=nodes.left_out, node=Code("--node N"))
+        yield writer.cut("nodes cut", n=nodes.left_out)
 
 
 def _node(writer: Writer, step: NodeStep) -> Iterator[Block]:
@@ -33,11 +41,14 @@ def _node(writer: Writer, step: NodeStep) -> Iterator[Block]:
         many = sum(map(bool, summary.group.counts)) > writer.limits.classes
         yield from writer.equations([chain.shortened() if many else chain])
     yield from filter(None, (attributes.section(writer, a) for a in step.attributes))
-    ending = list(choice.blocks(writer, step))
     if step.worked and (step.attributes.left_out or not all(a.working for a in step.attributes)):
-        ending.insert(0, writer.cut("attributes cut"))
-    ending += _branches(writer, step) if step.children else [Paragraph(_fate(writer, summary))]
-    yield from [Section(words.line("choice"), tuple(ending))] if step.attributes else ending
+        yield writer.cut("attributes cut")
+    comparison, outcome = tuple(choice.comparison(writer, step)), list(choice.outcome(writer, step))
+    outcome += _branches(writer, step) if step.children else [Paragraph(_fate(writer, summary))]
+    if step.attributes:
+        yield Section(words.line("choice"), (Beside(comparison, tuple(outcome)),), tone="boxed")
+    else:
+        yield from outcome
 
 
 def _contents(writer: Writer, group: Group) -> Line:

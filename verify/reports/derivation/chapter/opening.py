@@ -1,10 +1,8 @@
 """The sections before the working: the table, and the rules with their formulas."""
 
-import shlex
 from collections.abc import Iterator
-from fractions import Fraction
 
-from verify.data.table import GAP, Column, Continuous, Nominal
+from verify.data.table import GAP, Column, Continuous, Nominal, Table
 from verify.derivation.attributes import FAMILIES
 from verify.exact import decimal_text
 from verify.reports.derivation.blocks import (
@@ -26,13 +24,33 @@ from verify.reports.formulas.names import size
 from verify.reports.reading import describe_reading
 from verify.trees.candidates import SIDE_WEIGHT_CAP, Limits
 from verify.trees.quantities import Quantity
-from verify.trees.rules import Rules, changed_rules
+from verify.trees.rules import changed_rules
+
+
+def title(writer: Writer) -> Line:
+    table, words = writer.table, writer.words
+    if writer.options.title:
+        return (writer.options.title,)
+    if table.name == Table.name:  # it came from memory or a pipe, and has no name of its own
+        return words.line("tree for", target=table.target.name)
+    return words.line("title", table=table.name)
+
+
+def notes(writer: Writer) -> Section:
+    """Last, so that it knows whether anything was cut."""
+    words = writer.words
+    _, *reading = describe_reading(writer.table, words.lang)
+    items: list[Line] = [(sentence,) for sentence in reading]
+    if writer.has_cut:
+        ways = {"flag": Code("--full"), "keyword": Code("full=True"), "node": Code("--node N")}
+        items.append(words.line("all of it", **ways))
+    return Section(words.line("notes"), (Bullets(tuple(items)),), tone="small")
 
 
 def data(writer: Writer) -> Section:
     table, words, steps = writer.table, writer.words, writer.steps
-    reading = words.join((sentence,) for sentence in describe_reading(table, words.lang))
-    blocks: list[Block] = [Paragraph(reading), _table(writer)]
+    size = words.say("size", rows=len(table), n=len(table.attributes), target=table.target.name)
+    blocks: list[Block] = [size, _table(writer)]
     if len(table) > writer.limits.table_rows:
         blocks.append(writer.cut("table cut", shown=writer.limits.table_rows, total=len(table)))
     if (total := len(table.attributes)) > writer.limits.attributes:
@@ -79,7 +97,7 @@ def method(writer: Writer) -> Section:
     words, rules, names = writer.words, writer.rules, writer.names
     filtered = rules.criterion == "gain-ratio" and rules.mean_gain_filter
     opening = [
-        words.line("rules", flags=Code(_flags(rules))),
+        _rule_set(writer),
         words.line("by filtered ratio" if filtered else f"by {rules.criterion}"),
         words.line(
             "symbols",
@@ -108,6 +126,12 @@ def method(writer: Writer) -> Section:
     return Section(words.line("method"), blocks)
 
 
+def _rule_set(writer: Writer) -> Line:
+    words, rules = writer.words, writer.rules
+    name = words.text(f"rules {rules.name}") if words.has(f"rules {rules.name}") else rules.name
+    return words.line("changed rules" if changed_rules(rules) else "rules", name=name)
+
+
 def _names(writer: Writer) -> Iterator[Line]:
     words, names, family = writer.words, writer.names, FAMILIES[writer.rules.criterion]
     impurity, index, decrease = (Formula(names.of(quantity)) for quantity in family)
@@ -116,20 +140,6 @@ def _names(writer: Writer) -> Iterator[Line]:
     if writer.rules.criterion == "gain-ratio":
         information, ratio = names.of(Quantity.SPLIT_INFO), names.of(Quantity.GAIN_RATIO)
         yield words.line("named ratio", information=Formula(information), ratio=Formula(ratio))
-
-
-def _flags(rules: Rules) -> str:
-    flags = ["--rules", rules.name]
-    for name, value in changed_rules(rules).items():
-        flag = name.replace("_", "-")
-        if isinstance(value, bool):
-            flags.append(f"--{flag}" if value else f"--no-{flag}")
-            continue
-        for item in value if isinstance(value, tuple) else [value]:
-            text = decimal_text(item) if isinstance(item, Fraction) else str(item)
-            text = "none" if item is None else text
-            flags += [f"--{flag}", text if text.isalnum() else shlex.quote(text)]
-    return " ".join(flags)
 
 
 def _has(writer: Writer, kind: type[Column]) -> bool:
@@ -168,6 +178,14 @@ def _missing_values(writer: Writer, missing: bool) -> Iterator[Line]:
         yield words.join(sentences)
     elif missing:
         yield words.line("best-side")
+    if rules.class_weight == ("balanced",):
+        yield words.line("balanced")
+    elif rules.class_weight:
+        factors = (factor.rpartition("=") for factor in rules.class_weight)
+        each = (words.text("class factor", label=c, factor=f) for c, _, f in factors)
+        yield words.line("class factors", factors=words.listed(each))
+    if writer.table.weights is not None and not rules.use_weights:
+        yield words.line("unweighted")
     if shared or writer.steps.tree.sample.root_weights is not None:
         yield words.line("weighted", size=Formula(size(writer.names.rows())))
 
@@ -186,6 +204,8 @@ def _limits(writer: Writer) -> Iterator[Line]:
         )
     if rules.name == "sklearn":
         yield words.line("random ties")
+    if rules.min_gap and _has(writer, Continuous):
+        yield words.line("least distance", distance=decimal_text(rules.min_gap))
     if rules.tolerance:
         yield words.line("tolerance", tolerance=decimal_text(rules.tolerance))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from verify.reports.derivation.blocks import Block, Bullets, Code, Line, Section
+from verify.reports.derivation.blocks import Block, Bullets, Line, Section
 from verify.reports.derivation.chapter.writer import Writer
 from verify.trees.prediction import Evaluation
 from verify.trees.pruning.reduced_error import Method, PruningStep
@@ -20,7 +20,7 @@ def sections(writer: Writer) -> Iterator[Section]:
         blocks.append(words.say("unpruned", result=_result(writer, pruned.before)))
     blocks += (_step(writer, step, method) for step in steps)
     if steps.left_out:
-        blocks.append(writer.cut("pruning cut", n=steps.left_out, node=Code("--node N")))
+        blocks.append(writer.cut("pruning cut", n=steps.left_out))
     yield Section(words.line(method), tuple(blocks), foldable=True)
 
 

@@ -8,6 +8,7 @@ from verify.derivation.picture import Picture, picture
 from verify.derivation.steps import Classification, Visit
 from verify.exact import decimal_text
 from verify.reports.derivation.blocks import (
+    Beside,
     Block,
     Bullets,
     Line,
@@ -86,11 +87,11 @@ def _accuracy(writer: Writer, evaluation: Evaluation) -> Iterator[Block]:
     if len(writer.classes) > writer.limits.classes:
         yield from (Paragraph(result), writer.cut("confusion cut", n=len(writer.classes)))
         return
-    yield Paragraph(words.join([result, words.line("confusion")]))
     matrix = evaluation.confusion
     head = cells(words.line("true class"), *(words.line("predicted", label=c) for c in matrix))
     rows = (cells(true, *map(writer.weight, row.values())) for true, row in matrix.items())
-    yield Tabular(head, tuple(rows), "l" + "r" * len(matrix))
+    about = Paragraph(words.join([result, words.line("confusion")]))
+    yield Beside((about,), (Tabular(head, tuple(rows), "l" + "r" * len(matrix)),))
 
 
 def _value(cell: Cell) -> str:

@@ -9,7 +9,7 @@ from verify.derivation.steps import Group, Some, Steps
 from verify.exact import Exact, Rational, exact
 from verify.formulas.syntax import Quotient
 from verify.reports.derivation import captions
-from verify.reports.derivation.blocks import Block, Code, Equations, Formula, Line, Paragraph
+from verify.reports.derivation.blocks import Block, Equations, Formula, Line, Paragraph
 from verify.reports.derivation.captions import weight_text
 from verify.reports.derivation.prose import Prose
 from verify.reports.formulas import Equation, Math, Names, boxes, chain, formula, plain
@@ -27,19 +27,20 @@ MAX_EXTRA_PLACES = 12
 
 class Writer:
     def __init__(self, steps: Steps, lang: str) -> None:
-        self.steps, self.words = steps, Prose(lang)
+        self.steps, self.words = steps, Prose(lang, notation=steps.options.notation)
         self.options, self.limits = steps.options, steps.options.limits
         self.table, self.rules = steps.tree.table, steps.tree.rules
         self.classes = self.table.target.values
         self.names = Names(self.options.notation)
+        self.has_cut = False
 
     def names_for(self, test: Test, known: bool = False) -> Names:
         return replace(self.names, test=test, known=known)
 
-    def cut(self, key: str, /, **values: int | Code) -> Paragraph:
-        """What was left out, and how to get it."""
-        way = self.words.line("all of it", flag=Code("--full"), keyword=Code("full=True"))
-        return Paragraph(self.words.join([self.words.line(key, **values), way]), aside=True)
+    def cut(self, key: str, /, **values: int) -> Paragraph:
+        """What was left out. The closing notes say how to get it."""
+        self.has_cut = True
+        return Paragraph(self.words.line(key, **values), aside=True)
 
     def title(self, position: Position) -> Line:
         words, numbers = self.words, self.steps.numbering.numbers
@@ -97,6 +98,7 @@ class Writer:
         )
 
     def chain(self, working: Working, names: Names, **settings: bool) -> Equation:
+        settings["closed"] = self.options.closed_forms and settings.get("closed", True)
         return chain(working, names, self.options.places, carry=self.options.carry, **settings)
 
     def equations(self, chains: Iterable[Equation]) -> list[Block]:
