@@ -4,10 +4,9 @@ from pathlib import Path
 
 from verify.checking.claims import Source
 from verify.data.table import Table
-from verify.data.text import read_text
 from verify.errors import InputError
 from verify.posts.formats.blocks import Line
-from verify.posts.formats.document import Document, open_document
+from verify.posts.formats.document import Document, read_document
 from verify.posts.meaning.claiming import Interpretation
 from verify.posts.meaning.directions import Directions
 from verify.posts.meaning.placing import Placer
@@ -20,9 +19,8 @@ def read_post(
     path: str | Path, *, data: Table | None = None, encoding: str | None = None
 ) -> Source:
     """`data` is the table that the post is about; without it, the reader looks for one."""
-    text, file = read_text(path, encoding).text, Path(path)
+    document, file = read_document(path, encoding), Path(path)
     try:
-        document = open_document(text, file.suffix)
         printed = printed_tables(document)
         candidates = candidates_for(document, printed, data)
         directions = Directions(document, candidates, file.parent)
@@ -39,7 +37,14 @@ def read_post(
         locate,
     )
     claims = tuple(interpretation.claims(statements))
-    return Source(str(path), claims, _title(document), tables=interpretation.tables(), text=text)
+    return Source(
+        str(path),
+        claims,
+        _title(document),
+        tables=interpretation.tables(),
+        text=document.origin.text,
+        output=document.output,
+    )
 
 
 def _title(document: Document) -> str:

@@ -11,7 +11,6 @@ PICTURE = "\ufffc"
 """Stands where a picture stood."""
 IDEOGRAPH = r"[^\W\x00-\u052f]"
 """A letter of a script without spaces. The range of Han characters is slow to compile."""
-FENCE = "\n```\n"
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 
 from verify.formulas.parsing_trace import Traced
-from verify.posts.formats.layout import segments
+from verify.posts.formats.verbatim import prose_spans
 
 _COMMENT = re.compile(
     r"(?<!`)(?:<!--\s*verify:(.{0,500}?)-->|\[//\]: *# *\( *verify:(.{0,500})\)"
     r"|\[verify:([^\]\n]{0,500})\]|(?<!\\)% *verify:(.{0,500}))"
 )
-_NEXT_PARAGRAPH = re.compile(r"\s*(?:.*\S.*(?:\n|$))*")
+_NEXT_PARAGRAPH = re.compile(r"\s*(?:\x0e[^\x0f]*|(?:.*\S.*(?:\n|$))*)")
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,13 @@ def take_comments(source: Traced) -> tuple[Traced, list[Comment]]:
     if "verify:" not in source.text:
         return source, []
     comments, edits = [], []
-    offset = 0
-    for language, segment in segments(source):
-        end = offset + len(segment.text)
-        for found in _COMMENT.finditer(source.text, offset, end) if language is None else ():
+    for span in prose_spans(source.text):
+        for found in _COMMENT.finditer(source.text, *span):
             first, last = _covered(source.text, found)
             covers = range(source.origins[first], source.origins[last - 1] + 1)
             words = found[found.lastindex or 0].strip()
             comments.append(Comment(words, source.origins[found.start()], covers))
             edits.append((*found.span(), ""))
-        offset = end
     return source.edited(edits), comments
 
 

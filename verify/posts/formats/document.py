@@ -5,28 +5,31 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 
-from verify.errors import LimitError
+from verify.data.text import decode
+from verify.errors import InputError, LimitError
+from verify.files import read_bytes, shown_name
 from verify.formulas.parsing import Origin
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Place
 from verify.posts.formats.blocks import Block
+from verify.posts.formats.characters import cleaned
 from verify.posts.formats.comments import Comment, take_comments
-from verify.posts.formats.latex import latex_as_markdown, with_macros_expanded
-from verify.posts.formats.layout import blocks_of, segments
+from verify.posts.formats.latex import latex_as_markdown, with_listings_marked, with_macros_expanded
+from verify.posts.formats.layout import blocks_of
 from verify.posts.formats.markdown import with_pictures_read
 from verify.posts.formats.markup import without_markup
 from verify.posts.formats.notebook import notebook_as_markdown
 from verify.posts.formats.topic import blocks_on_topic, texts_of
+from verify.posts.formats.verbatim import FORMULA_LANGUAGES, marked, segments, with_code_marked
+from verify.wording import Message
 
 MAX_TEXT = 2_000_000
 """Characters, without tags, scripts and embedded pictures."""
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_RETURN = re.compile(r"\r\n?")
-_RESERVED = re.compile("[\x1f\ufffc]")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w -].*\n|\n){1,60}?---\n")
-_EMBEDDED = re.compile(r"base64,[A-Za-z0-9+/=]{200,}")
 _NOT_TEXT = re.compile(
     r'base64,[A-Za-z0-9+/=]*|"(?:image|application)/[\w.+-]+": *"[^"]*'
     r"|<(?:script|style)[^<>]*>[^<]*+(?:<(?!/s)[^<]*+)*+|<[/A-Za-z][^<>]*+>"
@@ -44,6 +47,10 @@ class Document:
     comments: tuple[Comment, ...]
     words: str
     """All its text, programs included, without markup."""
+    output: tuple[range, ...] = ()
+    """The lines of the file that a program may have printed."""
+    damaged: tuple[range, ...] = ()
+    """Offsets of text that may differ from what the page shows, as where a sign was lost."""
 
     @cached_property
     def on_topic(self) -> set[int]:
@@ -59,24 +66,58 @@ class Document:
         return "\n".join(text for block in blocks for text in texts_of(block))
 
 
+def read_document(path: str | Path, encoding: str | None = None) -> Document:
+    name = shown_name(path)
+    text = decode(read_bytes(path), name, encoding).text
+    try:
+        return open_document(text, Path(path).suffix)
+    except InputError as error:
+        raise type(error)(Message("formats.in file", file=name, fault=error.args[0])) from None
+
+
 def open_document(text: str, suffix: str) -> Document:
     """`suffix` is that of the file's name. Plain text is read as Markdown."""
     suffix = suffix.lower()
     _check_size(text)
-    source = notebook_as_markdown(text) if suffix == ".ipynb" else Traced.of(text)
-    source = source.sub(_EMBEDDED, "")
-    source, comments = take_comments(source.sub(_RETURN, "\n").sub(_RESERVED, " "))
+    source, outputs = _with_verbatim_marked(text, suffix)
+    source, comments = take_comments(source)
+    source = Traced.joined(
+        _as_markdown(part, suffix) if language is None else marked(language, part)
+        for language, part in segments(source)
+    )
+    parts = list(segments(with_macros_expanded(source)))
+    # Nothing tells a pasted output from a working that was typed in a block, so both are kept.
+    outputs += (part for language, part in parts if language not in (None, *FORMULA_LANGUAGES))
+    origin = _origin(text)
+    return Document(
+        origin,
+        tuple(block for language, part in parts for block in blocks_of(language, part)),
+        tuple(comments),
+        "\n".join(part.text for _, part in parts),
+        tuple(dict.fromkeys(_lines_of(part, origin) for part in outputs if part.text.strip())),
+    )
+
+
+def _with_verbatim_marked(text: str, suffix: str) -> tuple[Traced, list[Traced]]:
+    if suffix == ".ipynb":
+        return notebook_as_markdown(text)
+    source = cleaned(Traced.of(text))
     if suffix in _LATEX:
-        source = latex_as_markdown(source)
-    elif suffix in _PAGES:
-        source = without_markup(source, is_page=True)
-    else:
-        source = Traced.joined(
-            without_markup(with_pictures_read(part), is_page=False) if language is None else part
-            for language, part in segments(source.sub(_FRONT_MATTER, ""))
-        )
-    source = with_macros_expanded(source)
-    return Document(_origin(text), tuple(blocks_of(source)), tuple(comments), source.text)
+        return with_listings_marked(source), []
+    return source if suffix in _PAGES else with_code_marked(source.sub(_FRONT_MATTER, "")), []
+
+
+def _as_markdown(prose: Traced, suffix: str) -> Traced:
+    if suffix in _LATEX:
+        return latex_as_markdown(prose)
+    if suffix in _PAGES:
+        return without_markup(prose, is_page=True)
+    return without_markup(with_pictures_read(prose), is_page=False)
+
+
+def _lines_of(part: Traced, origin: Origin) -> range:
+    offsets = part.stripped().origins
+    return range(origin.locate(min(offsets)).line, origin.locate(max(offsets)).line + 1)
 
 
 def _check_size(text: str) -> None:
@@ -87,9 +128,7 @@ def _check_size(text: str) -> None:
         start, end = found.span() if found else (len(text), len(text))
         readable, done = readable + start - done, end
         if readable + count * _WEIGHT_OF_A_TAG > MAX_TEXT:
-            raise LimitError(
-                f"a post may have at most {MAX_TEXT:,} characters of text; check it in parts"
-            )
+            raise LimitError(Message("formats.too much text", limit=f"{MAX_TEXT:,}"))
 
 
 def _origin(text: str) -> Origin:

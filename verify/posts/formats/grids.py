@@ -8,8 +8,24 @@ from verify.formulas.parsing_trace import Edit, Traced
 from verify.posts.formats.blocks import CELL, Block, Grid, Line
 
 _LINE = re.compile(r"[^\n]+")
-_RULE = re.compile(r"[ |:+]*[-=]{2}[-=|:+ ]*|[ |]*(?::?-+:? *\|)+[-:| ]*|[ \u2500-\u257f]+")
-_BAR = re.compile(r"\$[^$\n]{1,400}\$|\\\||\([^()|\n]{1,20}\|[^()|\n]{1,30}\)|(\|\||[|│┃║])|(\\\\)")
+_RULE = re.compile(
+    r"[ \t>]*(?:[ \t|:+]*[-=]{2}[-=|:+ \t]*|[ \t|]*(?:[:：]?[-–—]+[:：]?[ \t]*\|)+[-–—:：| \t]*"
+    r"|[ \u2500-\u257f]+)"
+)
+_ANY_BAR = r"\\\||(\|\||[|│┃║])|(\\\\)"
+_IN_FORMULA = r"\$[^$\n]{1,400}\$|\\\(.{1,400}?\\\)|`[^`\n]+`|\([^()|\n]{1,40}\|[^()|\n]{1,40}\)"
+_SIZE = r"\|[A-Z](?:[_^]?\{?\w{1,12}\}?)?\|(?=[/)}])|(?<=[/({])\|[A-Z](?:[_^]?\{?\w{1,12}\}?)?\|"
+_BARS = tuple(
+    re.compile(pattern + _ANY_BAR) for pattern in (f"{_IN_FORMULA}|", f"{_IN_FORMULA}|{_SIZE}|", "")
+)
+"""The ways to tell a table's bars from a formula's, the likeliest first."""
+_FRAME = "|│┃║"
+_TAB = re.compile(r"(?<=\S) *\t")
+_TABBED_ROW = r"[^\n=\t\x1f]{1,40}(?:\t[^\n\t=\x1f]{1,40})+\t?$"
+_TABBED_ROWS = re.compile(rf"(?m)^{_TABBED_ROW}(?:\n\n?{_TABBED_ROW})+")
+_ITEM = re.compile(r"[\s\u200b]*(?:[*_]*(?:\(?\w{1,2}[.)、]|[-*+•·])[*_]*)? *\t")
+_ARITHMETIC = re.compile(r"\) *[-+*/]|[*/] *\(|\b(?:log|sqrt|exp)\w* ?\(")
+_CONNECTIVE = re.compile(r"[-–—→>~]+|is|of|for|(?i:.*(?:gain|entropy|gini|熵|增益|基尼).*)")
 _SEPARATORS = tuple(map(re.compile, (r" *, *", r" *; *", r" {2,}", r" +")))
 _LITERAL_MARKS = re.compile(r"^[^\[(]*=|\bu(?=['\"])|[\[\]()'\"]|, *$|(?<=[\])]),? *#.*|np\.array")
 _LITERAL = re.compile(r"[\[(] *(?:u?['\"]|\d).*,.*[\])]")
@@ -20,39 +36,83 @@ _LONGEST_CELL = 24
 _NAMES_SOUGHT = 40
 
 
-def with_bars_as_cells(source: Traced) -> Traced:
-    """Marks the cells of pipe and box-drawn tables, and drops their rules."""
-    return source.edited(_bar_edits(source.text))
+def with_cells_marked(source: Traced) -> Traced:
+    """Marks the cells of pipe, box-drawn and tabbed tables, and drops their rules."""
+    source = source.edited(_bar_edits(source.text))
+    return source.edited(_tab_edits(source.text))
+
+
+def _tab_edits(text: str) -> Iterator[Edit]:
+    for table in _TABBED_ROWS.finditer(text) if "\t" in text else ():
+        rows = list(_LINE.finditer(text, *table.span()))
+        # A tab also indents a paragraph, and follows the number of a list's item.
+        if all(_ITEM.match(row[0]) and row[0].rstrip().count("\t") == 1 for row in rows):
+            continue
+        for row in rows:
+            yield row.start(), row.start(), CELL
+            tabs = _TAB.finditer(text, row.start(), row.start() + len(row[0].rstrip()))
+            yield from ((*tab.span(), CELL) for tab in tabs)
 
 
 def _bar_edits(text: str) -> Iterator[Edit]:
     lines = list(_LINE.finditer(text))
-    is_rule = [bool(_RULE.fullmatch(line[0][:600])) for line in lines]
-    in_table = False
+    is_rule = [bool(_RULE.fullmatch(line[0][:600])) for line in lines] + [False]
+    is_framed = [_is_framed(line[0]) for line in lines] + [False]
+    width = 0
+    """Bars in the row above; 0 outside a table."""
     for index, line in enumerate(lines):
         if is_rule[index]:
-            if in_table or re.search(r"[|+\u2500-\u257f]", line[0]):
-                yield line.start() - bool(line.start()), line.end(), ""
+            if width or re.search(r"[|+\u2500-\u257f]", line[0]):
+                start = lines[index - 1].end() if width else max(line.start() - 1, 0)
+                yield start, line.end(), ""
             continue
-        marks = list(_BAR.finditer(text, *line.span()))
-        bars = [mark for mark in marks if mark[1]]
-        body = line[0].lstrip("> ").rstrip()
-        is_framed = len(bars) > 2 and body[:1] in "|│┃║" and body[-1:] in "|│┃║"
-        above_rule = is_rule[index + 1 : index + 2] == [True] and "|" in lines[index + 1][0]
-        in_table = bool(bars) and (is_framed or above_rule or in_table)
-        if not in_table:
-            continue
-        if body[:1] not in "|│┃║":
-            yield line.start(), line.start(), CELL
+        above_rule = is_rule[index + 1] and "|" in lines[index + 1][0]
+        is_apart = index > 0 and line.start() > lines[index - 1].end() + 1
+        if above_rule:
+            width = lines[index + 1][0].count("|")
+        marks = _marks(text, line, width)
+        bars = sum(bool(mark[1]) for mark in marks)
         # Some converters put a whole table on one line, with `||` between its rows.
-        on_one_line = len(bars) > 8 and not above_rule and not is_rule[index - 1]
-        for mark in marks:
-            if mark[1] == "||":
-                yield *mark.span(), "\n" + CELL if on_one_line else CELL * 2
-            elif mark[1] and mark.end() == line.start() + len(line[0].rstrip()):
-                yield mark.start(), line.end(), ""
-            elif mark[1] or mark[2]:
-                yield *mark.span(), CELL if mark[1] else " "
+        is_doubled = all(mark[1] == "||" for mark in marks if mark[1])
+        on_one_line = bars > 8 and not (is_doubled or above_rule or is_rule[index - 1])
+        has_neighbour = is_framed[index + 1] or is_rule[index + 1] or is_rule[index - 1]
+        starts = above_rule or (is_framed[index] and bars > 2 and (has_neighbour or on_one_line))
+        goes_on = width > 0 and (not is_apart or is_framed[index])
+        if goes_on and is_apart and bars == width and not above_rule:
+            yield lines[index - 1].end(), line.start() - 1, ""
+        width = bars if starts or goes_on else 0
+        if width:
+            doubled = CELL if is_doubled else "\n" + CELL if on_one_line else CELL * 2
+            yield from _row_edits(line, marks, doubled)
+
+
+def _is_framed(line: str) -> bool:
+    """`|D| = |D1| + |D2|` is a formula."""
+    body = line.lstrip("> \t").rstrip()
+    is_formula = re.match(r"\|\w{1,9}\| *[=/]", body)
+    return len(body) > 2 and body[0] in _FRAME and body[-1] in _FRAME and not is_formula
+
+
+def _marks(text: str, line: re.Match[str], width: int) -> list[re.Match[str]]:
+    """A row's bars, read so that it has as many as the row above, if it can be."""
+    readings = []
+    for pattern in _BARS:
+        readings.append(list(pattern.finditer(text, *line.span())))
+        if not width or sum(bool(mark[1]) for mark in readings[-1]) == width:
+            is_row = pattern is not _BARS[-1] or _is_framed(line[0])
+            return readings[-1 if is_row else 0]
+    return readings[0]
+
+
+def _row_edits(line: re.Match[str], marks: list[re.Match[str]], doubled: str) -> Iterator[Edit]:
+    if line[0].lstrip("> \t")[:1] not in _FRAME:
+        yield line.start(), line.start(), CELL
+    end = line.start() + len(line[0].rstrip())
+    for mark in marks:
+        if mark[1] and mark.end() == end and (mark[1] != "||" or doubled == CELL):
+            yield mark.start(), line.end(), ""
+        elif mark[1] or mark[2]:
+            yield *mark.span(), doubled if mark[1] == "||" else CELL if mark[1] else " "
 
 
 def grid_of(rows: Sequence[Traced]) -> list[Block]:
@@ -90,6 +150,8 @@ def with_aligned_grids(lines: Sequence[Line], *, is_code: bool = False) -> Itera
         has_figures = len(first) > 2 and all(_DECIMAL.fullmatch(f.text) for f in first[1:])
         if len(run) >= (2 if is_wide or has_figures else _FEWEST_ROWS) and len(first) > 1:
             rows = [fields[index][1] for index in run]
+            if _are_sentences(rows):
+                continue
             header = _header(lines, fields, run, is_code)
             grids[run[0]] = Grid(tuple(map(tuple, [header, *rows] if header else rows)))
             taken.update(run)
@@ -100,10 +162,18 @@ def with_aligned_grids(lines: Sequence[Line], *, is_code: bool = False) -> Itera
             yield line
 
 
+def _are_sentences(rows: Sequence[Sequence[Traced]]) -> bool:
+    """A loop prints the same word or sign in each line, as in `age - gain - 0.083`."""
+    columns = ({cell.text for cell in column} for column in zip(*rows, strict=True))
+    return any(len(words) == 1 and _CONNECTIVE.fullmatch(*words) for words in columns)
+
+
 def _fields(line: Line, is_code: bool) -> tuple[bool, list[Traced]]:
     """Whether the line is a list in code, and its fields if it could be a table's row."""
     text = line.text
     if line.heading or len(text.text) > 300 or text.text.startswith(">>>"):
+        return False, []
+    if _ARITHMETIC.search(text.text):
         return False, []
     is_literal = bool(_LITERAL.search(text.text)) and (is_code or "'" in text.text)
     if is_literal:

@@ -5,17 +5,22 @@ from collections.abc import Iterator
 
 from verify.formulas.parsing_tex import closing_braces
 from verify.formulas.parsing_trace import Edit, Traced
-from verify.posts.formats.blocks import CELL, FENCE, PICTURE
+from verify.posts.formats.blocks import CELL, PICTURE
+from verify.posts.formats.verbatim import marked
 
 MAX_MACRO_GROWTH = 4
 """Macros may make a text this many times as long; uses past that stay as they are."""
 
-_COMMENT = re.compile(r"(?<!\\)%.*|\{[\d.]*\\(?:text|line)width\}")
+_COMMENT = re.compile(r"(?<!\\)%.*|\{[\d.]*\\(?:text|line)width\}|(?<=\\begin\{alignat\*\})\{\d\}")
 _LEVELS = {"chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4}
 _HEADING = re.compile(
     r"\\(chapter|(?:sub){0,2}section|paragraph|frametitle|begin\{frame\})\*?(?:\[[^\]\n]*\])?(?=\{)"
 )
-_VERBATIM = re.compile(r"\\(?:begin|end)\{(?:verbatim|lstlisting|minted)\}.*")
+_VERBATIM = re.compile(
+    r"(?m)^[^%\n]*?(\\begin\{([Vv]erbatim\*?|lstlisting|minted|alltt|S(?:in|out)put)\}"
+    r"(\[[^\]]*\])?(?:\{(\w+)\})?)((?s:.*?))(?:\\end\{\2\}|\Z)"
+)
+_LANGUAGE = re.compile(r"language *= *\{?(\w+)")
 _PICTURE = re.compile(
     r"\\includegraphics(?:\[[^\]\n]*\])?\{[^{}]*\}"
     r"|\\begin\{tikzpicture\}(?s:.*?)(?:\\end\{tikzpicture\}|\Z)"
@@ -32,8 +37,19 @@ _PARAMETER = re.compile(r"#(\d)")
 _MACRO_DEPTH = 3
 
 
+def with_listings_marked(source: Traced) -> Traced:
+    parts: list[Traced] = []
+    done = 0
+    for found in _VERBATIM.finditer(source.text):
+        option = _LANGUAGE.search(found[3] or "")
+        language = found[4] or (option[1] if option else "")
+        parts += source[done : found.start(1)], marked(language, source[slice(*found.span(5))])
+        done = found.end()
+    return Traced.joined([*parts, source[done:]])
+
+
 def latex_as_markdown(source: Traced) -> Traced:
-    source = source.sub(_COMMENT, "").sub(_PICTURE, PICTURE).sub(_VERBATIM, FENCE)
+    source = source.sub(_COMMENT, "").sub(_PICTURE, PICTURE)
     closing = closing_braces(source.text)
     edits: list[Edit] = []
     for found in _HEADING.finditer(source.text):

@@ -37,7 +37,7 @@ _ITALIC = re.compile(
 _MANGLED_BRACKETS = re.compile(r"(?<=[-+*×])\$\$[^$\n]+\$\$")
 _ESCAPED_BRACKET = re.compile(r"(?<!\\)\\([()\[\]])")
 _COUNTS = re.compile(r"[\d+-]{1,9}(?:, ?[\d+-]{1,9}){1,20}")
-_DOLLARS = re.compile(r"(?<!\\)\$+(?:latex )?|\[/?(?:latex|math|tex)\]|</?math>")
+_DOLLARS = re.compile(r"(?:(?<!\\)|(?<=\\\\))\$+(?:latex )?|\[/?(?:latex|math|tex)\]|</?math>")
 
 
 def with_pictures_read(source: Traced) -> Traced:

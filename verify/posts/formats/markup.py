@@ -1,14 +1,16 @@
 """HTML, as a saved page or inside Markdown, rewritten as Markdown.
 
-Only known tags count as tags, since posts write `a<b` and `<30` unescaped.
+Only known tags count as tags, since posts write `a<b` unescaped: `html.parser` would swallow the
+text from there to the next `>`. Nor does it say where in the file an attribute's formula stands.
 """
 
 import re
 from dataclasses import dataclass
 
 from verify.formulas.parsing_trace import Traced
-from verify.posts.formats.blocks import CELL, FENCE
+from verify.posts.formats.blocks import CELL
 from verify.posts.formats.images import picture, without_entities
+from verify.posts.formats.verbatim import CLOSING, opening
 
 _BREAKING = (
     "p div br li ul ol dl dt dd hr blockquote section article header footer main body html "
@@ -48,7 +50,7 @@ _PAIRS = {
     "sup": ("^{", "}"),
     "math": ("$", "$"),
     "mtr": ("", "\\\\"),
-    "pre": (FENCE, FENCE),
+    "pre": (opening(), CLOSING),
     **{f"h{level}": ("\n" + "#" * level + " ", "\n") for level in range(1, 7)},
 }
 
