@@ -134,6 +134,6 @@ def test_encodings_and_line_ends_change_nothing_and_are_kept(check, saved, encod
     places = [[(f.line, f.column, f.verdict) for f in check(c).findings] for c in (text, content)]
     assert places[0] == places[1]
     path = saved(content, "post.md")
-    CliRunner().invoke(cli, ["check", str(path), "--fix"])
+    CliRunner().invoke(cli, ["check", str(path), "--fix", "--data", "weather"])
     mended = text.replace("0.084", "0.048").replace("\n", line_end)
     assert path.read_bytes() == mended.encode(encoding)

@@ -37,7 +37,8 @@ _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _ENDS_IN_RESULT = re.compile(r"(?<![=<>!])[=≈] *-?\d*\.?\d+ *(?:%|bits?)?$")
 _WORKING = re.compile(r"^\s*[=≈]|≈|(?<![=<>!])=[^=,;]*[-+*/×(][^=,;]*(?<![<>!])=(?!=)")
 _NAMED_RESULT = re.compile(r"\s*\w+ ?\(\D[^=]*\) *= *-?\d*\.\d\d")
-_RESULT = re.compile(r"\d\.\d\d|[\d)] *[=≈] *-?\d")
+_RESULT = re.compile(r"\d\.\d\d|\d *[-+*/×] *[\d(][^=\n]{0,200}[=≈] *-?\d")
+"""A comment such as `a pure node has entropy = 0` gives a rule, and no result."""
 _ASKED = re.compile(r"\s*(?:>>>|In ?\[[\d ]*\]:|>>?(?= +[A-Za-z_])|\$(?= [a-z.])|julia>) ?")
 _ASKED_ON = re.compile(r"\s*\.\.\.:?(?: |$)")
 _ANSWER_MARK = re.compile(

@@ -99,6 +99,8 @@ def _code_edits(text: str) -> Iterator[Edit]:
                 yield from ((*mark.span(), "") for mark in _QUOTE_MARKS.finditer(text, *body))
             yield body[1], end, CLOSING
         elif token.type == "code_block" and not _NOT_CODE.search(token.content):
+            if "".join(lines[rows.stop : rows.stop + 1]).strip():
+                continue  # The header of a pasted table is indented, and its rows are not.
             yield start, start, opening()
             yield end, end, CLOSING
 
