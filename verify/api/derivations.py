@@ -31,8 +31,8 @@ from verify.trees.rules import Rules
 from verify.trees.tree import Tree
 from verify.wording import Message
 
-_DOCUMENTS = {"md": markdown, "html": html.page, "tex": tex}
-FORMATS = (*_DOCUMENTS, "json", *DRAWINGS)
+DOCUMENTS = {"md": markdown, "html": html.page, "tex": tex}
+FORMATS = (*DOCUMENTS, "json", *DRAWINGS)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,9 +56,9 @@ class Derivation:
             return drawing(self.tree, format, self._lang, self._case) + "\n"
         if format == "json":
             return derivation_json(self._steps, self._lang) + "\n"
-        if format not in _DOCUMENTS:
+        if format not in DOCUMENTS:
             raise unknown_name(Message("derive.format"), format, FORMATS)
-        return _DOCUMENTS[format](chapter(self._steps, self._lang))
+        return DOCUMENTS[format](chapter(self._steps, self._lang))
 
     def __str__(self) -> str:
         return self.render()

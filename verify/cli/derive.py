@@ -74,7 +74,7 @@ def command(
 ) -> None:
     if sum(given is not None for given in (validation, validation_file, validation_share)) > 1:
         raise InputError(Message("derive.one validation"))
-    form = form or _format_of(output)
+    form = form or format_of(output)
     table = load_table(data, table_options, lang)
     held_out: object = None
     if validation is not None:
@@ -95,7 +95,7 @@ def command(
     emit(text, output)
 
 
-def _format_of(output: Path | None) -> str:
+def format_of(output: Path | None) -> str:
     suffix = output.suffix.lower() if output else ""
     if suffix in (".pdf", ".png", ".jpg", ".docx"):
         raise InputError(Message("derive.cannot write", suffix=suffix))

@@ -38,6 +38,14 @@ class Paragraph:
 @dataclass(frozen=True)
 class Bullets:
     items: tuple[Line, ...]
+    numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Lines in a font of fixed width, with their spaces kept."""
+
+    lines: tuple[str, ...]
 
 
 class EquationRow(NamedTuple):
@@ -124,7 +132,9 @@ class Beside:
     right: tuple["Block", ...]
 
 
-Block: TypeAlias = Paragraph | Bullets | Equations | Tabular | TreeFigure | Plot | Section | Beside
+Block: TypeAlias = (
+    Paragraph | Bullets | Listing | Equations | Tabular | TreeFigure | Plot | Section | Beside
+)
 
 
 @dataclass(frozen=True)

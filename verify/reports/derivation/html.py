@@ -11,6 +11,7 @@ from verify.reports.derivation.blocks import (
     Formula,
     Handout,
     Line,
+    Listing,
     Paragraph,
     Plot,
     Section,
@@ -46,7 +47,8 @@ border-bottom:1px solid #8c959f}
 .verify summary{cursor:pointer;display:list-item;break-after:avoid}
 .verify summary h2{display:inline}
 .verify p,.verify ul{margin:.5em 0}
-.verify ul{padding-left:1.3em}
+.verify ul,.verify ol{padding-left:1.5em}
+.verify pre{margin:0;font-size:.9em;line-height:1.3}
 .verify .aside{border-left:3px solid #d0d7de;padding-left:.8em;color:#57606a}
 .verify code{font-size:.88em;background:#f3f5f7;padding:.1em .3em;border-radius:3px}
 .verify .wide{overflow-x:auto;overflow-y:hidden;margin:.6em 0}
@@ -133,7 +135,10 @@ def _blocks(block: Block, level: int, words: Prose, room: int = _FORMULA_WIDTH) 
         case Paragraph():
             yield ('<p class="aside">' if block.aside else "<p>") + _line(block.line) + "</p>"
         case Bullets():
-            yield "<ul>" + "\n".join(f"<li>{_line(item)}</li>" for item in block.items) + "</ul>"
+            tag, items = "ol" if block.numbered else "ul", map(_line, block.items)
+            yield f"<{tag}>" + "\n".join(f"<li>{item}</li>" for item in items) + f"</{tag}>"
+        case Listing():
+            yield _wide("<pre>" + "\n".join(map(html, block.lines)) + "</pre>")
         case Equations():
             yield _wide(_equations(block, room))
         case Tabular():

@@ -13,6 +13,7 @@ from verify.reports.derivation.blocks import (
     Formula,
     Handout,
     Line,
+    Listing,
     Paragraph,
     Section,
     Strong,
@@ -48,7 +49,12 @@ class _Page:
             case Paragraph():
                 yield "> " * block.aside + _line(block.line)
             case Bullets():
-                yield "\n".join(f"- {_line(item)}" for item in block.items)
+                items = enumerate(map(_line, block.items), 1)
+                yield "\n".join(
+                    f"{n}. {item}" if block.numbered else f"- {item}" for n, item in items
+                )
+            case Listing():
+                yield _fenced("text", "\n".join(map(escaping.one_line, block.lines)))
             case Equations():
                 yield from self._equations(block)
             case Tabular():

@@ -17,6 +17,7 @@ from verify.reports.derivation.blocks import (
     Formula,
     Handout,
     Line,
+    Listing,
     Paragraph,
     Section,
     Span,
@@ -46,7 +47,7 @@ _PREAMBLE = r"""\usepackage[margin=14mm,bottom=17mm,footskip=8mm]{geometry}
 \titleformat*{\subsection}{\small\bfseries}
 \titlespacing*{\section}{0pt}{6pt plus 2pt}{1pt}
 \titlespacing*{\subsection}{0pt}{4pt plus 2pt}{2pt}
-\setlist{nosep,leftmargin=1.2em}
+\setlist{nosep,leftmargin=*}
 \allowdisplaybreaks
 \tracinglostchars=2
 \setcounter{secnumdepth}{0}
@@ -99,7 +100,13 @@ def _blocks(block: Block, level: int, words: Prose, share: float = 1) -> Iterato
             yield _aside(_line(block.line)) if block.aside else _line(block.line)
         case Bullets():
             items = "".join(f"\\item {_line(item)}\n" for item in block.items)
-            yield f"\\begin{{itemize}}\n{items}\\end{{itemize}}"
+            kind = "enumerate" if block.numbered else "itemize"
+            yield f"\\begin{{{kind}}}\n{items}\\end{{{kind}}}"
+        case Listing():
+            lines = (escaping.latex(line).replace(" ", "~") for line in block.lines)
+            yield (
+                "{\\ttfamily\\parskip=0pt\n" + "".join(f"\\mbox{{{s}}}\\par\n" for s in lines) + "}"
+            )
         case Equations():
             yield _equations(block, share)
         case Tabular():
@@ -150,6 +157,8 @@ def _fits(blocks: Iterable[Block], share: float, words: Prose) -> bool:
                 pending += block.blocks
             case Bullets():
                 lines += 2 * len(block.items)
+            case Listing():
+                return False
             case Equations():
                 lines += 2 * len(list(block.rows(_FORMULA_WIDTH * share)))
             case Tabular():

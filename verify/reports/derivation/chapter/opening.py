@@ -50,7 +50,7 @@ def notes(writer: Writer) -> Section:
 def data(writer: Writer) -> Section:
     table, words, steps = writer.table, writer.words, writer.steps
     size = words.say("size", rows=len(table), n=len(table.attributes), target=table.target.name)
-    blocks: list[Block] = [size, _table(writer)]
+    blocks: list[Block] = [size, data_table(writer)]
     if len(table) > writer.limits.table_rows:
         blocks.append(writer.cut("table cut", shown=writer.limits.table_rows, total=len(table)))
     if (total := len(table.attributes)) > writer.limits.attributes:
@@ -64,7 +64,7 @@ def data(writer: Writer) -> Section:
     return Section(words.line("data"), tuple(blocks))
 
 
-def _table(writer: Writer) -> Tabular:
+def data_table(writer: Writer) -> Tabular:
     table, words = writer.table, writer.words
     id_name = table.ids.name if table.ids else words.text("row")
     columns = [
@@ -109,21 +109,31 @@ def method(writer: Writer) -> Section:
     ]
     if rules.criterion in ("entropy", "gain-ratio"):
         opening.append(words.line("zero log", term=Formula(zero_log(writer.options.base))))
-    missing = any(column.gaps() for column in writer.table.attributes)
-    rounding = "carrying" if writer.options.carry else "rounding"
-    conventions = (
-        *_splits(writer),
-        *_missing_values(writer, missing),
-        *_limits(writer),
-        *_stops(writer),
+    rounding = words.line(
+        "carrying" if writer.options.carry else "rounding", n=writer.options.places
     )
     blocks = (
         Paragraph(words.join(opening)),
-        Equations(tuple(definitions(writer, missing and rules.gap_rows == "share"))),
-        Paragraph(words.join(_names(writer))),
-        Bullets((*conventions, words.line(rounding, n=writer.options.places))),
+        *formulas(writer),
+        Bullets((*conventions(writer), rounding)),
     )
     return Section(words.line("method"), blocks)
+
+
+def formulas(writer: Writer) -> Iterator[Block]:
+    """The general formulas, and what their names stand for."""
+    shared = _has_missing(writer) and writer.rules.gap_rows == "share"
+    yield Equations(tuple(definitions(writer, shared)))
+    yield Paragraph(writer.words.join(_names(writer)))
+
+
+def conventions(writer: Writer) -> tuple[Line, ...]:
+    missing = _missing_values(writer, _has_missing(writer))
+    return (*_splits(writer), *missing, *_limits(writer), *_stops(writer))
+
+
+def _has_missing(writer: Writer) -> bool:
+    return any(column.missing_count() for column in writer.table.attributes)
 
 
 def _rule_set(writer: Writer) -> Line:
