@@ -8,8 +8,8 @@ import pytest
 import verify
 from tests.speed.tables import outline, random_table
 from verify.trees import rough, trimming
-from verify.trees.pruning.error_based import leaf_estimate, rough_estimate
-from verify.trees.pruning.reduced_error import collapse
+from verify.trees.pruning.confidence import leaf_estimate, rough_estimate
+from verify.trees.pruning.subtrees import collapse
 from verify.trees.splitter import majority
 from verify.trees.weight_bounds import Rough
 

@@ -1,3 +1,4 @@
+import operator
 from decimal import Decimal
 from fractions import Fraction
 
@@ -8,6 +9,12 @@ from hypothesis import strategies as st
 import verify
 from tests import reference
 from verify.exact import log
+from verify.formulas.evaluation import value_of
+from verify.trees import measures
+from verify.trees.keywords import RuleKeywords
+from verify.trees.quantities import Quantity
+from verify.trees.rules import CONVENTIONS
+from verify.trees.working import split_working
 
 weights = st.integers(0, 12) | st.fractions(0, 6, max_denominator=7)
 tables = (
@@ -59,3 +66,39 @@ def test_counts_in_every_exact_form():
 def test_bad_counts(call, message):
     with pytest.raises(verify.InputError, match=message):
         call()
+
+
+def test_chi_square_of_the_weather():
+    tree = verify.grow("weather")
+    splits = [candidate.split for candidate in tree.root.decision.candidates]
+    workings = [split_working(Quantity.CHI_SQUARE, split, tree.rules) for split in splits]
+    expected = [Fraction(266, 75), Fraction(77, 135), Fraction(14, 5), Fraction(14, 15)]
+    assert [working.value for working in workings] == expected
+    assert [value_of(working) for working in workings] == expected
+    assert measures.chi_square([[2, 3, 0], [0, 0, 0], [4, 0, 0], [3, 2, 0]]) == expected[0]
+
+
+@pytest.mark.parametrize("margins", [False, True])
+def test_a_crosstab_is_a_table_of_counts(margins):
+    import pandas as pd
+
+    values, classes = list("aaabbbb"), [0, 0, 1, 1, 1, 1, 0]
+    table = pd.crosstab(pd.Series(values), pd.Series(classes), margins=margins)
+    assert verify.gain(table) == verify.gain([[2, 1], [1, 3]])
+    assert verify.entropy(pd.Series(classes).value_counts()) == verify.entropy([3, 4])
+
+
+def test_exact_shares_do_as_counts():
+    assert verify.entropy(["0.25", "0.75"]) == verify.entropy([1, 3])
+    assert verify.gini(["1/4", "0.75"]) == Fraction(3, 8)
+
+
+@pytest.mark.parametrize("operation", [operator.eq, operator.ne, operator.lt, operator.sub])
+def test_a_float_is_told_what_to_write(operation):
+    for pair in ((verify.gini([1, 1]), 0.5), (0.5, verify.gini([1, 1]))):
+        with pytest.raises(TypeError, match=r'write Fraction\("0.5"\)'):
+            operation(*pair)
+
+
+def test_every_rule_is_a_keyword():
+    assert list(RuleKeywords.__annotations__) == list(CONVENTIONS)

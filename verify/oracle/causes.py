@@ -119,7 +119,8 @@ def _guesses(tree: Evidence) -> Iterator[tuple[Explanation, _Guess]]:
                     partial(_changed, rule.name, value),
                 )
     for name, other in RULE_SETS.items():
-        if name != rules.name and other.cut_continuous and layout.tree.rules is None:
+        fits_table = other.cut_continuous and other.scoring.regression == rules.scoring.regression
+        if name != rules.name and fits_table and layout.tree.rules is None:
             yield Explanation("rules", name), partial(Evidence.under, rules=other)
     for name, fits in choice_faults(rules, table):
         yield Explanation("fault", name), partial(Evidence.with_fault, fits=fits)

@@ -9,12 +9,12 @@ from verify.trees.fast import small
 from verify.trees.fast.foresight import Foresight, ForkOf
 from verify.trees.fast.screening import Unfit, bulk_can, bulk_pays, decide_quickly
 from verify.trees.node_limit import check_size
-from verify.trees.nodes import Node, build
 from verify.trees.progress import Progress
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Split, Test
 from verify.trees.splitter import Decision, class_code, decide
+from verify.trees.structure import Node, build
 from verify.wording import Message
 
 _Pick: TypeAlias = Callable[[Sample, Decision], Split | None]

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import combinations, pairwise
 from typing import NamedTuple, TypeAlias
 
-from verify.data.table import GAP, Column, Continuous, Nominal
+from verify.data.table import MISSING, Column, Continuous, Nominal
 from verify.errors import LimitError
 from verify.exact import Rational
 from verify.trees.precision import apart, float32
@@ -73,7 +73,7 @@ def candidate_splits(sample: Sample, column: Column, rules: Rules) -> Iterator[S
 def possible_splits(sample: Sample, column: Column, rules: Rules) -> Iterator[_Sized]:
     """Every split, however small its branches."""
     by_code = sample.statistics_by_code(column)
-    present = [code for code in by_code if code != GAP]
+    present = [code for code in by_code if code != MISSING]
     best_side = rules.gap_rows == "best-side"
     if len(by_code if best_side else present) < 2:
         return
@@ -90,19 +90,19 @@ def possible_splits(sample: Sample, column: Column, rules: Rules) -> Iterator[_S
         )
     if not best_side:
         yield from splits
-    elif GAP not in by_code:
+    elif MISSING not in by_code:
         # A missing value met later follows the larger side.
         yield from (_missing_to(int(sized[1][0] <= sized[1][1]), sized, 0) for sized in splits)
     else:
         known = list(splits)
-        yield from (_missing_to(1, sized, rows[GAP]) for sized in known)
+        yield from (_missing_to(1, sized, rows[MISSING]) for sized in known)
         alone = (
             Cut.known_or_not(column)
             if isinstance(column, Continuous)
             else Grouping(column, (tuple(present), ()), gap_branch=1)
         )
-        yield sample.split(alone, by_code), (len(sample.rows) - rows[GAP], rows[GAP])
-        yield from (_missing_to(0, sized, rows[GAP]) for sized in known)
+        yield sample.split(alone, by_code), (len(sample.rows) - rows[MISSING], rows[MISSING])
+        yield from (_missing_to(0, sized, rows[MISSING]) for sized in known)
 
 
 def _missing_to(branch: int, sized: _Sized, missing: int) -> _Sized:
@@ -121,9 +121,9 @@ def _cuts(
     rows: Counter[int],
     rules: Rules,
 ) -> Iterator[_Sized]:
-    present = [code for code in by_code if code != GAP]
-    missing = by_code.get(GAP, nothing_like(sample.statistics))
-    left, known = 0, rows.total() - rows[GAP]
+    present = [code for code in by_code if code != MISSING]
+    missing = by_code.get(MISSING, nothing_like(sample.statistics))
+    left, known = 0, rows.total() - rows[MISSING]
     divided = sides([by_code[code] for code in present])
     for (code, following), branches in zip(pairwise(present), divided, strict=True):
         left += rows[code]

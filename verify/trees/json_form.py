@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from verify.data.table import Ordinal
 from verify.errors import LimitError
 from verify.exact import Exact, decimal_text, digits_text, fraction_text, sympy_text
 from verify.trees.nodes import Label, Position
@@ -62,13 +63,21 @@ def tree_record(
 def record_of_test(test: Test) -> dict[str, Any]:
     return {
         "attribute": test.column.name,
-        "threshold": threshold_text(test) if isinstance(test, Cut) else None,
+        **_threshold_fields(test),
         "branches": [
             {"value": value if isinstance(value, str) else list(value)}
             | ({"missing": True} if branch == test.gap_branch else {})
             for branch, value in enumerate(test.branch_values())
         ],
     }
+
+
+def _threshold_fields(test: Test) -> dict[str, str | None]:
+    if not isinstance(test, Cut):
+        return {"threshold": None}
+    if isinstance(test.column, Ordinal) and not test.unbounded:
+        return {"threshold": decimal_text(test.threshold), "level": threshold_text(test)}
+    return {"threshold": threshold_text(test)}
 
 
 def _test_fields(position: Position) -> dict[str, Any]:

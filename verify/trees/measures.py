@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from verify.errors import InputError
 from verify.exact import Exact, RationalLike, rational
+from verify.trees.chi_square import Contingency
 from verify.trees.criteria.entropy import Entropy
 from verify.trees.criteria.error import Misclassification
 from verify.trees.criteria.gini import Gini
@@ -112,3 +113,12 @@ def error_index(table: _Table) -> Exact:
 def error(counts: Iterable[RationalLike]) -> Exact:
     """The misclassification rate of a leaf."""
     return error_index([counts])
+
+
+def chi_square(table: _Table) -> Exact:
+    """Pearson's χ², without a continuity correction. It needs counts, not shares.
+
+    >>> chi_square([[2, 3], [4, 0], [3, 2]])
+    Exact('266/75')
+    """
+    return Contingency(read_counts(table)).chi_square

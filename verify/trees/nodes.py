@@ -1,10 +1,9 @@
-"""A tree's bare structure, and positions in it, which work out rows and scores on demand."""
+"""Nodes in their places in a tree, which work out rows and scores on demand."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 from verify.data.table import Table
 from verify.trees.fast.screening import decide_quickly
@@ -12,46 +11,11 @@ from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Split, Test, branch_text
 from verify.trees.splitter import Decision
+from verify.trees.structure import Node as Node
+from verify.trees.structure import build as build
 
-_Seed = TypeVar("_Seed")
 Label: TypeAlias = str | Fraction
 """A class or, in regression, a number."""
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Node:
-    label: int
-    """A code of the table's class. In regression it is 0, and `Position.label` has the value."""
-    test: Test | None = None
-    children: tuple["Node", ...] = field(default=(), repr=False)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Pickled and copied as a flat list, since both would otherwise recurse at each level.
-        flat, pending = [], [self]
-        while pending:
-            node = pending.pop()
-            flat.append((node.label, node.test, len(node.children)))
-            pending += reversed(node.children)
-        return _assemble, (flat,)
-
-
-def _assemble(flat: list[tuple[int, Test | None, int]]) -> Node:
-    """From each node's label, test and number of children, depth first."""
-    built: list[Node] = []
-    for label, test, size in reversed(flat):
-        built.append(Node(label, test, tuple([built.pop() for _ in range(size)]) if size else ()))
-    return built[0]
-
-
-def build(seed: _Seed, expand: Callable[[_Seed], tuple[int, Test | None, list[_Seed]]]) -> Node:
-    """A tree of any depth. `expand` gives a seed's label, test and the seeds of its children."""
-    expanded = []
-    pending = [seed]
-    while pending:
-        label, test, seeds = expand(pending.pop())
-        expanded.append((label, test, len(seeds)))
-        pending += reversed(seeds)
-    return _assemble(expanded)
 
 
 class Position:

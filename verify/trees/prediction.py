@@ -1,5 +1,6 @@
 """One row's way down a tree, and how a tree does on many."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -182,6 +183,15 @@ def _floats(shares: list[Rough]) -> list[float]:
         low / 2**weight_bounds.BITS if high - low < 2**weight_bounds.BITS >> 54 else nan
         for low, high in shares
     ]
+
+
+def visitors(root: Position, cases: Iterable[Case]) -> dict[Position, list[int]]:
+    """For each node, the rows that pass it: only their label can change when it does."""
+    passing, labeller = defaultdict(list), Labeller(root)
+    for index, case in enumerate(cases):
+        for position, _, _ in labeller.walk(case, root):
+            passing[position].append(index)
+    return passing
 
 
 def whole_way(case: Case, root: Position) -> Position:

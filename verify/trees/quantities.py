@@ -52,6 +52,22 @@ class Quantity(StrEnum):
     WEIGHTED_MAE = "weighted_mae"
     MAE_DECREASE = "mae_decrease"
 
+    RESIDUAL = "residual"
+    LOSS = "loss"
+    """The squared error of a whole tree, or of boosted trees."""
+
+    CHI_SQUARE = "chi_square"
+    EXPECTED_COUNT = "expected_count"
+    RISK = "risk"
+    """R(t), of a node as a leaf."""
+    SUBTREE_RISK = "subtree_risk"
+    LINK = "link"
+    """g(t): the risk that a subtree removes for each leaf that it adds."""
+    PESSIMISTIC_ERROR = "pessimistic_error"
+    """The estimated error rate of a leaf or a subtree."""
+    ERROR_LIMIT = "error_limit"
+    """The upper confidence limit of one leaf's error rate."""
+
     IMPURITY = "impurity"
     """This and the next two are those of the rules' criterion, if it has no names of its own."""
     WEIGHTED_IMPURITY = "weighted_impurity"

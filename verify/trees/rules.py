@@ -96,6 +96,14 @@ class Rules:
     """Grow the node with the largest weighted decrease first, up to this many leaves."""
     ccp_alpha: Fraction = Fraction(0)
     """Cost-complexity pruning: each further leaf must remove more weighted impurity than this."""
+    ccp_risk: Literal["impurity", "errors"] = "impurity"
+    """Or more of the training errors: the weight classified wrongly, or the leaves' losses."""
+    pessimistic: Literal["none", "tan", "witten-frank"] = "none"
+    """Prune by a penalty for each leaf, or by the normal approximation, as those books do."""
+    leaf_penalty: Fraction = Fraction(1, 2)
+    """The errors that Tan's estimate adds for each leaf."""
+    z: Fraction | None = None
+    """The normal approximation's z, if it is not to follow from `confidence`."""
     collapse: bool = False
     """A subtree that does not lower the training errors becomes a leaf."""
     error_pruning: bool = False
@@ -120,6 +128,8 @@ class Rules:
             raise InputError(Message("rules.best side"))
         if self.mdl_correction and not criterion.in_bits:
             raise InputError(Message("rules.mdl", criterion=self.criterion))
+        if self.error_pruning and self.pessimistic != "none":
+            raise InputError(Message("rules.two estimates"))
         if self.max_leaves == 0:
             raise InputError(Message("rules.no leaves"))
         for name in _FOR_CLASSES if criterion.regression else _FOR_REGRESSION:
@@ -151,7 +161,14 @@ CONVENTIONS = {
     rule.name: rule.type for rule in fields(Rules) if rule.name not in ("name", "quirks")
 }
 """The rules that can be overridden, each with its type."""
-_FOR_CLASSES = ("prefer_label", "class_weight", "min_side_share", "collapse", "error_pruning")
+_FOR_CLASSES = (
+    "prefer_label",
+    "class_weight",
+    "min_side_share",
+    "collapse",
+    "error_pruning",
+    "pessimistic",
+)
 _FOR_REGRESSION = ("min_cv",)
 
 
@@ -159,6 +176,8 @@ RULE_SETS = {
     "id3": Rules(),
     "c45": Rules("c45", criterion="gain-ratio"),
     "cart": Rules("cart", criterion="gini", nominal_splits="subsets"),
+    "cart-regression": Rules("cart-regression", "squared-error", nominal_splits="subsets"),
+    "sdr": Rules("sdr", criterion="sdr"),
     "sklearn": Rules(
         "sklearn",
         criterion="gini",

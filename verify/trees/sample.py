@@ -15,7 +15,7 @@ from math import lcm
 from operator import mul
 from typing import NamedTuple, TypeAlias
 
-from verify.data.table import GAP, Column, Continuous, Table
+from verify.data.table import MISSING, Column, Continuous, Table
 from verify.errors import LimitError
 from verify.exact import Rational
 from verify.trees import weight_bounds
@@ -153,7 +153,7 @@ class Sample:
         return self._rough_shares[test]
 
     def codes_present(self, column: Column) -> list[int]:
-        """Ascending, so GAP is first if some row has no value."""
+        """Ascending, so MISSING is first if some row has no value."""
         return sorted(set(map(column.codes.__getitem__, self.rows)))
 
     def counts_by_code(self, column: Column) -> dict[int, Counts]:
@@ -175,7 +175,7 @@ class Sample:
     def known(self, column: Column) -> "Sample":
         """The rows that have a value in `column`."""
         codes = column.codes
-        places = [place for place, row in enumerate(self.rows) if codes[row] != GAP]
+        places = [place for place, row in enumerate(self.rows) if codes[row] != MISSING]
         return self._select(places, self._step, self._sharing, self._masks)
 
     def split(self, test: Test, by_code: dict[int, Statistics] | None = None) -> Split:
@@ -188,7 +188,7 @@ class Sample:
         nothing = nothing_like(self.statistics)
         parts: list[list[Statistics]] = [[] for _ in range(test.fan + 1)]
         for code, statistics in by_code.items():
-            branch = test.gap_branch if code == GAP else test.branch_of(code)
+            branch = test.gap_branch if code == MISSING else test.branch_of(code)
             parts[-1 if branch is None else branch].append(statistics)
         *known, missing = (pooled(part) if part else nothing for part in parts)
         return Split(test, tuple(known), missing)
@@ -238,10 +238,12 @@ class Sample:
         if isinstance(test, Cut):
             (below, above, _), first_above = parts, test.first_above
             for place, code in enumerate(codes):
-                (above if code >= first_above else missing if code == GAP else below).append(place)
+                (above if code >= first_above else missing if code == MISSING else below).append(
+                    place
+                )
             return parts
-        homes = {GAP: missing}
-        for code in set(codes) - {GAP}:
+        homes = {MISSING: missing}
+        for code in set(codes) - {MISSING}:
             homes[code] = parts[-1 if (branch := test.branch_of(code)) is None else branch]
         for place, code in enumerate(codes):
             homes[code].append(place)

@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar, Self, TypeAlias
 
-from verify.data.table import Column, Continuous, Nominal
+from verify.data.table import Column, Continuous, Nominal, Ordinal
 from verify.exact import Exact, Rational, decimal_text, exact
+from verify.trees.chi_square import Contingency
 from verify.trees.criteria.entropy import Entropy
 from verify.trees.precision import float32
 from verify.trees.quantities import Quantity
@@ -95,9 +96,14 @@ Test: TypeAlias = Grouping | Cut
 
 
 def threshold_text(cut: Cut) -> str:
-    """The whole decimal; for a cut between float32 values, the digits that name its double."""
+    """The whole decimal; for a cut between float32 values, the digits that name its double.
+
+    For an ordinal attribute, the last level below the cut.
+    """
     if cut.unbounded:
         return "inf"
+    if isinstance(cut.column, Ordinal):
+        return cut.column.level_at(cut.threshold)
     return decimal_text(Fraction(repr(float(cut.threshold))) if cut.float32 else cut.threshold)
 
 
@@ -199,7 +205,7 @@ class Split:
         return self.sizes
 
     def measure(self, quantity: Quantity, rules: Rules) -> Exact:
-        """Any criterion's index or decrease, the split information, the gain ratio or ρ.
+        """Any criterion's index or decrease, the split information, the gain ratio, χ² or ρ.
 
         A gain ratio needs two outcomes that hold rows. ρ does not scale the decrease of a sum,
         which shrinks with the known rows by itself.
@@ -211,6 +217,8 @@ class Split:
                 return Entropy().impurity(self.outcomes(rules))
             case Quantity.GAIN_RATIO:
                 return self.gain / self.measure(Quantity.SPLIT_INFO, rules)
+            case Quantity.CHI_SQUARE:
+                return Contingency(self.counts).chi_square
             case Quantity.RHO:
                 return exact(self.rho)
         criterion = rules.criterion_of(quantity)

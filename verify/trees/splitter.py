@@ -7,7 +7,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Literal, TypeVar
 
-from verify.data.table import GAP, Column, Continuous, Table
+from verify.data.table import MISSING, Column, Continuous, Table
 from verify.exact import Exact, exact, log, rational
 from verify.trees.candidates import Limits, candidate_splits, possible_splits
 from verify.trees.criteria import MEASURED_BY
@@ -250,7 +250,7 @@ def rejections(sample: Sample, rules: Rules, used: Collection[str] = ()) -> list
                 found.append(Rejection(column, "mdl", offer))
         elif any(possible_splits(sample, column, rules)):
             found.append(Rejection(column, "sizes"))
-        elif len(set(sample.codes_present(column)) - {GAP}) > 1:
+        elif len(set(sample.codes_present(column)) - {MISSING}) > 1:
             found.append(Rejection(column, "gap"))
     return found
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from verify.data.table import GAP, Continuous, Table
+from verify.data.table import MISSING, Continuous, Table
 from verify.errors import InputError
 from verify.exact import Rational, rational
 from verify.trees.rules import Rules
@@ -36,13 +36,19 @@ def root_sample(
     return Sample(table, kept, [weights[row] for row in kept])
 
 
+def refuse_measurement(table: Table, rules: Rules) -> None:
+    """Each distinct number would be a class of its own, and the tree would look right."""
+    if not rules.scoring.regression and table.target_is_measurement:
+        raise InputError(Message("growth.measurement", name=table.target.name, rules=rules.name))
+
+
 def _refuse_unfit(table: Table, rules: Rules, rows: Sequence[int]) -> None:
     for column in table.attributes:
         if not rules.cut_continuous and isinstance(column, Continuous):
             raise InputError(Message("growth.nominal only", rules=rules.name, name=column.name))
         if rules.gap_rows == "refuse":
             for row in rows:
-                if column.codes[row] == GAP:
+                if column.codes[row] == MISSING:
                     raise InputError(
                         Message(
                             "growth.complete only",

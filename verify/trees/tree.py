@@ -3,17 +3,24 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, Self
 
 from verify.data.loader import load_cases, make_case
 from verify.data.table import Case, Table
+from verify.errors import unknown_name
+from verify.trees.builder import grow_nodes
+from verify.trees.forcing import Force, ForcedSplit, grow_forced
 from verify.trees.json_form import tree_json
-from verify.trees.nodes import Node, Position
+from verify.trees.nodes import Position
 from verify.trees.prediction import Evaluation, Prediction, classify, evaluate
+from verify.trees.pruning.cost_complexity import PruningPath, Risk, RiskKind, Selection, Ties
 from verify.trees.pruning.passes import Trimming, trim, trims
-from verify.trees.pruning.reduced_error import Method, Pruned, collapse, prune
+from verify.trees.pruning.reduced_error import Method, Pruned, prune
+from verify.trees.pruning.subtrees import collapse
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
+from verify.trees.structure import Node
+from verify.wording import Message
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +33,35 @@ class Tree:
     """The steps that led here, if the tree was pruned on held-out rows."""
     trimming: Trimming | None = field(default=None, repr=False)
     """The tree as grown and the steps that led here, if the rules prune by themselves."""
+    selection: Selection | None = field(default=None, repr=False)
+    """The nested subtrees and their results, if this one was chosen by cost complexity."""
+    forced: tuple[ForcedSplit, ...] = field(default=(), repr=False)
+    greedy: "Tree | None" = field(default=None, repr=False)
+    """If splits were forced, the tree that the rules give by themselves."""
 
     @classmethod
-    def finished(cls, sample: Sample, rules: Rules, grown: Node) -> "Tree":
+    def grown(cls, sample: Sample, rules: Rules, force: Force | None = None) -> Self:
+        nodes = grow_nodes(sample, rules)
+        greedy = cls.finished(sample, rules, nodes)
+        if not force:
+            return greedy
+        root, forced = grow_forced(sample, rules, force, nodes)
+        tree = replace(cls._pruned_by_rules(root), forced=forced, greedy=greedy)
+        if not tree.trimming:
+            vars(tree)["root"] = root  # so that the forced splits stand at its own positions
+        return tree
+
+    @classmethod
+    def finished(cls, sample: Sample, rules: Rules, grown: Node) -> Self:
         """The tree that is left of `grown` after the rules' own pruning."""
-        if not trims(rules):
-            return cls(sample, rules, grown)
-        trimming = trim(Position(grown, rules, sample))
-        return cls(sample, rules, trimming.nodes, trimming=trimming)
+        return cls._pruned_by_rules(Position(grown, rules, sample))
+
+    @classmethod
+    def _pruned_by_rules(cls, grown: Position) -> Self:
+        if not trims(grown.rules):
+            return cls(grown.sample, grown.rules, grown.node)
+        trimming = trim(grown)
+        return cls(grown.sample, grown.rules, trimming.nodes, trimming=trimming)
 
     @property
     def table(self) -> Table:
@@ -44,20 +72,51 @@ class Tree:
         return Position(self.nodes, self.rules, self.sample)
 
     def predict(self, row: Mapping[str, object] | Sequence[object]) -> Prediction:
-        """The class of a row and its path. Attributes left out are missing."""
+        """The class or value of a row, and its path. Attributes left out are missing."""
         return classify(self.root, make_case(row, self.table))
 
     def evaluate(self, rows: Any = None) -> Evaluation:
-        """Accuracy and confusion matrix on `rows`: ids in this table, or another table or file.
+        """Accuracy or squared error on `rows`: ids in this table, or another table or file.
 
         By default the rows held out from training are used or, if none were, the training rows.
         """
         return evaluate(self.root, self._cases(rows))
 
-    def prune(self, method: Method, rows: Any = None, *, on_equal: bool = False) -> "Tree":
-        """The tree that "pre" or "post" pruning leaves. `rows` are as for `evaluate`."""
+    def prune(
+        self,
+        method: Method | Literal["cost-complexity"],
+        rows: Any = None,
+        *,
+        on_equal: bool = False,
+        risk: RiskKind | None = None,
+    ) -> Self:
+        """The tree that "pre" or "post" pruning leaves, or the best of `pruning_path(risk)`.
+
+        `rows` are as for `evaluate`.
+        """
+        if method == "cost-complexity":
+            return self.selected(self.pruning_path(risk), self._cases(rows))
+        if method not in ("pre", "post"):
+            raise unknown_name(Message("pruning.kind"), method, ["pre", "post", "cost-complexity"])
         record = prune(self.root, self._cases(rows), method, on_equal)
-        return replace(self, nodes=collapse(self.root, record.collapsed), pruning=record)
+        return replace(
+            self, nodes=collapse(self.root, record.collapsed), pruning=record, selection=None
+        )
+
+    def pruning_path(
+        self, risk: RiskKind | None = None, *, ties: Ties = "together", summed: bool = False
+    ) -> PruningPath:
+        """The nested subtrees of cost-complexity pruning, with their α.
+
+        `risk` is by default the rule `ccp_risk`. If `summed`, it is not divided by the training
+        weight.
+        """
+        whole = 1 if summed else self.sample.weight
+        return PruningPath(self.root, Risk(self.rules, risk or self.rules.ccp_risk, whole), ties)
+
+    def selected(self, path: PruningPath, cases: Iterable[Case]) -> Self:
+        selection = path.select(cases)
+        return replace(self, nodes=selection.chosen.nodes, pruning=None, selection=selection)
 
     def to_json(self) -> str:
         """`{"version": 1, "tree": ...}`, with every candidate's exact score."""

@@ -10,6 +10,7 @@ from verify.errors import InputError
 from verify.exact import Exact, exact, in_base
 from verify.formulas.syntax import Base, Expr, Log, Name, Negation, Product
 from verify.formulas.syntax import Quotient as Over
+from verify.trees.chi_square import Contingency
 from verify.trees.criteria.absolute_error import AbsoluteError
 from verify.trees.criteria.entropy import entropy_formula
 from verify.trees.criteria.squared_error import SquaredError
@@ -68,6 +69,8 @@ def split_working(quantity: Quantity, split: Split, rules: Rules, base: Base = 2
     formula: Expr
     if quantity is Quantity.RHO:
         formula = share(sum(split.sizes), split.weight, quantity).definition
+    elif quantity is Quantity.CHI_SQUARE:
+        formula = Contingency(split.counts).working().definition
     elif quantity is Quantity.GAIN_RATIO:
         formula = Over(part(Quantity.GAIN), part(Quantity.SPLIT_INFO))
     elif quantity is Quantity.SPLIT_INFO:

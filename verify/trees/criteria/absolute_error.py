@@ -1,6 +1,8 @@
 """The mean absolute error about the median, which needs the values and not only their sums."""
 
+from bisect import bisect_left, bisect_right
 from fractions import Fraction
+from itertools import accumulate
 
 from verify.exact import Exact, Rational, exact
 from verify.formulas.syntax import Base, Expr, Quotient
@@ -10,19 +12,19 @@ from verify.trees.statistics import Moments
 from verify.trees.terms import Working, added, less, value_formula, weight_formula, weighted
 
 
-def medians(moments: Moments) -> tuple[Rational, Rational]:
-    """The least and the greatest number with at most half the weight on either side.
+def medians(moments: Moments, slack: Rational = 0) -> tuple[Rational, Rational]:
+    """The least and the greatest number with at most (weight + slack) / 2 on either side.
 
     >>> medians(Moments.of([1, 2, 6, 7])), medians(Moments.of([1, 2, 6], [1, 1, 3]))
     ((2, 6), (6, 6))
     """
     rows = sorted((row.value, row.weight) for row in moments.source())
-    through: Rational = 0
-    for place, (value, weight) in enumerate(rows):
-        through += 2 * weight
-        if through >= moments.weight:
-            return value, rows[place + 1][0] if through == moments.weight else value
-    return 0, 0
+    if not rows:
+        return 0, 0
+    doubled = list(accumulate(2 * weight for _, weight in rows))
+    low = bisect_left(doubled, moments.weight - slack)
+    high = bisect_right(doubled, moments.weight + slack, hi=len(rows) - 1)
+    return rows[low][0], rows[high][0]
 
 
 class AbsoluteError(RegressionCriterion):
@@ -36,6 +38,9 @@ class AbsoluteError(RegressionCriterion):
 
     def leaf_value(self, moments: Moments) -> Fraction:
         return Fraction(sum(medians(moments)), 2)
+
+    def leaf_range(self, moments: Moments, slack: Rational = 0) -> tuple[Rational, Rational]:
+        return medians(moments, slack)
 
     def leaf_working(self, moments: Moments) -> Working:
         low, high = medians(moments)

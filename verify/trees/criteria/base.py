@@ -34,6 +34,8 @@ class Criterion(ABC):
     decrease_name: ClassVar[Quantity] = Quantity.IMPURITY_DECREASE
 
     regression: ClassVar[bool] = False
+    least_squares: ClassVar[bool] = False
+    """It measures distances from the mean by their squares."""
     in_bits: ClassVar[bool] = False
     """Its values change with the logarithm's base."""
     logarithmic: ClassVar[bool] = False
@@ -41,6 +43,8 @@ class Criterion(ABC):
     """Multiplying a numeric target by c multiplies the impurity by c**degree."""
     is_ratio: ClassVar[bool] = False
     """The score is the decrease over the split information."""
+    is_root: ClassVar[bool] = False
+    """The impurity is a square root, which magnifies a program's rounding near 0."""
     is_sum: ClassVar[bool] = False
     """The impurity is a sum over the rows, not a mean, so branches add up without weights."""
     shown_by_index: ClassVar[bool] = False
@@ -149,6 +153,10 @@ class RegressionCriterion(Criterion):
 
     def leaf_value(self, moments: Moments) -> Fraction:
         return moments.mean
+
+    def leaf_range(self, moments: Moments, slack: Rational = 0) -> tuple[Rational, Rational]:
+        """The ends of the values that are as good, if sums of weights may be off by `slack`."""
+        return self.leaf_value(moments), self.leaf_value(moments)
 
     def leaf_working(self, moments: Moments) -> Working:
         rows = moments.observations()

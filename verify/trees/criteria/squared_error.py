@@ -19,6 +19,7 @@ class SquaredError(RegressionCriterion):
     impurity_name = Quantity.SQUARED_ERROR
     index_name = Quantity.SPLIT_SQUARED_ERROR
     decrease_name = Quantity.SQUARED_ERROR_DECREASE
+    least_squares = True
     is_sum = True
     shown_by_index = True
 
@@ -43,6 +44,7 @@ class MeanSquaredError(RegressionCriterion):
     impurity_name = Quantity.MSE
     index_name = Quantity.WEIGHTED_MSE
     decrease_name = Quantity.MSE_DECREASE
+    least_squares = True
     shown_by_index = True
 
     def impurity(self, moments: Moments) -> Exact:
@@ -62,6 +64,7 @@ class Variance(RegressionCriterion):
     impurity_name = Quantity.VARIANCE
     index_name = Quantity.WEIGHTED_VARIANCE
     decrease_name = Quantity.VARIANCE_DECREASE
+    least_squares = True
 
     variance: str = "population"
 

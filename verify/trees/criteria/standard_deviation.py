@@ -17,6 +17,7 @@ class StandardDeviation(RegressionCriterion):
     impurity_name = Quantity.SD
     index_name = Quantity.WEIGHTED_SD
     decrease_name = Quantity.SDR
+    least_squares = is_root = True
     degree = 1
 
     variance: str = "population"

@@ -12,12 +12,12 @@ from verify.trees.fast.offers import Recipe, make_test
 from verify.trees.fast.outlook import Outlook, stops_early
 from verify.trees.fast.routes import Route, follow
 from verify.trees.node_limit import check_size
-from verify.trees.nodes import Node
 from verify.trees.progress import Progress
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Test
 from verify.trees.splitter import majority
+from verify.trees.structure import Node
 
 
 class _Growth:

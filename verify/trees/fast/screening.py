@@ -18,6 +18,7 @@ _DEFAULTS = vars(Rules())
 OUTSIDE_GROWTH = frozenset(
     {"name", "quirks", "label_empty", "cut_continuous", "use_weights", "class_weight"}
     | {"max_leaves", "ccp_alpha", "collapse", "error_pruning", "confidence", "subtree_raising"}
+    | {"ccp_risk", "pessimistic", "leaf_penalty", "z"}
 )
 """Rules that act before a tree is grown, or after."""
 _BULK_KNOWS = OUTSIDE_GROWTH | (

@@ -8,15 +8,15 @@ proven bounds name the winner where it is plain; any other node goes to `choosin
 from functools import cache
 from math import frexp
 
-from verify.data.table import GAP, Nominal
+from verify.data.table import MISSING, Nominal
 from verify.trees.fast.estimates import likeness, log2, rounding_error
 from verify.trees.fast.foresight import Foresight, ForkOf
 from verify.trees.fast.screening import OUTSIDE_GROWTH, knows
-from verify.trees.nodes import Node
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Grouping
 from verify.trees.splitter import Stop, decide, majority
+from verify.trees.structure import Node
 
 _MOST_ROWS = 512
 _MOST_CLASSES = 16
@@ -35,7 +35,7 @@ def can_grow(sample: Sample, rules: Rules) -> bool:
         and sample.root_weights is None
         and not sample.shared
         and rules.criterion in ("entropy", "gain-ratio")
-        and all(isinstance(c, Nominal) and GAP not in c.codes for c in table.attributes)
+        and all(isinstance(c, Nominal) and MISSING not in c.codes for c in table.attributes)
         and knows(_KNOWS, rules)
     )
 

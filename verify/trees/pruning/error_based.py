@@ -1,148 +1,204 @@
-"""C4.5's pessimistic estimate of a leaf's errors, as proven bounds about 1e-20 apart."""
+"""C4.5's error-based pruning with subtree raising, as Weka does it.
 
-from dataclasses import dataclass
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+It is decided on bounds of the weights where they can tell, so that shared-out rows need not be
+weighed exactly. A step's own figures are exact, and worked out on demand.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
-from math import floor, isqrt
-from typing import Literal, TypeAlias
+from functools import cached_property
+from itertools import chain
+from typing import Literal
 
 from verify.errors import UndecidedError
-from verify.exact import Interval, Rational, exact
+from verify.exact import Interval
 from verify.trees import weight_bounds
+from verify.trees.nodes import Position
+from verify.trees.pruning.confidence import LeafEstimate, leaf_estimate, point, rough_estimate
+from verify.trees.pruning.confidence import normal_quantile as normal_quantile
+from verify.trees.pruning.confidence import rounded as rounded
+from verify.trees.pruning.subtrees import inner_nodes
+from verify.trees.rules import Rules
+from verify.trees.sample import Sample
+from verify.trees.splits import Test, branch_text
+from verify.trees.splitter import majority
+from verify.trees.structure import Node, build
 from verify.trees.weight_bounds import Rough
+from verify.wording import Message
 
-_BITS = 90
-_PI = Interval(*(Fraction(f"3.141592653589793238462643383279502884{d}") for d in "12"))
-
-Formula: TypeAlias = Literal["empty", "no-errors", "interpolated", "all", "wilson"]
+PRUNING_MARGIN = Fraction(1, 10)
+"""The simpler tree wins unless its estimate is higher by more than this."""
 
 
 @dataclass(frozen=True)
-class LeafEstimate:
-    """The errors expected of a leaf of weight N that gets weight e wrong, at confidence CF.
+class Estimate:
+    """The estimated errors of one way to finish a node: the sum over its leaves."""
 
-    empty: 0. no-errors: N·(1 - CF^(1/N)). interpolated (0 < e < 1): linear between the values
-    for 0 and 1 errors. all (e + 1/2 ≥ N): N. wilson: N·(f + z²/2N + z·√(f/N - f²/N + z²/4N²))
-    / (1 + z²/N), with f = (e + 1/2)/N and z the normal quantile at 1 - CF.
-    """
+    _samples: tuple[Sample, ...] = field(repr=False)
+    _confidence: Fraction
+    roughly: Rough
 
-    weight: Rational
-    errors: Rational
-    formula: Formula
-    bounds: Interval
+    @classmethod
+    def of(cls, samples: Iterable[Sample], rules: Rules) -> "Estimate":
+        samples = tuple(samples)
+        parts = (
+            rough_estimate(
+                weight_bounds.total(counts), weight_bounds.beside_largest(counts), rules.confidence
+            )
+            for counts in (sample.rough_counts for sample in samples)
+        )
+        return cls(samples, rules.confidence, weight_bounds.total(parts))
 
+    @classmethod
+    def total(cls, parts: list["Estimate"]) -> "Estimate":
+        samples = tuple(chain.from_iterable(part._samples for part in parts))
+        return cls(
+            samples, parts[0]._confidence, weight_bounds.total(part.roughly for part in parts)
+        )
 
-def rounded(bounds: Interval, places: int) -> Decimal:
-    """The enclosed value, correctly rounded half up."""
-    digits = exact(bounds.low).round(places)
-    if digits != exact(bounds.high).round(places):
-        raise UndecidedError(f"an error estimate is not known to {places} places")
-    return digits
+    @cached_property
+    def leaves(self) -> tuple[LeafEstimate, ...]:
+        return tuple(
+            leaf_estimate(s.weight, s.weight - max(s.counts), self._confidence)
+            for s in self._samples
+        )
 
-
-def point(value: Rational) -> Interval:
-    return Interval(Fraction(value), Fraction(value))
-
-
-@lru_cache(maxsize=4096)
-def leaf_estimate(weight: Rational, errors: Rational, confidence: Fraction) -> LeafEstimate:
-    formula: Formula
-    if not weight:
-        formula, bounds = "empty", point(0)
-    elif errors < 1:
-        formula, bounds = "no-errors", point(weight) * (point(1) - _root(confidence, weight))
-        if errors:
-            added_at_one = leaf_estimate(weight, 1, confidence).bounds - point(1)
-            added = bounds * point(1 - errors) + added_at_one * point(errors)
-            formula, bounds = "interpolated", point(errors) + added
-    elif errors + Fraction(1, 2) >= weight:
-        formula, bounds = "all", point(max(weight, errors))
-    else:
-        formula, bounds = "wilson", _wilson(weight, errors, normal_quantile(confidence))
-    return LeafEstimate(weight, errors, formula, bounds)
+    @cached_property
+    def bounds(self) -> Interval:
+        return sum((leaf.bounds for leaf in self.leaves), point(0))
 
 
-@lru_cache(maxsize=4096)
-def rough_estimate(weight: Rough, errors: Rough, confidence: Fraction) -> Rough:
-    """The estimate at short numbers near these, widened by 32 times their distance.
+@dataclass(frozen=True)
+class ErrorStep:
+    """Bottom up: one node as a leaf, as it stands, and replaced by its heaviest branch."""
 
-    Proof. The four formulas agree where they meet, so it is enough to bound their slopes.
-    no-errors: the slope in N is 1 - (1 + x)·e^-x for some x > 0, below 1. all: at most 1. wilson,
-    as (r + z²/2 + z·√(r - r²/N + z²/4)) / (1 + z²/N) with r = e + 1/2 < N: the root is at least
-    z/2, so each slope is at most 2. interpolated: in N at most 2; in e the difference of two
-    estimates that are at most 3/2 + z² + z·√(3/2), which is below 32 as z < 4.8. At N = 0 the
-    estimate is 0, as are its limits with e < N.
-    """
-    dropped = weight_bounds.BITS - _BITS
-    near = [max(part.low, 0) >> dropped for part in (weight, errors)]
-    distance = weight.high + errors.high - (sum(near) << dropped)
-    size, wrong = (Fraction(part, 1 << _BITS) for part in near)
-    bounds = leaf_estimate(size, wrong, confidence).bounds
-    low, high = Rough.of(bounds.low).low, Rough.of(bounds.high).high
-    return Rough(low - 32 * distance, high + 32 * distance)
+    position: Position
+    """Where this test stood in the grown tree. Raising moves it, and gives it more rows."""
+    path: tuple[str, ...]
+    """Where it stands now."""
+    sample: Sample
+    as_leaf: Estimate
+    as_subtree: Estimate
+    heaviest: int
+    as_raised: Estimate | None
+    """The heaviest branch's subtree on all the node's rows; None without subtree raising."""
+    outcome: Literal["keep", "leaf", "raise"]
+    """After "raise" the nodes of the raised subtree are weighed again."""
 
 
-def _wilson(weight: Rational, errors: Rational, z: Interval) -> Interval:
-    raised, square = errors + Fraction(1, 2), z * z
-    if not z.high:
-        return point(raised)
-    spread = (point(raised - raised * raised / weight) + square / point(4)).widened(2 * _BITS)
-    low, high = (isqrt(floor(end * 4**_BITS)) for end in (spread.low, spread.high))
-    root = Interval(Fraction(low, 2**_BITS), Fraction(high + 1, 2**_BITS))
-    top = point(raised) + square / point(2) + z * root
-    return (top / (point(1) + square / point(weight))).widened(_BITS)
+def prune_by_errors(grown: Position, leaves: set[Position]) -> tuple[list[ErrorStep], Node]:
+    """The steps, and the tree that they leave. `leaves` were made so by earlier passes."""
+    root = _Draft.of(grown, leaves)
+    steps = list(_steps(root, grown.rules))
+    return steps, root.nodes(grown.rules)
 
 
-def _root(confidence: Fraction, weight: Rational) -> Interval:
-    """confidence^(1/weight), exactly where that is a short fraction.
+@dataclass(eq=False)
+class _Draft:
+    """A node while it is pruned: its subtree and its rows can both change."""
 
-    Each of the four operations is correctly rounded to 40 digits. With x = ln(confidence)/weight
-    and |ln(confidence)| ≥ ln 2, x is off by under |x|·1e-38, and |x|·e^x < 1.
-    """
-    context = Context(prec=40, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
-    base = context.divide(confidence.numerator, confidence.denominator)
-    exponent = context.multiply(
-        context.ln(base), context.divide(weight.denominator, weight.numerator)
-    )
-    value = Fraction(context.exp(exponent)) if exponent > -200 else Fraction(0)
-    if weight.numerator <= 64 and weight.denominator <= 64:
-        guess = value.limit_denominator(10**15)
-        if guess**weight.numerator == confidence**weight.denominator:
-            return point(guess)
-    return Interval(value - Fraction(1, 10**36), value + Fraction(1, 10**36))
+    origin: Position
+    sample: Sample
+    children: list["_Draft"]
+    settled: Estimate | None = None
+    """Of its subtree, once that is pruned."""
+
+    @classmethod
+    def of(cls, root: Position, leaves: set[Position]) -> "_Draft":
+        drafts = {root: cls(root, root.sample, [])}
+        for position in inner_nodes(root, leaves):
+            for child in position.children:
+                drafts[child] = cls(child, child.sample, [])
+                drafts[position].children.append(drafts[child])
+        return drafts[root]
+
+    def spread(self, sample: Sample) -> Iterator[tuple["_Draft", Sample]]:
+        """This node and all below it, with the rows that they would get from `sample`."""
+        pending = [(self, sample)]
+        while pending:
+            draft, rows = pending.pop()
+            yield draft, rows
+            if draft.children:
+                parts = rows.divide(draft.origin.test)
+                pending += reversed(list(zip(draft.children, parts, strict=True)))
+
+    def estimate(self, rules: Rules, sample: Sample) -> Estimate:
+        return Estimate.of((rows for end, rows in self.spread(sample) if not end.children), rules)
+
+    def nodes(self, rules: Rules) -> Node:
+        def expand(seed: tuple[_Draft, int]) -> tuple[int, Test | None, list[tuple[_Draft, int]]]:
+            draft, label = seed
+            if draft.sample.rows:
+                label = _label(draft.sample, rules)
+            test = draft.origin.test if draft.children else None
+            return label, test, [(child, label) for child in draft.children]
+
+        return build((self, self.origin.node.label), expand)
 
 
-@lru_cache(maxsize=16)
-def normal_quantile(confidence: Fraction) -> Interval:
-    """The z above which the standard normal has probability `confidence`, from 1e-6 to 1/2.
-
-    >>> rounded(normal_quantile(Fraction(1, 4)), 12)
-    Decimal('0.674489750196')
-    """
-    if confidence == Fraction(1, 2):
-        return point(0)
-    target = point(2 * (Fraction(1, 2) - confidence) ** 2) * _PI  # the square of z's area
-    low, high = Fraction(0), Fraction(8)
-    for _ in range(_BITS):
-        middle = (low + high) / 2
-        area = _area(middle)
-        square = area * area
-        if square.overlaps(target):
-            break
-        low, high = (middle, high) if square.high < target.low else (low, middle)
-    return Interval(low, high)
+def _label(sample: Sample, rules: Rules) -> int:
+    counts = sample.rough_counts
+    least = max(count.low for count in counts)
+    rivals = [count.high >= least for count in counts]
+    if sum(rivals) > 1 and not sample.surely_level(rivals):
+        return majority(sample.counts, sample.table, rules)
+    return majority(tuple(rivals), sample.table, rules)
 
 
-def _area(z: Fraction) -> Interval:
-    """∫ exp(-t²/2) dt from 0 to z = Σ (-z²/2)^k · z / (k!·(2k+1)).
+def _steps(root: _Draft, rules: Rules) -> Iterator[ErrorStep]:
+    pending: list[tuple[_Draft, tuple[str, ...], bool]] = [(root, (), False)]
+    while pending:
+        draft, path, ready = pending.pop()
+        if not draft.children:
+            draft.settled = Estimate.of([draft.sample], rules)
+            continue
+        if not ready:
+            pending.append((draft, path, True))
+            for branch, child in reversed(list(enumerate(draft.children))):
+                pending.append((child, (*path, branch_text(draft.origin.test, branch)), False))
+            continue
+        yield (step := _weigh(draft, path, rules))
+        draft.settled = step.as_subtree
+        if step.outcome == "leaf":
+            draft.children, draft.settled = [], step.as_leaf
+        elif step.outcome == "raise":
+            raised = draft.children[step.heaviest]
+            draft.origin, draft.children = raised.origin, raised.children
+            for below, rows in draft.spread(draft.sample):
+                below.sample = rows
+            pending.append((draft, path, False))
 
-    The series alternates, and from k = z² its terms shrink, so the next one bounds the rest.
-    """
-    scale = 1 << 2 * _BITS
-    top, bottom, total, k = z.numerator * scale, z.denominator, 0, 0
-    while (term := top // (bottom * (2 * k + 1))) or k < z * z:
-        total += -term if k % 2 else term
-        k += 1
-        top, bottom = top * z.numerator**2, bottom * 2 * k * z.denominator**2
-    return Interval(Fraction(total - k - 1, scale), Fraction(total + k + 1, scale))
+
+def _weigh(draft: _Draft, path: tuple[str, ...], rules: Rules) -> ErrorStep:
+    heaviest = 0
+    for branch, child in enumerate(draft.children):
+        if not branch or _no_lighter(child.sample, draft.children[heaviest].sample, rules):
+            heaviest = branch  # the last of equals
+    leaf = Estimate.of([draft.sample], rules)
+    subtree = Estimate.total([child.settled for child in draft.children if child.settled])
+    raised = None
+    if rules.subtree_raising:
+        raised = draft.children[heaviest].estimate(rules, draft.sample)
+    outcome: Literal["keep", "leaf", "raise"] = "keep"
+    if _no_worse(leaf, subtree, rules) and (not raised or _no_worse(leaf, raised, rules)):
+        outcome = "leaf"
+    elif raised and _no_worse(raised, subtree, rules):
+        outcome = "raise"
+    return ErrorStep(draft.origin, path, draft.sample, leaf, subtree, heaviest, raised, outcome)
+
+
+def _no_lighter(one: Sample, other: Sample, rules: Rules) -> bool:
+    excess = weight_bounds.total(one.rough_counts).minus(weight_bounds.total(other.rough_counts))
+    holds = excess.at_least(-rules.tolerance)
+    return one.weight >= other.weight - rules.tolerance if holds is None else holds
+
+
+def _no_worse(simpler: Estimate, other: Estimate, rules: Rules) -> bool:
+    holds = other.roughly.minus(simpler.roughly).at_least(-PRUNING_MARGIN - rules.tolerance)
+    if holds is not None:
+        return holds
+    excess = simpler.bounds - other.bounds - point(PRUNING_MARGIN + rules.tolerance)
+    if excess.low <= 0 < excess.high:
+        raise UndecidedError(Message("pruning.undecided"))
+    return excess.high <= 0

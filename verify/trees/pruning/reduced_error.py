@@ -1,19 +1,15 @@
 """Pruning against held-out rows, before or after a split is made."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 from verify.data.table import Case
-from verify.errors import unknown_name
 from verify.exact import Rational
-from verify.trees.nodes import Label, Node, Position, build
-from verify.trees.prediction import Evaluation, Labeller, evaluate, loss_of, whole_way
+from verify.trees.nodes import Label, Position
+from verify.trees.prediction import Evaluation, Labeller, evaluate, loss_of, visitors, whole_way
 from verify.trees.progress import Progress
-from verify.trees.splits import Test
-from verify.wording import Message
 
 Method = Literal["pre", "post"]
 
@@ -81,15 +77,13 @@ def _keeps(rise: Rational, method: Method, on_equal: bool) -> bool:
 
 def prune(root: Position, cases: Iterable[Case], method: Method, on_equal: bool = False) -> Pruned:
     """Pre-pruning visits nodes depth first; post-pruning visits the deepest first."""
-    if method not in ("pre", "post"):
-        raise unknown_name(Message("pruning.kind"), method, ["pre", "post"])
     before = evaluate(root, cases)
     cases, pre = before.cases, method == "pre"
     inner = [position for position in root.walk() if position.children]
     collapsed = set(inner if pre else ())
     history = _History(evaluate(root, cases, collapsed) if pre else before, [])
     predicted, labeller = list(history.first.predicted), Labeller(root, collapsed)
-    visitors, forks = _visitors(root, cases), [whole_way(case, root) for case in cases]
+    passing, forks = visitors(root, cases), [whole_way(case, root) for case in cases]
     opened: set[Position | None] = {None}
     steps, progress = [], Progress()
     for position in inner if pre else sorted(inner, key=lambda p: -p.depth):
@@ -99,7 +93,7 @@ def prune(root: Position, cases: Iterable[Case], method: Method, on_equal: bool 
         collapsed ^= {position}
         change: dict[int, Label] = {}
         gained: Rational = 0
-        for index in visitors[position]:
+        for index in passing[position]:
             case, fork = cases[index], forks[index]
             label = labeller.label(case, fork if fork.depth < position.depth else position)
             if label != predicted[index]:
@@ -118,23 +112,3 @@ def prune(root: Position, cases: Iterable[Case], method: Method, on_equal: bool 
             opened.add(position)
     after = replace(before, predicted=tuple(predicted))
     return Pruned(method, root, tuple(steps), frozenset(collapsed), before, after)
-
-
-def _visitors(root: Position, cases: Iterable[Case]) -> dict[Position, list[int]]:
-    """For each node, the rows that pass it: only their class can change when it does."""
-    visitors, labeller = defaultdict(list), Labeller(root)
-    for index, case in enumerate(cases):
-        for position, _, _ in labeller.walk(case, root):
-            visitors[position].append(index)
-    return visitors
-
-
-def collapse(root: Position, collapsed: Container[Position]) -> Node:
-    """The tree with these nodes made leaves."""
-
-    def expand(position: Position) -> tuple[int, Test | None, list[Position]]:
-        if position in collapsed:
-            return position.node.label, None, []
-        return position.node.label, position.node.test, list(position.children)
-
-    return build(root, expand)
