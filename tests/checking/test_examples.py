@@ -81,9 +81,10 @@ def test_the_miscounts_behind_a_gain():
     assert {("敲声=沉闷",), ("敲声=清脆",)} <= {finding.node for finding in causes}
 
 
-def test_only_the_miscounts_under_one_node_change_the_tree():
+def test_only_one_miscount_changes_the_tree():
+    # Under 纹理=稍糊, 敲声 is miscounted too, but loses at 0.171 as it does at its true 0.322.
     changing = {f.line for f in findings("post-004") if f.changes_tree}
-    assert changing == {297, 299, 309, 311, 313}
+    assert changing == {309, 311, 313}
 
 
 def test_right_for_the_wrong_reason():

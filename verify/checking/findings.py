@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple, TypeAlias
 
-from verify.checking.claims import Choice, Claim, Doubt, Drawing, Path, Pruning, Source, Subject
+from verify.checking.claims import Claim, Doubt, Path, Source, Subject
 from verify.exact import Exact
 from verify.formulas.syntax import Base, Expr, Place
 from verify.trees.measures import Counts
@@ -181,27 +181,23 @@ class Effect:
     quantity: Quantity
     as_printed: tuple[str, ...]
     in_truth: tuple[str, ...]
-
-    @property
-    def changes(self) -> bool:
-        return not set(self.as_printed) <= set(self.in_truth)
+    changes: bool
+    """Whether the mistake in hand gives the source another split."""
+    chosen: tuple[str, ...] = ()
+    """What the source chooses, if its wrong scores do not lead it there."""
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Mistakes with everything that follows from them."""
+    """One mistake, with everything that follows from it."""
 
     roots: tuple[Finding, ...]
+    """Several where it shows in several figures, as a miscount does in two branches."""
     consequences: tuple[Finding, ...]
+    """One that has two causes is in the problem of each."""
     effects: tuple[Effect, ...]
-
-    @property
-    def changes_tree(self) -> bool | None:
-        """None where only the arithmetic was checked."""
-        errors = (*self.roots, *self.consequences)
-        if any(isinstance(finding.claim, Choice | Pruning | Drawing) for finding in errors):
-            return True
-        return any(e.changes for e in self.effects) if errors[0].basis == "data" else None
+    changes_tree: bool | None
+    """None where that cannot be told without a table."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """`verify check`."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import Any
 
 import click
 
-from verify.api.checks import FORMATS, audit_file, render
+from verify.api.checks import FORMATS, audit_file, fails, render
 from verify.checking.findings import Audit
 from verify.cli.corrections import correct_file, show_corrections, show_unconfirmed
 from verify.cli.help import Command
@@ -17,11 +18,12 @@ from verify.cli.output import OutputFile, emit, language, language_option, outpu
 from verify.cli.table_options import load_table, table_options
 from verify.errors import InputError, VerifyError
 from verify.files import check_outputs, named_file, write_files
-from verify.reports.checking.terminal import terminal_report
+from verify.reports.checking.marks import Unread
 from verify.reports.formulas import formula, plain
 from verify.wording import Message
 
 _POSTS = (".md", ".markdown", ".mdx", ".rmd", ".qmd", ".txt", ".html", ".htm", ".tex", ".ipynb")
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".wps")
 _MOST_NAMED = 5
 
 
@@ -31,6 +33,7 @@ _MOST_NAMED = 5
 @click.option("--format", "form", type=click.Choice(list(FORMATS)))
 @language_option
 @output_option
+@click.option("-v", "--verbose", is_flag=True)
 @click.option("--strict", is_flag=True)
 @click.option("--diff", is_flag=True)
 @click.option("--fix", is_flag=True)
@@ -43,6 +46,7 @@ def command(
     form: str | None,
     lang: str,
     output: Path | None,
+    verbose: bool,
     strict: bool,
     diff: bool,
     fix: bool,
@@ -85,19 +89,20 @@ def command(
     on_screen = form == "text" and output is None
     if diff:
         show_corrections(checked, output)
-    elif on_screen and checked:
-        emit(terminal_report(checked, lang, lambda text, colour: click.style(text, colour)), None)
-    elif checked or form == "json":
-        emit(render(checked, form, lang), output)
+    elif checked or form in ("json", "csv"):
+        unread = [Unread(str(path), e) for path, e in failures.items() if path not in audits]
+        unread += [found for given in files for found in _other_documents(given)]
+        paint = click.style if on_screen else None
+        report = render(checked, form, lang, unread=unread, verbose=verbose, paint=paint)
+        # Without the mark, a spreadsheet takes names in UTF-8 for its own legacy encoding.
+        is_marked = form == "csv" and output is not None and not report.isascii()
+        emit("\ufeff" * is_marked + report, output)
     if fix:
         show_unconfirmed(checked, err=not on_screen)
 
     if failures:
         sys.exit(2)
-    if any(
-        audit.problems or (strict and any(f.is_question for f in audit.findings))
-        for audit in checked
-    ):
+    if any(fails(audit, strict) for audit in checked):
         sys.exit(1)
     empty = [path for path, audit in audits.items() if not audit.checked]
     if not allow_empty and (len(empty) == len(audits) or any(path in files for path in empty)):
@@ -107,16 +112,30 @@ def command(
 
 
 def _files_in(given: Path) -> list[Path]:
-    """In a folder, posts and files named *claims.toml, outside hidden folders."""
     if not given.is_dir():
         return [given]
     return [
         path
-        for path in sorted(given.rglob("*"))
-        if (path.suffix.lower() in _POSTS or path.name.endswith("claims.toml"))
-        and not any(p.startswith(".") or p == "node_modules" for p in path.relative_to(given).parts)
-        and path.is_file()
+        for path in _visible_files(given)
+        if path.suffix.lower() in _POSTS or path.name.lower().endswith("claims.toml")
     ]
+
+
+def _other_documents(given: Path) -> list[Unread]:
+    """An answer handed in as a Word file must not vanish from the marks."""
+    return [
+        Unread(str(path), InputError(Message("checking.other format", suffix=path.suffix)))
+        for path in _visible_files(given)
+        if path.suffix.lower() in _DOCUMENTS and path.suffix.lower() not in _POSTS
+    ]
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
+        found += [Path(parent, name) for name in names if name[0] != "."]
+    return filter(Path.is_file, sorted(found))
 
 
 def _check_inside(path: Path, folder: Path) -> None:

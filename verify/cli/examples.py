@@ -8,8 +8,9 @@ import verify
 from verify.api.checks import audit_file, render
 from verify.cli.output import emit, language_option
 from verify.files import read_bytes, write_files
-from verify.reports.checking.explanations import Explaining
 from verify.reports.checking.index import index_report
+from verify.reports.checking.review import Review
+from verify.wording import Message
 
 
 def bundled_examples() -> Path:
@@ -30,7 +31,7 @@ def bundled_examples() -> Path:
 @language_option
 def command(out: Path, lang: str) -> None:
     """Check the bundled worked examples, and write a Markdown report for each and an index."""
-    home, say = bundled_examples(), Explaining(lang)
+    home = bundled_examples()
     audits = {path.parent.name: audit_file(path) for path in sorted(home.glob("*/claims.toml"))}
     pages, files = {}, {}
     # The claims go with their reports, as models for the user's own.
@@ -47,5 +48,5 @@ def command(out: Path, lang: str) -> None:
     files[out / "README.md"] = index_report(audits, pages, lang).encode()
     write_files(files)
     for name, audit in audits.items():
-        emit(f"{name:<16}{say.outcome(audit)}", None)
-    emit(say.words("index written", path=out / "README.md"), None)
+        emit(f"{name:<16}{Review(audit, lang).outcome()}", None)
+    emit(Message("check.index.written", path=out / "README.md").text(lang), None)

@@ -1,11 +1,16 @@
 """The comment or flag with which an author can settle what the checker only supposes."""
 
+import re
 from pathlib import PurePath
 
-from verify.checking.claims import Source
+from verify.checking.claims import Doubt, Path, Source
+from verify.checking.findings import Finding
+from verify.reports.checking.names import node_of, setting_of
 from verify.wording import Message
 
 _COMMENTS = {".tex": "% verify: {}", ".txt": "[verify: {}]", "": "[verify: {}]"}
+_PLAIN = re.compile(r"[\w.+-]+(?: [\w.+-]+)*")
+"""A name that can stand in any comment."""
 
 
 def comment(source: Source, words: str) -> str:
@@ -18,3 +23,33 @@ def asking_for_table(source: Source, edits: int) -> Message:
     if len({use.table.name for use in source.tables}) == 1:
         return Message("checking.confirm table", n=edits, name=names[0])
     return Message("checking.confirm tables", n=edits, comment=comment(source, f"table={names[0]}"))
+
+
+def settling(source: Source, question: Finding) -> Message:
+    """How to turn a question into a verdict, or be rid of it."""
+    error = question.suspicion
+    assert error is not None
+    if source.text is None:
+        return Message("check.advice.claim")
+    ignore, setting = comment(source, "ignore"), setting_of(error)
+    if setting is None:
+        phrase = "counts" if error.basis == "counts" else "arithmetic"
+        return Message(f"check.advice.{phrase}", ignore=ignore)
+    name = setting.table.name
+    origins = {use.origin for use in source.tables if use.table.name == name}
+    if question.doubt is Doubt.NO_TABLE and not origins & {"given", "printed"}:
+        return Message("check.advice.table", name=name, ignore=ignore)
+    node = _node_words(node_of(error) or ())
+    if question.doubt not in (Doubt.NODE, Doubt.NO_TABLE) or node is None:
+        return Message("check.advice.name it", ignore=ignore)
+    table = "" if "given" in origins else f"table={'above' if 'printed' in origins else name} "
+    return Message("check.advice.node", comment=comment(source, table + node), ignore=ignore)
+
+
+def _node_words(path: Path) -> str | None:
+    tests = [condition for condition in path if condition.operator != "known"]
+    names = [name for test in tests for name in (test.attribute, *test.values)]
+    if any(len(test.values) != 1 for test in tests) or not all(map(_PLAIN.fullmatch, names)):
+        return None
+    written = (f"{t.attribute}{t.operator.replace('in', '=')}{t.values[0]}" for t in tests)
+    return f'node="{", ".join(written)}"' if tests else "node=root"

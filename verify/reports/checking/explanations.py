@@ -1,20 +1,26 @@
-"""Findings as plain sentences, which each format then escapes and lays out."""
+"""One finding as plain sentences, which each format then escapes and lays out."""
 
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 
 from verify.checking import claims as said
-from verify.checking.claims import Doubt, Subject, TableUse
-from verify.checking.findings import Audit, Cause, Effect, Finding, Problem, Tally, Verdict, Why
+from verify.checking.claims import Doubt, Subject
+from verify.checking.findings import Cause, Finding, Tally, Why
 from verify.exact import Exact, fraction_text
 from verify.formulas.evaluation import value_of
-from verify.reports.checking.names import Naming, formula_text, split_name
+from verify.reports.checking.names import Naming, formula_text, setting_of, split_name
 from verify.reports.formulas import Math, Names, boxes, by_value, chain, formula
 from verify.reports.formulas.chains import rounded
 from verify.trees.working import Working
 
-_SHOWN_CAUSES = Why.MISCOUNT, Why.ARITHMETIC, Why.FOLLOWS, Why.REPEATS, Why.FILTERED
+_SHOWN_CAUSES = {
+    *(Why.MISCOUNT, Why.ARITHMETIC, Why.FOLLOWS, Why.REPEATS, Why.FILTERED),
+    *(Why.WORKING, Why.IMPOSSIBLE, Why.CHANGED, Why.SHARES),
+}
+"""The source shows these. The others only reproduce the figure."""
+_IN_WORDS = said.Choice, said.Label, said.Drawing, said.Predicted, said.Pruning, said.Candidates
 _PLACES = 6
+_MAX_EXACT = 100
+"""A longer closed form tells a reader nothing."""
 
 
 def decimal(value: Exact, places: int = _PLACES) -> str:
@@ -23,15 +29,26 @@ def decimal(value: Exact, places: int = _PLACES) -> str:
     return f"{rounded:f}".rstrip("0").removesuffix(".") if value == rounded else f"{rounded:f}"
 
 
+def closed_form(finding: Finding) -> str | None:
+    """The exact value with its digits, if it is more than they show."""
+    if (value := finding.value) is None or finding.basis == "arithmetic":
+        return None
+    closed, digits = str(value), decimal(value)
+    if closed == digits or len(closed) > _MAX_EXACT:
+        return None
+    return f"{closed} {'=' if value == value.round(_PLACES) else '≈'} {digits}"
+
+
 def corrected_working(finding: Finding) -> Math | None:
     """The right value with the counts put in, to the places that the source uses."""
     working = finding.working
-    if working is None or finding.basis != "data":
+    if working is None or finding.basis == "arithmetic" or not finding.right:
         return None
     places = min(max(len(finding.printed.rstrip("%").partition(".")[2]), 3), _PLACES)
-    if isinstance(working, Working) and finding.subject:
+    if isinstance(working, Working) and (finding.subject or finding.quantity):
         about = finding.subject
-        name = Names().of(about.quantity, split_name(about), label=about.label)
+        split, label = (split_name(about), about.label) if about else (None, None)
+        name = Names().of(about.quantity if about else working.quantity, split, label=label)
         steps = chain(working, places=places, named=False, closed=False).steps
         return name + tuple(box for relation, step in steps for box in relation + step)
     return (
@@ -41,25 +58,64 @@ def corrected_working(finding: Finding) -> Math | None:
     )
 
 
-def listed_results(audit: Audit, verdict: Verdict) -> list[Finding]:
-    return [f for f in audit.findings if f.verdict is verdict and not f.term]
+def code_of(finding: Finding) -> str:
+    if finding.causes:
+        return finding.causes[0].why.value
+    return "value" if finding.expr else "statement"
 
 
 class Explaining(Naming):
+    def labelled(self, label: str, text: str) -> str:
+        return self.words("labelled", label=label, text=text)
+
     def headline(self, finding: Finding) -> str:
-        slots = {"what": self.topic(finding), "right": self.right(finding)}
-        if isinstance(finding.claim, said.Thresholds) and finding.expr is None:
+        """For a finding that is wrong, or differs by rounding."""
+        claim, right = finding.claim, self.right(finding)
+        slots = {"what": self.topic(finding), "printed": self.printed(finding), "right": right}
+        if isinstance(claim, said.Thresholds) and finding.expr is None:
             return self.words("lacks", **slots)
         if finding.route:
-            route = self.words(f"routes.{finding.route}")
-            return self.words("rounds to", printed=self.printed(finding), route=route, **slots)
-        return self.words("should be", printed=self.printed(finding), **slots)
+            return self.words("rounds to", route=self.words(f"routes.{finding.route}"), **slots)
+        if isinstance(claim, said.Choice) and finding.right:
+            return self.words("should choose", node=self.node(claim.node), **slots)
+        phrase = "should say" if isinstance(claim, _IN_WORDS) else "should be"
+        return self.words(phrase if right else "cannot be", **slots)
+
+    def question(self, finding: Finding) -> str:
+        """With the assumption, and the value that would be right."""
+        error = finding.suspicion
+        assert error is not None
+        printed, right = self.printed(error), self.right(error)
+        is_read = error.basis != "arithmetic"
+        phrase = "if it is" if is_read else "as written"
+        if isinstance(error.claim, _IN_WORDS):
+            phrase = "if it says"
+        return self.words(
+            f"questions.{phrase}" if right else f"questions.{'misfit' if is_read else 'odd'}",
+            printed=printed,
+            what=self.topic(error),
+            right=right,
+        )
+
+    def despite(self, finding: Finding) -> str:
+        """For a finding that is right although what it rests on is not."""
+        steps = [slots for cause in finding.causes if (slots := step_slots(cause))]
+        return self.words(
+            "despite step" if steps else "despite",
+            what=self.topic(finding),
+            printed=self.printed(finding),
+            places=self.places(finding.origins() or finding.follows),
+            **(steps[0] if steps else {}),
+        )
+
+    def doubt(self, finding: Finding) -> str:
+        return self.words(f"doubts.{finding.doubt or Doubt.MEANING}")
 
     def causes(self, finding: Finding) -> list[tuple[str, str]]:
         """Each cause with its label, which says whether it is shown or only likely."""
         return [
             (
-                self.words("cause" if cause.why in _SHOWN_CAUSES else "likely cause"),
+                self.words("labels.cause" if cause.why in _SHOWN_CAUSES else "labels.likely cause"),
                 self._cause(cause, finding),
             )
             for cause in finding.causes
@@ -67,24 +123,29 @@ class Explaining(Naming):
 
     def _cause(self, cause: Cause, finding: Finding) -> str:
         words = self.words
+        places = self.places(finding.follows if cause.why is Why.REPEATS else finding.origins())
+        if cause.why is Why.CHANGED and finding.earlier:
+            places = self.lines([finding.earlier.line])
         return words(
             f"causes.{cause.why}",
             tallies=words("clauses").join(self._tally(tally, finding) for tally in cause.tallies),
-            places=self.places(finding.follows if cause.why is Why.REPEATS else finding.origins()),
+            places=places,
             base=cause.base,
             other=cause.other and self.subject(cause.other),
             rules=cause.other and finding.subject and _changed_rules(cause.other, finding.subject),
-            **_step_slots(cause),
+            step=cause.step and formula_text(cause.step),
+            gives=None if cause.gives is None else decimal(cause.gives, 4),
         )
 
     def _tally(self, tally: Tally, finding: Finding) -> str:
         words = self.words
         counts = (
             words(
-                ("class count", "class single", "class tally")[min(len(rows), 2)],
+                "class tally" if rows else "class count",
                 count=fraction_text(count),
                 label=label,
                 rows=self.listed(rows),
+                n=len(rows),
             )
             for label, count, rows in zip(tally.labels, tally.counts, tally.rows, strict=True)
         )
@@ -109,85 +170,36 @@ class Explaining(Naming):
             return words("scores", scores=self.listed(scores))
         return None if finding.rows is None else words("rows right", rows=self.listed(finding.rows))
 
-    def effects(self, problem: Problem) -> list[str]:
-        """Whether the tree changes."""
-        if problem.effects:
-            return list(dict.fromkeys(map(self._effect, problem.effects)))
-        phrases = {True: "other choice", False: "no effect", None: "effect unknown"}
-        return [self.words(phrases[problem.changes_tree])]
+    def details(self, finding: Finding) -> list[tuple[str, str]]:
+        """Its causes and evidence, each with a label."""
+        evidence = self.evidence(finding)
+        shown = [(self.words("labels.evidence"), evidence)] if evidence else []
+        return [*self.causes(finding), *shown]
 
-    def _effect(self, effect: Effect) -> str:
-        tied = len(effect.in_truth) > 1
+    def proof(self, finding: Finding, *others: Finding) -> str:
+        """What an accusation rests on. The others have the same kind of proof."""
+        errors = (finding, *others)
+        lines = {line for error in errors if error.proof for line in error.proof.lines}
+        if finding.basis == "counts":
+            lines = lines - {error.place.line for error in errors} or lines
+        places = self.lines(lines) if lines else self.places(errors)
+        return self.words(f"proofs.{finding.basis}", table=self._table_of(finding), places=places)
+
+    def _table_of(self, finding: Finding) -> str:
+        setting = setting_of(finding)
+        if setting is None:
+            return self.words("proofs.the table")
+        uses = [use for use in self.source.tables if use.table is setting.table]
+        uses += [use for use in self.source.tables if use.table.name == setting.table.name]
+        if uses and uses[0].origin == "printed" and uses[0].place:
+            return self.words("proofs.printed", place=self.lines([uses[0].place.line]))
+        is_assumed = bool(uses) and uses[0].origin == "recognised"
         return self.words(
-            "changes" if effect.changes else "stays tied" if tied else "stays",
-            split=self.at(self.words("the split"), effect.node),
-            printed=self.listed(effect.as_printed),
-            true=self.listed(effect.in_truth),
-        )
-
-    def notes(self, audit: Audit) -> Iterator[tuple[Finding, str]]:
-        """What is right for a wrong reason, and what is unchecked but looks wrong."""
-        for finding in audit.findings:
-            if finding.suspicion:
-                yield finding, self.suspicion(finding.suspicion)
-        for finding in listed_results(audit, Verdict.CORRECT):
-            if finding.follows:
-                slots = {"what": self.topic(finding), "printed": self.printed(finding)}
-                slots["places"] = self.places(finding.follows)
-                for cause in finding.causes:
-                    slots |= _step_slots(cause)
-                yield finding, self.words("despite step" if finding.causes else "despite", **slots)
-
-    def suspicion(self, error: Finding) -> str:
-        slots = {"printed": self.printed(error), "right": self.right(error)}
-        return self.words("suspect", what=self.topic(error), **slots)
-
-    def total(self, audits: Sequence[Audit]) -> str:
-        wrong = sum(bool(audit.problems) for audit in audits)
-        empty = sum(not audit.checked for audit in audits)
-        return self.words("total", files=len(audits), wrong=wrong, empty=empty)
-
-    def title(self, audit: Audit, among_others: bool) -> str:
-        file, title = audit.source.file, audit.source.title
-        name = f"{title} ({file})" if title and among_others else title or file
-        return self.words("title", name=name)
-
-    def doubt(self, finding: Finding) -> str:
-        return self.words(f"doubts.{finding.doubt or Doubt.MEANING}")
-
-    def tables(self, audit: Audit) -> Iterator[str]:
-        yield from dict.fromkeys(line for use in audit.source.tables for line in self._table(use))
-        if audit.checked and not audit.source.tables:
-            yield self.words("no table")
-
-    def _table(self, use: TableUse) -> Iterable[str]:
-        words = self.words
-        phrase = "table copy" if use.origin == "printed" and use.book else f"table {use.origin}"
-        place = use.place and words("line", lines=use.place.line)
-        yield words(phrase, name=use.book or use.table.name, place=place, book=use.book)
-        for cell in use.differences:
-            place = words("line", lines=cell.place.line)
-            yield words("cell", **{**vars(cell), "place": place})
-
-    def outcome(self, audit: Audit) -> str:
-        if not audit.problems:
-            return self.words("clean" if audit.checked else "nothing")
-        roots = sum(len(problem.roots) for problem in audit.problems)
-        followers = audit.count(Verdict.WRONG) - roots
-        phrase = "problems" if followers else "problems alone"
-        return self.words(phrase, roots=roots, followers=followers)
-
-    def coverage(self, audit: Audit) -> str:
-        return self.words(
-            "coverage",
-            data=audit.checked["data"],
-            arithmetic=audit.checked["arithmetic"],
-            unchecked=audit.count(Verdict.UNCHECKED),
-            rounding=audit.count(Verdict.ROUNDING),
+            "proofs.assumed" if is_assumed else "proofs.named", name=setting.table.name
         )
 
 
-def _step_slots(cause: Cause) -> dict[str, str]:
+def step_slots(cause: Cause) -> dict[str, str]:
     if cause.step is None or cause.gives is None:
         return {}
     return {"step": formula_text(cause.step), "gives": decimal(cause.gives, 4)}

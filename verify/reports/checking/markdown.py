@@ -1,149 +1,166 @@
-"""A report that an author can mend a post from: what is wrong first, what passed last."""
+"""A report to mend a post from: the answer, the mistakes and questions, and the rest folded.
 
-from collections.abc import Iterable, Iterator, Sequence
+Workings are plain text, as GitHub draws only so much math on a page.
+"""
+
+from collections.abc import Iterable, Iterator
 
 from tabulate import tabulate
 
 from verify.checking.claims import Choice
-from verify.checking.findings import Audit, Finding, Problem, Verdict
-from verify.exact import Exact
-from verify.reports.checking.explanations import (
-    Explaining,
-    corrected_working,
-    decimal,
-    listed_results,
-)
+from verify.checking.findings import Finding, Verdict
+from verify.reports.checking.advice import settling
+from verify.reports.checking.explanations import closed_form, corrected_working, decimal
+from verify.reports.checking.marks import Batch
+from verify.reports.checking.review import Mistake, Review
 from verify.reports.escaping import markdown, markdown_code
-from verify.reports.formulas import latex
+from verify.reports.formulas import plain
 
-_MAX_EXACT = 400
+_UNFOLDED = 4
+"""Up to this many mistakes are explained in the open."""
 
 
 def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     """Cells must be escaped already."""
-    return tabulate(list(rows), list(header), tablefmt="github", disable_numparse=True)
+    return tabulate(list(map(list, rows)), list(header), tablefmt="github", disable_numparse=True)
 
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def markdown_report(audits: Sequence[Audit], lang: str) -> str:
-    say = Explaining(lang)
+def markdown_report(batch: Batch) -> str:
     blocks = []
-    if several := len(audits) > 1:
-        rows = ([markdown(a.source.file), markdown(say.outcome(a))] for a in audits)
-        blocks += [markdown(say.total(audits)), table(map(say.words, ["file", "result"]), rows)]
-    for audit in audits:
-        blocks += ["# " + markdown(say.title(audit, several)), *_blocks(audit, say)]
+    if batch.is_several:
+        header, rows = batch.table()
+        blocks += [markdown(batch.total()), table(header, (map(markdown, row) for row in rows))]
+    for say in batch.reviews:
+        blocks += ["# " + markdown(say.title(batch.is_several)), *_blocks(say)]
     return "\n\n".join(blocks) + "\n"
 
 
-def _blocks(audit: Audit, say: Explaining) -> Iterator[str]:
-    words, source = say.words, audit.source
-    if source.credit:
-        yield markdown(source.credit)
-    yield f"**{markdown(say.outcome(audit))}** {markdown(say.coverage(audit))}"
-    if tables := list(say.tables(audit)):
-        yield _bullets(map(markdown, tables))
-    if audit.problems:
-        yield "## " + words("wrong heading")
-        for number, problem in enumerate(audit.problems, 1):
-            yield from _problem(number, problem, say)
-    if rounding := [f for f in audit.findings if f.route]:
-        yield "## " + words("rounding heading")
-        yield words("rounding lead")
-        yield _table(
-            say,
-            ["printed", "right", "decimal", "why"],
-            rounding,
-            ([say.right(f), _decimal(f), words(f"routes.{f.route}")] for f in rounding if f.route),
-        )
-    if notes := list(say.notes(audit)):
-        yield "## " + words("notes heading")
-        yield _bullets(
-            _labelled(say, say.place(finding), markdown(note)) for finding, note in notes
-        )
-    if unchecked := listed_results(audit, Verdict.UNCHECKED):
-        yield "## " + words("unchecked heading")
-        yield _table(say, ["printed", "why"], unchecked, ([say.doubt(f)] for f in unchecked))
-    if passed := listed_results(audit, Verdict.CORRECT):
-        yield "## " + words("passed heading")
-        cells = ([_decimal(f) or _tie(f, say), words(f.basis)] for f in passed)
-        yield _table(say, ["printed", "decimal", "against"], passed, cells)
-        if terms := audit.count(Verdict.CORRECT) - len(passed):
-            yield words("passed terms", count=terms)
+def _blocks(say: Review) -> Iterator[str]:
+    words = say.words
+    first, *rest = map(markdown, say.answer())
+    yield " ".join([f"**{first}**", *rest])
+    if len(say.mistakes) > 1:
+        rows = (map(markdown, say.table_row(mistake)) for mistake in say.mistakes)
+        yield table(map(markdown, say.table_header()), rows)
+    if about := list(filter(None, [say.source.credit, *say.tables(), say.coverage()])):
+        yield _bullets(map(markdown, about))
+    explained = (block for mistake in say.mistakes for block in _mistake(mistake, say))
+    if 0 < len(say.mistakes) <= _UNFOLDED:
+        yield from ("## " + words("headings.mistakes"), *explained)
+    if say.questions:
+        yield "## " + words("headings.questions")
+        yield words("headings.questions lead")
+        yield "\n".join(line for question in say.questions for line in _question(question, say))
+    if len(say.mistakes) > _UNFOLDED:
+        yield from _folded(words("headings.each mistake", n=len(say.mistakes)), *explained)
+    yield from _the_rest(say)
+
+
+def _the_rest(say: Review) -> Iterator[str]:
+    words = say.words
+    if lucky := say.right_by_luck:
+        notes = (_labelled(say, say.place(f), markdown(say.despite(f))) for f in lucky)
+        yield from _folded(words("headings.luck", n=len(lucky)), _bullets(notes))
+    if rounded := say.rounded:
+        cells = ([say.right(f) or "", _decimal(f), words(f"routes.{f.route}")] for f in rounded)
+        listed = _table(say, ["right", "decimal", "why"], rounded, cells)
+        yield from _folded(words("headings.rounding", n=len(rounded)), listed)
+    if unchecked := say.unchecked:
+        listed = _table(say, ["why"], unchecked, ([say.doubt(f)] for f in unchecked))
+        yield from _folded(words("headings.unchecked", n=len(unchecked)), listed)
+    if passed := say.passed:
+        cells = ([_decimal(f) or _tie(f, say), words(f"proofs.short {f.basis}")] for f in passed)
+        blocks = [_table(say, ["decimal", "against"], passed, cells)]
+        if terms := say.audit.count(Verdict.CORRECT) - len(passed):
+            blocks.append(words("passed terms", n=terms))
+        yield from _folded(words("headings.passed", n=len(passed)), *blocks)
+
+
+def _folded(summary: str, *blocks: str) -> list[str]:
+    """`summary` holds none of the user's text."""
+    return [f"<details><summary>{summary}</summary>", *blocks, "</details>"]
 
 
 def _bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
 
 
-def _labelled(say: Explaining, label: str, escaped: str) -> str:
-    return say.words("labelled", label=f"**{markdown(sentence(label))}**", text=escaped)
+def _labelled(say: Review, label: str, escaped: str) -> str:
+    return say.labelled(f"**{markdown(sentence(label))}**", escaped)
 
 
 def _decimal(finding: Finding) -> str:
     return "" if finding.value is None else decimal(finding.value)
 
 
-def _tie(finding: Finding, say: Explaining) -> str:
+def _tie(finding: Finding, say: Review) -> str:
     tied = isinstance(finding.claim, Choice) and len(finding.right) > 1
     return say.words("tie", names=say.listed(finding.right)) if tied else ""
 
 
 def _table(
-    say: Explaining, columns: list[str], findings: Iterable[Finding], cells: Iterable[list[str]]
+    say: Review, columns: list[str], findings: Iterable[Finding], cells: Iterable[list[str]]
 ) -> str:
     """Where, what and as printed, then the given cells."""
     rows = (
         [markdown(cell) for cell in (say.place(f), say.topic(f), say.printed(f), *more)]
         for f, more in zip(findings, cells, strict=True)
     )
-    return table(map(say.words, ["where", "what", *columns]), dict.fromkeys(map(tuple, rows)))
+    names = ["where", "what", "printed", *columns]
+    return table((say.words(f"columns.{name}") for name in names), rows)
 
 
-def _problem(number: int, problem: Problem, say: Explaining) -> Iterator[str]:
-    words = say.words
-    errors = (*problem.roots, *problem.consequences)
-    # The title names the score that comes out wrong, which is what a reader sees in the post.
-    scores = [f for f in errors if not f.term and f.subject and f.subject.attribute]
-    lead = scores[0] if scores else problem.roots[0]
-    yield f"### {number}. {markdown(sentence(say.headline(lead)))}"
-    yield from (_labelled(say, words("tree"), markdown(effect)) for effect in say.effects(problem))
-    for finding in problem.roots:
-        yield from _error(finding, say)
-    if problem.consequences:
-        yield f"#### {words('follows heading')}"
-        terms = [finding for finding in problem.consequences if finding.term]
-        for finding in problem.consequences:
-            if not finding.term:
-                yield from _error(finding, say)
-        if terms:
-            yield words("terms lead")
-            yield _table(say, ["printed", "right"], terms, ([say.right(f)] for f in terms))
+def _mistake(mistake: Mistake, say: Review) -> Iterator[str]:
+    words, lines = say.words, []
+    summary = say.summary(mistake)
+    place = say.places(mistake.roots)
+    yield f"### {mistake.number}. {markdown(say.labelled(sentence(place), summary))}"
+    for root in mistake.roots:
+        details = [*_details(root, say), *_working(root, say)]
+        if len(mistake.roots) == 1:
+            lines += [f"- {detail}" for detail in details]
+        else:
+            own = _labelled(say, say.place(root), markdown(say.root_line(mistake, root)))
+            lines += [f"- {own}", *(f"  - {detail}" for detail in details)]
+    for label, texts in (("rests on", say.proofs(mistake)), ("tree", say.effects(mistake))):
+        lines += [f"- {_labelled(say, words(f'labels.{label}'), markdown(t))}" for t in texts]
+    yield "\n".join([*lines, *_consequences(mistake, say)])
 
 
-def _error(finding: Finding, say: Explaining) -> Iterator[str]:
-    words = say.words
-    yield _labelled(say, say.place(finding), markdown(say.headline(finding)))
-    details = [_labelled(say, label, markdown(cause)) for label, cause in say.causes(finding)]
-    if evidence := say.evidence(finding):
-        details.append(_labelled(say, words("evidence"), markdown(evidence)))
-    repeated = any(
-        earlier.subject == finding.subject for earlier in finding.follows if not earlier.term
-    )
-    if finding.value is not None and not repeated:
-        details.append(_labelled(say, words("exact"), _exact(finding.value)))
-    if details:
-        yield _bullets(details)
-    if not repeated and (working := corrected_working(finding)):
-        yield f"```math\n{latex(working)}\n```"
+def _consequences(mistake: Mistake, say: Review) -> Iterator[str]:
+    """Each result, and by line the terms inside the workings."""
+    terms: dict[str, dict[str, None]] = {}
+    for finding in mistake.problem.consequences:
+        if finding.term and finding not in mistake.consequences and (right := say.right(finding)):
+            terms.setdefault(say.place(finding), {})[f"{say.printed(finding)} → {right}"] = None
+    main = say.main_result(mistake)
+    for finding in mistake.consequences:
+        label = say.words("follows at", place=say.place(finding))
+        yield f"- ↳ {say.labelled(f'*{markdown(label)}*', markdown(say.headline(finding)))}"
+        yield from (f"  - {line}" for line in _working(finding, say) if finding is main)
+    if terms:
+        places = (say.labelled(place, say.listed(changes)) for place, changes in terms.items())
+        text = markdown(say.words("clauses").join(places))
+        yield "- ↳ " + say.labelled(f"*{say.words('follows inside')}*", text)
 
 
-def _exact(value: Exact) -> str:
-    closed, digits = str(value), decimal(value)
-    if closed == digits or len(closed) > _MAX_EXACT:
-        return digits
-    relation = "=" if value == value.round(6) else "≈"
-    return f"{markdown_code(closed)} {relation} {digits}"
+def _details(finding: Finding, say: Review) -> Iterator[str]:
+    return (say.labelled(sentence(label), markdown(text)) for label, text in say.details(finding))
+
+
+def _working(finding: Finding, say: Review) -> Iterator[str]:
+    working = corrected_working(finding)
+    for label, text in (("working", working and plain(working)), ("exact", closed_form(finding))):
+        if text:
+            yield say.labelled(sentence(say.words(f"labels.{label}")), markdown_code(text))
+
+
+def _question(question: Finding, say: Review) -> Iterator[str]:
+    advice = markdown(settling(say.source, question).text(say.words.lang))
+    yield f"- {_labelled(say, say.place(question), markdown(say.question(question)))}"
+    yield from (f"  - {detail}" for detail in _details(question.suspicion or question, say))
+    yield f"  - {say.labelled(sentence(say.words('labels.settle')), advice)}"

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from verify.checking import claims as said
-from verify.checking.claims import Condition, Path, Stage, Subject
+from verify.checking.claims import Condition, Path, Source, Stage, Subject
 from verify.checking.findings import Finding
+from verify.exact import fraction_text
 from verify.formulas.syntax import Expr
 from verify.reports.formulas import Names, formula, plain
 from verify.trees.quantities import Quantity
@@ -47,14 +48,22 @@ def node_of(finding: Finding) -> Path | None:
     return finding.claim.node if isinstance(finding.claim, said.NodeClaim) else finding.at
 
 
-class Naming:
-    def __init__(self, lang: str) -> None:
-        self.words = Wording(lang, "check")
+def setting_of(finding: Finding) -> said.Setting | None:
+    claim = finding.claim
+    if isinstance(claim, said.NodeClaim | said.TreeClaim):
+        return claim.setting
+    about = finding.subject or (claim.subject if isinstance(claim, said.Calculation) else None)
+    return about.setting if about and finding.basis == "data" else None
 
-    def listed(self, items: Iterable[str]) -> str:
+
+class Naming:
+    def __init__(self, source: Source, lang: str) -> None:
+        self.source, self.words = source, Wording(lang, "check")
+
+    def listed(self, items: Iterable[str], most: int = _MAX_LISTED) -> str:
         names = list(items)
-        if len(names) > _MAX_LISTED:
-            names[_MAX_LISTED:] = [self.words("more", count=len(names))]
+        if len(names) > most:
+            names[most:] = [self.words("more", count=len(names))]
         return self.words("list").join(names) or self.words("none")
 
     def conditions(self, path: Path) -> list[str]:
@@ -67,29 +76,30 @@ class Naming:
         ]
 
     def node(self, path: Path) -> str:
-        return " ∧ ".join(self.conditions(path)) or self.words("root")
-
-    def at(self, what: str, path: Path) -> str:
-        return self.words("at" if path else "at root", what=what, node=self.node(path))
+        conditions = " ∧ ".join(self.conditions(path))
+        return self.words("node", conditions=conditions) if conditions else self.words("root")
 
     def subject(self, about: Subject) -> str:
-        words = self.words
+        words, node = self.words, self.node(about.node)
         quantity = words(f"quantities.{about.quantity}")
         if about.quantity in (Quantity.ACCURACY, Quantity.MISCLASSIFIED):
             return self._staged(quantity, about.stage)
         name = split_name(about) or about.label or (about.row and words("row", row=about.row))
-        return self.at(words("of" if name else "plain", quantity=quantity, name=name), about.node)
+        phrase = "topics.of" if name else "topics.plain"
+        return words(phrase, quantity=quantity, name=name, node=node)
 
     def _staged(self, what: str, stage: Stage) -> str:
         words, parts = self.words, []
         if stage.pruning != "none":
-            parts.append(words(f"stage {stage.pruning}"))
+            parts.append(words(f"stages.{stage.pruning}"))
         if stage.expanded is not None:
             nodes = words("clauses").join(map(self.node, stage.expanded))
-            parts.append(words("stage expanded", nodes=nodes) if nodes else words("stage single"))
-        if stage.collapsed:
+            parts.append(words("stages.expanded", nodes=nodes) if nodes else words("stages.single"))
+        if () in stage.collapsed:
+            parts = [words("stages.single")]
+        elif stage.collapsed:
             nodes = words("clauses").join(map(self.node, stage.collapsed))
-            parts.append(words("stage collapsed", nodes=nodes))
+            parts.append(words("stages.collapsed", nodes=nodes))
         return words("staged", what=what, stage=words("clauses").join(parts)) if parts else what
 
     def topic(self, finding: Finding) -> str:
@@ -97,40 +107,51 @@ class Naming:
         if isinstance(claim, said.Calculation):
             return self._calculation(finding, claim)
         if isinstance(claim, said.NodeClaim):
-            return self.at(self._statement(claim), claim.node)
+            return self._statement(claim)
         if isinstance(claim, said.Drawing):
-            return self._staged(self.at(words("drawn"), finding.at or ()), claim.stage)
+            return self._staged(
+                words("topics.drawn", node=self.node(finding.at or ())), claim.stage
+            )
         if isinstance(claim, said.TreeClaim):
             phrases = {said.RightRows: "right rows", said.Confusion: "confusion"}
-            return self._staged(words(phrases.get(type(claim), "predicted")), claim.stage)
-        return getattr(claim, "name", "") or words("figure")
+            phrase = phrases.get(type(claim), "predicted")
+            return self._staged(words(f"topics.{phrase}"), claim.stage)
+        name = getattr(claim, "name", "")
+        return words("quoted", text=name) if name else words("topics.figure")
 
     def _calculation(self, finding: Finding, claim: said.Calculation) -> str:
         words = self.words
         if finding.subject:
             return self.subject(finding.subject)
+        if finding.quantity and finding.counts:
+            counts = (f"({', '.join(map(fraction_text, each))})" for each in finding.counts)
+            quantity = words(f"quantities.{finding.quantity}")
+            return words("topics.of counts", quantity=quantity, counts=self.listed(counts))
         if finding.basis == "data" and claim.subject and not finding.doubt:
-            return words("term of", what=self.subject(claim.subject))
-        if finding.term:
-            return words("term of name", what=claim.name or words("calculation"))
-        return claim.name or words("figure" if len(claim.steps) < 2 else "calculation")
+            return words("topics.term of", what=self.subject(claim.subject))
+        if not claim.name:
+            lone = "figure" if len(claim.steps) < 2 else "calculation"
+            return words("topics.term" if finding.term else f"topics.{lone}")
+        name = words("quoted", text=claim.name)
+        return words("topics.term of name", what=name) if finding.term else name
 
     def _statement(self, claim: said.NodeClaim) -> str:
-        words = self.words
         match claim:
             case said.Counts():
-                return words("class counts")
+                phrase = "counts"
             case said.Rows():
-                return words("class rows", label=claim.label) if claim.label else words("rows")
+                phrase = "class rows" if claim.label else "rows"
             case said.Values():
-                return words("values", attribute=claim.attribute)
+                phrase = "values"
             case said.Thresholds():
-                return words("thresholds", attribute=claim.attribute)
+                phrase = "thresholds"
             case said.Label():
-                return words("pure label" if claim.pure else "label")
+                phrase = "pure label" if claim.pure else "label"
             case said.Pruning():
-                return words(claim.method)
-        return words("choice" if isinstance(claim, said.Choice) else "candidates")
+                phrase = claim.method
+            case _:
+                phrase = "choice" if isinstance(claim, said.Choice) else "candidates"
+        return self.words(f"topics.{phrase}", **vars(claim) | {"node": self.node(claim.node)})
 
     def printed(self, finding: Finding) -> str:
         claim = finding.claim
@@ -142,7 +163,7 @@ class Naming:
             case said.Counts():
                 numbers = [claim.total] if claim.total else []
                 numbers += [count for _, count in claim.counts]
-                return _counts(claim, [formula_text(number) for number in numbers])
+                return self._counts(claim, [formula_text(number) for number in numbers])
             case said.Pruning():
                 return self.words("split" if claim.split else "leaf")
             case said.Confusion():
@@ -151,11 +172,12 @@ class Naming:
                 return ", ".join(number.text for number in claim.thresholds)
         return ""
 
-    def right(self, finding: Finding) -> str:
+    def right(self, finding: Finding) -> str | None:
+        """None where no value is offered."""
         claim, words = finding.claim, self.words
         match claim:
             case said.Counts():
-                return _counts(claim, finding.right)
+                return self._counts(claim, finding.right) or None
             case said.Pruning():
                 return words("split" if claim.split != finding.wrong else "leaf")
             case said.Confusion():
@@ -164,24 +186,31 @@ class Naming:
                 return words("mixed")
             case said.Choice() | said.Label() | said.Drawing() | said.Predicted():
                 return words("or").join(finding.right) or words("no split")
+            case said.Calculation() | said.Unchecked() if not finding.right:
+                return None
         return self.listed(finding.right)
+
+    def _counts(self, claim: said.Counts, numbers: Sequence[str]) -> str:
+        """`6 (3 yes, 3 no)`; the total comes first in `numbers` if the claim has one."""
+        has_total = claim.total is not None
+        total, by_class = "".join(numbers[:has_total]), numbers[has_total:]
+        pairs = zip(by_class, claim.counts, strict=False)
+        comma = self.words("list")
+        classes = comma.join(f"{n} {label}" if label else n for n, (label, _) in pairs)
+        both = total and classes
+        return self.words("total of", total=total, classes=classes) if both else total or classes
 
     def place(self, finding: Finding) -> str:
         return self.places([finding])
 
-    def places(self, findings: Iterable[Finding]) -> str:
+    def places(self, findings: Iterable[Finding], most: int = _MAX_LISTED) -> str:
         """Lines where the source has them, else the claims' own `where`."""
         listed = list(findings)
-        lines = sorted({finding.place.line for finding in listed} - {0})
+        lines = {finding.place.line for finding in listed} - {0}
         others = list(dict.fromkeys(f.claim.where for f in listed if not f.place.line))
-        phrase = "line" if len(lines) == 1 else "lines"
-        numbered = [self.words(phrase, lines=self.listed(map(str, lines)))] if lines else []
-        return self.listed(numbered + others)
+        return self.listed([self.lines(lines, most), *others] if lines else others, most)
 
-
-def _counts(claim: said.Counts, numbers: Sequence[str]) -> str:
-    """`6 (3 yes, 3 no)`; the total comes first in `numbers` if the claim has one."""
-    total, by_class = ("", numbers) if claim.total is None else ("".join(numbers[:1]), numbers[1:])
-    pairs = zip(by_class, claim.counts, strict=False)
-    classes = ", ".join(f"{n} {label}" if label else n for n, (label, _) in pairs)
-    return f"{total} ({classes})" if total and classes else total or classes
+    def lines(self, numbers: Iterable[int], most: int = _MAX_LISTED) -> str:
+        lines = sorted(set(numbers))
+        phrase = "lines" if len(lines) <= most else "many lines"
+        return self.words(phrase, lines=self.listed(map(str, lines[:most])), n=len(lines))

@@ -1,149 +1,243 @@
-"""One self-contained HTML page: the problems, then the post's text with each figure marked."""
+"""One self-contained HTML page: the answer, then the marked text with explanations beside it."""
 
 import html as markup
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from verify.checking.findings import Audit, Finding, Problem, Verdict
+from verify.checking.findings import Finding, Verdict
 from verify.checking.fixes import split_lines
+from verify.reports.checking.advice import settling
 from verify.reports.checking.excerpts import extent
-from verify.reports.checking.explanations import Explaining, corrected_working, decimal
+from verify.reports.checking.explanations import corrected_working, decimal
 from verify.reports.checking.markdown import sentence
-from verify.reports.checking.terminal import shown_consequences
+from verify.reports.checking.marks import Batch
+from verify.reports.checking.review import Mistake, Review
 from verify.reports.escaping import html
-from verify.reports.formulas import mathml
+from verify.reports.formulas import plain
 
 _STYLE = """
-:root { color-scheme: light }
-body { font: 16px/1.6 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em;
-  color: #1f2328 }
-h1 { font-size: 1.6em; overflow-wrap: anywhere }
-section { border-left: 4px solid #cf222e; background: #fff8f8; padding: .2em 1em; margin: 1em 0 }
-section p, section ul { margin: .4em 0 }
-.working { overflow-x: auto; padding: .4em 0 }
-math { math-style: normal }
-table { border-collapse: collapse; width: 100%; font: 14px/1.7 ui-monospace, monospace }
-th { color: #6e7781; font-weight: normal; text-align: right; vertical-align: top; width: 3em;
-  padding-right: 1em; user-select: none }
-td { white-space: pre-wrap; overflow-wrap: anywhere }
-tr:target { background: #f0f4ff }
+:root { color-scheme: light; print-color-adjust: exact; -webkit-print-color-adjust: exact }
+body { font: 16px/1.55 system-ui, sans-serif; max-width: 76em; margin: 1.5em auto; padding: 0 1em;
+  color: #1f2328; overflow-wrap: anywhere }
+h1 { font-size: 1.35em; margin: 1em 0 .4em }
+p { margin: .4em 0 }
+a { color: #0757ba }
+summary { cursor: pointer; color: #0757ba }
+.answer { font-size: 1.1em; padding: .5em .8em; background: #f3f5f7;
+  border-left: 5px solid #8c959f }
+.answer.changes { background: #fff0ee; border-color: #cf222e }
+.legend { font-size: .9em } .legend mark { margin-right: .6em }
+.about { color: #57606a; font-size: .9em }
+table { border-collapse: collapse; font-size: .9em; margin: .6em 0 }
+th, td { text-align: left; vertical-align: top; padding: .2em .8em .2em 0;
+  border-bottom: 1px solid #e3e6ea; overflow-wrap: normal }
+.mistakes { width: 100%; table-layout: fixed }
+details .mistakes { margin-top: 0 }
+.text { margin-top: .8em; border-top: 2px solid #1f2328 }
+.line { display: grid; grid-template-columns: 3em minmax(0, 4fr) minmax(0, 3fr); gap: 0 1em;
+  padding: .15em 0; break-inside: avoid }
+.line:target { background: #f0f4ff }
+.line > span { color: #6e7781; text-align: right; font-size: .85em; user-select: none }
+.line > div { white-space: pre-wrap; font: 14px/1.7 ui-monospace, monospace }
+aside { font-size: .85em }
+aside > div { padding: .2em .6em; margin-bottom: .3em; border-left: 4px solid }
+aside p { margin: .1em 0 }
+aside .wrong { background: #fff5f4; border-color: #cf222e }
+aside .follows { border-left: 4px dotted #bc6c00; color: #6b4300 }
+aside .question { background: #f8f3ff; border-color: #8250df }
+aside .note { border-color: #d8dee4; color: #57606a }
 mark { border-radius: 3px; padding: 0 1px; color: inherit }
-.correct { background: #d3f5dc }
-.rounding { background: #fff1b8; text-decoration: underline dotted }
-.wrong { background: #ffcecb; text-decoration: line-through #cf222e }
-.unchecked { background: #e6e8eb; font-style: italic }
+mark.correct { background: #d3f5dc }
+mark.rounding { background: #edf5cf; text-decoration: underline dotted }
+mark.wrong { background: #ffc1bd; font-weight: bold; outline: 1.5px solid #cf222e }
+mark.follows { background: #ffebcc; text-decoration: underline dashed #bc6c00 }
+mark.question { background: #ecdcff; text-decoration: underline wavy #8250df }
+mark.unchecked { background: #e6e8eb; font-style: italic }
 ins { color: #116329; font-weight: bold; text-decoration: none; padding-left: .3em }
+@media print { article + article { break-before: page } }
+@media screen and (max-width: 46em) {
+  .line { grid-template-columns: 2em minmax(0, 1fr) } aside { grid-column: 2 }
+  .mistakes { table-layout: auto } .mistakes col { width: auto !important }
+}
 """
+_KINDS = "wrong", "follows", "question", "rounding", "correct", "unchecked"
+"""Where two marks overlap, the earlier kind is shown."""
+_WIDTHS = "3em", "5.5em", "6em", "11em", "6.5em", "auto"
+_UNFOLDED = 4
+"""Rows of the table of mistakes: more would push the text off the first screen."""
 
 
-def html_report(audits: Sequence[Audit], lang: str) -> str:
-    say = Explaining(lang)
-    title = say.words("title", name=say.listed(audit.source.file for audit in audits))
-    several = len(audits) > 1
-    parts = list(_contents(audits, say)) if several else []
-    for index, audit in enumerate(audits):
-        parts.append(f'<h1 id="f{index}">{html(say.title(audit, several))}</h1>')
-        parts += _Article(audit, index, say).parts()
+def html_report(batch: Batch) -> str:
+    files = batch.words("list").join(say.source.file for say in batch.reviews[:3])
+    title = batch.words("title", name=files + "…" * (len(batch.reviews) > 3))
+    parts = list(_contents(batch)) if batch.is_several else []
+    for index, say in enumerate(batch.reviews):
+        parts.append(f'<article><h1 id="f{index}">{html(say.title(batch.is_several))}</h1>')
+        parts += [*_Article(say, f"f{index}-").parts(), "</article>"]
     body = "\n".join(parts)
     return (
-        f'<!DOCTYPE html>\n<html lang="{lang}">\n<head>\n<meta charset="utf-8">\n'
+        f'<!DOCTYPE html>\n<html lang="{batch.words.lang}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{html(title)}</title>\n<style>{_STYLE}</style>\n</head>\n"
         f"<body>\n{body}\n</body>\n</html>\n"
     )
 
 
-def _contents(audits: Sequence[Audit], say: Explaining) -> Iterator[str]:
-    yield f"<p><strong>{html(say.total(audits))}</strong></p>\n<ul>"
-    for index, audit in enumerate(audits):
-        link = f'<a href="#f{index}">{html(audit.source.file)}</a>'
-        yield f"<li>{say.words('labelled', label=link, text=html(say.outcome(audit)))}</li>"
-    yield "</ul>"
+def _row(cells: Iterable[str], tag: str = "td") -> str:
+    """Cells must be escaped already."""
+    return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"
+
+
+def _contents(batch: Batch) -> Iterator[str]:
+    header, rows = batch.table()
+    positions = {say.source.file: index for index, say in enumerate(batch.reviews)}
+    yield f'<p class="answer"><strong>{html(batch.total())}</strong></p>'
+    yield "<table>" + _row(map(html, header), "th")
+    for file, *cells in rows:
+        name = (
+            f'<a href="#f{positions[file]}">{html(file)}</a>' if file in positions else html(file)
+        )
+        yield _row([name, *map(html, cells)])
+    yield "</table>"
 
 
 class _Article:
-    def __init__(self, audit: Audit, index: int, say: Explaining) -> None:
-        self._audit, self._say, self._prefix = audit, say, f"f{index}-"
+    def __init__(self, say: Review, prefix: str) -> None:
+        self._say, self._prefix = say, prefix
+        self._roots = {root: mistake for mistake in say.mistakes for root in mistake.problem.roots}
+        rounded = (finding for finding in say.rounded if not finding.term)
+        self._noted = {*say.questions, *rounded, *say.right_by_luck}
+        self._anchors = {
+            finding: index if say.source.text is None else finding.place.line
+            for index, finding in enumerate(say.audit.findings)
+        }
 
     def parts(self) -> Iterator[str]:
-        audit, say, words = self._audit, self._say, self._say.words
-        source = audit.source
-        yield f"<p><strong>{html(say.outcome(audit))}</strong> {html(say.coverage(audit))}</p>"
-        yield from (f"<p>{html(table)}</p>" for table in say.tables(audit))
-        if audit.problems:
-            yield f"<h2>{words('wrong heading')}</h2>"
-        for problem in audit.problems:
-            yield f"<section>{''.join(self._problem(problem))}</section>"
-        yield from (f"<p>{self._at(finding, note)}</p>" for finding, note in say.notes(audit))
-        yield f"<h2>{words('text heading')}</h2>"
-        legend = (f'<mark class="{v}">{words(f"verdicts.{v}")}</mark>' for v in Verdict)
-        yield f"<p>{' '.join(legend)}</p>\n<table>"
-        yield from self._claims() if source.text is None else self._text(source.text)
-        yield "</table>"
-
-    def _at(self, finding: Finding, text: str) -> str:
-        place = html(sentence(self._say.place(finding)))
-        link = f'<a href="#{self._prefix}{finding.place.line}">{place}</a>'
-        label = place if self._audit.source.text is None else link
-        return self._say.words("labelled", label=label, text=html(text))
-
-    def _item(self, label: str, text: str) -> str:
-        return self._say.words("labelled", label=f"<b>{sentence(label)}</b>", text=html(text))
-
-    def _problem(self, problem: Problem) -> Iterator[str]:
         say, words = self._say, self._say.words
-        for finding in problem.roots:
-            yield f"<p><strong>{self._at(finding, say.headline(finding))}</strong></p>"
-            yield from (f"<p>{self._item(*cause)}</p>" for cause in say.causes(finding))
-            if evidence := say.evidence(finding):
-                yield f"<p>{self._item(words('evidence'), evidence)}</p>"
-            yield _working(finding)
-        if consequences := shown_consequences(problem):
-            yield f"<p><b>{words('follows heading')}</b></p><ul>"
-            yield from (f"<li>{self._at(f, say.headline(f))}</li>" for f in consequences)
-            yield "</ul>"
-        yield from (
-            f"<p>{self._item(words('tree'), effect)}</p>" for effect in say.effects(problem)
-        )
+        first, *rest = map(html, say.answer())
+        changes = " changes" * bool(say.changes_tree)
+        yield f'<p class="answer{changes}"><strong>{first}</strong> {"".join(rest)}</p>'
+        if say.mistakes:
+            yield self._table(say.mistakes[:_UNFOLDED], _row(map(html, say.table_header()), "th"))
+        if folded := say.mistakes[_UNFOLDED:]:
+            label = words("headings.more mistakes", n=len(folded))
+            yield f"<details><summary>{label}</summary>{self._table(folded)}</details>"
+        if say.questions:
+            links = words("list").join(self._link(f, say.place(f)) for f in say.questions)
+            yield f"<p>{say.labelled(words('headings.questions'), links)}</p>"
+        legend = (f'<mark class="{kind}">{words(f"kinds.{kind}")}</mark>' for kind in _KINDS)
+        about = html(say.joined([*say.tables(), say.coverage()]))
+        yield f'<p class="about">{about}</p><p class="legend">{" ".join(legend)}</p>'
+        yield '<div class="text">'
+        yield from self._claims() if say.source.text is None else self._text(say.source.text)
+        yield "</div>"
+        yield from (f'<p class="about">{html(group)}</p>' for group in say.unchecked_groups())
+
+    def _link(self, finding: Finding, text: str) -> str:
+        return f'<a href="#{self._prefix}{self._anchors[finding]}">{html(text)}</a>'
+
+    def _table(self, mistakes: Sequence[Mistake], header: str = "") -> str:
+        rows = []
+        for mistake in mistakes:
+            number, tree, place, *rest = self._say.table_row(mistake)
+            tree = f"<strong>{tree}</strong>" if mistake.problem.changes_tree else tree
+            rows.append(_row([number, tree, self._link(mistake.roots[0], place), *map(html, rest)]))
+        columns = "".join(f'<col style="width:{width}">' for width in _WIDTHS)
+        return f'<table class="mistakes">{columns}{header}{"".join(rows)}</table>'
+
+    def _kind(self, finding: Finding) -> str:
+        if finding.wrong:
+            return "wrong" if finding in self._roots else "follows"
+        return "question" if finding.is_question else finding.verdict.value
 
     def _mark(self, finding: Finding, text: str) -> str:
         say = self._say
         if finding.verdict is Verdict.CORRECT:
             value = "" if finding.value is None else f" = {decimal(finding.value)}"
             tip = say.topic(finding) + value
+        elif finding.verdict is Verdict.UNCHECKED:
+            tip = say.question(finding) if finding.is_question else say.doubt(finding)
         else:
-            tip = say.doubt(finding) if finding.doubt else say.headline(finding)
-        mark = f'<mark class="{finding.verdict}" title="{html(tip)}">{markup.escape(text)}</mark>'
-        return mark + (f"<ins>[{html(say.right(finding))}]</ins>" if finding.wrong else "")
+            tip = say.headline(finding)
+        right = say.right(finding) if finding.wrong else None
+        mark = (
+            f'<mark class="{self._kind(finding)}" title="{html(tip)}">{markup.escape(text)}</mark>'
+        )
+        return mark + (f"<ins>[{html(right)}]</ins>" if right else "")
+
+    def _line(self, anchor: int, label: str, marked: str, findings: Sequence[Finding]) -> str:
+        notes = "".join(self._notes(findings))
+        return (
+            f'<div class="line" id="{self._prefix}{anchor}"><span>{html(label)}</span>'
+            f"<div>{marked}</div>{notes and f'<aside>{notes}</aside>'}</div>"
+        )
 
     def _text(self, text: str) -> Iterator[str]:
         by_line: dict[int, list[Finding]] = {}
-        # Where two marks overlap, the graver one is shown.
-        for finding in sorted(self._audit.findings, key=lambda f: (f.place, not f.wrong)):
+        for finding in self._say.audit.findings:
             by_line.setdefault(finding.place.line, []).append(finding)
-        for number, whole in enumerate(split_lines(text), 1):
-            line, done, pieces = whole.rstrip("\r\n"), 0, []
-            for finding in by_line.get(number, ()):
-                start, end = extent(finding, line)
-                if start >= done or finding.wrong:
-                    start = max(start, done)
-                    pieces += [
-                        markup.escape(line[done:start]),
-                        self._mark(finding, line[start:end]),
-                    ]
-                    done = max(end, done)
+        for number, line in enumerate(split_lines(text), 1):
             if line.strip():
-                cell = "".join(pieces) + markup.escape(line[done:])
-                yield f'<tr id="{self._prefix}{number}"><th>{number}</th><td>{cell}</td></tr>'
+                findings = by_line.get(number, [])
+                marked = self._marked(line.rstrip("\r\n"), findings)
+                yield self._line(number, str(number), marked, findings)
+
+    def _marked(self, line: str, findings: Sequence[Finding]) -> str:
+        owners: list[Finding | None] = [None] * len(line)
+        spans = []
+        for finding in sorted(findings, key=lambda f: _KINDS.index(self._kind(f))):
+            start, end = extent(finding, line)
+            if start < len(line) and not any(owners[start:end]):
+                owners[start:end] = [finding] * len(owners[start:end])
+                spans.append((start, end, finding))
+        done, pieces = 0, []
+        for start, end, finding in sorted(spans, key=lambda span: span[0]):
+            pieces += [markup.escape(line[done:start]), self._mark(finding, line[start:end])]
+            done = end
+        return "".join(pieces) + markup.escape(line[done:])
 
     def _claims(self) -> Iterator[str]:
         say = self._say
-        for finding in self._audit.findings:
-            if not finding.term or finding.wrong:
-                mark = self._mark(finding, say.printed(finding))
-                cells = html(say.place(finding)), html(say.topic(finding)), mark
-                yield "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>"
+        for finding, anchor in self._anchors.items():
+            if not finding.term or finding.wrong or finding.is_question:
+                what = say.topic(finding)
+                what = what if finding.place.line else say.labelled(say.place(finding), what)
+                marked = say.labelled(html(what), self._mark(finding, say.printed(finding)))
+                yield self._line(anchor, str(finding.place.line or ""), marked, [finding])
 
+    def _notes(self, findings: Sequence[Finding]) -> Iterator[str]:
+        say, words = self._say, self._say.words
+        for mistake in dict.fromkeys(self._roots[f] for f in findings if f in self._roots):
+            if roots := [root for root in mistake.roots if root in findings]:
+                yield f'<div class="wrong">{"".join(self._mistake(mistake, roots))}</div>'
+        for finding in findings:
+            if finding in say.consequences:
+                cause = say.mistakes[say.consequences[finding][0] - 1].roots[0]
+                label = "↳ " + self._link(cause, say.follows_from(finding))
+                note = say.labelled(label, html(say.headline(finding)))
+                yield f'<div class="follows">{note}</div>'
+            elif finding.is_question and finding in self._noted:
+                advice = words("labels.settle"), settling(say.source, finding).text(words.lang)
+                details = (*say.details(finding.suspicion or finding), advice)
+                lead = self._item(words("labels.question"), say.question(finding), "strong")
+                yield f'<div class="question">{lead}{self._items(details)}</div>'
+            elif finding in self._noted:
+                note = say.headline(finding) if finding.route else say.despite(finding)
+                yield f'<div class="note">{html(note)}</div>'
 
-def _working(finding: Finding) -> str:
-    working = corrected_working(finding)
-    return f'<div class="working">{mathml(working)}</div>' if working else ""
+    def _mistake(self, mistake: Mistake, roots: Sequence[Finding]) -> Iterator[str]:
+        say, words = self._say, self._say.words
+        for root in roots:
+            label = words("mistake number", number=mistake.number)
+            yield self._item(label, say.root_line(mistake, root), "strong")
+            yield self._items(say.details(root))
+            if working := corrected_working(root):
+                yield self._item(words("labels.working"), plain(working))
+        yield self._item(words("labels.rests on"), say.proof(*roots))
+        if roots[-1] is mistake.roots[-1]:
+            yield self._items((words("labels.tree"), effect) for effect in say.effects(mistake))
+
+    def _items(self, items: Iterable[tuple[str, str]]) -> str:
+        return "".join(self._item(*item) for item in items)
+
+    def _item(self, label: str, text: str, tag: str = "span") -> str:
+        return f"<p><{tag}>{html(self._say.labelled(sentence(label), text))}</{tag}></p>"

@@ -1,14 +1,15 @@
-"""Findings for programs: Python records, JSON and GitHub annotations."""
+"""Findings for programs: Python records and JSON."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
-from verify.checking.findings import Audit, Finding, Verdict
+from verify.checking.findings import Finding, Proof, Verdict
 from verify.exact import digits_text, sympy_text
-from verify.reports.checking.explanations import Explaining
+from verify.reports.checking.advice import settling
+from verify.reports.checking.marks import Batch
 from verify.reports.checking.names import node_of, symbol
-from verify.reports.checking.terminal import code_of, shown_consequences
+from verify.reports.checking.review import BASES, Review
 
 JSON_VERSION = 1
 
@@ -20,54 +21,65 @@ class ReportedFinding:
     file: str
     line: int | None
     column: int | None
+    page: int | None
     printed: str
     quantity: str
     node: tuple[str, ...] | None
     verdict: str
+    suspect: bool
     basis: str
+    proof: Proof | None
     value: str | None
     exact: str | None
     right: str | None
     causes: tuple[str, ...]
     codes: tuple[str, ...]
+    mistake: int | None
     follows: tuple[int, ...]
     term: bool
     changes_tree: bool | None
     message: str
+    advice: str | None
 
 
-def finding_records(audits: Sequence[Audit], lang: str) -> tuple[ReportedFinding, ...]:
-    say = Explaining(lang)
-    findings = [(audit, finding) for audit in audits for finding in audit.findings]
-    index = {finding: position for position, (_, finding) in enumerate(findings)}
-    changes = {
-        finding: problem.changes_tree
-        for audit in audits
-        for problem in audit.problems
-        for finding in (*problem.roots, *problem.consequences)
-    }
-    return tuple(
-        ReportedFinding(
-            file=audit.source.file,
+def finding_records(say: Review, start: int = 0) -> Iterator[ReportedFinding]:
+    """`start` is the position of the first one in the whole report."""
+    findings, source = say.audit.findings, say.source
+    index = {finding: position for position, finding in enumerate(findings, start)}
+    mistakes = {root: mistake for mistake in say.mistakes for root in mistake.problem.roots}
+    causes: dict[Finding, Finding] = {}
+    changes: dict[Finding, bool | None] = {}
+    for problem in say.audit.problems:
+        for finding in (*problem.roots, *problem.consequences):
+            causes.setdefault(finding, problem.roots[0])
+            changes.setdefault(finding, problem.changes_tree)
+    for finding in findings:
+        error, mistake = finding.suspicion or finding, mistakes.get(finding)
+        repeated = (causes[finding],) if finding in causes and not mistake else ()
+        yield ReportedFinding(
+            file=source.file,
             line=finding.place.line or None,
             column=finding.place.column if finding.place.line else None,
+            page=None,
             printed=say.printed(finding),
-            quantity=symbol(finding) or say.topic(finding),
-            node=None if (node := node_of(finding)) is None else tuple(say.conditions(node)),
+            quantity=symbol(error) or say.topic(error),
+            node=None if (node := node_of(error)) is None else tuple(say.conditions(node)),
             verdict=finding.verdict.value,
-            basis=finding.basis,
+            suspect=finding.is_question,
+            basis=error.basis,
+            proof=finding.proof,
             value=None if finding.value is None else digits_text(finding.value),
             exact=None if finding.value is None else sympy_text(finding.value),
-            right=say.right(finding) if finding.wrong or finding.route else None,
-            causes=tuple(cause for _, cause in say.causes(finding)),
+            right=say.right(error) if error.wrong or error.route else None,
+            causes=tuple(cause for _, cause in say.causes(error)),
             codes=_codes(finding),
-            follows=tuple(index[cause] for cause in finding.follows),
+            mistake=mistake.number if mistake else None,
+            follows=tuple(index[cause] for cause in finding.follows or repeated if cause in index),
             term=finding.term,
             changes_tree=changes.get(finding),
-            message=_message(finding, say),
+            message=say.root_line(mistake, finding) if mistake else _message(finding, say),
+            advice=settling(source, finding).text(say.words.lang) if finding.is_question else None,
         )
-        for audit, finding in findings
-    )
 
 
 def _codes(finding: Finding) -> tuple[str, ...]:
@@ -75,56 +87,37 @@ def _codes(finding: Finding) -> tuple[str, ...]:
     return tuple(code.value for code in codes if code)
 
 
-def _message(finding: Finding, say: Explaining) -> str:
+def _message(finding: Finding, say: Review) -> str:
     if finding.verdict is Verdict.CORRECT:
         return say.topic(finding)
-    if finding.suspicion:
-        return say.suspicion(finding.suspicion)
-    return say.doubt(finding) if finding.doubt else say.headline(finding)
+    if finding.is_question:
+        return say.question(finding)
+    return say.doubt(finding) if finding.verdict is Verdict.UNCHECKED else say.headline(finding)
 
 
-def json_report(audits: Sequence[Audit], lang: str) -> str:
-    say = Explaining(lang)
-    files = [
-        {
-            "file": audit.source.file,
-            "tables": list(say.tables(audit)),
-            "checked": {basis: audit.checked[basis] for basis in ("data", "arithmetic")},
-            "verdicts": {verdict.value: audit.count(verdict) for verdict in Verdict},
-        }
-        for audit in audits
-    ]
-    findings = [asdict(finding) for finding in finding_records(audits, lang)]
-    report = {"version": JSON_VERSION, "findings": findings, "files": files}
+def json_report(batch: Batch) -> str:
+    findings: list[dict[str, object]] = []
+    for say in batch.reviews:
+        records = list(finding_records(say, len(findings)))
+        findings += [asdict(f) | {"proof": f.proof and f.proof._asdict()} for f in records]
+    report = {
+        "version": JSON_VERSION,
+        "findings": findings,
+        "files": list(map(_file, batch.reviews)),
+        "unread": [{"file": f, "message": e.text(batch.words.lang)} for f, e in batch.unread],
+    }
     return json.dumps(report, ensure_ascii=False, indent=1)
 
 
-def github_report(audits: Sequence[Audit], lang: str) -> str:
-    say = Explaining(lang)
-    return "\n".join(line for audit in audits for line in _annotations(audit, say))
-
-
-def _annotations(audit: Audit, say: Explaining) -> Iterator[str]:
-    for problem in audit.problems:
-        for finding in (*problem.roots, *shown_consequences(problem)):
-            causes = (say.words("labelled", label=k, text=v) for k, v in say.causes(finding))
-            lines = [say.headline(finding), *causes, *say.effects(problem)]
-            where = {"title": code_of(finding)}
-            if audit.source.text is None:
-                lines[0] = say.words("labelled", label=say.place(finding), text=lines[0])
-            else:
-                where |= {"line": str(finding.place.line), "col": str(finding.place.column)}
-            yield _command("error", {"file": audit.source.file, **where}, lines)
-    summary = [*say.tables(audit), say.coverage(audit), say.outcome(audit)]
-    yield _command("notice" if audit.checked else "warning", {"file": audit.source.file}, summary)
-
-
-def _command(level: str, properties: dict[str, str], lines: Sequence[str]) -> str:
-    def escaped(text: str, special: str = "%\r\n") -> str:
-        return "".join(f"%{ord(char):02X}" if char in special else char for char in text)
-
-    listed = ",".join(f"{k}={escaped(v, _IN_PROPERTY)}" for k, v in properties.items())
-    return f"::{level} {listed}::" + escaped("\n".join(lines))
-
-
-_IN_PROPERTY = "%\r\n:,"
+def _file(say: Review) -> dict[str, object]:
+    return {
+        "file": say.source.file,
+        "tables": say.tables(),
+        "checked": {basis: say.audit.checked[basis] for basis in BASES},
+        "verdicts": {verdict.value: say.audit.count(verdict) for verdict in Verdict},
+        "mistakes": len(say.mistakes),
+        "follow": len(say.consequences),
+        "questions": len(say.questions),
+        "root": say.root_choice,
+        "changes_tree": say.changes_tree,
+    }
