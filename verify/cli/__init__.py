@@ -17,6 +17,7 @@ from verify.wording import Message
 
 _COMMANDS = {
     "check": "Find the wrong numbers in posts or claims files.",
+    "split": "Show the working of one split from its counts.",
     "derive": "Grow a tree and show the working.",
     "judge": "Say whether another program's tree is right.",
     "conform": "Test a program in any language on generated tables.",
