@@ -26,9 +26,10 @@ from verify.trees.quantities import Quantity
 FOR_PEOPLE = ["text", "md", "html", "github"]
 WEATHER = said.Setting(verify.load("weather"))
 SUNNY = (said.Condition("outlook", "in", ("sunny",)),)
-DOUBTFUL = 'version = 1\ndata = "weather"\nclaims = [{ entropy = 0.940 }, %s]' % (
-    '{ doubt = "node-uncertain", attribute = "wind", gain = 0.084 }'
-)
+DOUBTFUL = """version = 1
+data = "weather"
+claims = [{ entropy = 0.940 }, { doubt = "node-uncertain", attribute = "wind", gain = 0.084 }]
+"""
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ from verify.checking.digits import Figure
 from verify.checking.findings import Cause, Effect, Finding, Why
 from verify.checking.ledger import Belief, Ledger
 from verify.checking.locator import Locator, Spot
+from verify.checking.problems import Origins
 from verify.checking.truth import Truth, ranking_rules
 from verify.data.table import MISSING
 from verify.exact import Exact, exact
@@ -27,7 +28,7 @@ class Rankings:
     """The source's scores, by node and criterion, wherever one of them is wrong."""
 
     def __init__(self, ledger: Ledger, locator: Locator) -> None:
-        self._locator = locator
+        self._locator, self._roots = locator, Origins()
         self._cuts: dict[Finding, Effect] = {}
         self._scores: dict[Spot, dict[Hashable, _Scores]] = {}
         self._rankings: dict[Spot, list[_Ranking]] = {}
@@ -42,7 +43,7 @@ class Rankings:
         """As the scores stand at the source's first choice there."""
         if spot not in self._rankings:
             self._rankings[spot] = [
-                _Ranking(scores, _deciding(scores, choice), self._locator)
+                _Ranking(scores, _deciding(scores, choice), self._locator, self._roots)
                 for scores in self._scores.get(spot, {}).values()
                 if any(belief.finding.wrong for _, belief in scores)
             ]
@@ -51,7 +52,7 @@ class Rankings:
     @property
     def effects(self) -> dict[Finding, list[Effect]]:
         """By mistake. The source's choices count once they have been through `link`."""
-        found = {root: [effect] for cut, effect in self._cuts.items() for root in _roots(cut)}
+        found = {root: [effect] for cut, effect in self._cuts.items() for root in self._roots(cut)}
         for ranking in (ranking for spot in self._scores for ranking in self._at(spot)):
             for root, effect in ranking.effects():
                 found.setdefault(root, []).append(effect)
@@ -76,8 +77,8 @@ class Rankings:
 class _Ranking:
     """The splits of one node, ranked as the source scores them and in truth."""
 
-    def __init__(self, scores: _Scores, shown: _Shown, locator: Locator) -> None:
-        self._locator = locator
+    def __init__(self, scores: _Scores, shown: _Shown, locator: Locator, origins: Origins) -> None:
+        self._locator, self._origins = locator, origins
         self._errors = [belief.finding for _, belief in scores if belief.finding.wrong]
         first = next(iter(shown.values()))[0]
         self._spot, self._quantity = first.spot, first.subject.quantity
@@ -105,6 +106,9 @@ class _Ranking:
         self._in_truth, self._as_printed = self._best(true), self._best(self._printed)
         self._blamed = self._blame()
 
+    def _roots(self, error: Finding) -> _Mistakes:
+        return frozenset(self._origins(error))
+
     def _best(self, scores: Mapping[Test, Exact]) -> list[Test]:
         return all_best(scores, scores.__getitem__, self._quantity)
 
@@ -113,10 +117,10 @@ class _Ranking:
         if not belief.finding.wrong:
             return ()
         shares: dict[_Mistakes, Exact] = {}
-        left = _roots(belief.finding)
+        left = self._roots(belief.finding)
         if impurity := self._node_impurity(belief.finding):
-            shares[_roots(impurity)] = self._shift(truth, impurity, _face(impurity))
-            left -= _roots(impurity)
+            shares[self._roots(impurity)] = self._shift(truth, impurity, _face(impurity))
+            left -= self._roots(impurity)
         for root in left:
             slip = next((cause for cause in root.causes if cause.why is Why.ARITHMETIC), None)
             if root.follows and slip and slip.gives is not None:
@@ -158,7 +162,7 @@ class _Ranking:
         impurities = [self._node_impurity(figure) for figure in self._figures.values()]
         if not impurities or None in impurities or (impurity := impurities[-1]) is None:
             return
-        if len(shifts := self._shifts.get(_roots(impurity), {})) == len(impurities):
+        if len(shifts := self._shifts.get(self._roots(impurity), {})) == len(impurities):
             for test, truth in unscored.items():
                 shifts[test] = self._shift(truth, impurity, _face(impurity))
                 self._printed[test] += shifts[test]
@@ -190,7 +194,7 @@ class _Ranking:
             misled = any(test not in self._in_truth for test in leading)
             leading = list(dict.fromkeys([*self._as_printed, *self._in_truth])) if misled else []
         errors = [self._figures[test] for test in leading if test in self._figures]
-        return [f for f in errors if f.wrong and (not is_wrong or _roots(f) & self._blamed)]
+        return [f for f in errors if f.wrong and (not is_wrong or self._roots(f) & self._blamed)]
 
     def effects(self) -> Iterator[tuple[Finding, Effect]]:
         misled = {test.column.name for test in self._as_printed if test not in self._in_truth}
@@ -198,7 +202,7 @@ class _Ranking:
         is_heeded = not self.chosen or bool(misled & set(self.chosen))
         chosen = () if is_heeded else tuple(dict.fromkeys(self.chosen))
         names = tuple(_names(self._as_printed)), tuple(_names(self._in_truth))
-        for root in {root for error in self._errors for root in _roots(error)}:
+        for root in {root for error in self._errors for root in self._roots(error)}:
             changes = is_heeded and root in self._blamed
             if self._in_truth:
                 yield root, Effect(self._spot.path, self._quantity, *names, changes, chosen)
@@ -225,17 +229,13 @@ def _deciding(scores: _Scores, choice: Finding | None) -> _Shown:
     return max(reversed(by_measure.values()), key=len)
 
 
-def _roots(error: Finding) -> _Mistakes:
-    origins = error.origins()
-    return frozenset([*origins, error] if error.is_root or not origins else origins)
-
-
 def _ancestors(error: Finding) -> Iterator[Finding]:
     """Nearest first."""
-    met = list(error.follows)
-    for finding in met:
+    queue, met = list(error.follows), set(error.follows)
+    for finding in queue:
         yield finding
-        met += [earlier for earlier in finding.follows if earlier not in met]
+        queue += [earlier for earlier in finding.follows if earlier not in met]
+        met.update(finding.follows)
 
 
 def _face(error: Finding) -> Exact | None:

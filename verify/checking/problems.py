@@ -9,12 +9,33 @@ SHAPING = Choice, Drawing, Label, Pruning
 """The claims that say what the tree is."""
 
 
+class Origins:
+    """The mistakes that errors go back to, found once for each however long their chains."""
+
+    def __init__(self) -> None:
+        self._found: dict[Finding, dict[Finding, None]] = {}
+
+    def __call__(self, error: Finding) -> list[Finding]:
+        """With itself, if it holds a mistake of its own."""
+        found, pending = self._found, [error]
+        while pending:
+            finding = pending[-1]
+            if waiting := [earlier for earlier in finding.follows if earlier not in found]:
+                pending += waiting
+                continue
+            roots = {root: None for earlier in finding.follows for root in found[earlier]}
+            is_own = finding.is_root or (finding.wrong and not roots)
+            found[pending.pop()] = roots | {finding: None} if is_own else roots
+        return list(found[error])
+
+
 def group_problems(
     findings: Sequence[Finding], effects: Mapping[Finding, Sequence[Effect]]
 ) -> tuple[Problem, ...]:
     """`effects` are those of each finding that holds a mistake."""
     errors = [finding for finding in findings if finding.wrong]
-    origins = {error: [] if error.is_root else error.origins() for error in errors}
+    trace = Origins()
+    origins = {error: [] if error in (found := trace(error)) else found for error in errors}
     roots: dict[Hashable, list[Finding]] = {}
     first_said: dict[Hashable, Finding] = {}
     miscounts: dict[Path, Finding] = {}

@@ -26,14 +26,14 @@ def _commands(batch: Batch) -> Iterator[str]:
     for say, mistake in mistakes:
         root = mistake.roots[0]
         yield _annotation("error", say, root, code_of(root), list(_explained(say, mistake)))
-    for file, error in batch.unread:
-        yield _command("warning", {"file": file}, [error.text(lang)])
     for say in reviews:
         for question in say.questions:
             details = say.details(question.suspicion or question)
             details.append((say.words("labels.settle"), settling(say.source, question).text(lang)))
             lines = [say.question(question), *(say.labelled(*detail) for detail in details)]
             yield _annotation("warning", say, question, say.words("labels.question"), lines)
+    for file, error in batch.unread:
+        yield _command("warning", {"file": file}, [error.text(lang)])
     for say in reviews:
         lines = [*say.answer(), *say.tables(), say.coverage()]
         level = "notice" if say.audit.checked else "warning"

@@ -51,8 +51,8 @@ def _counts(claim: Counts, finding: Finding, line: str) -> list[Span]:
     if not labelled or not (label := labelled[-1][1]):
         return spans
     (start, first_end), (last_start, end) = spans[0], spans[-1]
-    if _LABEL_BEFORE.search(line, first_end if len(spans) > 1 else 0, last_start):
-        before = _LABEL_BEFORE.search(line, 0, start)
+    if _LABEL_BEFORE.search(line, max(last_start - _AFTER, 0), last_start):
+        before = _LABEL_BEFORE.search(line, max(start - _AFTER, 0), start)
         return [*spans, before.span()] if before else spans
     named = re.compile(rf"[^\d,;.，；。、|]{{0,12}}?{re.escape(label)}(?![A-Za-z])", re.IGNORECASE)
     is_named_after = len(spans) > 1 and _LABEL_AFTER.match(line, first_end)

@@ -75,7 +75,7 @@ def _the_rest(say: Review) -> Iterator[str]:
     if passed := say.passed:
         cells = ([_decimal(f) or _tie(f, say), words(f"proofs.short {f.basis}")] for f in passed)
         blocks = [_table(say, ["decimal", "against"], passed, cells)]
-        if terms := say.audit.count(Verdict.CORRECT) - len(passed):
+        if terms := sum(f.term and f.verdict is Verdict.CORRECT for f in say.audit.findings):
             blocks.append(words("passed terms", n=terms))
         yield from _folded(words("headings.passed", n=len(passed)), *blocks)
 

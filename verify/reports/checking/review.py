@@ -40,7 +40,7 @@ class Review(Explaining):
         for finding in findings:
             error = finding.suspicion or finding
             place = finding.place.line or finding.claim.where
-            about = self.topic(error), self.printed(error).casefold(), error.right
+            about = self.topic(error), self.printed(error).casefold(), error.right, error.doubt
             found.setdefault((place, *about), finding)
         return list(found.values())
 
@@ -83,12 +83,13 @@ class Review(Explaining):
     @cached_property
     def unchecked(self) -> list[Finding]:
         """Without the questions."""
-        findings = self.audit.findings
-        return [f for f in findings if f.verdict is Verdict.UNCHECKED and not f.is_question]
+        findings = (f for f in self.audit.findings if f.verdict is Verdict.UNCHECKED)
+        return self._distinct(finding for finding in findings if not finding.is_question)
 
     @cached_property
     def passed(self) -> list[Finding]:
-        return [f for f in self.audit.findings if f.verdict is Verdict.CORRECT and not f.term]
+        findings = (f for f in self.audit.findings if f.verdict is Verdict.CORRECT)
+        return self._distinct(finding for finding in findings if not finding.term)
 
     @cached_property
     def right_by_luck(self) -> list[Finding]:
