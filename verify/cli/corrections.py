@@ -32,7 +32,7 @@ def correct_file(
         raise InputError(Message("checking.changed meanwhile", file=path))
     fix = fix_post(audit)
     if not fix.fixed:
-        if len(fix.left) > len(fix.unconfirmed):
+        if not fix.unconfirmed:
             _tell(audit, Message("checking.none to fix"))
         return audit
     rewrite_file(path, saved.encode(fix.text), within=folder)

@@ -101,7 +101,7 @@ class Review(Explaining):
             for finding in self.passed
             if finding.follows
             if finding not in standing
-            or any(c.step and c.step not in slips for c in finding.causes)
+            or any(c.step and slips.isdisjoint(c.step.walk()) for c in finding.causes)
         )
 
     @property
