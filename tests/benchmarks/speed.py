@@ -64,6 +64,29 @@ def _against_sklearn(rows, criterion, kind="continuous"):
     return [(job, taken, fit) for job, taken in zip(("grow", "judge"), ours, strict=True)]
 
 
+def _regression(rows, criterion, leaf=1):
+    from sklearn.datasets import load_diabetes, make_regression
+    from sklearn.tree import DecisionTreeRegressor
+
+    X, y = (
+        make_regression(rows, 20, noise=10, random_state=0)
+        if rows
+        else load_diabetes(return_X_y=True)
+    )
+    peer = DecisionTreeRegressor(criterion=criterion, min_samples_leaf=leaf, random_state=0)
+
+    def grow():
+        verify.grow((X, y), "sklearn", criterion=criterion, min_leaf_rows=leaf)
+
+    def judge():
+        judgement = verify.judge(peer, (X, y))
+        assert judgement.ok
+        assert judgement.complete
+
+    fit, *ours = _race(3, partial(peer.fit, X, y), grow, judge)
+    return [(job, taken, fit) for job, taken in zip(("grow", "judge"), ours, strict=True)]
+
+
 def _against_sympy():
     from tests.benchmarks import plain_sympy
 
@@ -138,7 +161,7 @@ def _sklearn_row(rows, criterion, kind, target):
     return f"{rows:,} rows, {kind}, {criterion}, scikit-learn", work, target
 
 
-_OTHER_SHAPES = ("10% NaN", "random weights", "10 classes", "100 classes", "each column four times")
+_OTHER_SHAPES = ("10% NaN", "10 classes", "100 classes", "each column four times")
 ROWS = [
     _sklearn_row(100_000, "entropy", "continuous", "0.35, 400 MB"),
     _sklearn_row(100_000, "gini", "continuous", "1"),
@@ -154,6 +177,17 @@ ROWS = [
     ("start-up, bare Python", _start_up, "0.15 s"),
     *(_sklearn_row(rows, "gini", "continuous", "none") for rows in (200, 1_000, 5_000)),
     *(_sklearn_row(20_000, "gini", kind, "none") for kind in _OTHER_SHAPES),
+    _sklearn_row(20_000, "gini", "random weights", "1"),
+    (
+        "regression, 100,000 rows, leaves of 5",
+        partial(_regression, 100_000, "squared_error", 5),
+        "1, 500 MB",
+    ),
+    ("regression, 20,000 rows, leaves of 1", partial(_regression, 20_000, "squared_error"), "none"),
+    *(
+        (f"regression, diabetes, {criterion}", partial(_regression, None, criterion), "none")
+        for criterion in ("squared_error", "absolute_error", "poisson")
+    ),
     _sklearn_row(500, "gini", "2000 columns", "none"),
 ]
 

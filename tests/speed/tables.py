@@ -41,6 +41,7 @@ _OVERRIDES = {
     "min_weight_fraction": ["1/10"],
     "min_side_share": ["1/10", "1/2"],
     "min_decrease": ["1/50", "1/16"],
+    "min_impurity": ["1/2", "3/8"],
     "mdl_correction": [True, False],
     "mean_gain_slack": ["1/20"],
     "many_values": ["1/10"],

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from tests.speed.tables import random_table
-from verify.trees.fast import growing as bulk
+from verify.trees.fast import builder as bulk
 from verify.trees.fast.estimates import log2
-from verify.trees.fast.outlook import Outlook
+from verify.trees.fast.splitter import BatchSplitter
 from verify.trees.fast.ties import signatures
 from verify.trees.rules import rule_set
 from verify.trees.sample import Sample
@@ -36,7 +36,7 @@ def test_bounds_hold_the_exact_weights_and_scores_at_every_node(monkeypatch):
     split, loose = bulk._Growth._split, []
 
     def checked(growth, batch):
-        lists, frame = Outlook(batch).lists, batch.frame
+        lists, frame = BatchSplitter(batch).lists, batch.frame
         for node in range(len(batch)):
             sample = growth._sample(batch, node)
             low, high = batch.total_weight.at(node)
@@ -64,7 +64,11 @@ def test_splits_with_one_signature_have_one_score(criterion, scale):
     for branches in (2, 3):
         counts = chance.integers(0, 3, (3, branches, 400))
         counts = counts[:, :, counts.sum(axis=0).all(axis=0)] * scale
-        for table, signature in zip(counts.T.tolist(), signatures(counts, criterion), strict=True):
+        for table, signature in zip(
+            counts.T.tolist(),
+            signatures(counts, rules.scoring.impurity_name, rules.scoring.is_ratio),
+            strict=True,
+        ):
             unknown = 20 * scale - sum(map(sum, table))
             split = Split(None, tuple(map(tuple, table)), (unknown, 0, 0))
             scores[signature].add(score_of(split, rules))

@@ -63,16 +63,16 @@ def test_a_deep_tree_is_printed_and_copied_but_too_deep_for_json(deep):
 
 
 @pytest.fixture(scope="module")
-def gappy():
+def incomplete():
     chance = np.random.default_rng(0)
     X = chance.integers(0, 999, (500, 9)).astype(float)
     X[chance.random(X.shape) < 0.25] = np.nan
     return verify.grow(verify.load(X, chance.integers(0, 2, 500)), min_weight=1)
 
 
-def test_exact_weights_past_the_digit_limit_are_refused_with_an_option_that_helps(gappy):
+def test_exact_weights_past_the_digit_limit_are_refused_with_an_option_that_helps(incomplete):
     refusals = []
-    for position in gappy.root.walk():
+    for position in incomplete.root.walk():
         try:
             assert position.sample.weight > 0
         except verify.LimitError as error:
@@ -82,22 +82,25 @@ def test_exact_weights_past_the_digit_limit_are_refused_with_an_option_that_help
         f"node {', '.join(position.path())} need more than {MAX_WEIGHT_DIGITS:,} digits" in message
     )
     assert f"--max-depth {position.depth - 1}," in message
-    shallow = verify.grow(gappy.table, min_weight=1, max_depth=position.depth - 1)
+    shallow = verify.grow(incomplete.table, min_weight=1, max_depth=position.depth - 1)
     assert all(position.sample.weight > 0 for position in shallow.root.walk())
 
 
-def test_labels_and_pruning_need_no_such_weights(gappy):
-    assert gappy.evaluate().accuracy > 0.9
-    assert gappy.predict({"x0": 500}).label in "01"
-    pruned = verify.grow(gappy.table, min_weight=1, collapse=True, error_pruning=True)
-    assert 1 < len(list(pruned.root.walk())) < len(list(gappy.root.walk()))
+def test_labels_and_pruning_need_no_such_weights(incomplete):
+    assert incomplete.evaluate().accuracy > 0.9
+    assert incomplete.predict({"x0": 500}).label in "01"
+    pruned = verify.grow(incomplete.table, min_weight=1, collapse=True, error_pruning=True)
+    assert 1 < len(list(pruned.root.walk())) < len(list(incomplete.root.walk()))
 
 
 def test_a_measurement_given_as_the_class_is_refused():
     X = np.arange(MAX_CLASSES + 1)[:, None]
     with pytest.raises(verify.LimitError, match="has 1,001 values; the limit is 1,000"):
-        verify.grow(verify.load(X, X[:, 0]))
-    assert verify.grow(verify.load(X[1:], X[1:, 0]), max_depth=1).nodes.test.threshold == 500.5
+        verify.grow(verify.load(X, X[:, 0], nominal="y"))
+    assert (
+        verify.grow(verify.load(X[1:], X[1:, 0], nominal="y"), max_depth=1).nodes.test.threshold
+        == 500.5
+    )
 
 
 @pytest.mark.parametrize("rows", [18, 300], ids=["plain path", "bulk path"])

@@ -12,10 +12,9 @@ from sklearn.tree import DecisionTreeClassifier
 import verify
 from tests.speed.tables import table_of_splits
 from verify.oracle import causes
-from verify.trees import screening, small
 from verify.trees.builder import grow_plainly
-from verify.trees.fast import growing as bulk
-from verify.trees.fast import outlook
+from verify.trees.fast import bitsets, scope, splitter
+from verify.trees.fast import builder as bulk
 from verify.trees.rules import rule_set
 from verify.trees.sample import Sample
 
@@ -45,14 +44,14 @@ def past_floats(case):
 @pytest.fixture
 def exact_steps(monkeypatch):
     """The depths at which a fast path asked for the exact decision."""
-    depths, decide = [], outlook.decide
+    depths, decide = [], splitter.decide
 
     def spy(sample, rules, depth, *more):
         depths.append(depth)
         return decide(sample, rules, depth, *more)
 
-    monkeypatch.setattr(outlook, "decide", spy)
-    monkeypatch.setattr(small, "decide", spy)
+    monkeypatch.setattr(splitter, "decide", spy)
+    monkeypatch.setattr(bitsets, "decide", spy)
     return depths
 
 
@@ -66,7 +65,7 @@ def test_between_attributes(case, swap, exact_steps):
         tables.append(table_of_splits(splits, continuous=True))
     for sample in map(Sample.of, tables):
         assert grow_plainly(sample, rules).test.column.name == f"a{best[0]}"
-        for grow in [bulk.grow, *[small.grow] * small.can_grow(sample, rules)]:
+        for grow in [bulk.grow, *[bitsets.grow] * bitsets.can_grow(sample, rules)]:
             exact_steps.clear()
             assert grow(sample, rules).test.column.name == f"a{best[0]}"
             if past_floats(case) and case["measure"] != "weighted_gini":  # that ties in integers
@@ -95,7 +94,7 @@ def verdicts_due(place, best):
 
 @pytest.mark.parametrize("case", PAIRS, ids=name)
 def test_any_tree_is_judged_so(case, monkeypatch):
-    monkeypatch.setattr(screening, "_CELLS_WORTH_NUMPY", 0)
+    monkeypatch.setattr(scope, "_CELLS_WORTH_NUMPY", 0)
     monkeypatch.setattr(causes, "MAX_EXPLAINED_CELLS", 0)  # causes change no verdict
     splits, best = ordered(case, swap=False)
     table = table_of_splits(splits)
@@ -123,7 +122,7 @@ def test_two_cuts_of_one_column(exact_steps):
 )
 def test_a_gain_equal_to_the_mean_is_eligible(case):
     sample, rules = Sample.of(table_of_splits(case["all_candidates"])), rule_set("c45")
-    winners = {grow(sample, rules).test for grow in (grow_plainly, bulk.grow, small.grow)}
+    winners = {grow(sample, rules).test for grow in (grow_plainly, bulk.grow, bitsets.grow)}
     assert len(winners) == 1
     assert winners != {None}
 

@@ -10,11 +10,10 @@ import pytest
 import verify
 from tests.speed.tables import outline, random_rules, random_table
 from verify.data.table import Continuous, Nominal, Table
-from verify.trees import screening, small
 from verify.trees.builder import grow_nodes, grow_plainly
-from verify.trees.fast import batch, runs
-from verify.trees.fast import growing as bulk
-from verify.trees.fast.outlook import decide_alone
+from verify.trees.fast import batch, bitsets, runs, scope
+from verify.trees.fast import builder as bulk
+from verify.trees.fast.splitter import decide_alone
 from verify.trees.nodes import Position
 from verify.trees.rules import RULE_SETS, Rules, rule_set
 from verify.trees.splitter import decide, early_stop
@@ -29,7 +28,7 @@ def assert_same_tree(table, rules, fast=bulk.grow, rows=None):
 def case_for_bulk(seed, **shape):
     chance = random.Random(seed)
     table = random_table(chance, **shape)
-    while not screening.bulk_can(root_sample(table, rules := random_rules(chance)), rules):
+    while not scope.bulk_can(root_sample(table, rules := random_rules(chance)), rules):
         pass
     return table, rules
 
@@ -59,9 +58,9 @@ def test_small_nominal_tables():
         chance = random.Random(seed)
         table = random_table(chance, nominal=1, complete=True)
         rules = random_rules(chance, ("id3", "c45", "weka-id3"))
-        if small.can_grow(root_sample(table, rules), rules):
+        if bitsets.can_grow(root_sample(table, rules), rules):
             tried += 1
-            assert_same_tree(table, rules, small.grow, range(0, len(table), 1 + seed % 2))
+            assert_same_tree(table, rules, bitsets.grow, range(0, len(table), 1 + seed % 2))
     assert tried > 150
 
 
@@ -116,9 +115,11 @@ def test_a_value_too_large_for_float32_is_refused_on_either_path():
 
 def test_the_bulk_path_knows_every_rule_of_today():
     """Otherwise a rule set would quietly become a hundred times slower."""
-    assert {rule.name for rule in fields(Rules)} == screening._BULK_KNOWS
+    assert {rule.name for rule in fields(Rules)} == scope._SCAN_KNOWS
     sample = root_sample(verify.load("weather"), Rules())
-    assert all(screening.bulk_can(sample, rules) for rules in RULE_SETS.values())
+    assert all(
+        scope.bulk_can(sample, rules) or scope.scan_can(rules) for rules in RULE_SETS.values()
+    )
 
 
 def test_an_unknown_rule_sends_the_work_to_the_plain_path():
@@ -127,7 +128,7 @@ def test_an_unknown_rule_sends_the_work_to_the_plain_path():
         novelty: bool = True
 
     sample = root_sample(verify.load("weather"), Rules())
-    assert small.can_grow(sample, Rules())
-    assert not small.can_grow(sample, rule_set(min_weight=2))
-    assert not small.can_grow(sample, Later())
-    assert not screening.bulk_can(sample, Later())
+    assert bitsets.can_grow(sample, Rules())
+    assert not bitsets.can_grow(sample, rule_set(min_weight=2))
+    assert not bitsets.can_grow(sample, Later())
+    assert not scope.bulk_can(sample, Later())

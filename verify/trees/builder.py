@@ -1,13 +1,10 @@
 """Growing a tree, as in the books. The fast paths give the same tree."""
 
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 from verify.errors import InputError
-from verify.trees.fast import small
-from verify.trees.fast.foresight import Foresight, ForkOf
-from verify.trees.fast.screening import Unfit, bulk_can, bulk_pays, decide_quickly
+from verify.trees import fast
 from verify.trees.node_limit import check_size
 from verify.trees.progress import Progress
 from verify.trees.rules import Rules
@@ -47,30 +44,11 @@ def grow_nodes(
         table.position(name)
     if rules.prefer_label is not None:
         table.target.code(rules.prefer_label)
-    if pick:
-        return grow_plainly(sample, rules, pick, depth, used, decide_quickly)
-    if small.can_grow(sample, rules):
-        return small.grow(sample, rules, depth)
-    if bulk_pays(sample) and bulk_can(sample, rules):
-        from verify.trees.fast.growing import grow
-
-        with suppress(Unfit):
-            return grow(sample, rules, depth, used)
-    return grow_plainly(sample, rules, None, depth, used)
+    grown = None if pick else fast.grow_quickly(sample, rules, depth, used)
+    return grown or grow_plainly(sample, rules, pick, depth, used, fast.decide_quickly)
 
 
-def foresee(
-    root: Sample, rules: Rules, fork_of: ForkOf, sample_of: Callable[[int], Sample]
-) -> dict[int, Foresight]:
-    """What growth decides at those nodes of a given tree where a fast path can prove it."""
-    if small.can_grow(root, rules):
-        return small.foresee(root, rules, fork_of)
-    if bulk_pays(root) and bulk_can(root, rules):
-        from verify.trees.fast import foreseeing
-
-        with suppress(Unfit):
-            return foreseeing.foresee(root, rules, fork_of, sample_of)
-    return {}
+foresee = fast.best_splits_of
 
 
 def grow_plainly(

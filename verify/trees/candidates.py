@@ -151,8 +151,15 @@ def cut_between(
     return Cut(column, Fraction(float32(lower)) if single else lower, float32=single)
 
 
-def float32_midpoint(column: Continuous, lower: float, upper: float) -> Cut:
-    return Cut(column, Fraction(*(lower / 2 + upper / 2).as_integer_ratio()), float32=True)
+def float32_midpoint(
+    column: Continuous, lower: float, upper: float, gap_branch: int | None = None
+) -> Cut:
+    return Cut(
+        column,
+        Fraction(*(lower / 2 + upper / 2).as_integer_ratio()),
+        gap_branch=gap_branch,
+        float32=True,
+    )
 
 
 def groupings(column: Nominal, present: Sequence[int], rules: Rules) -> Iterator[Grouping]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from verify.data.table import Table
-from verify.trees.fast.screening import decide_quickly
+from verify.trees.fast import decide_quickly
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Split, Test, branch_text

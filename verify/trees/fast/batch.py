@@ -16,6 +16,8 @@ import numpy as np
 from verify.trees.fast.bounds import Array, Bounds, mass
 from verify.trees.fast.estimates import rounding_error
 from verify.trees.fast.frame import Frame
+from verify.trees.fast.targets import ScaledTargets
+from verify.trees.quantities import Quantity
 from verify.trees.splitter import available
 
 CLASSES, ROWS, LOOSE = slice(None, -2), -2, -1
@@ -24,7 +26,7 @@ SHARED = -1
 ENTRIES = 1 << 17
 """About how many entries are worked on at once, which keeps them in the processor's cache."""
 
-_FEW_CLASSES = 6
+FEW_CLASSES = 6
 _U = 2.0**-53
 _MAX_DRIFT = 2.0**-10
 _LIGHTEST = 2.0**-800
@@ -85,12 +87,12 @@ class Batch:
 
         No score depends on which class is which, so each node counts only those that it has.
         """
-        if self.frame.classes <= _FEW_CLASSES:
+        if self.frame.classes <= FEW_CLASSES:
             yield np.arange(len(self)), self
             return
         present = self.totals[CLASSES] > 0
         numbers = (present.cumsum(axis=0) - 1)[self.labels, self.nodes].astype(self.labels.dtype)
-        kinds = np.frexp(np.maximum(present.sum(axis=0), _FEW_CLASSES) - 1)[1] // 2
+        kinds = np.frexp(np.maximum(present.sum(axis=0), FEW_CLASSES) - 1)[1] // 2
         for kind in np.unique(kinds):
             entries = np.flatnonzero((chosen := kinds == kind).repeat(self.sizes))
             part = replace(self._part(chosen, entries), renumbered=numbers[entries])
@@ -122,9 +124,52 @@ class Batch:
         whole = np.maximum(np.ceil(scaled), 1)
         return whole, (whole != scaled) | (self.drifts > 0)
 
+    @cached_property
+    def even(self) -> bool:
+        """Whether all entries of a weighted batch have one weight."""
+        assert self.weights is not None
+        return bool(self.weights.min() == self.weights.max())
+
+    @cached_property
+    def scaled(self) -> ScaledTargets:
+        assert self.frame.targets
+        return ScaledTargets.of(self.frame.targets, self.rows, self.sizes)
+
+    @cached_property
+    def class_units(self) -> Array:
+        """[class, entry], for a weighted batch with few classes."""
+        units = self.units[0]
+        if self.frame.targets:
+            upper = np.rint(self.scaled.z * units)
+            return np.stack([units - upper, upper])
+        return (np.arange(self.classes)[:, None] == self.labels) * units
+
+    @cached_property
+    def pure(self) -> Array:
+        """By node."""
+        return (
+            self.scaled.pure if self.frame.targets else (self.totals[CLASSES] > 0).sum(axis=0) <= 1
+        )
+
+    @cached_property
+    def exact(self) -> Array:
+        """By node: its tallies are the true class weights, up to a scale."""
+        exact = self.totals[LOOSE] == 0
+        if targets := self.frame.targets:
+            steps = self.units[0] / self.scaled.span.repeat(self.sizes)
+            exact &= targets.whole & (
+                np.bincount(self.nodes, steps != np.rint(steps), len(self)) == 0
+            )
+        return exact
+
     def tally(self, groups: Array, count: int, entries: Array | None = None) -> Array:
         """[tally, group] for these entries, by default all, each in one of `count` groups.
         `groups` may have several rows, each of which places all those entries."""
+        if self.frame.targets:
+            parts = (*self.class_units, np.ones(len(self.rows)), self.units[1])
+            taken = (part if entries is None else part.take(entries) for part in parts)
+            spread = (np.broadcast_to(part, groups.shape).ravel() for part in taken)
+            return np.array([np.bincount(groups.ravel(), part, count) for part in spread], np.int64)
         labels = self.labels if entries is None else self.labels.take(entries)
         units = loose = None
         if self.weights is not None:
@@ -184,21 +229,50 @@ class Batch:
         55q, and the weight by q, which moves a quotient below 32 by at most 256q / units.
         (3) Drift: mass and weight rise with every weight and scale with them, so weights within
         e^±r move each of the two quotients by a factor within e^±2r, and their difference by less
-        than 5r times the impurity, which is at most `scale` plus (1) and (2).
+        than 5r times the impurity, which is at most `scale` plus the others.
+        (4) A numeric target: each entry has at most one unit, and the error of its z times its
+        units, in the wrong class. Moving a unit moves a Gini mass by at most 2, and there are two.
         """
         fixed = rounding_error(branches, self.classes)
         error = fixed + 256 * self.totals[LOOSE][nodes] / units
+        if self.frame.targets:
+            error += 5 * (self.sizes[nodes] / units + self.scaled.error[nodes])
         return error + 5 * self.drift[nodes] * (scale + error)
 
-    def mass(self, counts: Array, criterion: str) -> Array:
-        tabulated = self.weights is None and criterion not in ("gini", "error")
-        return mass(counts, criterion, self.frame.logs if tabulated else None)
+    def mass(self, counts: Array, impurity: Quantity | None = None) -> Array:
+        impurity = impurity or self.frame.impurity
+        tabulated = self.weights is None and impurity is Quantity.ENTROPY
+        return mass(counts, impurity, self.frame.logs if tabulated else None)
 
     @cached_property
     def impurity(self) -> Array:
-        """By node, as computed."""
-        held = self.mass(self.totals[CLASSES], self.frame.rules.criterion)
-        return held / np.maximum(self.total_units, 1)
+        """By node, as computed from its class weights."""
+        return self.mass(self.totals[CLASSES]) / np.maximum(self.total_units, 1)
+
+    def true_impurity(self) -> Bounds:
+        """By node, in the criterion's own units.
+
+        Proof for a numeric target. Twice the variance of z is at most the Gini of its two classes,
+        and its mass too rises with each weight, so `error` covers the weights. It covers half of
+        what the errors of z can do to a sum of squares, whose n terms round by n·u.
+        """
+        weight = np.maximum(self.total_units, 1)
+        error = self.error(slice(None), 1, weight, self.impurity)
+        if not self.frame.targets:
+            return Bounds.around(self.impurity, error)
+        squares = np.bincount(self.nodes, self.class_units[1] * self.scaled.z, len(self))
+        doubled = 2 * (squares / weight - (self.totals[1] / weight) ** 2)
+        return self.unscaled(Bounds.around(doubled, 2 * error + 4 * _U * self.sizes))
+
+    def unscaled(self, measure: Bounds, mean: bool = False) -> Bounds:
+        """By node: an impurity or its fall in the criterion's own units, or else as a `mean`."""
+        if not (targets := self.frame.targets):
+            return measure
+        unit = (self.scaled.span / targets.scale) ** 2 / 2
+        measure = Bounds(np.maximum(measure.low, 0), measure.high).times(Bounds(unit, unit))
+        if mean or not self.frame.rules.scoring.is_sum:
+            return measure
+        return measure.times(self.total_weight).over(self.frame.weight(1))
 
     def select(self, chosen: Array) -> "Batch":
         """Only the nodes where `chosen` is true."""
@@ -286,12 +360,12 @@ class Batch:
 
         unknown = np.ones(len(self.rows), bool)
         unknown[known] = False
-        gaps = np.flatnonzero(unknown)
-        per_node = np.bincount(self.nodes[gaps], minlength=len(self))
+        missing = np.flatnonzero(unknown)
+        per_node = np.bincount(self.nodes[missing], minlength=len(self))
         copies = per_node[above]
         branch = np.arange(len(filled)).repeat(copies)
         offsets = (per_node.cumsum() - per_node)[above] - (copies.cumsum() - copies)
-        copied = gaps[np.arange(len(branch)) + offsets[branch]]
+        copied = missing[np.arange(len(branch)) + offsets[branch]]
         parts = weights[copied] * shares[branch]
         drifted = np.where(parts < _LIGHTEST, np.inf, drifts[copied] + added[branch])
         return (

@@ -8,6 +8,7 @@ import numpy as np
 
 from verify.exact import Rational
 from verify.trees.fast.estimates import log2
+from verify.trees.quantities import Quantity
 
 Array: TypeAlias = Any
 """A NumPy array. Most of NumPy's own annotations give up on these, so shapes are in docstrings."""
@@ -83,12 +84,12 @@ def x_log_x(counts: Array) -> Array:
     return numbers * log2(*np.frexp(numbers))
 
 
-def mass(counts: Array, criterion: str, logs: Array | None) -> Array:
+def mass(counts: Array, impurity: Quantity, logs: Array | None) -> Array:
     """Weight × impurity, with classes along the first axis. `logs` may tabulate `x_log_x`."""
     size = counts.sum(axis=0)
-    if criterion == "error":
+    if impurity is Quantity.ERROR:
         return (size - counts.max(axis=0)).astype(np.float64)
-    if criterion == "gini":
+    if impurity is Quantity.GINI:
         return size - np.square(counts, dtype=np.float64).sum(axis=0) / np.maximum(size, 1)
     term = x_log_x if logs is None else logs.take
     return term(size) - term(counts).sum(axis=0)

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from verify.trees.fast.batch import CLASSES, LOOSE, ROWS
+from verify.trees.fast.batch import CLASSES, ROWS, SHARED
 from verify.trees.fast.bounds import Array
+from verify.trees.fast.candidates import Recipe, SplitArrays, make_test
 from verify.trees.fast.estimates import likeness
-from verify.trees.fast.offers import Offers, Recipe, make_test
 from verify.trees.fast.scores import Shortlists
 from verify.trees.fast.ties import signatures
 from verify.trees.sample import Sample
@@ -26,7 +26,7 @@ class Contenders:
         """`running[column, node]` says which shortlists to take."""
         self._lists, self._batch, self._running = lists, lists.batch, running
         frame = lists.batch.frame
-        self._ratio = frame.rules.criterion == "gain-ratio"
+        self._ratio = frame.rules.scoring.is_ratio
         self._offers = [o.at(np.flatnonzero(running.ravel()[o.segments])) for o in lists.offers]
         segments = np.concatenate([np.empty(0, np.intp), *(o.segments for o in self._offers)])
         columns, nodes = np.divmod(segments, len(self._batch))
@@ -40,15 +40,15 @@ class Contenders:
         self._firsts = self.counts.cumsum() - self.counts
         self._beaten: set[int] = set()
 
-    def field(self, part: Callable[[Offers], Array]) -> Array:
-        """By contender: the number that `part` takes from its `Offers`."""
+    def field(self, part: Callable[[SplitArrays], Array]) -> Array:
+        """By contender: the number that `part` takes from its `SplitArrays`."""
         return np.concatenate([np.empty(0, np.intp), *map(part, self._offers)])[self._order]
 
     def any(self, marked: Array) -> Array:
         """By node, from a mark by contender."""
         return np.bincount(self.nodes[marked], minlength=len(self._batch)) > 0
 
-    def _listed(self, part: Callable[[Offers], list[Any]], chosen: Array) -> list[Any]:
+    def _listed(self, part: Callable[[SplitArrays], list[Any]], chosen: Array) -> list[Any]:
         """As `field`, for some contenders, where `part` gives a list of anything."""
         wanted = np.zeros(len(self._order), bool)
         wanted[self._order[chosen]] = True
@@ -78,13 +78,14 @@ class Contenders:
         cuts = self._lists.cuts[self.columns, self.nodes]
         among = among & ~self.any(cuts != cuts[self._firsts[self.nodes]])
         doubtful = among & (self.counts > 1)
-        if not self._ratio:
+        exact, numeric = self._batch.exact, self._batch.frame.targets is not None
+        if not (self._ratio or numeric):
             doubtful &= self.any(self.field(_pure_rows) < self._batch.sizes[self.nodes])
+        doubtful &= ~self._same_partition(doubtful & (numeric | ~exact))
         winners = np.where(among & ~doubtful, self._firsts, UNSETTLED)
-        exact = self._batch.totals[LOOSE] == 0
         alike = self._alike(doubtful & exact)
         winners[alike] = self._firsts[alike]
-        for node in np.flatnonzero(doubtful & ~exact).tolist():
+        for node in () if numeric else np.flatnonzero(doubtful & ~exact).tolist():
             winners[node] = self._winner_unweighed(node, sample_of(node))
         return winners
 
@@ -95,11 +96,36 @@ class Contenders:
     def _numbers(self, node: int) -> range:
         return range(self._firsts[node], self._firsts[node] + self.counts[node])
 
+    def _same_partition(self, among: Array) -> Array:
+        """Of these nodes, those whose contenders are cuts that all part the rows alike."""
+        batch = self._batch
+        among = among & ~self.any(~batch.frame.continuous[self.columns])
+        among &= self.counts <= 2 * len(batch.frame.columns)  # more cannot all be alike
+        chosen = np.flatnonzero(among[self.nodes])
+        if not len(chosen):
+            return among
+        nodes = self.nodes[chosen]
+        sizes = batch.sizes[nodes]
+        starts = sizes.cumsum() - sizes
+        places = np.arange(sizes.sum())
+        rows = batch.rows[places + (batch.starts[nodes] - starts).repeat(sizes)]
+        codes = batch.frame.codes[self.columns[chosen].repeat(sizes), rows]
+        last_below = self.field(lambda offers: offers.codes[0])[chosen].repeat(sizes) + 1
+        missing = self.field(lambda offers: offers.gap_branches)[chosen].repeat(sizes)
+        branches = np.where(codes > 0, codes > last_below, missing)
+        first = starts[chosen.searchsorted(self._firsts[nodes])]
+        theirs = branches[places + (first - starts).repeat(sizes)]
+        mirrored = np.where(theirs == SHARED, SHARED, 1 - theirs)
+        same, swapped = (np.logical_and.reduceat(branches == b, starts) for b in (theirs, mirrored))
+        return among & ~self.any(chosen[~(same | swapped)])
+
     def _alike(self, among: Array) -> Array:
         """Of these nodes, whose units are exact, those whose contenders have one signature."""
         chosen = np.flatnonzero(among[self.nodes])
-        criterion, nodes = self._batch.frame.rules.criterion, self.nodes[chosen]
-        found = self._listed(lambda o: signatures(o.branches[CLASSES], criterion), chosen)
+        impurity, nodes = self._batch.frame.impurity, self.nodes[chosen]
+        found = self._listed(
+            lambda o: signatures(o.branches[CLASSES], impurity, self._ratio), chosen
+        )
         changes = np.fromiter(map(ne, found, found[1:]), bool) & (nodes[1:] == nodes[:-1])
         return among & (np.bincount(nodes[1:][changes], minlength=len(among)) == 0)
 
@@ -137,7 +163,7 @@ class Contenders:
         return numbers[0] if alike(ratio=True) else UNSETTLED
 
 
-def _pure_rows(offers: Offers) -> Array:
+def _pure_rows(offers: SplitArrays) -> Array:
     """The rows sent down pure branches. If that is all of them, nothing can score higher."""
     pure = (offers.branches[CLASSES] > 0).sum(axis=0) == 1
     return (offers.branches[ROWS] * pure).sum(axis=0)

@@ -13,9 +13,11 @@ from verify.errors import LimitError
 from verify.exact import Rational
 from verify.trees.candidates import Limits
 from verify.trees.fast.bounds import Array, Bounds, x_log_x
-from verify.trees.fast.screening import Unfit
+from verify.trees.fast.scope import Unfit, bulk_impurity
+from verify.trees.fast.targets import Targets
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
+from verify.wording import Message
 
 MAX_CLASSES = 1000
 """Every split that is tallied holds a number for each class."""
@@ -30,11 +32,11 @@ class _Arrays:
         self.codes = np.empty((len(table.attributes), len(table)), np.uint32)
         for row, column in zip(self.codes, table.attributes, strict=True):
             np.add(np.asarray(column.codes), 1, out=row, casting="unsafe")
-        narrow = np.min_scalar_type(len(table.target.values) - 1)
-        self.labels = np.asarray(table.target.codes).astype(narrow)
         self.held: dict[tuple[str, Fraction], list[tuple[Array, int]]] = {}
 
 
+_targets: WeakKeyDictionary[Continuous, Targets] = WeakKeyDictionary()
+_labels: WeakKeyDictionary[Table, Array] = WeakKeyDictionary()
 _arrays: WeakKeyDictionary[Table, _Arrays] = WeakKeyDictionary()
 
 
@@ -44,28 +46,41 @@ class Frame:
     def __init__(self, sample: Sample, rules: Rules) -> None:
         self.sample, self.rules = sample, rules
         table = sample.table
-        self.columns, self.classes = table.attributes, len(table.target.values)
+        impurity = bulk_impurity(rules)
+        assert impurity
+        self.columns, self.impurity = table.attributes, impurity
+        self.targets: Targets | None = None
+        if column := sample.targets:
+            self.targets = _targets.get(column) or _targets.setdefault(column, Targets.of(column))
+        self.classes = 2 if column else len(table.target.values)
         if self.classes > MAX_CLASSES:
-            raise LimitError(
-                f"the class {table.target.name} has {self.classes:,} values; the limit is "
-                f"{MAX_CLASSES:,}. Only classification trees are grown and judged. If another "
-                "column is the class, name it with --target"
-            )
+            n, most = f"{self.classes:,}", f"{MAX_CLASSES:,}"
+            raise LimitError(Message("growth.many classes", name=table.target.name, n=n, most=most))
         self._arrays = _arrays.get(table) or _arrays.setdefault(table, _Arrays(table))
         self.codes = self._arrays.codes
-        """[column, row]: the table's code plus 1, so that a gap is 0 and sorts first."""
-        self.labels = self._arrays.labels
+        """[column, row]: the table's code plus 1, so that a missing value is 0 and sorts first."""
         self.continuous = np.array([isinstance(c, Continuous) for c in self.columns], bool)
         self.spans = np.array([len(column.values) + 1 for column in self.columns])
         self.held, self.crowded = self._held_values()
         self.unit, self.weights, self.rounded = _float_weights(sample)
         """The sample's weights times `unit`, and whether they were rounded. None is all 1."""
+        if column and self.weights is None:
+            self.weights = np.ones(len(sample.rows))
         self.limits = Limits.of(sample, rules)
         self.tolerance = Bounds.of(rules.tolerance)
 
     def weight(self, weight: Rational) -> Bounds:
         """A weight in the units of `weights`."""
         return Bounds.of(weight * self.unit)
+
+    @cached_property
+    def labels(self) -> Array:
+        table = self.sample.table
+        if table not in _labels:
+            _labels[table] = np.asarray(table.target.codes).astype(
+                np.min_scalar_type(self.classes - 1)
+            )
+        return _labels[table]
 
     @cached_property
     def logs(self) -> Array:
@@ -99,7 +114,7 @@ class Frame:
 
 
 def _held(column: Column, precision: str) -> Array:
-    """Indexed like `Frame.codes`; a gap is -inf, apart from every value."""
+    """Indexed like `Frame.codes`; a missing value is -inf, apart from every value."""
     if not isinstance(column, Continuous):
         return np.full(1, -inf, precision)
     held = np.empty(len(column.values) + 1, precision)

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from verify.trees.fast.batch import ENTRIES, ROWS, Batch, tally
+from verify.trees.fast.batch import ENTRIES, FEW_CLASSES, LOOSE, ROWS, Batch, tally
 from verify.trees.fast.bounds import Array
 from verify.trees.fast.sweep import Sweep
+from verify.trees.fast.weighted_sweep import WeightedSweep
 
 
 class Runs(NamedTuple):
@@ -31,7 +32,7 @@ class Runs(NamedTuple):
 def runs_of(batch: Batch) -> Iterator[Runs]:
     """For all the columns, a few at a time."""
     frame, entries = batch.frame, len(batch.rows)
-    sweep = Sweep(batch)
+    sweep = Sweep(batch) if batch.weights is None else WeightedSweep(batch)
     # Long passes save calls, but pay for fresh memory unless the table's own arrays are larger.
     most = min(max(ENTRIES // 2, frame.codes.size // 8), 2 * ENTRIES)
     at_once = max(1, min(most, 16 * ENTRIES // batch.classes) // entries)
@@ -54,7 +55,7 @@ def _by_counting(batch: Batch, columns: Array) -> tuple[Array, Array, Array]:
     groups = np.add(_codes(batch, columns), span * batch.nodes, dtype=np.intp)
     groups[1:] += cells * np.arange(1, len(columns))[:, None]
     tallies = batch.tally(groups, cells * len(columns))
-    tallies[ROWS, ::span] = 0  # the gaps
+    tallies[ROWS, ::span] = 0  # the missing values
     present = np.flatnonzero(tallies[ROWS])
     column_of, place = np.divmod(present, cells)
     nodes, values = np.divmod(place, span)
@@ -121,6 +122,14 @@ def _tally_runs(batch: Batch, carried: Array, lasts: Array) -> Array:
         for label in range(1, classes):
             np.add.reduceat(carried == label, lasts - lengths + 1, out=tallies[label])
         tallies[0], tallies[ROWS] = lengths - tallies.sum(axis=0), lengths
+        return tallies
+    if batch.weights is not None and classes <= FEW_CLASSES and 4 * len(lasts) < len(carried):
+        tallies, firsts = np.zeros((classes + 2, len(lasts)), np.int64), lasts - lengths + 1
+        for label, units in enumerate(batch.class_units):
+            tallies[label] = np.add.reduceat(units.take(carried, mode="wrap"), firsts)
+        tallies[ROWS], loose = lengths, batch.units[1]
+        if loose.any():
+            tallies[LOOSE] = np.add.reduceat(loose.take(carried), firsts, dtype=np.int64)
         return tallies
     groups = np.arange(len(lasts)).repeat(lengths)
     if batch.weights is None:

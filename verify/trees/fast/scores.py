@@ -7,11 +7,10 @@ import numpy as np
 from verify.trees.candidates import SIDE_WEIGHT_CAP
 from verify.trees.fast.batch import CLASSES, LOOSE, ROWS, Batch
 from verify.trees.fast.bounds import WIDER, Array, Bounds, Truth
+from verify.trees.fast.candidates import SplitArrays, candidates_of
 from verify.trees.fast.estimates import log2
-from verify.trees.fast.offers import Offers, offers_of
 from verify.trees.fast.runs import runs_of
 from verify.trees.quantities import Quantity
-from verify.trees.splitter import cut_quantity, score_quantity
 
 _LARGE_NODE = 100
 
@@ -38,7 +37,7 @@ class Shortlists:
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         shape = len(batch.frame.columns), len(batch)
-        self.offers: list[Offers] = []
+        self.offers: list[SplitArrays] = []
         """Among them, in order, all the best splits of each column that is not `unsure`; under a
         tolerance, the one that ends in the lead and its later equals."""
         self.offered, self.unsure = np.zeros(shape, bool), np.zeros(shape, bool)
@@ -48,7 +47,7 @@ class Shortlists:
         """Under the MDL correction, how many cuts are admissible."""
         self._best = np.full(shape, -np.inf).ravel()
         for runs in runs_of(batch):
-            for offers in offers_of(batch, runs, self.unsure.ravel()):
+            for offers in candidates_of(batch, runs, self.unsure.ravel()):
                 self._add(offers, runs.continuous)
         if batch.frame.rules.mdl_correction:
             fails = ~batch.frame.tolerance.below(self.gain) & Truth.of(self.cuts > 0)
@@ -60,7 +59,7 @@ class Shortlists:
         self.unsure |= batch.lost
         self.offered &= ~self.unsure
 
-    def _add(self, offers: Offers, continuous: bool) -> None:
+    def _add(self, offers: SplitArrays, continuous: bool) -> None:
         batch = self.batch
         rules = batch.frame.rules
         admissible = _admissible(batch, offers, continuous)
@@ -72,7 +71,7 @@ class Shortlists:
         if not len(offers.segments):
             return
         measures = _measure(batch, offers)
-        key = measures.of(cut_quantity(rules))
+        key = measures.of(rules.scoring.cut_score)
         np.maximum.at(self._best, offers.segments, np.where(sure, key.low, -np.inf))
         # Under a tolerance, the split that ends in the lead is within it of the highest.
         contends = key.high + batch.frame.tolerance.high >= self._best[offers.segments]
@@ -89,12 +88,12 @@ class Shortlists:
             measures = measures._replace(gain=self._corrected(offers, measures.gain))
         self.offers.append(offers)
         self.offered.ravel()[offers.segments] = True
-        score = measures.of(score_quantity(rules))
+        score = measures.of(rules.scoring.score)
         for held, found in ((self.gain, measures.gain), (self.score, score)):
             np.minimum.at(held.low.ravel(), offers.segments, found.low)
             np.maximum.at(held.high.ravel(), offers.segments, found.high)
 
-    def _corrected(self, offers: Offers, gain: Bounds) -> Bounds:
+    def _corrected(self, offers: SplitArrays, gain: Bounds) -> Bounds:
         """Less log2(cuts) / node weight. `log2` is off by less than WIDER."""
         batch = self.batch
         bits = Bounds.around(log2(*np.frexp(self.cuts.ravel()[offers.segments])), WIDER)
@@ -105,7 +104,7 @@ class Shortlists:
 
 def _keep_leaders(batch: Batch, segments: Array, key: Bounds, sure: Array, contends: Array) -> None:
     """At a large node, neighbouring cuts often score within the tolerance of each other. Follow
-    the lead as `choosing` does and, if every step is sure, let only the last leader contend, with
+    the lead as the splitter does and, if every step is sure, let only the last leader contend, with
     any later cut that may equal it."""
     tolerance = batch.frame.tolerance
     close, counts = np.unique(segments[contends], return_counts=True)
@@ -125,7 +124,7 @@ def _keep_leaders(batch: Batch, segments: Array, key: Bounds, sure: Array, conte
             contends[places] = level & (places >= places[leader])
 
 
-def _admissible(batch: Batch, offers: Offers, continuous: bool) -> Truth:
+def _admissible(batch: Batch, offers: SplitArrays, continuous: bool) -> Truth:
     """`candidates.candidate_splits`: two branches must be large enough."""
     frame, branches = batch.frame, offers.branches
     rules, limits = frame.rules, frame.limits
@@ -155,23 +154,25 @@ def _less(value: Bounds, amount: Bounds) -> Bounds:
     return Bounds(value.low - amount.high - margin, value.high - amount.low + margin)
 
 
-def _measure(batch: Batch, offers: Offers) -> _Measures:
+def _measure(batch: Batch, offers: SplitArrays) -> _Measures:
     rules = batch.frame.rules
     nodes, counts = offers.segments % len(batch), offers.branches[CLASSES]
     fan, known, weight = counts.shape[1], counts.sum(axis=1), batch.total_units[nodes]
     error = batch.error(slice(None), fan, batch.total_units, batch.impurity)[nodes]
-    remaining = batch.mass(counts, rules.criterion).sum(axis=0)
-    gain = (batch.mass(known, rules.criterion) - remaining) / weight
+    remaining = batch.mass(counts).sum(axis=0)
+    gain = (batch.mass(known) - remaining) / weight
     # Known rows of one class gain exactly nothing, whatever they weigh.
     mixed = (known > 0).sum(axis=0) > 1
+    if batch.frame.targets:
+        mixed |= ~batch.exact[nodes]
     purity = information = None
-    if score_quantity(rules) is Quantity.GINI_INDEX:
+    if rules.scoring.scales_index:
         purity = Bounds.around(-remaining / weight, error)
-    if rules.criterion == "gain-ratio":
+    if rules.scoring.is_ratio:
         sizes = counts.sum(axis=0)
         if rules.split_info == "unknown-branch":
             sizes = np.concatenate([sizes, [weight - sizes.sum(axis=0)]])
         whole = sizes.sum(axis=0)
-        bits = batch.mass(sizes, "entropy") / whole
+        bits = batch.mass(sizes, Quantity.ENTROPY) / whole
         information = Bounds.around(bits, batch.error(nodes, fan + 1, whole, bits))
     return _Measures(Bounds.around(gain * mixed, error * mixed), purity, information)

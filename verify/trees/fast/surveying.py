@@ -9,12 +9,12 @@ import numpy as np
 from verify.exact import Rational
 from verify.trees.fast.batch import CLASSES, LOOSE, Batch
 from verify.trees.fast.bounds import Array
+from verify.trees.fast.candidates import ALONE
 from verify.trees.fast.contenders import UNSETTLED
 from verify.trees.fast.estimates import log2
 from verify.trees.fast.frame import Frame
-from verify.trees.fast.offers import ALONE
-from verify.trees.fast.outlook import Outlook, stops_early
 from verify.trees.fast.screening import Unfit, bulk_can
+from verify.trees.fast.splitter import BatchSplitter, stops_early
 from verify.trees.progress import Progress
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
@@ -118,9 +118,9 @@ class Screened:
         status = np.where(leaf & stops.surely, labels, OPEN)
         going_on = np.flatnonzero(~stops.surely)
         for indices, part in batch.select(~stops.surely).by_classes() if len(going_on) else ():
-            outlook, nodes = Outlook(part), going_on[indices]
-            as_leaf = np.where(outlook.leaf, labels[nodes], OPEN)
-            status[nodes] = np.where(leaf[nodes], as_leaf, self._split_status(outlook))
+            splitter, nodes = BatchSplitter(part), going_on[indices]
+            as_leaf = np.where(splitter.leaf, labels[nodes], OPEN)
+            status[nodes] = np.where(leaf[nodes], as_leaf, self._split_status(splitter))
         self.status[ids] = np.where(self._figures_hold(batch) & (labels != OPEN), status, OPEN)
 
     def _label_status(self, batch: Batch) -> Array:
@@ -132,8 +132,8 @@ class Screened:
         several = np.where(loose == 0, TIED, OPEN)
         return np.where(among, np.where(rivals.sum(axis=0) == 1, BEST, several), OPEN)
 
-    def _split_status(self, outlook: Outlook) -> Array:
-        batch, flat, contenders = outlook.batch, self._flat, outlook.contenders
+    def _split_status(self, splitter: BatchSplitter) -> Array:
+        batch, flat, contenders = splitter.batch, self._flat, splitter.contenders
         given, columns = batch.ids[contenders.nodes], contenders.columns
         low = self._held(columns, contenders.field(lambda offers: offers.codes[0]) + 1)
         high = self._held(columns, contenders.field(lambda offers: offers.codes[1]) + 1)
@@ -145,7 +145,7 @@ class Screened:
             & ((flat.missing_left[given] == 0) == gap_branches)
         )
         winners = contenders.winners(
-            outlook.splits & contends, lambda node: self._sample(batch.rows_of(node))
+            splitter.splits & contends, lambda node: self._sample(batch.rows_of(node))
         )
         return np.where(winners == UNSETTLED, OPEN, np.where(contenders.counts > 1, TIED, BEST))
 

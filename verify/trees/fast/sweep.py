@@ -16,7 +16,6 @@ from verify.trees.fast.batch import CLASSES, Batch
 from verify.trees.fast.bounds import Array
 from verify.trees.fast.estimates import rounding_error
 from verify.trees.quantities import Quantity
-from verify.trees.splitter import cut_quantity
 
 _FIXED = 2.0**24
 """n·log2(n) is held in units of its inverse, which fits 63 bits for any n below 2**32."""
@@ -28,40 +27,47 @@ _MAX_ENTRIES = 1 << 26
 class Sweep:
     def __init__(self, batch: Batch) -> None:
         self.batch, rules = batch, batch.frame.rules
-        ranking = cut_quantity(rules)
-        self.gini = ranking in (Quantity.GINI_DECREASE, Quantity.GINI_INDEX)
+        self.gini = batch.frame.impurity is Quantity.GINI
         self.applies = (
-            (self.gini or ranking is Quantity.GAIN)
-            and batch.weights is None
-            and len(batch.rows) <= _MAX_ENTRIES
+            rules.scoring.cut_score is not Quantity.GAIN_RATIO
             and not (rules.tolerance or rules.mdl_correction or rules.min_side_share)
+            and self._can_score()
         )
 
-    def thin(self, cuts: Array, labels: Array, gaps: Array) -> None:
-        """Clear the `cuts[column, place]` that cannot be best. The `gaps` of a node come first."""
+    def _can_score(self) -> bool:
+        return (
+            self.batch.frame.impurity is not Quantity.ERROR and len(self.batch.rows) <= _MAX_ENTRIES
+        )
+
+    def thin(self, cuts: Array, labels: Array, missing: Array) -> None:
+        """Clear the `cuts[column, place]` that cannot be best. Missing values come first."""
         batch = self.batch
-        if not gaps.any():
+        if not missing.any():
             cuts &= self._may_be_best(cuts, labels)
         elif batch.frame.rules.gap_rows == "best-side":
-            # As they stand, the gaps go left. Turned to the node's end, they go right.
-            counts = np.add.reduceat(gaps, batch.starts, axis=1, dtype=np.intp)
+            # As they stand, the missing values go left. Turned to the node's end, they go right.
+            counts = np.add.reduceat(missing, batch.starts, axis=1, dtype=np.intp)
             (left, right), skip = self._sides, counts.repeat(batch.sizes, axis=1)
             turned = np.arange(cuts.size).reshape(cuts.shape) + skip
             turned -= (skip > right) * (left + right)
             rightward = self._may_be_best(cuts.take(turned) & (skip < right), labels.take(turned))
-            kept = self._may_be_best(cuts, labels) | gaps
+            kept = self._may_be_best(cuts, labels) | missing
             kept.ravel()[turned[rightward]] = True
             cuts &= kept
         else:
-            cuts &= self._may_be_best(cuts, labels) | gaps.any(axis=1, keepdims=True)
+            cuts &= self._may_be_best(cuts, labels) | missing.any(axis=1, keepdims=True)
 
     def _may_be_best(self, cuts: Array, labels: Array) -> Array:
         batch, cuts = self.batch, cuts & self._allowed
-        order = _by_class(labels, batch.classes)
-        scores = np.where(cuts, self._gini(order) if self.gini else self._entropy(order), _BARRED)
+        scores = self._scores(labels)
+        np.copyto(scores, _BARRED, where=~cuts)
         best = np.maximum.reduceat(scores, batch.starts, axis=1)
         cuts &= scores >= (best - self._margin).repeat(batch.sizes, axis=1)
         return cuts
+
+    def _scores(self, labels: Array) -> Array:
+        order = _by_class(labels, self.batch.classes)
+        return self._gini(order) if self.gini else self._entropy(order)
 
     @cached_property
     def _margin(self) -> Array:

@@ -5,9 +5,10 @@ from collections.abc import Hashable
 import numpy as np
 
 from verify.trees.fast.bounds import Array
+from verify.trees.quantities import Quantity
 
 
-def signatures(counts: Array, criterion: str) -> list[Hashable]:
+def signatures(counts: Array, impurity: Quantity, ratio: bool) -> list[Hashable]:
     """Splits of one node with equal signatures have exactly equal scores.
 
     `counts[class, branch, split]` are whole and below 2**53. A score depends only on the class
@@ -17,15 +18,15 @@ def signatures(counts: Array, criterion: str) -> list[Hashable]:
     known, sizes = counts.sum(axis=1), counts.sum(axis=0)
     masses: list[Hashable] = [None] * known.shape[1]
     families = [known]
-    if criterion == "gini":
+    if impurity is Quantity.GINI:
         masses = _gini_purities(counts, sizes)
-    elif criterion == "error":
+    elif impurity is Quantity.ERROR:
         masses = counts.max(axis=0).sum(axis=0).tolist()
     else:
         # The mass is a sum of ±x·log2(x) over these, in which a pure branch cancels.
         mixed = counts.max(axis=0) < sizes
         families += [(counts * mixed).reshape(-1, known.shape[1]), sizes * mixed]
-        families += [sizes] * (criterion == "gain-ratio")
+        families += [sizes] * ratio
     varied = (known.max(axis=0) < known.sum(axis=0)).tolist()
     parts = zip(varied, masses, _multisets(families), strict=True)
     return [(mass, terms) if is_varied else None for is_varied, mass, terms in parts]

@@ -5,25 +5,25 @@ from collections.abc import Callable
 import numpy as np
 
 from verify.trees.fast.batch import Batch
+from verify.trees.fast.best_splits import BestSplits, ForkOf
+from verify.trees.fast.candidates import make_test
 from verify.trees.fast.contenders import UNSETTLED
-from verify.trees.fast.foresight import Foresight, ForkOf
 from verify.trees.fast.frame import Frame
-from verify.trees.fast.offers import make_test
-from verify.trees.fast.outlook import Outlook, stops_early
 from verify.trees.fast.routes import Route, follow
+from verify.trees.fast.splitter import BatchSplitter, stops_early
 from verify.trees.progress import Progress
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 
 
-def foresee(
+def best_splits(
     root: Sample,
     rules: Rules,
     fork_of: ForkOf,
     sample_of: Callable[[int], Sample],
-) -> dict[int, Foresight]:
+) -> dict[int, BestSplits]:
     frame, progress = Frame(root, rules), Progress()
-    found: dict[int, Foresight] = {}
+    found: dict[int, BestSplits] = {}
     pending = [Batch.of(frame)]
     whole = pending[0].load
     while pending:
@@ -44,16 +44,16 @@ def foresee(
     return found
 
 
-def _settled(batch: Batch, sample_of: Callable[[int], Sample]) -> dict[int, Foresight]:
-    outlook, ids, frame = Outlook(batch), batch.ids.tolist(), batch.frame
-    winners = outlook.contenders.winners(outlook.splits, lambda node: sample_of(ids[node]))
+def _settled(batch: Batch, sample_of: Callable[[int], Sample]) -> dict[int, BestSplits]:
+    splitter, ids, frame = BatchSplitter(batch), batch.ids.tolist(), batch.frame
+    winners = splitter.contenders.winners(splitter.splits, lambda node: sample_of(ids[node]))
     found = {}
-    for node in np.flatnonzero(outlook.leaf).tolist():
-        found[ids[node]] = Foresight(frame.rules, outlook.why_leaf(node))
+    for node in np.flatnonzero(splitter.leaf).tolist():
+        found[ids[node]] = BestSplits(frame.rules, splitter.why_leaf(node))
     for node in np.flatnonzero(winners != UNSETTLED).tolist():
-        recipes = outlook.contenders.tied(node)
-        cuts = int(outlook.lists.cuts[recipes[0][0], node]) or None
-        found[ids[node]] = Foresight(
+        recipes = splitter.contenders.tied(node)
+        cuts = int(splitter.lists.cuts[recipes[0][0], node]) or None
+        found[ids[node]] = BestSplits(
             frame.rules, None, [make_test(frame, r) for r in recipes], cuts
         )
     return found

@@ -1,16 +1,17 @@
 """Growing a whole tree, many nodes at a time."""
 
 from collections.abc import Collection, Iterator
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
+from verify.exact import Rational
 from verify.trees.fast.batch import CLASSES, LOOSE, Batch
+from verify.trees.fast.candidates import Recipe, make_test
 from verify.trees.fast.contenders import UNSETTLED
 from verify.trees.fast.frame import Frame
-from verify.trees.fast.offers import Recipe, make_test
-from verify.trees.fast.outlook import Outlook, stops_early
 from verify.trees.fast.routes import Route, follow
+from verify.trees.fast.splitter import BatchSplitter, stops_early
 from verify.trees.node_limit import check_size
 from verify.trees.progress import Progress
 from verify.trees.rules import Rules
@@ -33,8 +34,15 @@ class _Growth:
         self._samples = {0: sample}
         self._routes: dict[Recipe, Route] = {}
         self._majorities: dict[tuple[int, ...], int] = {}
-        weights = sample.root_weights
-        self._root_weights = weights and dict(zip(sample.rows, weights, strict=True))
+
+    @cached_property
+    def _root_weights(self) -> dict[int, Rational] | None:
+        sample = self.frame.sample
+        return (
+            dict(zip(sample.rows, sample.root_weights, strict=True))
+            if sample.root_weights
+            else None
+        )
 
     def run(self, depth: int, used: Collection[str]) -> Node:
         root, progress = Batch.of(self.frame, depth, used), Progress()
@@ -58,6 +66,8 @@ class _Growth:
 
     def _label(self, batch: Batch) -> list[int]:
         """-1 for an empty node."""
+        if self.frame.targets:
+            return [0] * len(batch)
         counts, loose = batch.totals[CLASSES], batch.totals[LOOSE]
         labels = np.where(batch.sizes > 0, counts.argmax(axis=0), -1)
         weights = batch.weight(counts, loose)
@@ -90,13 +100,13 @@ class _Growth:
 
     def _choose(self, batch: Batch) -> Iterator[tuple[int, Route]]:
         """For the nodes that split."""
-        outlook, sample_of = Outlook(batch), partial(self._sample, batch)
-        winners = outlook.contenders.winners(outlook.splits, sample_of)
+        splitter, sample_of = BatchSplitter(batch), partial(self._sample, batch)
+        winners = splitter.contenders.winners(splitter.splits, sample_of)
         plain = winners != UNSETTLED
-        recipes = outlook.contenders.recipes(winners[plain])
+        recipes = splitter.contenders.recipes(winners[plain])
         yield from zip(np.flatnonzero(plain).tolist(), map(self._route, recipes), strict=True)
-        for node in np.flatnonzero(~plain & ~outlook.leaf).tolist():
-            if winner := outlook.decide(node, sample_of(node)).winner:
+        for node in np.flatnonzero(~plain & ~splitter.leaf).tolist():
+            if winner := splitter.decide(node, sample_of(node)).winner:
                 position = self.frame.sample.table.position(winner.attribute)
                 yield node, Route(winner.split.test, position)
 

@@ -1,4 +1,4 @@
-"""What the bounds prove about each node of a batch. Each step mirrors one in `choosing`."""
+"""What the bounds prove about each node of a batch. Each step mirrors one in the plain splitter."""
 
 from collections.abc import Collection, Iterable
 
@@ -8,9 +8,9 @@ from verify.data.table import Column
 from verify.trees.candidates import candidate_splits
 from verify.trees.fast.batch import CLASSES, LOOSE, Batch
 from verify.trees.fast.bounds import WIDER, Array, Bounds, Truth
+from verify.trees.fast.candidates import Recipe, make_test
 from verify.trees.fast.contenders import Contenders
 from verify.trees.fast.frame import Frame
-from verify.trees.fast.offers import Recipe, make_test
 from verify.trees.fast.scores import Shortlists
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
@@ -22,10 +22,10 @@ _FEW = 24
 
 
 def stops_early(batch: Batch) -> Truth:
-    """`choosing.early_stop`"""
+    """`splitter.early_stop`"""
     frame, counts = batch.frame, batch.totals[CLASSES]
     rules, limits = frame.rules, frame.limits
-    certain = (counts > 0).sum(axis=0) <= 1
+    certain = batch.pure.copy()
     certain |= rules.max_depth is not None and batch.depth >= rules.max_depth
     certain |= batch.sizes < max(rules.min_split_rows, 2 * limits.rows)
     light = Truth.of(certain)
@@ -33,12 +33,14 @@ def stops_early(batch: Batch) -> Truth:
         # Rounding may change which class is the largest, but not the rest by more than LOOSE.
         rest = batch.weight(batch.total_units - counts.max(axis=0), batch.totals[LOOSE])
         light |= rest.below(frame.weight(rules.tolerance))
+    if rules.min_impurity:
+        light |= ~Bounds.of(rules.min_impurity).below(batch.true_impurity())
     if limits.weight:
         light |= batch.total_weight.below(frame.weight(2 * limits.weight - rules.tolerance))
     return Truth(np.where(batch.lost, certain, light.surely), light.possibly | batch.lost)
 
 
-class Outlook:
+class BatchSplitter:
     """For nodes that are not known to stop early.
 
     A node is a `leaf`, or `splits` by one of its contenders, or neither is proved.
@@ -47,7 +49,7 @@ class Outlook:
     def __init__(self, batch: Batch) -> None:
         self.batch, self.lists = batch, Shortlists(batch)
         rules = batch.frame.rules
-        self._filtered = rules.criterion == "gain-ratio" and rules.mean_gain_filter
+        self._filtered = rules.scoring.filters_by_mean
         self._running = self._may_win()
         stops = self._stops() | stops_early(batch)
         unsure = self.lists.unsure.any(axis=0)
@@ -56,7 +58,7 @@ class Outlook:
         self.contenders = Contenders(self.lists, self._running)
 
     def _may_win(self) -> Array:
-        """[column, node]: `choosing.rank` may end with this column in the lead."""
+        """[column, node]: `splitter.rank` may end with this column in the lead."""
         lists = self.lists
         eligible = Truth.of(lists.offered)
         if self._filtered:
@@ -77,7 +79,7 @@ class Outlook:
         return ~gain.below(bar) & Truth.of(count > 0)
 
     def _stops(self) -> Truth:
-        """No candidate or no mean; `choosing.gains_too_little`; `min_decrease`."""
+        """No candidate or no mean; `splitter.gains_too_little`; `min_decrease`."""
         batch, running = self.batch, self._running
         frame, rules = batch.frame, batch.frame.rules
         none = ~running.any(axis=0)
@@ -89,13 +91,15 @@ class Outlook:
 
         stops = Truth.of(none)
         if rules.min_gain or not rules.split_zero_gain:
-            gained = winners(self.lists.gain if rules.criterion == "gini" else self.lists.score)
+            gained = batch.unscaled(
+                winners(self.lists.gain if rules.scoring.scales_index else self.lists.score)
+            )
             if rules.min_gain:
                 stops |= gained.below(Bounds.of(rules.min_gain))
             if not rules.split_zero_gain:
                 stops |= ~frame.tolerance.below(gained)
         if rules.min_decrease:
-            gain = winners(self.lists.gain)
+            gain = batch.unscaled(winners(self.lists.gain), mean=True)
             if rules.mdl_correction:  # min_decrease looks at the gain before the correction
                 gain = Bounds(gain.low, np.full(len(batch), 64.0))
             removed = Bounds(np.maximum(gain.low, 0), gain.high).times(batch.total_weight)
@@ -136,4 +140,6 @@ class Outlook:
 
 def decide_alone(sample: Sample, rules: Rules, depth: int, used: Collection[str]) -> Decision:
     """The complete decision at one node that does not stop early."""
-    return Outlook(Batch.of(Frame(sample, rules), depth, used)).decide(0, sample, complete=True)
+    return BatchSplitter(Batch.of(Frame(sample, rules), depth, used)).decide(
+        0, sample, complete=True
+    )

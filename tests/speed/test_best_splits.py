@@ -7,10 +7,10 @@ import pytest
 
 import verify
 from tests.speed.tables import random_rules, random_table
-from verify.oracle import explaining, judgement
+from verify.oracle import causes, judgement
 from verify.oracle.importers import read_tree
 from verify.oracle.layout import Layout
-from verify.trees import growing, screening
+from verify.trees.fast import best_splits_of, bitsets, scope
 from verify.trees.rules import rule_set
 from verify.trees.splitter import Candidate, Decision, decide
 from verify.trees.training_rows import root_sample
@@ -20,8 +20,8 @@ _PRUNING = [{}, {}, {"ccp_alpha": "1/50"}, {"max_leaves": 4}, {"collapse": True}
 
 
 def cells_worth_numpy(monkeypatch, cells):
-    monkeypatch.setattr(screening, "_CELLS_WORTH_NUMPY", cells)
-    monkeypatch.setattr(screening, "_CELLS_WORTH_IMPORTING_NUMPY", cells)
+    monkeypatch.setattr(scope, "_CELLS_WORTH_NUMPY", cells)
+    monkeypatch.setattr(scope, "_CELLS_WORTH_IMPORTING_NUMPY", cells)
 
 
 def case(seed):
@@ -51,8 +51,8 @@ def test_a_foreseen_decision_is_the_same_in_every_field(monkeypatch):
         tree, rules = case(seed)
         root = root_sample(tree.table, rules)
         layout = Layout(read_tree(tree, tree.table), root, rules)
-        for index, foresight in growing.foresee(root, rules, layout.fork, layout.sample).items():
-            place = layout.place(index)
+        for index, foresight in best_splits_of(root, rules, layout.fork, layout.sample).items():
+            place = layout.site(index)
             foreseen = foresight.decision(place.sample, place.depth, place.used)
             plain = decide(place.sample, rules, place.depth, place.used)
             assert contents(foreseen) == contents(plain), seed
@@ -62,7 +62,7 @@ def test_a_foreseen_decision_is_the_same_in_every_field(monkeypatch):
 
 @pytest.mark.parametrize("first", [0, SEEDS])
 def test_every_finding_is_the_same(first, monkeypatch):
-    monkeypatch.setattr(explaining, "MAX_EXPLAINED_CELLS", 0)  # causes change no verdict
+    monkeypatch.setattr(causes, "MAX_EXPLAINED_CELLS", 0)  # causes change no verdict
     verdicts = set()
     for seed in range(first, first + SEEDS):
         tree, rules = case(seed)
@@ -71,7 +71,7 @@ def test_every_finding_is_the_same(first, monkeypatch):
             helped = verify.judge(tree, tree.table, rules)
         with monkeypatch.context() as plain:
             cells_worth_numpy(plain, 10**9)
-            plain.setattr(growing.small, "can_grow", lambda sample, rules: False)
+            plain.setattr(bitsets, "can_grow", lambda sample, rules: False)
             plain.setattr(judgement, "foresee", lambda *given: {})
             alone = verify.judge(tree, tree.table, rules)
         assert [n.findings for n in helped.nodes] == [n.findings for n in alone.nodes], seed

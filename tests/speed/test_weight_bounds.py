@@ -7,13 +7,14 @@ import pytest
 
 import verify
 from tests.speed.tables import outline, random_table
-from verify.trees import rough, trimming
+from verify.trees import weight_bounds
+from verify.trees.pruning import error_based
 from verify.trees.pruning.confidence import leaf_estimate, rough_estimate
 from verify.trees.pruning.subtrees import collapse
 from verify.trees.splitter import majority
 from verify.trees.weight_bounds import Rough
 
-ONE = 1 << rough.BITS
+ONE = 1 << weight_bounds.BITS
 
 
 def gappy_tables(count):
@@ -56,7 +57,9 @@ def test_c45_prunes_as_it_does_on_exact_weights(monkeypatch):
         quick = verify.grow(table, "c45", **settings)
         with monkeypatch.context() as exactly:
             exactly.setattr(Rough, "at_least", lambda self, value: None)
-            exactly.setattr(trimming, "_label", lambda s, rules: majority(s.counts, s.table, rules))
+            exactly.setattr(
+                error_based, "_label", lambda s, rules: majority(s.counts, s.table, rules)
+            )
             assert outline(verify.grow(table, "c45", **settings).nodes) == outline(quick.nodes)
         outcomes |= {getattr(step, "outcome", None) for step in quick.trimming.steps}
     assert outcomes >= {"keep", "leaf", "raise"}

@@ -18,17 +18,17 @@ from verify.trees.rules import Rules
 from verify.trees.splits import Cut, Grouping, Test
 
 ALONE = -1
-"""The choice that sets the rows with a gap against all others."""
+"""The choice that sets the rows with a missing value against all others."""
 _MOST_VALUES = {"subsets": MAX_SUBSET_VALUES, "one-vs-rest": 1024}
 """A column with more values at a node is left to the plain path."""
 
 Recipe: TypeAlias = tuple[int, tuple[int, ...], int, int]
-"""A column's position, and one split's codes, choice and gap branch as `Offers` holds them."""
+"""A column's position, and one split's codes, choice and `gap_branch`, from `SplitArrays`."""
 
 
-class Offers(NamedTuple):
+class SplitArrays(NamedTuple):
     """Splits with equally many branches. Every array has one place per split on its last axis,
-    and all the splits of a segment are in the same `Offers`."""
+    and all the splits of a segment are in the same `SplitArrays`."""
 
     segments: Array
     branches: Array
@@ -39,8 +39,8 @@ class Offers(NamedTuple):
     """Which of `groupings` it is, or ALONE."""
     gap_branches: Array
 
-    def at(self, chosen: Array) -> "Offers":
-        return Offers(*(part.take(chosen, axis=-1) for part in self))
+    def at(self, chosen: Array) -> "SplitArrays":
+        return SplitArrays(*(part.take(chosen, axis=-1) for part in self))
 
     def recipe(self, position: int, place: int) -> Recipe:
         codes = tuple(self.codes[:, place].tolist())
@@ -56,9 +56,9 @@ def make_test(frame: Frame, recipe: Recipe) -> Test:
             return Cut.known_or_not(column)
         if (rules.precision, rules.threshold) == ("float32", "midpoint"):
             held = frame.held[position].item  # spares making fractions of both
-            test = float32_midpoint(column, held(codes[0] + 1), held(codes[1] + 1))
-        else:
-            test = cut_between(frame.sample, column, codes[0], codes[1], rules)
+            branch = None if gap_branch == SHARED else gap_branch
+            return float32_midpoint(column, held(codes[0] + 1), held(codes[1] + 1), branch)
+        test = cut_between(frame.sample, column, codes[0], codes[1], rules)
     elif choice == ALONE:
         test = Grouping(column, (codes, ()))
     else:
@@ -67,7 +67,7 @@ def make_test(frame: Frame, recipe: Recipe) -> Test:
     return test if gap_branch == SHARED else replace(test, gap_branch=gap_branch)
 
 
-def offers_of(batch: Batch, runs: Runs, skipped: Array) -> Iterator[Offers]:
+def candidates_of(batch: Batch, runs: Runs, skipped: Array) -> Iterator[SplitArrays]:
     """Segments that have too many values are marked in `skipped` instead."""
     if not len(runs.segments):
         return
@@ -88,12 +88,12 @@ def offers_of(batch: Batch, runs: Runs, skipped: Array) -> Iterator[Offers]:
             yield _by_value(runs, chosen)
 
 
-def _offers(segments: Array, branches: Array, codes: Array, choice: Array | int = 0) -> Offers:
+def _offers(segments: Array, branches: Array, codes: Array, choice: Array | int = 0) -> SplitArrays:
     zeros = np.zeros(len(segments), np.intp)
-    return Offers(segments, branches, codes, zeros + choice, zeros + SHARED)
+    return SplitArrays(segments, branches, codes, zeros + choice, zeros + SHARED)
 
 
-def _cuts(batch: Batch, runs: Runs) -> Offers:
+def _cuts(batch: Batch, runs: Runs) -> SplitArrays:
     # Sums over several nodes may wrap around; their differences within one are still exact.
     through = runs.tallies.cumsum(axis=1)
     lasts = runs.firsts + runs.lengths - 1
@@ -105,10 +105,10 @@ def _cuts(batch: Batch, runs: Runs) -> Offers:
     left = through.take(places, axis=1) - before.repeat(counts, axis=1)
     branches = np.stack([left, known.repeat(counts, axis=1) - left], axis=1)
     cuts = _offers(runs.segments.repeat(counts), branches, runs.codes.take(places, axis=1))
-    return _route_gaps(batch, cuts, runs.segments, known, runs.codes.take(lasts, axis=1))
+    return _route_missing(batch, cuts, runs.segments, known, runs.codes.take(lasts, axis=1))
 
 
-def _by_value(runs: Runs, chosen: Array) -> Offers:
+def _by_value(runs: Runs, chosen: Array) -> SplitArrays:
     places = runs.firsts[chosen] + np.arange(runs.lengths[chosen[0]])[:, None]
     return _offers(runs.segments[chosen], runs.tallies.take(places, axis=1), runs.codes[0][places])
 
@@ -124,7 +124,7 @@ def _first_groups(values: int, nominal_splits: str) -> Array:
     return members if values > 1 else members[:0]
 
 
-def _two_groups(batch: Batch, values: Offers, members: Array) -> Offers:
+def _two_groups(batch: Batch, values: SplitArrays, members: Array) -> SplitArrays:
     known = values.branches.sum(axis=1)
     left = members @ values.branches
     branches = np.stack([left, known[:, None] - left], axis=1).reshape(len(known), 2, -1)
@@ -134,28 +134,28 @@ def _two_groups(batch: Batch, values: Offers, members: Array) -> Offers:
         np.tile(values.codes, len(members)),
         np.arange(len(members)).repeat(len(values.segments)),
     )
-    return _route_gaps(batch, grouped, values.segments, known, values.codes)
+    return _route_missing(batch, grouped, values.segments, known, values.codes)
 
 
-def _route_gaps(
-    batch: Batch, offers: Offers, segments: Array, known: Array, codes: Array
-) -> Offers:
-    """Under gap_rows=best-side: gaps to the right, alone, then to the left."""
+def _route_missing(
+    batch: Batch, offers: SplitArrays, segments: Array, known: Array, codes: Array
+) -> SplitArrays:
+    """Under gap_rows=best-side: missing values to the right, alone, then to the left."""
     if batch.frame.rules.gap_rows != "best-side":
         return offers
     left_rows, right_rows = offers.branches[ROWS]
     offers.gap_branches[:] = left_rows <= right_rows
     unknown = batch.totals.take(segments % len(batch), axis=1) - known
-    if not len(gappy := np.flatnonzero(unknown[ROWS])):
+    if not len(lacking := np.flatnonzero(unknown[ROWS])):
         return offers
-    alone = _offers(segments, np.stack([known, unknown], axis=1), codes, ALONE).at(gappy)
+    alone = _offers(segments, np.stack([known, unknown], axis=1), codes, ALONE).at(lacking)
     alone.gap_branches[:] = 1
-    gaps = unknown.take(segments.searchsorted(offers.segments), axis=1)
-    doubled = np.flatnonzero(gaps[ROWS])
+    missing = unknown.take(segments.searchsorted(offers.segments), axis=1)
+    doubled = np.flatnonzero(missing[ROWS])
     leftward = offers.at(doubled)
-    leftward.branches[:, 0] += gaps.take(doubled, axis=1)
+    leftward.branches[:, 0] += missing.take(doubled, axis=1)
     leftward.gap_branches[:] = 0
-    offers.branches[:, 1] += gaps
+    offers.branches[:, 1] += missing
     offers.gap_branches[doubled] = 1
     parts = zip(offers, alone, leftward, strict=True)
-    return Offers(*(np.concatenate(part, axis=-1) for part in parts))
+    return SplitArrays(*(np.concatenate(part, axis=-1) for part in parts))

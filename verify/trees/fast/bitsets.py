@@ -2,16 +2,17 @@
 than it saves.
 
 A set of rows is the bits of one integer, so counting is `&` and `bit_count`. Float scores with
-proven bounds name the winner where it is plain; any other node goes to `choosing.decide`.
+proven bounds name the winner where it is plain; any other node goes to the plain splitter.
 """
 
 from functools import cache
 from math import frexp
 
 from verify.data.table import MISSING, Nominal
+from verify.trees.fast.best_splits import BestSplits, ForkOf
 from verify.trees.fast.estimates import likeness, log2, rounding_error
-from verify.trees.fast.foresight import Foresight, ForkOf
-from verify.trees.fast.screening import OUTSIDE_GROWTH, knows
+from verify.trees.fast.scope import OUTSIDE_GROWTH, knows
+from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Grouping
@@ -22,7 +23,7 @@ _MOST_ROWS = 512
 _MOST_CLASSES = 16
 _KNOWS = OUTSIDE_GROWTH | (
     {"criterion", "mean_gain_filter", "min_gain", "max_depth", "prefer_label", "label_ties"}
-    # These change nothing without gaps and continuous attributes.
+    # These change nothing without missing values and continuous attributes.
     | {"cut_by", "split_info", "gini_missing", "reuse_continuous", "gap_rows", "threshold"}
 )
 
@@ -31,10 +32,11 @@ def can_grow(sample: Sample, rules: Rules) -> bool:
     table = sample.table
     return (
         len(table) <= _MOST_ROWS
+        and not sample.targets
         and len(table.target.values) <= _MOST_CLASSES
         and sample.root_weights is None
         and not sample.shared
-        and rules.criterion in ("entropy", "gain-ratio")
+        and rules.scoring.impurity_name is Quantity.ENTROPY
         and all(isinstance(c, Nominal) and MISSING not in c.codes for c in table.attributes)
         and knows(_KNOWS, rules)
     )
@@ -58,7 +60,7 @@ def grow(sample: Sample, rules: Rules, depth: int = 0) -> Node:
     return _Growth(sample, rules).run(depth)
 
 
-def foresee(root: Sample, rules: Rules, fork_of: ForkOf) -> dict[int, Foresight]:
+def best_splits(root: Sample, rules: Rules, fork_of: ForkOf) -> dict[int, BestSplits]:
     return _Growth(root, rules).follow(fork_of)
 
 
@@ -69,11 +71,11 @@ class _Growth:
         self.classes = _row_sets(sample.table.target)
         self.by_value = [_row_sets(column) for column in self.columns]
         self.error = rounding_error(max(map(len, self.by_value), default=0), len(self.classes))
-        self.ratio, self.has_minimum = rules.criterion == "gain-ratio", bool(rules.min_gain)
+        self.ratio, self.has_minimum = rules.scoring.is_ratio, bool(rules.min_gain)
         whole = len(sample.rows) == len(self.table)
         self.rows = (1 << len(sample.rows)) - 1 if whole else sum(1 << r for r in sample.rows)
 
-    def follow(self, fork_of: ForkOf) -> dict[int, Foresight]:
+    def follow(self, fork_of: ForkOf) -> dict[int, BestSplits]:
         """As far as the tree's tests have one branch for each value."""
         found, tests = {}, list(map(Grouping.by_value, self.columns))
         pending = [(0, self.rows, 0)]
@@ -83,9 +85,9 @@ class _Growth:
             if max(counts) == rows.bit_count() or depth == self.rules.max_depth:
                 continue
             if not (gains := self._gains(rows, counts, list(range(len(tests))))):
-                found[node] = Foresight(self.rules, Stop.NO_CANDIDATE)
+                found[node] = BestSplits(self.rules, Stop.NO_CANDIDATE)
             elif best := self._plainly_best(rows, gains):
-                found[node] = Foresight(self.rules, None, [tests[position] for position in best])
+                found[node] = BestSplits(self.rules, None, [tests[position] for position in best])
             if (fork := fork_of(node)) and isinstance(test := fork[0], Grouping) and test.multiway:
                 of_value = self.by_value[self.table.position(test.column.name)]
                 for (code,), child in zip(test.groups, fork[1], strict=True):
