@@ -10,7 +10,7 @@ from verify.trees.boosting import BoostedTrees
 from verify.trees.forcing import Force
 from verify.trees.keywords import RuleKeywords, Setting
 from verify.trees.rules import Rules, rule_set
-from verify.trees.training_rows import refuse_measurement, root_sample
+from verify.trees.training_rows import refuse_measurement, root_sample, suited
 
 __all__ = ["BoostedTrees", "Rules", "Tree", "boost", "grow"]
 
@@ -59,6 +59,7 @@ def grow(
     """
     table = table_of(data)
     chosen = rule_set(rules, **overrides)
+    chosen = chosen if "criterion" in overrides else suited(chosen, table)
     refuse_measurement(table, chosen)
     sample = root_sample(table, chosen, None if train is None else table.rows(train))
     return Tree.grown(sample, chosen, force)

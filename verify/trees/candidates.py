@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 from verify.data.table import MISSING, Column, Continuous, Nominal
 from verify.errors import LimitError
 from verify.exact import Rational
+from verify.trees.factors import groupings_by_mean, level_means, scans_by_mean
 from verify.trees.precision import apart, float32
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
@@ -84,9 +85,12 @@ def possible_splits(sample: Sample, column: Column, rules: Rules) -> Iterator[_S
     if isinstance(column, Continuous):
         splits = _cuts(sample, column, by_code, rows, rules)
     else:
+        tests = groupings(column, present, rules)
+        if rules.nominal_splits == "by-mean" and scans_by_mean(sample):
+            tests = groupings_by_mean(column, level_means(by_code, sample.table.target))
         splits = (
             (sample.split(test, by_code), tuple(sum(map(rows.__getitem__, g)) for g in test.groups))
-            for test in (groupings(column, present, rules) if len(present) > 1 else ())
+            for test in (tests if len(present) > 1 else ())
         )
     if not best_side:
         yield from splits
@@ -142,7 +146,7 @@ def cut_between(
     if rules.threshold == "midpoint" and single:
         return float32_midpoint(column, float32(lower), float32(upper))
     if rules.threshold == "midpoint":
-        return Cut(column, (lower + upper) / 2)
+        return Cut(column, (lower + upper) / 2, strict=rules.strict_cuts)
     if rules.threshold == "table-value":
         code = bisect_right(column.values, (lower + upper) / 2, low, high) - 1
         if code > low and len(sample.root.rows) < len(sample.table):
@@ -166,7 +170,7 @@ def groupings(column: Nominal, present: Sequence[int], rules: Rules) -> Iterator
     if rules.nominal_splits == "multiway":
         yield Grouping.by_value(column)
         return
-    largest = len(present) // 2 if rules.nominal_splits == "subsets" else 1
+    largest = len(present) // 2 if rules.nominal_splits != "one-vs-rest" else 1
     if largest > 1 and len(present) > MAX_SUBSET_VALUES:
         raise LimitError(
             Message("growth.many values", name=column.name, n=len(present), most=MAX_SUBSET_VALUES)

@@ -12,7 +12,7 @@ Setting: TypeAlias = int | float | Fraction | Decimal | str
 class RuleKeywords(TypedDict, total=False):
     criterion: str
     variance: Literal["population", "sample"]
-    nominal_splits: Literal["multiway", "subsets", "one-vs-rest"]
+    nominal_splits: Literal["multiway", "subsets", "one-vs-rest", "by-mean"]
     mean_gain_filter: bool
     cut_by: Literal["gain", "ratio"]
     split_info: Literal["known", "unknown-branch"]
@@ -30,7 +30,11 @@ class RuleKeywords(TypedDict, total=False):
     precision: Literal["exact", "float64", "float32"]
     min_gap: Setting
     threshold: Literal["midpoint", "table-value", "lower"]
-    gap_rows: Literal["share", "best-side", "refuse"]
+    strict_cuts: bool
+    gap_rows: Literal["share", "best-side", "surrogates", "refuse"]
+    max_surrogates: int
+    use_surrogates: int
+    surrogate_style: Literal["all-rows", "known-rows"]
     use_weights: bool
     class_weight: str | Sequence[str] | Mapping[Any, Setting] | None
     min_split_rows: int
@@ -47,6 +51,7 @@ class RuleKeywords(TypedDict, total=False):
     max_leaves: int | None
     ccp_alpha: Setting
     ccp_risk: Literal["impurity", "errors"]
+    cp: Setting | None
     pessimistic: Literal["none", "tan", "witten-frank"]
     leaf_penalty: Setting
     z: Setting | None

@@ -16,6 +16,7 @@ from verify.trees.sample import check_digits
 from verify.trees.splits import Cut
 from verify.trees.splitter import majorities, majority
 from verify.trees.statistics import Counts, class_totals
+from verify.trees.surrogates import branch_for
 from verify.trees.weight_bounds import Rough
 from verify.wording import Message
 
@@ -93,6 +94,10 @@ def _arrivals(start: Position, case: Case, collapsed: Container[Position]) -> It
 def _branch(position: Position, case: Case) -> int:
     test = position.test
     cell = case.cells.get(test.column.name)
+    if position.rules.gap_rows == "surrogates":
+        if (sent := branch_for(test, cell)) is None and (fallback := position.sample.fallback):
+            sent = fallback(position.sample, test).branch(lambda other: case.cells.get(other.name))
+        return _UNSEEN if sent is None else sent
     if cell is None:
         return _SHARED if test.gap_branch is None else test.gap_branch
     if isinstance(test, Cut):

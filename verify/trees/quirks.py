@@ -9,6 +9,8 @@ class Quirks:
     """It breaks ties between attributes at random."""
     subtracts_siblings: bool = False
     """A node's sums are its parent's less its sibling's, so that rounding leaves a trace."""
+    for_measurements: str | None = None
+    """The criterion that it turns to by itself where the target is a measurement."""
     numbers_only: bool = False
     """It takes no nominal attributes."""
     fixed_threshold: bool = False

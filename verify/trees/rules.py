@@ -15,6 +15,7 @@ from verify.trees.quirks import Quirks
 from verify.wording import Message
 
 MIN_CONFIDENCE = Fraction(1, 10**6)
+MAX_CP_DEPTH = 30
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,9 @@ class Rules:
     """The name of what a split is scored by: one of `CRITERIA`."""
     variance: Literal["population", "sample"] = "population"
     """Variances and standard deviations divide by n, or by n - 1."""
-    nominal_splits: Literal["multiway", "subsets", "one-vs-rest"] = "multiway"
-    """One branch per value, the best two groups of values, or one value against the others."""
+    nominal_splits: Literal["multiway", "subsets", "one-vs-rest", "by-mean"] = "multiway"
+    """One branch per value, the best two groups of values, one value against the others, or the
+    values up to some mean against the others. With over two classes that is `subsets`."""
     mean_gain_filter: bool = True
     """Under gain ratio, only attributes with at least the mean gain may win."""
     cut_by: Literal["gain", "ratio"] = "gain"
@@ -61,8 +63,16 @@ class Rules:
     """Neighbouring values offer a cut only if they are more than this apart."""
     threshold: Literal["midpoint", "table-value", "lower"] = "midpoint"
     """The midpoint, the largest training value not above it, or the lower neighbour."""
-    gap_rows: Literal["share", "best-side", "refuse"] = "share"
-    """Rows with a gap are shared out, go together to either side or alone, or are refused."""
+    strict_cuts: bool = False
+    """A value that equals a midpoint goes with those above it."""
+    gap_rows: Literal["share", "best-side", "surrogates", "refuse"] = "share"
+    """Rows with a missing value are shared out, go together to either side or alone, follow
+    surrogate splits, or are refused."""
+    max_surrogates: int = 5
+    use_surrogates: int = 2
+    """0: such rows stay at the node; 1: they follow surrogates; 2: failing that, the majority."""
+    surrogate_style: Literal["all-rows", "known-rows"] = "all-rows"
+    """A surrogate's agreement is out of all rows that the split sends, or those it sends too."""
     use_weights: bool = True
     """Rows count by their weights; otherwise each counts as 1."""
     class_weight: tuple[str, ...] = ()
@@ -98,6 +108,8 @@ class Rules:
     """Cost-complexity pruning: each further leaf must remove more weighted impurity than this."""
     ccp_risk: Literal["impurity", "errors"] = "impurity"
     """Or more of the training errors: the weight classified wrongly, or the leaves' losses."""
+    cp: Fraction | None = None
+    """rpart's rule: a split must save more than this share of the root's errors."""
     pessimistic: Literal["none", "tan", "witten-frank"] = "none"
     """Prune by a penalty for each leaf, or by the normal approximation, as those books do."""
     leaf_penalty: Fraction = Fraction(1, 2)
@@ -126,6 +138,14 @@ class Rules:
             raise InputError(Message("rules.confidence", given=self.confidence))
         if self.gap_rows == "best-side" and self.nominal_splits == "multiway":
             raise InputError(Message("rules.best side"))
+        if self.gap_rows == "surrogates" and self.nominal_splits == "multiway":
+            raise InputError(Message("rpart.two-way", rule="gap_rows=surrogates"))
+        if self.cp is not None and self.nominal_splits == "multiway":
+            raise InputError(Message("rpart.two-way", rule="cp"))
+        if self.cp is not None and (self.max_depth is None or self.max_depth > MAX_CP_DEPTH):
+            raise InputError(Message("rpart.depth", most=MAX_CP_DEPTH))
+        if self.use_surrogates > 2:
+            raise InputError(Message("rpart.use surrogates", given=self.use_surrogates))
         if self.mdl_correction and not criterion.in_bits:
             raise InputError(Message("rules.mdl", criterion=self.criterion))
         if self.error_pruning and self.pessimistic != "none":
@@ -215,6 +235,20 @@ RULE_SETS = {
         collapse=True,
         error_pruning=True,
         quirks=Quirks(fixed_threshold=True),
+    ),
+    "rpart": Rules(
+        "rpart",
+        criterion="gini",
+        nominal_splits="by-mean",
+        split_zero_gain=False,
+        max_depth=MAX_CP_DEPTH,
+        label_ties="sorted",
+        strict_cuts=True,
+        gap_rows="surrogates",
+        min_split_rows=20,
+        min_leaf_rows=7,
+        cp=Fraction(1, 100),
+        quirks=Quirks(fixed_threshold=True, for_measurements="squared-error"),
     ),
 }
 _SYNONYMS = {word: name for name, criterion in CRITERIA.items() for word in criterion.synonyms}

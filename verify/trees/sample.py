@@ -7,13 +7,13 @@ either exactly or roughly.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import compress, repeat
 from math import lcm
 from operator import mul
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from verify.data.table import MISSING, Column, Continuous, Table
 from verify.errors import LimitError
@@ -32,6 +32,9 @@ from verify.trees.statistics import (
 )
 from verify.trees.weight_bounds import BITS, Rough
 from verify.wording import Message
+
+if TYPE_CHECKING:
+    from verify.trees.surrogates import Fallback
 
 MAX_WEIGHT_DIGITS = 20_000
 """Most digits in the common denominator of the weights at one node."""
@@ -62,6 +65,8 @@ class Sample:
         self.table, self.rows, self._root = table, rows, root
         self.targets: Continuous | None = root.targets if root else targets
         """In regression, what is to be predicted: the table's numeric target, or residuals."""
+        self.fallback: Callable[[Sample, Test], Fallback] | None = root.fallback if root else None
+        """Under surrogate splits, what sends the rows that a test cannot. None are shared out."""
         self.root_weights = weights
         """The rows' weights before any was shared out; None where all are 1."""
         self._step: _Step | None = None
@@ -216,6 +221,12 @@ class Sample:
         if self._first_division and self._first_division[0] == test:
             return self._first_division[1]
         *branches, unrouted = self._places(test)
+        if unrouted and self.fallback:
+            branch_of_row = self.fallback(self, test).branch_of_row
+            for place in unrouted:
+                if (taken := branch_of_row(self.rows[place])) is not None:
+                    branches[taken].append(place)
+            branches, unrouted = list(map(sorted, branches)), []
         masks = self._masks
         if unrouted:
             masks, bit = list(masks or [0] * len(self.rows)), 1 << len(self._sharing)

@@ -67,6 +67,8 @@ class Cut:
     """A value is rounded to float32 before it is compared."""
     unbounded: bool = field(default=False, kw_only=True)
     """Known against missing: every value takes branch 0. `threshold` is the column's largest."""
+    strict: bool = field(default=False, kw_only=True)
+    """The threshold itself takes branch 1."""
 
     fan: ClassVar[int] = 2
     """The number of branches."""
@@ -79,7 +81,8 @@ class Cut:
         if self.unbounded:
             return 0
         top, bottom = (float32(value) if self.float32 else value).as_integer_ratio()
-        return int(top * self.threshold.denominator > self.threshold.numerator * bottom)
+        excess = top * self.threshold.denominator - self.threshold.numerator * bottom
+        return int(excess >= 0 if self.strict else excess > 0)
 
     @cached_property
     def first_above(self) -> int:
@@ -89,7 +92,12 @@ class Cut:
         return int(code >= self.first_above)
 
     def branch_values(self) -> tuple[BranchValue, ...]:
-        return "<=", ">"
+        return ("<", ">=") if self.signs == "<≥" else ("<=", ">")
+
+    @property
+    def signs(self) -> str:
+        """For each branch. An ordinal cut is always written by the last level below it."""
+        return "<≥" if self.strict and not isinstance(self.column, Ordinal) else "≤>"
 
 
 Test: TypeAlias = Grouping | Cut
@@ -103,7 +111,7 @@ def threshold_text(cut: Cut) -> str:
     if cut.unbounded:
         return "inf"
     if isinstance(cut.column, Ordinal):
-        return cut.column.level_at(cut.threshold)
+        return cut.column.level_at(cut.threshold - (cut.strict and not cut.threshold % 1))
     return decimal_text(Fraction(repr(float(cut.threshold))) if cut.float32 else cut.threshold)
 
 
@@ -111,7 +119,7 @@ def branch_text(test: Test, branch: int) -> str:
     """`outlook=sunny`, `income∈{low,high}` or `密度≤0.3815`: the same in every language."""
     name, value = test.column.name, test.branch_values()[branch]
     if isinstance(test, Cut) and not test.unbounded:
-        return f"{name}{'≤>'[branch]}{threshold_text(test)}"
+        return f"{name}{test.signs[branch]}{threshold_text(test)}"
     if isinstance(test, Cut) or not test.groups[-1]:
         return f"{name}{'≠='[branch]}?"
     return f"{name}={value}" if isinstance(value, str) else f"{name}∈{{{','.join(value)}}}"

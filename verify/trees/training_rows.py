@@ -10,6 +10,7 @@ from verify.errors import InputError
 from verify.exact import Rational, rational
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
+from verify.trees.surrogates import SurrogateRouter, with_some_value
 from verify.wording import Message
 
 
@@ -20,6 +21,16 @@ def root_sample(
 
     In regression, `targets` may stand in for the table's own, as residuals do.
     """
+    if rules.gap_rows != "surrogates":
+        return _weighted(table, rules, rows, targets)
+    root = _weighted(table, rules, with_some_value(table, rows), targets)
+    root.fallback = SurrogateRouter(rules)
+    return root
+
+
+def _weighted(
+    table: Table, rules: Rules, rows: Sequence[int] | None, targets: Continuous | None
+) -> Sample:
     chosen = range(len(table)) if rows is None else rows
     _refuse_unfit(table, rules, chosen)
     if rules.scoring.regression:
@@ -34,6 +45,14 @@ def root_sample(
     weights = {row: factors[labels[row]] * (1 if own is None else own[row]) for row in chosen}
     kept = [row for row in chosen if weights[row]]
     return Sample(table, kept, [weights[row] for row in kept])
+
+
+def suited(rules: Rules, table: Table) -> Rules:
+    """rpart turns to regression by itself."""
+    criterion = rules.quirks.for_measurements
+    if criterion and not rules.scoring.regression and table.target_is_measurement:
+        return replace(rules, criterion=criterion)
+    return rules
 
 
 def refuse_measurement(table: Table, rules: Rules) -> None:

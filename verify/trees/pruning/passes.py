@@ -9,6 +9,7 @@ from verify.trees.pruning.best_first import unreached
 from verify.trees.pruning.collapsing import COLLAPSE_MARGIN as COLLAPSE_MARGIN
 from verify.trees.pruning.collapsing import CollapseStep as CollapseStep
 from verify.trees.pruning.collapsing import collapse_idle
+from verify.trees.pruning.complexity_parameter import ComplexityStep, prune_by_cp
 from verify.trees.pruning.cost_complexity import weak_links
 from verify.trees.pruning.error_based import PRUNING_MARGIN as PRUNING_MARGIN
 from verify.trees.pruning.error_based import ErrorStep as ErrorStep
@@ -30,7 +31,7 @@ class LimitStep:
     """The weighted impurity that its split removes or, for `ccp_alpha`, its g(t)."""
 
 
-Step: TypeAlias = CollapseStep | ErrorStep | LimitStep | PessimisticStep
+Step: TypeAlias = CollapseStep | ErrorStep | LimitStep | PessimisticStep | ComplexityStep
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,15 @@ class Trimming:
 
 def trims(rules: Rules) -> bool:
     by_errors = rules.collapse or rules.error_pruning or rules.pessimistic != "none"
-    return bool(rules.max_leaves or rules.ccp_alpha or by_errors)
+    return bool(rules.max_leaves or rules.ccp_alpha or by_errors or rules.cp is not None)
 
 
 def trim(grown: Position) -> Trimming:
     rules = grown.rules
     steps: list[Step] = []
     leaves: set[Position] = set()
+    if rules.cp is not None:
+        steps += prune_by_cp(grown, leaves)
     if rules.max_leaves:
         steps += (
             LimitStep(p, "max_leaves", d) for p, d in unreached(grown, rules.max_leaves, leaves)

@@ -1,0 +1,183 @@
+"""Surrogate splits, as rpart finds them: other attributes that stand in for a missing value."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from typing import TypeAlias
+from weakref import WeakKeyDictionary
+
+from verify.data.table import MISSING, Cell, Column, Continuous, Nominal, Table, cell_at
+from verify.exact import Rational, decimal_text, rational
+from verify.trees.factors import left_branch
+from verify.trees.rules import Rules
+from verify.trees.sample import Sample
+from verify.trees.splits import Cut, Grouping, Test
+
+_Sent: TypeAlias = Mapping[int, tuple[int, Rational]]
+"""The rows that the node's own test can send, each with its branch and its weight."""
+_Tally: TypeAlias = Mapping[int, Sequence[Rational]]
+"""By another attribute's code: the weight sent down each branch, then the rows of each."""
+
+
+@dataclass(frozen=True)
+class Surrogate:
+    test: Test
+    flipped: bool
+    """Its first branch stands for the node's second."""
+    agreed: Rational = 0
+    """The weight that it sends as the node's own test does."""
+    total: Rational = 0
+    """The weight that this is out of."""
+    majority: Rational = 0
+    """What agrees if all go to the heavier side."""
+
+    @property
+    def agreement(self) -> Fraction:
+        return Fraction(self.agreed, self.total)
+
+    @property
+    def adjusted(self) -> Fraction:
+        """How much of the way from the majority to full agreement it goes."""
+        return Fraction(self.agreed - self.majority, self.total - self.majority)
+
+
+@dataclass(frozen=True)
+class Fallback:
+    """What decides the branch of a row that a node's own test cannot."""
+
+    surrogates: tuple[Surrogate, ...]
+    """The best first."""
+    heavier: int | None
+    """The branch for the rest. If None they stay at the node."""
+
+    def branch(self, cell_of: Callable[[Column], Cell]) -> int | None:
+        for surrogate in self.surrogates:
+            branch = branch_for(surrogate.test, cell_of(surrogate.test.column))
+            if branch is not None:
+                return branch ^ surrogate.flipped
+        return self.heavier
+
+    def branch_of_row(self, row: int) -> int | None:
+        return self.branch(partial(cell_at, row=row))
+
+
+def branch_for(test: Test, cell: Cell) -> int | None:
+    """None for a missing value, and for a level that no row at the node had."""
+    if cell is None:
+        return None
+    if isinstance(test, Cut):
+        return test.side(Fraction(rational(cell)))
+    code = test.column.index.get(cell if isinstance(cell, str) else decimal_text(cell))
+    return None if code is None else test.branch_of(code)
+
+
+@dataclass(frozen=True)
+class SurrogateRouter:
+    """Finds each node's fallback when a row first needs it."""
+
+    rules: Rules
+    _found: WeakKeyDictionary[Sample, dict[Test, Fallback]] = field(
+        default_factory=WeakKeyDictionary, compare=False, repr=False
+    )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return SurrogateRouter, (self.rules,)
+
+    def __call__(self, sample: Sample, test: Test) -> Fallback:
+        known = self._found.setdefault(sample, {})
+        if test not in known:
+            left = left_branch(sample.split(test), sample.table.target)
+            offers = all_surrogates(sample, test, left, self.rules)
+            known[test] = fallback(offers, sample.split(test).sizes, self.rules)
+        return known[test]
+
+
+def with_some_value(table: Table, rows: Sequence[int] | None) -> list[int]:
+    """rpart leaves out a row that has nothing but its target. A weight counts as something."""
+    chosen = range(len(table)) if rows is None else rows
+    if table.weights is not None:
+        return list(chosen)
+    return [row for row in chosen if any(c.codes[row] != MISSING for c in table.attributes)]
+
+
+def fallback(ranked: Sequence[Surrogate], sizes: Sequence[Rational], rules: Rules) -> Fallback:
+    kept = tuple(ranked[: rules.max_surrogates]) if rules.use_surrogates else ()
+    follows = rules.use_surrogates == 2 and rules.max_surrogates and sizes[0] != sizes[1]
+    return Fallback(kept, int(sizes[1] > sizes[0]) if follows else None)
+
+
+def all_surrogates(sample: Sample, test: Test, left: int, rules: Rules) -> list[Surrogate]:
+    """Each other attribute's best, if it beats the majority. Of equals the first column leads."""
+    codes = test.column.codes
+    sent = {
+        row: (branch, weight)
+        for row, weight in sample.items()
+        if codes[row] != MISSING and (branch := test.branch_of(codes[row])) is not None
+    }
+    others = (column for column in sample.table.attributes if column is not test.column)
+    offers = (_best_on(column, sample, sent, left, rules) for column in others)
+    useful = [offer for offer in offers if offer and offer.agreed > offer.majority]
+    return sorted(useful, key=lambda offer: -offer.agreement)
+
+
+def _best_on(
+    column: Column, sample: Sample, sent: _Sent, left: int, rules: Rules
+) -> Surrogate | None:
+    tally: dict[int, list[Rational]] = defaultdict(lambda: [0, 0, 0, 0])
+    for row in sample.rows:
+        entry = tally[column.codes[row]]
+        if row in sent:
+            branch, weight = sent[row]
+            entry[branch] += weight
+            entry[2 + branch] += 1
+    unknown = tally.pop(MISSING, [0, 0, 0, 0])
+    sums = [sum(entry[place] for entry in tally.values()) for place in range(4)]
+    if isinstance(column, Continuous):
+        found = _best_cut(column, tally, sums)
+    else:
+        found = _best_grouping(column, tally, sums, left)
+    if rules.surrogate_style == "all-rows":
+        sums = [known + other for known, other in zip(sums, unknown, strict=True)]
+    return found and Surrogate(*found, sums[0] + sums[1], max(sums[:2]))
+
+
+def _best_cut(
+    column: Continuous, tally: _Tally, sums: Sequence[Rational]
+) -> tuple[Test, bool, Rational] | None:
+    """The lowest of the best cuts that send two rows each way. Rows that the node's test cannot
+    send do not count, but their values are still neighbours."""
+    best, record, last = None, max(sums[:2]), MISSING
+    below: Sequence[Rational] = (0, 0, 0, 0)
+    for code in sorted(tally):
+        if 2 <= below[2] + below[3] <= sums[2] + sums[3] - 2:
+            straight = below[0] + sums[1] - below[1]
+            flipped = sums[0] + sums[1] - straight
+            if max(straight, flipped) > record:
+                best, record = (last, code, flipped > straight), max(straight, flipped)
+        below, last = [a + b for a, b in zip(below, tally[code], strict=True)], code
+    if best is None:
+        return None
+    middle = (column.values[best[0]] + column.values[best[1]]) / 2
+    return Cut(column, middle, strict=True), best[2], record
+
+
+def _best_grouping(
+    column: Nominal, tally: _Tally, sums: Sequence[Rational], left: int
+) -> tuple[Test, bool, Rational] | None:
+    """Each level goes where most of its weight went; at a tie, where most of all the weight did.
+
+    Where a cut must send two rows each way, rpart 4.1.19 asks of a factor that it send two rows
+    the wrong way. So it passes over a factor that would be a perfect surrogate.
+    """
+    default = left if sums[left] > sums[1 - left] else 1 - left
+    sides = {
+        code: default if entry[0] == entry[1] else int(entry[1] > entry[0])
+        for code, entry in sorted(tally.items())
+        if entry[2] or entry[3]
+    }
+    if sum(tally[code][3 - side] for code, side in sides.items()) < 2:
+        return None
+    groups = tuple(tuple(code for code in sides if sides[code] == side) for side in (0, 1))
+    return Grouping(column, groups), False, sum(tally[code][side] for code, side in sides.items())
