@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple, TypeAlias
 
+from verify.checking.pages import Pages
 from verify.data.table import Case, Table
 from verify.formulas.syntax import Base, Expr, Number, Place
 from verify.trees.quantities import Quantity
@@ -23,6 +24,8 @@ class Doubt(StrEnum):
     LIMIT = "past-limit"
     DEFINITION = "definition"
     PICTURE = "picture"
+    NO_TEXT = "page-without-text"
+    DAMAGED = "damaged-text"
     OTHER_PROGRAM = "other-program"
     SILENCED = "silenced"
     QUOTED = "quoted"
@@ -275,3 +278,5 @@ class Source:
     of the source that it describes, and have line 0 where it names none."""
     output: tuple[range, ...] = ()
     """The lines that hold a program's output, which no correction may touch."""
+    pages: Pages | None = None
+    """For a PDF. `text` is then what was rebuilt from its pages, and cannot be corrected."""

@@ -55,7 +55,7 @@ def _is_settled(finding: Finding, lines: list[str], source: Source) -> bool:
     is_proved = finding.basis == "data" and finding.claim.grounds.is_stated
     is_output = any(finding.place.line in output for output in source.output)
     applies = bool(finding.edits) and all(_applies(edit, lines) for edit in finding.edits)
-    return is_proved and applies and not is_output
+    return is_proved and applies and not is_output and source.pages is None
 
 
 def _table_name(finding: Finding) -> str:

@@ -12,6 +12,7 @@ from verify.posts.meaning.directions import Directions
 from verify.posts.meaning.placing import Placer
 from verify.posts.meaning.pruning import PruningReader
 from verify.posts.notation.reader import statements_of
+from verify.posts.pages import with_pages_considered
 from verify.posts.tables.candidates import candidates_for, printed_tables
 
 
@@ -36,7 +37,7 @@ def read_post(
         directions,
         locate,
     )
-    claims = tuple(interpretation.claims(statements))
+    claims = with_pages_considered(tuple(interpretation.claims(statements)), document)
     return Source(
         str(path),
         claims,
@@ -44,6 +45,7 @@ def read_post(
         tables=interpretation.tables(),
         text=document.origin.text,
         output=document.output,
+        pages=document.pages,
     )
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from verify.checking.pages import Pages
 from verify.data.text import decode
 from verify.errors import InputError, LimitError
 from verify.files import read_bytes, shown_name
@@ -51,6 +52,7 @@ class Document:
     """The lines of the file that a program may have printed."""
     damaged: tuple[range, ...] = ()
     """Offsets of text that may differ from what the page shows, as where a sign was lost."""
+    pages: Pages | None = None
 
     @cached_property
     def on_topic(self) -> set[int]:
@@ -67,12 +69,27 @@ class Document:
 
 
 def read_document(path: str | Path, encoding: str | None = None) -> Document:
-    name = shown_name(path)
-    text = decode(read_bytes(path), name, encoding).text
+    name, content, suffix = shown_name(path), read_bytes(path), Path(path).suffix
+    is_pdf = suffix.lower() == ".pdf" or content.startswith(b"%PDF-")
+    text = "" if is_pdf else decode(content, name, encoding).text
     try:
-        return open_document(text, Path(path).suffix)
-    except InputError as error:
+        return _open_pdf(content) if is_pdf else open_document(text, suffix)
+    except (InputError, LimitError) as error:
         raise type(error)(Message("formats.in file", file=name, fault=error.args[0])) from None
+
+
+def _open_pdf(content: bytes) -> Document:
+    from verify.posts.formats.pdf.reader import read_pdf
+
+    found = read_pdf(content)
+    return Document(
+        _origin(found.text),
+        tuple(found.blocks),
+        (),
+        "\n".join(text for block in found.blocks for text in texts_of(block)),
+        damaged=tuple(found.damaged),
+        pages=found.pages,
+    )
 
 
 def open_document(text: str, suffix: str) -> Document:

@@ -33,7 +33,7 @@ def blocks_of(language: str | None, text: Traced) -> Iterator[Block]:
     """`language` is that of a verbatim block, and None for prose."""
     if language is None or language in FORMULA_LANGUAGES:
         text = with_cells_marked(with_tabulars_as_rows(wiki_as_markdown(text)))
-        yield from text_blocks(as_plain_text(text), has_headings=True)
+        yield from _text_blocks(as_plain_text(text), has_headings=True)
         return
     if is_program(language, text.text):
         lines = [Line(line.stripped()) for line in plain(text).split(_NEWLINE)]
@@ -41,18 +41,16 @@ def blocks_of(language: str | None, text: Traced) -> Iterator[Block]:
         text = remarks_in(text)
     else:
         text = as_session(text)
-    yield from text_blocks(repaired(plain(with_cells_marked(text))), has_headings=False)
+    yield from _text_blocks(repaired(plain(with_cells_marked(text))), has_headings=False)
 
 
-def text_blocks(text: Traced, *, has_headings: bool) -> Iterator[Block]:
+def _text_blocks(text: Traced, *, has_headings: bool) -> Iterator[Block]:
     for is_row, run in groupby(text.split(_NEWLINE), lambda line: CELL in line.text):
         if is_row:
             yield from grid_of(list(run))
         else:
             found = (_line(line.stripped(), has_headings) for line in run)
-            yield from with_aligned_grids(
-                list(_continued(line for line in found if line.text.text))
-            )
+            yield from with_aligned_grids(list(continued(line for line in found if line.text.text)))
 
 
 def _line(text: Traced, has_headings: bool) -> Line:
@@ -61,7 +59,7 @@ def _line(text: Traced, has_headings: bool) -> Line:
     return Line(text)
 
 
-def _continued(lines: Iterable[Line]) -> Iterator[Line]:
+def continued(lines: Iterable[Line]) -> Iterator[Line]:
     held: Line | None = None
     for line in lines:
         if held and (rest := _continuation(held, line)):

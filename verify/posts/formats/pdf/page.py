@@ -1,0 +1,97 @@
+"""One page as rows of text: lines, headings and the rows of tables."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+from verify.checking.pages import Box
+from verify.posts.formats.blocks import PICTURE
+from verify.posts.formats.pdf.drawings import Drawings, drawings_of
+from verify.posts.formats.pdf.formulas import with_formulas_built, written
+from verify.posts.formats.pdf.glyphs import turned, words_by_direction
+from verify.posts.formats.pdf.lines import PrintedLine, in_reading_order, lines_of
+from verify.posts.formats.pdf.symbols import UNKNOWN
+from verify.posts.formats.pdf.tables import PrintedTable, tables_in
+from verify.posts.formats.pdf.words import Text, Word, Words
+
+
+@dataclass(eq=False)
+class Row:
+    cells: list[Text]
+    """Just one, unless it is a table's."""
+    page: int
+    box: Box
+    baseline: float
+    size: float
+    height: float
+    """Where it stands, from 0 at the foot of the page to 1 at its head."""
+    table: PrintedTable | None = None
+    is_item: bool = False
+    is_bold: bool = False
+    first_word: float = 0
+    """Its width, which tells whether it would have fitted on the line above."""
+
+    def __post_init__(self) -> None:
+        self.text = " | ".join(cell.text for cell in self.cells)
+
+    @property
+    def is_picture(self) -> bool:
+        return self.text == PICTURE
+
+
+def rows_of(page: Any, number: int) -> list[Row]:
+    """`page` is pypdfium2's."""
+    bounds = Box(*page.get_bbox())
+    text_page = page.get_textpage()
+    directions = words_by_direction(text_page.raw, bounds)
+    text_page.close()
+    rows: list[Row] = []
+    for turns, words in sorted(directions.items(), key=lambda item: -len(item[1])):
+        rows += _rows(
+            Words(words), drawings_of(page.raw, turns), number, turned(bounds, turns), not rows
+        )
+    return rows
+
+
+def _rows(
+    words: Words, drawings: Drawings, page: int, bounds: Box, with_pictures: bool
+) -> Iterator[Row]:
+    with_formulas_built(words, drawings)
+    lines = lines_of(words, drawings)
+    tables = tables_in(lines)
+    taken = {line for table in tables for line in table.lines}
+    parts: list[PrintedLine | PrintedTable] = [*tables, *(x for x in lines if x not in taken)]
+    orders = [p.order if isinstance(p, PrintedLine) else p.lines[0].order for p in parts]
+    for index in in_reading_order([part.box for part in parts], orders, list(map(_reach, parts))):
+        part = parts[index]
+        box = part.box
+        height = (box.y - bounds.bottom) / (bounds.height or 1)
+        if isinstance(part, PrintedTable):
+            for cells in part.rows(drawings.rules):
+                texts = list(map(_cell, cells))
+                yield Row(texts, page, box, box.bottom, part.lines[0].size, height, part)
+            continue
+        text = written(part.words)
+        if 3 * text.text.count(UNKNOWN) > len(text.text):
+            text = Text().add(PICTURE)
+        row = Row([text], page, box, part.baseline, part.size, height)
+        row.is_item = part.is_item
+        row.is_bold = part.words[0].is_bold and part.words[-1].is_bold
+        first = part.words[0]
+        row.first_word = first.box.width if first.text.isascii() else first.size
+        if with_pictures or not row.is_picture:
+            yield row
+
+
+def _reach(part: PrintedLine | PrintedTable) -> float:
+    if isinstance(part, PrintedLine) and part.words[0].text[0] in "=≈+":
+        return 2.5 * part.size
+    return -inf
+
+
+def _cell(lines: list[list[Word]]) -> Text:
+    text = Text()
+    for words in lines:
+        text.add(" " * (text.text[-1:].isascii() and bool(text.text)), written(words))
+    return text

@@ -1,0 +1,84 @@
+"""What pages repeat: running heads, page numbers, and slides that build up."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from verify.posts.formats.pdf.page import Row
+
+_MARGIN = 0.16
+_TELLING = 20
+"""So many letters recur by design, even where the margins of the pages differ."""
+_PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page|第)? ?\d{1,3} ?(?:(?:/|of) ?\d{1,3}|页)?[-– ]*")
+_FIGURE = re.compile(r"[=≈]|\d\.\d\d")
+
+
+def without_furniture(pages: Sequence[list[Row]], body_size: float) -> list[list[Row]]:
+    """A formula or a table goes on across them."""
+
+    def key(row: Row) -> tuple[str, int] | None:
+        is_title = row.size > 1.15 * body_size and any(map(str.isalpha, row.text))
+        is_marginal = not (_MARGIN < row.height < 1 - _MARGIN or is_title)
+        if row.table or not (is_marginal or row.is_picture) or _FIGURE.search(row.text):
+            return None
+        words = re.sub(r"\d+|\s", "", row.text)
+        return words, round(row.baseline / 3 if len(words) < _TELLING else row.height)
+
+    counts = Counter(found for rows in pages for found in set(map(key, rows)) if found)
+    running = {found for found, count in counts.items() if count > max(1, len(pages) / 3)}
+    return [
+        [row for row in rows if key(row) not in running and not _is_page_number(row, rows)]
+        for rows in pages
+    ]
+
+
+def _is_page_number(row: Row, rows: Sequence[Row]) -> bool:
+    if row.table or not _PAGE_NUMBER.fullmatch(row.text) or 0.2 < row.height < 0.85:
+        return False
+    others = (other for other in rows if other is not row and other.box.beside(row.box) < 0)
+    return all(other.box.above(row.box) > row.size for other in others)
+
+
+def without_build_ups(pages: Sequence[list[Row]]) -> Iterator[list[Row]]:
+    """Only a slide's last step is read. Each of its rows is taken from the first to show it."""
+    held: list[Row] = []
+    for rows in pages:
+        if held and _is_part(held, rows):
+            earlier: dict[str, list[Row]] = {}
+            for row in reversed(held):
+                earlier.setdefault(row.text, []).append(row)
+            for row in rows:
+                if earlier.get(row.text):
+                    first = earlier[row.text].pop()
+                    row.page, row.cells = first.page, first.cells
+        elif held:
+            yield held
+        held = rows
+    if held:
+        yield held
+
+
+def _is_part(earlier: Sequence[Row], later: Sequence[Row]) -> bool:
+    def cells(rows: Sequence[Row]) -> list[str]:
+        return [cell.text for row in rows if not row.is_picture for cell in row.cells if cell.text]
+
+    remaining = iter(cells(later))
+    return bool(cells(earlier)) and all(
+        any(_begins(whole, part) for whole in remaining) for part in cells(earlier)
+    )
+
+
+def _begins(whole: str, part: str) -> bool:
+    """0.9 is not the beginning of 0.94."""
+    return whole.startswith(part) and not re.match(r"\d[\d.]", whole[len(part) - 1 :])
+
+
+def repeated_rows(earlier: Sequence[Row], later: Sequence[Row]) -> set[Row]:
+    """The rows that stay in place on a slide of which only a lesser part changes."""
+
+    def key(row: Row) -> tuple[str, int, int]:
+        return row.text, round(row.box.left), round(row.baseline)
+
+    shown = set(map(key, earlier))
+    same = {row for row in later if key(row) in shown}
+    return same if 2 * len(same) > len(earlier) else set()
