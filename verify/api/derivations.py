@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
-from verify.api.tables import load
-from verify.api.trees import grow
+from verify.api.tables import table_of
+from verify.api.trees import Tree, grow
 from verify.data.loader import load_cases, make_case
 from verify.data.table import Case, Table
 from verify.derivation.builder import derive_steps
@@ -26,9 +26,9 @@ from verify.reports.derivation.markdown import markdown
 from verify.reports.derivation.prose import Prose
 from verify.reports.derivation.record import derivation_json
 from verify.reports.derivation.tex import tex
+from verify.trees.keywords import RuleKeywords
 from verify.trees.pruning.reduced_error import Method
-from verify.trees.rules import Rules
-from verify.trees.tree import Tree
+from verify.trees.rules import Rules, rule_set
 from verify.wording import Message
 
 DOCUMENTS = {"md": markdown, "html": html.page, "tex": tex}
@@ -53,7 +53,10 @@ class Derivation:
     def render(self, format: str = "md") -> str:
         """The working as "md", "html", "tex" or "json", or the tree as "text", "svg" or "dot"."""
         if format in DRAWINGS:
-            return drawing(self.tree, format, self._lang, self._case) + "\n"
+            return (
+                drawing(self.tree, format, self._lang, self._case, places=self._options.places)
+                + "\n"
+            )
         if format == "json":
             return derivation_json(self._steps, self._lang) + "\n"
         if format not in DOCUMENTS:
@@ -90,7 +93,7 @@ def derive(
     prune: Method | None = None,
     prune_on_equal: bool = False,
     classify: Mapping[str, object] | Sequence[object] | None = None,
-    **overrides: object,
+    **overrides: Unpack[RuleKeywords],
 ) -> Derivation:
     """Grow a tree on `data` and show the working. `data` is what `load` takes, or a grown tree.
 
@@ -112,7 +115,7 @@ def derive(
     └─ outlook = rain → yes  (no: 2, yes: 3)
     """
     Prose(lang)  # refuses an unknown language before any work is done
-    table = data.table if isinstance(data, Tree) else load(data)
+    table = data.table if isinstance(data, Tree) else table_of(data)
     options = Presentation(
         places,
         notation,
@@ -126,7 +129,8 @@ def derive(
         closed_forms,
         len(table),
     )
-    rows, cases = _validation(table, validation, seed)
+    chosen = data.rules if isinstance(data, Tree) else rule_set(rules or "id3", **overrides)
+    rows, cases = _validation(table, validation, seed, chosen)
     case = None if classify is None else make_case(classify, table)
     if isinstance(data, Tree):
         if rules is not None or overrides:
@@ -135,9 +139,7 @@ def derive(
     else:
         apart = set(rows)
         train = [table.row_id(row) for row in range(len(table)) if row not in apart]
-        tree = grow(
-            table, "id3" if rules is None else rules, train=train if rows else None, **overrides
-        )
+        tree = grow(table, chosen, train=train if rows else None)
     if prune is not None:
         if tree.pruning:
             raise InputError(Message("derive.pruned already"))
@@ -152,14 +154,14 @@ def derive(
 
 
 def _validation(
-    table: Table, given: Any, seed: int | None
+    table: Table, given: Any, seed: int | None, rules: Rules
 ) -> tuple[tuple[int, ...], tuple[Case, ...]]:
     """The rows of the table to hold out, and all the validation cases."""
     if isinstance(given, float | Fraction | Decimal | int):
         share = rational(str(given))
         if not 0 < share < 1:
             raise InputError(Message("derive.share range", given=given))
-        rows = held_out(table, share, seed or 0)
+        rows = held_out(table, share, seed or 0, by_class=not rules.scoring.regression)
     elif seed is not None:
         raise InputError(Message("derive.seed alone"))
     elif given is None:

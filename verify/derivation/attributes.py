@@ -5,50 +5,43 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeVar
 
-from verify.data.table import GAP, Continuous
+from verify.data.table import MISSING, Continuous
 from verify.derivation.presentation import Presentation
 from verify.derivation.steps import Alternative, AttributeStep, Group, Some, SplitWorking
 from verify.exact import Exact, in_base
 from verify.trees.candidates import candidate_splits, side_weight
-from verify.trees.measures import Counts, entropy, error, gini
+from verify.trees.criteria.base import RegressionCriterion
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Split
-from verify.trees.splitter import Candidate, cut_quantity, score_quantity
-from verify.trees.working import (
-    IN_BITS,
-    Working,
-    corrected_working,
-    impurity_working,
-    split_result,
-    split_working,
-)
+from verify.trees.splitter import Candidate
+from verify.trees.statistics import Moments, Statistics, weight_of
+from verify.trees.terms import Working
+from verify.trees.working import corrected_working, split_result, split_working
 
 _T = TypeVar("_T")
-FAMILIES = {
-    "entropy": (Quantity.ENTROPY, Quantity.CONDITIONAL_ENTROPY, Quantity.GAIN),
-    "gain-ratio": (Quantity.ENTROPY, Quantity.CONDITIONAL_ENTROPY, Quantity.GAIN),
-    "gini": (Quantity.GINI, Quantity.GINI_INDEX, Quantity.GINI_DECREASE),
-    "error": (Quantity.ERROR, Quantity.ERROR_INDEX, Quantity.ERROR_DECREASE),
-}
-_MEASURES = {Quantity.ENTROPY: entropy, Quantity.GINI: gini, Quantity.ERROR: error}
 MAX_CLASSES_IN_FULL = 3
 """Among more classes than this, those without rows are left out of a formula."""
 
 
-def impurity_of(rules: Rules) -> Quantity:
-    return FAMILIES[rules.criterion][0]
+def impurity_step(statistics: Statistics, rules: Rules, options: Presentation) -> Working:
+    if not isinstance(statistics, Moments) and len(statistics) > MAX_CLASSES_IN_FULL:
+        statistics = tuple(filter(None, statistics))
+    return rules.scoring.working(statistics, options.base)
 
 
-def impurity_step(counts: Counts, rules: Rules, options: Presentation) -> Working:
-    shown = counts if len(counts) <= MAX_CLASSES_IN_FULL else tuple(filter(None, counts))
-    return impurity_working(impurity_of(rules), shown, options.base)
-
-
-def group_of(sample: Sample, options: Presentation) -> Group:
+def group_of(sample: Sample, rules: Rules, options: Presentation) -> Group:
     rows = ((sample.table.row_id(row), weight) for row, weight in sample.items())
-    return Group(Some.first(rows, options.limits.row_ids, len(sample.rows)), sample.counts)
+    group = Group(Some.first(rows, options.limits.row_ids, len(sample.rows)), sample.statistics)
+    criterion, moments, targets = rules.scoring, sample.statistics, sample.targets
+    if isinstance(criterion, RegressionCriterion) and isinstance(moments, Moments) and targets:
+        shown = sample.rows[: options.limits.row_ids]
+        values = tuple(targets.values[targets.codes[row]] for row in shown)
+        return replace(
+            group, values=values, leaf=criterion.leaf_working(moments) if shown else None
+        )
+    return group
 
 
 def around(items: Sequence[_T], centre: int, most: int) -> Sequence[_T]:
@@ -69,15 +62,17 @@ class Scoring:
     @property
     def ranked_by(self) -> Quantity:
         """With no value missing, the largest fall in Gini is the lowest index, as books show."""
-        impurity, index, _ = FAMILIES[self.rules.criterion]
-        by_index = impurity is not Quantity.ENTROPY and not self.missing
-        return index if by_index else score_quantity(self.rules)
+        criterion = self.rules.scoring
+        by_index = criterion.shown_by_index and not self.missing
+        return criterion.index_name if by_index else criterion.score
 
     def _columns(self) -> list[Quantity]:
-        _, index, decrease = FAMILIES[self.rules.criterion]
-        if self.rules.criterion == "gain-ratio":
-            return [Quantity.RHO] * self.missing + [decrease, Quantity.SPLIT_INFO, self.ranked_by]
-        return [Quantity.RHO, self.ranked_by] if self.missing else [index, decrease]
+        criterion = self.rules.scoring
+        rho = [Quantity.RHO] * (self.missing and not criterion.is_sum)
+        if criterion.is_ratio:
+            return [*rho, criterion.decrease_name, Quantity.SPLIT_INFO, self.ranked_by]
+        both = [criterion.index_name, criterion.decrease_name]
+        return [*rho, self.ranked_by] if self.missing else both
 
     def _working(self, quantity: Quantity, split: Split) -> Working:
         return split_working(quantity, split, self.rules, self.options.base)
@@ -107,7 +102,7 @@ class Scoring:
         split = candidate.split
         if step.is_binary:
             routes_missing = split.test.gap_branch is not None and any(
-                split.column.codes[row] == GAP for row in self.sample.rows
+                split.column.codes[row] == MISSING for row in self.sample.rows
             )
             splits = list(candidate_splits(self.sample, split.column, self.rules))
             step = replace(
@@ -118,21 +113,22 @@ class Scoring:
                 values=self._values(split) if worked else (),
                 side_weight=side_weight(self.sample, split.column, self.rules),
             )
-        limits, classes = self.options.limits, sum(map(bool, self.sample.counts))
-        if worked and len(split.counts) <= limits.worked_branches and classes <= limits.classes:
+        limits, statistics = self.options.limits, self.sample.statistics
+        classes = 0 if isinstance(statistics, Moments) else sum(map(bool, statistics))
+        if worked and len(split.branches) <= limits.worked_branches and classes <= limits.classes:
             step = replace(step, working=self._calculation(candidate))
         return step
 
     def _values(self, split: Split) -> tuple[str, ...]:
         column = split.column
-        codes = sorted({column.codes[row] for row in self.sample.rows} - {GAP})
+        codes = sorted({column.codes[row] for row in self.sample.rows} - {MISSING})
         if not isinstance(column, Continuous) or len(codes) > self.options.limits.alternatives:
             return ()
         return tuple(map(column.written, codes))
 
     @property
     def _cut_by(self) -> Quantity:
-        return cut_quantity(self.rules) if self.rules.criterion == "gain-ratio" else self.ranked_by
+        return self.rules.scoring.cut_score if self.rules.scoring.is_ratio else self.ranked_by
 
     def _alternatives(self, splits: list[Split], candidate: Candidate) -> Some[Alternative]:
         tests, best = [split.test for split in splits], {split.test for split in candidate.splits}
@@ -140,9 +136,9 @@ class Scoring:
         return Some(tuple(self._alternative(s, s.test in best) for s in near), len(splits))
 
     def _alternative(self, split: Split, best: bool) -> Alternative:
-        impurity, quantity = impurity_of(self.rules), self._cut_by
-        sides = [_MEASURES[impurity](counts) for counts in split.counts]
-        if impurity in IN_BITS:
+        criterion, quantity = self.rules.scoring, self._cut_by
+        sides = list(map(criterion.impurity, split.branches))
+        if criterion.in_bits:
             sides = [in_base(side, self.options.base) for side in sides]
         working = self._working(quantity, split) if self.options.carry else None
         return Alternative(split, tuple(sides), quantity, self._score(split), best, working)
@@ -167,29 +163,28 @@ class Scoring:
         return tuple((threshold, self._score(cuts[threshold])) for threshold in chosen)
 
     def _calculation(self, candidate: Candidate) -> SplitWorking:
-        split, options = candidate.split, self.options
-        impurity, index, decrease = FAMILIES[self.rules.criterion]
-        first = decrease if impurity is Quantity.ENTROPY else self.ranked_by
-        missing = any(split.unknown)
+        split, rules, options = candidate.split, self.rules, self.options
+        criterion, missing, complete = rules.scoring, split.has_missing, split.on_known_rows()
+        first = self.ranked_by if criterion.shown_by_index else criterion.decrease_name
         routed = self.sample.known(split.column) if missing else self.sample
-        complete = replace(split, unknown=(0,) * len(split.unknown))
         on_known = [
-            replace(impurity_step(counts, self.rules, options), branch=branch)
-            for branch, counts in enumerate(split.counts)
-            if any(counts)
+            replace(impurity_step(statistics, rules, options), branch=branch)
+            for branch, statistics in enumerate(split.branches)
+            if weight_of(statistics)
         ]
-        if missing and first is decrease:
-            on_known.insert(0, impurity_step(split.known, self.rules, options))
-        if options.notation == "lihang" and impurity is Quantity.ENTROPY:
-            on_known.append(self._working(index, complete))
+        if missing and first is criterion.decrease_name:
+            on_known.insert(0, impurity_step(split.routed, rules, options))
+        if options.notation == "lihang" and criterion.index_name is Quantity.CONDITIONAL_ENTROPY:
+            on_known.append(self._working(criterion.index_name, complete))
         if missing:
             on_known.append(self._working(first, complete))
-        ratio = [Quantity.SPLIT_INFO, Quantity.GAIN_RATIO] * (self.rules.criterion == "gain-ratio")
-        workings = [self._working(Quantity.RHO, split)] if missing else []
+        ratio = [Quantity.SPLIT_INFO, Quantity.GAIN_RATIO] * criterion.is_ratio
+        scaled = missing and not criterion.is_sum
+        workings = [self._working(Quantity.RHO, split)] if scaled else []
         workings += (replace(working, known_only=missing) for working in on_known)
         workings += self._measures(candidate, [first, *ratio])
         return SplitWorking(
-            group_of(routed, options) if missing else None,
-            tuple(group_of(part, options) for part in routed.divide(split.test)),
+            group_of(routed, rules, options) if missing else None,
+            tuple(group_of(part, rules, options) for part in routed.divide(split.test)),
             tuple(workings),
         )

@@ -1,11 +1,13 @@
 """From a tree to all its steps."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 from typing import TypeVar
 
 from verify.data.table import Case
+from verify.derivation.fit import Fit, fit_of
 from verify.derivation.nodes import node_step, stop_of
 from verify.derivation.numbering import Numbering
 from verify.derivation.presentation import Presentation
@@ -13,15 +15,15 @@ from verify.derivation.steps import Classification, Detail, NodeStep, Some, Step
 from verify.errors import LimitError
 from verify.exact import Rational, exact
 from verify.formulas.syntax import Product, Sum
-from verify.trees.nodes import Position
+from verify.trees.nodes import Label, Position
 from verify.trees.prediction import Evaluation, Prediction, classify, evaluate
 from verify.trees.progress import Progress
 from verify.trees.pruning import passes
 from verify.trees.pruning.reduced_error import PruningStep
 from verify.trees.quantities import Quantity
 from verify.trees.splitter import Stop
+from verify.trees.terms import Working, share, value_formula, weight_formula
 from verify.trees.tree import Tree
-from verify.trees.working import Working, share, weight_formula
 
 _Step = TypeVar("_Step", bound=passes.Step | PruningStep)
 _AFTER_SCORING = (None, Stop.NO_GAIN, Stop.NO_MEAN)
@@ -58,7 +60,17 @@ def derive_steps(
         _training(tree, options),
         evaluate(tree.root, validation) if validation else None,
         _classification(tree.root, case, options) if case else None,
+        _fit(tree, options),
     )
+
+
+def _fit(tree: Tree, options: Presentation) -> Fit | None:
+    def predict(case: Case) -> Fraction:
+        return Fraction(classify(tree.root, case).label)
+
+    if not tree.rules.scoring.regression:
+        return None
+    return fit_of(tree.sample, [tree.root], predict, options.limits.plotted)
 
 
 def _kind(step: passes.Step) -> object:
@@ -85,13 +97,13 @@ def _nodes(wanted: list[Position], numbering: Numbering, options: Presentation) 
 
 def _length(step: NodeStep) -> int:
     """Roughly how many lines the node takes on a page, headings and white space included."""
-    classes = sum(map(bool, step.summary.group.counts))
+    terms = step.summary.group.terms
     lines = 20 + 3 * len(step.children.shown) + len(step.attributes.shown)
     for attribute in step.attributes:
         if attribute.alternatives.total > 1:
             lines += 8 + len(attribute.alternatives.shown)
         if working := attribute.working:
-            lines += 8 + len(working.branches) + len(working.workings) * (classes + 1) // 2
+            lines += 8 + len(working.branches) + len(working.workings) * (min(terms, 8) + 1) // 2
     return lines
 
 
@@ -132,17 +144,16 @@ def _training(tree: Tree, options: Presentation) -> Evaluation | None:
 def _on_training_rows(tree: Tree, most_votes: int) -> Evaluation | None:
     """Growth has already sent each row to its leaves; only a shared-out row needs a vote."""
     table = tree.table
-    labels: dict[int, str | None] = {}
+    labels: dict[int, Label | None] = {}
     for leaf in (position for position in tree.root.walk() if not position.children):
         for row in leaf.sample.rows:
-            labels[row] = None if row in labels else table.target.values[leaf.node.label]
+            labels[row] = None if row in labels else leaf.label
     if sum(label is None for label in labels.values()) > most_votes:
         return None
     cases, predicted = [], []
     for row, weight in tree.sample.items():
         label = labels[row]
-        true = table.target.values[table.target.codes[row]]
-        cases.append(Case(table.row_id(row), {}, true, weight))
+        cases.append(replace(table.case(row), weight=weight))
         predicted.append(classify(tree.root, table.case(row)).label if label is None else label)
     return Evaluation(table, tuple(cases), tuple(predicted))
 
@@ -158,15 +169,28 @@ def _classification(root: Position, case: Case, options: Presentation) -> Classi
         for position in shares
     )
     votes = tuple(_vote(prediction, label) for label in range(len(prediction.votes)))
+    if root.rules.scoring.regression and len(prediction.arrivals) > 1:
+        votes = (_mean_of_leaves(prediction),)
     return Classification(
         case, prediction, Some.first(visits, options.limits.nodes, len(shares)), votes
     )
 
 
+def _mean_of_leaves(prediction: Prediction) -> Working:
+    terms = []
+    for arrival in prediction.arrivals:
+        value = Fraction(arrival.position.label)
+        reaching = share(*Fraction(arrival.share).as_integer_ratio(), Quantity.BRANCH_SHARE)
+        terms.append(
+            Product((reaching, Working(value_formula(value), exact(value), Quantity.MEAN)))
+        )
+    return Working(Sum(tuple(terms)), exact(Fraction(prediction.label)), Quantity.MEAN)
+
+
 def _vote(prediction: Prediction, label: int) -> Working:
     terms = []
     for arrival in prediction.arrivals:
-        sample = next(p.sample for p in reversed(arrival.position.lineage()) if p.sample.rows)
+        sample = arrival.position.rows_or_parents
         reaching = share(*Fraction(arrival.share).as_integer_ratio(), Quantity.BRANCH_SHARE)
         of_class = share(sample.counts[label], sample.weight, Quantity.CLASS_SHARE)
         if sample.counts[label]:

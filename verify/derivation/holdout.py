@@ -9,7 +9,7 @@ from verify.exact import decimal_text
 from verify.wording import Message
 
 
-def held_out(table: Table, share: Fraction, seed: int) -> tuple[int, ...]:
+def held_out(table: Table, share: Fraction, seed: int, by_class: bool = True) -> tuple[int, ...]:
     """`share` of the rows, rounded half up, with each class in about its own proportion.
 
     Each class is shuffled by the SHA-256 of `seed:row`, and rows are taken from the classes in
@@ -22,7 +22,7 @@ def held_out(table: Table, share: Fraction, seed: int) -> tuple[int, ...]:
         )
     classes: dict[int, list[int]] = {}
     for row in sorted(range(len(table)), key=lambda r: sha256(f"{seed}:{r}".encode()).digest()):
-        classes.setdefault(table.target.codes[row], []).append(row)
+        classes.setdefault(table.target.codes[row] if by_class else 0, []).append(row)
     turns = {
         row: Fraction(2 * place + 1, 2 * len(rows))
         for rows in classes.values()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from verify.data.table import GAP
+from verify.data.table import MISSING
 from verify.derivation.attributes import Scoring, group_of, impurity_step
 from verify.derivation.presentation import Presentation
 from verify.derivation.steps import AttributeStep, Detail, NodeStep, NodeSummary, Obstacle, Some
@@ -17,7 +17,9 @@ from verify.trees.splitter import (
     majorities,
     rejections,
 )
-from verify.trees.working import Working, mean_working
+from verify.trees.statistics import Moments
+from verify.trees.terms import Working
+from verify.trees.working import mean_working, regression_working
 
 
 def stop_of(position: Position) -> Stop | None:
@@ -28,21 +30,30 @@ def stop_of(position: Position) -> Stop | None:
 
 def tied_labels(position: Position) -> tuple[int, ...]:
     """The classes that share the majority, if several do."""
-    tied = majorities(position.sample.counts) if position.sample.rows else []
+    statistics = position.sample.statistics
+    tied = [] if isinstance(statistics, Moments) or not any(statistics) else majorities(statistics)
     return tuple(tied) if len(tied) > 1 else ()
 
 
 def summary(
     position: Position, numbers: Mapping[Position, int], options: Presentation
 ) -> NodeSummary:
-    sample = position.sample
+    sample, stop = position.sample, stop_of(position)
     return NodeSummary(
         numbers[position],
         position,
-        group_of(sample, options),
-        stop_of(position),
+        group_of(sample, position.rules, options),
+        stop,
         tied_labels(position),
+        _spread(position, options) if stop is Stop.PURE_ENOUGH else None,
     )
+
+
+def _spread(position: Position, options: Presentation) -> Working:
+    statistics, rules = position.sample.statistics, position.rules
+    if isinstance(statistics, Moments) and rules.scoring.impurity(statistics) > rules.min_impurity:
+        return regression_working(Quantity.CV, statistics, rules)
+    return impurity_step(statistics, rules, options)
 
 
 def node_step(
@@ -51,7 +62,7 @@ def node_step(
     sample, rules, limits = position.sample, position.rules, options.limits
     step = NodeStep(summary(position, numbers, options), detail=detail)
     if sample.rows:
-        step = replace(step, impurity=impurity_step(sample.counts, rules, options))
+        step = replace(step, impurity=impurity_step(sample.statistics, rules, options))
     if early_stop(sample, rules, position.depth):
         return step
     decision = position.decision
@@ -59,7 +70,7 @@ def node_step(
     offers = sorted(
         [*decision.candidates, *rejected], key=lambda c: sample.table.position(c.attribute)
     )
-    scoring = Scoring(sample, rules, options, any(any(c.split.unknown) for c in offers))
+    scoring = Scoring(sample, rules, options, any(c.split.has_missing for c in offers))
     listed = [scoring.summary(offer) for offer in offers]
     listed = [replace(a, rejected=any(a.candidate is c for c in rejected)) for a in listed]
     gains = [gain_of(a) for a in listed if decision.mean_gain is not None and _in_mean(a)]
@@ -109,7 +120,7 @@ def _without_split(position: Position) -> tuple[tuple[tuple[str, Obstacle], ...]
     used = {test.column.name for test, _ in position.steps()}
     offered = {candidate.attribute for candidate in position.decision.candidates}
     others = [c for c in available(sample.table, rules, used) if c.name not in offered]
-    known = {c.name: len(sample.counts_by_code(c).keys() - {GAP}) for c in others}
+    known = {c.name: len(set(sample.codes_present(c)) - {MISSING}) for c in others}
     varying = any(values > 1 for values in known.values())
     refused = {r.column.name: r for r in rejections(sample, rules, used)} if varying else {}
     obstacles: list[tuple[str, Obstacle]] = []
@@ -122,8 +133,8 @@ def _without_split(position: Position) -> tuple[tuple[tuple[str, Obstacle], ...]
 
 
 def _shared_rows(position: Position, most: int) -> Some[str]:
-    if not position.children or not any(position.split.unknown):
+    if not position.children or not position.split.has_missing:
         return Some()
     sample, codes = position.sample, position.test.column.codes
-    rows = [row for row in sample.rows if codes[row] == GAP]
+    rows = [row for row in sample.rows if codes[row] == MISSING]
     return Some.first(map(sample.table.row_id, rows), most, len(rows))

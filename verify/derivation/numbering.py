@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from verify.errors import InputError, unknown_name
 from verify.trees.nodes import Position
-from verify.trees.pruning.passes import ErrorStep
+from verify.trees.pruning.error_based import ErrorStep
 from verify.trees.splits import branch_text
 from verify.trees.tree import Tree
 from verify.wording import Message

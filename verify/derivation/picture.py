@@ -2,13 +2,14 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal
 
 from verify.data.table import Case
-from verify.trees.measures import Counts
 from verify.trees.nodes import Position
 from verify.trees.prediction import classify
 from verify.trees.splits import Test
+from verify.trees.statistics import Moments, Statistics
 
 MAX_WEIGHT_BITS = 2000
 
@@ -25,11 +26,13 @@ class DrawnNode:
     test: Test | None
     label: int | None
     """None for an empty leaf, under rules that give it no class."""
-    counts: Counts | None
+    statistics: Statistics | None
     """None where shared-out weights have too many digits to be worth working out."""
     state: Literal["kept", "collapsed", "pruned"] = "kept"
     """Pruning made a collapsed node a leaf, and took away the pruned nodes below it."""
     on_path: bool = False
+    value: Fraction | None = None
+    """What it predicts, in regression."""
     hidden: int = 0
     """How many nodes below it are not drawn."""
 
@@ -44,6 +47,7 @@ class Picture:
     """Level by level, so a parent comes before its children."""
     classes: tuple[str, ...]
     target: str
+    places: int = 3
 
     @property
     def hidden(self) -> int:
@@ -64,6 +68,7 @@ def picture(
     collapsed: Container[Position] = (),
     case: Case | None = None,
     most: int | None = None,
+    places: int = 3,
 ) -> Picture:
     """The top of the tree, up to `most` nodes, or twice that to follow the way of `case`.
 
@@ -72,6 +77,7 @@ def picture(
     arrivals = classify(root, case, collapsed).arrivals if case else ()
     path = {position for arrival in arrivals for position in arrival.position.lineage()}
     shapes: list[DrawnNode] = []
+    regression = root.rules.scoring.regression
     order: list[tuple[Position, int | None]] = [(root, None)]
     for index, (position, parent) in enumerate(order):
         children = position.children
@@ -80,26 +86,30 @@ def picture(
         if fits:
             order += [(child, index) for child in children]
         lost = parent is not None and shapes[parent].state != "kept"
+        labelled = bool(position.sample.rows) or root.rules.label_empty
+        statistics = _statistics(position) if parent is None or shapes[parent].statistics else None
         shape = DrawnNode(
             numbers[position],
             parent,
             position.parent.test if position.parent else None,
             position.branch,
             position.node.test,
-            position.node.label if position.sample.rows or root.rules.label_empty else None,
-            _counts(position) if parent is None or shapes[parent].counts else None,
+            position.node.label if labelled and not regression else None,
+            statistics,
             "pruned" if lost else "collapsed" if children and position in collapsed else "kept",
             position in path,
+            Fraction(position.label) if regression and labelled and statistics else None,
             0 if fits else sum(1 for _ in position.walk()) - 1,
         )
         shapes.append(shape)
     target = root.sample.table.target
-    return Picture(tuple(shapes), tuple(target.values), target.name)
+    return Picture(tuple(shapes), () if regression else tuple(target.values), target.name, places)
 
 
-def _counts(position: Position) -> Counts | None:
+def _statistics(position: Position) -> Statistics | None:
     """A parent with long weights is not gone into: its children's would be twice as long."""
-    above = position.parent.sample.counts if position.parent else ()
-    if any(count.denominator.bit_length() > MAX_WEIGHT_BITS for count in above):
+    above = position.parent.sample.statistics if position.parent else ()
+    weights = (above.weight, above.total) if isinstance(above, Moments) else above
+    if any(weight.denominator.bit_length() > MAX_WEIGHT_BITS for weight in weights):
         return None
-    return position.sample.counts
+    return position.sample.statistics

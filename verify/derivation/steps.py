@@ -7,10 +7,11 @@ from itertools import islice
 from typing import Generic, Literal, TypeVar
 
 from verify.data.table import Case
+from verify.derivation.fit import Fit
 from verify.derivation.numbering import Numbering
 from verify.derivation.presentation import Presentation
 from verify.exact import Exact, Rational
-from verify.trees.measures import Counts
+from verify.trees.criteria.base import MAX_VALUES_WRITTEN
 from verify.trees.nodes import Position
 from verify.trees.prediction import Evaluation, Prediction
 from verify.trees.pruning import passes
@@ -18,8 +19,9 @@ from verify.trees.pruning.reduced_error import PruningStep
 from verify.trees.quantities import Quantity
 from verify.trees.splits import Cut, Split
 from verify.trees.splitter import Candidate, Stop
+from verify.trees.statistics import Moments, Statistics, weight_of
+from verify.trees.terms import Working
 from verify.trees.tree import Tree
-from verify.trees.working import Working
 
 _T = TypeVar("_T")
 
@@ -52,15 +54,26 @@ class Group:
 
     rows: Some[tuple[str, Rational]]
     """Each row's id and weight."""
-    counts: Counts
+    statistics: Statistics
+    values: tuple[Rational, ...] = ()
+    """In regression, the targets of the rows shown."""
+    leaf: Working | None = None
+    """In regression, what a leaf of these rows predicts."""
 
     @property
     def weight(self) -> Rational:
-        return sum(self.counts)
+        return weight_of(self.statistics)
+
+    @property
+    def terms(self) -> int:
+        """In the formula of their impurity: one for each class present, or for each row."""
+        if isinstance(self.statistics, Moments):
+            return 1 if self.rows.total > MAX_VALUES_WRITTEN else self.rows.total
+        return sum(map(bool, self.statistics))
 
     @property
     def is_weighted(self) -> bool:
-        """Whether `counts` are something other than numbers of rows."""
+        """Whether some row does not count as one."""
         return self.weight != self.rows.total or any(weight != 1 for _, weight in self.rows)
 
 
@@ -127,6 +140,8 @@ class NodeSummary:
     """Why it is a leaf, if it is one."""
     tied_labels: tuple[int, ...]
     """The classes that share the majority, if several do."""
+    spread: Working | None = None
+    """What is small enough to make it a leaf, if that is why it is one."""
 
 
 @dataclass(frozen=True)
@@ -163,7 +178,7 @@ class Classification:
     prediction: Prediction
     visits: Some[Visit]
     votes: tuple[Working, ...]
-    """For each class, if the row ended in several leaves."""
+    """If the row ended in several leaves: each class's vote, or the one mean of their values."""
 
 
 @dataclass(frozen=True)
@@ -180,3 +195,4 @@ class Steps:
     training: Evaluation | None
     validation: Evaluation | None
     classification: Classification | None
+    fit: Fit | None

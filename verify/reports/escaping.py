@@ -33,6 +33,8 @@ _LATEX_SIGNS = {
     "→": r"\rightarrow",
     "ρ": r"\rho",
     "Δ": r"\Delta",
+    "α": r"\alpha",
+    "χ": r"\chi",
     "∞": r"\infty",
     "←": r"\leftarrow",
     "✓": r"\surd",

@@ -104,13 +104,15 @@ class TreeFigure:
 
 @dataclass(frozen=True)
 class Plot:
-    """A score against the threshold. Only formats that can draw it show it."""
-
     x_name: str
     y_name: str
-    points: tuple[tuple[Fraction, float], ...]
-    best: int
-    best_label: str
+    dots: tuple[tuple[Fraction, Fraction], ...]
+    line: tuple[tuple[Fraction, Fraction], ...]
+    marked: tuple[tuple[Fraction, Fraction], str] | None = None
+    """A point to draw the eye to, with its label."""
+    from_zero: bool = False
+    restates: bool = False
+    """It only draws the table before it, so formats that plot in characters leave it out."""
 
 
 @dataclass(frozen=True)

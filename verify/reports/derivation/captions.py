@@ -5,10 +5,12 @@ from weakref import WeakKeyDictionary
 
 from verify.data.table import Column
 from verify.derivation.picture import DrawnNode, Picture
-from verify.exact import Rational, exact, fraction_text
+from verify.exact import Rational, decimal_text, exact, fraction_text
 from verify.reports.derivation.prose import Prose
 from verify.reports.formulas.closed_forms import is_short
+from verify.trees.nodes import Label
 from verify.trees.splits import Cut, Test, threshold_text
+from verify.trees.statistics import Moments
 
 MAX_CLASSES_IN_CAPTION = 4
 _HAS_MISSING: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()
@@ -23,6 +25,18 @@ def weight_text(weight: Rational, places: int = 3) -> str:
         rounded = exact(weight).round(max(places, 3))
         return f"{'' if rounded == weight else '≈'}{rounded:f}"
     return f"{fraction_text(whole)}+{fraction_text(part)}" if whole else fraction_text(part)
+
+
+def value_text(value: Rational, places: int) -> str:
+    """A leaf's value: whole if it is that short, or else rounded, to at least three digits."""
+    while value and abs(value) * 10**places < 100:
+        places += 1
+    rounded = exact(value).round(places)
+    return (decimal_text(value) if rounded == value else f"{rounded:f}").replace("-", "−")
+
+
+def label_text(label: Label, places: int) -> str:
+    return label if isinstance(label, str) else value_text(label, places)
 
 
 def counts_text(
@@ -61,7 +75,7 @@ def _or_missing(test: Test, branch: int, words: Prose) -> str:
     if not takes_missing(test, branch):
         return ""
     if test.column not in _HAS_MISSING:
-        _HAS_MISSING[test.column] = test.column.gaps() > 0
+        _HAS_MISSING[test.column] = test.column.missing_count() > 0
     return words.text("or missing") if _HAS_MISSING[test.column] else ""
 
 
@@ -94,8 +108,16 @@ def node_caption(shape: DrawnNode, picture: Picture, words: Prose) -> list[str]:
 
 
 def label_caption(shape: DrawnNode, picture: Picture, words: Prose) -> str:
-    return words.text("no class") if shape.label is None else picture.classes[shape.label]
+    if shape.value is not None:
+        return value_text(shape.value, picture.places)
+    if shape.label is None:
+        return words.text("no class") if picture.classes else "…"
+    return picture.classes[shape.label]
 
 
 def contents_caption(shape: DrawnNode, picture: Picture, words: Prose) -> str:
-    return "…" if shape.counts is None else counts_text(shape.counts, picture.classes, words)
+    statistics = shape.statistics
+    if not isinstance(statistics, Moments):
+        return "…" if statistics is None else counts_text(statistics, picture.classes, words)
+    size = weight_text(statistics.weight)
+    return f"n {size[0]} {size[1:]}" if size[0] == "≈" else f"n = {size}"

@@ -3,9 +3,10 @@
 from verify.data.table import Case
 from verify.derivation.numbering import Numbering
 from verify.derivation.picture import picture
+from verify.reports.derivation.captions import label_text
 from verify.reports.derivation.graphs import dot, outline
 from verify.reports.derivation.html import NO_MATHJAX
-from verify.reports.derivation.prose import Prose
+from verify.reports.derivation.prose import prose_for
 from verify.reports.derivation.svg import tree_svg
 from verify.reports.escaping import one_line
 from verify.trees.prediction import classify
@@ -15,16 +16,24 @@ DRAWINGS = {"text": outline, "svg": tree_svg, "dot": dot}
 
 
 def drawing(
-    tree: Tree, form: str, lang: str = "en", case: Case | None = None, most: int | None = None
+    tree: Tree,
+    form: str,
+    lang: str = "en",
+    case: Case | None = None,
+    most: int | None = None,
+    places: int = 3,
 ) -> str:
     """Pictures show the pruned branches too; the text is of the finished tree only."""
     numbering = Numbering.of(tree)
     root = tree.root if form == "text" else numbering.base
-    drawn = picture(root, numbering.numbers, collapsed=numbering.collapsed, case=case, most=most)
-    words = Prose(lang)
+    drawn = picture(
+        root, numbering.numbers, collapsed=numbering.collapsed, case=case, most=most, places=places
+    )
+    words = prose_for(tree.rules, lang)
     text = DRAWINGS[form](drawn, words)
     if case and form == "text":
-        return f"{text}\n\n{one_line(words.text('classified', label=classify(root, case).label))}"
+        label = label_text(classify(root, case).label, places)
+        return f"{text}\n\n{one_line(words.text('classified', label=label))}"
     return text
 
 

@@ -15,12 +15,14 @@ from verify.reports.derivation.blocks import (
     Line,
     Listing,
     Paragraph,
+    Plot,
     Section,
     Strong,
     Tabular,
     TreeFigure,
 )
 from verify.reports.derivation.graphs import mermaid, outline
+from verify.reports.derivation.plot_text import text_plot
 from verify.reports.derivation.prose import Prose
 from verify.reports.formulas import boxes, latex, plain
 from verify.reports.formulas.pages import MathBudget
@@ -59,6 +61,8 @@ class _Page:
                 yield from self._equations(block)
             case Tabular():
                 yield _table(block)
+            case Plot(restates=False):
+                yield from self.blocks(Listing(tuple(text_plot(block))), level)
             case TreeFigure():
                 if graph := mermaid(block.picture, self._words):
                     yield _fenced("mermaid", graph)

@@ -6,6 +6,7 @@ from typing import TypeAlias, cast
 
 from verify.errors import unknown_name
 from verify.reports.derivation.blocks import Line, Paragraph, Span, bare
+from verify.trees.rules import Rules
 from verify.wording import LANGUAGES, Message, pieces, sentences
 
 _Value: TypeAlias = Span | Line | int
@@ -60,3 +61,8 @@ class Prose:
         *rest, last = items
         comma = self._sentences["common.comma"]
         return self.text("and", rest=comma.join(rest), last=last) if rest else last
+
+
+def prose_for(rules: Rules, lang: str, notation: str = "") -> Prose:
+    """A numeric target has its own form of every sentence that speaks of classes."""
+    return Prose(lang, ("numeric",) * rules.scoring.regression + ("derivation",), notation)

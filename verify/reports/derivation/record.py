@@ -16,17 +16,21 @@ from verify.derivation.steps import (
 )
 from verify.exact import fraction_text
 from verify.reports.formulas import Names, chain, latex, plain
+from verify.reports.formulas.chains import with_variances
 from verify.reports.reading import describe_reading
-from verify.trees.json_form import number_record, tree_record
-from verify.trees.measures import Counts
+from verify.trees.json_form import label_text, number_record, tree_record
 from verify.trees.nodes import Position
 from verify.trees.prediction import Evaluation
-from verify.trees.pruning import error_based
-from verify.trees.pruning.passes import CollapseStep, Estimate, LimitStep, Step
+from verify.trees.pruning import confidence
+from verify.trees.pruning.collapsing import CollapseStep
+from verify.trees.pruning.error_based import Estimate
+from verify.trees.pruning.passes import LimitStep, Step
+from verify.trees.pruning.pessimistic import PessimisticStep
 from verify.trees.pruning.reduced_error import PruningStep
 from verify.trees.rules import changed_rules
 from verify.trees.splits import Split, Test, branch_text
-from verify.trees.working import Working
+from verify.trees.statistics import Counts, Moments, Statistics
+from verify.trees.terms import Working
 
 _T = TypeVar("_T")
 _Record = dict[str, Any]
@@ -43,7 +47,7 @@ def _some(name: str, some: Some[_T], each: Callable[[_T], object]) -> _Record:
 
 
 def _estimate(estimate: Estimate | None) -> str | None:
-    return f"{error_based.rounded(estimate.bounds, 15):f}" if estimate else None
+    return f"{confidence.rounded(estimate.bounds, 15):f}" if estimate else None
 
 
 class _Recorder:
@@ -70,11 +74,19 @@ class _Recorder:
     def _counts(self, counts: Counts) -> dict[str, str]:
         return dict(zip(self._classes, map(fraction_text, counts), strict=True))
 
+    def _statistics(self, statistics: Statistics) -> _Record:
+        if not isinstance(statistics, Moments):
+            return {"counts": self._counts(statistics)}
+        sums = {"weight": statistics.weight, "sum": statistics.total, "squares": statistics.squares}
+        value = self._steps.tree.rules.scoring.leaf_value(statistics)
+        found = {name: fraction_text(number) for name, number in sums.items()}
+        return found | {"value": fraction_text(value) if statistics.weight else None}
+
     def _group(self, group: Group) -> _Record:
         rows = _some(
             "rows", group.rows, lambda row: {"id": row[0], "weight": fraction_text(row[1])}
         )
-        return {**rows, "counts": self._counts(group.counts)}
+        return rows | self._statistics(group.statistics)
 
     def _place(self, position: Position) -> _Record:
         return {"node": self._steps.numbering.numbers[position], "path": position.path()}
@@ -94,7 +106,7 @@ class _Recorder:
         return {
             **self._place(node.position),
             **self._group(node.group),
-            "label": self._classes[node.position.node.label],
+            "label": label_text(node.position.label),
             "tied_labels": [self._classes[code] for code in node.tied_labels],
             "leaf": node.stop,
         }
@@ -115,8 +127,8 @@ class _Recorder:
 
     def _split(self, split: Split) -> list[_Record]:
         return [
-            {"branch": branch_text(split.test, branch), "counts": self._counts(counts)}
-            for branch, counts in enumerate(split.counts)
+            {"branch": branch_text(split.test, branch), **self._statistics(statistics)}
+            for branch, statistics in enumerate(split.branches)
         ]
 
     def _attribute(self, step: AttributeStep) -> _Record:
@@ -133,7 +145,8 @@ class _Recorder:
             },
             **_some("alternatives", step.alternatives, self._alternative),
             "workings": [
-                self._working(w, split.test) for w in (working.workings if working else ())
+                self._working(w, split.test)
+                for w in with_variances(working.workings if working else ())
             ],
         }
 
@@ -150,6 +163,14 @@ class _Recorder:
         if isinstance(step, LimitStep):
             removed = number_record(step.decrease)
             return {"rule": step.rule, **place, "decrease": removed, "outcome": "leaf"}
+        if isinstance(step, PessimisticStep):
+            return {
+                "rule": "pessimistic",
+                **place,
+                "as_leaf": number_record(step.as_leaf.value),
+                "as_subtree": number_record(step.as_subtree.value),
+                "outcome": "leaf" if step.pruned else "keep",
+            }
         if isinstance(step, CollapseStep):
             return {
                 "rule": "collapse",
@@ -176,6 +197,11 @@ class _Recorder:
         }
 
     def _evaluation(self, evaluation: Evaluation) -> _Record:
+        if evaluation.regression:
+            return {
+                "squared_error": fraction_text(evaluation.squared_error),
+                "mean_squared_error": fraction_text(evaluation.mean_squared_error),
+            }
         right = evaluation.right
         return {
             **_some(
@@ -192,7 +218,7 @@ class _Recorder:
         prediction = step.prediction
         return {
             "row": dict(step.case.cells),
-            "label": prediction.label,
+            "label": label_text(prediction.label),
             "ends": [
                 {**self._place(arrival.position), "share": fraction_text(arrival.share)}
                 for arrival in prediction.arrivals

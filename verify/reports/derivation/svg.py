@@ -1,20 +1,17 @@
 """Trees and plots as SVG."""
 
-from decimal import Decimal
-from fractions import Fraction
-from math import ceil, floor
+from math import ceil
 
 from verify.derivation.picture import Picture
-from verify.exact import decimal_text
 from verify.reports.derivation import tree_layout
 from verify.reports.derivation.blocks import Plot
+from verify.reports.derivation.plot_layout import lay_out
 from verify.reports.derivation.prose import Prose
 from verify.reports.derivation.tree_layout import FAINT, INK, PATH, Placed, text_width
 from verify.reports.escaping import html
 
 _FONTS = "'Helvetica Neue',Arial,'PingFang SC','Microsoft YaHei','Noto Sans CJK SC',sans-serif"
 _DASHED = ' stroke-dasharray="4 3"'
-_BLUE = tree_layout.CLASS_COLOURS[0][1]
 
 
 def _frame(width: float, height: float, title: str, parts: list[str], style: str = "") -> str:
@@ -93,52 +90,16 @@ def _node(node: Placed) -> str:
     )
 
 
-def _ticks(low: Fraction, high: Fraction, most: int) -> list[Fraction]:
-    """Round numbers that enclose the range."""
-    span = (high - low) or abs(high) or Fraction(1)
-    power = Decimal(span.numerator).adjusted() - Decimal(span.denominator).adjusted() - 2
-    steps = (Fraction(10) ** (power + more) * m for more in range(4) for m in (1, 2, 5))
-    step = next(step for step in steps if span / step <= most)
-    first = floor(low / step)
-    return [n * step for n in range(first, max(ceil(high / step), first + 1) + 1)]
-
-
 def plot_svg(plot: Plot) -> str:
-    across, down, top = 520, 150, 44
-    scores = [Fraction(y) for _, y in plot.points]
-    first, last = plot.points[0][0], plot.points[-1][0]
-    xs, ys = _ticks(first, last, 7), _ticks(min(Fraction(0), *scores), max(scores), 4)
-    for most in (4, 2, 1):
-        if len(xs) * max(text_width(decimal_text(x), 11) + 8 for x in xs) > across:
-            xs = _ticks(first, last, most)
-    edge = max(text_width(decimal_text(tick), 11) for tick in (*xs, *ys))
-    left = 14 + edge
-
-    def at(x: Fraction, y: Fraction) -> tuple[float, float]:
-        return (
-            left + across * float((x - xs[0]) / (xs[-1] - xs[0])),
-            top + down * float((ys[-1] - y) / (ys[-1] - ys[0])),
-        )
-
-    parts = [_text(4, 14, plot.y_name, 12, more=' text-anchor="start"')]
-    for y in ys:
-        start, end = at(xs[0], y), at(xs[-1], y)
-        parts.append(_line([start, end], FAINT if y == ys[0] else "e4e8ec"))
-        parts.append(_text(left - 7, start[1] + 4, decimal_text(y), 11, more=' text-anchor="end"'))
-    for x in xs:
-        foot = at(x, ys[0])
-        parts.append(_line([foot, (foot[0], foot[1] + 4)], FAINT))
-        parts.append(_text(foot[0], foot[1] + 18, decimal_text(x), 11))
-    parts.append(_text(left + across / 2, top + down + 38, plot.x_name, 12))
-    points = [at(x, y) for (x, _), y in zip(plot.points, scores, strict=True)]
-    best_x, best_y = points[plot.best]
-    parts.append(_line([(best_x, top - 8), (best_x, top + down)], PATH, 1, _DASHED))
-    parts.append(_line(points, _BLUE, 1.5))
-    if len(points) <= across / 6:
-        parts += [f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3" fill="#{_BLUE}"/>' for x, y in points]
-    parts.append(f'<circle cx="{best_x:.1f}" cy="{best_y:.1f}" r="5" fill="#{PATH}"/>')
-    half = text_width(plot.best_label, 12) / 2
-    label_x = max(left + half, min(best_x, left + across - half))
-    parts.append(_text(label_x, top - 12, plot.best_label, 12, PATH))
-    width = max(left + across + edge / 2 + 8, text_width(plot.y_name, 12) + 8)
-    return _frame(width, top + down + 46, plot.y_name, parts, ' style="max-width:100%;height:auto"')
+    layout = lay_out(plot)
+    parts = [_line(s.corners, s.colour, s.width, _DASHED * s.dashed) for s in layout.strokes]
+    parts += (
+        f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="#{colour}"/>'
+        for (x, y), radius, colour in layout.dots
+    )
+    parts += (
+        _text(*foot, text, 11, colour, f' text-anchor="{anchor}"')
+        for foot, text, anchor, colour in layout.captions
+    )
+    style = ' style="max-width:100%;height:auto"'
+    return _frame(layout.width, layout.height, plot.y_name, parts, style)

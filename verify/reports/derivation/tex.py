@@ -19,6 +19,7 @@ from verify.reports.derivation.blocks import (
     Line,
     Listing,
     Paragraph,
+    Plot,
     Section,
     Span,
     Strong,
@@ -27,6 +28,7 @@ from verify.reports.derivation.blocks import (
 )
 from verify.reports.derivation.graphs import outline
 from verify.reports.derivation.markdown import aligned
+from verify.reports.derivation.plot_layout import lay_out
 from verify.reports.derivation.prose import Prose
 from verify.reports.derivation.tree_layout import Placed, Point
 from verify.reports.formulas import boxes, latex
@@ -35,7 +37,8 @@ MAX_LINES_BESIDE, MAX_ROWS_ON_PAGE = 36, 50
 _FORMULA_WIDTH = 110
 _TABLE_WIDTH = 116
 """Digits that fit across the page."""
-_POINTS_PER_PIXEL = 0.7
+_PICTURE = r"\begin{tikzpicture}[x=0.7pt,y=-0.7pt]"
+"""Its unit is a pixel."""
 MAX_DRAWN_WIDTH, MAX_DRAWN_HEIGHT = 1500, 1900
 """Pixels. A larger tree would shrink past legibility, and is set as an outline."""
 _EAST_ASIAN = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uac00-\ud7af\uff00-\uffef]")
@@ -113,6 +116,8 @@ def _blocks(block: Block, level: int, words: Prose, share: float = 1) -> Iterato
             yield from map(_table, _side_by_side(block))
         case TreeFigure():
             yield _tree(block.picture, words)
+        case Plot():
+            yield _plot(block)
 
 
 def _section(section: Section, level: int, words: Prose, share: float) -> Iterator[str]:
@@ -159,6 +164,8 @@ def _fits(blocks: Iterable[Block], share: float, words: Prose) -> bool:
                 lines += 2 * len(block.items)
             case Listing():
                 return False
+            case Plot():
+                lines += 14
             case Equations():
                 lines += 2 * len(list(block.rows(_FORMULA_WIDTH * share)))
             case Tabular():
@@ -268,7 +275,7 @@ def _tree(picture: Picture, words: Prose) -> str:
         notice = _aside(escaping.latex(words.text("too large to draw")))
         return notice + "\n{\\small\\setlength{\\parskip}{0pt}\n" + "\n".join(lines) + "}"
     below_root = sorted(placed[1:], key=lambda node: node.shape.on_path)
-    parts = [rf"\begin{{tikzpicture}}[x={_POINTS_PER_PIXEL}pt,y=-{_POINTS_PER_PIXEL}pt]"]
+    parts = [_PICTURE]
     for node in below_root:
         corners = " -- ".join(_at(*corner) for corner in node.branch)
         colour = tree_layout.PATH if node.shape.on_path else tree_layout.colours(node.shape)[2]
@@ -277,6 +284,22 @@ def _tree(picture: Picture, words: Prose) -> str:
         where, caption = node.edge
         parts.append(_label(where, caption, r"\footnotesize", node, ",fill=white,inner sep=2pt"))
     parts += map(_node, placed)
+    return _fitted("\n".join([*parts, r"\end{tikzpicture}"]))
+
+
+def _plot(plot: Plot) -> str:
+    layout, parts = lay_out(plot), [_PICTURE]
+    for corners, colour, width, dashed in layout.strokes:
+        pen = f"draw={_colour(colour)},line width={width * 0.6:.1f}pt" + ",dashed" * dashed
+        parts.append(rf"\draw[{pen}] " + "\n-- ".join(_at(*corner) for corner in corners) + ";")
+    for centre, radius, colour in layout.dots:
+        parts.append(
+            rf"\fill[fill={_colour(colour)}] {_at(*centre)} circle ({radius * 0.7:.1f}pt);"
+        )
+    for foot, text, anchor, colour in layout.captions:
+        side = {"start": "base west", "middle": "base", "end": "base east"}[anchor]
+        look = rf"anchor={side},inner sep=0pt,font=\footnotesize,text={_colour(colour)}"
+        parts.append(rf"\node[{look}] at {_at(*foot)} {{{escaping.latex(text)}}};")
     return _fitted("\n".join([*parts, r"\end{tikzpicture}"]))
 
 

@@ -56,8 +56,8 @@ def colours(shape: DrawnNode) -> tuple[str, str, str]:
     if shape.state == "pruned":
         return "ffffff", FAINT, "6e7781"
     fill, outline = "f6f8fa", "57606a"
-    if shape.is_leaf and shape.label is not None:
-        fill, outline = CLASS_COLOURS[shape.label % len(CLASS_COLOURS)]
+    if shape.is_leaf and (shape.label, shape.value) != (None, None):
+        fill, outline = CLASS_COLOURS[(shape.label or 0) % len(CLASS_COLOURS)]
     return fill, PATH if shape.on_path else outline, INK
 
 

@@ -33,7 +33,7 @@ class Tilde:
 
 
 @dataclass(frozen=True)
-class Root:
+class Radical:
     inner: "Math"
 
 
@@ -44,7 +44,7 @@ class Brackets:
     """Typeset math is clear without them, as around a logarithm's fraction."""
 
 
-Box: TypeAlias = Atom | Stacked | Scripts | Tilde | Root | Brackets
+Box: TypeAlias = Atom | Stacked | Scripts | Tilde | Radical | Brackets
 Math: TypeAlias = tuple[Box, ...]
 
 
@@ -102,7 +102,7 @@ def _width(box: Box) -> float:
             return max(width(box.top), width(box.bottom)) + 0.5
         case Scripts():
             return width(box.base) + 0.8 * max(width(box.below), width(box.above))
-        case Root():
+        case Radical():
             return width(box.inner) + 2
         case Brackets():
             return width(box.inner) + (
@@ -114,7 +114,7 @@ def _width(box: Box) -> float:
 def is_tall(math: Math) -> bool:
     return any(
         isinstance(box, Stacked)
-        or (isinstance(box, Brackets) and is_tall(box.inner))
+        or (isinstance(box, Brackets | Radical) and is_tall(box.inner))
         or (isinstance(box, Scripts) and (is_tall(box.base) or box.base == sign("Σ")))
         for box in math
     )
@@ -144,5 +144,8 @@ def _opened(math: Math, limit: float) -> Iterable[Box]:
         elif isinstance(box, Stacked) and width(box.top) > limit:
             yield Stacked(number("1"), box.bottom)
             yield from (*TIMES, *OPEN, *_opened(box.top, limit), *CLOSE)
+        elif isinstance(box, Radical) and width(box.inner) > limit:
+            yield from (*OPEN, *_opened(box.inner, limit))
+            yield Scripts(CLOSE, above=(Stacked(number("1"), number("2")),))
         else:
             yield box

@@ -13,7 +13,7 @@ from typing import Any
 
 from verify.exact import Exact, exact
 from verify.formulas.evaluation import NoValueError, value_of
-from verify.formulas.syntax import Expr, Log, Negation, Number, Quotient
+from verify.formulas.syntax import Expr, Log, Negation, Number, Quotient, Root
 from verify.reports.formulas import boxes
 from verify.reports.formulas.boxes import Math
 from verify.reports.formulas.closed_forms import (
@@ -24,13 +24,24 @@ from verify.reports.formulas.closed_forms import (
 )
 from verify.reports.formulas.layout import Symbol, formula
 from verify.reports.formulas.names import Names
-from verify.trees.quantities import IMPURITIES, Quantity
-from verify.trees.working import Working, weight_formula
+from verify.trees.criteria import MEASURED_BY
+from verify.trees.quantities import (
+    IMPURITIES,
+    REGRESSION_NODE_MEASURES,
+    REGRESSION_SPLIT_MEASURES,
+    Quantity,
+)
+from verify.trees.terms import Working, value_formula, weight_formula
 
 MAX_GUARD_PLACES = 8
 """Most extra places for a rounded term. If they do not suffice, the step is left out."""
 _SHARES = (Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.RHO)
-_INDICES = (Quantity.CONDITIONAL_ENTROPY, Quantity.GINI_INDEX, Quantity.ERROR_INDEX)
+_INDICES = {criterion.index_name for criterion in MEASURED_BY.values()}
+_UNNAMED = (Quantity.MEAN, Quantity.MEDIAN, Quantity.RESIDUAL, Quantity.EXPECTED_COUNT)
+"""They stand in every term of a sum, where a step with their names would only take room."""
+_MEASUREMENTS = {*REGRESSION_NODE_MEASURES, *REGRESSION_SPLIT_MEASURES, *_UNNAMED, Quantity.LOSS}
+"""Read as decimals, not as fractions."""
+MAX_TERM_LENGTH = 40
 
 
 @dataclass(frozen=True)
@@ -83,7 +94,24 @@ def _opened(working: Working, names: Names) -> Expr:
         inline = part.quantity in _INDICES and not (named or part.known_only)
         return part.definition if inline else part
 
+    if variance := variance_in(working):
+        return Root(variance)
     return _replaced(working.definition, opened)
+
+
+def variance_in(working: Working) -> Working | None:
+    """What a standard deviation is the root of."""
+    if not isinstance(root := working.definition, Root):
+        return None
+    square = working.value * working.value
+    return replace(working, definition=root.radicand, value=square, quantity=Quantity.VARIANCE)
+
+
+def with_variances(workings: Iterable[Working]) -> list[Working]:
+    """Each standard deviation after its variance, unless that is 0."""
+    return [
+        part for whole in workings for part in (whole.value and variance_in(whole), whole) if part
+    ]
 
 
 def _outermost(expr: Expr) -> list[Working]:
@@ -113,9 +141,9 @@ def by_name(expr: Expr, names: Names) -> Expr:
     return _replaced(expr, named)
 
 
-def by_value(expr: Expr, places: int = 3) -> Expr:
+def by_value(expr: Expr, places: int = 3, decimals: bool = False) -> Expr:
     """`expr` with its workings as figures: short fractions exactly, the others rounded."""
-    return _replaced(expr, lambda part: _figure(part, places))
+    return _replaced(expr, lambda part: _figure(part, places, decimals))
 
 
 def _cleared(part: Working) -> Expr | None:
@@ -129,11 +157,14 @@ def _cleared(part: Working) -> Expr | None:
     return Quotient(weight_formula(top * scale), weight_formula(bottom * scale))
 
 
-def _figure(part: Working, places: int) -> Expr:
+def _figure(part: Working, places: int, decimals: bool = False) -> Expr:
     if cleared := _cleared(part):
         return cleared
     fraction = part.value.as_fraction()
-    if fraction is not None and is_short(fraction):
+    if decimals or part.quantity in _MEASUREMENTS:
+        if fraction is not None and part.value == part.value.round(places):
+            return value_formula(fraction)
+    elif fraction is not None and is_short(fraction):
         return fraction_formula(fraction)
     return rounded(part.value, places)
 
@@ -171,14 +202,14 @@ def carried(working: Working, places: int) -> Expr:
     return decimal_formula(value.round(places), places)
 
 
-def _figures(body: Expr, result: Expr, places: int, carry: bool) -> Expr | None:
+def _figures(body: Expr, result: Expr, places: int, carry: bool, decimals: bool) -> Expr | None:
     """`body` in figures that lead to `result`."""
 
     def attempts() -> Iterator[Expr]:
         if carry:
             yield _carried(body, places)
         for extra in range(MAX_GUARD_PLACES + 1):
-            yield by_value(body, places + extra)
+            yield by_value(body, places + extra, decimals)
 
     return first_to_give(result, attempts(), places)
 
@@ -214,12 +245,13 @@ def chain(
     named: bool = True,
     closed: bool = True,
     logs: bool = False,
+    decimals: bool = False,
 ) -> Equation:
     """The steps from a quantity's name to its decimal.
 
     `named` and `closed` ask for the formula in names and for the exact form. With `carry`, terms
     are rounded to `places` and the result follows from them, as in the books. `logs` adds to an
-    entropy a step that gives each logarithm's value.
+    entropy a step that gives each logarithm's value, and `decimals` writes no term as a fraction.
     """
     names = names or Names()
     name = names.of_working(working)
@@ -229,18 +261,23 @@ def chain(
     steps: list[tuple[Expr, bool]] = []
     parts = _outermost(body)
     readable = all(_shows_counts(part) for part in parts if part.quantity in _SHARES[:2])
+    named &= working.quantity is Quantity.CV or not any(p.quantity in _UNNAMED for p in parts)
     if named and parts and readable:
         steps.append((by_name(body, names), True))
     # A pure node's 0 is plain from its counts.
     is_plain = bool(steps) and working.quantity in IMPURITIES and not value
     # A share's own counts may be too long to print; then only its value is given.
     too_long = working.quantity in _SHARES and not parts and not _shows_counts(working)
-    figures = None if too_long or is_plain else _figures(body, result, places, carry)
+    figures = None if too_long or is_plain else _figures(body, result, places, carry, decimals)
+    if figures and _has_long_term(figures, places):
+        figures = None
     if figures:
         steps.append((figures, _is_exact(figures) and value_of(figures) == value))
     if logs and figures and (evaluated := _logs_evaluated(figures, result, places)):
         steps.append((evaluated, _is_exact(evaluated) and steps[-1][1]))
     ends_exactly = value_of(result) == value
+    if decimals or working.quantity in _MEASUREMENTS:  # 7307/1000 says no more than 7.307
+        closed &= value != value.round(places + MAX_GUARD_PLACES)
     exact_form = closed_form(working) if closed else None
     if exact_form and all(is_exact for _, is_exact in steps):
         steps.append((exact_form, True))
@@ -253,6 +290,12 @@ def chain(
         formula(exact_form) if exact_form else (),
         None if value_of(result) == correct else correct,
     )
+
+
+def _has_long_term(figures: Expr, places: int) -> bool:
+    """As the weight of a row that was shared out many times can be."""
+    numbers = (node for node in figures.walk() if isinstance(node, Number))
+    return any(len(number.text) > MAX_TERM_LENGTH + places for number in numbers)
 
 
 def _is_exact(figures: Expr) -> bool:

@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 
-from verify.exact import Exact, Rational, log, log_terms
+from verify.exact import Exact, Rational, log, log_terms, root_terms
 from verify.formulas.evaluation import value_of
 from verify.formulas.syntax import Base, Expr, Log, Negation, Product, Quotient, Sum
 from verify.trees.quantities import Quantity
-from verify.trees.working import Working, weight_formula
+from verify.trees.terms import Working, weight_formula
 
 MAX_DENOMINATOR = 9999
 MAX_NUMERATOR = 10**9
@@ -29,8 +29,10 @@ def closed_form(working: Working) -> Expr | None:
     """None where it is too long to be of use to a reader."""
     if (fraction := working.value.as_fraction()) is not None:
         return fraction_formula(fraction) if is_short(fraction) else None
-    if working.quantity is Quantity.GAIN_RATIO:
+    if working.quantity in (Quantity.GAIN_RATIO, Quantity.CV):
         return None  # its two halves have their own, and nothing cancels
+    if root_terms(working.value):
+        return None  # the working is its exact form already
     bases = {node.base or 2 for node in working.walk() if isinstance(node, Log)}
     base: Base = bases.pop() if bases else 2
     bits = working.value if base == 2 else value_of(working, _in_bits)

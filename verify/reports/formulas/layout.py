@@ -15,10 +15,11 @@ from verify.formulas.syntax import (
     Power,
     Product,
     Quotient,
+    Root,
     Sum,
 )
 from verify.reports.formulas import boxes
-from verify.reports.formulas.boxes import Brackets, Math, Scripts, Stacked
+from verify.reports.formulas.boxes import Brackets, Math, Radical, Scripts, Stacked
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +48,10 @@ def formula(expr: Expr) -> Math:
             return _product(expr)
         case Quotient():
             return (Stacked(formula(expr.top), formula(expr.bottom)),)
+        case Root():
+            return (Radical(formula(expr.radicand)),)
         case Power():
-            base = _bracketed(expr.base, Sum, Negation, Product, Quotient, Power, Log)
+            base = _bracketed(expr.base, Sum, Negation, Product, Quotient, Power, Log, Root)
             return (Scripts(base, above=formula(expr.exponent)),)
         case Log():
             simple = isinstance(_written_out(expr.argument), Number | Quotient)
@@ -91,7 +94,9 @@ def _product(expr: Product) -> Math:
     first, *rest = map(_written_out, expr.factors)
     math = formula(first) if _is_signed_atom(first) else _bracketed(first, Sum, Negation)
     for before, factor in zip((first, *rest), rest, strict=False):
-        unwritten = isinstance(before, Number | Quotient) and isinstance(factor, Log | Symbol)
+        unwritten = isinstance(before, Number | Quotient) and isinstance(
+            factor, Log | Root | Symbol
+        )
         math += (boxes.BESIDE if unwritten else boxes.TIMES) + _bracketed(factor, Sum, Negation)
     return math
 

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from verify.data.table import Ordinal
 from verify.reports.formulas import boxes
 from verify.reports.formulas.boxes import Math, Scripts, Tilde, call, text, variable, word
-from verify.trees.quantities import IMPURITIES, SPLIT_MEASURES, Quantity
+from verify.trees.criteria import MEASURED_BY
+from verify.trees.quantities import REGRESSION_NODE_MEASURES, SPLIT_MEASURES, Quantity
 from verify.trees.splits import Cut, Test, threshold_text
-from verify.trees.working import Working
+from verify.trees.terms import Working
 
 _ZHOU: dict[Quantity, Math] = {
     Quantity.ENTROPY: word("Ent"),
@@ -26,7 +28,36 @@ _ZHOU: dict[Quantity, Math] = {
     Quantity.RHO: variable("ρ"),
     Quantity.ACCURACY: word("acc"),
     Quantity.MISCLASSIFIED: word("errors"),
+    Quantity.MEAN: word("Mean"),
+    Quantity.MEDIAN: word("Median"),
+    Quantity.CV: word("CV"),
+    Quantity.SDR: word("SDR"),
+    Quantity.RESIDUAL: variable("r"),
+    Quantity.LOSS: variable("L"),
+    Quantity.CHI_SQUARE: (Scripts(variable("χ"), above=boxes.number("2")),),
+    Quantity.EXPECTED_COUNT: variable("E"),
+    Quantity.RISK: call(variable("R"), variable("t")),
+    Quantity.SUBTREE_RISK: call(variable("R"), (Scripts(variable("T"), variable("t")),)),
+    Quantity.LINK: call(variable("g"), variable("t")),
+    Quantity.PESSIMISTIC_ERROR: variable("e"),
+    Quantity.ERROR_LIMIT: variable("e"),
 }
+_IMPURITY_WORDS = {
+    Quantity.SQUARED_ERROR: "SSE",
+    Quantity.MSE: "MSE",
+    Quantity.VARIANCE: "Var",
+    Quantity.SD: "SD",
+    Quantity.MAE: "MAE",
+}
+# A criterion without names of its own above: SSE(D), SSE(D, a) and ΔSSE(D, a).
+for _quantity, _criterion in MEASURED_BY.items():
+    _word = word(_IMPURITY_WORDS.get(_criterion.impurity_name, "Impurity"))
+    _ZHOU.setdefault(
+        _quantity, word("Δ") + _word if _quantity is _criterion.decrease_name else _word
+    )
+OF_NODE = REGRESSION_NODE_MEASURES | {criterion.impurity_name for criterion in MEASURED_BY.values()}
+OF_SPLIT = (SPLIT_MEASURES | {Quantity.CHI_SQUARE, *MEASURED_BY}) - OF_NODE
+
 NOTATIONS: dict[str, dict[Quantity, Math]] = {
     "zhou": _ZHOU,
     "lihang": _ZHOU
@@ -88,9 +119,9 @@ class Names:
             base: Math = (Tilde(letter),) if self.known else variable(letter)
             return (Scripts(base, index),) if index else base
         name = NOTATIONS[self.notation][quantity]
-        if quantity in IMPURITIES:
+        if quantity in OF_NODE:
             return call(name, rows)
-        if quantity not in SPLIT_MEASURES:
+        if quantity not in OF_SPLIT:
             return name
         arguments = self.any_attribute if self.abridged else self.arguments(attribute)
         if quantity is Quantity.CONDITIONAL_ENTROPY:
@@ -135,8 +166,7 @@ class Names:
             return text(attribute) if attribute else self.any_attribute
         name, first = text(test.column.name), test.branch_values()[0]
         if isinstance(test, Cut):
-            threshold = variable("∞") if test.unbounded else boxes.number(threshold_text(test))
-            return name + boxes.COMMA + threshold
+            return name + boxes.COMMA + threshold_math(test)
         if isinstance(first, str):
             return name
         if len(first) == 1:
@@ -151,6 +181,12 @@ class Names:
     @property
     def any_branch(self) -> Math:
         return variable("i" if self.notation == "lihang" else "v")
+
+
+def threshold_math(cut: Cut) -> Math:
+    if cut.unbounded:
+        return variable("∞")
+    return (text if isinstance(cut.column, Ordinal) else boxes.number)(threshold_text(cut))
 
 
 def with_correction(name: Math) -> Math:

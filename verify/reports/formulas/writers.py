@@ -8,7 +8,7 @@ from verify.reports.formulas.boxes import (
     Atom,
     Box,
     Math,
-    Root,
+    Radical,
     Scripts,
     Stacked,
     Tilde,
@@ -40,6 +40,7 @@ _SIGNS = {
     "×": _between("×", r"\times"),
     "=": _between("="),
     "≈": _between("≈", r"\approx"),
+    "≤": _between("≤", r"\le"),
     "∈": _between("∈", r"\in"),
     "given": _between("|", r"\mid"),
     ",": _Spelling(", ", ", ", "<mo>,</mo>"),
@@ -60,11 +61,14 @@ _COMMANDS = {
     "∞": r"\infty ",
     "ρ": r"\rho ",
     "Δ": r"\Delta ",
+    "α": r"\alpha ",
+    "χ": r"\chi ",
+    "η": r"\eta ",
     "log": r"\log",
     "ln": r"\ln",
     "max": r"\max ",
 }
-_LOWERED = dict(zip("0123456789aeiktvx", "₀₁₂₃₄₅₆₇₈₉ₐₑᵢₖₜᵥₓ", strict=True))
+_LOWERED = dict(zip("0123456789aeijkmtvx−", "₀₁₂₃₄₅₆₇₈₉ₐₑᵢⱼₖₘₜᵥₓ₋", strict=True))
 _RAISED = dict(zip("0123456789+−iv", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱᵛ", strict=True))
 
 
@@ -84,7 +88,7 @@ def _plain(box: Box) -> str:
             return plain(box.base) + below + above
         case Tilde():
             return box.letter + "\u0303"
-        case Root():
+        case Radical():
             return f"√({plain(box.inner)})"
     return f"({plain(box.inner)})"
 
@@ -123,11 +127,11 @@ def _latex(box: Box, web: bool) -> str:
         case Atom():
             return _COMMANDS.get(box.text, box.text)
         case Stacked():
-            halves = latex(box.top, web), latex(box.bottom, web)
+            top, bottom = latex(box.top, web), latex(box.bottom, web)
             # Braces count against GitHub's budget, and a single digit needs none.
-            return r"\frac" + "".join(
-                half if web and re.fullmatch("[0-9]", half) else f"{{{half}}}" for half in halves
-            )
+            if not (web and re.fullmatch("[0-9]", top)):
+                return rf"\frac{{{top}}}{{{bottom}}}"
+            return rf"\frac{top}" + (bottom if re.fullmatch("[0-9]", bottom) else f"{{{bottom}}}")
         case Scripts():
             written = latex(box.base, web)
             written = f"{{{written}}}" if isinstance(box.base[-1], Scripts) else written
@@ -137,7 +141,7 @@ def _latex(box: Box, web: bool) -> str:
             return written
         case Tilde():
             return rf"\tilde{{{box.letter}}}"
-        case Root():
+        case Radical():
             return rf"\sqrt{{{latex(box.inner, web)}}}"
     inner = latex(box.inner, web)
     if box.plain_only:
@@ -173,7 +177,7 @@ def _mathml(box: Box) -> str:
             return f"<{tag}>{parts}</{tag}>"
         case Tilde():
             return f'<mover accent="true"><mi>{box.letter}</mi><mo stretchy="false">~</mo></mover>'
-        case Root():
+        case Radical():
             return f"<msqrt>{_row(box.inner)}</msqrt>"
     if box.plain_only:
         return f"<mrow>{_THIN}{_row(box.inner)}</mrow>"

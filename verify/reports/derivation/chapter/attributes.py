@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 
 from wcwidth import wcswidth
 
-from verify.derivation.attributes import MAX_CLASSES_IN_FULL, impurity_of
-from verify.derivation.steps import Alternative, AttributeStep, SplitWorking
+from verify.data.table import Ordinal
+from verify.derivation.attributes import MAX_CLASSES_IN_FULL
+from verify.derivation.steps import Alternative, AttributeStep, Group, SplitWorking
 from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import (
     Beside,
@@ -21,9 +23,10 @@ from verify.reports.derivation.blocks import (
 )
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import Names, boxes, plain
-from verify.trees.measures import Counts
-from verify.trees.quantities import IMPURITIES, SPLIT_MEASURES
+from verify.reports.formulas.chains import with_variances
+from verify.reports.formulas.names import OF_NODE, OF_SPLIT, threshold_math
 from verify.trees.splits import Cut, Split, Test, threshold_text
+from verify.trees.statistics import Moments, Statistics
 
 MAX_CLASS_COLUMNS = 6
 MAX_COUNTED_CLASSES = 10
@@ -32,6 +35,7 @@ MAX_ARGUMENT_WIDTH = 40
 """In digits. A longer attribute, with its threshold or group, is a letter in formulas."""
 MAX_WORKED_PURE_BRANCHES = 6
 """Past this many branches, a pure one's impurity is given without its working."""
+PLOT_PLACES = 20
 _T = boxes.variable("t")
 
 
@@ -66,17 +70,14 @@ def _alternatives(writer: Writer, step: AttributeStep) -> Iterator[Block]:
         shown, total = len(step.alternatives.shown), step.alternatives.total
         yield writer.cut("alternatives cut", shown=shown, total=total)
     test = step.candidate.split.test
-    if len(step.curve) > 2 and isinstance(test, Cut):
+    if len(step.curve) > 2 and isinstance(test, Cut) and not isinstance(test.column, Ordinal):
         name = writer.names.of(
             step.alternatives.shown[0].quantity, boxes.text(test.column.name) + boxes.COMMA + _T
         )
-        yield Plot(
-            "t",
-            plain(name),
-            tuple((threshold, float(score)) for threshold, score in step.curve),
-            [threshold for threshold, _ in step.curve].index(test.threshold),
-            f"t = {threshold_text(test)}",
-        )
+        curve = {threshold: Fraction(score.round(PLOT_PLACES)) for threshold, score in step.curve}
+        best = (test.threshold, curve[test.threshold]), f"t = {threshold_text(test)}"
+        points = tuple(curve.items())
+        yield Plot("t", plain(name), points, points, best, from_zero=True, restates=True)
     yield Paragraph(_best(writer, step))
 
 
@@ -93,8 +94,10 @@ def _counts_unnamed(writer: Writer) -> bool:
     return len(classes) <= MAX_COUNTED_CLASSES and wcswidth("".join(classes)) > MAX_LABELS_WIDTH
 
 
-def _counts(writer: Writer, counts: Counts) -> str:
+def _counts(writer: Writer, counts: Statistics) -> str:
     """With few classes the absent ones are given too, so that a column's cells line up."""
+    if isinstance(counts, Moments):
+        return writer.weight(counts.weight)
     if _counts_unnamed(writer):
         return ", ".join(map(writer.weight, counts))
     if len(counts) > MAX_CLASSES_IN_FULL:
@@ -106,21 +109,19 @@ def _counts(writer: Writer, counts: Counts) -> str:
 def _table(writer: Writer, step: AttributeStep) -> Tabular:
     words, shown, first = writer.words, step.alternatives.shown, step.candidate.split
     is_cut = isinstance(first.test, Cut)
-    names = writer.names_for(first.test, known=any(first.unknown))
-    left, right = (Formula(names.of(impurity_of(writer.rules), branch=b)) for b in (0, 1))
+    names = writer.names_for(first.test, known=first.has_missing)
+    measures = [writer.criterion.impurity_name]
+    if leaf := writer.leaf_quantity:
+        measures.insert(0, leaf)
+    left, right = ([Formula(names.of(q, branch=b)) for q in measures] for b in (0, 1))
     argument = boxes.text(first.column.name)
     if boxes.width(argument) > MAX_ARGUMENT_WIDTH / 2:
         argument = names.any_attribute
     argument += boxes.COMMA + _T if is_cut else ()
     score = Formula(writer.names.of(shown[0].quantity, argument))
-    head = (
-        cells(Formula(_T), words.line("rows below"), left, words.line("rows above"), right, score)
-        if is_cut
-        else cells(
-            *(words.line("first group"), words.line("classes in"), left),
-            *(words.line("classes out"), right, score),
-        )
-    )
+    first_name = (Formula(_T),) if is_cut else words.line("first group")
+    inside, outside = ("rows below", "rows above") if is_cut else ("classes in", "classes out")
+    head = cells(first_name, words.line(inside), *left, words.line(outside), *right, score)
     best = next(a.score for a in shown if a.best)
     places = writer.places_to_tell((best, a.score) for a in shown)
 
@@ -129,10 +130,12 @@ def _table(writer: Writer, step: AttributeStep) -> Tabular:
         label = split_text(writer, split.test)
         sides = []
         for branch, impurity in enumerate(alternative.impurities):
-            counts = _counts(writer, split.counts[branch])
+            statistics = split.branches[branch]
+            counts = _counts(writer, statistics)
             missing = captions.takes_missing(split.test, branch) and step.routes_missing
             sides += [
                 counts + (words.text("with missing") if missing else ""),
+                *([writer.value(writer.criterion.leaf_value(statistics))] if leaf else []),
                 writer.figure(impurity),
             ]
         carried = [writer.carried(alternative.working)] if alternative.working else []
@@ -140,7 +143,7 @@ def _table(writer: Writer, step: AttributeStep) -> Tabular:
 
     extra = cells(words.line("exact column")) if writer.options.carry else ()
     marked = frozenset(index for index, alternative in enumerate(shown) if alternative.best)
-    align = "llrlrr" + "r" * len(extra)
+    align = ("l" + "r" * 7 if leaf else "llrlrr") + "r" * len(extra)
     return Tabular(head + extra, tuple(map(row, shown)), align, marked)
 
 
@@ -149,7 +152,7 @@ def _best(writer: Writer, step: AttributeStep) -> Line:
     if captions.missing_alone(test):
         best = words.line("best apart")
     elif isinstance(test, Cut):
-        equation = _T + boxes.EQUALS + boxes.number(threshold_text(test))
+        equation = _T + boxes.EQUALS + threshold_math(test)
         best = words.line("best threshold", t=Formula(equation))
     else:
         best = words.line("best grouping", condition=captions.condition(test, 0, words))
@@ -165,7 +168,7 @@ def _best(writer: Writer, step: AttributeStep) -> Line:
 def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Beside:
     names = writer.names_for(split.test)
     # Where one measure of the split is built on another, its name stands twice in a line.
-    twice = sum(part.quantity in SPLIT_MEASURES for part in working.workings) > 1
+    twice = sum(part.quantity in OF_SPLIT for part in working.workings) > 1
     if boxes.width(names.arguments()) > MAX_ARGUMENT_WIDTH * (0.6 if twice else 1):
         names = replace(names, abridged=True)
     on_known = replace(names, known=working.known is not None)
@@ -182,38 +185,47 @@ def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Beside:
     subsets.append(_branches(writer, split, working, on_known))
     if names.abridged:
         subsets.append(writer.words.say("short for", symbol=Formula(names.any_attribute)))
+    parts = with_variances(working.workings)
     chains = [
         writer.chain(
             part, names, closed=not part.known_only or part.value.as_fraction() is not None
         )
-        for part in working.workings
+        for part in parts
     ]
-    if len(split.counts) > MAX_WORKED_PURE_BRANCHES:
+    if len(split.branches) > MAX_WORKED_PURE_BRANCHES or writer.is_regression:
         chains = [
-            chain.shortened() if part.quantity in IMPURITIES and not part.value else chain
-            for part, chain in zip(working.workings, chains, strict=True)
+            chain.shortened() if part.quantity in OF_NODE and not part.value else chain
+            for part, chain in zip(parts, chains, strict=True)
         ]
     return Beside(tuple(subsets), tuple(writer.equations(chains)))
 
 
 def _branches(writer: Writer, split: Split, working: SplitWorking, names: Names) -> Tabular:
     words, classes = writer.words, writer.classes
-    by_class = len(classes) <= MAX_CLASS_COLUMNS
-    rows = []
-    for branch, group in enumerate(working.branches):
-        counts = list(map(writer.weight, group.counts))
-        rows.append(
-            cells(
-                Formula(names.rows(branch)),
-                captions.condition(split.test, branch, words),
-                writer.rows(group) if group.rows else words.text("no rows"),
-                *(
-                    counts
-                    if by_class
-                    else [captions.counts_text(group.counts, classes, words, None)]
-                ),
-            )
+    titles: list[str | Formula]
+    if leaf := writer.leaf_quantity:
+        mean = Formula(names.of(leaf, branch=names.any_branch))
+        titles, align = [writer.table.target.name, mean], "lr"
+    elif len(classes) <= MAX_CLASS_COLUMNS:
+        titles, align = list(classes), "r" * len(classes)
+    else:
+        titles, align = [words.text("classes")], "l"
+
+    def contents(group: Group) -> list[str]:
+        if isinstance(group.statistics, Moments):
+            return [writer.data(group), writer.figure(group.leaf.value) if group.leaf else ""]
+        if len(classes) <= MAX_CLASS_COLUMNS:
+            return list(map(writer.weight, group.statistics))
+        return [captions.counts_text(group.statistics, classes, words, None)]
+
+    rows = (
+        cells(
+            Formula(names.rows(branch)),
+            captions.condition(split.test, branch, words),
+            writer.rows(group) if group.rows else words.text("no rows"),
+            *contents(group),
         )
-    counted = classes if by_class else [words.text("classes")]
-    head = cells(words.line("subset"), words.line("branch"), words.line("rows"), *counted)
-    return Tabular(head, tuple(rows), "lll" + ("r" * len(classes) if by_class else "l"))
+        for branch, group in enumerate(working.branches)
+    )
+    head = cells(words.line("subset"), words.line("branch"), words.line("rows"), *titles)
+    return Tabular(head, tuple(rows), "lll" + align)

@@ -10,7 +10,7 @@ from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas.names import with_correction
 from verify.trees.quantities import Quantity
 from verify.trees.splitter import Decision
-from verify.trees.working import Working
+from verify.trees.terms import Working
 
 
 def comparison(writer: Writer, step: NodeStep) -> Iterator[Block]:
@@ -109,5 +109,5 @@ def _verdict(writer: Writer, step: NodeStep, decision: Decision) -> Iterator[Lin
         among=among,
         chosen=Strong(winner.attribute),
     )
-    if not winner.split.gain:
+    if not winner.split.decrease(writer.rules):
         yield words.line("zero gain")

@@ -4,17 +4,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.data.table import Continuous
-from verify.derivation.attributes import FAMILIES
 from verify.formulas.syntax import Base
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import Equation, Math, Names, boxes
-from verify.reports.formulas.boxes import MINUS, NEGATIVE, TIMES, Brackets, Scripts, Stacked, number
+from verify.reports.formulas.boxes import (
+    MINUS,
+    NEGATIVE,
+    TIMES,
+    Brackets,
+    Radical,
+    Scripts,
+    Stacked,
+    number,
+)
 from verify.reports.formulas.layout import log_name
 from verify.reports.formulas.names import size, with_correction
 from verify.trees.quantities import Quantity
-from verify.trees.splitter import score_quantity
 
-_K = boxes.variable("k")
+_K, _J = boxes.variable("k"), boxes.variable("j")
 _SHARE: Math = (Scripts(boxes.variable("p"), _K),)
 _SPACE = boxes.sign("space")
 
@@ -39,26 +46,63 @@ def zero_log(base: Base) -> Math:
     return _times_log(number("0"), number("0"), base)
 
 
+def _impurity(writer: Writer) -> Iterator[Equation]:
+    """Nothing for a criterion that has no formula here: its wording says what it measures."""
+    names, impurity = writer.names, writer.criterion.impurity_name
+    name, count, y = names.of(impurity), size(names.rows()), (Scripts(boxes.variable("y"), _J),)
+    weight: Math = (Scripts(boxes.variable("w"), _J), *boxes.BESIDE) if _is_weighted(writer) else ()
+    mean, each = names.of(Quantity.MEAN), _sum(_J) + weight
+    squares = (*each, Scripts((Brackets(y + MINUS + mean),), above=number("2")))
+    if writer.is_regression and impurity is not Quantity.MAE:
+        yield defined(mean, (Stacked(number("1"), count),), boxes.BESIDE, each, y)
+    match impurity:
+        case Quantity.ENTROPY:
+            yield defined(name, NEGATIVE, _sum(_K), _times_log(_SHARE, _SHARE, writer.options.base))
+        case Quantity.GINI:
+            square = Scripts(boxes.variable("p"), _K, number("2"))
+            yield defined(name, number("1"), MINUS, _sum(_K), (square,))
+        case Quantity.ERROR:
+            largest = Scripts(boxes.word("max"), _K)
+            yield defined(name, number("1"), MINUS, (largest,), _SPACE, _SHARE)
+        case Quantity.SQUARED_ERROR:
+            yield defined(name, squares)
+        case Quantity.MSE:
+            yield defined(name, (Stacked(number("1"), count),), boxes.BESIDE, squares)
+        case Quantity.VARIANCE | Quantity.SD:
+            variance = names.of(Quantity.VARIANCE)
+            count += MINUS + number("1") if writer.rules.variance == "sample" else ()
+            yield defined(variance, (Stacked(number("1"), count),), boxes.BESIDE, squares)
+            if impurity is Quantity.SD:
+                yield defined(name, (Radical(variance),))
+        case Quantity.MAE:
+            distance = size(y + MINUS + names.of(Quantity.MEDIAN))
+            yield defined(name, (Stacked(number("1"), count),), boxes.BESIDE, each, distance)
+
+
+def _is_weighted(writer: Writer) -> bool:
+    shared = writer.rules.gap_rows == "share" and writer.has_missing
+    return shared or writer.steps.tree.sample.root_weights is not None
+
+
 def definitions(writer: Writer, missing: bool) -> Iterator[Equation]:
-    names, rules, base = writer.names, writer.rules, writer.options.base
-    impurity, index, decrease = FAMILIES[rules.criterion]
+    names, rules, criterion, base = (
+        writer.names,
+        writer.rules,
+        writer.criterion,
+        writer.options.base,
+    )
+    impurity, index, decrease = criterion.quantities()
     branch = names.any_branch
     # With missing values, a split is scored on the known rows, and only then scaled.
     scored = replace(names, known=missing)
-    part = _part(scored)
-    weighted = _sum(branch) + part + boxes.BESIDE + scored.of(impurity, branch=branch)
-    if impurity is Quantity.ENTROPY:
-        yield defined(names.of(impurity), NEGATIVE, _sum(_K), _times_log(_SHARE, _SHARE, base))
-    else:
-        taken: Math = (Scripts(boxes.word("max"), _K), *_SPACE, *_SHARE)
-        if impurity is Quantity.GINI:
-            taken = (*_sum(_K), Scripts(boxes.variable("p"), _K, number("2")))
-        yield defined(names.of(impurity), number("1"), MINUS, taken)
-    yield defined(scored.of(index), weighted)
+    part = () if criterion.is_sum else _part(scored) + boxes.BESIDE
+    yield from _impurity(writer)
+    yield defined(scored.of(index), _sum(branch), part, scored.of(impurity, branch=branch))
     yield defined(scored.of(decrease), scored.of(impurity), MINUS, scored.of(index))
-    if missing:
-        rho = names.of(Quantity.RHO)
-        scaled = decrease if impurity is Quantity.ENTROPY else score_quantity(rules)
+    if missing and criterion.is_sum:
+        yield defined(names.of(decrease), scored.of(decrease))
+    elif missing:
+        rho, scaled = names.of(Quantity.RHO), index if criterion.scales_index else decrease
         yield defined(rho, (Stacked(size(scored.rows()), size(names.rows())),))
         yield defined(names.of(scaled), rho, TIMES, scored.of(scaled))
     gain = names.of(Quantity.GAIN)
@@ -66,7 +110,7 @@ def definitions(writer: Writer, missing: bool) -> Iterator[Equation]:
         per_row: Math = (Stacked(number("1"), size(names.rows())),)
         penalty = _times_log(per_row, boxes.variable("n"), base)
         yield defined(with_correction(gain), gain, MINUS, penalty)
-    if rules.criterion == "gain-ratio":
+    if criterion.is_ratio:
         information = names.of(Quantity.SPLIT_INFO)
         part = _part(scored if rules.split_info == "known" else names)
         yield defined(information, NEGATIVE, _sum(branch), _times_log(part, part, base))

@@ -19,19 +19,14 @@ from verify.reports.derivation.blocks import (
 from verify.reports.derivation.chapter.definitions import defined
 from verify.reports.derivation.chapter.writer import MAX_NAMED_DEPTH, Writer
 from verify.reports.formulas import Equation, Math, boxes, formula
-from verify.reports.formulas.boxes import EQUALS, MINUS, PLUS, Brackets, Root, Scripts, Stacked
+from verify.reports.formulas.boxes import EQUALS, MINUS, PLUS, Brackets, Radical, Scripts, Stacked
 from verify.reports.formulas.chains import MAX_GUARD_PLACES, decimal_formula, first_to_give, rounded
 from verify.reports.formulas.closed_forms import is_short
-from verify.trees.pruning import error_based
-from verify.trees.pruning.passes import (
-    COLLAPSE_MARGIN,
-    PRUNING_MARGIN,
-    CollapseStep,
-    ErrorStep,
-    Estimate,
-    LimitStep,
-)
-from verify.trees.working import weight_formula
+from verify.trees.pruning import confidence
+from verify.trees.pruning.collapsing import COLLAPSE_MARGIN, CollapseStep
+from verify.trees.pruning.error_based import PRUNING_MARGIN, ErrorStep, Estimate
+from verify.trees.pruning.passes import LimitStep
+from verify.trees.terms import weight_formula
 
 MAX_ESTIMATE_PLACES = 7
 """With guard places, this is as far as the estimates' bounds are certain to reach."""
@@ -90,19 +85,19 @@ def _about_estimates(writer: Writer) -> Iterator[Block]:
     def square(base: Math) -> Math:
         return (Scripts(base, above=boxes.number("2")),)
 
-    words, confidence, factor = writer.words, writer.rules.confidence, boxes.word("CF")
-    z = error_based.rounded(error_based.normal_quantile(confidence), 4)
+    words, level, factor = writer.words, writer.rules.confidence, boxes.word("CF")
+    z = confidence.rounded(confidence.normal_quantile(level), 4)
     letters = {"N": Formula(_N), "e": Formula(_E)}
     yield words.say(
         "about estimates",
         estimate=Formula(_estimate_name(_N, _E)),
-        confidence=Formula(factor + EQUALS + boxes.number(decimal_text(confidence))),
+        confidence=Formula(factor + EQUALS + boxes.number(decimal_text(level))),
         z=Formula(_Z + boxes.ABOUT + boxes.number(f"{z:f}")),
         **letters,
     )
     spread = over(_F, _N) + MINUS + over(square(_F), _N) + PLUS
     spread += over(square(_Z), boxes.number("4"), square(_N))
-    top = (*_F, *PLUS, *over(square(_Z), boxes.number("2"), _N), *PLUS, *_Z, Root(spread))
+    top = (*_F, *PLUS, *over(square(_Z), boxes.number("2"), _N), *PLUS, *_Z, Radical(spread))
     root = Scripts(factor, above=over(_ONE, _N))
     yield Equations(
         (
@@ -140,7 +135,7 @@ def _error_step(writer: Writer, step: ErrorStep) -> Section:
 def _figure(bounds: Interval, places: int) -> Expr:
     if bounds.low == bounds.high:
         return rounded(exact(bounds.low), places)
-    return decimal_formula(error_based.rounded(bounds, places), places)
+    return decimal_formula(confidence.rounded(bounds, places), places)
 
 
 def _chain(writer: Writer, estimate: Estimate) -> Equation:

@@ -16,7 +16,10 @@ from verify.reports.derivation.blocks import (
 )
 from verify.reports.derivation.chapter import attributes, choice
 from verify.reports.derivation.chapter.writer import Writer
+from verify.reports.formulas import Equation
+from verify.reports.formulas.chains import with_variances
 from verify.trees.splitter import Stop
+from verify.trees.terms import Working
 
 
 def sections(writer: Writer) -> Iterator[Block]:
@@ -37,9 +40,7 @@ def _node(writer: Writer, step: NodeStep) -> Iterator[Block]:
     words, summary = writer.words, step.summary
     yield Paragraph(_contents(writer, summary.group) if summary.group.rows else words.line("empty"))
     if step.impurity:
-        chain = writer.chain(step.impurity, writer.names, logs=step.worked, closed=step.worked)
-        many = sum(map(bool, summary.group.counts)) > writer.limits.classes
-        yield from writer.equations([chain.shortened() if many else chain])
+        yield from writer.equations(_measures(writer, step, step.impurity))
     yield from filter(None, (attributes.section(writer, a) for a in step.attributes))
     if step.worked and (step.attributes.left_out or not all(a.working for a in step.attributes)):
         yield writer.cut("attributes cut")
@@ -49,6 +50,14 @@ def _node(writer: Writer, step: NodeStep) -> Iterator[Block]:
         yield Section(words.line("choice"), (Beside(comparison, tuple(outcome)),), tone="boxed")
     else:
         yield from outcome
+
+
+def _measures(writer: Writer, step: NodeStep, impurity: Working) -> Iterator[Equation]:
+    group = step.summary.group
+    brief = group.terms > writer.limits.classes or (writer.is_regression and not step.worked)
+    for working in with_variances(filter(None, (group.leaf, impurity))):
+        chain = writer.chain(working, writer.names, logs=step.worked, closed=step.worked)
+        yield chain.shortened() if brief else chain
 
 
 def _contents(writer: Writer, group: Group) -> Line:
@@ -63,7 +72,8 @@ def _contents(writer: Writer, group: Group) -> Line:
         n=group.rows.total,
         ids=writer.rows(group),
         weight=writer.weight(group.weight),
-        counts=writer.counts(group),
+        counts=writer.data(group) if group.leaf else writer.counts(group),
+        target=writer.table.target.name,
     )
     weights = (
         words.line("weights", n=len(ids), ids=words.listed(ids), weight=writer.weight(weight))
@@ -91,7 +101,7 @@ def _child(writer: Writer, child: NodeSummary) -> Line:
         return words.join([opening, _fate(writer, child)])
     ids, counts = writer.rows(group), writer.counts(group)
     lines = [words.line("child", n=child.number, condition=condition, ids=ids, counts=counts)]
-    if any(position.parent.split.unknown):
+    if position.parent.split.has_missing:
         sizes = position.parent.split.sizes
         lines.append(
             words.line("child share", share=writer.ratio(sizes[position.branch], sum(sizes)))
@@ -100,11 +110,11 @@ def _child(writer: Writer, child: NodeSummary) -> Line:
 
 
 def _fate(writer: Writer, node: NodeSummary) -> Line:
-    words, rules, label = writer.words, writer.rules, writer.classes[node.position.node.label]
+    words, rules, label = writer.words, writer.rules, writer.label(node.position)
     if node.stop is None:
         return words.line("split further")
     if node.stop is Stop.EMPTY and not rules.label_empty:
         return words.line("leaf unlabelled")
-    return words.join(
-        [words.line(f"leaf {node.stop}", label=label), writer.label_tie(node.position)]
-    )
+    spread = writer.chain(node.spread, writer.names).shortened().math if node.spread else ()
+    leaf = words.line(f"leaf {node.stop}", label=label, spread=Formula(spread))
+    return words.join([leaf, writer.label_tie(node.position)])

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from verify.data.table import GAP, Column, Continuous, Nominal, Table
-from verify.derivation.attributes import FAMILIES
+from verify.data.table import MISSING, Column, Continuous, Nominal, Ordinal, Table
 from verify.exact import decimal_text
 from verify.reports.derivation.blocks import (
     Block,
@@ -67,53 +66,59 @@ def data(writer: Writer) -> Section:
 def data_table(writer: Writer) -> Tabular:
     table, words = writer.table, writer.words
     id_name = table.ids.name if table.ids else words.text("row")
+    target = table.numeric_target if writer.is_regression else table.target
     columns = [
         c
-        for c in (*table.attributes[: writer.limits.attributes], table.target)
+        for c in (*table.attributes[: writer.limits.attributes], target)
         if not table.ids or c.name != id_name
     ]
     weights, gap = table.weights, next(filter(None, table.reading.gap_marks), "?")
     head = [id_name, *(column.name for column in columns)]
-    align = "r" + "".join("r" if isinstance(column, Continuous) else "l" for column in columns)
+    align = "r" + "".join("lr"[_kind(column) is Continuous] for column in columns)
     rows = [
         [table.row_id(row), *(_cell(column, row, gap) for column in columns)]
         for row in range(min(len(table), writer.limits.table_rows))
     ]
     if weights is not None:
         head.insert(-1, table.reading.weights or words.text("weight"))
-        align = align[:-1] + "rl"
+        align = align[:-1] + "r" + align[-1]
         for row, weight in zip(rows, weights, strict=False):
             row.insert(-1, decimal_text(weight))
     return Tabular(cells(*head), tuple(cells(*row) for row in rows), align)
 
 
 def _cell(column: Column, row: int, gap: str) -> str:
-    if (code := column.codes[row]) == GAP:
+    if (code := column.codes[row]) == MISSING:
         return gap
     return column.written(code) if isinstance(column, Continuous) else column.text(code)
 
 
-def method(writer: Writer) -> Section:
+def principle(writer: Writer) -> Paragraph:
     words, rules, names = writer.words, writer.rules, writer.names
-    filtered = rules.criterion == "gain-ratio" and rules.mean_gain_filter
     opening = [
         _rule_set(writer),
-        words.line("by filtered ratio" if filtered else f"by {rules.criterion}"),
+        _aim(writer),
         words.line(
             "symbols",
             rows=Formula(names.rows()),
             share=Formula((boxes.Scripts(boxes.variable("p"), boxes.variable("k")),)),
+            y=Formula((boxes.Scripts(boxes.variable("y"), boxes.variable("j")),)),
             k=Formula(boxes.variable("k")),
             branch=Formula(names.rows(names.any_branch)),
         ),
     ]
-    if rules.criterion in ("entropy", "gain-ratio"):
+    if rules.scoring.in_bits:
         opening.append(words.line("zero log", term=Formula(zero_log(writer.options.base))))
+    return Paragraph(words.join(opening))
+
+
+def method(writer: Writer) -> Section:
+    words = writer.words
     rounding = words.line(
         "carrying" if writer.options.carry else "rounding", n=writer.options.places
     )
     blocks = (
-        Paragraph(words.join(opening)),
+        principle(writer),
         *formulas(writer),
         Bullets((*conventions(writer), rounding)),
     )
@@ -122,18 +127,20 @@ def method(writer: Writer) -> Section:
 
 def formulas(writer: Writer) -> Iterator[Block]:
     """The general formulas, and what their names stand for."""
-    shared = _has_missing(writer) and writer.rules.gap_rows == "share"
+    shared = writer.has_missing and writer.rules.gap_rows == "share"
     yield Equations(tuple(definitions(writer, shared)))
     yield Paragraph(writer.words.join(_names(writer)))
 
 
 def conventions(writer: Writer) -> tuple[Line, ...]:
-    missing = _missing_values(writer, _has_missing(writer))
+    missing = _missing_values(writer, writer.has_missing)
     return (*_splits(writer), *missing, *_limits(writer), *_stops(writer))
 
 
-def _has_missing(writer: Writer) -> bool:
-    return any(column.missing_count() for column in writer.table.attributes)
+def _aim(writer: Writer) -> Line:
+    criterion = writer.criterion
+    key = "by filtered ratio" if criterion.filters_by_mean else f"by {criterion.name}"
+    return writer.words.line(key if writer.words.has(key) else "by impurity")
 
 
 def _rule_set(writer: Writer) -> Line:
@@ -143,28 +150,35 @@ def _rule_set(writer: Writer) -> Line:
 
 
 def _names(writer: Writer) -> Iterator[Line]:
-    words, names, family = writer.words, writer.names, FAMILIES[writer.rules.criterion]
+    words, names, family = writer.words, writer.names, writer.criterion.quantities()
     impurity, index, decrease = (Formula(names.of(quantity)) for quantity in family)
     a = Formula(names.any_attribute)
     yield words.line(f"named {family[0]}", impurity=impurity, index=index, decrease=decrease, a=a)
-    if writer.rules.criterion == "gain-ratio":
+    if writer.criterion.is_ratio:
         information, ratio = names.of(Quantity.SPLIT_INFO), names.of(Quantity.GAIN_RATIO)
         yield words.line("named ratio", information=Formula(information), ratio=Formula(ratio))
 
 
 def _has(writer: Writer, kind: type[Column]) -> bool:
-    return any(isinstance(column, kind) for column in writer.table.attributes)
+    return any(_kind(column) is kind for column in writer.table.attributes)
+
+
+def _kind(column: Column) -> type[Column]:
+    return next(kind for kind in (Ordinal, Continuous, Nominal) if isinstance(column, kind))
 
 
 def _splits(writer: Writer) -> Iterator[Line]:
     words, rules, continuous = writer.words, writer.rules, _has(writer, Continuous)
     if _has(writer, Nominal):
         yield words.line(rules.nominal_splits)
+    for column in writer.table.attributes:
+        if isinstance(column, Ordinal):
+            yield words.line("ordinal", name=column.name, levels=" < ".join(column.levels))
     if continuous:
         sentences = [words.line(rules.threshold, t=Formula(boxes.variable("t")))]
         sentences += [words.line("float32")] * (rules.precision == "float32")
         yield words.join(sentences + [words.line("no reuse")] * (not rules.reuse_continuous))
-    if rules.criterion == "gain-ratio":
+    if rules.scoring.is_ratio:
         if rules.cut_by == "gain" and (continuous or rules.nominal_splits != "multiway"):
             yield words.line("cut by gain")
         if rules.mean_gain_filter and rules.mean_gain_slack:
@@ -180,10 +194,11 @@ def _missing_values(writer: Writer, missing: bool) -> Iterator[Line]:
     shared = missing and rules.gap_rows == "share"
     if shared:
         known = Formula(Names(writer.options.notation, known=True).rows())
-        sentences = [words.line("share", known=known, rho=Formula(writer.names.of(Quantity.RHO)))]
-        if rules.criterion == "gain-ratio" and rules.split_info == "unknown-branch":
+        key = "share of sum" if rules.scoring.is_sum else "share"
+        sentences = [words.line(key, known=known, rho=Formula(writer.names.of(Quantity.RHO)))]
+        if rules.scoring.is_ratio and rules.split_info == "unknown-branch":
             sentences.append(words.line("unknown-branch"))
-        if rules.criterion == "gini" and rules.gini_missing == "decrease":
+        if rules.scoring.shown_by_index and not rules.scoring.scales_index:
             sentences.append(words.line("gaps in gini"))
         yield words.join(sentences)
     elif missing:
@@ -196,8 +211,9 @@ def _missing_values(writer: Writer, missing: bool) -> Iterator[Line]:
         yield words.line("class factors", factors=words.listed(each))
     if writer.table.weights is not None and not rules.use_weights:
         yield words.line("unweighted")
+    weight = (boxes.Scripts(boxes.variable("w"), boxes.variable("j")),)
     if shared or writer.steps.tree.sample.root_weights is not None:
-        yield words.line("weighted", size=Formula(size(writer.names.rows())))
+        yield words.line("weighted", size=Formula(size(writer.names.rows())), w=Formula(weight))
 
 
 def _limits(writer: Writer) -> Iterator[Line]:
@@ -212,7 +228,7 @@ def _limits(writer: Writer) -> Iterator[Line]:
         yield words.line(
             "side share", share=decimal_text(rules.min_side_share), cap=SIDE_WEIGHT_CAP
         )
-    if rules.name == "sklearn":
+    if rules.quirks.random_ties:
         yield words.line("random ties")
     if rules.min_gap and _has(writer, Continuous):
         yield words.line("least distance", distance=decimal_text(rules.min_gap))
@@ -222,13 +238,21 @@ def _limits(writer: Writer) -> Iterator[Line]:
 
 def _stops(writer: Writer) -> Iterator[Line]:
     words, rules = writer.words, writer.rules
-    other_base = writer.options.base != 2 and rules.criterion in ("entropy", "gain-ratio")
+    other_base = writer.options.base != 2 and rules.scoring.in_bits
     unit = words.text("in bits") if other_base else ""
+    if rules.min_impurity:
+        name = Formula(writer.names.of(rules.scoring.impurity_name))
+        yield words.line(
+            "min impurity", name=name, least=decimal_text(rules.min_impurity), unit=unit
+        )
+    if rules.min_cv:
+        name = Formula(writer.names.of(Quantity.CV))
+        yield words.line("min cv", name=name, least=decimal_text(rules.min_cv))
     if rules.min_split_rows > 2:
         yield words.line("min split rows", n=rules.min_split_rows)
     if rules.max_depth is not None:
         yield words.line("max depth", n=rules.max_depth)
-    if rules.min_gain and rules.criterion == "gain-ratio":
+    if rules.min_gain and rules.scoring.is_ratio:
         yield words.line("min ratio", least=decimal_text(rules.min_gain))
     elif rules.min_gain:
         yield words.line("min gain", least=decimal_text(rules.min_gain), unit=unit)

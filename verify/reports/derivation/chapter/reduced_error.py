@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from verify.exact import exact
 from verify.reports.derivation.blocks import Block, Bullets, Line, Section
 from verify.reports.derivation.chapter.writer import Writer
 from verify.trees.prediction import Evaluation
@@ -25,11 +26,14 @@ def sections(writer: Writer) -> Iterator[Section]:
 
 
 def _rise(step: PruningStep) -> int:
-    split, leaf = step.as_split.right_weight, step.as_leaf.right_weight
-    return (split > leaf) - (split < leaf)
+    """Whether the split does better than the leaf, or worse."""
+    split, leaf = step.as_split.loss, step.as_leaf.loss
+    return (split < leaf) - (split > leaf)
 
 
-def _result(writer: Writer, evaluation: Evaluation) -> Line:
+def _result(writer: Writer, evaluation: Evaluation, places: int | None = None) -> Line:
+    if writer.is_regression:
+        return writer.words.line("result", total=writer.figure(exact(evaluation.loss), places))
     key = "result" if evaluation.right else "result none"
     return writer.words.line(
         key, ids=writer.ids(evaluation.right), accuracy=writer.accuracy(evaluation)
@@ -38,10 +42,11 @@ def _result(writer: Writer, evaluation: Evaluation) -> Line:
 
 def _step(writer: Writer, step: PruningStep, method: Method) -> Section:
     words, position = writer.words, step.position
-    label, name = writer.classes[position.node.label], position.test.column.name
-    as_leaf = words.line("as leaf", label=label, result=_result(writer, step.as_leaf))
+    label, name = writer.label(position), position.test.column.name
+    places = writer.places_to_tell([(exact(step.as_leaf.loss), exact(step.as_split.loss))])
+    as_leaf = words.line("as leaf", label=label, result=_result(writer, step.as_leaf, places))
     as_leaf = words.join([as_leaf, writer.label_tie(position)])
-    as_split = words.line("as split", name=name, result=_result(writer, step.as_split))
+    as_split = words.line("as split", name=name, result=_result(writer, step.as_split, places))
     equal = "equal split" if step.split else "equal leaf"
     outcome = words.say(f"{method} {(equal, 'rises', 'falls')[_rise(step)]}")
     both = Bullets((as_leaf, as_split) if method == "pre" else (as_split, as_leaf))

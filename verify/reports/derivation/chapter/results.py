@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 
-from verify.data.table import Cell
-from verify.derivation.picture import Picture, picture
+from verify.data.table import Cell, Column, Ordinal
 from verify.derivation.steps import Classification, Visit
 from verify.exact import decimal_text
+from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import (
     Beside,
     Block,
@@ -16,19 +17,13 @@ from verify.reports.derivation.blocks import (
     Section,
     Strong,
     Tabular,
-    TreeFigure,
     cells,
 )
+from verify.reports.derivation.chapter import regression
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import boxes, chain
 from verify.trees.nodes import Position
 from verify.trees.prediction import Evaluation
-
-
-def _drawn(writer: Writer, drawing: Picture) -> Iterator[Block]:
-    yield TreeFigure(drawing)
-    if drawing.hidden:
-        yield writer.cut("picture cut", n=drawing.hidden)
 
 
 def _size(writer: Writer, root: Position) -> Line:
@@ -42,8 +37,7 @@ def _is_pruned(writer: Writer) -> bool:
 
 def grown_tree(writer: Writer) -> Section:
     numbering = writer.steps.numbering
-    drawing = picture(numbering.grown, numbering.numbers, most=writer.limits.drawn_nodes)
-    blocks = (Paragraph(_size(writer, numbering.grown)), *_drawn(writer, drawing))
+    blocks = (Paragraph(_size(writer, numbering.grown)), *writer.picture(numbering.grown))
     return Section(writer.words.line("grown tree" if _is_pruned(writer) else "tree"), blocks)
 
 
@@ -51,9 +45,14 @@ def sections(writer: Writer) -> Iterator[Section]:
     steps = writer.steps
     if _is_pruned(writer):
         yield Section(writer.words.line("pruned tree"), tuple(_pruned_tree(writer)))
+    if steps.fit:
+        yield Section(
+            writer.words.line("fitted"), tuple(regression.fitted_steps(writer, steps.fit))
+        )
+    results = regression.residuals if writer.is_regression else _accuracy
     for key, evaluation in (("on training", steps.training), ("on validation", steps.validation)):
         if evaluation:
-            yield Section(writer.words.line(key), tuple(_accuracy(writer, evaluation)))
+            yield Section(writer.words.line(key), tuple(results(writer, evaluation)))
         elif key == "on training" and writer.options.whole:
             yield Section(writer.words.line(key), (writer.cut("training cut"),))
     if steps.classification:
@@ -69,10 +68,7 @@ def _pruned_tree(writer: Writer) -> Iterator[Block]:
         return
     notes = [words.line("renumbered")] * raised + [words.line("dashed")] * bool(numbering.collapsed)
     yield Paragraph(words.join([_size(writer, writer.steps.tree.root), *notes]))
-    most = writer.limits.drawn_nodes
-    yield from _drawn(
-        writer, picture(numbering.base, numbering.numbers, collapsed=numbering.collapsed, most=most)
-    )
+    yield from writer.picture(numbering.base, collapsed=numbering.collapsed)
 
 
 def _accuracy(writer: Writer, evaluation: Evaluation) -> Iterator[Block]:
@@ -94,14 +90,20 @@ def _accuracy(writer: Writer, evaluation: Evaluation) -> Iterator[Block]:
     yield Beside((about,), (Tabular(head, tuple(rows), "l" + "r" * len(matrix)),))
 
 
-def _value(cell: Cell) -> str:
+def _value(column: Column, cell: Cell) -> str:
+    if isinstance(column, Ordinal) and isinstance(cell, Fraction):
+        return column.level_at(cell)
     return "" if cell is None else cell if isinstance(cell, str) else decimal_text(cell)
 
 
 def _classification(writer: Writer, step: Classification) -> Iterator[Block]:
-    words, steps, prediction = writer.words, writer.steps, step.prediction
+    words, prediction = writer.words, step.prediction
     values = {column.name: step.case.cells.get(column.name) for column in writer.table.attributes}
-    given = [f"{name} = {_value(cell)}" for name, cell in values.items() if cell is not None]
+    given = [
+        f"{name} = {_value(writer.table.column(name), cell)}"
+        for name, cell in values.items()
+        if cell is not None
+    ]
     lines = [words.line("new row", cells=words.listed(given))] if given else []
     if missing := [name for name, cell in values.items() if cell is None]:
         lines.append(words.line("new row gaps", names=writer.named(missing), n=len(missing)))
@@ -112,35 +114,38 @@ def _classification(writer: Writer, step: Classification) -> Iterator[Block]:
     if step.votes:
         yield words.say("votes")
         chains = []
-        for vote, label in zip(step.votes, writer.classes, strict=True):
+        for vote in step.votes:
             worked = chain(vote, writer.names, writer.options.places, named=False)
-            name = boxes.call(boxes.word("Vote"), boxes.text(label))
+            name = boxes.text(words.text("prediction"))
+            if vote.label is not None:
+                name = boxes.call(boxes.word("Vote"), boxes.text(writer.classes[vote.label]))
             chains.append(
                 replace(worked.shortened() if step.visits.left_out else worked, name=name)
             )
         yield from writer.equations(chains)
-    tied = len(prediction.tied) > 1
-    lines = [words.line("tied votes", labels=writer.named(prediction.tied))] if tied else []
-    lines += [words.line("classified", label=Strong(prediction.label)), words.line("marked path")]
-    yield Paragraph(words.join(lines))
-    most = writer.limits.drawn_nodes
-    yield from _drawn(
-        writer, picture(steps.tree.root, steps.numbering.numbers, case=step.case, most=most)
+    tied, label = (
+        len(prediction.tied) > 1,
+        captions.label_text(prediction.label, writer.options.places),
     )
+    lines = [words.line("tied votes", labels=writer.named(prediction.tied))] if tied else []
+    lines += [words.line("classified", label=Strong(label)), words.line("marked path")]
+    yield Paragraph(words.join(lines))
+    yield from writer.picture(writer.steps.tree.root, case=step.case)
 
 
 def _visit(writer: Writer, step: Classification, visit: Visit) -> Line:
     words, numbers, position = writer.words, writer.steps.numbering.numbers, visit.position
-    number, label = numbers[position], writer.classes[position.node.label]
+    number, label = numbers[position], writer.label(position)
     if not position.children:
         return words.line("ends", n=number, label=label)
     name = position.test.column.name
     cell = step.case.cells.get(name)
+    value = _value(position.test.column, cell)
     if not visit.onward:
-        return words.line("no branch", n=number, name=name, value=_value(cell), label=label)
+        return words.line("no branch", n=number, name=name, value=value, label=label)
     if len(visit.onward) == 1:
         key, following = "gap goes on" if cell is None else "goes on", numbers[visit.onward[0][0]]
-        return words.line(key, n=number, name=name, value=_value(cell), next=following)
+        return words.line(key, n=number, name=name, value=value, next=following)
     shares = (
         words.text("share to", share=writer.weight(share), n=numbers[child])
         for child, share in visit.onward

@@ -1,38 +1,52 @@
 """What all parts of a chapter share: the language, the notation and the ways of giving figures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from verify.derivation.nodes import tied_labels
+from verify.derivation.picture import picture
 from verify.derivation.steps import Group, Some, Steps
-from verify.exact import Exact, Rational, exact
+from verify.exact import Exact, Rational, decimal_places, exact
 from verify.formulas.syntax import Quotient
 from verify.reports.derivation import captions
-from verify.reports.derivation.blocks import Block, Equations, Formula, Line, Paragraph
+from verify.reports.derivation.blocks import Block, Equations, Formula, Line, Paragraph, TreeFigure
 from verify.reports.derivation.captions import weight_text
-from verify.reports.derivation.prose import Prose
+from verify.reports.derivation.prose import prose_for
 from verify.reports.formulas import Equation, Math, Names, boxes, chain, formula, plain
 from verify.reports.formulas.chains import carried, rounded
 from verify.reports.formulas.closed_forms import is_short
+from verify.trees.criteria.base import RegressionCriterion
 from verify.trees.nodes import Position
 from verify.trees.prediction import Evaluation
+from verify.trees.quantities import Quantity
 from verify.trees.splits import Test
-from verify.trees.working import Working, weight_formula
+from verify.trees.statistics import Moments
+from verify.trees.terms import Working, weight_formula
 
 MAX_NAMED_DEPTH = 8
 """A deeper node is named by its parent's number, not by its whole path."""
-MAX_EXTRA_PLACES = 12
+MAX_EXTRA_PLACES, MAX_DATUM_PLACES = 12, 20
 
 
 class Writer:
     def __init__(self, steps: Steps, lang: str) -> None:
-        self.steps, self.words = steps, Prose(lang, notation=steps.options.notation)
+        self.steps, self.words = steps, prose_for(steps.tree.rules, lang, steps.options.notation)
         self.options, self.limits = steps.options, steps.options.limits
         self.table, self.rules = steps.tree.table, steps.tree.rules
-        self.classes = self.table.target.values
+        self.criterion, self.is_regression = self.rules.scoring, self.rules.scoring.regression
+        self.classes = () if self.is_regression else self.table.target.values
         self.names = Names(self.options.notation)
+        self.has_missing = any(column.missing_count() for column in self.table.attributes)
         self.has_cut = False
+
+    @property
+    def leaf_quantity(self) -> Quantity | None:
+        """In regression, what a leaf holds: the mean or the median."""
+        if not isinstance(self.criterion, RegressionCriterion):
+            return None
+        return self.criterion.leaf_working(Moments.of([0])).quantity
 
     def names_for(self, test: Test, known: bool = False) -> Names:
         return replace(self.names, test=test, known=known)
@@ -69,7 +83,12 @@ class Writer:
 
     def counts(self, group: Group) -> str:
         """For a sentence. Of many classes, those without rows are left out."""
-        counts, weighted = group.counts, group.is_weighted
+        counts, weighted = group.statistics, group.is_weighted
+        if isinstance(counts, Moments):
+            assert group.leaf
+            return self.words.text(
+                f"with {group.leaf.quantity}", value=self.value(group.leaf.value)
+            )
         few = len(counts) <= captions.MAX_CLASSES_IN_CAPTION
         pairs = [(label, n) for label, n in zip(self.classes, counts, strict=True) if n or few]
         if len(pairs) > self.limits.classes:
@@ -78,6 +97,23 @@ class Writer:
         return self.words.listed(
             self.words.text(key, n=self.weight(n), label=label) for label, n in pairs
         )
+
+    def label(self, position: Position) -> str:
+        return captions.label_text(position.label, self.options.places)
+
+    def datum(self, value: Rational) -> str:
+        """A row's target: as it was given, or rounded if it has no short decimal."""
+        short = decimal_places(Fraction(value))
+        if short is None or short > MAX_DATUM_PLACES:
+            return self.figure(exact(value))
+        places = max(short, self.table.numeric_target.places)
+        return f"{exact(value).round(places):f}".replace("-", "−")
+
+    def data(self, group: Group) -> str:
+        return ", ".join([*map(self.datum, group.values), *["…"] * bool(group.rows.left_out)])
+
+    def value(self, value: Exact | Rational) -> str:
+        return self.figure(value if isinstance(value, Exact) else exact(value))
 
     def named(self, names: Iterable[str]) -> str:
         """A list of the user's names, each in quotation marks."""
@@ -99,7 +135,16 @@ class Writer:
 
     def chain(self, working: Working, names: Names, **settings: bool) -> Equation:
         settings["closed"] = self.options.closed_forms and settings.get("closed", True)
+        settings.setdefault("decimals", self.is_regression)
         return chain(working, names, self.options.places, carry=self.options.carry, **settings)
+
+    def picture(self, root: Position, **marks: Any) -> Iterator[Block]:
+        """`marks` are the collapsed nodes, or a row whose way is to be shown."""
+        numbers, most = self.steps.numbering.numbers, self.limits.drawn_nodes
+        drawn = picture(root, numbers, most=most, places=self.options.places, **marks)
+        yield TreeFigure(drawn)
+        if drawn.hidden:
+            yield self.cut("picture cut", n=drawn.hidden)
 
     def equations(self, chains: Iterable[Equation]) -> list[Block]:
         """The chains, and the correct value of any that rounded terms led astray."""
