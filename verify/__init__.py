@@ -12,18 +12,26 @@ if TYPE_CHECKING:
     from verify.api.derivations import Derivation, derive
     from verify.api.judgements import judge
     from verify.api.tables import load
-    from verify.api.trees import grow
+    from verify.api.trees import BoostedTrees, Tree, boost, grow
     from verify.data.table import Table
     from verify.errors import InputError, LimitError, UndecidedError, VerifyError
     from verify.exact import Exact
     from verify.oracle.judgement import Judgement
-    from verify.trees.measures import entropy, gain, gain_ratio, gini, gini_index, split_info
+    from verify.trees.measures import (
+        chi_square,
+        entropy,
+        gain,
+        gain_ratio,
+        gini,
+        gini_index,
+        split_info,
+    )
     from verify.trees.rules import Rules
-    from verify.trees.tree import Tree
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "BoostedTrees",
     "Derivation",
     "Exact",
     "InputError",
@@ -36,7 +44,9 @@ __all__ = [
     "Tree",
     "UndecidedError",
     "VerifyError",
+    "boost",
     "check",
+    "chi_square",
     "derive",
     "entropy",
     "gain",
@@ -54,10 +64,18 @@ _HOMES = {
     "exact": ["Exact"],
     "api.checks": ["Report", "ReportedFinding", "check"],
     "api.derivations": ["Derivation", "derive"],
-    "api.trees": ["Rules", "Tree", "grow"],
+    "api.trees": ["Rules", "BoostedTrees", "Tree", "boost", "grow"],
     "api.judgements": ["Judgement", "judge"],
     "api.tables": ["Table", "load"],
-    "trees.measures": ["entropy", "gain", "gain_ratio", "gini", "gini_index", "split_info"],
+    "trees.measures": [
+        "chi_square",
+        "entropy",
+        "gain",
+        "gain_ratio",
+        "gini",
+        "gini_index",
+        "split_info",
+    ],
 }
 
 

@@ -1,6 +1,7 @@
 """Everything that the package raises on purpose."""
 
 from collections.abc import Iterable
+from typing import Self
 
 from verify.wording import Message
 
@@ -14,6 +15,10 @@ class VerifyError(Exception):
         """The message in English or Chinese."""
         said = self.args[0] if self.args else None
         return said.text(lang) if isinstance(said, Message) else str(self)
+
+    def at(self, place: object) -> Self:
+        """The same error, saying first where it arose."""
+        return type(self)(Message("place.error", place=place, error=self.args[0]))
 
 
 class InputError(VerifyError, ValueError):

@@ -9,10 +9,11 @@ import shutil
 import stat
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from verify.errors import InputError, LimitError
@@ -98,8 +99,8 @@ def _is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file()
 
 
-def shown_name(path: str | os.PathLike[str]) -> str:
-    return "standard input" if os.fspath(path) == "-" else os.fspath(path)
+def shown_name(path: str | os.PathLike[str]) -> Message | str:
+    return Message("files.standard input") if os.fspath(path) == "-" else os.fspath(path)
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -160,8 +161,7 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
     _run().check(*contents)
     for path in contents:
         _check_writable(path)
-    for path, content in contents.items():
-        _write(path, content)
+    _write(contents)
 
 
 def rewrite_file(path: Path, content: bytes, *, within: Path) -> None:
@@ -172,7 +172,7 @@ def rewrite_file(path: Path, content: bytes, *, within: Path) -> None:
         raise InputError(Message("files.not a file", file=path))
     _check_writable(path)
     _run().check()
-    _write(path, content)
+    _write({path: content})
 
 
 def _check_writable(path: Path) -> None:
@@ -182,37 +182,43 @@ def _check_writable(path: Path) -> None:
         raise InputError(Message("files.read only", file=path))
 
 
-def _write(path: Path, content: bytes) -> None:
+def _write(contents: Mapping[Path, bytes]) -> None:
+    """All are drafted before the first takes its place, so a full disk changes none."""
+    with ExitStack() as drafts:
+        try:
+            steps = {}
+            for path, content in contents.items():
+                steps[path] = _prepared(path, content, drafts)
+            for path in steps:
+                steps[path]()
+        except OSError as error:
+            said = Message("files.unwritable", file=path, reason=_reason(error))
+            raise InputError(said) from None
+
+
+def _prepared(path: Path, content: bytes, drafts: ExitStack) -> Callable[[], object]:
+    """The last step of writing: as a rule, to rename a draft with the old owner and mode."""
+    if _is_stream(path):
+        return lambda: path.write_bytes(content)
     file = _real(path)
+    old = file.stat() if file.exists() else None
+    if old and old.st_nlink > 1:
+        return partial(_overwrite, file, content)
     try:
-        if _is_stream(path):
-            path.write_bytes(content)
-        elif not file.exists():
-            file.parent.mkdir(parents=True, exist_ok=True)
-            _replace(file, content)
-        elif file.stat().st_nlink > 1:
-            _overwrite(file, content)
-        else:
-            try:
-                _replace(file, content)
-            except PermissionError:  # the folder is closed to us, or the file is another's
-                _overwrite(file, content)
-    except OSError as error:
-        raise InputError(Message("files.unwritable", file=path, reason=_reason(error))) from None
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """Put a finished file in its place, with the owner and mode of the old one."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".verify-") as scratch:
-        draft = Path(scratch) / path.name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        scratch = tempfile.TemporaryDirectory(dir=file.parent, prefix=".verify-")
+        draft = Path(drafts.enter_context(scratch)) / file.name
         draft.write_bytes(content)
-        if path.exists():
-            old, new = path.stat(), draft.stat()
-            if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+        if old:
+            if (old.st_uid, old.st_gid) != ((new := draft.stat()).st_uid, new.st_gid):
                 os.chown(draft, old.st_uid, old.st_gid)
-            shutil.copystat(path, draft)
+            shutil.copystat(file, draft)
             os.utime(draft)
-        os.replace(draft, path)
+    except PermissionError:  # the folder is closed to us, or the file is another's
+        if not old:
+            raise
+        return partial(_overwrite, file, content)
+    return partial(os.replace, draft, file)
 
 
 def _overwrite(path: Path, content: bytes) -> None:

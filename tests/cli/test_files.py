@@ -2,7 +2,6 @@
 
 import ast
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -73,7 +72,7 @@ def test_an_input_is_never_written_over(folder, line, name, spelling):
         (os.link if spelling == "hard link" else os.symlink)(folder / name, output)
     result = run(line, output)
     assert result.exit_code == 2
-    assert re.search("written over|overwrite", result.stderr)
+    assert "will not be written over" in result.stderr
     assert contents(folder) == FILES
 
 
@@ -198,4 +197,10 @@ def test_a_write_that_fails_leaves_the_file_as_it_was(folder, linked):
             rewrite_file(Path("post.md"), b"x" * 1000, within=folder)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert contents(folder) == FILES
+
+
+def test_a_set_of_files_is_written_whole_or_not_at_all(folder):
+    with pytest.raises(InputError, match="cannot write"):
+        write_files({Path("w.csv"): b"new", Path("post.md/inside"): b"new"})
     assert contents(folder) == FILES

@@ -50,7 +50,7 @@ def test_a_long_column_is_exact_and_in_order():
         ["0-10", "30-60", ">60"],
         ["2024-01-05", "2024-02-06"],
         ["1st", "2nd", "3rd"],
-        ["None", "none", "some"],
+        ["None", "all", "some"],
         ["+", "-", "+"],
         ["true", "false"],
         ["2", "4", "more"] * 3,
@@ -68,17 +68,17 @@ def test_plus_and_minus_are_classes(read):
 @pytest.mark.parametrize(
     ("texts", "name", "note"),
     [
-        (["Sunny", "sunny", "rain"], "x", ("spellings", "x", "Sunny", "sunny")),
-        (["a", "**a**", "<b>a</b>"], "x", ("spellings", "x", "a", "**a**", "<b>a</b>")),
-        (["weak.", "weak", "ｗeak"], "x", ("spellings", "x", "weak.", "weak", "ｗeak")),
+        (["Sunny", "sunny", "rain"], "x", ("merged", "x", "sunny", "Sunny")),
+        (["a", "**a**", "<b>a</b>"], "x", ("merged", "x", "a", "**a**", "<b>a</b>")),
+        (["weak.", "weak", "ｗeak"], "x", ("merged", "x", "weak", "weak.", "ｗeak")),
+        (["AA", "Aa", "AA"], "x", ("spellings", "x", "AA", "Aa")),
         (["2", "4", "more"] * 3, "x", ("mixed", "x", "more")),
         (["20s", "30s"], "x", ("unit_kept", "x", "s")),
         (["85%", "7%"], "x", ("unit", "x", "%")),
         (["1", "2", "3"] * 2, "x", ("codes", "x", "1", "2", "3")),
         (list("uvwxyz"), "x", ("identifier", "x")),
-        (list("123456"), "x", ("identifier", "x")),
-        (["a", "缺失", "a"], "x", ("gap_like", "x", "缺失")),
-        (["EU", "NA", "?"], "x", ("several_marks", "", "NA", "?")),
+        (["a", "缺失", "a"], "x", ("missing_like", "x", "缺失")),
+        (["east", "west", "NA", "?"], "x", ("several_marks", "", "NA", "?")),
         (["30", "40"], "count", ("weight_like", "count")),
         (["a", "b"], "", ("renamed", "x1", "1")),
         (["a", "b"], "y", ("renamed", "y (2)", "2")),
@@ -89,7 +89,10 @@ def test_doubts_are_noted(texts, name, note):
 
 
 def test_doubts_about_the_class(read):
-    assert ("class_like", "class", "size") in notes(read("class,size\na,big\nb,small\n"))
+    assert ("class_like", "class", "size") in notes(read("class,size\na,big\nb,small\nc,big\n"))
+    assert ("identifier", "x") in notes(
+        read("x,z,y\n" + "".join(f"{n},{n % 2},{'pq'[n % 2]}\n" for n in range(6)))
+    )
     assert ("one_class", "remark", "seen") in notes(read("a,remark\nx,seen\ny,seen\n"))
     assert load("watermelon-3.0", target="密度").target_is_measurement
 

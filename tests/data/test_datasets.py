@@ -28,8 +28,11 @@ def test_a_printed_table_reads_back_without_a_doubt(read, name, form):
     printed = run(name, "--format", form)
     assert (printed.exit_code, printed.stderr) == (0, "")
     again = read(printed.stdout)
-    assert cells(again) == cells(load(name))
     assert not reading_warnings(again)
+    table = load(name)
+    if table.target_is_measurement:
+        again, table = (replace(t, target=t.numeric_target) for t in (again, table))
+    assert cells(again) == cells(table)
 
 
 @pytest.mark.parametrize("name", ["watermelon-2.0", "watermelon-2.0a", "watermelon-3.0"])
@@ -62,8 +65,8 @@ def test_unknown_names():
 def test_options_standard_input_and_warnings():
     options = ["--no-header", "--names", "y,a,n,b", "--target", "y", "--weights", "n"]
     result = run("-", *options, "--ignore", "b", input="p,Big,2,0\nq,big,3,0\n")
-    assert result.stdout == "a,n,y\nBig,2,p\nbig,3,q\n"
-    assert "Big, big" in result.stderr
+    assert result.stdout == "a,n,y\nbig,2,p\nbig,3,q\n"
+    assert "big, Big" in result.stderr
 
 
 def test_a_spreadsheet_runs_nothing_that_is_written(read):
@@ -71,11 +74,11 @@ def test_a_spreadsheet_runs_nothing_that_is_written(read):
     table = load({"=name": words}, ["p", "q"] * 3, nominal="*")
     written = [row[0] for row in csv.reader(io.StringIO(to_csv(table)))]
     assert written == ["'=name", "'=1+1", "'+A1", "'-A1", "'@SUM(A1)", 'a,"b"', "-5"]
-    assert cells(read(to_csv(table))) == cells(table)
+    assert cells(read(to_csv(table), nominal="=name")) == cells(table)
 
 
 def test_how_a_table_was_read(read):
-    table = read(("西瓜\n" + typed(";").replace(".", ",")).encode("gbk"))
+    table = read(("西瓜\n" + typed(";").replace(".", ",").replace("None", "none", 1)).encode("gbk"))
     assert describe_reading(table) == (
         "The table: 6 rows, 3 attributes. The class is 好瓜 (是, 否).",
         "编号 numbers the rows and is not an attribute.",
@@ -86,8 +89,7 @@ def test_how_a_table_was_read(read):
         "Cells are separated by semicolons.",
         "The decimal mark is a comma.",
         "Line 1 is not part of the table: 西瓜",
-        "note has spellings that differ only in case or form, and count as different values: "
-        "None, none.",
+        "In note, None, none are read as one value, None (--nominal keeps them apart).",
     )
     assert describe_reading(table, "zh")[2:4] == ("离散属性：色泽、note。", "连续属性：密度。")
 

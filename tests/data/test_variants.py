@@ -116,7 +116,7 @@ def test_what_is_passed_over_is_recorded(read):
 def test_markdown_that_goes_on(read):
     table = "".join(BARRED)
     assert ("other_tables", "", "10") in notes(read(f"{table}\n{table}"))
-    assert ("cut_short", "", "10") in notes(read(f"{table}\n{BARRED[2]}"))
+    assert cells(read("".join([*BARRED[:5], "\n", *BARRED[5:]]))) == EXPECTED
     assert list(cells(read(f"{table}\n|a\\|b|c|\n|-|-|\n|1|x|\n", skip=9))) == ["a|b", "c"]
 
 

@@ -20,14 +20,14 @@ MELONS = [HEADER, *([as_excel_holds(text) for text in row] for row in ROWS)]
 
 @pytest.fixture
 def workbook(tmp_path):
-    def save(sheets, merge=None):
+    def save(sheets, merge=""):
         book = openpyxl.Workbook()
         for name, rows in sheets.items():
             sheet = book.create_sheet(name)
             for row in rows:
                 sheet.append(row)
-        if merge:
-            sheet.merge_cells(merge)
+        for cells_merged in merge.split():
+            sheet.merge_cells(cells_merged)
         book.save(tmp_path / "book.xlsx")
         return tmp_path / "book.xlsx"
 
@@ -71,10 +71,34 @@ def test_a_cell_merged_down_a_column(workbook):
     assert cells(load(workbook({"s": rows}, merge="A2:A3")))["sky"] == ["sunny", "sunny", "dull"]
 
 
-@pytest.mark.parametrize("cell", ["#DIV/0!", "=1+1"])
-def test_a_formula_without_a_result_is_noted(workbook, cell):
-    table = load(workbook({"s": [["x", "y"], [1.5, "a"], [cell, "b"], [2.5, "a"]]}))
-    assert ("error_cells", "") in notes(table)
+def test_a_failed_formula_is_missing(workbook):
+    table = load(workbook({"s": [["x", "y"], [1.5, "a"], ["#DIV/0!", "b"], [2.5, "a"]]}))
+    assert (cells(table)["x"][1], notes(table)) == (None, {("error_cells", "")})
+
+
+def test_a_formula_without_a_saved_result_stops_only_where_it_is_needed(workbook):
+    rows = [["sky", "x", "y"], ["sun", 1.5, "a"], ["rain", 2, "b"], ["sun", 2.5, "a"]]
+    assert len(load(workbook({"s": [*rows, ["Total", "=SUM(B2:B4)", 3]], "t": [["=1"]]}))) == 3
+    path = workbook({"s": [*rows, ["rain", "=1+1", "b"]]})
+    with pytest.raises(InputError, match="row 5, column 'x': this formula has no saved result"):
+        load(path)
+    assert len(load(path, ignore="x")) == 4
+
+
+def test_a_header_of_two_tiers(workbook):
+    rows = [["sky", "air", None, "play"], [None, "heat", "damp", None]]
+    rows += [
+        ["sun", "low", None, "no"],
+        ["rain", "high", "low", "yes"],
+        ["sun", "low", "high", "no"],
+    ]
+    table = load(workbook({"s": rows}, merge="A1:A2 B1:C1 D1:D2 B3:C3"))
+    assert cells(table) == {
+        "sky": ["sun", "rain", "sun"],
+        "heat": ["low", "high", "low"],
+        "damp": ["low", "low", "high"],
+        "play": ["no", "yes", "no"],
+    }
 
 
 def test_a_message_gives_the_sheets_own_row(workbook):

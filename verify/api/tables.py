@@ -1,7 +1,7 @@
 """`verify.load`."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from verify.data import loader
@@ -17,6 +17,8 @@ def load(
     target: str | int | None = None,
     nominal: _Names = None,
     continuous: _Names = None,
+    ordinal: Mapping[str, Iterable[object] | None] | _Names = None,
+    counts: _Names = None,
     ignore: _Names = None,
     weights: Any = None,
     missing: _Names = None,
@@ -36,6 +38,9 @@ def load(
     target: the class, by default the last column.
     nominal, continuous: columns to read so, or "*" for all the others. Naming the column that
         numbers the rows makes it an attribute.
+    ordinal: columns to cut along an order, as `{"size": ["S", "M", "L"]}`. A name alone takes
+        the order that a categorical or an ARFF file declares.
+    counts: a column for each class, holding how many examples of it each row stands for.
     ignore: columns to leave out.
     weights: the column that holds the rows' weights, or the weights themselves.
     missing: the marks of a missing value, in place of `?`, `-`, `NA` and their like.

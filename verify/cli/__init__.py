@@ -10,23 +10,20 @@ import click
 
 from verify import __version__
 from verify.cli.console import prepare_streams
-from verify.cli.output import language
+from verify.cli.help import Command
+from verify.cli.output import language, language_in
 from verify.errors import VerifyError
 from verify.files import guarded_run
-from verify.wording import Message
+from verify.wording import LANGUAGES, Message, Wording
 
-_COMMANDS = {
-    "check": "Find the wrong numbers in posts or claims files.",
-    "split": "Show the working of one split from its counts.",
-    "derive": "Grow a tree and show the working.",
-    "judge": "Say whether another program's tree is right.",
-    "conform": "Test a program in any language on generated tables.",
-    "examples": "Check the bundled worked examples and write their reports.",
-    "datasets": "List the bundled tables, or print one.",
-}
+_COMMANDS = ("check", "split", "derive", "judge", "conform", "examples", "datasets")
 
 
-class _Commands(click.Group):
+class _Commands(Command, click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["lang"] = language_in(args)
+        return super().parse_args(ctx, args)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -37,8 +34,9 @@ class _Commands(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(_COMMANDS.items()))
+        say = Wording(language(), "help.commands")
+        with formatter.section(say("heading")):
+            formatter.write_dl([(name, say(name)) for name in _COMMANDS])
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -57,13 +55,11 @@ class _Commands(click.Group):
             ctx.exit(130)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group("verify", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="verify")
+@click.option("--lang", type=click.Choice(LANGUAGES), expose_value=False, hidden=True)
 def cli() -> None:
-    """Exact entropy, gain, gain ratio and Gini for decision trees.
-
-    Exit 0: nothing wrong. Exit 1: something wrong was found. Exit 2: the job could not be done.
-    """
+    pass
 
 
 def main() -> None:

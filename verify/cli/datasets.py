@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from verify.cli.help import Command
 from verify.cli.output import emit, language_option, output_option
 from verify.cli.table_options import load_table, table_options
 from verify.data.loader import load
@@ -12,14 +13,13 @@ from verify.data.writers import to_arff, to_csv
 from verify.reports.reading import describe_reading, list_datasets
 
 
-@click.command("datasets")
+@click.command("datasets", cls=Command)
 @click.argument("name", required=False)
 @click.option(
     "--format",
     "form",
     type=click.Choice(["csv", "arff", "text"]),
     default="csv",
-    help="The table as CSV or ARFF, or in words how it is read.",
 )
 @language_option
 @output_option
@@ -27,9 +27,8 @@ from verify.reports.reading import describe_reading, list_datasets
 def command(
     name: str | None, form: str, lang: str, output: Path | None, table_options: dict[str, Any]
 ) -> None:
-    """List the bundled tables, or print one. NAME may also be a file of your own."""
     if name is None:
-        emit(list_datasets(), output)
+        emit(list_datasets(lang), output)
     elif form == "text":
         emit("\n".join(describe_reading(load(name, **table_options), lang)), output)
     else:

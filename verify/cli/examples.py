@@ -6,6 +6,7 @@ import click
 
 import verify
 from verify.api.checks import audit_file, render
+from verify.cli.help import Command
 from verify.cli.output import emit, language_option
 from verify.files import read_bytes, write_files
 from verify.reports.checking.index import index_report
@@ -20,17 +21,14 @@ def bundled_examples() -> Path:
     return installed if installed.is_dir() else package.parent / "worked_examples"
 
 
-@click.command("examples")
+@click.command("examples", cls=Command)
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
     default="verify-examples",
-    show_default=True,
-    help="The folder for the reports.",
 )
 @language_option
 def command(out: Path, lang: str) -> None:
-    """Check the bundled worked examples, and write a Markdown report for each and an index."""
     home = bundled_examples()
     audits = {path.parent.name: audit_file(path) for path in sorted(home.glob("*/claims.toml"))}
     pages, files = {}, {}

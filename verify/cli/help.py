@@ -22,3 +22,15 @@ class Command(click.Command):
                 own, shared = (f"help.{table}.{flag}" for table in (self.name, "options"))
                 option.help = said.get(own) or said.get(shared) or option.help
         super().format_help(ctx, formatter)
+
+    def format_usage(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        pieces = " ".join(self.collect_usage_pieces(ctx))
+        formatter.write_usage(ctx.command_path, pieces, sentences(language())["help.usage"])
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        records = filter(None, (option.get_help_record(ctx) for option in options))
+        with formatter.section(sentences(language())["help.heading"]):
+            formatter.write_dl(list(records))
+        if isinstance(self, click.Group):
+            self.format_commands(ctx, formatter)

@@ -1,15 +1,17 @@
 """Where results and progress go."""
 
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import click
 
 from verify.files import declare_output, write_files
-from verify.wording import LANGUAGES
+from verify.wording import LANGUAGES, Message
 
 
 class OutputFile(click.Path):
@@ -24,9 +26,10 @@ class OutputFile(click.Path):
         return path
 
 
-def _remember_language(ctx: click.Context, param: click.Parameter, lang: str) -> str:
-    ctx.meta["lang"] = lang
-    return lang
+def language_in(words: Sequence[str]) -> str:
+    """Found before the words are parsed, since help and errors may come first."""
+    line = " ".join(takewhile(lambda word: word != "--", words))
+    return str(["en", *re.findall(rf"(?:^| )--lang[ =]({'|'.join(LANGUAGES)})\b", line)][-1])
 
 
 def language() -> str:
@@ -34,17 +37,8 @@ def language() -> str:
     return str(click.get_current_context().meta.get("lang", "en"))
 
 
-output_option = click.option(
-    "-o", "--output", type=OutputFile(), help="Write to this file instead of standard output."
-)
-language_option = click.option(
-    "--lang",
-    type=click.Choice(LANGUAGES),
-    default="en",
-    is_eager=True,
-    callback=_remember_language,
-    help="English or Chinese.",
-)
+output_option = click.option("-o", "--output", type=OutputFile())
+language_option = click.option("--lang", type=click.Choice(LANGUAGES), default=language)
 
 
 def emit(text: str, output: Path | None) -> None:
@@ -56,14 +50,15 @@ def emit(text: str, output: Path | None) -> None:
 
 
 @contextmanager
-def progress(title: str) -> Iterator[Callable[[int, int], None]]:
+def progress(title: Message | str) -> Iterator[Callable[[int, int], None]]:
     """A function of (done, total) that draws a bar on standard error, if that is a terminal."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
+    said = title.text(language()) if isinstance(title, Message) else title
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(title, total=None)
+        task = bar.add_task(said, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

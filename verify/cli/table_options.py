@@ -13,26 +13,21 @@ from verify.reports.reading import reading_warnings
 
 _COLUMNS: dict[str, Any] = {"metavar": "COLUMNS", "multiple": True}
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "target": {"metavar": "COLUMN", "help": "The class column; by default the last."},
-    "nominal": {
-        **_COLUMNS,
-        "help": "Read as categories; '*' for all. Name the row numbers to make them an attribute.",
-    },
-    "continuous": {**_COLUMNS, "help": "Read as numbers."},
-    "ignore": {**_COLUMNS, "help": "Leave these columns out."},
-    "weights": {"metavar": "COLUMN", "help": "The column that holds the rows' weights."},
-    "missing": {
-        "metavar": "MARK",
-        "multiple": True,
-        "help": "The mark of a gap, in place of ?, - and NA. Repeat it for more.",
-    },
-    "names": {"metavar": "A,B,...", "help": "Names for all the columns."},
-    "header": {"default": None, "help": "Whether the first row names the columns."},
-    "skip": {"metavar": "N", "type": int, "help": "Pass over N lines above the table."},
-    "separator": {"metavar": "CHAR|tab|space", "help": "What stands between cells."},
-    "decimal": {"metavar": ".|,", "help": "The decimal mark."},
-    "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
-    "encoding": {"metavar": "NAME", "help": "The file's encoding, such as gbk or big5."},
+    "target": {"metavar": "COLUMN"},
+    "nominal": _COLUMNS,
+    "continuous": _COLUMNS,
+    "ordinal": {"metavar": "COLUMN=A,B,...", "multiple": True},
+    "ignore": _COLUMNS,
+    "weights": {"metavar": "COLUMN"},
+    "counts": _COLUMNS,
+    "missing": {"metavar": "MARK", "multiple": True},
+    "names": {"metavar": "A,B,..."},
+    "header": {"default": None},
+    "skip": {"metavar": "N", "type": int},
+    "separator": {"metavar": "CHAR|tab|space"},
+    "decimal": {"metavar": ".|,"},
+    "sheet": {"metavar": "NAME"},
+    "encoding": {"metavar": "NAME"},
 }
 
 

@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from verify.data.cells import cell_text
 from verify.data.table import MISSING, Continuous, LazyValues, Nominal
 from verify.errors import InputError
+from verify.wording import Message
 
 
 class ArrayColumn(Continuous):
-    """A float stands for the shortest decimal that rounds to it in its own type; NaN is a gap.
+    """A float stands for the shortest decimal that rounds to it in its own type; NaN is missing.
 
     That keeps order and equality, so comparing the raw numbers is exact.
     """
@@ -62,14 +63,12 @@ def _printed(number: Any) -> Fraction:
     return Fraction(*Decimal(text).as_integer_ratio())
 
 
-def check_finite(source: str, numbers: NDArray[Any], names: Sequence[str]) -> None:
+def check_finite(source: Message, numbers: NDArray[Any], names: Sequence[str]) -> None:
     """`numbers` has a column for each name."""
     if numbers.dtype.kind == "f" and (infinite := np.isinf(numbers)).any():
         row, column = np.argwhere(infinite)[0]
-        raise InputError(
-            f"{source}, row {row + 1}, column {names[column]!r}: "
-            f"{numbers[row, column]} is not a finite number. Write a gap as NaN"
-        )
+        place = Message("place.cell in row", source=source, n=row + 1, column=names[column])
+        raise InputError(Message("cells.infinite", place=place, cell=numbers[row, column]))
 
 
 def label_column(name: str, labels: NDArray[Any]) -> Nominal:

@@ -7,12 +7,13 @@ from verify.data import numerals
 from verify.data.cells import cell_text
 from verify.data.draft import Draft
 from verify.data.formats.frames import draft_of_memory
+from verify.data.inference.class_counts import with_class_counts
 from verify.data.inference.columns import ColumnReader
-from verify.data.inference.roles import weights_of
 from verify.data.options import Options
 from verify.data.reading import Note
-from verify.data.table import Case, Column, Continuous, RowCells, Table, cell_at
+from verify.data.table import Case, Column, Continuous, Ordinal, RowCells, Table, cell_at
 from verify.errors import InputError
+from verify.wording import Message
 
 
 def make_case(cells: Mapping[str, object] | Sequence[object] | Any, like: Table) -> Case:
@@ -24,7 +25,7 @@ def make_case(cells: Mapping[str, object] | Sequence[object] | Any, like: Table)
         for name in given.keys() - extra - set(like.reading.ignored):
             like.position(name)
     elif isinstance(cells, str) or not hasattr(cells, "__len__") or len(cells) != len(names):
-        raise InputError(f"a row is a dict, or one value for each of: {', '.join(names)}")
+        raise InputError(Message("cases.shape", names=", ".join(names)))
     else:
         given = dict(zip(names, cells, strict=True))
     for column in like.attributes:
@@ -36,19 +37,25 @@ def make_case(cells: Mapping[str, object] | Sequence[object] | Any, like: Table)
 def _refuse_if_unclear(cell: object, column: Column, like: Table) -> None:
     """One typed cell has no neighbours to show how it is meant."""
     if hasattr(cell, "__len__") and not isinstance(cell, str):
-        raise InputError("give one row at a time; evaluate takes a whole table")
-    if not isinstance(cell, str):
+        raise InputError(Message("cases.one row"))
+    if not isinstance(cell, str) or isinstance(column, Ordinal):
         return
     if isinstance(column, Continuous):
         numeral = numerals.split_unit(cell.strip())[0]
         foreign = "," in numeral or ("." in numeral and like.reading.decimal == ",")
         if foreign and numerals.marks_that_fit(numeral) == ".,":
             whole, decimal = numeral.replace(",", "").replace(".", ""), numeral.replace(",", ".")
-            raise InputError(f"{column.name}: {cell!r} is unclear; write {whole} or {decimal}0")
+            raise InputError(
+                Message(
+                    "cases.unclear", column=column.name, cell=cell, whole=whole, decimal=decimal
+                )
+            )
     elif cell not in column.index:
         alike = [value for value in column.values if value.casefold() == cell.casefold()]
         if alike:
-            raise InputError(f"{column.name} has no value {cell!r}. Did you mean {alike[0]!r}?")
+            raise InputError(
+                Message("cases.misspelt", column=column.name, cell=cell, near=alike[0])
+            )
 
 
 def _refuse_other_units(notes: Iterable[Note], like: Table) -> None:
@@ -57,31 +64,36 @@ def _refuse_other_units(notes: Iterable[Note], like: Table) -> None:
         if note.kind == "unit" and note not in like.reading.notes:
             column, unit = like.column(note.column), note.examples[0]
             if unit not in numerals.CURRENCY and column.values:
+                low, high = column.text(0), column.text(len(column.values) - 1)
                 raise InputError(
-                    f"{column.name} is read without “{unit}”, and runs from {column.text(0)} to "
-                    f"{column.text(len(column.values) - 1)}; write its values on that scale"
+                    Message("cases.other unit", column=column.name, unit=unit, low=low, high=high)
                 )
 
 
 def cases_of(draft: Draft, like: Table, options: Options) -> tuple[Case, ...]:
+    if options.counts:
+        draft = with_class_counts(draft, options)
     reader = ColumnReader(draft, options)
     found = _matched(draft, like)
+    respell = draft.manner != "literal" or like.reading.format not in ("memory", "arff")
     columns: list[Column] = []
     for model in like.attributes:
-        if isinstance(model, Continuous):
+        if isinstance(model, Ordinal):
+            columns.append(reader.ordinal(found[model.name], model.levels))
+        elif isinstance(model, Continuous):
             columns.append(reader.continuous(found[model.name]))
         else:
-            columns.append(reader.nominal(found[model.name], keep=model.values))
+            columns.append(reader.like(found[model.name], model.values, respell=respell))
     _refuse_other_units(reader.notes, like)
     labels = numbers = ids = None
     if like.target.name in found:
-        labels = reader.nominal(found[like.target.name], keep=like.target.values)
-        numbers = like.target.numbers and reader.target(found[like.target.name]).numbers
+        labels = reader.like(found[like.target.name], like.target.values, respell=respell)
+        numbers = like.target.numbers and reader.as_numbers(found[like.target.name])
     if like.ids and like.ids.name in found:
         ids = reader.nominal(found[like.ids.name])
     weights = draft.weights
     if like.reading.weights and like.reading.weights in found:
-        weights = weights_of(reader.continuous(found[like.reading.weights]), draft)
+        weights = reader.weights(found[like.reading.weights])
     named = {model.name: column for model, column in zip(like.attributes, columns, strict=True)}
     return tuple(
         Case(
@@ -101,8 +113,9 @@ def _matched(draft: Draft, like: Table) -> dict[str, Column]:
     found = dict(zip(draft.names, draft.columns, strict=True))
     if draft.reading.header:
         if absent := [name for name in wanted if name not in found]:
+            names = ", ".join(draft.names[:30])
             raise InputError(
-                f"{draft.source} has no column {absent[0]!r}. It has: {', '.join(draft.names[:30])}"
+                Message("cases.no column", source=draft.source, column=absent[0], names=names)
             )
         return found | ({like.target.name: found[draft.target]} if draft.target else {})
     order = [*wanted, like.target.name]
@@ -110,6 +123,6 @@ def _matched(draft: Draft, like: Table) -> dict[str, Column]:
         order.insert(0, like.ids.name)
     if len(found) not in (len(wanted), len(order)):
         raise InputError(
-            f"{draft.source} has {len(found)} columns and no header; expected {', '.join(order)}"
+            Message("cases.width", source=draft.source, n=len(found), names=", ".join(order))
         )
     return dict(zip(order, draft.columns, strict=False))

@@ -12,6 +12,8 @@ from itertools import count
 from verify.data.table import MISSING, Continuous, Nominal, exact_values
 from verify.exact import decimal_text, rational
 
+UNSAVED = "#UNSAVED!"
+"""Stands in a workbook's cell whose formula has no saved result."""
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad\x1a]")
 
 
@@ -23,7 +25,7 @@ def clean(text: str) -> str:
 
 
 def cell_text(value: object) -> str:
-    """A Python or NumPy value as a cell. A gap is empty; a float is the decimal that it prints as.
+    """A Python or NumPy value as a cell: empty if missing, and a float as it prints.
 
     >>> [cell_text(value) for value in (1.0, 0.1, 1e-7, True, None, float("nan"), " a ")]
     ['1', '0.1', '0.0000001', 'True', '', '', 'a']
@@ -36,6 +38,8 @@ def cell_text(value: object) -> str:
         return str(value)
     if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
         return ""
+    if type(value).__name__ in ("datetime64", "timedelta64"):
+        return "" if value != value else clean(str(value))
     if isinstance(value, numbers.Rational):
         return decimal_text(rational(value))
     if isinstance(value, numbers.Real | Decimal):
@@ -49,7 +53,7 @@ def cell_text(value: object) -> str:
 
 
 def text_column(name: str, cells: Sequence[str]) -> Nominal:
-    """A column that is yet to be typed: every cleaned text is a value, gap marks too."""
+    """A column that is yet to be typed: every cleaned text is a value, "?" too."""
     index = code = dict(zip(dict.fromkeys(cells), count()))
     if not ((joined := "".join(index)).isascii() and joined.isprintable() and " " not in joined):
         index = {}
@@ -69,5 +73,5 @@ def _printed(number: float) -> Fraction:
 
 
 def recode(codes: Sequence[int], new: Sequence[int]) -> tuple[int, ...]:
-    """`new[code]` for each code. Gaps stay gaps."""
+    """`new[code]` for each code. What is missing stays so."""
     return tuple(map([*new, MISSING].__getitem__, codes))

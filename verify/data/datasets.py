@@ -29,9 +29,9 @@ WATERMELON_ENGLISH: Mapping[str, str] = {
 
 @dataclass(frozen=True)
 class Dataset:
+    """Its book and a note on it are in the wording, under `datasets`."""
+
     name: str
-    book: str
-    note: str
     translates: str | None = None
     """The table of which this is the English copy."""
 
@@ -45,26 +45,13 @@ class Dataset:
         return draft_of_rows(self.name, header, rows, options, Reading("bundled"))
 
 
-_ZHOU = "Zhou, Machine Learning"
-_WATERMELONS = (
-    Dataset("watermelon-2.0", f"{_ZHOU}, table 4.1", "nominal attributes"),
-    Dataset("watermelon-2.0a", f"{_ZHOU}, table 4.4", "missing values"),
-    Dataset("watermelon-3.0", f"{_ZHOU}, table 4.3", "adds density and sugar"),
-)
+_WATERMELONS = ("watermelon-2.0", "watermelon-2.0a", "watermelon-3.0")
+_OTHERS = (
+    "loan-lihang", "weather", "weather-numeric", "weather-numeric-quinlan", "all-electronics",
+    "loan-tan", "restaurant", "li-hang-5.2", "li-hang-8.2", "hours-played",
+)  # fmt: skip
 DATASETS: Mapping[str, Dataset] = {
-    dataset.name: dataset
-    for dataset in (
-        *_WATERMELONS,
-        *(Dataset(f"{d.name}-en", d.book, "the same in English", d.name) for d in _WATERMELONS),
-        Dataset("loan-lihang", "Li, Statistical Learning Methods, table 5.1", "loan applications"),
-        Dataset("weather", "Quinlan 1986; Mitchell, Machine Learning", "PlayTennis"),
-        Dataset("weather-numeric", "Witten and Frank, Data Mining", "as in Weka"),
-        Dataset("weather-numeric-quinlan", "Quinlan, C4.5", "other humidity figures"),
-        Dataset("all-electronics", "Han, Kamber and Pei, Data Mining", "who buys a computer"),
-        Dataset("loan-tan", "Tan, Steinbach and Kumar, Data Mining", "income in thousands"),
-        Dataset("restaurant", "Russell and Norvig, Artificial Intelligence", "whether to wait"),
-        Dataset("li-hang-5.2", "Li, Statistical Learning Methods, exercise 5.2", "regression"),
-        Dataset("li-hang-8.2", "Li, Statistical Learning Methods, example 8.2", "boosting"),
-        Dataset("hours-played", "Saed Sayad's worked example", "regression"),
-    )
+    **{name: Dataset(name) for name in _WATERMELONS},
+    **{f"{name}-en": Dataset(f"{name}-en", name) for name in _WATERMELONS},
+    **{name: Dataset(name) for name in _OTHERS},
 }

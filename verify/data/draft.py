@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from verify.data.cells import clean
 from verify.data.reading import Note, Reading
-from verify.data.table import Column
+from verify.data.table import Column, Nominal
 from verify.exact import Rational
+from verify.wording import Message
+
+Source = Message | str
 
 
 @dataclass(frozen=True)
 class Draft:
-    source: str
+    source: Source
     """What to call the input in a message."""
     columns: Sequence[Column]
     reading: Reading = field(default_factory=Reading)
@@ -24,6 +28,15 @@ class Draft:
     """The class, where the source sets it apart."""
     numbering: tuple[str, ...] | None = None
     """The columns that number the rows, where that is known already."""
+    declared: frozenset[str] = frozenset()
+    """The typed columns whose categories the source lists, in its own order."""
+    strings: frozenset[str] = frozenset()
+    """The typed columns that the source declares as free text."""
+    is_settled: bool = False
+    """The source has a convention for the columns' roles, so nobody is asked about them."""
+    manner: Literal["careful", "lenient", "literal"] = "careful"
+    """A careful reading asks about a cell that may mean two things; the others take it as
+    written. All but a literal one join the spellings of a value."""
 
     def __len__(self) -> int:
         return len(self.columns[-1].codes)
@@ -32,11 +45,23 @@ class Draft:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def place(self, row: int, column: str) -> str:
-        if self.lines is None:
-            return f"{self.source}, row {row + 1}, column {column!r}"
-        unit = "row" if self.reading.format == "workbook" else "line"
-        return f"{self.source}, {unit} {self.lines[row]}, column {column!r}"
+    def column(self, name: str) -> Column:
+        return self.columns[self.names.index(name)]
+
+    def place(self, row: int, column: str) -> Message:
+        key = "row" if self.lines is None or self.reading.format == "workbook" else "line"
+        number = row + 1 if self.lines is None else self.lines[row]
+        return Message(f"place.cell in {key}", source=self.source, n=number, column=column)
+
+    def place_of(self, column: Nominal, text: str) -> Message:
+        """Where this value first stands."""
+        if (code := column.index[text]) not in column.codes:
+            return Message("place.column", source=self.source, column=column.name)
+        return self.place(column.codes.index(code), column.name)
+
+
+def line_of(source: Source, number: int) -> Message:
+    return Message("place.line", source=source, n=number)
 
 
 def column_names(header: Iterable[str]) -> tuple[list[str], list[Note]]:

@@ -14,10 +14,11 @@ from verify.data.options import Options
 from verify.data.text import decode
 from verify.errors import InputError
 from verify.files import read_bytes, shown_name
+from verify.wording import Message
 
 _NO_TABLE = {
     "JSON": re.compile(r'\s*(\{\s*"|\[\s*[\[{])'),
-    "HTML or XML": re.compile(r"\s*<(!doctype|html|table|\?xml)\b", re.IGNORECASE),
+    "HTML/XML": re.compile(r"\s*<(!doctype|html|table|\?xml)\b", re.IGNORECASE),
     "PDF": re.compile(r"%PDF-"),
 }
 
@@ -27,12 +28,12 @@ def draft_of_file(path: str | os.PathLike[str], options: Options) -> Draft:
     if is_workbook(content):
         return draft_of_workbook(source, content, options)
     if options.sheet is not None:
-        raise InputError(f"{source} is not a workbook, so it has no sheet {options.sheet!r}")
+        raise InputError(Message("workbook.no workbook", source=source, sheet=options.sheet))
     check_size(source, max(content.count(b"\n"), content.count(b"\r")) - 1)
     decoded = decode(content, source, options.encoding)
     for kind, start in _NO_TABLE.items():
         if options.separator is None and start.match(decoded.text):
-            raise InputError(f"{source} is {kind}. A table is CSV, text, xlsx, ARFF or Markdown")
+            raise InputError(Message("layout.no table", source=source, kind=kind))
     lines = io.StringIO(decoded.text, newline=None).readlines()
     if is_arff(lines):
         return draft_of_arff(source, lines, decoded.encoding)

@@ -89,7 +89,7 @@ def _draft(source: Any, y: Any, options: Options) -> Draft:
     if not isinstance(source, str | os.PathLike | Table):
         return draft_of_memory(source, y, options)
     if y is not None:
-        raise InputError("y goes with an array or a DataFrame; name a class column with target=")
+        raise InputError(Message("memory.y with file"))
     if isinstance(source, Table):
         return draft_of_table(source)
     name = os.fspath(source)
@@ -108,8 +108,8 @@ def _is_file_name(name: str) -> bool:
 
 def _not_found(name: str) -> InputError:
     if _is_file_name(name):
-        return InputError(f"there is no file {name!r}")
-    return unknown_name("file or bundled table", name, DATASETS)
+        return InputError(Message("files.not found", file=name))
+    return unknown_name(Message("table.file or bundled"), name, DATASETS)
 
 
 def _name(source: Any) -> str:

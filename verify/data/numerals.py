@@ -9,6 +9,7 @@ from fractions import Fraction
 from verify.errors import LimitError
 from verify.exact import rational
 from verify.exact.rationals import MAX_DIGITS
+from verify.wording import Message
 
 Number = Decimal | Fraction
 
@@ -33,7 +34,7 @@ def is_plain(text: str) -> bool:
     return _PLAIN.fullmatch(text) is not None
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     """Full-width digits and typeset signs as ASCII. NFKC alone would read 10² as 102."""
     if text.isascii() or any(unicodedata.category(character) == "No" for character in text):
         return text
@@ -46,7 +47,7 @@ def split_unit(text: str) -> tuple[str, str]:
     >>> split_unit("125K"), split_unit("-$1,200"), split_unit("0-10")
     (('125', 'K'), ('-1,200', '$'), ('0-10', ''))
     """
-    text = _folded(text)
+    text = folded(text)
     found = _WITH_UNIT.fullmatch(text) if len(text) < 60 else None
     return (found[1] + found[3], found[2] + found[4]) if found else (text, "")
 
@@ -99,6 +100,6 @@ def parse(numeral: str, mark: str = ".") -> Number | None:
         return None
     exponent = numeral.lower().partition("e")[2]
     if len(numeral) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
-        raise LimitError(f"the number {numeral[:24]!r} has more than {MAX_DIGITS} digits")
+        raise LimitError(Message("cells.too many digits", cell=numeral[:24], limit=MAX_DIGITS))
     groups = "[, ']" if mark == "." else "[. ']"
     return Decimal(re.sub(groups, "", numeral).replace(",", "."))

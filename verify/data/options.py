@@ -7,11 +7,12 @@ from typing import Any
 
 from verify.data.cells import cell_text, clean
 from verify.errors import InputError, unknown_name
+from verify.wording import Message
 
-MISSING_MARKS = frozenset(
-    {"?", "？", "-", "--", "－", "–", "—", "——", "−", "NA", "N/A", "n/a", "#N/A", "<NA>"}
-    | {"NaN", "nan", "NAN", "NULL", "null", "\\N"}
-)
+DASHES = frozenset({"-", "--", "－", "–", "—", "——", "−"})
+MISSING_MARKS = DASHES | {
+    "?", "？", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "\\N",
+}  # fmt: skip
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -22,6 +23,8 @@ class Options:
     target: str | int | None = None
     nominal: tuple[str | int, ...] = ()
     continuous: tuple[str | int, ...] = ()
+    ordinal: tuple[tuple[str | int, tuple[str, ...]], ...] = ()
+    counts: tuple[str | int, ...] = ()
     ignore: tuple[str | int, ...] = ()
     weights: Any = None
     missing: tuple[str, ...] | None = None
@@ -39,11 +42,13 @@ class Options:
         known = [option.name for option in fields(cls)]
         for key, value in chosen.items():
             if key not in known:
-                raise unknown_name("table option", key, known)
-            if key in ("nominal", "continuous", "ignore", "missing", "names"):
+                raise unknown_name(Message("options.table option"), key, known)
+            if key in ("nominal", "continuous", "counts", "ignore", "missing", "names"):
                 several = isinstance(value, Iterable) and not isinstance(value, str)
                 convert = cell_text if key in ("missing", "names") else _column_key
                 chosen[key] = tuple(map(convert, value if several else [value]))
+            elif key == "ordinal":
+                chosen[key] = _orders(value)
             elif key == "target":
                 chosen[key] = _column_key(value)
             elif key in ("sheet", "encoding", "decimal"):
@@ -53,20 +58,32 @@ class Options:
         return cls(**chosen)
 
     def __post_init__(self) -> None:
-        if self.decimal not in (None, ".", ","):
-            raise InputError(f"the decimal mark is '.' or ',', not {self.decimal!r}")
-        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
-            raise InputError(
-                f"the separator is one character, 'tab' or 'space', not {self.separator!r}"
-            )
-        if self.header is not None and not isinstance(self.header, bool):
-            raise InputError(f"header is True or False, not {self.header!r}")
-        if self.skip is not None and (not isinstance(self.skip, int) or self.skip < 0):
-            raise InputError(f"skip is a number of lines, not {self.skip!r}")
+        separator, skip = self.separator, self.skip
+        for name, is_valid in {
+            "decimal": self.decimal in (None, ".", ","),
+            "separator": separator is None or (len(separator) == 1 and separator not in '"\r\n'),
+            "header": self.header is None or isinstance(self.header, bool),
+            "skip": skip is None or (isinstance(skip, int) and skip >= 0),
+        }.items():
+            if not is_valid:
+                raise InputError(Message(f"options.bad {name}", given=getattr(self, name)))
 
-    @property
-    def gap_marks(self) -> frozenset[str]:
-        return (MISSING_MARKS if self.missing is None else frozenset(self.missing)) | {""}
+
+def _orders(given: Any) -> tuple[tuple[str | int, tuple[str, ...]], ...]:
+    """From `{"size": ["S", "M"]}`, `"size=S,M"`, a bare name, or a list of the last two."""
+    if not isinstance(given, Mapping):
+        entries = given if isinstance(given, list | tuple) else [given]
+        split = (e.partition("=")[::2] if isinstance(e, str) else (e, "") for e in entries)
+        given = dict(split)
+    orders = []
+    for name, levels in given.items():
+        if not isinstance(levels, Iterable) or isinstance(levels, str):
+            levels = str(levels).replace("，", ",").split(",") if levels else ()
+        texts = tuple(map(cell_text, levels))
+        if "" in texts or len(set(texts)) < len(texts):
+            raise InputError(Message("options.bad order", column=name))
+        orders.append((_column_key(name), texts))
+    return tuple(orders)
 
 
 def _column_key(given: object) -> str | int:
@@ -82,7 +99,7 @@ def find_column(given: str | int, names: Sequence[str]) -> str:
             return names[given]
     elif given.isdecimal() and len(given) < 9 and 1 <= int(given) <= len(names):
         return names[int(given) - 1]
-    raise unknown_name("column", given, names)
+    raise unknown_name(Message("table.column"), given, names)
 
 
 def find_columns(given: Iterable[str | int], names: Sequence[str]) -> list[str]:

@@ -8,19 +8,21 @@ NoteKind = Literal[
     "aside",  # cells to the right of the table: `examples` is the first
     "unlabelled",  # rows left out for want of a class: `examples` are their ids
     "spellings",  # values kept apart that differ only in case or form
+    "merged",  # spellings that are read as one value, which is the first of `examples`
+    "names",  # a column of names, left out
+    "mark_kept",  # a usual mark of a missing value that is read as a value
     "mixed",  # a nominal column of numbers and words: `examples` are the words
     "unit",  # a continuous column whose unit was dropped: `examples` is the unit
     "unit_kept",  # a nominal column of numbers with a unit
     "codes",  # a continuous column of a few small whole numbers
     "identifier",  # an attribute that differs in every row
-    "gap_like",  # a value that may have been meant as a gap
+    "missing_like",  # a value that may have been meant as missing
     "many_classes",  # a class column with nearly as many values as rows
     "one_class",
     "class_like",  # an attribute named like a class: `examples` is the class that was taken
     "weight_like",  # a column named like the rows' weights
-    "several_marks",  # different gap marks, of which one may be a value
+    "several_marks",  # different marks of a missing value, of which one may be a value
     "error_cells",  # a workbook holds failed formulas
-    "cut_short",  # rows of a Markdown table go on after a blank: `examples` is the line
     "renamed",  # a column whose name was taken or empty
     "other_sheets",  # `examples` are the sheets not read
     "other_tables",  # `examples` are the lines where further Markdown tables start
@@ -45,11 +47,15 @@ class Reading:
     ignored: tuple[str, ...] = ()
     weights: str | None = None
     """The column that holds the weights."""
-    gap_marks: tuple[str, ...] = ()
+    missing_marks: tuple[str, ...] = ()
     """Those that were met."""
     floats: bool = False
     """Some numbers came as floats, and each stands for the shortest decimal that rounds to it."""
     notes: tuple[Note, ...] = ()
+
+    @property
+    def gap_marks(self) -> tuple[str, ...]:
+        return self.missing_marks
 
     def noting(self, *notes: Note) -> "Reading":
         if not notes:

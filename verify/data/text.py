@@ -2,19 +2,16 @@
 
 import codecs
 import os
-import re
 from dataclasses import dataclass, field
-from itertools import islice
 
 from verify.errors import InputError
 from verify.files import read_bytes, shown_name
+from verify.wording import Message
 
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("gb18030", "cp1252"),
-)
-_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,8}+(?:[\x80-\xff].?)++[A-Za-z]{0,8}+")
-_SAMPLE_LINES = 2000
+_ENCODINGS = ["utf_8", "utf_16", "gb2312", "cp1252", "gb18030"]
+"""The strictest first, since a few accents also decode as rare Chinese characters."""
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be"]
+_MOST_CHAOS = 0.55
 _MARK = "\ufeff"
 
 
@@ -32,7 +29,9 @@ class Decoded:
             return (_MARK * self.marked + text).encode(self.encoding)
         except UnicodeEncodeError as error:
             character = error.object[error.start]
-            raise InputError(f"{character!r} cannot be saved in {self.encoding}") from None
+            raise InputError(
+                Message("text.unsavable", character=character, encoding=self.encoding)
+            ) from None
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> Decoded:
@@ -40,35 +39,41 @@ def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> Deco
     return decode(read_bytes(path), shown_name(path), encoding)
 
 
-def decode(content: bytes, name: str, encoding: str | None = None) -> Decoded:
+def decode(content: bytes, name: Message | str, encoding: str | None = None) -> Decoded:
     encoding = encoding or _detect(content)
     if encoding is None:
-        raise InputError(f"{name} is not a text file. If it is, name its encoding with --encoding")
+        raise InputError(Message("text.undetected", file=name))
     try:
         encoding = _without_mark(codecs.lookup(encoding).name, content)
         text = content.decode(encoding)
     except LookupError:
-        raise InputError(f"unknown encoding {encoding!r}. Try utf-8, gbk or cp1252") from None
+        raise InputError(Message("text.unknown encoding", encoding=encoding)) from None
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(
-            f"{name}, line {line}: this is not {encoding} text. "
-            "Save the file as UTF-8, or name its encoding with --encoding"
+            Message("text.undecodable", file=name, line=line, encoding=encoding)
         ) from None
     if "\0" in text:
-        raise InputError(f"{name} is not a text file in {encoding}: it holds zero bytes")
+        raise InputError(Message("text.zero bytes", file=name, encoding=encoding))
     return Decoded(text.removeprefix(_MARK), encoding, text.startswith(_MARK))
 
 
 def _detect(content: bytes) -> str | None:
-    import chardet
+    from charset_normalizer import from_bytes
 
-    # Chardet weighs all that it is shown, and LaTeX or figures would drown a few Chinese words.
-    if not content.isascii() and b"\0" not in content:
-        lines = (line for line in content.splitlines() if not line.isascii())
-        content = b" ".join(_FOREIGN_WORD.findall(b"\n".join(islice(lines, _SAMPLE_LINES))))
-    found = chardet.detect(content, include_encodings=_ENCODINGS)["encoding"]
-    return "utf-8" if found == "ascii" else found
+    # Formulas and ticks look like chaos, so only a code page is turned down for that.
+    order = _WIDE_ENCODINGS if b"\0" in content else _ENCODINGS
+    matches = from_bytes(content, cp_isolation=order, threshold=100, preemptive_behaviour=False)
+    fitting = [
+        name
+        for match in matches
+        for name in match.could_be_from_charset
+        if name == "utf_8" or match.bom or match.chaos < _MOST_CHAOS
+    ]
+    found = min(
+        fitting, key=lambda name: _ENCODINGS.index(name) if name in _ENCODINGS else 1, default=None
+    )
+    return "gb18030" if found == "gb2312" else found
 
 
 def _without_mark(encoding: str, content: bytes) -> str:

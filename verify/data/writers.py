@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from verify.data.numerals import is_plain
-from verify.data.table import MISSING, Column, Continuous, Table
+from verify.data.table import MISSING, Column, Continuous, Ordinal, Table
 from verify.errors import InputError
 from verify.exact import decimal_text
+from verify.wording import Message
 
 
 def to_csv(table: Table) -> str:
@@ -33,10 +34,13 @@ def inert_cell(text: str) -> str:
 
 def to_arff(table: Table) -> str:
     """Values are declared in the table's order. Row numbers are left out unless an attribute."""
-    columns = [*table.attributes, table.target]
+    target = table.numeric_target if table.target_is_measurement else table.target
+    columns = [*table.attributes, target]
     lines = [f"@relation {_quoted(table.name)}", ""]
     for column in columns:
-        if isinstance(column, Continuous):
+        if isinstance(column, Ordinal):
+            kind = "{" + ",".join(map(_quoted, column.levels)) + "}"
+        elif isinstance(column, Continuous):
             kind = "numeric"
         else:
             kind = "{" + ",".join(map(_quoted, column.values)) + "}"
@@ -49,7 +53,7 @@ def to_arff(table: Table) -> str:
 
 def _decimal(text: str) -> str:
     if "/" in text:
-        raise InputError(f"ARFF holds only decimals, and {text} has none that ends")
+        raise InputError(Message("arff.no decimal", number=text))
     return text
 
 
@@ -65,7 +69,9 @@ def _rows(
 ) -> Iterator[list[str]]:
     cells = []
     for column in columns:
-        if isinstance(column, Continuous):
+        if isinstance(column, Ordinal):
+            texts = [word(column.text(code)) for code in range(len(column.values))]
+        elif isinstance(column, Continuous):
             texts = [number(column.written(code)) for code in range(len(column.values))]
         else:
             texts = [word(value) for value in column.values]

@@ -4,13 +4,14 @@ import csv
 import re
 from collections.abc import Sequence
 
-from verify.data.draft import Draft
+from verify.data.draft import Draft, Source, line_of
 from verify.data.inference.layout import draft_of_grid
 from verify.data.inference.margins import Line, usual_length
 from verify.data.limits import MAX_CELL_LENGTH, check_size
 from verify.data.options import Options
 from verify.data.reading import Reading
 from verify.errors import InputError, LimitError
+from verify.wording import Message
 
 _SEPARATORS = ",;\t|，；、"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 40, 4000
@@ -26,7 +27,7 @@ _APOSTROPHES = re.compile(r"'(.*)'|'([-=+@].+)")
 """Weka's quotes, and the mark that keeps a spreadsheet from running a cell as a formula."""
 
 
-def draft_of_text(source: str, lines: list[str], options: Options, encoding: str) -> Draft:
+def draft_of_text(source: Source, lines: list[str], options: Options, encoding: str) -> Draft:
     separator, skip = options.separator, min(options.skip or 0, len(lines))
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0].rstrip("\n"))):
         separator, skip = separator or hint[1], skip or 1
@@ -40,10 +41,7 @@ def draft_of_text(source: str, lines: list[str], options: Options, encoding: str
             grid = other
     draft = draft_of_grid(source, grid, options, Reading("text", encoding, separator))
     if len(draft.columns) == 1 and options.separator is None:
-        raise InputError(
-            f"{source} has one column only; a table needs attributes and a class. "
-            "If its cells are separated by an unusual character, name it with --separator"
-        )
+        raise InputError(Message("layout.one column", source=source))
     return draft
 
 
@@ -69,7 +67,7 @@ def _is_even(grid: Sequence[Line]) -> bool:
     return start is not None and len(set(lengths[start:])) == 1
 
 
-def _split(source: str, lines: Sequence[str], separator: str) -> list[Line]:
+def _split(source: Source, lines: Sequence[str], separator: str) -> list[Line]:
     if separator == " ":
         lines = [" ".join(line.split()) + "\n" for line in lines]
     width = usual_length(line.count(separator) + 1 for line in lines[:_SAMPLE_LINES])
@@ -83,19 +81,14 @@ def _split(source: str, lines: Sequence[str], separator: str) -> list[Line]:
             if reader.line_num > number and (
                 reader.line_num > len(lines) or _holds_rows(cells, separator)
             ):
-                raise InputError(
-                    f"{source}, line {number}: a quote opens here and is not closed on this line. "
-                    'Close it or remove it; inside quotes, write " as ""'
-                )
+                raise InputError(Message("layout.open quote", place=line_of(source, number)))
             if cells and "'" in lines[number - 1]:
                 cells = [_without_apostrophes(cell) for cell in cells]
             grid.append(Line(number, cells))
             number = reader.line_num + 1
     except csv.Error:
-        raise LimitError(
-            f"{source}, line {number}: a cell may hold {MAX_CELL_LENGTH:,} characters. "
-            "Is a quote left open?"
-        ) from None
+        place, limit = line_of(source, number), f"{MAX_CELL_LENGTH:,}"
+        raise LimitError(Message("limits.cell or quote", place=place, limit=limit)) from None
     return grid
 
 

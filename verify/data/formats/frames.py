@@ -8,15 +8,16 @@ from typing import Any
 
 from verify.data.cells import cell_text, ranked, text_column
 from verify.data.draft import Draft, column_names
+from verify.data.formats.series import Categories, library_of, plain_series
 from verify.data.inference.columns import ColumnReader
 from verify.data.inference.header import SAMPLE_ROWS, stands_apart, unsure
-from verify.data.inference.roles import weights_of
 from verify.data.options import Options
 from verify.data.reading import Reading
 from verify.data.table import Column, Nominal, Table
 from verify.errors import InputError
+from verify.wording import Message
 
-_SOURCE = "the data"
+_SOURCE = Message("memory.source")
 _ABOUT_ROLES = ("codes", "identifier", "class_like", "weight_like", "one_class", "many_classes")
 
 
@@ -31,19 +32,21 @@ def draft_of_memory(data: Any, labels: Any, options: Options) -> Draft:
     ):
         header, series = [str(cells[0]) for cells in series], [cells[1:] for cells in series]
     if not series or not len(series[0]):
-        raise InputError("the data is empty")
+        raise InputError(Message("layout.empty", source=_SOURCE))
     width, rows = len(series), len(series[0])
     given = options.names or header or [f"x{position}" for position in range(width)]
     if labels is not None:
         series.append(_vector("y", labels))
         label = getattr(labels, "name", None)
-        given = [*given, "y" if label is None else str(label)][: max(len(given), width + 1)]
+        given = [*given, "y" if label in (None, "") else str(label)][: max(len(given), width + 1)]
     if len(given) != len(series):
-        raise InputError(f"the data has {width} columns, but {len(options.names)} names are given")
+        raise InputError(Message("layout.names", source=_SOURCE, width=width, n=len(options.names)))
     names, notes = column_names(given)
     for name, cells in zip(names, series, strict=True):
         if len(cells) != rows:
-            raise InputError(f"{name!r} has {len(cells)} rows, but {names[0]!r} has {rows}")
+            raise InputError(
+                Message("memory.lengths", column=name, n=len(cells), first=names[0], rows=rows)
+            )
     checked = _is_numeric(data) and len(data.shape) == 2
     if checked:
         from verify.data.arrays import check_finite
@@ -63,6 +66,10 @@ def draft_of_memory(data: Any, labels: Any, options: Options) -> Draft:
         frozenset(column.name for column, typed in found if typed),
         target=None if labels is None else names[-1],
         numbering=None if labels is None else (),
+        declared=frozenset(
+            name for name, cells in zip(names, series, strict=True) if isinstance(cells, Categories)
+        ),
+        manner="literal",
     )
 
 
@@ -71,7 +78,7 @@ def _starts_with_header(series: Sequence[Any], options: Options) -> bool:
     if options.header is None and all(isinstance(cell, str) for cell in first):
         sample = [map(cell_text, cells[:SAMPLE_ROWS]) for cells in series]
         if stands_apart(list(zip(*sample, strict=False))):
-            raise unsure(f"{_SOURCE}, row 1", first)
+            raise unsure(_row(1), first)
     return bool(options.header)
 
 
@@ -85,22 +92,40 @@ def draft_of_table(table: Table) -> Draft:
     notes = tuple(note for note in table.reading.notes if note.kind not in _ABOUT_ROLES)
     reading = replace(table.reading, notes=notes)
     numbering = (table.ids.name,) if table.ids and table.ids.name not in typed else ()
-    return Draft(table.name, columns, reading, typed, weights=table.weights, numbering=numbering)
+    return Draft(
+        table.name,
+        columns,
+        reading,
+        typed,
+        weights=table.weights,
+        numbering=numbering,
+        declared=frozenset({table.target.name} if table.target_kind == "nominal" else ()),
+        is_settled=True,
+        manner="literal",
+    )
 
 
 def with_weights(draft: Draft, given: Any) -> Draft:
     cells = _vector("weights", given)
     if len(cells) != len(draft):
-        raise InputError(f"there are {len(cells)} weights for {len(draft)} rows")
+        raise InputError(Message("memory.weights", n=len(cells), rows=len(draft)))
     column, _ = _column("weights", cells, as_numbers=True)
-    weights = weights_of(_reader(column).continuous(column), draft)
+    weights = ColumnReader(replace(draft, typed=frozenset({column.name})), Options()).weights(
+        column
+    )
     return replace(draft, weights=weights, reading=replace(draft.reading, weights=None))
 
 
 def _by_column(data: Any) -> tuple[list[str], list[Any]]:
     """The columns' names, if they have any, and their cells."""
     if hasattr(data, "iloc") and hasattr(data, "columns"):
-        return list(map(str, data.columns)), [cells for _, cells in data.items()]
+        return list(map(str, data.columns)), [plain_series(cells) for _, cells in data.items()]
+    if hasattr(data, "column_names") and library_of(data) == "pyarrow":
+        return list(data.column_names), list(map(plain_series, data.columns))
+    if hasattr(data, "collect") and library_of(data) == "polars":
+        return _by_column(data.collect())
+    if hasattr(data, "get_columns"):
+        return list(data.columns), list(map(plain_series, data.get_columns()))
     if hasattr(data, "columns"):
         return list(map(str, data.columns)), [data[name].to_numpy() for name in data.columns]
     if isinstance(data, Mapping):
@@ -113,13 +138,10 @@ def _by_column(data: Any) -> tuple[list[str], list[Any]]:
         import numpy as np
 
         if len(data.shape) != 2:
-            raise InputError(f"the data needs rows and columns, but its shape is {data.shape}")
+            raise InputError(Message("memory.shape", shape=data.shape))
         return [], list((data if np.ma.isMaskedArray(data) else np.asarray(data)).T)
     if not _is_collection(data):
-        raise InputError(
-            f"cannot read a table from {type(data).__name__}: "
-            "give a name, a path, a DataFrame, an array or a list of rows"
-        )
+        raise InputError(Message("memory.no table", kind=type(data).__name__))
     rows = list(data)
     if set(map(type, rows)) <= {list, tuple} and len(set(map(len, rows))) == 1:
         return [], list(zip(*rows, strict=True))
@@ -128,10 +150,14 @@ def _by_column(data: Any) -> tuple[list[str], list[Any]]:
         return list(map(str, keys)), [[row.get(key) for row in rows] for key in keys]
     for number, row in enumerate(rows, 1):
         if len(getattr(row, "shape", ())) > 1:
-            raise InputError(f"{_SOURCE}, row {number} is a table; give X and y as load(X, y)")
+            raise InputError(Message("memory.nested", place=_row(number)))
         if not _is_collection(row) or not hasattr(row, "__len__") or len(row) != len(rows[0]):
-            raise InputError(f"{_SOURCE}, row {number}: each row must be a list of the same length")
+            raise InputError(Message("memory.ragged", place=_row(number)))
     return [], list(zip(*rows, strict=True))
+
+
+def _row(number: int) -> Message:
+    return Message("place.row", source=_SOURCE, n=number)
 
 
 def _is_collection(given: object) -> bool:
@@ -143,8 +169,8 @@ def _vector(name: str, given: Any) -> Any:
     if shape is not None and shape[1:] == (1,):
         return _by_column(given)[1][0]
     if not _is_collection(given) or (shape is not None and len(shape) != 1):
-        raise InputError(f"{name} must hold one value for each row")
-    return list(given) if shape is None else given
+        raise InputError(Message("memory.no vector", name=name))
+    return list(given) if shape is None and library_of(given) != "pyarrow" else plain_series(given)
 
 
 def _is_numeric(cells: Any) -> bool:
@@ -157,17 +183,16 @@ def _is_plain(cells: Any) -> bool:
 
 def _has_floats(cells: Any) -> bool:
     kind = getattr(getattr(cells, "dtype", None), "kind", "O")
-    return kind == "f" or (kind == "O" and any(issubclass(t, float) for t in set(map(type, cells))))
+    return kind == "f" or (
+        kind == "O" and any(issubclass(t, float) for t in set(map(type, cells[:])))
+    )
 
 
 def _column(name: str, cells: Any, as_numbers: bool, checked: bool = False) -> tuple[Column, bool]:
     """The column, and whether its kind is settled. Beside a y, truth values are 0 and 1."""
-    if hasattr(cells, "cat"):
-        declared = map(cell_text, cells.cat.categories)
-        return Nominal.of(name, [cell_text(cell) or None for cell in cells], declared), True
-    if hasattr(cells, "iloc"):
-        plain = type(cells.dtype).__module__.startswith("numpy") and cells.dtype.kind in "biuf"
-        cells = cells.to_numpy() if plain else list(cells)
+    if isinstance(cells, Categories):
+        texts = [cell_text(cell) for cell in cells.cells]
+        return Nominal.of(name, [t or None for t in texts], map(cell_text, cells.declared)), True
     if as_numbers and _is_plain(cells) and cells.dtype.kind == "b":
         cells = cells.view("uint8")
     if _is_numeric(cells):
@@ -206,10 +231,8 @@ def _labels(name: str, cells: Any) -> Column:
         from verify.data.arrays import label_column
 
         return label_column(name, cells)
-    if hasattr(cells, "cat"):
+    if isinstance(cells, Categories):
         return _column(name, cells, as_numbers=False)[0]
-    if hasattr(cells, "iloc") and type(cells.dtype).__module__.startswith("numpy"):
-        return _labels(name, cells.to_numpy())
     if (
         set(map(type, cells)) == {str}
         and "" not in (texts := text_column(name, list(cells))).values

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verify.data.draft import Draft
+from verify.data.draft import Draft, Source
 from verify.data.inference.layout import draft_of_grid
 from verify.data.inference.margins import Line
 from verify.data.options import Options
 from verify.data.reading import Note, Reading
 
-_RULE = re.compile(r"(?=.*--)[-:| \t]+|\|(?: ?:?-:? ?\|)+")
+_RULE = re.compile(r"(?=.*-)[-:| \t]+")
 _WRAPPED = re.compile(r"(\*\*|`)(.+)\1")
 
 
@@ -28,18 +28,22 @@ def table_starts(lines: Sequence[str], options: Options) -> list[int]:
 
 
 def draft_of_markdown(
-    source: str, lines: Sequence[str], starts: Sequence[int], options: Options, encoding: str
+    source: Source, lines: Sequence[str], starts: Sequence[int], options: Options, encoding: str
 ) -> Draft:
-    start = end = starts[0]
-    while end < len(lines) and "|" in lines[end]:
-        end += 1
-    grid = [Line(row + 1, _cells(lines[row])) for row in range(start, end) if row != start + 1]
+    start, limit = starts[0], starts[1] if starts[1:] else len(lines)
+    grid = [Line(start + 1, _cells(lines[start]))]
+    for row in range(start + 2, limit):
+        if not lines[row].strip():
+            continue
+        cells, resumes = _cells(lines[row]), not lines[row - 1].strip()
+        # Rows go on after a blank line, though a page would no longer draw them as a table.
+        is_row = lines[row].lstrip().startswith("|") or len(cells) == len(grid[0].cells)
+        if "|" not in lines[row] or (resumes and not is_row):
+            break
+        grid.append(Line(row + 1, cells))
     reading = Reading("markdown", encoding, "|")
-    following = next((row for row in range(end, len(lines)) if lines[row].strip()), None)
     if starts[1:]:
         reading = reading.noting(Note("other_tables", "", tuple(str(s + 1) for s in starts[1:])))
-    if following and following not in starts and lines[following].lstrip().startswith("|"):
-        reading = reading.noting(Note("cut_short", "", (str(following + 1),)))
     header = options.header if options.header is not None or not grid[0].filled else True
     return draft_of_grid(source, grid, replace(options, header=header, skip=0), reading)
 

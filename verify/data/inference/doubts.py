@@ -1,53 +1,54 @@
-"""What a reader of the table might not expect, though it is read as written."""
+"""Columns whose role may not be the one meant. A doubt that would change the tree is a question."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from shlex import quote
 
-from verify.data import numerals
-from verify.data.inference.header import CLASS_NAMES
+from verify.data.draft import Draft
+from verify.data.inference.header import CLASS_NAMES, OUTCOME_NAMES
 from verify.data.inference.row_numbers import counts_rows
 from verify.data.reading import Note
-from verify.data.table import MISSING, Column, Continuous, Nominal
+from verify.data.table import MISSING, Column, Continuous, Nominal, Table
+from verify.errors import InputError
+from verify.wording import Message
 
-_GAP_LIKE = {"?", "n/a", "n.a.", "nan", "null", "missing", ".", "/", "\\", "缺失", "空", "#n/a"}
 _WEIGHT_NAMES = {"count", "counts", "freq", "sample_weight", "权重", "频数", "计数", "样本数"}
-_DRESSING = re.compile(r" |</?[a-z]{1,6}>|&nbsp;|^\*\*|\*\*$|\x1b\[[\d;]*m")
-"""Spaces, and markup left over from a page or a terminal."""
+_NAME = re.compile(r"(?i)(.*[ _])?(name|surname|nom|nombre)s?|.*(姓名|名称|名字)")
+_VARIABLE = re.compile(r"(?i)[a-z]_?\d*|time|age|years?|months?|size|时间|年龄")
 _FEW_CODES = 5
 _FEW_ROWS = 6
 """In a smaller table it is no surprise that all of a column's values differ."""
 
 
-def attribute_doubts(column: Column) -> Iterator[Note]:
+def holds_names(column: Column, draft: Draft) -> bool:
+    """It is headed as names, or is free text in ARFF, and (nearly) all its values differ."""
+    if not isinstance(column, Nominal):
+        return False
+    if column.name in draft.strings:
+        return _all_differ(column)
+    is_named = column.name not in draft.typed and _NAME.fullmatch(column.name)
+    return bool(is_named) and _all_differ(column, fewest=3)
+
+
+def _all_differ(column: Nominal, fewest: int = _FEW_ROWS) -> bool:
+    """One name in ten may be there twice."""
+    known = len(column.codes) - column.missing_count()
+    return known >= fewest and 10 * len(column.values) >= 9 * known
+
+
+def attribute_doubts(column: Column, table: Table) -> Iterator[Note]:
+    """For an attribute that was given its kind by the reader."""
     if isinstance(column, Nominal):
-        yield from spelling_doubts(column)
-        if len(column.values) == len(column.codes) >= _FEW_ROWS:
+        if _all_differ(column):
             yield Note("identifier", column.name)
     elif column.name.casefold() in _WEIGHT_NAMES:
-        yield Note("weight_like", column.name)
+        if table.weights is None:
+            yield Note("weight_like", column.name)
     elif len(column.codes) >= _FEW_ROWS and counts_rows(column):
-        yield Note("identifier", column.name)
+        if len(table.attributes) > 1:
+            yield Note("identifier", column.name)
     elif _looks_coded(column):
         yield Note("codes", column.name, tuple(map(column.text, range(len(column.values)))))
-
-
-def class_doubts(column: Nominal) -> Iterator[Note]:
-    yield from spelling_doubts(column)
-    if len(column.values) == 1 < len(column.codes):
-        yield Note("one_class", column.name, tuple(column.values))
-    if len(column.values) >= _FEW_ROWS and 3 * len(column.values) > 2 * len(column.codes):
-        yield Note("many_classes", column.name)
-
-
-def target_doubts(target: str, attributes: Iterable[Column]) -> Iterator[Note]:
-    """For a class that was taken by its position."""
-    if target.casefold() in _WEIGHT_NAMES:
-        yield Note("weight_like", target)
-    elif target.casefold() not in CLASS_NAMES:
-        for column in attributes:
-            if column.name.casefold() in CLASS_NAMES - {"y"}:
-                yield Note("class_like", column.name, (target,))
 
 
 def _looks_coded(column: Continuous) -> bool:
@@ -59,19 +60,57 @@ def _looks_coded(column: Continuous) -> bool:
     )
 
 
-def spelling_doubts(column: Nominal) -> Iterator[Note]:
-    letters = "".join(column.values)
-    if letters.isascii() and letters.isalpha():
-        words = set(map(str.lower, column.values))
-        if len(words) == len(column.values) and words.isdisjoint(_GAP_LIKE):
-            return
-    alike: dict[object, list[str]] = {}
-    for text in column.values:
-        folded = _DRESSING.sub("", unicodedata.normalize("NFKC", text)).casefold() or text
-        key = numerals.parse(folded) if numerals.is_plain(folded) else folded.rstrip(".。")
-        alike.setdefault(key, []).append(text)
-        if folded in _GAP_LIKE or (text.startswith("#") and text.endswith(("!", "?"))):
-            yield Note("gap_like", column.name, (text,))
-    for texts in alike.values():
-        if len(texts) > 1:
-            yield Note("spellings", column.name, tuple(texts))
+def class_doubts(table: Table, *, by_position: bool) -> Iterator[Note]:
+    target, name = table.target, table.target.name.casefold()
+    if len(target.values) == 1 < len(table):
+        yield Note("one_class", target.name, tuple(target.values))
+    many = len(target.values) >= _FEW_ROWS and 3 * len(target.values) > 2 * len(table)
+    if many and not (table.target_kind or table.target_is_measurement):
+        yield Note("many_classes", target.name)
+    if by_position and name in _WEIGHT_NAMES:
+        yield Note("weight_like", target.name)
+    elif by_position and name not in CLASS_NAMES:
+        for column in table.attributes:
+            if column.name.casefold() in CLASS_NAMES - {"y"}:
+                yield Note("class_like", column.name, (target.name,))
+
+
+def ask_about(notes: Sequence[Note], table: Table, source: object, *, by_position: bool) -> None:
+    """Stop at the first doubt under which another tree is about as likely to be the one meant."""
+    for note in notes:
+        if question := _question(note, table, by_position):
+            names = {"column": note.column, "target": table.target.name}
+            flags = {f"{key}_flag": quote(name) for key, name in names.items()}
+            raise InputError(Message(f"roles.{question}", source=source, **names, **flags))
+
+
+def _question(note: Note, table: Table, by_position: bool) -> str | None:
+    target = table.target
+    if note.kind == "many_classes":
+        return "many classes" if by_position and target.name.casefold() not in CLASS_NAMES else None
+    if note.kind == "weight_like" and note.column == target.name:
+        return "counts as class" if target.numbers else None
+    if note.kind not in ("identifier", "weight_like", "class_like"):
+        return None
+    column = table.column(note.column)
+    if note.kind == "class_like":
+        # A passenger's or a product's class is an attribute, beside an outcome of yes or no.
+        is_outcome = target.name.casefold() in OUTCOME_NAMES
+        return None if is_outcome or len(target.values) == 2 < len(column.values) else "which class"
+    if note.kind == "weight_like":
+        return "counts" if _is_tally(column, table) else None
+    if isinstance(column, Nominal):
+        return "names"
+    leads = column is table.attributes[0] and not table.ids
+    return "serials" if leads and not _VARIABLE.fullmatch(column.name) else None
+
+
+def _is_tally(counts: Column, table: Table) -> bool:
+    """Whole numbers beside rows of categories of which no two are the same."""
+    assert isinstance(counts, Continuous)
+    others = [column for column in (*table.attributes, table.target) if column is not counts]
+    return (
+        all(value.denominator == 1 and value >= 0 for value in counts.values)
+        and all(len(column.values) < len(table) for column in others)
+        and len(set(zip(*(column.codes for column in others), strict=True))) == len(table)
+    )

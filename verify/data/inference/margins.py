@@ -53,7 +53,7 @@ def without_margins(
         start += 1
     if find_title:
         start += shape.preamble(lines[start : start + SAMPLE_ROWS])
-    while end > start + 2 and (shape.is_footer(lines[end - 1]) or _is_total(lines, end - 1)):
+    while end > start + 2 and (shape.is_footer(lines[end - 1]) or _is_total_row(lines, end - 1)):
         end -= 1
     return lines[start:end], comments + lines[:start] + lines[end:]
 
@@ -102,8 +102,13 @@ class _Shape:
         return [[cells[position] for position in self._columns] for cells in regular]
 
 
-def _is_total(lines: Sequence[Line], row: int) -> bool:
-    cell = lines[row].cells[lines[row].filled[0]]
-    if not _TOTAL.fullmatch(clean(cell).rstrip(":：")):
+def is_total(text: str) -> bool:
+    return _TOTAL.fullmatch(clean(text).rstrip(":：")) is not None
+
+
+def _is_total_row(lines: Sequence[Line], row: int) -> bool:
+    position = lines[row].filled[0]
+    cell = lines[row].cells[position]
+    if not is_total(cell):
         return False
-    return sum(cell in line.cells for line in lines) == 1
+    return sum(cell in line.cells[position : position + 1] for line in lines) == 1

@@ -1,10 +1,14 @@
 """Which columns only number the rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from shlex import quote
 
 from verify.data.draft import Draft
+from verify.data.options import MISSING_MARKS
 from verify.data.table import Column, Continuous, Nominal
+from verify.errors import InputError
+from verify.wording import Message
 
 _ID_NAME = re.compile(
     r"(row|sample|record|case)?[ _]?id|(样本|样例|数据|记录)?(编号|序号|編號|序號)"
@@ -14,6 +18,11 @@ _LEADING_ID_NAME = re.compile(
 )
 _OWNED_ID_NAME = re.compile(r".+(?:[ _-](?i:id|n[or]\.?)|(?<=[^\W_A-Z])I[Dd]|编号|序号)|[学工]号")
 """Student ID, PassengerId, 客户编号: an id only if no two rows share it."""
+_ABBREVIATION = re.compile(
+    r"(?!student|customer|client|patient|user|row|sample|record|case|order|employee)"
+    r"((.*[ _-])?(id|no)|[rt]id|s/?n|nr)"
+)
+"""These also stand for an inner diameter, nitric oxide or a signal-to-noise ratio."""
 _COUNTER_NAME = re.compile(
     r"index|row|number|num|n°|nummer|day|example|sample|instance|record|case|item|.*[ _]id"
     r"|样本|样例|实例|记录|日期|天|索引"
@@ -26,15 +35,20 @@ _FEW_ROWS = 5
 """Fewer may count 1, 2, 3 by chance."""
 
 
-def row_number_columns(draft: Draft, among: Sequence[Column]) -> list[Column]:
-    """Those named as ids, or that count the rows under a fitting name or none. Named ones first."""
+def row_number_columns(
+    draft: Draft, among: Sequence[Column], stated: Container[str]
+) -> list[Column]:
+    """Those named as ids, or that count the rows under a fitting name or none. Named ones first.
+
+    The user has given the kind of the `stated` columns, so nothing is asked about them.
+    """
     if draft.numbering is not None:
         return [column for column in among if column.name in draft.numbering]
     renamed = {note.column for note in draft.reading.notes if note.kind == "renamed"}
     named: list[Column] = []
     unnamed: list[Column] = []
     for column in among:
-        if column.name in draft.typed and not isinstance(column, Continuous):
+        if column.name in draft.typed - draft.strings and not isinstance(column, Continuous):
             continue  # declared as categories, one for each row, on purpose
         name, leading = column.name.casefold(), column is draft.columns[len(named + unnamed)]
         if (
@@ -42,7 +56,15 @@ def row_number_columns(draft: Draft, among: Sequence[Column]) -> list[Column]:
             or (leading and _LEADING_ID_NAME.fullmatch(name))
             or (_OWNED_ID_NAME.fullmatch(column.name) and _all_differ(column))
         ):
-            named += [column] * _could_be_ids(column)
+            if not _could_be_ids(column):
+                continue
+            if draft.manner == "lenient" or not _may_be_measured(column, leading):
+                named.append(column)
+            elif column.name not in stated and not draft.is_settled:
+                flag = quote(column.name)
+                raise InputError(
+                    Message("roles.ids", source=draft.source, column=column.name, flag=flag)
+                )
         elif not leading:
             continue
         elif column.name in renamed or name.startswith("unnamed: "):
@@ -78,6 +100,24 @@ def _could_be_ids(column: Column) -> bool:
     if distinct < rows and (rows < _FEW_ROWS or 4 * distinct < 3 * rows):
         return False
     return not any(_FRACTIONAL.fullmatch(column.text(code)) for code in range(min(distinct, 100)))
+
+
+def _may_be_measured(column: Column, leading: bool) -> bool:
+    """Only its name speaks for ids: it holds plain numbers, and they count nothing."""
+    rows = len(column.codes)
+    # So many measurements in whole numbers would repeat.
+    if not _ABBREVIATION.fullmatch(column.name.casefold()) or len(column.values) == rows >= 30:
+        return False
+    texts = [column.text(code).removesuffix(".0") for code in range(len(column.values))]
+    texts = [text for text in texts if text and text not in MISSING_MARKS]
+    if not texts or not all(re.fullmatch("0|-?[1-9][0-9]{0,4}", text) for text in texts):
+        return False
+    low, high = min(map(int, texts)), max(map(int, texts))
+    is_run = low >= 0 and high - low < rows
+    if leading:
+        # Some of a table's rows keep their numbers; and a register may start at 1001.
+        return not (is_run or (low >= 0 and high <= 2 * rows) or 1000 <= low <= high < 2 * low)
+    return not (is_run and low <= 1)
 
 
 def _serials(column: Column) -> list[int]:
