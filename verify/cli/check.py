@@ -22,8 +22,20 @@ from verify.reports.checking.marks import Unread
 from verify.reports.formulas import formula, plain
 from verify.wording import Message
 
-_POSTS = (".md", ".markdown", ".mdx", ".rmd", ".qmd", ".txt", ".html", ".htm", ".tex", ".ipynb")
-_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".wps")
+_POSTS = (
+    ".md",
+    ".markdown",
+    ".mdx",
+    ".rmd",
+    ".qmd",
+    ".txt",
+    ".html",
+    ".htm",
+    ".tex",
+    ".ipynb",
+    ".pdf",
+)
+_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".pages", ".wps")
 _MOST_NAMED = 5
 
 
@@ -100,7 +112,8 @@ def command(
     if fix:
         show_unconfirmed(checked, err=not on_screen)
 
-    if failures:
+    # A folder may hold PDFs of any kind, locked or vast, that nobody meant to have checked.
+    if any(path in files or path.suffix.lower() != ".pdf" for path in failures):
         sys.exit(2)
     if any(fails(audit, strict) for audit in checked):
         sys.exit(1)
@@ -126,7 +139,7 @@ def _other_documents(given: Path) -> list[Unread]:
     return [
         Unread(str(path), InputError(Message("checking.other format", suffix=path.suffix)))
         for path in _visible_files(given)
-        if path.suffix.lower() in _DOCUMENTS and path.suffix.lower() not in _POSTS
+        if path.suffix.lower() in _DOCUMENTS
     ]
 
 

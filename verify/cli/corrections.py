@@ -23,7 +23,8 @@ def correct_file(
     path: Path, audit: Audit, folder: Path, encoding: str | None, audit_of: Callable[[Path], Audit]
 ) -> Audit:
     """Make the corrections that are certain, and give the audit of what is left."""
-    if audit.source.text is None or not audit.problems:
+    if not _is_correctable(audit):
+        _tell_of_pdf(audit)
         return audit
     saved = read_text(path, encoding)
     if saved.text != audit.source.text:
@@ -42,6 +43,8 @@ def correct_file(
 
 def show_corrections(audits: Sequence[Audit], output: Path | None) -> None:
     fixes = list(_fixes(audits))
+    for audit in audits:
+        _tell_of_pdf(audit)
     diff = "".join(_diff(audit, fix) for audit, fix in fixes)
     if diff or output:
         emit(diff, output)
@@ -61,7 +64,16 @@ def show_unconfirmed(audits: Sequence[Audit], err: bool) -> None:
 
 
 def _fixes(audits: Sequence[Audit]) -> Iterator[tuple[Audit, Fix]]:
-    return ((a, fix_post(a)) for a in audits if a.source.text is not None and a.problems)
+    return ((audit, fix_post(audit)) for audit in audits if _is_correctable(audit))
+
+
+def _is_correctable(audit: Audit) -> bool:
+    return bool(audit.problems) and audit.source.text is not None and not audit.source.pages
+
+
+def _tell_of_pdf(audit: Audit) -> None:
+    if audit.problems and audit.source.pages:
+        _tell(audit, Message("checking.pdf stays"))
 
 
 def _diff(audit: Audit, fix: Fix) -> str:

@@ -31,6 +31,9 @@ def settling(source: Source, question: Finding) -> Message:
     assert error is not None
     if source.text is None:
         return Message("check.advice.claim")
+    if source.pages:
+        is_given = any(use.origin == "given" for use in source.tables)
+        return Message("check.advice.page" if is_given else "check.advice.page or table")
     ignore, setting = comment(source, "ignore"), setting_of(error)
     if setting is None:
         phrase = "counts" if error.basis == "counts" else "arithmetic"

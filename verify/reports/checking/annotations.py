@@ -57,7 +57,7 @@ def _explained(say: Review, mistake: Mistake) -> Iterator[str]:
 
 def _annotation(level: str, say: Review, finding: Finding, title: str, lines: list[str]) -> str:
     where = {"file": say.source.file, "title": title}
-    if say.source.text is None:
+    if not say.has_lines:
         return _command(level, where, [say.labelled(say.place(finding), lines[0]), *lines[1:]])
     where |= {"line": str(finding.place.line), "col": str(finding.place.column)}
     return _command(level, where, lines)

@@ -6,7 +6,7 @@ from verify.checking import claims as said
 from verify.checking.claims import Condition, Path, Source, Stage, Subject
 from verify.checking.findings import Finding
 from verify.exact import fraction_text
-from verify.formulas.syntax import Expr
+from verify.formulas.syntax import Expr, Place
 from verify.reports.formulas import Names, formula, plain
 from verify.trees.quantities import Quantity
 from verify.wording import Wording
@@ -211,6 +211,16 @@ class Naming:
         return self.listed([self.lines(lines, most), *others] if lines else others, most)
 
     def lines(self, numbers: Iterable[int], most: int = _MAX_LISTED) -> str:
-        lines = sorted(set(numbers))
-        phrase = "lines" if len(lines) <= most else "many lines"
-        return self.words(phrase, lines=self.listed(map(str, lines[:most])), n=len(lines))
+        shown, unit = self.numbered(numbers), "pages" if self.source.pages else "lines"
+        phrase = unit if len(shown) <= most else f"many {unit}"
+        return self.words(phrase, numbers=self.listed(map(str, shown[:most])), n=len(shown))
+
+    def numbered(self, lines: Iterable[int]) -> list[int]:
+        """As a reader finds them: a PDF's lines are of our making, so it has pages instead."""
+        pages = self.source.pages
+        return sorted({pages.page_of(Place(line)) if pages else line for line in lines})
+
+    @property
+    def has_lines(self) -> bool:
+        """Whether places are lines of the file that was checked."""
+        return self.source.text is not None and self.source.pages is None

@@ -2,9 +2,13 @@
 
 import html as markup
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from verify.checking.findings import Finding, Verdict
 from verify.checking.fixes import split_lines
+from verify.checking.pages import Pages
+from verify.formulas.syntax import Place
+from verify.reports.checking import sheets
 from verify.reports.checking.advice import settling
 from verify.reports.checking.excerpts import extent
 from verify.reports.checking.explanations import corrected_working, decimal
@@ -38,6 +42,7 @@ details .mistakes { margin-top: 0 }
 .line:target { background: #f0f4ff }
 .line > span { color: #6e7781; text-align: right; font-size: .85em; user-select: none }
 .line > div { white-space: pre-wrap; font: 14px/1.7 ui-monospace, monospace }
+.line > .sheet { white-space: normal; line-height: 0 }
 aside { font-size: .85em }
 aside > div { padding: .2em .6em; margin-bottom: .3em; border-left: 4px solid }
 aside p { margin: .1em 0 }
@@ -74,10 +79,11 @@ def html_report(batch: Batch) -> str:
         parts.append(f'<article><h1 id="f{index}">{html(say.title(batch.is_several))}</h1>')
         parts += [*_Article(say, f"f{index}-").parts(), "</article>"]
     body = "\n".join(parts)
+    style = _STYLE + sheets.STYLE * any(say.source.pages for say in batch.reviews)
     return (
         f'<!DOCTYPE html>\n<html lang="{batch.words.lang}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{html(title)}</title>\n<style>{_STYLE}</style>\n</head>\n"
+        f"<title>{html(title)}</title>\n<style>{style}</style>\n</head>\n"
         f"<body>\n{body}\n</body>\n</html>\n"
     )
 
@@ -122,13 +128,17 @@ class _Article:
             label = words("headings.more mistakes", n=len(folded))
             yield f"<details><summary>{label}</summary>{self._table(folded)}</details>"
         if say.questions:
-            links = words("list").join(self._link(f, say.place(f)) for f in say.questions)
+            firsts = {say.place(question): question for question in reversed(say.questions)}
+            links = words("list").join(self._link(firsts[at], at) for at in reversed(firsts))
             yield f"<p>{say.labelled(words('headings.questions'), links)}</p>"
         legend = (f'<mark class="{kind}">{words(f"kinds.{kind}")}</mark>' for kind in _KINDS)
         about = html(say.joined([*say.tables(), say.coverage()]))
         yield f'<p class="about">{about}</p><p class="legend">{" ".join(legend)}</p>'
         yield '<div class="text">'
-        yield from self._claims() if say.source.text is None else self._text(say.source.text)
+        if say.source.pages:
+            yield from self._sheets(say.source.pages)
+        else:
+            yield from self._claims() if say.source.text is None else self._text()
         yield "</div>"
         yield from (f'<p class="about">{html(group)}</p>' for group in say.unchecked_groups())
 
@@ -149,19 +159,19 @@ class _Article:
             return "wrong" if finding in self._roots else "follows"
         return "question" if finding.is_question else finding.verdict.value
 
-    def _mark(self, finding: Finding, text: str) -> str:
+    def _tip(self, finding: Finding) -> str:
         say = self._say
         if finding.verdict is Verdict.CORRECT:
             value = "" if finding.value is None else f" = {decimal(finding.value)}"
-            tip = say.topic(finding) + value
-        elif finding.verdict is Verdict.UNCHECKED:
-            tip = say.question(finding) if finding.is_question else say.doubt(finding)
-        else:
-            tip = say.headline(finding)
-        right = say.right(finding) if finding.wrong else None
-        mark = (
-            f'<mark class="{self._kind(finding)}" title="{html(tip)}">{markup.escape(text)}</mark>'
-        )
+            return say.topic(finding) + value
+        if finding.verdict is Verdict.UNCHECKED:
+            return say.question(finding) if finding.is_question else say.doubt(finding)
+        return say.headline(finding)
+
+    def _mark(self, finding: Finding, text: str) -> str:
+        right = self._say.right(finding) if finding.wrong else None
+        kind, tip = self._kind(finding), html(self._tip(finding))
+        mark = f'<mark class="{kind}" title="{tip}">{markup.escape(text)}</mark>'
         return mark + (f"<ins>[{html(right)}]</ins>" if right else "")
 
     def _line(self, anchor: int, label: str, marked: str, findings: Sequence[Finding]) -> str:
@@ -171,29 +181,48 @@ class _Article:
             f"<div>{marked}</div>{notes and f'<aside>{notes}</aside>'}</div>"
         )
 
-    def _text(self, text: str) -> Iterator[str]:
+    def _lines(self) -> Iterator[tuple[int, str, list[Finding]]]:
         by_line: dict[int, list[Finding]] = {}
         for finding in self._say.audit.findings:
             by_line.setdefault(finding.place.line, []).append(finding)
-        for number, line in enumerate(split_lines(text), 1):
-            if line.strip():
-                findings = by_line.get(number, [])
-                marked = self._marked(line.rstrip("\r\n"), findings)
-                yield self._line(number, str(number), marked, findings)
+        for number, line in enumerate(split_lines(self._say.source.text or ""), 1):
+            if line.strip() or number in by_line:
+                yield number, line.rstrip("\r\n"), by_line.get(number, [])
 
-    def _marked(self, line: str, findings: Sequence[Finding]) -> str:
-        owners: list[Finding | None] = [None] * len(line)
-        spans = []
+    def _spans(self, line: str, findings: Sequence[Finding]) -> list[tuple[int, int, Finding]]:
+        is_taken, spans = [False] * len(line), []
         for finding in sorted(findings, key=lambda f: _KINDS.index(self._kind(f))):
             start, end = extent(finding, line)
-            if start < len(line) and not any(owners[start:end]):
-                owners[start:end] = [finding] * len(owners[start:end])
+            if start < len(line) and not any(is_taken[start:end]):
+                is_taken[start:end] = [True] * len(is_taken[start:end])
                 spans.append((start, end, finding))
-        done, pieces = 0, []
-        for start, end, finding in sorted(spans, key=lambda span: span[0]):
-            pieces += [markup.escape(line[done:start]), self._mark(finding, line[start:end])]
-            done = end
-        return "".join(pieces) + markup.escape(line[done:])
+        return sorted(spans, key=lambda span: span[0])
+
+    def _text(self) -> Iterator[str]:
+        for number, line, findings in self._lines():
+            done, pieces = 0, []
+            for start, end, finding in self._spans(line, findings):
+                pieces += [markup.escape(line[done:start]), self._mark(finding, line[start:end])]
+                done = end
+            marked = "".join(pieces) + markup.escape(line[done:])
+            yield self._line(number, str(number), marked, findings)
+
+    def _sheets(self, pages: Pages) -> Iterator[str]:
+        """A picture of each page on which something was judged or questioned."""
+        for page, group in groupby(self._lines(), lambda row: pages.page_of(Place(row[0]))):
+            frames, notes, rows = [], [], list(group)
+            for number, line, findings in rows:
+                said, anchor = "".join(self._notes(findings)), f"{self._prefix}{number}"
+                notes.append(said and f'<span id="{anchor}"></span>{said}')
+                frames += [
+                    sheets.Frame(box, self._kind(finding), self._tip(finding), said and anchor)
+                    for start, end, finding in self._spans(line, findings)
+                    if (box := pages.box_of(Place(number, start + 1), end - start))
+                ]
+            if any(notes) or any(frame.kind != "unchecked" for frame in frames):
+                picture = sheets.sheet(pages, page, self._say.lines([rows[0][0]]), frames)
+                aside = f"<aside>{''.join(notes)}</aside>"
+                yield f'<div class="line"><span>{page}</span>{picture}{aside}</div>'
 
     def _claims(self) -> Iterator[str]:
         say = self._say

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
-from verify.checking.findings import Finding, Proof, Verdict
+from verify.checking.findings import Finding, Verdict
 from verify.exact import digits_text, sympy_text
 from verify.reports.checking.advice import settling
 from verify.reports.checking.marks import Batch
@@ -12,6 +13,13 @@ from verify.reports.checking.names import node_of, symbol
 from verify.reports.checking.review import BASES, Review
 
 JSON_VERSION = 1
+
+
+class ReportedProof(NamedTuple):
+    kind: str
+    lines: tuple[int, ...]
+    pages: tuple[int, ...] = ()
+    """For a PDF, in place of lines."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,7 @@ class ReportedFinding:
     verdict: str
     suspect: bool
     basis: str
-    proof: Proof | None
+    proof: ReportedProof | None
     value: str | None
     exact: str | None
     right: str | None
@@ -56,18 +64,19 @@ def finding_records(say: Review, start: int = 0) -> Iterator[ReportedFinding]:
     for finding in findings:
         error, mistake = finding.suspicion or finding, mistakes.get(finding)
         repeated = (causes[finding],) if finding in causes and not mistake else ()
+        line = None if source.pages else finding.place.line or None
         yield ReportedFinding(
             file=source.file,
-            line=finding.place.line or None,
-            column=finding.place.column if finding.place.line else None,
-            page=None,
+            line=line,
+            column=finding.place.column if line else None,
+            page=source.pages.page_of(finding.place) if source.pages else None,
             printed=say.printed(finding),
             quantity=symbol(error) or say.topic(error),
             node=None if (node := node_of(error)) is None else tuple(say.conditions(node)),
             verdict=finding.verdict.value,
             suspect=finding.is_question,
             basis=error.basis,
-            proof=finding.proof,
+            proof=_proof(finding, say),
             value=None if finding.value is None else digits_text(finding.value),
             exact=None if finding.value is None else sympy_text(finding.value),
             right=say.right(error) if error.wrong or error.route else None,
@@ -80,6 +89,21 @@ def finding_records(say: Review, start: int = 0) -> Iterator[ReportedFinding]:
             message=say.root_line(mistake, finding) if mistake else _message(finding, say),
             advice=settling(source, finding).text(say.words.lang) if finding.is_question else None,
         )
+
+
+def _proof(finding: Finding, say: Review) -> ReportedProof | None:
+    if (proof := finding.proof) is None:
+        return None
+    if say.source.pages:
+        return ReportedProof(proof.kind, (), tuple(say.numbered(proof.lines)))
+    return ReportedProof(proof.kind, proof.lines)
+
+
+def _as_json(finding: ReportedFinding) -> dict[str, object]:
+    proof = finding.proof._asdict() if finding.proof else None
+    if proof and not proof["pages"]:
+        del proof["pages"]
+    return asdict(finding) | {"proof": proof}
 
 
 def _codes(finding: Finding) -> tuple[str, ...]:
@@ -98,8 +122,7 @@ def _message(finding: Finding, say: Review) -> str:
 def json_report(batch: Batch) -> str:
     findings: list[dict[str, object]] = []
     for say in batch.reviews:
-        records = list(finding_records(say, len(findings)))
-        findings += [asdict(f) | {"proof": f.proof and f.proof._asdict()} for f in records]
+        findings += map(_as_json, finding_records(say, len(findings)))
     report = {
         "version": JSON_VERSION,
         "findings": findings,

@@ -308,7 +308,8 @@ class Review(Explaining):
         return all(finding.place.line for finding in self.audit.findings if finding.wrong)
 
     def table_header(self) -> list[str]:
-        places = ("line", "spoils lines") if self._by_line else ("where", "spoils")
+        unit = "page" if self.source.pages else "line"
+        places = (unit, f"spoils {unit}s") if self._by_line else ("where", "spoils")
         names = "number", "tree", *places, "rests on", "mistake"
         return [self.words(f"columns.{name}") for name in names]
 
@@ -324,7 +325,7 @@ class Review(Explaining):
     def _table_places(self, findings: tuple[Finding, ...]) -> str:
         if not self._by_line:
             return self.places(findings, _MAX_PLACES) if findings else ""
-        lines = list(map(str, sorted({finding.place.line for finding in findings})))
+        lines = list(map(str, self.numbered(finding.place.line for finding in findings)))
         return self.words("list").join(lines[:_MAX_PLACES]) + "…" * (len(lines) > _MAX_PLACES)
 
     def tree_word(self, changes: bool | None) -> str:

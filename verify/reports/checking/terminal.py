@@ -70,7 +70,7 @@ class _Screen:
         return [self._diagnostic(finding, level, text(finding)) for finding in notes]
 
     def _diagnostic(self, finding: Finding, level: str, message: str) -> str:
-        if self._source:
+        if self._say.has_lines:
             location = f"{self._file}:{finding.place.line}:{finding.place.column}"
         else:
             location = f"{self._file}: {one_line(self._say.place(finding))}"
@@ -82,8 +82,9 @@ class _Screen:
     def _excerpt(self, finding: Finding, colour: str) -> Iterator[str]:
         if 0 < (number := finding.place.line) <= len(self._source):
             line, carets = excerpt(finding, self._source[number - 1])
-            yield f"  {number} | {line}"
-            yield f"  {' ' * len(str(number))} | {self._paint(carets, colour)}"
+            label = str(number) if self._say.has_lines else ""
+            yield f"  {label} | {line}"
+            yield f"  {' ' * len(label)} | {self._paint(carets, colour)}"
 
     def _mistake(self, mistake: Mistake) -> Iterator[str]:
         say, words = self._say, self._say.words

@@ -1,0 +1,67 @@
+"""A PDF's findings are placed by page, since its lines are of the reader's making."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.checking.running import CLEAN, run, save
+
+PAGES = ["Decision trees and entropy", CLEAN.strip().replace("0.940", "0.904")]
+
+
+@pytest.fixture(autouse=True)
+def handout(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[4 0 R 6 0 R]/Count 2>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ]
+    for text in PAGES:
+        stream = f"BT /F 12 Tf 50 700 Td ({text}) Tj ET"
+        objects += [
+            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>"
+            f"/Contents {len(objects) + 2} 0 R>>",
+            f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
+        ]
+    body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))
+    save("notes/a.pdf", f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF\n")
+
+
+def test_json_has_pages_and_no_lines():
+    findings = json.loads(run("notes", "--format", "json").stdout)["findings"]
+    (error,) = [finding for finding in findings if finding["verdict"] == "wrong"]
+    assert [error[key] for key in ("printed", "page", "line", "column")] == ["0.904", 2, None, None]
+    assert error["proof"] == {"kind": "arithmetic", "lines": [], "pages": [2]}
+
+
+@pytest.mark.parametrize("form", ["text", "md", "html", "github"])
+def test_reports_speak_of_pages(form):
+    text = run("notes/a.pdf", "--format", form).stdout
+    assert "page 2" in text
+    assert not re.search(r"\b[Ll]ines?[ =]\d|a\.pdf:\d", text)
+
+
+def test_the_page_with_the_mistake_is_shown_and_marked():
+    page = run("notes/a.pdf", "--format", "html").stdout
+    assert page.count("<img") == 1
+    (target,) = re.findall('<a class="wrong"[^>]*href="#([^"]*)"', page)
+    assert f'id="{target}"' in page
+
+
+@pytest.mark.parametrize("flag", ["--fix", "--diff"])
+def test_a_pdf_is_not_corrected(flag):
+    before = Path("notes/a.pdf").read_bytes()
+    result = run("notes/a.pdf", flag, "--data", "weather")
+    assert (result.exit_code, Path("notes/a.pdf").read_bytes()) == (1, before)
+    assert "PDF cannot be corrected" in result.stderr
+
+
+def test_a_broken_pdf_fails_only_when_it_is_named():
+    save("notes/a.pdf", "%PDF-1.4 and no more")
+    save("notes/b.md", CLEAN)
+    found, named = run("notes"), run("notes/a.pdf", "notes/b.md")
+    assert (found.exit_code, named.exit_code) == (0, 2)
+    assert "1 not read" in found.stdout
