@@ -19,7 +19,7 @@ from verify.trees.splits import Cut, Grouping, Test
 
 ALONE = -1
 """The choice that sets the rows with a missing value against all others."""
-_MOST_VALUES = {"subsets": MAX_SUBSET_VALUES, "one-vs-rest": 1024}
+_MOST_VALUES = {"subsets": MAX_SUBSET_VALUES, "one-vs-rest": 1024, "by-mean": 1}
 """A column with more values at a node is left to the plain path."""
 
 Recipe: TypeAlias = tuple[int, tuple[int, ...], int, int]

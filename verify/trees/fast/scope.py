@@ -17,7 +17,7 @@ _DEFAULTS = vars(Rules())
 OUTSIDE_GROWTH = frozenset(
     {"name", "quirks", "label_empty", "cut_continuous", "use_weights", "class_weight"}
     | {"max_leaves", "ccp_alpha", "collapse", "error_pruning", "confidence", "subtree_raising"}
-    | {"ccp_risk", "pessimistic", "leaf_penalty", "z"}
+    | {"ccp_risk", "pessimistic", "leaf_penalty", "z", "cp"}
 )
 """Rules that act before a tree is grown, or after."""
 _BULK_KNOWS = OUTSIDE_GROWTH | (
@@ -26,7 +26,8 @@ _BULK_KNOWS = OUTSIDE_GROWTH | (
     | {"split_zero_gain", "min_gain", "min_decrease", "max_depth", "min_split_rows"}
     | {"min_weight", "min_weight_fraction", "min_leaf_rows", "min_side_share"}
     | {"prefer", "prefer_label", "label_ties", "precision", "min_gap", "threshold", "gap_rows"}
-    | {"variance", "min_impurity"}
+    | {"variance", "min_impurity", "strict_cuts"}
+    | {"max_surrogates", "use_surrogates", "surrogate_style"}
 )
 _SCAN_KNOWS = _BULK_KNOWS | {"min_cv"}
 
@@ -73,6 +74,11 @@ def bulk_can(sample: Sample, rules: Rules) -> bool:
         if high or rules.gap_rows == "best-side":
             return False
     return rules.tolerance <= 1
+
+
+def routes_can(sample: Sample) -> bool:
+    """Whether the bulk path can send rows down a tree. It knows no surrogate splits."""
+    return not sample.fallback or not any(c.missing_count() for c in sample.table.attributes)
 
 
 def bulk_pays(sample: Sample) -> bool:
