@@ -9,10 +9,10 @@ import verify
 from tests.speed.tables import outline, random_table
 from verify.trees import weight_bounds
 from verify.trees.pruning import error_based
-from verify.trees.pruning.confidence import leaf_estimate, rough_estimate
+from verify.trees.pruning.confidence import estimate_bounds, leaf_estimate
 from verify.trees.pruning.subtrees import collapse
 from verify.trees.splitter import majority
-from verify.trees.weight_bounds import Rough
+from verify.trees.weight_bounds import WeightBounds
 
 ONE = 1 << weight_bounds.BITS
 
@@ -27,7 +27,7 @@ def test_rough_counts_hold_the_exact_ones_closely():
     inexact = 0
     for table in gappy_tables(30):
         positions = list(verify.grow(table, min_weight="1/2").root.walk())
-        bounds = [position.sample.rough_counts for position in positions]
+        bounds = [position.sample.count_bounds for position in positions]
         for position, counts in zip(positions, bounds, strict=True):
             for (low, high), count in zip(counts, position.sample.counts, strict=True):
                 assert low <= count * ONE <= high < low + (ONE >> 100)
@@ -36,16 +36,16 @@ def test_rough_counts_hold_the_exact_ones_closely():
 
 
 @pytest.mark.parametrize("confidence", [Fraction(1, 10**6), Fraction(1, 4), Fraction(1, 2)])
-def test_a_rough_estimate_holds_the_estimates_of_all_weights_in_its_bounds(confidence):
+def test_a_estimate_bounds_holds_the_estimates_of_all_weights_in_its_bounds(confidence):
     chance, reach = random.Random(0), Fraction(1, 64)
     for _ in range(60):
         weight = Fraction(chance.randrange(1, chance.choice([16, 400])), 8)
         errors = Fraction(chance.randrange(int(8 * weight)), 8)
         around = (
-            Rough(Rough.of(max(0, x - reach)).low, Rough.of(x + reach).high)
+            WeightBounds(WeightBounds.of(max(0, x - reach)).low, WeightBounds.of(x + reach).high)
             for x in (weight, errors)
         )
-        low, high = rough_estimate(*around, confidence)
+        low, high = estimate_bounds(*around, confidence)
         true = leaf_estimate(weight + reach * chance.choice([-1, 1]), errors + reach, confidence)
         assert low <= true.bounds.low * ONE <= true.bounds.high * ONE <= high
 
@@ -56,7 +56,7 @@ def test_c45_prunes_as_it_does_on_exact_weights(monkeypatch):
         settings = {"collapse": True, "error_pruning": True, "min_weight": 1}
         quick = verify.grow(table, "c45", **settings)
         with monkeypatch.context() as exactly:
-            exactly.setattr(Rough, "at_least", lambda self, value: None)
+            exactly.setattr(WeightBounds, "at_least", lambda self, value: None)
             exactly.setattr(
                 error_based, "_label", lambda s, rules: majority(s.counts, s.table, rules)
             )

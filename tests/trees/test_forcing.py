@@ -48,6 +48,7 @@ def test_a_node_by_its_conditions(force):
 def test_thresholds_and_groups():
     assert paths(verify.grow("watermelon-3.0", force="密度<=0.5"))[1] == ("密度≤0.5",)
     assert paths(verify.grow("watermelon-3.0", force="密度"))[1] == ("密度≤0.3815",)
+    assert verify.grow("weather-numeric", force="humidity>=80").root.split.sizes == (5, 9)
     tree = verify.grow("weather", "cart", force="outlook=sunny")
     assert tree.root.split.sizes == (5, 9)
     assert paths(verify.grow("weather", "cart", force=tree.root.children[1].path()[0]))[1:]
@@ -74,10 +75,10 @@ def test_a_node_that_the_tree_lacks():
         ("outlok", "Did you mean 'outlook'"),
         ("outlook=suny: wind", "Did you mean 'sunny'"),
         ("outlook=sunny: outlook", "does not part the rows"),
-        ("outlook<=3", "cannot be tested with <="),
+        ("outlook<=3", "cannot be tested with ≤"),
         ("outlook, humidity", "which branch"),
         (["humidity", "temperature"], "two different splits"),
-        ("humidity<3", "cannot read"),
+        ("outlook∈{sunny}x", "cannot read"),
     ],
 )
 def test_what_cannot_be_forced(force, message):

@@ -10,7 +10,6 @@ import mpmath
 import pytest
 
 import verify
-from verify.api.trees import boost
 from verify.formulas.evaluation import value_of
 from verify.trees.criteria import CRITERIA
 from verify.trees.quantities import REGRESSION_NODE_MEASURES, REGRESSION_SPLIT_MEASURES, Quantity
@@ -32,7 +31,7 @@ def test_li_hang_exercise_5_2():
 
 
 def test_li_hang_example_8_2():
-    model = boost("li-hang-8.2", 6)
+    model = verify.boost("li-hang-8.2", 6)
     assert [r.tree.root.test.threshold for r in model.rounds] == [6.5, 3.5, 6.5, 4.5, 6.5, 2.5]
     losses = ["1.9300", "0.8007", "0.4780", "0.3056", "0.2289", "0.1722"]
     assert [digits(loss, 4) for loss in model.losses] == losses
@@ -40,7 +39,10 @@ def test_li_hang_example_8_2():
     assert [(end, digits(value, 2)) for end, value in model.pieces()] == steps
     assert model.evaluation(map(model.table.case, range(10))).loss == model.losses[-1]
     assert value_of(model.rounds[1].loss_working()) == model.losses[1]
-    assert len(boost("li-hang-8.2", 50, until="0.2").rounds) == 6
+    assert len(verify.boost("li-hang-8.2", 50, until="0.2").rounds) == 6
+    assert model.rounds[1].tree.evaluate().squared_error == model.losses[1]
+    by_hand = verify.boost("li-hang-8.2", 6, leaf_places=2).losses
+    assert [digits(loss, 2) for loss in by_hand] == ["1.93", "0.79", "0.47", "0.30", "0.23", "0.17"]
 
 
 def test_boosting_agrees_with_scikit_learn():
@@ -50,12 +52,12 @@ def test_boosting_agrees_with_scikit_learn():
     X = [[chance.randrange(1000)] for _ in range(40)]
     y, weights = [chance.random() for _ in X], [chance.randint(1, 3) for _ in X]
     peer = GradientBoostingRegressor(n_estimators=5, max_depth=2).fit(X, y, weights)
-    ours = boost((X, y, weights), 5, learning_rate=0.1, start="mean", max_depth=2)
+    ours = verify.boost((X, y, weights), 5, learning_rate=0.1, start="mean", max_depth=2)
     assert [float(ours.predict(row)) for row in X] == pytest.approx(peer.predict(X))
 
 
 def test_boosting_shares_out_rows_with_missing_values():
-    model = boost(([[1], [2], [None], [4], [5]], [1, 2, 9, 7, 3]), 3)
+    model = verify.boost(([[1], [2], [None], [4], [5]], [1, 2, 9, 7, 3]), 3)
     assert model.evaluation(map(model.table.case, range(5))).loss == model.losses[-1]
 
 
@@ -250,5 +252,5 @@ def test_hold_out_pruning_by_squared_error():
 
 
 def test_losses_never_rise():
-    losses = boost("hours-played", 8, learning_rate="1/2").losses
+    losses = verify.boost("hours-played", 8, learning_rate="1/2").losses
     assert all(later < earlier for earlier, later in pairwise(losses))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from numbers import Integral
 from typing import Literal
 
 from verify.data.loader import make_case
@@ -129,7 +130,7 @@ def boost(
     the loss is at most `until`, or nothing is left. The trees are of class `kind`."""
     if not (sample.targets and rules.scoring.least_squares):
         raise InputError(Message("boosting.criterion", criterion=rules.criterion))
-    if not 1 <= rounds <= MAX_ROUNDS:
+    if not isinstance(rounds, Integral) or not 1 <= rounds <= MAX_ROUNDS:
         raise InputError(Message("boosting.rounds", given=rounds, most=MAX_ROUNDS))
     if learning_rate <= 0:
         raise InputError(Message("boosting.learning rate", given=learning_rate))

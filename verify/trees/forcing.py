@@ -25,7 +25,7 @@ A split is an attribute, or one of its branches such as `密度≤0.5` or `incom
 Conditions that the tree lacks are forced too, so a node may be given without a split.
 """
 
-_CONDITION = re.compile(r"\s*(≤|<=|>|=|∈)\s*(\{[^}]*\}|[^,，:：]*)")
+_CONDITION = re.compile(r"\s*(≤|<=|>=|≥|<|>|=|∈)\s*(\{[^}]*\}|[^,，:：]*)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,10 +114,10 @@ def _conditions(text: str, table: Table) -> list[_Condition]:
         names = [
             c.name
             for c in table.attributes
-            if re.match(rf"{re.escape(c.name)}\s*($|[≤<>=∈,，:：])", rest)
+            if re.match(rf"{re.escape(c.name)}\s*($|[≤≥<>=∈,，:：])", rest)
         ]
         column = table.column(
-            max(names, key=len, default=re.split("[≤<>=∈,，:：]", rest)[0].strip())
+            max(names, key=len, default=re.split("[≤≥<>=∈,，:：]", rest)[0].strip())
         )
         rest = rest[len(column.name) :].lstrip()
         sign = value = ""
@@ -131,7 +131,7 @@ def _conditions(text: str, table: Table) -> list[_Condition]:
             rest = rest[len(value) :].lstrip()
         if rest[:1] not in ",，:：":
             raise InputError(Message("forcing.unreadable", text=text))
-        found.append((column, sign, value.strip()))
+        found.append((column, {"<=": "≤", ">=": "≥"}.get(sign, sign), value.strip()))
         rest = rest[1:].lstrip()
     return found
 
@@ -144,18 +144,18 @@ def _test(position: Position, condition: _Condition) -> tuple[Test, int | None]:
         return own, None
     if own:
         ways = [branch_text(own, branch) for branch in range(own.fan)]
-        if (text := f"{column.name}{sign}{value}".replace("<=", "≤", sign == "<=")) in ways:
+        if (text := f"{column.name}{sign}{value}") in ways:
             return own, ways.index(text)
     test: Test | None
     branch = None
     if not sign:
         best = best_of((split for split, _ in possible_splits(sample, column, rules)), rules)
         test = best.split.test if best else None
-    elif isinstance(column, Continuous) and sign in ("≤", "<=", ">"):
+    elif isinstance(column, Continuous) and sign in "≤>≥<":
         if isinstance(column, Ordinal) and value not in column.levels:
             raise unknown_name(Message("rules.value of", name=column.name), value, column.levels)
         threshold = column.levels.index(value) if isinstance(column, Ordinal) else value
-        test, branch = Cut(column, rational(threshold)), int(sign == ">")
+        test, branch = Cut(column, rational(threshold), strict=sign in "<≥"), int(sign in ">≥")
     elif isinstance(column, Nominal) and sign == "=" and rules.nominal_splits == "multiway":
         test, branch = Grouping.by_value(column), column.code(value)
     elif isinstance(column, Nominal) and sign in "=∈":

@@ -50,7 +50,7 @@ def _has_margins(rows: list[list[Any]]) -> bool:
 
 
 def _listed(counts: Iterable[RationalLike]) -> Iterable[RationalLike]:
-    if isinstance(counts, str | dict):
+    if isinstance(counts, str | dict) or hasattr(counts, "columns"):
         raise TypeError  # iterating would take characters or keys for counts
     return counts
 

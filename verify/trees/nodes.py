@@ -30,6 +30,9 @@ class Position:
         self.table: Table = origin.table
         self.depth: int = self.parent.depth + 1 if self.parent else 0
 
+    def __repr__(self) -> str:
+        return f"<Position {', '.join(self.path()) or 'root'}>"
+
     def __reduce__(self) -> tuple[Any, ...]:
         if self.parent is None:
             return Position, (self.node, self.rules, self._sample)

@@ -17,7 +17,7 @@ from verify.trees.splits import Cut
 from verify.trees.splitter import majorities, majority
 from verify.trees.statistics import Counts, class_totals
 from verify.trees.surrogates import branch_for
-from verify.trees.weight_bounds import Rough
+from verify.trees.weight_bounds import WeightBounds
 from verify.wording import Message
 
 _SHARED, _UNSEEN = -1, -2
@@ -150,7 +150,7 @@ class Labeller:
         for position, share in ends:
             if position not in self._class_shares:
                 self._class_shares[position] = _floats(
-                    weight_bounds.shares(position.rows_or_parents.rough_counts)
+                    weight_bounds.shares(position.rows_or_parents.count_bounds)
                 )
             for code, part in enumerate(self._class_shares[position]):
                 votes[code] += share * part
@@ -176,13 +176,13 @@ class Labeller:
 
     def _shares_below(self, position: Position) -> list[tuple[Position, float]]:
         if position not in self._branch_shares:
-            bounds = position.sample.rough_shares(position.test)
+            bounds = position.sample.share_bounds(position.test)
             parts = zip(position.children, _floats(bounds), bounds, strict=True)
             self._branch_shares[position] = [(c, part) for c, part, (_, high) in parts if high]
         return self._branch_shares[position]
 
 
-def _floats(shares: list[Rough]) -> list[float]:
+def _floats(shares: list[WeightBounds]) -> list[float]:
     """Each within 2**-53 of the truth, or NaN."""
     return [
         low / 2**weight_bounds.BITS if high - low < 2**weight_bounds.BITS >> 54 else nan

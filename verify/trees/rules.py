@@ -33,9 +33,9 @@ class Rules:
     cut_by: Literal["gain", "ratio"] = "gain"
     """Under gain ratio, what picks the best threshold or subset of one attribute."""
     split_info: Literal["known", "unknown-branch"] = "known"
-    """With gaps: split information of the known rows, or with the unknown as one more outcome."""
+    """Split information of the known rows, or with missing values as one more outcome."""
     gini_missing: Literal["decrease", "index"] = "decrease"
-    """With gaps: the highest ρ × Gini decrease wins, or the lowest ρ × Gini index."""
+    """With missing values, the highest ρ × Gini decrease wins, or the lowest ρ × Gini index."""
     reuse_continuous: bool = True
     """A continuous attribute may be cut again lower down."""
     split_zero_gain: bool = True

@@ -3,7 +3,7 @@
 A row with a missing value goes down every branch at a share of its weight, and shares double their
 digits at each level. So a sample keeps only the way it came: a row's weight is its weight at the
 root times the shares of the steps that could not route it, multiplied out when someone asks,
-either exactly or roughly.
+either exactly or between bounds.
 """
 
 from collections import defaultdict
@@ -30,7 +30,7 @@ from verify.trees.statistics import (
     pooled,
     weight_of,
 )
-from verify.trees.weight_bounds import BITS, Rough
+from verify.trees.weight_bounds import BITS, WeightBounds
 from verify.wording import Message
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Sample:
         self._sharing: tuple[_Step, ...] = ()
         self._masks: Sequence[int] | None = None
         self._splits: dict[Test, Split] = {}
-        self._rough_shares: dict[Test, list[Rough]] = {}
+        self._share_bounds: dict[Test, list[WeightBounds]] = {}
         self._first_division: tuple[Test, tuple[Sample, ...]] | None = None
 
     def __getstate__(self) -> dict[str, object]:
@@ -134,28 +134,30 @@ class Sample:
         return weight_of(self.statistics)
 
     @cached_property
-    def rough_counts(self) -> list[Rough]:
+    def count_bounds(self) -> list[WeightBounds]:
         """Bounds on `counts`, which no number of digits stands in the way of."""
         if not self.shared or "statistics" in vars(self):
-            return list(map(Rough.of, self.counts))
+            return list(map(WeightBounds.of, self.counts))
         labels, classes = self.table.target.codes, len(self.table.target.values)
         lows, highs = [0] * classes, [0] * classes
-        for row, low, high in zip(self.rows, *self._rough_weights(), strict=True):
+        for row, low, high in zip(self.rows, *self._weight_bounds(), strict=True):
             label = labels[row]
             lows[label] += low
             highs[label] += high
-        return list(map(Rough, lows, highs))
+        return list(map(WeightBounds, lows, highs))
 
-    def rough_shares(self, test: Test) -> list[Rough]:
+    def share_bounds(self, test: Test) -> list[WeightBounds]:
         """Bounds on each branch's share of the known weight."""
         if test in self._splits:
-            return list(map(Rough.of, self._splits[test].shares))
-        if test not in self._rough_shares:
-            low, high = (ends.__getitem__ for ends in self._rough_weights())
+            return list(map(WeightBounds.of, self._splits[test].shares))
+        if test not in self._share_bounds:
+            low, high = (ends.__getitem__ for ends in self._weight_bounds())
             parts = self._places(test)[:-1]
-            sizes = [Rough(sum(map(low, places)), sum(map(high, places))) for places in parts]
-            self._rough_shares[test] = weight_bounds.shares(sizes)
-        return self._rough_shares[test]
+            sizes = [
+                WeightBounds(sum(map(low, places)), sum(map(high, places))) for places in parts
+            ]
+            self._share_bounds[test] = weight_bounds.shares(sizes)
+        return self._share_bounds[test]
 
     def codes_present(self, column: Column) -> list[int]:
         """Ascending, so MISSING is first if some row has no value."""
@@ -334,10 +336,10 @@ class Sample:
             return list(factors), denominator
         return [w * f for w, f in zip(self.root_weights, factors, strict=True)], denominator
 
-    def _rough_weights(self) -> tuple[list[int], list[int]]:
+    def _weight_bounds(self) -> tuple[list[int], list[int]]:
         """Each row's lower bound, and its upper."""
         masks = self._masks or [0] * len(self.rows)
-        lows, highs = ([*map(ends.__getitem__, masks)] for ends in self._rough_factors)
+        lows, highs = ([*map(ends.__getitem__, masks)] for ends in self._factor_bounds)
         if weights := self.root_weights:
             lows = [n * w.numerator // w.denominator for n, w in zip(lows, weights, strict=True)]
             highs = [
@@ -358,12 +360,12 @@ class Sample:
         return {m: above[m & ~bit] * (top if m & bit else bottom) for m in masks}, denominator
 
     @cached_property
-    def _rough_factors(self) -> tuple[dict[int, int], dict[int, int]]:
+    def _factor_bounds(self) -> tuple[dict[int, int], dict[int, int]]:
         """By mask: the lower bound on the product of its shares, and the upper."""
         if self._masks is None:
             return {0: 1 << BITS}, {0: 1 << BITS}
-        bit, (parent, test, branch) = self._last_share_after("_rough_factors")
-        (lows, highs), (low, high) = parent._rough_factors, parent.rough_shares(test)[branch]
+        bit, (parent, test, branch) = self._last_share_after("_factor_bounds")
+        (lows, highs), (low, high) = parent._factor_bounds, parent.share_bounds(test)[branch]
         masks = set(self._masks)
         return (
             {m: lows[m ^ bit] * low >> BITS if m & bit else lows[m] for m in masks},

@@ -11,19 +11,19 @@ from verify.exact import Rational
 BITS = 256
 
 
-class Rough(NamedTuple):
+class WeightBounds(NamedTuple):
     """low <= value · 2**BITS <= high."""
 
     low: int
     high: int
 
     @classmethod
-    def of(cls, value: Rational) -> "Rough":
+    def of(cls, value: Rational) -> "WeightBounds":
         top, bottom = value.numerator << BITS, value.denominator
         return cls(top // bottom, -(-top // bottom))
 
-    def minus(self, other: "Rough") -> "Rough":
-        return Rough(self.low - other.high, self.high - other.low)
+    def minus(self, other: "WeightBounds") -> "WeightBounds":
+        return WeightBounds(self.low - other.high, self.high - other.low)
 
     def at_least(self, value: Rational) -> bool | None:
         """None where the bounds cannot tell."""
@@ -31,16 +31,16 @@ class Rough(NamedTuple):
         return True if self.low * bottom >= top else False if self.high * bottom < top else None
 
 
-def total(parts: Iterable[Rough]) -> Rough:
-    return Rough(*map(sum, zip((0, 0), *parts, strict=True)))
+def total(parts: Iterable[WeightBounds]) -> WeightBounds:
+    return WeightBounds(*map(sum, zip((0, 0), *parts, strict=True)))
 
 
-def shares(parts: Sequence[Rough]) -> list[Rough]:
+def shares(parts: Sequence[WeightBounds]) -> list[WeightBounds]:
     """Each part over their total, which is above zero. A share rises with its own part and falls
     with the others."""
     whole = total(parts)
     return [
-        Rough(
+        WeightBounds(
             low and (low << BITS) // (low + whole.high - high),
             high and -(-(high << BITS) // (high + whole.low - low)),
         )
@@ -48,6 +48,6 @@ def shares(parts: Sequence[Rough]) -> list[Rough]:
     ]
 
 
-def beside_largest(parts: Sequence[Rough]) -> Rough:
+def beside_largest(parts: Sequence[WeightBounds]) -> WeightBounds:
     """The total less the largest part, which rises with every part."""
-    return Rough(*(sum(ends) - max(ends) for ends in zip(*parts, strict=True)))
+    return WeightBounds(*(sum(ends) - max(ends) for ends in zip(*parts, strict=True)))

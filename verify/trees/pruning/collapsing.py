@@ -10,7 +10,7 @@ from verify.trees import weight_bounds
 from verify.trees.nodes import Position
 from verify.trees.pruning.subtrees import inner_nodes, leaves_of
 from verify.trees.sample import Sample
-from verify.trees.weight_bounds import Rough
+from verify.trees.weight_bounds import WeightBounds
 
 COLLAPSE_MARGIN = Fraction(1, 1000)
 """A subtree must lower the training errors by more than this."""
@@ -43,10 +43,10 @@ def _errors_below(top: Position, leaves: Set[Position]) -> Rational:
 
 
 def collapse_idle(root: Position, leaves: set[Position]) -> Iterator[CollapseStep]:
-    def errors(position: Position) -> Rough:
-        return weight_bounds.beside_largest(position.sample.rough_counts)
+    def errors(position: Position) -> WeightBounds:
+        return weight_bounds.beside_largest(position.sample.count_bounds)
 
-    below: dict[Position, Rough] = {}
+    below: dict[Position, WeightBounds] = {}
     earlier = frozenset(leaves)
     for position in reversed(list(inner_nodes(root, leaves))):
         below[position] = weight_bounds.total(below.get(c) or errors(c) for c in position.children)

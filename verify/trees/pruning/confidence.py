@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 from verify.errors import UndecidedError
 from verify.exact import Interval, Rational, exact
 from verify.trees import weight_bounds
-from verify.trees.weight_bounds import Rough
+from verify.trees.weight_bounds import WeightBounds
 from verify.wording import Message
 
 _BITS = 90
@@ -65,7 +65,9 @@ def leaf_estimate(weight: Rational, errors: Rational, confidence: Fraction) -> L
 
 
 @lru_cache(maxsize=4096)
-def rough_estimate(weight: Rough, errors: Rough, confidence: Fraction) -> Rough:
+def estimate_bounds(
+    weight: WeightBounds, errors: WeightBounds, confidence: Fraction
+) -> WeightBounds:
     """The estimate at short numbers near these, widened by 32 times their distance.
 
     Proof. The four formulas agree where they meet, so it is enough to bound their slopes.
@@ -80,8 +82,8 @@ def rough_estimate(weight: Rough, errors: Rough, confidence: Fraction) -> Rough:
     distance = weight.high + errors.high - (sum(near) << dropped)
     size, wrong = (Fraction(part, 1 << _BITS) for part in near)
     bounds = leaf_estimate(size, wrong, confidence).bounds
-    low, high = Rough.of(bounds.low).low, Rough.of(bounds.high).high
-    return Rough(low - 32 * distance, high + 32 * distance)
+    low, high = WeightBounds.of(bounds.low).low, WeightBounds.of(bounds.high).high
+    return WeightBounds(low - 32 * distance, high + 32 * distance)
 
 
 def _wilson(weight: Rational, errors: Rational, z: Interval) -> Interval:

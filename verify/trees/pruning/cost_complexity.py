@@ -11,6 +11,7 @@ from verify.data.table import Case
 from verify.errors import unknown_name
 from verify.exact import Exact, Rational, exact
 from verify.formulas.syntax import Expr, Product, Quotient
+from verify.trees.keywords import Setting
 from verify.trees.nodes import Position
 from verify.trees.prediction import Evaluation, Labeller, evaluate, loss_of, visitors
 from verify.trees.pruning.subtrees import collapse, inner_nodes, leaves_of
@@ -180,8 +181,9 @@ class PruningPath:
     def alphas(self) -> tuple[Exact, ...]:
         return tuple(subtree.alpha for subtree in self.subtrees)
 
-    def at(self, alpha: Rational | Exact) -> Subtree:
+    def at(self, alpha: Setting | Exact) -> Subtree:
         """The smallest subtree of least cost."""
+        alpha = exact(str(alpha) if isinstance(alpha, float) else alpha)
         return [self.subtrees[0], *(t for t in self.subtrees if t.alpha <= alpha)][-1]
 
     def _subtrees(self) -> Iterator[Subtree]:

@@ -15,7 +15,7 @@ from verify.errors import UndecidedError
 from verify.exact import Interval
 from verify.trees import weight_bounds
 from verify.trees.nodes import Position
-from verify.trees.pruning.confidence import LeafEstimate, leaf_estimate, point, rough_estimate
+from verify.trees.pruning.confidence import LeafEstimate, estimate_bounds, leaf_estimate, point
 from verify.trees.pruning.confidence import normal_quantile as normal_quantile
 from verify.trees.pruning.confidence import rounded as rounded
 from verify.trees.pruning.subtrees import inner_nodes
@@ -24,7 +24,7 @@ from verify.trees.sample import Sample
 from verify.trees.splits import Test, branch_text
 from verify.trees.splitter import majority
 from verify.trees.structure import Node, build
-from verify.trees.weight_bounds import Rough
+from verify.trees.weight_bounds import WeightBounds
 from verify.wording import Message
 
 PRUNING_MARGIN = Fraction(1, 10)
@@ -37,16 +37,16 @@ class Estimate:
 
     _samples: tuple[Sample, ...] = field(repr=False)
     _confidence: Fraction
-    roughly: Rough
+    enclosure: WeightBounds
 
     @classmethod
     def of(cls, samples: Iterable[Sample], rules: Rules) -> "Estimate":
         samples = tuple(samples)
         parts = (
-            rough_estimate(
+            estimate_bounds(
                 weight_bounds.total(counts), weight_bounds.beside_largest(counts), rules.confidence
             )
-            for counts in (sample.rough_counts for sample in samples)
+            for counts in (sample.count_bounds for sample in samples)
         )
         return cls(samples, rules.confidence, weight_bounds.total(parts))
 
@@ -54,7 +54,7 @@ class Estimate:
     def total(cls, parts: list["Estimate"]) -> "Estimate":
         samples = tuple(chain.from_iterable(part._samples for part in parts))
         return cls(
-            samples, parts[0]._confidence, weight_bounds.total(part.roughly for part in parts)
+            samples, parts[0]._confidence, weight_bounds.total(part.enclosure for part in parts)
         )
 
     @cached_property
@@ -138,7 +138,7 @@ class _Draft:
 
 
 def _label(sample: Sample, rules: Rules) -> int:
-    counts = sample.rough_counts
+    counts = sample.count_bounds
     least = max(count.low for count in counts)
     rivals = [count.high >= least for count in counts]
     if sum(rivals) > 1 and not sample.surely_level(rivals):
@@ -189,13 +189,13 @@ def _weigh(draft: _Draft, path: tuple[str, ...], rules: Rules) -> ErrorStep:
 
 
 def _no_lighter(one: Sample, other: Sample, rules: Rules) -> bool:
-    excess = weight_bounds.total(one.rough_counts).minus(weight_bounds.total(other.rough_counts))
+    excess = weight_bounds.total(one.count_bounds).minus(weight_bounds.total(other.count_bounds))
     holds = excess.at_least(-rules.tolerance)
     return one.weight >= other.weight - rules.tolerance if holds is None else holds
 
 
 def _no_worse(simpler: Estimate, other: Estimate, rules: Rules) -> bool:
-    holds = other.roughly.minus(simpler.roughly).at_least(-PRUNING_MARGIN - rules.tolerance)
+    holds = other.enclosure.minus(simpler.enclosure).at_least(-PRUNING_MARGIN - rules.tolerance)
     if holds is not None:
         return holds
     excess = simpler.bounds - other.bounds - point(PRUNING_MARGIN + rules.tolerance)
