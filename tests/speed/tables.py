@@ -18,7 +18,7 @@ _WEIGHTS = [
 ]
 _OVERRIDES = {
     "criterion": ["entropy", "gain-ratio", "gini", "error"],
-    "nominal_splits": ["multiway", "subsets", "one-vs-rest"],
+    "nominal_splits": ["multiway", "subsets", "one-vs-rest", "by-mean"],
     "mean_gain_filter": [False],
     "cut_by": ["ratio"],
     "split_info": ["known", "unknown-branch"],
@@ -34,7 +34,8 @@ _OVERRIDES = {
     "precision": ["float32", "float64"],
     "min_gap": [0, "1/4"],
     "threshold": ["midpoint", "table-value", "lower"],
-    "gap_rows": ["share", "best-side"],
+    "gap_rows": ["share", "best-side", "surrogates"],
+    "strict_cuts": [True],
     "class_weight": ["balanced", "c0=3"],
     "min_split_rows": [5],
     "min_leaf_rows": [2, 3],

@@ -44,18 +44,18 @@ def contents(record):
     return list(map(contents, record)) if isinstance(record, tuple) else record
 
 
-def test_a_foreseen_decision_is_the_same_in_every_field(monkeypatch):
+def test_a_proved_decision_is_the_same_in_every_field(monkeypatch):
     cells_worth_numpy(monkeypatch, 0)
     kinds = set()
     for seed in range(2 * SEEDS):
         tree, rules = case(seed)
         root = root_sample(tree.table, rules)
         layout = Layout(read_tree(tree, tree.table), root, rules)
-        for index, foresight in best_splits_of(root, rules, layout.fork, layout.sample).items():
+        for index, best in best_splits_of(root, rules, layout.fork, layout.sample).items():
             place = layout.site(index)
-            foreseen = foresight.decision(place.sample, place.depth, place.used)
+            proved = best.decision(place.sample, place.depth, place.used)
             plain = decide(place.sample, rules, place.depth, place.used)
-            assert contents(foreseen) == contents(plain), seed
+            assert contents(proved) == contents(plain), seed
             kinds.add(plain.stop or min(len(plain.tied), 2))
     assert kinds >= {1, 2, "no-candidate", "no-gain"}
 

@@ -68,13 +68,13 @@ def test_the_bulk_path_grows_the_same_tree(pieces, monkeypatch):
     for module in (batch, runs) * pieces:
         monkeypatch.setattr(module, "ENTRIES", 16)
     for seed in range(pieces, 100 * SEEDS, 2):
-        sample, rules = case(seed, LEAST_SQUARES, scope.bulk_can)
+        sample, rules = case(seed, LEAST_SQUARES, scope.bulk_can_divide)
         assert outline(builder.grow(sample, rules)) == outline(grow_plainly(sample, rules)), seed
 
 
 def test_a_bulk_decision_is_the_same_in_every_field():
     for seed in range(20 * SEEDS):
-        for node in splitting_nodes(*case(seed, LEAST_SQUARES, scope.bulk_can)):
+        for node in splitting_nodes(*case(seed, LEAST_SQUARES, scope.bulk_can_divide)):
             assert decide_alone(*node) == decide(*node), seed
 
 

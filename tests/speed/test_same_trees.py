@@ -28,7 +28,7 @@ def assert_same_tree(table, rules, fast=bulk.grow, rows=None):
 def case_for_bulk(seed, **shape):
     chance = random.Random(seed)
     table = random_table(chance, **shape)
-    while not scope.bulk_can(root_sample(table, rules := random_rules(chance)), rules):
+    while not scope.bulk_can_divide(root_sample(table, rules := random_rules(chance)), rules):
         pass
     return table, rules
 
@@ -44,6 +44,13 @@ def test_nodes_taken_in_several_pieces(seed, monkeypatch):
     for module in (batch, runs):
         monkeypatch.setattr(module, "ENTRIES", 16)
     assert_same_tree(*case_for_bulk(seed, most_rows=120))
+
+
+def test_surrogates_send_the_rows_and_the_bulk_path_only_decides(monkeypatch):
+    monkeypatch.setattr(scope, "_CELLS_WORTH_NUMPY", 0)
+    for seed in range(20):
+        rules = rule_set("rpart", min_split_rows=4, min_leaf_rows=1 + seed % 2)
+        assert_same_tree(random_table(random.Random(seed)), rules, grow_nodes)
 
 
 def test_some_rows_of_a_table():

@@ -56,8 +56,9 @@ def test_boosting_agrees_with_scikit_learn():
     assert [float(ours.predict(row)) for row in X] == pytest.approx(peer.predict(X))
 
 
-def test_boosting_shares_out_rows_with_missing_values():
-    model = verify.boost(([[1], [2], [None], [4], [5]], [1, 2, 9, 7, 3]), 3)
+@pytest.mark.parametrize("way", ["share", "best-side", "surrogates"])
+def test_boosting_with_missing_values(way):
+    model = verify.boost(([[1], [2], [None], [4], [5]], [1, 2, 9, 7, 6]), 3, gap_rows=way)
     assert model.evaluation(map(model.table.case, range(5))).loss == model.losses[-1]
 
 

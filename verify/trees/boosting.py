@@ -51,11 +51,14 @@ class Round:
         """By training row: what this round leaves."""
         sample = self.tree.sample
         left = dict(zip(sample.rows, self.residuals, strict=True))
-        weights = dict(sample.items())
+        weights, stopped = dict(sample.items()), set(sample.rows)
         for leaf in leaves_of(self.tree.root):
             value = self.value(leaf)
+            stopped.difference_update(leaf.sample.rows)
             for row, weight in leaf.sample.items():
                 left[row] -= value * weight / weights[row]
+        for row in stopped:  # no surrogate could send it on
+            left[row] -= self.added_to(sample.table.case(row))
         return tuple(left.values())
 
     def _weighted(self) -> Iterable[tuple[Rational, Fraction]]:
@@ -147,10 +150,10 @@ def boost(
             )
         by_row = dict(zip(sample.rows, residuals, strict=True))
         column = Continuous.of(targets.name, [*map(by_row.get, range(len(sample.table)))])
+        rows = Sample(sample.table, sample.rows, sample.root_weights, None, column)
+        rows.fallback = sample.fallback
         with quietly():
-            tree = kind.grown(
-                Sample(sample.table, sample.rows, sample.root_weights, None, column), rules
-            )
+            tree = kind.grown(rows, rules)
         done.append(last := Round(number, tree, residuals, learning_rate, places))
         residuals = last.remaining
         progress.advance(1 / rounds)

@@ -8,7 +8,6 @@ from typing import Any, Literal, Self
 from verify.data.loader import load_cases, make_case
 from verify.data.table import Case, Table
 from verify.errors import unknown_name
-from verify.exact import fraction_text
 from verify.trees.builder import grow_nodes
 from verify.trees.forcing import Force, ForcedSplit, grow_forced
 from verify.trees.json_form import tree_json
@@ -128,7 +127,7 @@ class Tree:
         if rows is None and (own := self.sample.targets) and own is not table.numeric_target:
             # A round of boosting is measured against the residuals that it was fitted to.
             return [
-                replace(table.case(row), label=fraction_text(own.values[own.codes[row]]))
+                replace(table.case(row), number=own.values[own.codes[row]])
                 for row in self.sample.rows
             ]
         if rows is None:

@@ -41,7 +41,7 @@ def grow_quickly(sample: Sample, rules: Rules, depth: int, used: Collection[str]
     """The whole tree, if a fast path takes it."""
     if bitsets.can_grow(sample, rules):
         return bitsets.grow(sample, rules, depth)
-    if scope.bulk_pays(sample) and scope.bulk_can(sample, rules) and scope.routes_can(sample):
+    if scope.bulk_pays(sample) and scope.bulk_can_divide(sample, rules):
         from verify.trees.fast.builder import grow
 
         with suppress(scope.Unfit):
@@ -55,7 +55,7 @@ def best_splits_of(
     """What growth decides at those nodes of a given tree where a fast path can prove it."""
     if bitsets.can_grow(root, rules):
         return bitsets.best_splits(root, rules, fork_of)
-    if scope.bulk_pays(root) and scope.bulk_can(root, rules) and scope.routes_can(root):
+    if scope.bulk_pays(root) and scope.bulk_can_divide(root, rules):
         from verify.trees.fast.given_tree import best_splits
 
         with suppress(scope.Unfit):

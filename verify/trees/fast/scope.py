@@ -76,9 +76,11 @@ def bulk_can(sample: Sample, rules: Rules) -> bool:
     return rules.tolerance <= 1
 
 
-def routes_can(sample: Sample) -> bool:
-    """Whether the bulk path can send rows down a tree. It knows no surrogate splits."""
-    return not sample.fallback or not any(c.missing_count() for c in sample.table.attributes)
+def bulk_can_divide(sample: Sample, rules: Rules) -> bool:
+    """It can also send the rows down, which it cannot do by surrogates."""
+    if rules.gap_rows == "surrogates" and any(c.missing_count() for c in sample.table.attributes):
+        return False
+    return bulk_can(sample, rules)
 
 
 def bulk_pays(sample: Sample) -> bool:
