@@ -58,7 +58,7 @@ def test_boosting_agrees_with_scikit_learn():
 
 @pytest.mark.parametrize("way", ["share", "best-side", "surrogates"])
 def test_boosting_with_missing_values(way):
-    model = verify.boost(([[1], [2], [None], [4], [5]], [1, 2, 9, 7, 6]), 3, gap_rows=way)
+    model = verify.boost(([[x, 0] for x in (1, 2, None, 4, 5)], [1, 2, 9, 7, 6]), 3, gap_rows=way)
     assert model.evaluation(map(model.table.case, range(5))).loss == model.losses[-1]
 
 

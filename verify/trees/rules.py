@@ -162,6 +162,14 @@ class Rules:
         """The criterion, with those of these rules that bear on it."""
         return self._filled(CRITERIA[self.criterion])
 
+    @cached_property
+    def unlike_id3(self) -> frozenset[str]:
+        """The names of the fields that are off their defaults. A subclass's own always are."""
+        names = self.__dataclass_fields__
+        return frozenset(
+            name for name in names if getattr(self, name) != getattr(Rules, name, names)
+        )
+
     def criterion_of(self, quantity: Quantity) -> Criterion:
         """The criterion of which this is the impurity, the index or the decrease."""
         own = quantity in self.scoring.quantities()

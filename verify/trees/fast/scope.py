@@ -12,8 +12,6 @@ from verify.trees.quantities import IMPURITIES, Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 
-_DEFAULTS = vars(Rules())
-
 OUTSIDE_GROWTH = frozenset(
     {"name", "quirks", "label_empty", "cut_continuous", "use_weights", "class_weight"}
     | {"max_leaves", "ccp_alpha", "collapse", "error_pruning", "confidence", "subtree_raising"}
@@ -41,12 +39,7 @@ class Unfit(Exception):
 
 def knows(known: Set[str], rules: Rules) -> bool:
     """Whether every rule that is not `known` is at its default."""
-    for name in rules.__dataclass_fields__.keys() - known:
-        value = getattr(rules, name)
-        default = _DEFAULTS.get(name, _DEFAULTS)  # a rule of a subclass equals no default
-        if value is not default and value != default:
-            return False
-    return True
+    return rules.unlike_id3 <= known
 
 
 def bulk_impurity(rules: Rules) -> Quantity | None:
