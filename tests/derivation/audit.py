@@ -90,6 +90,8 @@ class Audit:
         index = sum(real(total(p) / total(routed)) * self.impurity(kind, p) for p in parts if p)
         if name == "ρ":
             return rho
+        if name == "χ²":
+            return self.chi_square(parts)
         if name.endswith("index") or name == "Ent":
             return index
         sizes = [total(part) for part in parts]
@@ -114,7 +116,7 @@ class Audit:
 
     def named(self, name, arguments):
         known = "~" in arguments
-        if name in ("Ent", "Gini", "Err") and "|" not in arguments:
+        if not re.search(r"[,|]", arguments) and name != "IV":
             branch = re.search(r"\^\{?([-+]|\d+)", arguments)
             rows = [row for part in self.parts for row in part] if known else self.rows
             if branch:
@@ -124,11 +126,39 @@ class Audit:
             return self.impurity(name, rows)
         return self.measure(name, self.parts, known, self.cuts.get(self.attribute, 1))
 
+    def symbols(self):
+        """Patterns for the names that are not words, each with what gives its value."""
+        return {r"\\chi ?\^2 ?\([^()]*\)": lambda: self.chi_square(self.parts)}
+
+    def expected(self, parts):
+        """For each branch and class: what is observed, and what is expected."""
+        rows = [row for part in parts for row in part]
+        classes = {y: total(r for r in rows if r["y"] == y) for y in {row["y"] for row in rows}}
+        return [
+            {
+                y: (total(r for r in part if r["y"] == y), total(part) * n / total(rows))
+                for y, n in classes.items()
+            }
+            for part in parts
+            if part
+        ]
+
+    def chi_square(self, parts):
+        return real(
+            sum((o - e) ** 2 / e for line in self.expected(parts) for o, e in line.values())
+        )
+
+    def expected_counts(self, head, lines):
+        for line, counts in zip(lines, self.expected(self.parts), strict=True):
+            for title, cell in zip(head[1:], line[1:], strict=True):
+                due, (working, result) = counts[title.split()[1]][1], re.split(" [=≈] ", cell)
+                self.same(abs(self.evaluate(working.replace("×", "*")) - real(due)) < TINY, cell)
+                self.same(shows(real(due), result), cell)
+
     def evaluate(self, latex):
         text = re.sub(r"\\(left|right|biggl|biggr|qquad)|\{\}", "", latex)
         text = re.sub(r"\\frac(\d)(\d)", r"\\frac{\1}{\2}", text)
         text = re.sub(r"\\frac(\d)", r"\\frac{\1}", text)
-        text = re.sub(r"\}(\d)", r"}{\1}", text)
         text = text.replace(r"\tilde{D}", "D~").replace(r"\Delta \mathrm{", r"\mathrm{Δ")
         text = text.replace(r"}_{\mathrm{MDL}}", "MDL}").replace(r"\_", "_")
         values = []
@@ -137,6 +167,8 @@ class Audit:
             values.append(value)
             return f"(v{len(values) - 1})"
 
+        for pattern, value in self.symbols().items():
+            text = re.sub(pattern, lambda m, value=value: keep(value(*m.groups())), text)
         text = re.sub(
             r"\\mathrm\{(\w+)\}\(([^()]*)\)", lambda m: keep(self.named(*m.groups())), text
         )
@@ -150,13 +182,16 @@ class Audit:
         )
         text = text.replace(expected, "L")
         text = re.sub(r"(?<![v\d])\d+(\.\d+)?", lambda m: keep(real(m[0])), text).replace("^", "**")
-        while r"\frac" in text:
+        while r"\frac" in text or r"\sqrt" in text:
+            text, roots = re.subn(
+                r"\\sqrt\{([^{}]*)\}", lambda m: keep(mp.sqrt(self.arithmetic(m[1], values))), text
+            )
             text, found = re.subn(
                 r"\\frac\{([^{}]*)\}\{([^{}]*)\}",
                 lambda m: keep(self.arithmetic(m[1], values) / self.arithmetic(m[2], values)),
                 text,
             )
-            assert found, latex
+            assert found or roots, latex
         return self.arithmetic(text, values)
 
     def arithmetic(self, text, values):
@@ -178,7 +213,7 @@ class Audit:
         name, *rest = re.split(r"(=(?! \\text)|\\approx)", text)
         relations, steps = rest[::2], [step.strip() for step in rest[1::2]]
         true = self.mean_gain() if "mean" in name else self.evaluate(name)
-        exact = True
+        exact, places = True, max(self.places, len(steps[-1].partition(".")[2]))
         for relation, step in zip(relations, steps, strict=True):
             self.steps += 1
             exact &= relation == "="
@@ -188,9 +223,9 @@ class Audit:
                 assert abs(value - true) < TINY, text
             else:
                 result = steps[-1] if "." in steps[-1] else f"{steps[-1]}.0"
-                assert rounds_to(value, result, self.places), text
+                assert rounds_to(value, result, places), text
         if not exact:
-            assert rounds_to(true, steps[-1], self.places), text
+            assert rounds_to(true, steps[-1], places), text
 
     def math(self, block):
         body = block.split("\n")[2:-2]
@@ -202,11 +237,13 @@ class Audit:
         """Equations past GitHub's budget, spelt as the typeset ones."""
         for line in block.split("\n"):
             text = line.removeprefix("- ").replace("\\", "").replace("D\u0303", r"\tilde{D}")
-            text = re.sub(r"(Δ?)([A-Z][a-z][A-Za-z_]*)(?=\(| ≈| =)", r"\\mathrm{\1\2}", text)
+            text = re.sub(r"(Δ?)([A-Z][A-Za-z][A-Za-z_]*)(?=\(| ≈| =)", r"\\mathrm{\1\2}", text)
             text = re.sub(r"(, \w+|\(\w+|\| \w+) = ", r"\1 = \\text", text).replace("_MDL", "MDL")
             text = re.sub("[⁰¹²³⁴-⁹⁺⁻]+", lambda m: "^" + normalize("NFKC", m[0]), text)
             text = re.sub("log([₀-₉]+)", lambda m: rf"\log_{{{normalize('NFKC', m[1])}}}", text)
             text = re.sub(r"log_\{(\d)\}", r"log_\1", text).replace("ln(", r"\ln(")
+            text = text.replace("χ^2", r"\chi^2")
+            text = re.sub(r"√\(((?:[^()]|\([^()]*\))*)\)", r"\\sqrt{\1}", text)
             for sign, command in {"−": "-", "×": "*", "≈": r"\approx", "ρ": r"\rho"}.items():
                 text = text.replace(sign, command)
             self.chain(text)
@@ -256,6 +293,8 @@ class Audit:
         rows = [re.split(r"(?<!\\) \| ", line[2:-2]) for line in block.split("\n")]
         head, _, *lines = [[cell.replace("\\", "") for cell in row] for row in rows]
         readers = {"Subset": self.branches, "t": self.two_ways, "Group": self.two_ways}
+        if head[1].startswith("Expected"):
+            readers["Subset"] = self.expected_counts
         readers.get(head[0], self.candidates)(head, lines)
 
     def best_by_trial(self, attribute, name, binary):

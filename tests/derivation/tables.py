@@ -1,6 +1,7 @@
 """Tables for the tests of derivations."""
 
 import random
+from fractions import Fraction
 
 import verify
 
@@ -53,3 +54,9 @@ def awkward_table(name):
         "y": [name, name, "no", "no", "no", name],
     }
     return verify.load(columns)
+
+
+def measured_rows(seed, gaps=0.0):
+    """As `random_rows`, with a target of tenths that may be negative."""
+    draw = random.Random(seed)
+    return [{**row, "y": Fraction(draw.randint(-20, 60), 10)} for row in random_rows(seed, gaps)]

@@ -13,12 +13,15 @@ FOLDER = Path(__file__).parents[2] / "worked_examples" / "chapter-4"
 ROOT, CLEAR, BLURRY = "结点 1：根结点", "结点 2：纹理 = 清晰", "结点 3：纹理 = 稍糊"
 
 
-def test_the_stored_files_are_fresh():
-    files = runpy.run_path(str(FOLDER / "regenerate.py"))["files"]()
-    stored = {path.name for path in FOLDER.iterdir() if path.suffix in (".md", ".svg")}
-    assert stored == set(files)
-    stale = [name for name in files if (FOLDER / name).read_text(encoding="utf-8") != files[name]]
-    assert not stale, "run worked_examples/chapter-4/regenerate.py"
+@pytest.mark.parametrize("name", ["chapter-4", "regression-and-pruning"])
+def test_the_stored_files_are_fresh(name):
+    folder = FOLDER.parent / name
+    files = runpy.run_path(str(FOLDER.parents[1] / "tools" / "worked_derivations.py"))["files"](
+        name
+    )
+    assert {path.name for path in folder.iterdir() if path.suffix != ".csv"} == set(files)
+    stale = [name for name in files if (folder / name).read_text(encoding="utf-8") != files[name]]
+    assert not stale, "run tools/worked_derivations.py"
 
 
 def part(name, *headings):

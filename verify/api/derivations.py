@@ -1,38 +1,45 @@
 """`verify.derive`."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Unpack
+from typing import Any, Literal, TypeAlias, Unpack, cast, get_args
 
+from verify.api import trees
 from verify.api.tables import table_of
-from verify.api.trees import Tree, grow
-from verify.data.loader import load_cases, make_case
-from verify.data.table import Case, Table
+from verify.api.trees import BoostedTrees, Tree
+from verify.api.validation_rows import held_out_of, validation_rows
+from verify.data.loader import make_case
+from verify.data.table import Case
+from verify.derivation.boosting import BoostingSteps, boosting_steps
 from verify.derivation.builder import derive_steps
-from verify.derivation.holdout import held_out
 from verify.derivation.numbering import Numbering
 from verify.derivation.presentation import Presentation
 from verify.derivation.steps import Steps
 from verify.errors import InputError, unknown_name
-from verify.exact import rational
 from verify.formulas.syntax import Base
 from verify.reports.derivation import html
-from verify.reports.derivation.chapter import chapter
-from verify.reports.derivation.drawing import DRAWINGS, drawing
+from verify.reports.derivation.blocks import Handout
+from verify.reports.derivation.chapter import boosting, chapter, if_then
+from verify.reports.derivation.chapter.writer import Writer
+from verify.reports.derivation.drawing import DRAWINGS, boosted_drawing, drawing
 from verify.reports.derivation.markdown import markdown
 from verify.reports.derivation.prose import Prose
-from verify.reports.derivation.record import derivation_json
+from verify.reports.derivation.record import boosting_json, derivation_json
 from verify.reports.derivation.tex import tex
-from verify.trees.keywords import RuleKeywords
-from verify.trees.pruning.reduced_error import Method
+from verify.reports.derivation.text import text
+from verify.trees.forcing import Force, node_where
+from verify.trees.keywords import RuleKeywords, Setting
+from verify.trees.pruning.cost_complexity import PruningPath, Ties
 from verify.trees.rules import Rules, rule_set
+from verify.trees.training_rows import suited
 from verify.wording import Message
 
 DOCUMENTS = {"md": markdown, "html": html.page, "tex": tex}
 FORMATS = (*DOCUMENTS, "json", *DRAWINGS)
+
+
+Pruning: TypeAlias = Literal["pre", "post", "cost-complexity"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,28 +47,50 @@ class Derivation:
     """A tree with its working. It prints as Markdown, and typesets itself in a notebook."""
 
     tree: Tree
+    """Under boosting, that of the first round."""
     _lang: str
     _options: Presentation
     _held_out: tuple[int, ...]
     _validation: tuple[Case, ...]
     _case: Case | None
+    _path: PruningPath | None = None
+    boosted: BoostedTrees | None = None
 
     @cached_property
-    def _steps(self) -> Steps:
-        return derive_steps(self.tree, self._options, self._held_out, self._validation, self._case)
+    def _steps(self) -> Steps | BoostingSteps:
+        given = self._options, self._held_out, self._validation, self._case
+        if self.boosted:
+            return boosting_steps(self.boosted, *given)
+        return derive_steps(self.tree, *given, self._path)
+
+    def _handout(self) -> Handout:
+        if isinstance(self._steps, BoostingSteps):
+            return boosting.chapter(self._steps, self._lang)
+        return chapter(self._steps, self._lang)
 
     def render(self, format: str = "md") -> str:
         """The working as "md", "html", "tex" or "json", or the tree as "text", "svg" or "dot"."""
         if format in DRAWINGS:
-            return (
-                drawing(self.tree, format, self._lang, self._case, places=self._options.places)
-                + "\n"
-            )
-        if format == "json":
-            return derivation_json(self._steps, self._lang) + "\n"
-        if format not in DOCUMENTS:
+            return self._drawing(format)
+        if format in DOCUMENTS:
+            return DOCUMENTS[format](self._handout())
+        if format != "json":
             raise unknown_name(Message("derive.format"), format, FORMATS)
-        return DOCUMENTS[format](chapter(self._steps, self._lang))
+        if isinstance(self._steps, BoostingSteps):
+            return boosting_json(self._steps, self._lang) + "\n"
+        return derivation_json(self._steps, self._lang) + "\n"
+
+    def _drawing(self, form: str) -> str:
+        lang, options = self._lang, self._options
+        if self.boosted:
+            return boosted_drawing(self.boosted, form, lang, self._case, options.places) + "\n"
+        drawn = drawing(self.tree, form, lang, self._case, places=options.places) + "\n"
+        if form == "text" and options.if_then:
+            # As the tree is whole in this format, so are its rules.
+            steps = derive_steps(self.tree, replace(options, full=True, depth=0, tables_only=True))
+            (rules,) = if_then.sections(Writer(steps, lang))
+            drawn += "\n" + text(Handout(rules.title, rules.blocks[1:], lang))
+        return drawn
 
     def __str__(self) -> str:
         return self.render()
@@ -70,7 +99,7 @@ class Derivation:
         return f"<Derivation of {self.tree.table.name} by {self.tree.rules.name}>"
 
     def _repr_html_(self) -> str:
-        return html.fragment(chapter(self._steps, self._lang))
+        return html.fragment(self._handout())
 
 
 def derive(
@@ -90,12 +119,20 @@ def derive(
     full: bool = False,
     validation: Any = None,
     seed: int | None = None,
-    prune: Method | None = None,
+    prune: Pruning | None = None,
     prune_on_equal: bool = False,
+    tied_links: Ties = "together",
+    summed_risk: bool = False,
+    force: Force | None = None,
+    chi_square: bool = False,
+    if_then: bool = False,
+    boost: int | None = None,
+    learning_rate: Setting = 1,
+    boost_from: Literal["zero", "mean"] = "zero",
     classify: Mapping[str, object] | Sequence[object] | None = None,
     **overrides: Unpack[RuleKeywords],
 ) -> Derivation:
-    """Grow a tree on `data` and show the working. `data` is what `load` takes, or a grown tree.
+    """Grow a tree on `data` and show the working. `data` is what `grow` takes, or a grown tree.
 
     rules, overrides: as for `grow`; by default "id3".
     lang, notation, title: "en" or "zh"; "zhou", "lihang" or "mitchell"; the heading.
@@ -105,7 +142,14 @@ def derive(
     tables_only, node, depth, full: results without working; one node, by number or by path;
         nodes down to a depth, counted from `node` if that is given; no limit on the length.
     validation, seed: row numbers, another table or file, or a share such as 0.3 and its seed.
-    prune, prune_on_equal: "pre" or "post"; whether the tree also changes at equal accuracy.
+    prune, prune_on_equal: "pre", "post" or "cost-complexity"; whether under the first two the
+        tree also changes at equal accuracy.
+    tied_links, summed_risk: under the last, whether tied links go "together" or "one-by-one";
+        whether risks are sums, not shares of the training weight.
+    force: splits to take whatever they score, as for `grow`.
+    chi_square, if_then: add each split's χ²; add the tree as if-then rules.
+    boost, learning_rate, boost_from: rounds of boosted regression trees, stumps unless
+        `max_depth` is given; the factor on each; whether to start from "zero" or the "mean".
     classify: a new row, whose way down the tree is shown.
 
     >>> print(derive("weather", max_depth=1).render("text"), end="")
@@ -127,74 +171,89 @@ def derive(
         full,
         title,
         closed_forms,
-        len(table),
+        rows=len(table),
+        chi_square=chi_square,
+        if_then=if_then,
     )
-    chosen = data.rules if isinstance(data, Tree) else rule_set(rules or "id3", **overrides)
-    rows, cases = _validation(table, validation, seed, chosen)
+    is_boosted, by_links = boost is not None, prune == "cost-complexity"
+    _refuse_alone(
+        "--boost", is_boosted, learning_rate=learning_rate != 1, boost_from=boost_from != "zero"
+    )
+    _refuse_alone("--prune pre|post", prune in ("pre", "post"), prune_on_equal=prune_on_equal)
+    _refuse_alone(
+        "--prune cost-complexity",
+        by_links,
+        tied_links=tied_links != "together",
+        summed_risk=summed_risk,
+    )
+    if isinstance(data, Tree) and (rules is not None or overrides or force or is_boosted):
+        raise InputError(Message("derive.keeps its rules"))
+    default = "cart-regression" if is_boosted else "id3"
+    chosen = data.rules if isinstance(data, Tree) else rule_set(rules or default, **overrides)
+    chosen = chosen if isinstance(data, Tree) or "criterion" in overrides else suited(chosen, table)
+    if chi_square and chosen.scoring.regression:
+        raise InputError(Message("derive.chi needs classes"))
+    rows, cases = validation_rows(table, validation, seed, chosen)
     case = None if classify is None else make_case(classify, table)
+    apart = set(rows)
+    train = [table.row_id(row) for row in range(len(table)) if row not in apart] if rows else None
+    if boost is not None:
+        of_one_tree = {"node": node, "depth": depth, "prune": prune, "force": force or None}
+        for name, value in (of_one_tree | {"if-then": if_then or None}).items():
+            if value is not None:
+                raise InputError(Message("derive.not boosted", flag=f"--{name}"))
+        model = trees.boost(
+            table,
+            boost,
+            rules or default,
+            learning_rate=learning_rate,
+            start=boost_from,
+            leaf_places=places if carry else None,
+            train=train,
+            **overrides,
+        )
+        first = cast(Tree, model.rounds[0].tree)
+        return Derivation(
+            first, lang, replace(options, carry=False), rows, cases, case, None, model
+        )
     if isinstance(data, Tree):
-        if rules is not None or overrides:
-            raise InputError(Message("derive.keeps its rules"))
-        tree, (rows, cases) = data, _held_out_of(data, rows, cases)
+        tree, (rows, cases) = data, held_out_of(data, rows, cases)
     else:
-        apart = set(rows)
-        train = [table.row_id(row) for row in range(len(table)) if row not in apart]
-        tree = grow(table, chosen, train=train if rows else None)
-    if prune is not None:
-        if tree.pruning:
-            raise InputError(Message("derive.pruned already"))
-        if not cases:
+        tree = trees.grow(table, rules or default, train=train, force=force, **overrides)
+    if node is not None:
+        tree, number = _with_node(tree, node)
+        options = replace(options, node=number)
+    path = None
+    if prune is not None and (tree.pruning or tree.selection):
+        raise InputError(Message("derive.pruned already"))
+    if by_links:
+        path = tree.pruning_path(ties=tied_links, summed=summed_risk)
+        tree = tree.selected(path, cases) if cases else tree
+    elif prune is not None:
+        if not cases and prune in get_args(Pruning):
             raise InputError(Message("derive.needs validation"))
         tree = tree.prune(prune, cases, on_equal=prune_on_equal)
-    elif prune_on_equal:
-        raise InputError(Message("derive.on equal alone"))
-    if node is not None:
-        Numbering.of(tree).find(node)  # refuses a wrong name now, and not when it is first shown
-    return Derivation(tree, lang, options, rows, cases, case)
+    return Derivation(tree, lang, options, rows, cases, case, path)
 
 
-def _validation(
-    table: Table, given: Any, seed: int | None, rules: Rules
-) -> tuple[tuple[int, ...], tuple[Case, ...]]:
-    """The rows of the table to hold out, and all the validation cases."""
-    if isinstance(given, float | Fraction | Decimal | int):
-        share = rational(str(given))
-        if not 0 < share < 1:
-            raise InputError(Message("derive.share range", given=given))
-        rows = held_out(table, share, seed or 0, by_class=not rules.scoring.regression)
-    elif seed is not None:
-        raise InputError(Message("derive.seed alone"))
-    elif given is None:
-        return (), ()
-    elif _all_are(given):
-        raise InputError(Message("derive.no rows named"))
-    elif _all_are(given, Case):
-        return (), tuple(given)
-    elif _all_are(given, str, int):
-        rows = table.rows(given)
-    else:
-        return (), load_cases(given, table)
-    return rows, tuple(map(table.case, rows))
+def _refuse_alone(needed: str, is_given: bool, **given: bool) -> None:
+    for name in (name for name in given if given[name] and not is_given):
+        flag = "--" + name.replace("_", "-")
+        raise InputError(Message("derive.goes with", flag=flag, needed=needed))
 
 
-def _all_are(given: Any, *kinds: type) -> bool:
-    items: Iterable[object] = given
-    return isinstance(given, list | tuple | set | range) and all(
-        isinstance(i, kinds) for i in items
-    )
-
-
-def _held_out_of(
-    tree: Tree, rows: tuple[int, ...], cases: tuple[Case, ...]
-) -> tuple[tuple[int, ...], tuple[Case, ...]]:
-    """A grown tree is tested on the rows that it was pruned on, or else did not see."""
-    table, training = tree.table, set(tree.sample.rows)
-    if seen := [table.row_id(row) for row in rows if row in training]:
-        raise InputError(Message("derive.trained on", row=seen[0]))
-    if cases:
-        return rows, cases
-    unseen = [row for row in range(len(table)) if row not in training and table.case(row).weight]
-    cases = tuple(map(table.case, unseen))
-    if tree.pruning and tree.pruning.before.cases != cases:
-        return (), tree.pruning.before.cases
-    return tuple(unseen), cases
+def _with_node(tree: Tree, node: int | str) -> tuple[Tree, int]:
+    """The node's number, in this tree or else in one that is forced to have such a node."""
+    numbering = Numbering.of(tree)
+    try:
+        return tree, numbering.numbers[numbering.find(node)]
+    except InputError:
+        if not isinstance(node, str) or node.strip().isdecimal() or tree.pruning or tree.selection:
+            raise
+    position = node_where(numbering.grown, node)
+    if position not in numbering.numbers:
+        earlier = (",".join(split.position.children[0].path()) for split in tree.forced)
+        tree = Tree.grown(tree.sample, tree.rules, [*earlier, node])
+        numbering = Numbering.of(tree)
+        position = node_where(numbering.grown, node)
+    return tree, numbering.numbers[position]

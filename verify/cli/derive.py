@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
-from verify.api.derivations import FORMATS, derive
+from verify.api.derivations import FORMATS, Pruning, derive
 from verify.cli.help import Command
 from verify.cli.output import emit, language_option, output_option, progress
 from verify.cli.rule_options import rule_options
@@ -18,6 +18,7 @@ from verify.derivation.presentation import NOTATIONS
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
 from verify.trees.progress import reporting
+from verify.trees.pruning.cost_complexity import Ties
 from verify.wording import Message
 
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".htm": "html", ".txt": "text", ".gv": "dot"}
@@ -30,6 +31,7 @@ _FILE_OPTIONS = (
     "decimal",
     "encoding",
     "weights",
+    "counts",
 )
 """Those of the table's options that a validation file is read with too."""
 
@@ -53,8 +55,20 @@ _FILE_OPTIONS = (
 @click.option("--validation-file", metavar="FILE")
 @click.option("--validation-share", metavar="SHARE")
 @click.option("--seed", type=int)
-@click.option("--prune", type=click.Choice(["pre", "post"]))
+@click.option("--prune", type=click.Choice(get_args(Pruning)))
 @click.option("--prune-on-equal", is_flag=True)
+@click.option("--tied-links", type=click.Choice(get_args(Ties)), default="together")
+@click.option("--summed-risk", is_flag=True)
+@click.option("--force", metavar="[PATH:]SPLIT", multiple=True)
+@click.option("--chi-square", is_flag=True)
+@click.option("--if-then", is_flag=True)
+@click.option("--boost", metavar="ROUNDS", type=int)
+@click.option(
+    "--learning-rate",
+    metavar="RATE",
+    callback=lambda _, __, rate: 1 if rate is None else rational(rate),
+)
+@click.option("--boost-from", type=click.Choice(["zero", "mean"]), default="zero")
 @click.option("--classify", metavar="A=X,B=Y", multiple=True)
 @rule_options
 @table_options

@@ -66,6 +66,10 @@ class Scoring:
         by_index = criterion.shown_by_index and not self.missing
         return criterion.index_name if by_index else criterion.score
 
+    @property
+    def _chi_square(self) -> list[Quantity]:
+        return [Quantity.CHI_SQUARE] * self.options.chi_square
+
     def _columns(self) -> list[Quantity]:
         criterion = self.rules.scoring
         rho = [Quantity.RHO] * (self.missing and not criterion.is_sum)
@@ -93,7 +97,9 @@ class Scoring:
 
     def summary(self, candidate: Candidate) -> AttributeStep:
         """A table needs the formulas, which are slow to build, only to carry rounded terms."""
-        measures = self._measures(candidate, self._columns(), formulas=self.options.carry)
+        measures = self._measures(
+            candidate, self._columns() + self._chi_square, formulas=self.options.carry
+        )
         return AttributeStep(candidate, tuple(measures))
 
     def detailed(self, step: AttributeStep, worked: bool) -> AttributeStep:
@@ -113,9 +119,13 @@ class Scoring:
                 values=self._values(split) if worked else (),
                 side_weight=side_weight(self.sample, split.column, self.rules),
             )
+        return self.calculated(step) if worked else step
+
+    def calculated(self, step: AttributeStep) -> AttributeStep:
+        candidate, split = step.candidate, step.candidate.split
         limits, statistics = self.options.limits, self.sample.statistics
         classes = 0 if isinstance(statistics, Moments) else sum(map(bool, statistics))
-        if worked and len(split.branches) <= limits.worked_branches and classes <= limits.classes:
+        if len(split.branches) <= limits.worked_branches and classes <= limits.classes:
             step = replace(step, working=self._calculation(candidate))
         return step
 
@@ -182,7 +192,7 @@ class Scoring:
         scaled = missing and not criterion.is_sum
         workings = [self._working(Quantity.RHO, split)] if scaled else []
         workings += (replace(working, known_only=missing) for working in on_known)
-        workings += self._measures(candidate, [first, *ratio])
+        workings += self._measures(candidate, [first, *ratio, *self._chi_square])
         return SplitWorking(
             group_of(routed, rules, options) if missing else None,
             tuple(group_of(part, rules, options) for part in routed.divide(split.test)),

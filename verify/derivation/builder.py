@@ -1,28 +1,35 @@
 """From a tree to all its steps."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
-from itertools import groupby
+from heapq import nsmallest
+from itertools import groupby, pairwise, starmap
 from typing import TypeVar
 
 from verify.data.table import Case
 from verify.derivation.fit import Fit, fit_of
+from verify.derivation.if_then import IfThen
 from verify.derivation.nodes import node_step, stop_of
-from verify.derivation.numbering import Numbering
+from verify.derivation.numbering import Numbering, before_validation
+from verify.derivation.predictions import classification, on_training
 from verify.derivation.presentation import Presentation
-from verify.derivation.steps import Classification, Detail, NodeStep, Some, Steps, Visit
-from verify.errors import LimitError
-from verify.exact import Rational, exact
-from verify.formulas.syntax import Product, Sum
-from verify.trees.nodes import Label, Position
-from verify.trees.prediction import Evaluation, Prediction, classify, evaluate
+from verify.derivation.steps import (
+    Detail,
+    NodeStep,
+    PathSteps,
+    Rival,
+    Some,
+    Steps,
+    WeakestLinks,
+)
+from verify.trees.nodes import Position
+from verify.trees.prediction import classify, evaluate
 from verify.trees.progress import Progress
 from verify.trees.pruning import passes
+from verify.trees.pruning.cost_complexity import PruningPath, Subtree
 from verify.trees.pruning.reduced_error import PruningStep
-from verify.trees.quantities import Quantity
+from verify.trees.pruning.subtrees import leaves_of
 from verify.trees.splitter import Stop
-from verify.trees.terms import Working, share, value_formula, weight_formula
 from verify.trees.tree import Tree
 
 _Step = TypeVar("_Step", bound=passes.Step | PruningStep)
@@ -35,8 +42,10 @@ def derive_steps(
     held_out: tuple[int, ...] = (),
     validation: Sequence[Case] = (),
     case: Case | None = None,
+    path: PruningPath | None = None,
 ) -> Steps:
-    """`validation` are the held-out rows to test the tree on, and `case` is a row to classify."""
+    """`validation` are the held-out rows to test the tree on, `case` is a row to classify, and
+    `path` a sequence of its subtrees to show although none was chosen."""
     numbering = Numbering.of(tree)
     wanted = _wanted(numbering, options)
     first = {numbering.numbers[position] for position in wanted}
@@ -54,14 +63,47 @@ def derive_steps(
         options,
         numbering,
         held_out,
-        _nodes(wanted, numbering, options),
+        _nodes(wanted, numbering, options, {split.position.path() for split in tree.forced}),
         tuple(foremost(list(steps)) for _, steps in kinds),
         foremost(tree.pruning.steps if tree.pruning else ()),
-        _training(tree, options),
+        on_training(tree.root, options) if options.whole else None,
         evaluate(tree.root, validation) if validation else None,
-        _classification(tree.root, case, options) if case else None,
+        classification(tree.root, case, options) if case else None,
         _fit(tree, options),
+        _path(tree.selection.path if tree.selection else path, numbering, options),
+        _rivals(tree, validation, options),
+        _if_then(tree, options),
     )
+
+
+def _path(
+    path: PruningPath | None, numbering: Numbering, options: Presentation
+) -> PathSteps | None:
+    def step(before: Subtree, after: Subtree) -> WeakestLinks:
+        weakest = nsmallest(options.limits.alternatives, before.links, key=lambda t: t.strength)
+        weakest.sort(key=lambda link: numbering.numbers[link.position])
+        return WeakestLinks(before, Some(tuple(weakest), len(before.links)), after)
+
+    if path is None:
+        return None
+    pairs = list(pairwise(path.subtrees))
+    shown = starmap(step, pairs[-options.limits.pruning_steps :])
+    return PathSteps(path, Some(tuple(shown), len(pairs)))
+
+
+def _rivals(
+    tree: Tree, validation: Sequence[Case], options: Presentation
+) -> tuple[Rival, Rival] | None:
+    def rival(root: Position) -> Rival:
+        tested = evaluate(root, validation) if validation else None
+        return Rival(root, on_training(root, options), tested)
+
+    return (rival(before_validation(tree)), rival(tree.greedy.root)) if tree.greedy else None
+
+
+def _if_then(tree: Tree, options: Presentation) -> Some[IfThen]:
+    leaves = list(leaves_of(tree.root)) if options.if_then else []
+    return Some.first(map(IfThen, leaves), options.limits.table_rows, len(leaves))
 
 
 def _fit(tree: Tree, options: Presentation) -> Fit | None:
@@ -77,17 +119,23 @@ def _kind(step: passes.Step) -> object:
     return step.rule if isinstance(step, passes.LimitStep) else type(step)
 
 
-def _nodes(wanted: list[Position], numbering: Numbering, options: Presentation) -> Some[NodeStep]:
+def _nodes(
+    wanted: list[Position],
+    numbering: Numbering,
+    options: Presentation,
+    forced: set[tuple[str, ...]],
+) -> Some[NodeStep]:
     limits, progress = options.limits, Progress()
     detail: Detail = "tables" if options.tables_only else "worked"
     shown, length = wanted[: limits.nodes], 0
     steps: list[NodeStep] = []
     for position in shown:
         progress.advance(1 / len(shown))
-        step = node_step(position, numbering.numbers, options, detail)
+        is_forced = bool(forced) and position.path() in forced
+        step = node_step(position, numbering.numbers, options, detail, is_forced)
         if steps and detail != "brief" and length + _length(step) > limits.worked_lines:
             detail = "brief"
-            step = node_step(position, numbering.numbers, options, detail)
+            step = node_step(position, numbering.numbers, options, detail, is_forced)
         steps.append(step)
         length += _length(step)
         if length > limits.lines:
@@ -130,70 +178,3 @@ def _wanted(numbering: Numbering, options: Presentation) -> list[Position]:
 def _was_scored(leaf: Position) -> bool:
     stop = stop_of(leaf)
     return stop in _AFTER_SCORING or (stop is Stop.NO_CANDIDATE and leaf.rules.mdl_correction)
-
-
-def _training(tree: Tree, options: Presentation) -> Evaluation | None:
-    try:
-        return _on_training_rows(tree, options.limits.voted_rows) if options.whole else None
-    except LimitError:  # a vote needs the long weights of a deep leaf; the rest can do without
-        if options.full:
-            raise
-        return None
-
-
-def _on_training_rows(tree: Tree, most_votes: int) -> Evaluation | None:
-    """Growth has already sent each row to its leaves; only a shared-out row needs a vote."""
-    table = tree.table
-    labels: dict[int, Label | None] = {}
-    for leaf in (position for position in tree.root.walk() if not position.children):
-        for row in leaf.sample.rows:
-            labels[row] = None if row in labels else leaf.label
-    if sum(label is None for label in labels.values()) > most_votes:
-        return None
-    cases, predicted = [], []
-    for row, weight in tree.sample.items():
-        label = labels[row]
-        cases.append(replace(table.case(row), weight=weight))
-        predicted.append(classify(tree.root, table.case(row)).label if label is None else label)
-    return Evaluation(table, tuple(cases), tuple(predicted))
-
-
-def _classification(root: Position, case: Case, options: Presentation) -> Classification:
-    prediction = classify(root, case)
-    shares: dict[Position, Rational] = {}
-    for arrival in prediction.arrivals:
-        for position in arrival.position.lineage():
-            shares[position] = shares.get(position, 0) + arrival.share
-    visits = (
-        Visit(position, tuple((c, shares[c]) for c in position.children if c in shares))
-        for position in shares
-    )
-    votes = tuple(_vote(prediction, label) for label in range(len(prediction.votes)))
-    if root.rules.scoring.regression and len(prediction.arrivals) > 1:
-        votes = (_mean_of_leaves(prediction),)
-    return Classification(
-        case, prediction, Some.first(visits, options.limits.nodes, len(shares)), votes
-    )
-
-
-def _mean_of_leaves(prediction: Prediction) -> Working:
-    terms = []
-    for arrival in prediction.arrivals:
-        value = Fraction(arrival.position.label)
-        reaching = share(*Fraction(arrival.share).as_integer_ratio(), Quantity.BRANCH_SHARE)
-        terms.append(
-            Product((reaching, Working(value_formula(value), exact(value), Quantity.MEAN)))
-        )
-    return Working(Sum(tuple(terms)), exact(Fraction(prediction.label)), Quantity.MEAN)
-
-
-def _vote(prediction: Prediction, label: int) -> Working:
-    terms = []
-    for arrival in prediction.arrivals:
-        sample = arrival.position.rows_or_parents
-        reaching = share(*Fraction(arrival.share).as_integer_ratio(), Quantity.BRANCH_SHARE)
-        of_class = share(sample.counts[label], sample.weight, Quantity.CLASS_SHARE)
-        if sample.counts[label]:
-            terms.append(Product((reaching, of_class)))
-    formula = Sum(tuple(terms)) if terms else weight_formula(0)
-    return Working(formula, exact(prediction.votes[label]), Quantity.CLASS_SHARE, label=label)

@@ -30,7 +30,8 @@ def fit_of(
     cuts = {t.threshold: t for t in tests if isinstance(t, Cut) and not t.unbounded}
     if len({test.column.name for test in tests}) != 1 or not 0 < len(cuts) <= most:
         return None
-    ends, targets = sorted(cuts), sample.table.numeric_target
+    ends, targets = sorted(cuts), sample.targets
+    assert targets
     column = cuts[ends[0]].column
     if isinstance(column, Ordinal):
         return None

@@ -6,7 +6,15 @@ from dataclasses import replace
 from verify.data.table import MISSING
 from verify.derivation.attributes import Scoring, group_of, impurity_step
 from verify.derivation.presentation import Presentation
-from verify.derivation.steps import AttributeStep, Detail, NodeStep, NodeSummary, Obstacle, Some
+from verify.derivation.steps import (
+    AttributeStep,
+    Detail,
+    ForcedStep,
+    NodeStep,
+    NodeSummary,
+    Obstacle,
+    Some,
+)
 from verify.trees.nodes import Position
 from verify.trees.quantities import Quantity
 from verify.trees.splitter import (
@@ -16,6 +24,7 @@ from verify.trees.splitter import (
     early_stop,
     majorities,
     rejections,
+    score_of,
 )
 from verify.trees.statistics import Moments
 from verify.trees.terms import Working
@@ -57,26 +66,57 @@ def _spread(position: Position, options: Presentation) -> Working:
 
 
 def node_step(
-    position: Position, numbers: Mapping[Position, int], options: Presentation, detail: Detail
+    position: Position,
+    numbers: Mapping[Position, int],
+    options: Presentation,
+    detail: Detail,
+    is_forced: bool = False,
 ) -> NodeStep:
     sample, rules, limits = position.sample, position.rules, options.limits
-    step = NodeStep(summary(position, numbers, options), detail=detail)
-    if sample.rows:
-        step = replace(step, impurity=impurity_step(sample.statistics, rules, options))
-    if early_stop(sample, rules, position.depth):
-        return step
+    children = (summary(child, numbers, options) for child in position.children)
+    step = NodeStep(
+        summary(position, numbers, options),
+        impurity_step(sample.statistics, rules, options) if sample.rows else None,
+        detail,
+        shared_rows=_shared_rows(position, limits.row_ids),
+        children=Some.first(children, limits.branches, len(position.children)),
+    )
+    if not early_stop(sample, rules, position.depth):
+        step = _scored(step, options)
+    return replace(step, forced=_forced(step, options)) if is_forced else step
+
+
+def _forced(step: NodeStep, options: Presentation) -> ForcedStep:
+    position = step.summary.position
+    for attribute in step.attributes:
+        if attribute.candidate.split.test == position.test:
+            return ForcedStep(attribute, is_own=False)
+    offers = [attribute.candidate for attribute in step.attributes]
+    cuts = next((c.cuts for c in offers if c.attribute == position.test.column.name), None)
+    splits = [position.split, *(offer.split for offer in offers)]
+    scoring = Scoring(position.sample, position.rules, options, any(s.has_missing for s in splits))
+    score = score_of(position.split, position.rules, cuts)
+    own = scoring.summary(Candidate((position.split,), score, cuts=cuts))
+    return ForcedStep(scoring.calculated(own) if step.worked else own, is_own=True)
+
+
+def _scored(step: NodeStep, options: Presentation) -> NodeStep:
+    position, detail, limits = step.summary.position, step.detail, options.limits
+    sample, rules = position.sample, position.rules
     decision = position.decision
     obstacles, rejected = _without_split(position)
     offers = sorted(
         [*decision.candidates, *rejected], key=lambda c: sample.table.position(c.attribute)
     )
-    scoring = Scoring(sample, rules, options, any(c.split.has_missing for c in offers))
+    splits = [offer.split for offer in offers] + ([position.split] if position.children else [])
+    scoring = Scoring(sample, rules, options, any(split.has_missing for split in splits))
     listed = [scoring.summary(offer) for offer in offers]
     listed = [replace(a, rejected=any(a.candidate is c for c in rejected)) for a in listed]
-    gains = [gain_of(a) for a in listed if decision.mean_gain is not None and _in_mean(a)]
+    gains = [
+        a.score(Quantity.GAIN) for a in listed if decision.mean_gain is not None and _in_mean(a)
+    ]
     detailed = _foremost(listed, position, 1 if detail == "brief" else limits.worked_attributes)
     shown = _foremost(listed, position, limits.attributes)
-    children = (summary(child, numbers, options) for child in position.children)
     return replace(
         step,
         attributes=Some(
@@ -90,14 +130,7 @@ def node_step(
         obstacles=obstacles,
         ranked_by=scoring.ranked_by,
         mean_gain=mean_working(gains) if gains else None,
-        shared_rows=_shared_rows(position, limits.row_ids),
-        children=Some.first(children, limits.branches, len(position.children)),
     )
-
-
-def gain_of(attribute: AttributeStep) -> Working:
-    """The gain that counts: the corrected one, if there is a correction."""
-    return [m for m in attribute.measures if m.quantity is Quantity.GAIN][-1]
 
 
 def _in_mean(attribute: AttributeStep) -> bool:
@@ -109,6 +142,7 @@ def _foremost(attributes: list[AttributeStep], position: Position, most: int) ->
     decision = position.decision
     winner = decision.winner.attribute if decision.winner else None
     tied = {candidate.attribute for candidate in decision.tied}
+    tied |= {position.test.column.name} if position.children else set()
     names = [attribute.candidate.attribute for attribute in attributes]
     order = sorted(range(len(names)), key=lambda i: (names[i] != winner, names[i] not in tied))
     return set(order[:most])

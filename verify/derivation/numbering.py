@@ -19,6 +19,13 @@ def numbered(root: Position) -> dict[Position, int]:
     return {position: number for number, position in enumerate(order, 1)}
 
 
+def before_validation(tree: Tree) -> Position:
+    """The tree as the rules left it, before any pruning on validation rows."""
+    if tree.selection:
+        return tree.selection.path.grown
+    return tree.pruning.unpruned if tree.pruning else tree.root
+
+
 @dataclass(frozen=True)
 class Numbering:
     """A tree as grown, and what pruning made of it."""
@@ -35,7 +42,7 @@ class Numbering:
 
     @classmethod
     def of(cls, tree: Tree) -> "Numbering":
-        trimmed = tree.pruning.unpruned if tree.pruning else tree.root
+        trimmed = before_validation(tree)
         grown = base = tree.trimming.grown if tree.trimming else trimmed
         numbers = numbered(grown)
         order = tuple(numbers)

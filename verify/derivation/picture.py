@@ -69,10 +69,11 @@ def picture(
     case: Case | None = None,
     most: int | None = None,
     places: int = 3,
+    whole: bool = True,
 ) -> Picture:
     """The top of the tree, up to `most` nodes, or twice that to follow the way of `case`.
 
-    A node's children are drawn all or none.
+    A node's children are drawn all or none. Unless `whole`, what was pruned is not drawn.
     """
     arrivals = classify(root, case, collapsed).arrivals if case else ()
     path = {position for arrival in arrivals for position in arrival.position.lineage()}
@@ -80,7 +81,7 @@ def picture(
     regression = root.rules.scoring.regression
     order: list[tuple[Position, int | None]] = [(root, None)]
     for index, (position, parent) in enumerate(order):
-        children = position.children
+        children = position.children if whole or position not in collapsed else ()
         room = None if most is None else most * (2 if position in path else 1)
         fits = room is None or len(order) + len(children) <= room
         if fits:
@@ -93,7 +94,7 @@ def picture(
             parent,
             position.parent.test if position.parent else None,
             position.branch,
-            position.node.test,
+            position.node.test if children else None,
             position.node.label if labelled and not regression else None,
             statistics,
             "pruned" if lost else "collapsed" if children and position in collapsed else "kept",

@@ -35,6 +35,8 @@ class LengthLimits:
     table_rows: int = 40
     pruning_steps: int = 15
     """Of each kind."""
+    rounds: int = 10
+    """Of boosting."""
     drawn_nodes: int = 50
     voted_rows: int = 300
     """The training accuracy is left out if more rows than this end in several leaves."""
@@ -48,6 +50,7 @@ OVERVIEW = LengthLimits(
     row_ids=15,
     table_rows=20,
     pruning_steps=8,
+    rounds=3,
 )
 """For a table too long to be listed, which nobody works through by hand."""
 NO_LIMITS = LengthLimits(*(maxsize for _ in fields(LengthLimits)))
@@ -67,6 +70,8 @@ class Presentation:
     closed_forms: bool = True
     rows: int = 0
     """In the table."""
+    chi_square: bool = False
+    if_then: bool = False
 
     def __post_init__(self) -> None:
         if type(self.places) is not int or not 1 <= self.places <= MAX_PLACES:

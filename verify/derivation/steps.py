@@ -8,6 +8,7 @@ from typing import Generic, Literal, TypeVar
 
 from verify.data.table import Case
 from verify.derivation.fit import Fit
+from verify.derivation.if_then import IfThen
 from verify.derivation.numbering import Numbering
 from verify.derivation.presentation import Presentation
 from verify.exact import Exact, Rational
@@ -15,6 +16,7 @@ from verify.trees.criteria.base import MAX_VALUES_WRITTEN
 from verify.trees.nodes import Position
 from verify.trees.prediction import Evaluation, Prediction
 from verify.trees.pruning import passes
+from verify.trees.pruning.cost_complexity import Link, PruningPath, Subtree
 from verify.trees.pruning.reduced_error import PruningStep
 from verify.trees.quantities import Quantity
 from verify.trees.splits import Cut, Split
@@ -119,11 +121,22 @@ class AttributeStep:
     """A continuous attribute's values here, in order, if they are few."""
     working: SplitWorking | None = None
 
+    def score(self, quantity: Quantity) -> Working:
+        """The one that counts: the corrected one, if there is a correction."""
+        return [measure for measure in self.measures if measure.quantity is quantity][-1]
+
     @property
     def is_binary(self) -> bool:
         """Whether its split is one of several two-way splits that the attribute might offer."""
         test = self.candidate.split.test
         return isinstance(test, Cut) or not test.multiway
+
+
+@dataclass(frozen=True)
+class ForcedStep:
+    attribute: AttributeStep
+    is_own: bool
+    """The split is not the one that its attribute offers, so it has a calculation of its own."""
 
 
 Detail = Literal["worked", "tables", "brief"]
@@ -157,6 +170,7 @@ class NodeStep:
     shared_rows: Some[str] = Some()
     """The rows that lack a value of the chosen attribute, and go down every branch."""
     children: Some[NodeSummary] = Some()
+    forced: ForcedStep | None = None
 
     @property
     def worked(self) -> bool:
@@ -182,6 +196,32 @@ class Classification:
 
 
 @dataclass(frozen=True)
+class WeakestLinks:
+    """One step of cost-complexity pruning."""
+
+    before: Subtree
+    links: Some[Link]
+    """By node number. If some are left out, these are the weakest."""
+    after: Subtree
+
+
+@dataclass(frozen=True)
+class PathSteps:
+    path: PruningPath
+    steps: Some[WeakestLinks]
+    """The last ones, which come nearest the root."""
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A tree with forced splits, or the one that the rules give by themselves."""
+
+    root: Position
+    training: Evaluation | None
+    validation: Evaluation | None
+
+
+@dataclass(frozen=True)
 class Steps:
     tree: Tree
     options: Presentation
@@ -196,3 +236,6 @@ class Steps:
     validation: Evaluation | None
     classification: Classification | None
     fit: Fit | None
+    path: PathSteps | None
+    rivals: tuple[Rival, Rival] | None
+    if_then: Some[IfThen]

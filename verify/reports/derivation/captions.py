@@ -60,7 +60,7 @@ def relation(test: Test, branch: int, words: Prose) -> tuple[str, str]:
     if missing_alone(test):
         return ":", words.text("missing" if branch else "known")
     if isinstance(test, Cut):
-        return "≤>"[branch], threshold_text(test)
+        return test.signs[branch], threshold_text(test)
     value = test.branch_values()[branch]
     values = (value,) if isinstance(value, str) else value
     return ("=", values[0]) if len(values) == 1 else ("∈", "{" + ", ".join(values) + "}")
@@ -90,7 +90,7 @@ def edge_caption(shape: DrawnNode, words: Prose) -> str:
     if shape.above is None:
         return ""
     sign, value = relation(shape.above, shape.branch, words)
-    shown = f"{sign} {value}" if sign in "≤>" else value
+    shown = f"{sign} {value}" if sign in "≤><≥" else value
     return shown + _or_missing(shape.above, shape.branch, words)
 
 

@@ -74,7 +74,7 @@ align-items:baseline;padding:.2em 0}
 .verify .worked>*{flex:0 1 auto;width:25em;min-width:0}
 .verify .worked>*+*{flex:1 1 auto;width:auto;max-width:100%}
 .verify .worked td:nth-child(2){white-space:nowrap}
-.verify .boxed .beside>*{flex:0 1 auto;min-width:40%}.verify .boxed .beside>*+*{flex:1 1 20em}
+.verify .boxed .beside>*{flex:0 1 auto;min-width:36%}.verify .boxed .beside>*+*{flex:1 1 20em}
 .verify .boxed{border:1.5px solid #2b6ca3;border-radius:.4em;padding:0 .8em;margin:.6em 0}
 .verify .small{font-size:.88em;color:#424a53}
 .verify table,.verify svg,.verify .chains,.verify .worked,.verify .boxed{break-inside:avoid}

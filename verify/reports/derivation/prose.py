@@ -63,6 +63,6 @@ class Prose:
         return self.text("and", rest=comma.join(rest), last=last) if rest else last
 
 
-def prose_for(rules: Rules, lang: str, notation: str = "") -> Prose:
+def prose_for(rules: Rules, lang: str, notation: str = "", *topics: str) -> Prose:
     """A numeric target has its own form of every sentence that speaks of classes."""
-    return Prose(lang, ("numeric",) * rules.scoring.regression + ("derivation",), notation)
+    return Prose(lang, topics + ("numeric",) * rules.scoring.regression + ("derivation",), notation)

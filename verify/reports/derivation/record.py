@@ -2,8 +2,11 @@
 
 import json
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any, TypeVar
 
+from verify.derivation.boosting import BoostingSteps
+from verify.derivation.if_then import IfThen
 from verify.derivation.steps import (
     Alternative,
     AttributeStep,
@@ -11,18 +14,22 @@ from verify.derivation.steps import (
     Group,
     NodeStep,
     NodeSummary,
+    PathSteps,
     Some,
     Steps,
 )
 from verify.exact import fraction_text
+from verify.reports.derivation.chapter import rpart
 from verify.reports.formulas import Names, chain, latex, plain
 from verify.reports.formulas.chains import with_variances
 from verify.reports.reading import describe_reading
-from verify.trees.json_form import label_text, number_record, tree_record
+from verify.trees.chi_square import Contingency
+from verify.trees.json_form import TREE_VERSION, label_text, number_record, tree_record
 from verify.trees.nodes import Position
 from verify.trees.prediction import Evaluation
 from verify.trees.pruning import confidence
 from verify.trees.pruning.collapsing import CollapseStep
+from verify.trees.pruning.complexity_parameter import ComplexityStep
 from verify.trees.pruning.error_based import Estimate
 from verify.trees.pruning.passes import LimitStep, Step
 from verify.trees.pruning.pessimistic import PessimisticStep
@@ -38,7 +45,39 @@ _Record = dict[str, Any]
 
 def derivation_json(steps: Steps, lang: str) -> str:
     whole = tree_record(steps.tree.root) | {"steps": _Recorder(steps).record(lang)}
-    return json.dumps(whole, ensure_ascii=False, indent=1, default=fraction_text)
+    return _json(whole)
+
+
+def boosting_json(steps: BoostingSteps, lang: str) -> str:
+    boosted, losses = steps.boosted, steps.validation_losses
+    shown = {step.round.number: _Recorder(step.steps).record(lang) for step in steps.rounds}
+    rounds = [
+        {
+            "tree": tree_record(round_.tree.root)["tree"],
+            "residuals": round_.residuals,
+            "loss": round_.loss,
+            "validation_loss": fraction_text(losses[round_.number - 1]) if losses else None,
+            "nodes": shown[round_.number]["nodes"] if round_.number in shown else None,
+        }
+        for round_ in boosted.rounds
+    ]
+    first = boosted.rounds[0]
+    return _json(
+        {
+            "version": TREE_VERSION,
+            **{key: shown[1][key] for key in ("table", "reading", "rules")},
+            "rows": boosted.sample.row_ids(),
+            "start": boosted.start,
+            "learning_rate": first.learning_rate,
+            "leaf_places": first.places,
+            "rounds": rounds,
+            "prediction": boosted.value(steps.case) if steps.case else None,
+        }
+    )
+
+
+def _json(record: _Record) -> str:
+    return json.dumps(record, ensure_ascii=False, indent=1, default=fraction_text)
 
 
 def _some(name: str, some: Some[_T], each: Callable[[_T], object]) -> _Record:
@@ -69,7 +108,60 @@ class _Recorder:
             "training": steps.training and self._evaluation(steps.training),
             "validation": steps.validation and self._evaluation(steps.validation),
             "classification": steps.classification and self._classification(steps.classification),
+            "cost_complexity": steps.path and self._path(steps.path),
+            **(_some("if_then", steps.if_then, self._if_then) if steps.if_then else {}),
+            "forced": [
+                {
+                    **self._place(split.position),
+                    "attribute": split.split.column.name,
+                    "score": number_record(split.score),
+                    "best": split.best and split.best.attribute,
+                    "cost": None if split.cost is None else number_record(split.cost),
+                }
+                for split in tree.forced
+            ],
         }
+
+    def _path(self, steps: PathSteps) -> _Record:
+        numbers, selection = self._steps.numbering.numbers, self._steps.tree.selection
+        links = {
+            step.before.number: [
+                {
+                    "node": numbers[link.position],
+                    "risk": number_record(link.risk),
+                    "subtree_risk": number_record(link.subtree_risk),
+                    "leaves": link.leaves,
+                    "g": number_record(link.strength),
+                }
+                for link in step.links
+            ]
+            for step in steps.steps
+        }
+        subtrees = [
+            {
+                "alpha": number_record(tree.alpha),
+                "leaves": tree.leaves,
+                "risk": number_record(tree.risk),
+                "cut": sorted(numbers[position] for position in tree.cut),
+                "links": links.get(tree.number),
+                "validation_loss": selection and fraction_text(selection.losses[tree.number]),
+            }
+            for tree in steps.path.subtrees
+        ]
+        chosen = selection and selection.chosen.number
+        return {"risk": steps.path.risk.kind, "subtrees": subtrees, "chosen": chosen}
+
+    def _if_then(self, rule: IfThen) -> _Record:
+        tree, covered = self._steps.tree, rule.covered
+        record: _Record = {
+            "node": self._steps.numbering.numbers[rule.leaf],
+            "if": [branch_text(test, branch) for test, branch in rule.conditions],
+            "then": label_text(rule.leaf.label) if covered or tree.rules.label_empty else None,
+            "coverage": Fraction(covered, tree.sample.weight),
+        }
+        if tree.rules.scoring.regression:
+            return record | {"mean_squared_error": rule.mean_squared_error if covered else None}
+        return record | {"accuracy": Fraction(rule.right, covered) if covered else None}
 
     def _counts(self, counts: Counts) -> dict[str, str]:
         return dict(zip(self._classes, map(fraction_text, counts), strict=True))
@@ -136,6 +228,9 @@ class _Recorder:
         branches = self._split(split)
         for branch, group in zip(branches, working.branches if working else (), strict=False):
             branch |= self._group(group)
+        if self._steps.options.chi_square:
+            for branch, expected in zip(branches, Contingency(split.counts).expected, strict=True):
+                branch["expected"] = self._counts(expected)
         return {
             "attribute": step.candidate.attribute,
             "eligible": step.candidate.eligible and not step.rejected,
@@ -163,6 +258,8 @@ class _Recorder:
         if isinstance(step, LimitStep):
             removed = number_record(step.decrease)
             return {"rule": step.rule, **place, "decrease": removed, "outcome": "leaf"}
+        if isinstance(step, ComplexityStep):
+            return place | rpart.cp_record(step)
         if isinstance(step, PessimisticStep):
             return {
                 "rule": "pessimistic",

@@ -1,5 +1,6 @@
 """Trees and plots as SVG."""
 
+from collections.abc import Sequence
 from math import ceil
 
 from verify.derivation.picture import Picture
@@ -48,6 +49,17 @@ def tree_svg(picture: Picture, words: Prose, in_page: bool = False) -> str:
     parts += map(_node, placed)
     style = f' style="max-width:100%;min-width:{width * 0.5:.0f}px;height:auto"' if in_page else ""
     return _frame(width, height, words.text("tree for", target=picture.target), parts, style)
+
+
+def trees_svg(pictures: Sequence[Picture], titles: Sequence[str], words: Prose) -> str:
+    """One below the other, each under its title."""
+    parts, across, top = [], 0.0, 0.0
+    for picture, title in zip(pictures, titles, strict=True):
+        _, width, height = tree_layout.place(picture, words, in_page=False)
+        parts.append(_text(10, top + 20, title, 14, more=' text-anchor="start"'))
+        parts.append(tree_svg(picture, words).replace("<svg ", f'<svg y="{top + 26:.0f}" ', 1))
+        across, top = max(across, width, text_width(title, 14) + 20), top + height + 30
+    return _frame(across, top, words.text("tree for", target=pictures[0].target), parts)
 
 
 def _branch(node: Placed) -> str:

@@ -14,12 +14,14 @@ from verify.reports.derivation.blocks import (
     Line,
     Listing,
     Paragraph,
+    Plot,
     Section,
     Tabular,
     TreeFigure,
     bare,
 )
 from verify.reports.derivation.graphs import outline
+from verify.reports.derivation.plot_text import text_plot
 from verify.reports.derivation.prose import Prose
 from verify.reports.escaping import one_line
 from verify.reports.formulas import Equation, boxes, plain
@@ -59,6 +61,8 @@ def _lines(block: Block, words: Prose, top: bool = False) -> Iterator[str]:
                 yield from _chain(chain, room)
         case Tabular():
             yield from _table(block)
+        case Plot(restates=False):
+            yield from text_plot(block)
         case TreeFigure():
             yield from outline(block.picture, words).split("\n")
 

@@ -77,6 +77,10 @@ OPEN, CLOSE = sign("open"), sign("close")
 """Tall brackets whose partners are on other lines."""
 
 
+def indexed(letter: str, index: int | Math) -> Math:
+    return (Scripts(variable(letter), number(str(index)) if isinstance(index, int) else index),)
+
+
 def joined(separator: Math, parts: Iterable[Math]) -> Math:
     return tuple(box for part in parts for box in (*separator, *part))[len(separator) :]
 

@@ -39,7 +39,12 @@ _SHARES = (Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.RHO)
 _INDICES = {criterion.index_name for criterion in MEASURED_BY.values()}
 _UNNAMED = (Quantity.MEAN, Quantity.MEDIAN, Quantity.RESIDUAL, Quantity.EXPECTED_COUNT)
 """They stand in every term of a sum, where a step with their names would only take room."""
-_MEASUREMENTS = {*REGRESSION_NODE_MEASURES, *REGRESSION_SPLIT_MEASURES, *_UNNAMED, Quantity.LOSS}
+_MEASUREMENTS = {
+    *REGRESSION_NODE_MEASURES,
+    *REGRESSION_SPLIT_MEASURES,
+    Quantity.RESIDUAL,
+    Quantity.LOSS,
+}
 """Read as decimals, not as fractions."""
 MAX_TERM_LENGTH = 40
 

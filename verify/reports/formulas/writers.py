@@ -68,7 +68,7 @@ _COMMANDS = {
     "ln": r"\ln",
     "max": r"\max ",
 }
-_LOWERED = dict(zip("0123456789aeijkmtvx−", "₀₁₂₃₄₅₆₇₈₉ₐₑᵢⱼₖₘₜᵥₓ₋", strict=True))
+_LOWERED = dict(zip("0123456789aeijklmtvx−", "₀₁₂₃₄₅₆₇₈₉ₐₑᵢⱼₖₗₘₜᵥₓ₋", strict=True))
 _RAISED = dict(zip("0123456789+−iv", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱᵛ", strict=True))
 
 
@@ -102,7 +102,7 @@ def _operand(math: Math) -> str:
 
 
 def _script(math: Math, small: dict[str, str], mark: str) -> str:
-    written = plain(math)
+    written = plain(math).replace(" − ", "−")
     typed = any(isinstance(box, Atom) and box.kind == "text" for box in math)
     if not typed and all(char in small for char in written):
         return "".join(map(small.__getitem__, written))

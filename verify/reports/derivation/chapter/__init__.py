@@ -2,7 +2,15 @@
 
 from verify.derivation.steps import Steps
 from verify.reports.derivation.blocks import Beside, Handout
-from verify.reports.derivation.chapter import error_based, nodes, opening, reduced_error, results
+from verify.reports.derivation.chapter import (
+    cost_complexity,
+    nodes,
+    opening,
+    reduced_error,
+    results,
+    rule_pruning,
+    what_if,
+)
 from verify.reports.derivation.chapter.writer import Writer
 
 
@@ -12,7 +20,9 @@ def chapter(steps: Steps, lang: str) -> Handout:
         Beside((opening.data(writer),), (results.grown_tree(writer),)),
         opening.method(writer),
         *nodes.sections(writer),
-        *error_based.sections(writer),
+        *what_if.sections(writer),
+        *rule_pruning.sections(writer),
+        *cost_complexity.sections(writer),
         *reduced_error.sections(writer),
         *results.sections(writer),
     )

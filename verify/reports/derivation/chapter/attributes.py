@@ -21,10 +21,12 @@ from verify.reports.derivation.blocks import (
     Tabular,
     cells,
 )
-from verify.reports.derivation.chapter.writer import Writer
+from verify.reports.derivation.chapter import chi_square
+from verify.reports.derivation.chapter.writer import PLOT_PLACES, Writer
 from verify.reports.formulas import Names, boxes, plain
 from verify.reports.formulas.chains import with_variances
 from verify.reports.formulas.names import OF_NODE, OF_SPLIT, threshold_math
+from verify.trees.quantities import Quantity
 from verify.trees.splits import Cut, Split, Test, threshold_text
 from verify.trees.statistics import Moments, Statistics
 
@@ -35,18 +37,17 @@ MAX_ARGUMENT_WIDTH = 40
 """In digits. A longer attribute, with its threshold or group, is a letter in formulas."""
 MAX_WORKED_PURE_BRANCHES = 6
 """Past this many branches, a pure one's impurity is given without its working."""
-PLOT_PLACES = 20
 _T = boxes.variable("t")
 
 
-def section(writer: Writer, step: AttributeStep) -> Section | None:
+def section(writer: Writer, step: AttributeStep, title: str = "attribute") -> Section | None:
     blocks = list(_alternatives(writer, step)) if step.alternatives.total > 1 else []
     if step.alternatives.total == 1 and step.working and isinstance(step.candidate.split.test, Cut):
         blocks.append(Paragraph(writer.words.join([_offer(writer, step), _best(writer, step)])))
     if step.working:
-        blocks.append(_calculation(writer, step.candidate.split, step.working))
-    title = writer.words.line("attribute", name=step.candidate.attribute)
-    return Section(title, tuple(blocks)) if blocks else None
+        blocks += _calculation(writer, step.candidate.split, step.working)
+    heading = writer.words.line(title, name=step.candidate.attribute)
+    return Section(heading, tuple(blocks)) if blocks else None
 
 
 def _offer(writer: Writer, step: AttributeStep) -> Line:
@@ -121,7 +122,9 @@ def _table(writer: Writer, step: AttributeStep) -> Tabular:
     score = Formula(writer.names.of(shown[0].quantity, argument))
     first_name = (Formula(_T),) if is_cut else words.line("first group")
     inside, outside = ("rows below", "rows above") if is_cut else ("classes in", "classes out")
-    head = cells(first_name, words.line(inside), *left, words.line(outside), *right, score)
+    below, above = tuple(first.test.signs) if isinstance(first.test, Cut) else ("", "")
+    head = cells(first_name, words.line(inside, sign=below), *left)
+    head += cells(words.line(outside, sign=above), *right, score)
     best = next(a.score for a in shown if a.best)
     places = writer.places_to_tell((best, a.score) for a in shown)
 
@@ -165,10 +168,11 @@ def _best(writer: Writer, step: AttributeStep) -> Line:
     return words.join([best, tie])
 
 
-def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Beside:
+def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Iterator[Beside]:
     names = writer.names_for(split.test)
+    parts = with_variances(w for w in working.workings if w.quantity is not Quantity.CHI_SQUARE)
     # Where one measure of the split is built on another, its name stands twice in a line.
-    twice = sum(part.quantity in OF_SPLIT for part in working.workings) > 1
+    twice = sum(part.quantity in OF_SPLIT for part in parts) > 1
     if boxes.width(names.arguments()) > MAX_ARGUMENT_WIDTH * (0.6 if twice else 1):
         names = replace(names, abridged=True)
     on_known = replace(names, known=working.known is not None)
@@ -185,7 +189,6 @@ def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Beside:
     subsets.append(_branches(writer, split, working, on_known))
     if names.abridged:
         subsets.append(writer.words.say("short for", symbol=Formula(names.any_attribute)))
-    parts = with_variances(working.workings)
     chains = [
         writer.chain(
             part, names, closed=not part.known_only or part.value.as_fraction() is not None
@@ -197,7 +200,9 @@ def _calculation(writer: Writer, split: Split, working: SplitWorking) -> Beside:
             chain.shortened() if part.quantity in OF_NODE and not part.value else chain
             for part, chain in zip(parts, chains, strict=True)
         ]
-    return Beside(tuple(subsets), tuple(writer.equations(chains)))
+    yield Beside(tuple(subsets), tuple(writer.equations(chains)))
+    if (last := working.workings[-1]).quantity is Quantity.CHI_SQUARE:
+        yield chi_square.calculation(writer, split, last, on_known)
 
 
 def _branches(writer: Writer, split: Split, working: SplitWorking, names: Names) -> Tabular:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from verify.derivation.nodes import gain_of
-from verify.derivation.steps import AttributeStep, NodeStep
+from verify.derivation.steps import NodeStep
 from verify.reports.derivation.blocks import Block, Formula, Line, Paragraph, Strong, Tabular, cells
+from verify.reports.derivation.chapter import what_if
 from verify.reports.derivation.chapter.attributes import split_text
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas.names import with_correction
@@ -33,7 +33,9 @@ def outcome(writer: Writer, step: NodeStep) -> Iterator[Block]:
     lines = [
         words.line(kind, names=writer.named(names), n=len(names)) for kind, names in kinds.items()
     ]
-    if step.children:
+    if step.forced:
+        lines += what_if.verdict(writer, step, step.forced)
+    elif step.children:
         lines += _verdict(writer, step, step.summary.position.decision)
     if lines:
         yield Paragraph(words.join(lines))
@@ -49,19 +51,15 @@ def _mean(writer: Writer, step: NodeStep, mean: Working) -> Iterator[Block]:
     yield from writer.equations([chain.shortened() if step.attributes.left_out else chain])
 
 
-def _score(attribute: AttributeStep, quantity: Quantity) -> Working:
-    return [measure for measure in attribute.measures if measure.quantity is quantity][-1]
-
-
 def _table(writer: Writer, step: NodeStep) -> Tabular:
     words, attributes = writer.words, step.attributes.shown
     decision = step.summary.position.decision
     tied = {candidate.attribute for candidate in decision.tied} if step.children else set()
     marked = frozenset(i for i, a in enumerate(attributes) if a.candidate.attribute in tied)
-    scores = [_score(attribute, step.ranked_by) for attribute in attributes]
+    scores = [attribute.score(step.ranked_by) for attribute in attributes]
     close = [(scores[min(marked)].value, score.value) for score in scores if marked]
     if step.mean_gain:
-        close += [(step.mean_gain.value, gain_of(attribute).value) for attribute in attributes]
+        close += [(step.mean_gain.value, a.score(Quantity.GAIN).value) for a in attributes]
     places, carry = writer.places_to_tell(close), writer.options.carry
     measures = [{(m.quantity, m.corrected): m for m in a.measures} for a in attributes]
     columns: list[tuple[Line, str, list[str | Strong]]] = [

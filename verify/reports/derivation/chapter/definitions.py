@@ -10,6 +10,7 @@ from verify.reports.formulas import Equation, Math, Names, boxes
 from verify.reports.formulas.boxes import (
     MINUS,
     NEGATIVE,
+    PLUS,
     TIMES,
     Brackets,
     Radical,
@@ -30,7 +31,7 @@ def defined(name: Math, *parts: Math) -> Equation:
     return Equation(name, ((boxes.EQUALS, boxes.joined((), parts)),))
 
 
-def _sum(index: Math) -> Math:
+def summed(index: Math) -> Math:
     return (Scripts(boxes.sign("Σ"), index), *_SPACE)
 
 
@@ -42,6 +43,19 @@ def _part(names: Names) -> Math:
     return (Stacked(size(names.rows(names.any_branch)), size(names.rows())),)
 
 
+def over(top: Math, *bottom: Math) -> Math:
+    return (Stacked(top, boxes.joined((), bottom)),)
+
+
+def upper_confidence_limit() -> Math:
+    """Of a rate f that was seen in N rows."""
+    f, n, z = map(boxes.variable, "fNz")
+    f2, n2, z2 = ((Scripts(base, above=number("2")),) for base in (f, n, z))
+    spread = over(f, n) + MINUS + over(f2, n) + PLUS + over(z2, number("4"), n2)
+    top = (*f, *PLUS, *over(z2, number("2"), n), *PLUS, *z, Radical(spread))
+    return over(top, number("1"), PLUS, over(z2, n))
+
+
 def zero_log(base: Base) -> Math:
     return _times_log(number("0"), number("0"), base)
 
@@ -51,16 +65,18 @@ def _impurity(writer: Writer) -> Iterator[Equation]:
     names, impurity = writer.names, writer.criterion.impurity_name
     name, count, y = names.of(impurity), size(names.rows()), (Scripts(boxes.variable("y"), _J),)
     weight: Math = (Scripts(boxes.variable("w"), _J), *boxes.BESIDE) if _is_weighted(writer) else ()
-    mean, each = names.of(Quantity.MEAN), _sum(_J) + weight
+    mean, each = names.of(Quantity.MEAN), summed(_J) + weight
     squares = (*each, Scripts((Brackets(y + MINUS + mean),), above=number("2")))
     if writer.is_regression and impurity is not Quantity.MAE:
         yield defined(mean, (Stacked(number("1"), count),), boxes.BESIDE, each, y)
     match impurity:
         case Quantity.ENTROPY:
-            yield defined(name, NEGATIVE, _sum(_K), _times_log(_SHARE, _SHARE, writer.options.base))
+            yield defined(
+                name, NEGATIVE, summed(_K), _times_log(_SHARE, _SHARE, writer.options.base)
+            )
         case Quantity.GINI:
             square = Scripts(boxes.variable("p"), _K, number("2"))
-            yield defined(name, number("1"), MINUS, _sum(_K), (square,))
+            yield defined(name, number("1"), MINUS, summed(_K), (square,))
         case Quantity.ERROR:
             largest = Scripts(boxes.word("max"), _K)
             yield defined(name, number("1"), MINUS, (largest,), _SPACE, _SHARE)
@@ -97,7 +113,7 @@ def definitions(writer: Writer, missing: bool) -> Iterator[Equation]:
     scored = replace(names, known=missing)
     part = () if criterion.is_sum else _part(scored) + boxes.BESIDE
     yield from _impurity(writer)
-    yield defined(scored.of(index), _sum(branch), part, scored.of(impurity, branch=branch))
+    yield defined(scored.of(index), summed(branch), part, scored.of(impurity, branch=branch))
     yield defined(scored.of(decrease), scored.of(impurity), MINUS, scored.of(index))
     if missing and criterion.is_sum:
         yield defined(names.of(decrease), scored.of(decrease))
@@ -113,5 +129,5 @@ def definitions(writer: Writer, missing: bool) -> Iterator[Equation]:
     if criterion.is_ratio:
         information = names.of(Quantity.SPLIT_INFO)
         part = _part(scored if rules.split_info == "known" else names)
-        yield defined(information, NEGATIVE, _sum(branch), _times_log(part, part, base))
+        yield defined(information, NEGATIVE, summed(branch), _times_log(part, part, base))
         yield defined(names.of(Quantity.GAIN_RATIO), (Stacked(gain, information),))

@@ -1,4 +1,4 @@
-"""The pruning that a rule set does by itself: Weka's collapse and estimates, sklearn's limits."""
+"""C4.5's error-based pruning, as Weka does it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,19 +13,15 @@ from verify.reports.derivation.blocks import (
     Formula,
     Paragraph,
     Section,
-    Tabular,
-    cells,
 )
-from verify.reports.derivation.chapter.definitions import defined
+from verify.reports.derivation.chapter.definitions import defined, over, upper_confidence_limit
 from verify.reports.derivation.chapter.writer import MAX_NAMED_DEPTH, Writer
 from verify.reports.formulas import Equation, Math, boxes, formula
-from verify.reports.formulas.boxes import EQUALS, MINUS, PLUS, Brackets, Radical, Scripts, Stacked
+from verify.reports.formulas.boxes import EQUALS, MINUS, PLUS, Brackets, Scripts
 from verify.reports.formulas.chains import MAX_GUARD_PLACES, decimal_formula, first_to_give, rounded
 from verify.reports.formulas.closed_forms import is_short
 from verify.trees.pruning import confidence
-from verify.trees.pruning.collapsing import COLLAPSE_MARGIN, CollapseStep
 from verify.trees.pruning.error_based import PRUNING_MARGIN, ErrorStep, Estimate
-from verify.trees.pruning.passes import LimitStep
 from verify.trees.terms import weight_formula
 
 MAX_ESTIMATE_PLACES = 7
@@ -34,44 +30,9 @@ _N, _E, _Z, _F = map(boxes.variable, "Nezf")
 _ONE = boxes.number("1")
 
 
-def sections(writer: Writer) -> Iterator[Block]:
-    for steps in writer.steps.trimming:
-        if limited := [step for step in steps if isinstance(step, LimitStep)]:
-            yield _limited(writer, limited[0].rule, limited)
-        if collapses := [step for step in steps if isinstance(step, CollapseStep)]:
-            yield _collapsing(writer, collapses)
-        if errors := [step for step in steps if isinstance(step, ErrorStep)]:
-            blocks = (*_about_estimates(writer), *(_error_step(writer, step) for step in errors))
-            yield Section(writer.words.line("error pruning"), blocks, foldable=True)
-        if steps.left_out:
-            yield writer.cut("pruning cut", n=steps.left_out)
-
-
-def _limited(writer: Writer, rule: str, steps: Sequence[LimitStep]) -> Section:
-    words = writer.words
-    rows = (cells(writer.title(s.position), writer.figure(s.decrease)) for s in steps)
-    head = cells(words.line("node column"), words.line("removed column"))
-    about = words.say(f"about {rule}", limit=decimal_text(getattr(writer.rules, rule)))
-    return Section(words.line(rule), (about, Tabular(head, tuple(rows), "lr")))
-
-
-def _collapsing(writer: Writer, steps: Sequence[CollapseStep]) -> Section:
-    words = writer.words
-    head = map(words.line, ("node column", "errors as leaf", "errors as subtree", "outcome"))
-    rows = (
-        cells(
-            writer.title(step.position),
-            writer.weight(step.as_leaf),
-            writer.weight(step.as_subtree),
-            words.line("collapsed" if step.collapsed else "kept"),
-        )
-        for step in steps
-    )
-    marked = frozenset(index for index, step in enumerate(steps) if step.collapsed)
-    about = words.say("about collapsing", margin=decimal_text(COLLAPSE_MARGIN))
-    return Section(
-        words.line("collapsing"), (about, Tabular(tuple(head), tuple(rows), "lrrl", marked))
-    )
+def section(writer: Writer, steps: Sequence[ErrorStep]) -> Section:
+    blocks = (*_about_estimates(writer), *(_error_step(writer, step) for step in steps))
+    return Section(writer.words.line("error pruning"), blocks, foldable=True)
 
 
 def _estimate_name(weight: Math, errors: Math) -> Math:
@@ -79,12 +40,6 @@ def _estimate_name(weight: Math, errors: Math) -> Math:
 
 
 def _about_estimates(writer: Writer) -> Iterator[Block]:
-    def over(top: Math, *bottom: Math) -> Math:
-        return (Stacked(top, boxes.joined((), bottom)),)
-
-    def square(base: Math) -> Math:
-        return (Scripts(base, above=boxes.number("2")),)
-
     words, level, factor = writer.words, writer.rules.confidence, boxes.word("CF")
     z = confidence.rounded(confidence.normal_quantile(level), 4)
     letters = {"N": Formula(_N), "e": Formula(_E)}
@@ -95,16 +50,11 @@ def _about_estimates(writer: Writer) -> Iterator[Block]:
         z=Formula(_Z + boxes.ABOUT + boxes.number(f"{z:f}")),
         **letters,
     )
-    spread = over(_F, _N) + MINUS + over(square(_F), _N) + PLUS
-    spread += over(square(_Z), boxes.number("4"), square(_N))
-    top = (*_F, *PLUS, *over(square(_Z), boxes.number("2"), _N), *PLUS, *_Z, Radical(spread))
     root = Scripts(factor, above=over(_ONE, _N))
     yield Equations(
         (
             defined(_estimate_name(_N, boxes.number("0")), _N, (Brackets((*_ONE, *MINUS, root)),)),
-            defined(
-                _estimate_name(_N, _E), _N, boxes.TIMES, over(top, _ONE, PLUS, over(square(_Z), _N))
-            ),
+            defined(_estimate_name(_N, _E), _N, boxes.TIMES, upper_confidence_limit()),
             defined(_F, over(_E + PLUS + over(_ONE, boxes.number("2")), _N)),
         )
     )

@@ -14,7 +14,7 @@ from verify.reports.derivation.blocks import (
     Paragraph,
     Section,
 )
-from verify.reports.derivation.chapter import attributes, choice
+from verify.reports.derivation.chapter import attributes, choice, rpart
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import Equation
 from verify.reports.formulas.chains import with_variances
@@ -42,6 +42,8 @@ def _node(writer: Writer, step: NodeStep) -> Iterator[Block]:
     if step.impurity:
         yield from writer.equations(_measures(writer, step, step.impurity))
     yield from filter(None, (attributes.section(writer, a) for a in step.attributes))
+    if step.forced and step.forced.is_own:
+        yield from filter(None, [attributes.section(writer, step.forced.attribute, "as forced")])
     if step.worked and (step.attributes.left_out or not all(a.working for a in step.attributes)):
         yield writer.cut("attributes cut")
     comparison, outcome = tuple(choice.comparison(writer, step)), list(choice.outcome(writer, step))
@@ -83,7 +85,9 @@ def _contents(writer: Writer, group: Group) -> Line:
 
 
 def _branches(writer: Writer, step: NodeStep) -> Iterator[Block]:
-    if shared := step.shared_rows:
+    if writer.rules.gap_rows == "surrogates":
+        yield from rpart.surrogates(writer, step.summary.position)
+    elif shared := step.shared_rows:
         ids = writer.ids(shared) if shared.left_out else writer.words.listed(shared)
         name = step.summary.position.test.column.name
         yield writer.words.say("shared rows", n=shared.total, ids=ids, name=name)
@@ -101,7 +105,7 @@ def _child(writer: Writer, child: NodeSummary) -> Line:
         return words.join([opening, _fate(writer, child)])
     ids, counts = writer.rows(group), writer.counts(group)
     lines = [words.line("child", n=child.number, condition=condition, ids=ids, counts=counts)]
-    if position.parent.split.has_missing:
+    if position.parent.split.has_missing and writer.rules.gap_rows == "share":
         sizes = position.parent.split.sizes
         lines.append(
             words.line("child share", share=writer.ratio(sizes[position.branch], sum(sizes)))

@@ -16,6 +16,7 @@ from verify.reports.derivation.blocks import (
     Tabular,
     cells,
 )
+from verify.reports.derivation.chapter import chi_square, rpart
 from verify.reports.derivation.chapter.definitions import definitions, zero_log
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import Names, boxes
@@ -72,7 +73,7 @@ def data_table(writer: Writer) -> Tabular:
         for c in (*table.attributes[: writer.limits.attributes], target)
         if not table.ids or c.name != id_name
     ]
-    weights, gap = table.weights, next(filter(None, table.reading.gap_marks), "?")
+    weights, gap = table.weights, next(filter(None, table.reading.missing_marks), "?")
     head = [id_name, *(column.name for column in columns)]
     align = "r" + "".join("lr"[_kind(column) is Continuous] for column in columns)
     rows = [
@@ -120,6 +121,7 @@ def method(writer: Writer) -> Section:
     blocks = (
         principle(writer),
         *formulas(writer),
+        *(chi_square.about(writer) if writer.options.chi_square else ()),
         Bullets((*conventions(writer), rounding)),
     )
     return Section(words.line("method"), blocks)
@@ -127,8 +129,8 @@ def method(writer: Writer) -> Section:
 
 def formulas(writer: Writer) -> Iterator[Block]:
     """The general formulas, and what their names stand for."""
-    shared = writer.has_missing and writer.rules.gap_rows == "share"
-    yield Equations(tuple(definitions(writer, shared)))
+    on_known = writer.has_missing and writer.rules.gap_rows != "best-side"
+    yield Equations(tuple(definitions(writer, on_known)))
     yield Paragraph(writer.words.join(_names(writer)))
 
 
@@ -192,8 +194,8 @@ def _splits(writer: Writer) -> Iterator[Line]:
 def _missing_values(writer: Writer, missing: bool) -> Iterator[Line]:
     words, rules = writer.words, writer.rules
     shared = missing and rules.gap_rows == "share"
+    known = Formula(Names(writer.options.notation, known=True).rows())
     if shared:
-        known = Formula(Names(writer.options.notation, known=True).rows())
         key = "share of sum" if rules.scoring.is_sum else "share"
         sentences = [words.line(key, known=known, rho=Formula(writer.names.of(Quantity.RHO)))]
         if rules.scoring.is_ratio and rules.split_info == "unknown-branch":
@@ -201,6 +203,9 @@ def _missing_values(writer: Writer, missing: bool) -> Iterator[Line]:
         if rules.scoring.shown_by_index and not rules.scoring.scales_index:
             sentences.append(words.line("gaps in gini"))
         yield words.join(sentences)
+    elif missing and rules.gap_rows == "surrogates":
+        yield words.line("scored on known", known=known)
+        yield from rpart.surrogate_convention(writer)
     elif missing:
         yield words.line("best-side")
     if rules.class_weight == ("balanced",):

@@ -56,7 +56,9 @@ def fitted_steps(writer: Writer, fit: Fit) -> Iterator[Block]:
 def pieces(writer: Writer, fit: Fit, name: boxes.Math) -> Tabular:
     """The value of the function `name` on each interval."""
     ends = [threshold_text(cut) for cut in fit.cuts]
-    intervals = [f"{low} < {fit.attribute} ≤ {high}" for low, high in pairwise(ends)]
-    intervals = [f"{fit.attribute} ≤ {ends[0]}", *intervals, f"{fit.attribute} > {ends[-1]}"]
+    x, (below, above) = fit.attribute, tuple(fit.cuts[0].signs)
+    after = "<" if above == ">" else "≤"
+    intervals = [f"{low} {after} {x} {below} {high}" for low, high in pairwise(ends)]
+    intervals = [f"{x} {below} {ends[0]}", *intervals, f"{x} {above} {ends[-1]}"]
     rows = map(cells, intervals, (writer.figure(exact(value)) for value in fit.values))
     return Tabular(cells(writer.words.line("interval"), Formula(name)), tuple(rows), "lr")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from verify.data.table import Cell, Column, Ordinal
+from verify.data.table import Case, Cell, Column, Ordinal
 from verify.derivation.steps import Classification, Visit
 from verify.exact import decimal_text
 from verify.reports.derivation import captions
@@ -19,7 +19,7 @@ from verify.reports.derivation.blocks import (
     Tabular,
     cells,
 )
-from verify.reports.derivation.chapter import regression
+from verify.reports.derivation.chapter import if_then, regression
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import boxes, chain
 from verify.trees.nodes import Position
@@ -32,12 +32,17 @@ def _size(writer: Writer, root: Position) -> Line:
 
 
 def _is_pruned(writer: Writer) -> bool:
-    return bool(writer.steps.tree.pruning or writer.steps.trimming)
+    return bool(writer.steps.tree.pruning or writer.steps.tree.selection or writer.steps.trimming)
 
 
 def grown_tree(writer: Writer) -> Section:
     numbering = writer.steps.numbering
-    blocks = (Paragraph(_size(writer, numbering.grown)), *writer.picture(numbering.grown))
+    lines = [_size(writer, numbering.grown)]
+    if forced := [str(numbering.numbers[split.position]) for split in writer.steps.tree.forced]:
+        lines.append(
+            writer.words.line("forced at", n=len(forced), nodes=writer.words.listed(forced))
+        )
+    blocks = (Paragraph(writer.words.join(lines)), *writer.picture(numbering.grown))
     return Section(writer.words.line("grown tree" if _is_pruned(writer) else "tree"), blocks)
 
 
@@ -45,6 +50,7 @@ def sections(writer: Writer) -> Iterator[Section]:
     steps = writer.steps
     if _is_pruned(writer):
         yield Section(writer.words.line("pruned tree"), tuple(_pruned_tree(writer)))
+    yield from if_then.sections(writer)
     if steps.fit:
         yield Section(
             writer.words.line("fitted"), tuple(regression.fitted_steps(writer, steps.fit))
@@ -96,9 +102,9 @@ def _value(column: Column, cell: Cell) -> str:
     return "" if cell is None else cell if isinstance(cell, str) else decimal_text(cell)
 
 
-def _classification(writer: Writer, step: Classification) -> Iterator[Block]:
-    words, prediction = writer.words, step.prediction
-    values = {column.name: step.case.cells.get(column.name) for column in writer.table.attributes}
+def new_row(writer: Writer, case: Case) -> Paragraph:
+    words = writer.words
+    values = {column.name: case.cells.get(column.name) for column in writer.table.attributes}
     given = [
         f"{name} = {_value(writer.table.column(name), cell)}"
         for name, cell in values.items()
@@ -107,7 +113,12 @@ def _classification(writer: Writer, step: Classification) -> Iterator[Block]:
     lines = [words.line("new row", cells=words.listed(given))] if given else []
     if missing := [name for name, cell in values.items() if cell is None]:
         lines.append(words.line("new row gaps", names=writer.named(missing), n=len(missing)))
-    yield Paragraph(words.join(lines))
+    return Paragraph(words.join(lines))
+
+
+def _classification(writer: Writer, step: Classification) -> Iterator[Block]:
+    words, prediction = writer.words, step.prediction
+    yield new_row(writer, step.case)
     yield Bullets(tuple(_visit(writer, step, visit) for visit in step.visits))
     if step.visits.left_out:
         yield writer.cut("steps cut", n=step.visits.left_out)
@@ -142,7 +153,13 @@ def _visit(writer: Writer, step: Classification, visit: Visit) -> Line:
     cell = step.case.cells.get(name)
     value = _value(position.test.column, cell)
     if not visit.onward:
-        return words.line("no branch", n=number, name=name, value=value, label=label)
+        return words.line(
+            "no value" if cell is None else "no branch",
+            n=number,
+            name=name,
+            value=value,
+            label=label,
+        )
     if len(visit.onward) == 1:
         key, following = "gap goes on" if cell is None else "goes on", numbers[visit.onward[0][0]]
         return words.line(key, n=number, name=name, value=value, next=following)

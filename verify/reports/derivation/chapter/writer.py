@@ -16,7 +16,7 @@ from verify.reports.derivation.captions import weight_text
 from verify.reports.derivation.prose import prose_for
 from verify.reports.formulas import Equation, Math, Names, boxes, chain, formula, plain
 from verify.reports.formulas.chains import carried, rounded
-from verify.reports.formulas.closed_forms import is_short
+from verify.reports.formulas.closed_forms import fraction_formula, is_short
 from verify.trees.criteria.base import RegressionCriterion
 from verify.trees.nodes import Position
 from verify.trees.prediction import Evaluation
@@ -28,11 +28,17 @@ from verify.trees.terms import Working, weight_formula
 MAX_NAMED_DEPTH = 8
 """A deeper node is named by its parent's number, not by its whole path."""
 MAX_EXTRA_PLACES, MAX_DATUM_PLACES = 12, 20
+PLOT_PLACES = 20
+"""An irrational value is rounded to these before it is placed in a plot."""
 
 
 class Writer:
-    def __init__(self, steps: Steps, lang: str) -> None:
-        self.steps, self.words = steps, prose_for(steps.tree.rules, lang, steps.options.notation)
+    def __init__(self, steps: Steps, lang: str, *topics: str) -> None:
+        """`topics` are tables of sentences that go before the usual ones."""
+        self.steps, self.words = (
+            steps,
+            prose_for(steps.tree.rules, lang, steps.options.notation, *topics),
+        )
         self.options, self.limits = steps.options, steps.options.limits
         self.table, self.rules = steps.tree.table, steps.tree.rules
         self.criterion, self.is_regression = self.rules.scoring, self.rules.scoring.regression
@@ -133,10 +139,29 @@ class Writer:
             f"label {'preferred' if preferred else self.rules.label_ties}", labels=names
         )
 
-    def chain(self, working: Working, names: Names, **settings: bool) -> Equation:
+    def chain(
+        self, working: Working, names: Names, places: int | None = None, **settings: bool
+    ) -> Equation:
         settings["closed"] = self.options.closed_forms and settings.get("closed", True)
         settings.setdefault("decimals", self.is_regression)
-        return chain(working, names, self.options.places, carry=self.options.carry, **settings)
+        places = places or self.options.places
+        return chain(working, names, places, carry=self.options.carry, **settings)
+
+    def result(self, name: Math, value: Exact, places: int | None = None) -> Equation:
+        """A value without its working."""
+        places = places or self.options.places
+        relation = boxes.EQUALS if value == value.round(places) else boxes.ABOUT
+        return Equation(name, ((relation, formula(rounded(value, places))),))
+
+    def stated(self, name: Math, value: Exact, places: int | None = None) -> Formula:
+        """`α = 1/6 ≈ 0.167`, for a sentence."""
+        fraction, equation = value.as_fraction(), self.result(name, value, places)
+        short = fraction is not None and fraction.denominator > 1 and is_short(fraction)
+        if fraction and short and self.options.closed_forms and not self.is_regression:
+            equation = replace(
+                equation, name=name + boxes.EQUALS + formula(fraction_formula(fraction))
+            )
+        return Formula(equation.math)
 
     def picture(self, root: Position, **marks: Any) -> Iterator[Block]:
         """`marks` are the collapsed nodes, or a row whose way is to be shown."""
