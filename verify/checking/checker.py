@@ -6,6 +6,7 @@ from verify.checking import claims as said
 from verify.checking import statements, tree_statements
 from verify.checking.calculations import check_calculation, unchecked
 from verify.checking.claims import Claim, Doubt, Source
+from verify.checking.definitions import Definition, check_definition
 from verify.checking.effects import Rankings
 from verify.checking.findings import Audit, Cause, Finding, Verdict, Why
 from verify.checking.ledger import Ledger
@@ -38,6 +39,8 @@ class _Checker:
         self._truths = Truths(self.locator, self._stages)
 
     def check(self, claim: Claim) -> list[Finding]:
+        if isinstance(claim, Definition):
+            return [check_definition(claim)]
         if claim.doubt is Doubt.SILENCED or isinstance(claim, said.Unchecked):
             return [_unchecked(claim, Doubt.MEANING)]
         try:

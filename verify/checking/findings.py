@@ -59,6 +59,7 @@ class Why(StrEnum):
     IMPOSSIBLE = "impossible-value"
     CHANGED = "changed-value"
     SHARES = "shares-do-not-add-up"
+    DEFINITION = "other-formula"
 
 
 @dataclass(frozen=True)

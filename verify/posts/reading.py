@@ -5,6 +5,7 @@ from pathlib import Path
 from verify.checking.claims import Source
 from verify.data.table import Table
 from verify.errors import InputError
+from verify.posts.definitions.finder import with_definitions
 from verify.posts.formats.blocks import Line
 from verify.posts.formats.document import Document, read_document
 from verify.posts.meaning.claiming import Interpretation
@@ -38,6 +39,7 @@ def read_post(
         locate,
     )
     claims = with_pages_considered(tuple(interpretation.claims(statements)), document)
+    claims = with_definitions(claims, document, directions.silences)
     return Source(
         str(path),
         claims,

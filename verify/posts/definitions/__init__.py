@@ -1,0 +1,1 @@
+"""Formulas in symbols that define entropy, gain, Gini and their kin."""
