@@ -304,3 +304,13 @@ def test_a_chinese_report_has_no_english(form):
     text = report(*claims, 'doubt = "node-uncertain", gini = 0.3').render(form, "zh", verbose=True)
     text = re.sub(r"\S*claims.toml|\[[a-z-]+\]|</?\w+>", "", text)
     assert set(re.findall("[A-Za-z]{2,}", text)) <= {"watermelon", "Gain", "log", "doubt"}
+
+
+def test_a_definition_is_questioned_with_a_counterexample():
+    text = "Entropy is defined as $H(D) = \\sum_{k=1}^K p_k \\log_2 p_k$.\n"
+    (question,) = verify.check(save("post.md", text)).questions
+    assert "if it defines the entropy, it should be Ent(D) = −Σ" in question.message
+    assert question.causes == (
+        "for the class counts (4, 6) it gives -0.9710, where the usual formula gives 0.9710",
+    )
+    assert "--data" not in question.advice

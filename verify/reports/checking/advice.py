@@ -4,6 +4,7 @@ import re
 from pathlib import PurePath
 
 from verify.checking.claims import Doubt, Path, Source
+from verify.checking.definitions import Definition
 from verify.checking.findings import Finding
 from verify.reports.checking.names import node_of, setting_of
 from verify.wording import Message
@@ -33,8 +34,11 @@ def settling(source: Source, question: Finding) -> Message:
         return Message("check.advice.claim")
     if source.pages:
         is_given = any(use.origin == "given" for use in source.tables)
-        return Message("check.advice.page" if is_given else "check.advice.page or table")
+        needs_none = is_given or isinstance(error.claim, Definition)
+        return Message("check.advice.page" if needs_none else "check.advice.page or table")
     ignore, setting = comment(source, "ignore"), setting_of(error)
+    if isinstance(error.claim, Definition):
+        return Message("check.advice.definition", ignore=ignore)
     if setting is None:
         phrase = "counts" if error.basis == "counts" else "arithmetic"
         return Message(f"check.advice.{phrase}", ignore=ignore)

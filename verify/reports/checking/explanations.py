@@ -4,17 +4,19 @@ from dataclasses import fields
 
 from verify.checking import claims as said
 from verify.checking.claims import Doubt, Subject
+from verify.checking.definitions import Definition
 from verify.checking.findings import Cause, Finding, Tally, Why
 from verify.exact import Exact, fraction_text
 from verify.formulas.evaluation import value_of
 from verify.reports.checking.names import Naming, formula_text, setting_of, split_name
 from verify.reports.formulas import Math, Names, boxes, by_value, chain, formula
 from verify.reports.formulas.chains import rounded
+from verify.trees.quantities import IMPURITIES
 from verify.trees.working import Working
 
 _SHOWN_CAUSES = {
     *(Why.MISCOUNT, Why.ARITHMETIC, Why.FOLLOWS, Why.REPEATS, Why.FILTERED),
-    *(Why.WORKING, Why.IMPOSSIBLE, Why.CHANGED, Why.SHARES),
+    *(Why.WORKING, Why.IMPOSSIBLE, Why.CHANGED, Why.SHARES, Why.DEFINITION),
 }
 """The source shows these. The others only reproduce the figure."""
 _IN_WORDS = said.Choice, said.Label, said.Drawing, said.Predicted, said.Pruning, said.Candidates
@@ -86,6 +88,9 @@ class Explaining(Naming):
         error = finding.suspicion
         assert error is not None
         printed, right = self.printed(error), self.right(error)
+        if isinstance(error.claim, Definition):
+            quantity = self.words(f"quantities.{error.claim.quantity}")
+            return self.words("questions.definition", printed=printed, what=quantity, right=right)
         is_read = error.basis != "arithmetic"
         phrase = "if it is" if is_read else "as written"
         if isinstance(error.claim, _IN_WORDS):
@@ -122,6 +127,8 @@ class Explaining(Naming):
         ]
 
     def _cause(self, cause: Cause, finding: Finding) -> str:
+        if cause.why is Why.DEFINITION:
+            return self._counterexample(cause, finding)
         words = self.words
         places = self.places(finding.follows if cause.why is Why.REPEATS else finding.origins())
         if cause.why is Why.CHANGED and finding.earlier:
@@ -135,6 +142,19 @@ class Explaining(Naming):
             rules=cause.other and finding.subject and _changed_rules(cause.other, finding.subject),
             step=cause.step and formula_text(cause.step),
             gives=None if cause.gives is None else decimal(cause.gives, 4),
+        )
+
+    def _counterexample(self, cause: Cause, finding: Finding) -> str:
+        assert cause.gives is not None
+        assert finding.value is not None
+        counts, phrase = finding.counts, "branch counts"
+        if finding.quantity in IMPURITIES:
+            counts, phrase = (tuple(map(sum, zip(*counts, strict=True))),), "class counts"
+        return self.words(
+            f"causes.{cause.why}",
+            counts=self.words(phrase, counts=self.tallies(counts)),
+            gives=decimal(cause.gives, 4),
+            value=decimal(finding.value, 4),
         )
 
     def _tally(self, tally: Tally, finding: Finding) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from verify.checking import claims as said
 from verify.checking.claims import Condition, Path, Source, Stage, Subject
 from verify.checking.findings import Finding
-from verify.exact import fraction_text
+from verify.exact import Rational, fraction_text
 from verify.formulas.syntax import Expr, Place
 from verify.reports.formulas import Names, formula, plain
 from verify.trees.quantities import Quantity
@@ -124,9 +124,8 @@ class Naming:
         if finding.subject:
             return self.subject(finding.subject)
         if finding.quantity and finding.counts:
-            counts = (f"({', '.join(map(fraction_text, each))})" for each in finding.counts)
             quantity = words(f"quantities.{finding.quantity}")
-            return words("topics.of counts", quantity=quantity, counts=self.listed(counts))
+            return words("topics.of counts", quantity=quantity, counts=self.tallies(finding.counts))
         if finding.basis == "data" and claim.subject and not finding.doubt:
             return words("topics.term of", what=self.subject(claim.subject))
         if not claim.name:
@@ -134,6 +133,9 @@ class Naming:
             return words("topics.term" if finding.term else f"topics.{lone}")
         name = words("quoted", text=claim.name)
         return words("topics.term of name", what=name) if finding.term else name
+
+    def tallies(self, counts: Iterable[Sequence[Rational]]) -> str:
+        return self.listed(f"({', '.join(map(fraction_text, each))})" for each in counts)
 
     def _statement(self, claim: said.NodeClaim) -> str:
         match claim:
