@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from string import Formatter
-from typing import Any
+from typing import Any, cast
 
 LANGUAGES = ("en", "zh")
 
@@ -70,6 +70,17 @@ class Message:
 
     def __hash__(self) -> int:
         return hash(self.key)
+
+
+class Joined(Message):
+    """Several sentences with a separator between them."""
+
+    def __init__(self, separator: str, parts: Iterable[object]) -> None:
+        super().__init__(separator, parts=tuple(parts))
+
+    def text(self, lang: str = "en") -> str:
+        parts = cast(tuple[object, ...], self.values["parts"])
+        return self.key.join(p.text(lang) if isinstance(p, Message) else str(p) for p in parts)
 
 
 class Wording:

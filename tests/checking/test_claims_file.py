@@ -27,7 +27,7 @@ EXAMPLES = Path(__file__).parents[2] / "worked_examples"
         ('node = "色泽=青绿"', "does not say what was printed"),
         ("rows = [18]", "unknown row '18'"),
         ('leaf = "好"', "Choose from: 是, 否"),
-        ('pruning = "both", accuracy = 1', "'pre' or 'post'"),
+        ('pruning = "both", accuracy = 1', "'pre', 'post'"),
         ("confusion = [[1, 2]]", "a row and a column for each of: 是, 否"),
         ('entropy = "1 +"', "claim 2"),
         ("counts = [1e999999999]", "digits"),

@@ -1,22 +1,30 @@
 """Likely causes of a wrong figure: each is a way to get it by recomputing."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, permutations, product
 
 from verify.checking.claims import Subject
 from verify.checking.digits import Figure
 from verify.checking.findings import Cause, Tally, Why
-from verify.checking.locator import branch_condition, with_rules, without_gaps
-from verify.checking.truth import Truth, Truths
+from verify.checking.locator import branch_condition, cut_name, known_rows_only, with_rules
+from verify.checking.truth import CRITERION_OF, Truth, Truths
 from verify.data.table import Nominal
 from verify.errors import VerifyError
-from verify.exact import Exact, decimal_text, exact
+from verify.exact import Exact, exact
 from verify.formulas.syntax import Base
 from verify.trees.candidates import candidate_splits
-from verify.trees.measures import Counts
-from verify.trees.quantities import IMPURITIES, SPLIT_MEASURES, Quantity
+from verify.trees.criteria import MEASURED_BY
+from verify.trees.quantities import (
+    IMPURITIES,
+    REGRESSION_IMPURITIES,
+    REGRESSION_SPLIT_MEASURES,
+    SPLIT_MEASURES,
+    Quantity,
+)
 from verify.trees.splits import Cut, Split
+from verify.trees.statistics import Counts, Statistics, weight_of
 from verify.trees.working import IN_BITS, impurity_working
 
 _MAX_TRIES = 60
@@ -25,12 +33,14 @@ _MAX_ROWS_COUNTED = 100_000
 """Each try counts the table again, so a large table gets fewer."""
 _BASES: tuple[Base, ...] = (2, "e", 10)
 _WEIGHTED = {
-    Quantity.GAIN: Quantity.ENTROPY,
-    Quantity.CONDITIONAL_ENTROPY: Quantity.ENTROPY,
-    Quantity.GINI_INDEX: Quantity.GINI,
-    Quantity.GINI_DECREASE: Quantity.GINI,
+    quantity: criterion
+    for quantity, criterion in MEASURED_BY.items()
+    if quantity in CRITERION_OF and not criterion.is_sum
 }
-_DECREASES = Quantity.GAIN, Quantity.GINI_DECREASE
+"""The measures that weight their branches."""
+_SELDOM_MEANT = Quantity.ERROR, Quantity.ERROR_INDEX, Quantity.ERROR_DECREASE
+_MISCOUNTED = (_WEIGHTED.keys() & SPLIT_MEASURES).difference(_SELDOM_MEANT)
+_RISKS = Quantity.RISK, Quantity.SUBTREE_RISK, Quantity.LINK, Quantity.ALPHA
 _COMPLEMENTS = Quantity.GINI, Quantity.GINI_INDEX, Quantity.ERROR, Quantity.ACCURACY
 
 
@@ -58,7 +68,7 @@ def _recomputed(truth: Truth, truths: Truths) -> Iterator[tuple[Cause, Exact]]:
     about, split = truth.subject, truth.split
     if split and about.quantity in _WEIGHTED:
         yield from _misweighted(truth, split, truths)
-    if split and about.quantity in SPLIT_MEASURES and any(split.unknown):
+    if split and about.quantity in SPLIT_MEASURES and split.has_missing:
         yield Cause(Why.FORGOT_RHO), truth.value / split.rho
     if about.quantity in _COMPLEMENTS:
         yield Cause(Why.COMPLEMENT), 1 - truth.value
@@ -71,14 +81,18 @@ def _recomputed(truth: Truth, truths: Truths) -> Iterator[tuple[Cause, Exact]]:
 
 def _misweighted(truth: Truth, split: Split, truths: Truths) -> Iterator[tuple[Cause, Exact]]:
     about = truth.subject
-    impurity, base = _WEIGHTED[about.quantity], about.setting.base
-    branches = [impurity_working(impurity, c, base).value for c in split.counts if any(c)]
-    before, total = impurity_working(impurity, split.known, base).value, sum(branches, exact(0))
+    setting, criterion = about.setting, _WEIGHTED[about.quantity]
+    impurity, is_decrease = criterion.impurity_name, about.quantity is criterion.decrease_name
+
+    def measure(statistics: Statistics) -> Exact:
+        return impurity_working(impurity, statistics, setting.base, setting.rules).value
+
+    branches = [measure(branch) for branch in split.branches if weight_of(branch)]
+    before, total = measure(split.routed), sum(branches, exact(0))
     for after in (total, total / max(len(branches), 1)):
-        decrease = about.quantity in _DECREASES
-        yield Cause(Why.UNWEIGHTED), (before - after) * split.rho if decrease else after
-    if about.quantity in _DECREASES and about.node:
-        root = Subject(about.setting, impurity)
+        yield Cause(Why.UNWEIGHTED), (before - after) * split.rho if is_decrease else after
+    if is_decrease and about.node:
+        root = Subject(setting, impurity)
         shift = (truths.of(root).value - before) * split.rho
         yield Cause(Why.ROOT_IMPURITY, other=root), truth.value + shift
 
@@ -91,7 +105,7 @@ def _neighbouring_subjects(truth: Truth) -> Iterator[tuple[Cause, Subject]]:
             other = replace(about, setting=replace(setting, base=base))
             yield Cause(Why.LOG_BASE, base=base), other
     kinds = {
-        Why.KNOWN_ONLY: [replace(about, node=without_gaps(about.node))],
+        Why.KNOWN_ONLY: [replace(about, node=known_rows_only(about.node))],
         Why.CONVENTION: _other_conventions(about),
         Why.OTHER_NODE: _other_nodes(about),
         Why.OTHER_ATTRIBUTE: (
@@ -102,10 +116,15 @@ def _neighbouring_subjects(truth: Truth) -> Iterator[tuple[Cause, Subject]]:
         Why.OTHER_SPLIT: _other_splits(truth),
         Why.OTHER_QUANTITY: (
             replace(about, quantity=quantity)
-            for family in (SPLIT_MEASURES, IMPURITIES)
+            for family in (
+                SPLIT_MEASURES,
+                IMPURITIES,
+                REGRESSION_SPLIT_MEASURES,
+                REGRESSION_IMPURITIES,
+            )
             if about.quantity in family
             for quantity in sorted(family)
-            if "error" not in quantity
+            if quantity not in _SELDOM_MEANT
         ),
     }
     for why, others in kinds.items():
@@ -119,9 +138,15 @@ def _other_conventions(about: Subject) -> Iterator[Subject]:
         "gini_missing": ("decrease", "index"),
         "nominal_splits": ("multiway", "one-vs-rest"),
     }
+    changes = changes if about.attribute else {}
+    if about.setting.rules.scoring.regression:
+        changes["variance"] = ("population", "sample")
+    if about.quantity in _RISKS:
+        changes["ccp_risk"] = ("errors", "impurity")
     for rule, choices in changes.items():
-        for choice in choices if about.attribute else ():
-            yield replace(about, setting=with_rules(about.setting, **{rule: choice}))
+        for choice in choices:
+            with suppress(VerifyError):
+                yield replace(about, setting=with_rules(about.setting, **{rule: choice}))
 
 
 def _other_nodes(about: Subject) -> Iterator[Subject]:
@@ -143,7 +168,7 @@ def _other_splits(truth: Truth) -> Iterator[Subject]:
         rules = with_rules(about.setting, nominal_splits="one-vs-rest").rules
         for other in candidate_splits(truth.spot.sample, split.column, rules):
             if isinstance(other.test, Cut):
-                yield replace(about, threshold=decimal_text(other.test.threshold))
+                yield replace(about, threshold=cut_name(other.test))
             else:
                 yield replace(about, values=branch_condition(other.test, 0).values)
 
@@ -158,9 +183,9 @@ def _possible_miscount(figure: Figure, truth: Truth, truths: Truths) -> list[Cau
                 impurity_working(about.quantity, counts, about.setting.base).value
             ):
                 fitting.append((replace(truth.spot.tally(), stated=counts),))
-    elif split and about.quantity in _WEIGHTED and about.setting.base == 2:
+    elif split and about.quantity in _MISCOUNTED and about.setting.base == 2:
         for table in islice(_one_row_off(split.counts), _MAX_TRIES):
-            value = replace(split, counts=table).measure(about.quantity, about.setting.rules)
+            value = replace(split, branches=table).measure(about.quantity, about.setting.rules)
             if figure.is_rounded(value):
                 fitting.append(tuple(_changed_branches(truth, split, table, truths)))
     return [Cause(Why.POSSIBLE_MISCOUNT, fitting[0])] if len(fitting) == 1 else []
@@ -172,7 +197,7 @@ def _changed_branches(
     about = truth.subject
     for branch, (stated, counts) in enumerate(zip(table, split.counts, strict=True)):
         if stated != counts:
-            path = without_gaps((*about.node, branch_condition(split.test, branch)))
+            path = known_rows_only((*about.node, branch_condition(split.test, branch)))
             yield replace(truths.locator.spot(about.setting, path).tally(), stated=stated)
 
 

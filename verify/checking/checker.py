@@ -8,9 +8,9 @@ from verify.checking.calculations import check_calculation, unchecked
 from verify.checking.claims import Claim, Doubt, Source
 from verify.checking.definitions import Definition, check_definition
 from verify.checking.effects import Rankings
-from verify.checking.findings import Audit, Cause, Finding, Verdict, Why
+from verify.checking.findings import Audit, Cause, Finding, Route, Verdict, Why
 from verify.checking.ledger import Ledger
-from verify.checking.locator import Locator, Spot, without_gaps
+from verify.checking.locator import Locator, Spot, by_hand, for_task, known_rows_only
 from verify.checking.problems import group_problems
 from verify.checking.stages import Stages
 from verify.checking.truth import Truths
@@ -45,7 +45,7 @@ class _Checker:
             return [_unchecked(claim, Doubt.MEANING)]
         try:
             if isinstance(claim, said.Calculation):
-                return check_calculation(claim, self._truths, self.ledger)
+                return self._check_calculation(claim)
             findings = self._check_statement(claim)
         except VerifyError as error:
             return [
@@ -53,8 +53,22 @@ class _Checker:
             ]
         return [_withheld(f) if f.wrong and claim.doubt else f for f in findings]
 
+    def _check_calculation(self, claim: said.Calculation) -> list[Finding]:
+        """Boosting is worked by hand with rounded leaves, and what comes of that is no mistake."""
+        about = claim.subject
+        carried = [replace(about, setting=s) for s in by_hand(about.setting)] if about else []
+        exactly = check_calculation(claim, self._truths, Ledger()) if carried else []
+        for subject in carried if any(f.wrong or f.suspicion for f in exactly) else ():
+            found = check_calculation(replace(claim, subject=subject), self._truths, Ledger())
+            if all(f.basis == "data" and not f.wrong and not f.doubt for f in found):
+                true = {f.expr: f.suspicion or f for f in exactly}
+                return [_as_carried(true.get(finding.expr, finding), claim) for finding in found]
+        return check_calculation(claim, self._truths, self.ledger)
+
     def _check_statement(self, claim: Claim) -> list[Finding]:
         stages = self._stages
+        if isinstance(claim, said.NodeClaim | said.TreeClaim) and _names_classes(claim):
+            claim = replace(claim, setting=for_task(claim.setting, regression=False))
         match claim:
             case said.Pruning():
                 return [tree_statements.check_pruning(claim, stages)]
@@ -65,7 +79,7 @@ class _Checker:
             case said.Confusion():
                 return [tree_statements.check_confusion(claim, stages)]
             case said.Predicted():
-                return [tree_statements.check_prediction(claim, stages)]
+                return [tree_statements.check_prediction(claim, stages, self.locator)]
         assert isinstance(claim, said.NodeClaim)
         spot = self.locator.spot(claim.setting, claim.node)
         match claim:
@@ -87,11 +101,19 @@ class _Checker:
     def _check_counts(self, claim: said.Counts, spot: Spot) -> Finding:
         # Counts in doubt must not be taken for the cause of anything.
         finding = statements.check_counts(claim, spot, Ledger() if claim.doubt else self.ledger)
-        if finding.wrong and (node := without_gaps(claim.node)):
+        if finding.wrong and (node := known_rows_only(claim.node)):
             known = self.locator.spot(claim.setting, node)
             if not statements.check_counts(claim, known, Ledger()).wrong:
                 return replace(finding, causes=(Cause(Why.KNOWN_ONLY),))
         return finding
+
+
+def _names_classes(claim: Claim) -> bool:
+    return (
+        isinstance(claim, said.RightRows | said.Confusion)
+        or (isinstance(claim, said.Counts) and bool(claim.counts))
+        or (isinstance(claim, said.Rows) and claim.label is not None)
+    )
 
 
 def _unchecked(claim: Claim, doubt: Doubt) -> Finding:
@@ -104,6 +126,13 @@ def _unchecked(claim: Claim, doubt: Doubt) -> Finding:
         printed=getattr(claim, "printed", ""),
         doubt=claim.doubt or doubt,
     )
+
+
+def _as_carried(finding: Finding, claim: Claim) -> Finding:
+    if finding.verdict is Verdict.CORRECT:
+        return replace(finding, claim=claim)
+    excused = replace(finding, verdict=Verdict.ROUNDING, route=Route.CARRIED, claim=claim)
+    return replace(excused, causes=(), follows=(), edits=())
 
 
 def _withheld(finding: Finding) -> Finding:

@@ -5,6 +5,7 @@ Attributes, values and classes are named as the table names them.
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
 from verify.checking.pages import Pages
@@ -33,6 +34,18 @@ class Doubt(StrEnum):
 
 
 @dataclass(frozen=True)
+class Boosting:
+    """One round of boosted regression trees. Its tree is grown on the residuals of those before."""
+
+    round: int
+    """From 1."""
+    learning_rate: Fraction = Fraction(1)
+    start: Literal["zero", "mean"] = "zero"
+    leaf_places: int | None = None
+    """Leaves are rounded to so many places before they are used, as by hand."""
+
+
+@dataclass(frozen=True)
 class Setting:
     """The table and conventions that a claim is about."""
 
@@ -41,6 +54,11 @@ class Setting:
     training: tuple[int, ...] | None = None
     """Row indices at the root; None for all. The others are the validation rows."""
     base: Base = 2
+    boosting: Boosting | None = None
+    force: tuple[str, ...] = ()
+    """Splits that the tree takes whatever they score, as `grow` is given them."""
+    summed_risk: bool = False
+    """R(t) is a count or a sum, and not divided by the training weight."""
 
 
 class Condition(NamedTuple):
@@ -69,13 +87,17 @@ class Sketch:
 class Stage:
     """A tree at some moment of pruning. Its ties go as the source's own choices say."""
 
-    pruning: Literal["none", "pre", "post"] = "none"
+    pruning: Literal["none", "pre", "post", "cost-complexity"] = "none"
     expanded: tuple[Path, ...] | None = None
     """If given, only these nodes are split."""
     collapsed: tuple[Path, ...] = ()
     """These nodes are leaves."""
     on_equal: bool = False
     """Whether pruning also acts where the accuracy stays the same."""
+    subtree: int | None = None
+    """k, for T_k in the sequence of cost-complexity pruning. T_0 is the grown tree."""
+    ties: Literal["together", "one-by-one"] = "together"
+    """How that sequence cuts weakest links that tie."""
 
 
 @dataclass(frozen=True)
@@ -198,7 +220,8 @@ class Pruning(NodeClaim):
     """Whether a node stays split, given the tree as it stands just before."""
 
     stage: Stage
-    method: Literal["pre", "post"]
+    method: Literal["pre", "post", "pessimistic", "weakest-link"]
+    """The first two go by validation rows. By the last, a node goes if its g(t) is the least."""
     split: bool
 
 

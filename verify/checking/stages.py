@@ -5,17 +5,21 @@ from dataclasses import dataclass
 from functools import cache
 
 from verify.checking.claims import Choice, Claim, Drawing, Label, Path, Setting, Sketch, Stage
-from verify.checking.locator import Locator
+from verify.checking.locator import Locator, growing_rules, risk_of
 from verify.data.table import Case
 from verify.errors import InputError, VerifyError
 from verify.exact import Rational
 from verify.trees.builder import grow_nodes
-from verify.trees.nodes import Position, build
+from verify.trees.forcing import grow_forced
+from verify.trees.nodes import Position
 from verify.trees.prediction import Evaluation, evaluate
+from verify.trees.pruning.cost_complexity import PruningPath, Subtree, Ties
 from verify.trees.pruning.reduced_error import prune
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Split, Test
 from verify.trees.splitter import Decision, majorities
+from verify.trees.structure import build
+from verify.wording import Message
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class StagedTree:
 
     def need(self, path: Path) -> Position:
         if (position := self.find(path)) is None:
-            raise InputError("the tree has no such node")
+            raise InputError(Message("truth.no node"))
         return position
 
 
@@ -62,14 +66,30 @@ class Stages:
             if isinstance(claim, Choice | Label | Drawing):
                 self._said.setdefault(claim.setting, []).append(_as_sketch(claim))
         self._grown = cache(self._grow)
+        self._sequence = cache(self._find_sequence)
         self.tree = cache(self._tree)
+
+    def _find_sequence(self, setting: Setting, ties: Ties, sketch: Sketch | None) -> PruningPath:
+        root = self._grown(setting, sketch).root
+        return PruningPath(root, risk_of(setting, root.sample), ties)
+
+    def subtree(self, setting: Setting, stage: Stage, sketch: Sketch | None = None) -> Subtree:
+        """The one that the stage names, or else the best on the validation rows."""
+        sequence = self._sequence(setting, stage.ties, sketch)
+        if stage.subtree is None:
+            return sequence.select(self._grown(setting, sketch).cases).chosen
+        if stage.subtree >= len(sequence.subtrees):
+            raise InputError(Message("truth.no subtree", last=len(sequence.subtrees) - 1))
+        return sequence.subtrees[stage.subtree]
 
     def _tree(self, setting: Setting, stage: Stage, sketch: Sketch | None = None) -> StagedTree:
         whole = self._grown(setting, sketch)
         collapsed = {whole.need(path) for path in stage.collapsed}
         if stage.expanded is not None:
             collapsed |= set(whole.root.walk()) - {whole.need(path) for path in stage.expanded}
-        if stage.pruning != "none":
+        if stage.subtree is not None or stage.pruning == "cost-complexity":
+            collapsed |= self.subtree(setting, stage, sketch).collapsed
+        if stage.pruning in ("pre", "post"):
             collapsed |= prune(whole.root, whole.cases, stage.pruning, stage.on_equal).collapsed
         return StagedTree(whole.root, frozenset(collapsed), whole.cases)
 
@@ -90,23 +110,22 @@ class Stages:
             return next((tied[n] for n in attributes.get(_contents(sample), ()) if n in tied), None)
 
         def relabel(position: Position) -> tuple[int, Test | None, list[Position]]:
-            sample = deciding_sample(position)
+            sample = position.rows_or_parents
             tied = {table.target.values[code]: code for code in majorities(sample.counts)}
             wished = (tied[name] for name in labels.get(_contents(sample), ()) if name in tied)
             return next(wished, position.node.label), position.node.test, list(position.children)
 
-        table, rules = setting.table, setting.rules
+        table, rules = setting.table, growing_rules(setting)
         sample = self._locator.spot(setting, ()).sample
-        grown = Position(grow_nodes(sample, rules, pick), rules, sample)
+        nodes = grow_nodes(sample, rules, pick)
+        if setting.force:
+            nodes = grow_forced(sample, rules, setting.force, nodes)[0].node
+        if not sample.targets:
+            nodes = build(Position(nodes, rules, sample), relabel)
         training = set(range(len(table)) if setting.training is None else setting.training)
         held_out = [row for row in range(len(table)) if row not in training]
         cases = tuple(map(table.case, held_out or sample.rows))
-        return StagedTree(Position(build(grown, relabel), rules, sample), frozenset(), cases)
-
-
-def deciding_sample(position: Position) -> Sample:
-    """The rows that give a node its label: an empty node takes its parent's."""
-    return next(above.sample for above in reversed(position.lineage()) if above.sample.rows)
+        return StagedTree(Position(nodes, rules, sample), frozenset(), cases)
 
 
 def _contents(sample: Sample) -> tuple[tuple[int, Rational], ...]:

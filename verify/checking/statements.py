@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import permutations
+from itertools import chain, permutations
 from typing import Any
 
 from verify.checking.claims import (
@@ -21,13 +21,14 @@ from verify.checking.digits import Figure
 from verify.checking.findings import Cause, Edit, Finding, Verdict, Why
 from verify.checking.ledger import Ledger, Statement
 from verify.checking.locator import Locator, Spot, neighbours
-from verify.data.table import GAP, Continuous
+from verify.data.table import MISSING, Continuous, Ordinal
 from verify.errors import InputError
 from verify.exact import Rational, decimal_text, exact, fraction_text, rational
 from verify.formulas.evaluation import value_of
 from verify.formulas.syntax import Expr, Number
 from verify.trees.quantities import Quantity
-from verify.trees.splitter import available, majorities, score_quantity
+from verify.trees.splitter import available, majorities
+from verify.wording import Message
 
 _MAX_UNLABELLED = 6
 """Up to this many classes, counts without labels are tried in every order."""
@@ -53,7 +54,7 @@ def count_edits(pairs: Sequence[tuple[Expr, Rational]]) -> tuple[Edit, ...]:
 
 
 def check_counts(claim: Counts, spot: Spot, ledger: Ledger) -> Finding:
-    true = spot.sample.counts
+    true = spot.counts
     codes = _classes_counted(claim, true)
     pairs = [] if claim.total is None else [(claim.total, spot.sample.weight)]
     pairs += [
@@ -83,7 +84,7 @@ def check_counts(claim: Counts, spot: Spot, ledger: Ledger) -> Finding:
 def _rational(printed: Expr) -> Rational:
     value = value_of(printed).as_fraction()
     if value is None or value < 0:
-        raise InputError("a count must be a rational number from 0")
+        raise InputError(Message("truth.no count"))
     return value
 
 
@@ -124,7 +125,9 @@ def check_rows(claim: Rows, spot: Spot) -> Finding:
 def check_values(claim: Values, spot: Spot) -> Finding:
     """A source may list the values at the node, or all that the table has."""
     column = claim.setting.table.column(claim.attribute)
-    present = [column.text(code) for code in spot.sample.counts_by_code(column) if code != GAP]
+    present = [column.text(code) for code in spot.sample.codes_present(column) if code != MISSING]
+    if isinstance(column, Ordinal):
+        return _listing(claim, claim.values, present, column.levels)
     if not isinstance(column, Continuous):
         return _listing(claim, claim.values, present, column.values)
     finding = _listing(claim, (decimal_text(rational(value)) for value in claim.values), present)
@@ -149,8 +152,12 @@ def check_thresholds(claim: Thresholds, spot: Spot) -> list[Finding]:
     """One finding per threshold, and one for the list if it leaves candidates out."""
     pairs = neighbours(spot.sample, claim.setting.table.column(claim.attribute))
     if not pairs:
-        raise InputError(f"{claim.attribute} has no threshold at this node")
+        raise InputError(Message("truth.no threshold here", column=claim.attribute))
     midpoints = [(low + high) / 2 for low, high in pairs]
+    printed, ends = {number.value for number in claim.thresholds}, {*chain(*pairs)}
+    if spot.sample.targets and printed <= ends:
+        # Books on regression try the values themselves, with or without the last.
+        midpoints = sorted({low for low, _ in pairs} | printed)
     in_order = claim.complete and len(claim.thresholds) == len(midpoints)
     in_order &= sorted(claim.thresholds, key=lambda n: n.value) == list(claim.thresholds)
     subject = Subject(claim.setting, Quantity.THRESHOLD, claim.node, claim.attribute)
@@ -186,15 +193,25 @@ def _threshold(claim: Thresholds, number: Number, meant: Rational, subject: Subj
     return finding
 
 
-def best_labels(spot: Spot) -> tuple[str, ...]:
-    """The majority classes; an empty node has its parent's."""
-    while not spot.sample.rows and spot.parent:
-        spot = spot.parent
-    return tuple(map(spot.sample.table.target.text, majorities(spot.sample.counts)))
+def verdict_on_number(claim: Claim, printed: str, value: Rational, **details: Any) -> Finding:
+    """For the value of a leaf, or of a prediction, where a class would stand."""
+    number, true = rational(printed), exact(value)
+    places = None if "/" in printed else len(printed.partition(".")[2])
+    figure = Figure(Number(printed, number, places))
+    details |= {"printed": printed, "right": (figure.written(true),)}
+    finding = verdict_on(claim, figure.is_rounded(true), **details)
+    route = figure.route(true) if finding.wrong else None
+    return replace(finding, verdict=Verdict.ROUNDING, route=route) if route else finding
 
 
 def check_label(claim: Label, spot: Spot) -> Finding:
-    labels = best_labels(spot)
+    """Any majority class is right, and an empty node has its parent's."""
+    above, criterion = spot, claim.setting.rules.scoring
+    while not above.sample.rows and above.parent:
+        above = above.parent
+    if criterion.regression:
+        return verdict_on_number(claim, claim.label, criterion.leaf_value(above.sample.statistics))
+    labels = tuple(map(spot.sample.table.target.text, majorities(above.sample.counts)))
     mixed = claim.pure and sum(map(bool, spot.sample.counts)) > 1
     finding = verdict_on(
         claim, claim.label in labels and not mixed, printed=claim.label, right=labels
@@ -215,7 +232,7 @@ def check_choice(claim: Choice, spot: Spot, locator: Locator) -> Finding:
         claim,
         set(claim.attributes) <= set(tied),
         printed=claim.printed or ", ".join(claim.attributes),
-        subject=Subject(setting, score_quantity(setting.rules), claim.node),
+        subject=Subject(setting, setting.rules.scoring.score, claim.node),
         right=tied,
         scores=tuple((candidate.attribute, candidate.score) for candidate in named),
         causes=(Cause(Why.FILTERED),) if barred else (),

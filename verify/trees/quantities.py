@@ -63,6 +63,8 @@ class Quantity(StrEnum):
     SUBTREE_RISK = "subtree_risk"
     LINK = "link"
     """g(t): the risk that a subtree removes for each leaf that it adds."""
+    ALPHA = "alpha"
+    """Of one subtree in the sequence of cost-complexity pruning."""
     PESSIMISTIC_ERROR = "pessimistic_error"
     """The estimated error rate of a leaf or a subtree."""
     ERROR_LIMIT = "error_limit"

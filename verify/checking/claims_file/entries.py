@@ -6,18 +6,21 @@ from typing import Any
 
 from verify.checking import claims as said
 from verify.checking.claims import Claim, Doubt, Path, Setting, Stage, Subject
-from verify.checking.claims_file.paths import read_path, read_sketch
+from verify.checking.claims_file.paths import read_label, read_path, read_sketch
 from verify.checking.claims_file.schema import FIGURE_KEYS, Entry
-from verify.checking.locator import grouping
+from verify.checking.locator import grouping, threshold_of
+from verify.checking.tree_truth import OF_SUBTREE, OF_WHOLE_TREE
+from verify.checking.truth import OF_SPLIT
 from verify.data.loader import make_case
-from verify.data.table import Continuous
+from verify.data.table import Continuous, Ordinal
 from verify.errors import InputError
 from verify.exact import rational
 from verify.formulas.parsing import parse_chain
 from verify.formulas.syntax import Expr, Number, Place
-from verify.trees.quantities import SPLIT_MEASURES, Quantity
+from verify.trees.quantities import Quantity
+from verify.wording import Message
 
-_OF_ATTRIBUTE = {*SPLIT_MEASURES, Quantity.RHO, Quantity.THRESHOLD, Quantity.BRANCHES}
+_OF_ATTRIBUTE = {*OF_SPLIT, Quantity.THRESHOLD, Quantity.BRANCHES}
 _UNIT = re.compile(r"(?<=\d) ?(?:bits?|nats?|比特|位) *$")
 
 
@@ -32,7 +35,7 @@ class EntryReader:
     @property
     def setting(self) -> Setting:
         if self._setting is None:
-            raise InputError('this claim needs a table: set data = "…" above it, or give --data')
+            raise InputError(Message("claims.needs table"))
         return self._setting
 
     def claim(self, key: str, where: str) -> Claim:
@@ -58,13 +61,13 @@ class EntryReader:
         entry = self._entry
         expanded = None if entry.expanded is None else tuple(map(self._path, entry.expanded))
         collapsed = tuple(map(self._path, entry.collapsed))
-        return Stage(entry.pruning, expanded, collapsed, entry.on_equal)
+        return Stage(entry.pruning, expanded, collapsed, entry.on_equal, entry.subtree, entry.ties)
 
     def _attribute(self) -> str:
         table, name = self.setting.table, self._entry.attribute
         if name is None:
             names = ", ".join(column.name for column in table.attributes)
-            raise InputError(f"this claim needs an attribute. Choose from: {names}")
+            raise InputError(Message("claims.needs attribute", names=names))
         return table.column(name).name
 
     def _class(self, label: str | None) -> str | None:
@@ -76,23 +79,19 @@ class EntryReader:
         entry, table = self._entry, self.setting.table
         attribute = self._attribute() if quantity in _OF_ATTRIBUTE else None
         if attribute is None and (entry.attribute or entry.threshold or entry.group):
-            raise InputError(
-                f"{quantity} is that of a node, and takes no attribute. For a branch, name it in "
-                "node; for a whole split, use conditional_entropy or gini_index"
-            )
+            raise InputError(Message("claims.no attribute", quantity=quantity))
         if attribute and entry.group:
             grouping(table.column(attribute), tuple(entry.group))
         if attribute and entry.threshold is not None:
-            rational(entry.threshold)
+            threshold_of(table.column(attribute), entry.threshold)
             if not isinstance(table.column(attribute), Continuous):
-                raise InputError(f"{attribute} is nominal, so it takes group, not threshold")
-        if quantity is Quantity.CLASS_SHARE and entry.label is None:
-            raise InputError(
-                f"this claim needs a class. Choose from: {', '.join(table.target.values)}"
-            )
+                raise InputError(Message("claims.group", column=attribute))
+        if quantity in (Quantity.CLASS_SHARE, Quantity.EXPECTED_COUNT) and entry.label is None:
+            raise InputError(Message("claims.needs class", names=", ".join(table.target.values)))
         if entry.row is not None:
             table.rows([entry.row])
-        about_tree = quantity in (Quantity.ACCURACY, Quantity.MISCLASSIFIED)
+        self._check_needs(quantity, attribute)
+        about_tree = quantity in OF_WHOLE_TREE
         return Subject(
             self.setting,
             quantity,
@@ -102,13 +101,26 @@ class EntryReader:
             tuple(entry.group),
             self._class(entry.label),
             entry.row,
-            self._stage() if about_tree else Stage(),
+            self._stage() if about_tree or quantity in OF_SUBTREE else Stage(),
         )
+
+    def _check_needs(self, quantity: Quantity, attribute: str | None) -> None:
+        entry, setting = self._entry, self.setting
+        is_ordinal = attribute and isinstance(setting.table.column(attribute), Ordinal)
+        lacking = {
+            Quantity.RESIDUAL: entry.row is None and "claims.needs row",
+            Quantity.ALPHA: entry.subtree is None and "claims.needs subtree",
+            Quantity.PESSIMISTIC_ERROR: setting.rules.pessimistic == "none"
+            and "claims.needs estimate",
+            Quantity.THRESHOLD: is_ordinal and "claims.ordinal threshold",
+        }
+        if key := lacking.get(quantity):
+            raise InputError(Message(str(key)))
 
     def _steps(self) -> tuple[Expr, ...]:
         texts, lines = self._entry.steps, self._entry.line or [0]
         if len(lines) not in (1, len(texts)):
-            raise InputError(f"there are {len(lines)} lines for {len(texts)} parts of the chain")
+            raise InputError(Message("claims.lines", n=len(lines), parts=len(texts)))
         return tuple(
             step
             for index, text in enumerate(texts)
@@ -139,18 +151,22 @@ class EntryReader:
             return (said.Choice if entry.choice else said.Candidates)(
                 attributes=attributes, **common
             )
-        if label := self._class(entry.leaf):
-            return said.Label(label=label, pure=entry.pure, **common)
+        if entry.leaf is not None:
+            return said.Label(label=read_label(entry.leaf, self.setting), pure=entry.pure, **common)
         if entry.split is not None:
             return said.Pruning(stage=self._stage(), method="pre", split=entry.split, **common)
+        if entry.weakest is not None:
+            common |= {"method": "weakest-link", "split": not entry.weakest}
+            return said.Pruning(stage=self._stage(), **common)
         if entry.prune is not None:
-            return said.Pruning(stage=self._stage(), method="post", split=not entry.prune, **common)
+            common["method"] = "post" if self.setting.rules.pessimistic == "none" else "pessimistic"
+            return said.Pruning(stage=self._stage(), split=not entry.prune, **common)
         given = entry.counts or []
         pairs = given.items() if isinstance(given, dict) else [(None, count) for count in given]
         counts = tuple((self._class(label), self._number(count)) for label, count in pairs)
         total = None if entry.total is None else self._number(entry.total)
         if not counts and total is None:
-            raise InputError("this claim is empty")
+            raise InputError(Message("claims.empty"))
         return said.Counts(counts=counts, total=total, **common)
 
     def _threshold(self, text: str) -> Number:
@@ -161,7 +177,7 @@ class EntryReader:
         entry, table = self._entry, self.setting.table
         if entry.tree is not None:
             return said.Drawing(
-                sketch=read_sketch(entry.tree, table, self._path(self._node)), **common
+                sketch=read_sketch(entry.tree, self.setting, self._path(self._node)), **common
             )
         if entry.right_rows is not None:
             table.rows(entry.right_rows)
@@ -169,10 +185,8 @@ class EntryReader:
         if entry.confusion is not None:
             labels = tuple(str(self._class(name)) for name in entry.classes or table.target.values)
             if {len(entry.confusion), *map(len, entry.confusion)} != {len(labels)}:
-                raise InputError(
-                    f"confusion needs a row and a column for each of: {', '.join(labels)}"
-                )
+                raise InputError(Message("claims.confusion", names=", ".join(labels)))
             matrix = tuple(tuple(map(self._number, row)) for row in entry.confusion)
             return said.Confusion(labels=labels, matrix=matrix, **common)
         case = table.case(table.rows([entry.row])[0]) if entry.row else make_case(entry.case, table)
-        return said.Predicted(case=case, label=str(self._class(entry.predicted)), **common)
+        return said.Predicted(case=case, label=read_label(entry.predicted, self.setting), **common)

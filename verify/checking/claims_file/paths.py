@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from verify.checking.claims import Condition, Path, Sketch
-from verify.checking.locator import grouping
+from verify.checking.claims import Condition, Path, Setting, Sketch
+from verify.checking.locator import grouping, threshold_of
 from verify.data.table import Column, Continuous, Table
 from verify.errors import InputError, unknown_name
 from verify.exact import rational
+from verify.wording import Message
 
 _TEST = re.compile(r"\s*(<=|≤|>|＞|!=|≠|=|＝|∈)\s*(.*?)\s*", re.DOTALL)
-_FORMS = 'write "a=x", "a={x,y}", "a!=x", "a<=0.5", "a>0.5" or "a known", and a list for several'
 
 
 def read_path(texts: Iterable[str], table: Table) -> Path:
@@ -30,7 +30,7 @@ def _condition(text: str, table: Table) -> Condition:
                 return _test(column, rest)
     if (sign := _TEST.search(text)) and text[: sign.start()]:
         table.position(text[: sign.start()])
-    raise InputError(f"{text!r} is not a node: {_FORMS}")
+    raise InputError(Message("claims.no node", text=text))
 
 
 def _test(column: Column, text: str) -> Condition:
@@ -38,11 +38,13 @@ def _test(column: Column, text: str) -> Condition:
     sign, value = (unicodedata.normalize("NFKC", found[1]), found[2]) if found else ("=", text)
     if isinstance(column, Continuous):
         if sign not in ("<=", "≤", ">"):
-            raise InputError(f"{column.name} is continuous: its branches are <= and > a threshold")
-        rational(value)
+            raise InputError(Message("claims.continuous", column=column.name))
+        threshold_of(column, value)
         return Condition(column.name, ">" if sign == ">" else "<=", (value,))
     if sign in ("<=", "≤", ">"):
-        raise InputError(f"{column.name} is nominal. Choose from: {', '.join(column.values)}")
+        raise InputError(
+            Message("claims.nominal", column=column.name, names=", ".join(column.values))
+        )
     values: tuple[str, ...] = (value,)
     if value not in column.index and value.startswith("{") and value.endswith("}"):
         values = tuple(part.strip() for part in re.split("[,，]", value[1:-1]))
@@ -60,19 +62,27 @@ def condition_text(condition: Condition) -> str:
     return f"{name}={values[0]}" if len(values) == 1 else f"{name}={{{','.join(values)}}}"
 
 
-def read_sketch(tree: Any, table: Table, top: Path) -> Sketch:
+def read_label(given: object, setting: Setting) -> str:
+    """A leaf's class or, in regression, its value as printed."""
+    label, classes = str(given), setting.table.target.values
+    if setting.rules.scoring.regression:
+        rational(label)
+    elif label not in classes:
+        raise unknown_name(Message("claims.class"), given, classes)
+    return label
+
+
+def read_sketch(tree: Any, setting: Setting, top: Path) -> Sketch:
     """A leaf is its class; an inner node is `{attribute = {branch = subtree, ...}}`."""
     splits, leaves, pending = [], [], [(top, tree)]
     while pending:
         path, drawn = pending.pop()
         if not isinstance(drawn, dict):
-            if str(drawn) not in table.target.values:
-                raise unknown_name("class", drawn, table.target.values)
-            leaves.append((path, str(drawn)))
+            leaves.append((path, read_label(drawn, setting)))
             continue
         if len(drawn) != 1 or not isinstance(branches := next(iter(drawn.values())), dict):
-            raise InputError("write each inner node of a tree as {attribute = {branch = ...}}")
-        column = table.column(next(iter(drawn)))
+            raise InputError(Message("claims.inner node"))
+        column = setting.table.column(next(iter(drawn)))
         splits.append((path, column.name))
         steps = [((*path, _branch(column, name)), below) for name, below in branches.items()]
         pending += reversed(steps)

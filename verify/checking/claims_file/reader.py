@@ -5,13 +5,13 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from verify.checking.claims import Claim, Setting, Source, TableUse
+from verify.checking.claims import Boosting, Claim, Setting, Source, TableUse
 from verify.checking.claims_file.entries import EntryReader
 from verify.checking.claims_file.schema import (
     FIGURE_KEYS,
@@ -21,15 +21,19 @@ from verify.checking.claims_file.schema import (
     File,
     Section,
 )
+from verify.checking.locator import for_task
 from verify.data.inference.roles import build_table
 from verify.data.loader import load_named
 from verify.data.options import Options
 from verify.data.table import Table
 from verify.data.text import read_text
 from verify.errors import InputError, LimitError, VerifyError, unknown_name
+from verify.exact import rational
 from verify.trees.rules import rule_set
+from verify.wording import Joined, Message
 
 _Model = TypeVar("_Model", bound=BaseModel)
+_TOP = Message("claims.top")
 _READ_OPTIONS = [option.name for option in fields(Options)]
 
 
@@ -39,16 +43,16 @@ def read_claims(path: Path, *, data: Table | None = None, encoding: str | None =
     reader = _Reader(path.parent, data)
     claims: list[Claim] = []
     file = None
-    with reader.noting("top of the file"):
+    with reader.noting(_TOP):
         file = _validated(File, content)
     if file:
         shared = {k: v for k, v in content.items() if k in Section.model_fields and k != "claims"}
-        claims += reader.claims(file, "")
+        claims += reader.claims(file, None)
         for number, given in enumerate(file.section, 1):
-            with reader.noting(f"section {number}"):
-                claims += reader.claims(_validated(Section, shared | given), f"section {number}, ")
+            with reader.noting(Message("claims.section", n=number)):
+                claims += reader.claims(_validated(Section, shared | given), number)
     if reader.mistakes or file is None:
-        raise InputError("\n".join(f"{path}: {mistake}" for mistake in reader.mistakes))
+        raise InputError(Joined("\n", (error.at(path).args[0] for error in reader.mistakes)))
     tables = tuple(TableUse(table, "given") for table in dict.fromkeys(reader.tables.values()))
     return Source(str(path), tuple(claims), file.title, file.credit, tables)
 
@@ -59,30 +63,31 @@ def _parsed(path: Path, encoding: str | None) -> dict[str, Any]:
         # A float stays as it was typed, since 0.980 claims more than 0.98.
         content = tomllib.loads(text, parse_float=str)
     except ValueError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.{_hint(text, str(error))}") from None
+        hint = _hint(text, str(error))
+        raise InputError(Message("claims.no toml", file=path, reason=error, hint=hint)) from None
     except RecursionError:
-        raise LimitError(f"{path} is nested too deeply to be read") from None
+        raise LimitError(Message("claims.too deep", file=path)) from None
     if "version" not in content:
-        raise InputError(f"{path} is not a claims file: it must start with version = {VERSION}")
+        raise InputError(Message("claims.no version", file=path, version=VERSION))
     if str(content["version"]) != str(VERSION):
         raise InputError(
-            f"{path} has version {content['version']}; this release reads version {VERSION}"
+            Message("claims.other version", file=path, given=content["version"], version=VERSION)
         )
     return content | {"version": VERSION}
 
 
-def _hint(text: str, complaint: str) -> str:
+def _hint(text: str, complaint: str) -> Message | str:
     """Name the character at fault where it only looks right, as a full-width comma does."""
     place = re.search(r"line (\d+), column (\d+)", complaint)
     found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
     if found == ".":
-        return ' Write a figure with its leading zero, or in quotes: ".94".'
+        return Message("claims.leading zero")
     if found.isascii():
         return ""
     if found.isalpha():
-        return " Keys and words that are not plain ASCII need quotes."
+        return Message("claims.quotes")
     name = unicodedata.name(found, "strange character").lower()
-    return f" There is a {name} here; type spaces, quotes and punctuation in plain ASCII."
+    return Message("claims.character", name=name, character=found)
 
 
 def _validated(model: type[_Model], given: dict[str, Any]) -> _Model:
@@ -94,58 +99,74 @@ def _validated(model: type[_Model], given: dict[str, Any]) -> _Model:
         ]
         keys += FIGURE_KEYS if model is Entry else []
         mistakes = {
-            (key := mistake["loc"][0]): str(unknown_name("key", key, keys))
-            if mistake["type"] == "extra_forbidden"
-            else f"{key}: {mistake['msg']}"
+            (key := mistake["loc"][0]): unknown_name(Message("claims.key"), key, keys).args[0]
+            if mistake["type"] == "extra_forbidden" and len(mistake["loc"]) == 1
+            else Message("claims.bad value", key=key, reason=mistake["msg"])
             for mistake in error.errors()
         }
-        raise InputError("; ".join(mistakes.values())) from None
+        raise InputError(Joined("; ", mistakes.values())) from None
 
 
 class _Reader:
     def __init__(self, folder: Path, data: Table | None) -> None:
         self._folder, self._data = folder, data
-        self.mistakes: list[str] = []
+        self.mistakes: list[VerifyError] = []
         self.tables: dict[str, Table] = {}
 
     @contextmanager
-    def noting(self, where: str) -> Iterator[None]:
+    def noting(self, where: Message) -> Iterator[None]:
         try:
             yield
         except VerifyError as error:
-            self.mistakes.append(f"{where}: {error}")
+            self.mistakes.append(error.at(where))
 
-    def claims(self, section: Section, prefix: str) -> Iterator[Claim]:
+    def claims(self, section: Section, number: int | None) -> Iterator[Claim]:
+        """`number` is None for the top of the file."""
         if not section.claims:
             return
-        with self.noting(prefix.removesuffix(", ") or "top of the file"):
+        with self.noting(_TOP if number is None else Message("claims.section", n=number)):
             setting = self._setting(section)
-            for number, given in enumerate(section.claims, 1):
-                name = f"{prefix}claim {number}"
-                located = given.get("where") or ("line" in given and f"line {given['line']}")
-                with self.noting(f"{name} ({located})" if located else name):
+            for count, given in enumerate(section.claims, 1):
+                key = "claims.claim" if number is None else "claims.claim of section"
+                name = Message(key, section=number, n=count)
+                line = "line" in given and Message("claims.line", n=given["line"])
+                at = given.get("where") or line
+                with self.noting(Message("claims.located", name=name, at=at) if at else name):
                     key, entry = _entry(given)
-                    yield EntryReader(entry, setting, section.node).claim(key, entry.where or name)
+                    own = setting and _in_round(setting, section, entry.round or section.round)
+                    yield EntryReader(entry, own, section.node).claim(key, entry.where or str(name))
 
     def _setting(self, section: Section) -> Setting | None:
-        rules = rule_set(section.rules, **section.overrides)
-        if self._data is None and section.data is None:
+        table = None
+        if self._data is not None or section.data is not None:
+            key = repr((section.data, section.read))
+            if key not in self.tables:
+                self.tables[key] = self._load(section) if self._data is None else self._data
+            table = self.tables[key]
+        usual = "cart-regression" if table and table.target_is_measurement else "id3"
+        rules = rule_set(section.rules or usual, **section.overrides)
+        if table is None:
             return None
-        key = repr((section.data, section.read))
-        if key not in self.tables:
-            self.tables[key] = self._load(section) if self._data is None else self._data
-        table = self.tables[key]
         training = None if section.training is None else table.rows(section.training)
-        return Setting(table, rules, training, section.base)
+        force = tuple(section.force)
+        return Setting(table, rules, training, section.base, None, force, section.summed_risk)
 
     def _load(self, section: Section) -> Table:
         for option in section.read:
             if option not in _READ_OPTIONS:
-                raise unknown_name("key of read", option, _READ_OPTIONS)
+                raise unknown_name(Message("claims.key of read"), option, _READ_OPTIONS)
         if isinstance(section.data, str):
             return load_named(section.data, self._folder, **section.read)
         header, *rows = section.data or [[]]
         return build_table(header, rows, name="data", **section.read)
+
+
+def _in_round(setting: Setting, section: Section, number: int | None) -> Setting:
+    if number is None:
+        return setting
+    plan = section.boosting
+    boosting = Boosting(number, rational(plan.learning_rate), plan.start, plan.leaf_places)
+    return replace(for_task(setting, regression=True), boosting=boosting)
 
 
 def _entry(given: dict[str, Any]) -> tuple[str, Entry]:
@@ -155,8 +176,8 @@ def _entry(given: dict[str, Any]) -> tuple[str, Entry]:
         keys.remove("total")
     entry = _validated(Entry, {"steps" if k in FIGURE_KEYS else k: v for k, v in given.items()})
     if len(keys) > 1:
-        raise InputError(f"one claim says one thing, but this has {' and '.join(keys)}")
+        raise InputError(Message("claims.two things", one=keys[0], other=keys[1]))
     if not keys:
         choices = ", ".join([*FIGURE_KEYS, *STATEMENT_KEYS])
-        raise InputError(f"this claim does not say what was printed. Add one of: {choices}")
+        raise InputError(Message("claims.nothing", choices=choices))
     return keys[0], entry

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from verify.checking.claims import Doubt
 from verify.trees.quantities import Quantity
@@ -16,7 +16,8 @@ FIGURE_KEYS: dict[str, Quantity | None] = {
 """The keys that hold a figure or a chain."""
 STATEMENT_KEYS = (
     "counts", "total", "rows", "values", "thresholds", "candidates", "choice", "leaf", "split",
-    "prune", "tree", "right_rows", "confusion", "predicted", "unchecked",
+    "prune", "weakest", "tree", "right_rows", "confusion", "predicted",
+    "unchecked",
 )  # fmt: skip
 
 
@@ -47,10 +48,13 @@ class Entry(_Strict):
     group: Texts = []
     label: str | None = Field(None, alias="class")
     row: str | None = None
-    pruning: Literal["none", "pre", "post"] = "none"
+    pruning: Literal["none", "pre", "post", "cost-complexity"] = "none"
     expanded: list[Texts] | None = None
     collapsed: list[Texts] = []
     on_equal: bool = False
+    subtree: NonNegativeInt | None = None
+    ties: Literal["together", "one-by-one"] = "together"
+    round: PositiveInt | None = None
 
     steps: Texts = []
     counts: dict[str, str] | list[str] | None = None
@@ -65,6 +69,7 @@ class Entry(_Strict):
     pure: bool = False
     split: bool | None = None
     prune: bool | None = None
+    weakest: bool | None = None
     tree: dict[str, Any] | str | None = None
     right_rows: Texts | None = None
     confusion: list[list[str]] | None = None
@@ -74,15 +79,27 @@ class Entry(_Strict):
     unchecked: str | None = None
 
 
+class Plan(_Strict):
+    """How trees are boosted."""
+
+    learning_rate: str = "1"
+    start: Literal["zero", "mean"] = "zero"
+    leaf_places: Annotated[int, Field(ge=0, le=50)] | None = None
+
+
 class Section(_Strict):
     """Claims about one table. A section takes what it does not set from the top of the file."""
 
     data: str | list[list[str]] | None = None
     read: dict[str, Any] = {}
-    rules: str = "id3"
+    rules: str | None = None
     overrides: dict[str, Any] = {}
     training: Texts | None = None
     base: Literal[2, 10, "e"] = 2
+    force: Texts = []
+    summed_risk: bool = False
+    boosting: Plan = Plan()
+    round: PositiveInt | None = None
     node: Texts = []
     claims: list[dict[str, Any]] = []
 

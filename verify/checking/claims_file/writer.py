@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from fractions import Fraction
 from itertools import groupby
 from typing import Any
@@ -14,10 +15,11 @@ from verify.checking.claims_file.schema import FIGURE_KEYS, VERSION
 from verify.checking.findings import Audit
 from verify.data.datasets import DATASETS
 from verify.data.loader import load
-from verify.data.table import MISSING, Continuous, Table
+from verify.data.table import MISSING, Continuous, Ordinal, Table
 from verify.exact import decimal_text
 from verify.formulas.syntax import Expr
 from verify.trees.rules import changed_rules
+from verify.wording import Message
 
 _KEY_OF = {quantity: key for key, quantity in FIGURE_KEYS.items()}
 Write = Callable[[Expr], str]
@@ -31,6 +33,11 @@ def claims_text(audit: Audit, write: Write) -> str:
         if finding.subject and not finding.term
     }
     entries = [_entry(claim, readings.get(id(claim)), write) for claim in audit.source.claims]
+    if pages := audit.source.pages:
+        # The lines of a PDF are those of the text that was rebuilt from it.
+        for claim, (_, entry) in zip(audit.source.claims, entries, strict=True):
+            del entry["line"], entry["column"]
+            entry["where"] = Message("claims.page", n=pages.page_of(claim.place)).text()
     lines = [f"version = {VERSION}", f"title = {_toml(audit.source.title or audit.source.file)}"]
     for setting, group in groupby(_with_neighbours(entries), key=lambda entry: entry[0]):
         lines += ["", "[[section]]"]
@@ -54,6 +61,8 @@ def _section(setting: Setting | None) -> dict[str, Any]:
         return {}
     table = setting.table
     data, read = _data(table)
+    plan = asdict(setting.boosting) if setting.boosting else {}
+    number = plan.pop("round", None)
     return {
         "data": data,
         "read": {option: value for option, value in read.items() if value},
@@ -61,16 +70,26 @@ def _section(setting: Setting | None) -> dict[str, Any]:
         "overrides": changed_rules(setting.rules),
         "training": setting.training and [table.row_id(row) for row in setting.training],
         "base": setting.base != 2 and setting.base,
+        "force": setting.force,
+        "summed_risk": setting.summed_risk,
+        "boosting": {key: value for key, value in plan.items() if value is not None},
+        "round": number,
     }
 
 
 def _data(table: Table) -> tuple[object, dict[str, Any]]:
     """A bundled table by its name; any other in full, so that the file stands alone."""
     nominal = _nominal(table)
+    ordinal = {c.name: c.levels for c in table.attributes if isinstance(c, Ordinal)}
+    continuous = [c.name for c in table.attributes if c.name not in (*nominal, *ordinal)]
     if table.name in DATASETS and _cells(book := load(table.name)) == _cells(table):
-        return table.name, {"nominal": [name for name in nominal if name not in _nominal(book)]}
+        added = [name for name in nominal if name not in _nominal(book)]
+        return table.name, {"nominal": added, "ordinal": ordinal}
     weights = table.weights is not None and (table.reading.weights or "weight")
-    return _cells(table), {"nominal": nominal, "missing": [""], "weights": weights}
+    # Named as nominal, the classes keep their spellings apart.
+    nominal += [table.target.name] * (table.target.numbers is None)
+    kinds: dict[str, Any] = {"nominal": nominal, "continuous": continuous, "ordinal": ordinal}
+    return _cells(table), kinds | {"missing": [""], "weights": weights}
 
 
 def _nominal(table: Table) -> list[str]:
@@ -79,7 +98,8 @@ def _nominal(table: Table) -> list[str]:
 
 def _cells(table: Table) -> list[list[str]]:
     numbered = table.ids and all(table.ids.name != column.name for column in table.attributes)
-    columns = [*([table.ids] if table.ids and numbered else []), *table.attributes, table.target]
+    target = table.numeric_target if table.target_is_measurement else table.target
+    columns = [*([table.ids] if table.ids and numbered else []), *table.attributes, target]
     texts = [
         [c.name, *("" if code == MISSING else c.text(code) for code in c.codes)] for c in columns
     ]
@@ -125,6 +145,8 @@ def _stage(stage: Stage) -> dict[str, Any]:
         "expanded": None if stage.expanded is None else list(map(_node, stage.expanded)),
         "collapsed": list(map(_node, stage.collapsed)),
         "on_equal": stage.on_equal or None,
+        "subtree": stage.subtree,
+        "ties": None if stage.ties == "together" else stage.ties,
     }
 
 
@@ -156,10 +178,8 @@ def _about_node(claim: said.NodeClaim, write: Write) -> dict[str, Any]:
         case said.Label():
             return {"leaf": claim.label, "pure": claim.pure or None}
         case said.Pruning():
-            decision = (
-                {"split": claim.split} if claim.method == "pre" else {"prune": not claim.split}
-            )
-            return _stage(claim.stage) | decision
+            key = {"pre": "split", "weakest-link": "weakest"}.get(claim.method, "prune")
+            return _stage(claim.stage) | {key: claim.split == (key == "split")}
     assert isinstance(claim, said.Choice | said.Candidates)
     return {"choice" if isinstance(claim, said.Choice) else "candidates": claim.attributes}
 

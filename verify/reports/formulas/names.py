@@ -39,6 +39,7 @@ _ZHOU: dict[Quantity, Math] = {
     Quantity.RISK: call(variable("R"), variable("t")),
     Quantity.SUBTREE_RISK: call(variable("R"), (Scripts(variable("T"), variable("t")),)),
     Quantity.LINK: call(variable("g"), variable("t")),
+    Quantity.ALPHA: variable("α"),
     Quantity.PESSIMISTIC_ERROR: variable("e"),
     Quantity.ERROR_LIMIT: variable("e"),
 }
