@@ -76,7 +76,6 @@ def lay_out(plot: Plot) -> PlotLayout:
 
     width = max(left + across + edge / 2 + 8, text_width(plot.y_name, 11) + 8)
     layout = PlotLayout(width, top + down + 44)
-    layout.captions.append(Caption((4, 14), plot.y_name, "start"))
     for y in ys:
         start, end = at(xs[0], y), at(xs[-1], y)
         layout.strokes.append(Stroke([start, end], FAINT if y == ys[0] else "e4e8ec"))
@@ -97,4 +96,5 @@ def lay_out(plot: Plot) -> PlotLayout:
         layout.dots.append(Dot((u, v), 5, PATH))
         middle = max(left + half, min(u, left + across - half))
         layout.captions.append(Caption((middle, top - 12), label, colour=PATH))
+    layout.captions.append(Caption((4, 14), plot.y_name, "start"))
     return layout
