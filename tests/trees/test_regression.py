@@ -205,7 +205,7 @@ def check_node(position, rows):
     assert bool(position.children) == bool(falls)
     scores = {c.attribute: c.score for c in position.decision.candidates}
     assert scores.keys() == falls.keys()
-    scale = 1 if rules.criterion == "squared-error" else weight(rows)
+    scale = 1 if rules.criterion in ("squared-error", "regularised") else weight(rows)
     for name, fall in falls.items():
         if isinstance(fall, Fraction):
             assert scores[name] * scale == fall

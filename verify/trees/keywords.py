@@ -12,6 +12,8 @@ Setting: TypeAlias = int | float | Fraction | Decimal | str
 class RuleKeywords(TypedDict, total=False):
     criterion: str
     variance: Literal["population", "sample"]
+    reg_lambda: Setting
+    reg_alpha: Setting
     nominal_splits: Literal["multiway", "subsets", "one-vs-rest", "by-mean"]
     mean_gain_filter: bool
     cut_by: Literal["gain", "ratio"]

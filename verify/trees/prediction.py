@@ -11,12 +11,12 @@ from verify.data.table import Case, Table
 from verify.errors import InputError
 from verify.exact import Rational, decimal_text, rational
 from verify.trees import weight_bounds
+from verify.trees.fallback import branch_for
 from verify.trees.nodes import Label, Position
 from verify.trees.sample import check_digits
 from verify.trees.splits import Cut
 from verify.trees.splitter import majorities, majority
 from verify.trees.statistics import Counts, class_totals
-from verify.trees.surrogates import branch_for
 from verify.trees.weight_bounds import WeightBounds
 from verify.wording import Message
 

@@ -25,6 +25,9 @@ class Rules:
     """The name of what a split is scored by: one of `CRITERIA`."""
     variance: Literal["population", "sample"] = "population"
     """Variances and standard deviations divide by n, or by n - 1."""
+    reg_lambda: Fraction = Fraction(0)
+    reg_alpha: Fraction = Fraction(0)
+    """Under the regularised criterion, the penalties on a leaf's squared and absolute value."""
     nominal_splits: Literal["multiway", "subsets", "one-vs-rest", "by-mean"] = "multiway"
     """One branch per value, the best two groups of values, one value against the others, or the
     values up to some mean against the others. With over two classes that is `subsets`."""
@@ -144,6 +147,8 @@ class Rules:
             raise InputError(Message("rpart.two-way", rule="cp"))
         if self.cp is not None and (self.max_depth is None or self.max_depth > MAX_CP_DEPTH):
             raise InputError(Message("rpart.depth", most=MAX_CP_DEPTH))
+        if (self.reg_lambda or self.reg_alpha) and not hasattr(criterion, "reg_lambda"):
+            raise InputError(Message("xgboost.penalties", criterion=self.criterion))
         if self.use_surrogates > 2:
             raise InputError(Message("rpart.use surrogates", given=self.use_surrogates))
         if self.mdl_correction and not criterion.in_bits:
@@ -257,6 +262,18 @@ RULE_SETS = {
         min_leaf_rows=7,
         cp=Fraction(1, 100),
         quirks=Quirks(fixed_threshold=True, for_measurements="squared-error"),
+    ),
+    "xgboost": Rules(
+        "xgboost",
+        criterion="regularised",
+        reg_lambda=Fraction(1),
+        nominal_splits="one-vs-rest",
+        split_zero_gain=False,
+        min_weight=Fraction(1),
+        max_depth=6,
+        strict_cuts=True,
+        gap_rows="best-side",
+        quirks=Quirks(numbers_only=True),
     ),
 }
 _SYNONYMS = {word: name for name, criterion in CRITERIA.items() for word in criterion.synonyms}

@@ -13,12 +13,13 @@ from functools import cached_property, partial
 from itertools import compress, repeat
 from math import lcm
 from operator import mul
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from verify.data.table import MISSING, Column, Continuous, Table
 from verify.errors import LimitError
 from verify.exact import Rational
 from verify.trees import weight_bounds
+from verify.trees.fallback import Fallback
 from verify.trees.splits import Cut, Split, Test, branch_text
 from verify.trees.statistics import (
     Counts,
@@ -32,9 +33,6 @@ from verify.trees.statistics import (
 )
 from verify.trees.weight_bounds import BITS, WeightBounds
 from verify.wording import Message
-
-if TYPE_CHECKING:
-    from verify.trees.surrogates import Fallback
 
 MAX_WEIGHT_DIGITS = 20_000
 """Most digits in the common denominator of the weights at one node."""

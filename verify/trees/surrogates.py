@@ -1,16 +1,15 @@
 """Surrogate splits, as rpart finds them: other attributes that stand in for a missing value."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
-from functools import partial
 from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
-from verify.data.table import MISSING, Cell, Column, Continuous, Nominal, Table, cell_at
-from verify.exact import Rational, decimal_text, rational
+from verify.data.table import MISSING, Column, Continuous, Nominal, Table
+from verify.exact import Rational
 from verify.trees.factors import left_branch
+from verify.trees.fallback import Fallback, Surrogate
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Grouping, Test
@@ -19,58 +18,6 @@ _Sent: TypeAlias = Mapping[int, tuple[int, Rational]]
 """The rows that the node's own test can send, each with its branch and its weight."""
 _Tally: TypeAlias = Mapping[int, Sequence[Rational]]
 """By another attribute's code: the weight sent down each branch, then the rows of each."""
-
-
-@dataclass(frozen=True)
-class Surrogate:
-    test: Test
-    flipped: bool
-    """Its first branch stands for the node's second."""
-    agreed: Rational = 0
-    """The weight that it sends as the node's own test does."""
-    total: Rational = 0
-    """The weight that this is out of."""
-    majority: Rational = 0
-    """What agrees if all go to the heavier side."""
-
-    @property
-    def agreement(self) -> Fraction:
-        return Fraction(self.agreed, self.total)
-
-    @property
-    def adjusted(self) -> Fraction:
-        """How much of the way from the majority to full agreement it goes."""
-        return Fraction(self.agreed - self.majority, self.total - self.majority)
-
-
-@dataclass(frozen=True)
-class Fallback:
-    """What decides the branch of a row that a node's own test cannot."""
-
-    surrogates: tuple[Surrogate, ...]
-    """The best first."""
-    heavier: int | None
-    """The branch for the rest. If None they stay at the node."""
-
-    def branch(self, cell_of: Callable[[Column], Cell]) -> int | None:
-        for surrogate in self.surrogates:
-            branch = branch_for(surrogate.test, cell_of(surrogate.test.column))
-            if branch is not None:
-                return branch ^ surrogate.flipped
-        return self.heavier
-
-    def branch_of_row(self, row: int) -> int | None:
-        return self.branch(partial(cell_at, row=row))
-
-
-def branch_for(test: Test, cell: Cell) -> int | None:
-    """None for a missing value, and for a level that no row at the node had."""
-    if cell is None:
-        return None
-    if isinstance(test, Cut):
-        return test.side(Fraction(rational(cell)))
-    code = test.column.index.get(cell if isinstance(cell, str) else decimal_text(cell))
-    return None if code is None else test.branch_of(code)
 
 
 @dataclass(frozen=True)

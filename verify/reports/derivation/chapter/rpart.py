@@ -9,9 +9,9 @@ from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import Block, Bullets, Line, Section, Tabular, cells
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.derivation.prose import Prose
+from verify.trees.fallback import branch_for
 from verify.trees.nodes import Position
 from verify.trees.pruning.complexity_parameter import ComplexityStep, risk_of
-from verify.trees.surrogates import branch_for
 
 
 def _words(writer: Writer) -> Prose:
