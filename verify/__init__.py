@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from verify.api.checks import Report, ReportedFinding, check
     from verify.api.derivations import Derivation, derive
+    from verify.api.exercises import Exercise, exercise
     from verify.api.judgements import judge
+    from verify.api.splits import WorkedSplit, split
     from verify.api.tables import load
     from verify.api.trees import BoostedTrees, Tree, boost, grow
     from verify.data.table import Table
@@ -34,6 +36,7 @@ __all__ = [
     "BoostedTrees",
     "Derivation",
     "Exact",
+    "Exercise",
     "InputError",
     "Judgement",
     "LimitError",
@@ -44,11 +47,13 @@ __all__ = [
     "Tree",
     "UndecidedError",
     "VerifyError",
+    "WorkedSplit",
     "boost",
     "check",
     "chi_square",
     "derive",
     "entropy",
+    "exercise",
     "gain",
     "gain_ratio",
     "gini",
@@ -56,6 +61,7 @@ __all__ = [
     "grow",
     "judge",
     "load",
+    "split",
     "split_info",
 ]
 
@@ -65,6 +71,8 @@ _HOMES = {
     "api.checks": ["Report", "ReportedFinding", "check"],
     "api.derivations": ["Derivation", "derive"],
     "api.trees": ["Rules", "BoostedTrees", "Tree", "boost", "grow"],
+    "api.exercises": ["Exercise", "exercise"],
+    "api.splits": ["WorkedSplit", "split"],
     "api.judgements": ["Judgement", "judge"],
     "api.tables": ["Table", "load"],
     "trees.measures": [

@@ -16,7 +16,7 @@ from verify.errors import VerifyError
 from verify.files import guarded_run
 from verify.wording import LANGUAGES, Message, Wording
 
-_COMMANDS = ("check", "split", "derive", "judge", "conform", "examples", "datasets")
+_COMMANDS = ("check", "split", "derive", "exercise", "judge", "conform", "examples", "datasets")
 
 
 class _Commands(Command, click.Group):

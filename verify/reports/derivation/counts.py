@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.derivation.counts import CountSteps, CountTable
-from verify.exact import Rational, decimal_places, decimal_text, fraction_text
+from verify.exact import Rational, decimal_places, decimal_text, exact, fraction_text
 from verify.reports.derivation.blocks import (
     Block,
     Equations,
@@ -19,7 +19,7 @@ from verify.reports.derivation.blocks import (
 from verify.reports.derivation.captions import weight_text
 from verify.reports.derivation.prose import Prose
 from verify.reports.formulas import Equation, Names, boxes, chain, formula, latex, plain
-from verify.reports.formulas.chains import decimal_formula
+from verify.reports.formulas.chains import decimal_formula, rounded
 from verify.trees.chi_square import Contingency
 from verify.trees.json_form import number_record
 from verify.trees.quantities import Quantity
@@ -119,7 +119,7 @@ def _run(steps: CountSteps, goal: Quantity, words: Prose) -> Iterator[Block]:
 def _expected(steps: CountSteps, contingency: Contingency, words: Prose) -> Tabular:
     table, places = steps.table, steps.options.places
     rows = (
-        cells(name, *(_count(count, places) for count in counts))
+        cells(name, *(plain(formula(rounded(exact(count), places))) for count in counts))
         for name, counts in zip(table.branches, contingency.expected, strict=True)
     )
     head = cells(table.attribute or words.text("branch"), *table.classes)

@@ -1,0 +1,1 @@
+"""An exercise as two handouts: the question sheet and its key."""
