@@ -11,6 +11,7 @@ from verify.derivation.steps import Alternative, AttributeStep, Group, Some, Spl
 from verify.exact import Exact, in_base
 from verify.trees.candidates import candidate_splits, side_weight
 from verify.trees.criteria.base import RegressionCriterion
+from verify.trees.factors import ranked_levels
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
@@ -117,6 +118,7 @@ class Scoring:
                 curve=self._curve(splits, split, routes_missing),
                 routes_missing=routes_missing,
                 values=self._values(split) if worked else (),
+                ranking=ranked_levels(self.sample, split.column, self.rules),
                 side_weight=side_weight(self.sample, split.column, self.rules),
             )
         return self.calculated(step) if worked else step

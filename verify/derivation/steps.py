@@ -119,6 +119,8 @@ class AttributeStep:
     """Rows with a missing value are here, and each split sends them whole to one side."""
     values: tuple[str, ...] = ()
     """A continuous attribute's values here, in order, if they are few."""
+    ranking: tuple[tuple[str, Fraction], ...] = ()
+    """A nominal attribute's values with their means, where only cuts in that order are tried."""
     working: SplitWorking | None = None
 
     def score(self, quantity: Quantity) -> Working:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
-from verify.data.table import MISSING, Nominal
+from verify.data.table import MISSING, Column, Nominal
+from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Grouping, Split
 from verify.trees.statistics import Moments, Statistics
@@ -47,10 +48,24 @@ def level_means(by_code: Mapping[int, Statistics], target: Nominal) -> dict[int,
     return {code: mean_of(part, classes) for code, part in means.items()}
 
 
+def _in_order(column: Nominal, means: Mapping[int, Fraction]) -> list[int]:
+    return sorted((code for code in levels(column) if code in means), key=means.__getitem__)
+
+
+def ranked_levels(sample: Sample, column: Column, rules: Rules) -> tuple[tuple[str, Fraction], ...]:
+    """Each with its mean; none unless the attribute is scanned in that order."""
+    if rules.nominal_splits != "by-mean" or not (
+        isinstance(column, Nominal) and scans_by_mean(sample)
+    ):
+        return ()
+    means = level_means(sample.statistics_by_code(column), sample.table.target)
+    return tuple((column.values[code], means[code]) for code in _in_order(column, means))
+
+
 def groupings_by_mean(column: Nominal, means: Mapping[int, Fraction]) -> Iterator[Grouping]:
     """The levels up to each mean against the rest. The best of all subsets is among these
     (Breiman and others, 1984), though the best that a minimum size admits need not be."""
-    ranked = sorted((code for code in levels(column) if code in means), key=means.__getitem__)
+    ranked = _in_order(column, means)
     for size in range(1, len(ranked)):
         yield Grouping(column, (tuple(sorted(ranked[:size])), tuple(sorted(ranked[size:]))))
 

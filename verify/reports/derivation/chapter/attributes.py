@@ -21,7 +21,7 @@ from verify.reports.derivation.blocks import (
     Tabular,
     cells,
 )
-from verify.reports.derivation.chapter import chi_square
+from verify.reports.derivation.chapter import chi_square, rpart
 from verify.reports.derivation.chapter.writer import PLOT_PLACES, Writer
 from verify.reports.formulas import Names, boxes, plain
 from verify.reports.formulas.chains import with_variances
@@ -42,7 +42,8 @@ _T = boxes.variable("t")
 
 def section(writer: Writer, step: AttributeStep, title: str = "attribute") -> Section | None:
     blocks = list(_alternatives(writer, step)) if step.alternatives.total > 1 else []
-    if step.alternatives.total == 1 and step.working and isinstance(step.candidate.split.test, Cut):
+    is_ordered = isinstance(step.candidate.split.test, Cut) or len(step.ranking) > 2
+    if step.alternatives.total == 1 and step.working and is_ordered:
         blocks.append(Paragraph(writer.words.join([_offer(writer, step), _best(writer, step)])))
     if step.working:
         blocks += _calculation(writer, step.candidate.split, step.working)
@@ -51,6 +52,8 @@ def section(writer: Writer, step: AttributeStep, title: str = "attribute") -> Se
 
 
 def _offer(writer: Writer, step: AttributeStep) -> Line:
+    if step.ranking:
+        return rpart.ranking(writer, step)
     key = "groupings"
     if isinstance(step.candidate.split.test, Cut):
         key = "admissible thresholds" if step.side_weight else "thresholds"

@@ -148,7 +148,9 @@ def _aim(writer: Writer) -> Line:
 def _rule_set(writer: Writer) -> Line:
     words, rules = writer.words, writer.rules
     name = words.text(f"rules {rules.name}") if words.has(f"rules {rules.name}") else rules.name
-    return words.line("changed rules" if changed_rules(rules) else "rules", name=name)
+    changes = changed_rules(rules)
+    is_own = changes in ({}, {"criterion": rules.quirks.for_measurements})
+    return words.line("rules" if is_own else "changed rules", name=name)
 
 
 def _names(writer: Writer) -> Iterator[Line]:

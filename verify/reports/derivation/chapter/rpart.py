@@ -1,14 +1,16 @@
-"""What rpart adds to CART: surrogate splits, and its cp rule."""
+"""What rpart adds to CART: factors ranked by their means, surrogate splits, and its cp rule."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from verify.data.table import MISSING
+from verify.derivation.steps import AttributeStep
 from verify.exact import Rational, decimal_text, exact, fraction_text
 from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import Block, Bullets, Line, Section, Tabular, cells
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.derivation.prose import Prose
+from verify.trees.factors import levels
 from verify.trees.fallback import branch_for
 from verify.trees.nodes import Position
 from verify.trees.pruning.complexity_parameter import ComplexityStep, risk_of
@@ -16,6 +18,23 @@ from verify.trees.pruning.complexity_parameter import ComplexityStep, risk_of
 
 def _words(writer: Writer) -> Prose:
     return Prose(writer.words.lang, ("rpart.derivation", "derivation"))
+
+
+def ranking(writer: Writer, step: AttributeStep) -> Line:
+    """The order of a factor's levels, and how many cuts in it are admitted."""
+    words, target, most = _words(writer), writer.table.target, writer.options.limits.row_ids
+    shown = [f"{name} ({writer.value(mean)})" for name, mean in step.ranking[:most]]
+    values = ", ".join(shown + ["…"] * (len(step.ranking) > most))
+    by = words.line("mean")
+    if not writer.is_regression:
+        by = words.line("share", label=target.values[levels(target)[0]])
+    cuts, admitted = len(step.ranking) - 1, step.alternatives.total
+    return words.join(
+        [
+            words.line("ranking", name=step.candidate.attribute, by=by, values=values),
+            words.line("all cuts" if admitted == cuts else "some cuts", n=admitted, cuts=cuts),
+        ]
+    )
 
 
 def surrogate_convention(writer: Writer) -> Iterator[Line]:
@@ -87,10 +106,9 @@ def cp_section(writer: Writer, steps: Sequence[ComplexityStep]) -> Section:
 
     def outcome(step: ComplexityStep) -> Line:
         why = "little risk" if step.outcome == "untried" and step.risk <= alpha else step.outcome
-        numbers = writer.steps.numbering.numbers
-        return words.join(
-            [words.line(f"cp {why}"), *(words.line("folded", n=numbers[c]) for c in step.folded)]
-        )
+        folded = [str(writer.steps.numbering.numbers[child]) for child in step.folded]
+        note = words.line("folded", n=len(folded), nodes=words.listed(folded)) if folded else ()
+        return words.join([words.line(f"cp {why}"), note])
 
     rows = tuple(
         cells(writer.title(s.position), number(s.risk), number(s.bound), complexity(s), outcome(s))
