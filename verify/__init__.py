@@ -11,14 +11,13 @@ if TYPE_CHECKING:
     from verify.api.checks import Report, ReportedFinding, check
     from verify.api.derivations import Derivation, derive
     from verify.api.exercises import Exercise, exercise
-    from verify.api.judgements import judge
+    from verify.api.judgements import Judgement, judge
     from verify.api.splits import WorkedSplit, split
     from verify.api.tables import load
     from verify.api.trees import BoostedTrees, Tree, boost, grow
     from verify.data.table import Table
     from verify.errors import InputError, LimitError, UndecidedError, VerifyError
     from verify.exact import Exact
-    from verify.oracle.judgement import Judgement
     from verify.trees.measures import (
         chi_square,
         entropy,

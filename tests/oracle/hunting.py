@@ -2,15 +2,15 @@
 
 from verify.oracle.conform.examples import TableSpec
 from verify.oracle.conform.search import Plan, search
-from verify.testing.trees import _Function
+from verify.testing.learners import Function
 from verify.trees.rules import rule_set
 
 
 def hunt(learn, rules, kinds=None, seed=0, tables=500):
     # Strict mode would stop at a threshold that is rounded harmlessly.
     strict = getattr(learn, "fault", None) != "threshold-rounded"
-    function = _Function(learn, None)
-    spec = TableSpec.of(rule_set(rules), kinds, None, None, 24)
+    function = Function(learn)
+    spec = TableSpec.of(rule_set(rules), kinds=kinds, max_rows=24)
     return search(function, Plan(rules, {}, spec, tables, seed, strict))
 
 

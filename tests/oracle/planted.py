@@ -145,7 +145,8 @@ class Learner:
             values = sorted({x[j] for x in self.X if not is_gap(x[j])})
             yield Offer(j, None, values, [[r for r in known if r[0][j] == v] for v in values], gaps)
             return
-        cuts = list(pairwise(present))
+        least = 1e-7 if self.rules == "sklearn" else 0
+        cuts = [(lower, upper) for lower, upper in pairwise(present) if upper - lower > least]
         cuts = {"first-cut-skipped": cuts[1:], "last-cut-skipped": cuts[:-1]}.get(self.fault, cuts)
         sides = ["<=", ">"]
         for lower, upper in cuts:

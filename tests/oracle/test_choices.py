@@ -91,7 +91,7 @@ def test_a_split_passes_exactly_when_it_is_best(rules):
 
 def root_choice(tree, table, rules):
     chosen = rule_set(rules, max_depth=1)
-    judgement = judge_tree(read_tree(tree, table), Sample.of(table), chosen, explain=False)
+    judgement = judge_tree(read_tree(tree, table), Sample.of(table), chosen)
     return judgement.nodes[0].findings[0]
 
 

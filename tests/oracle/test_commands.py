@@ -84,7 +84,8 @@ for number, line in enumerate(sys.stdin):
     [
         ("pass", 0, ["Passed 12 tables"]),
         ("if len(rows) > 4: print(answer); break", 0, ["Passed 12 tables"]),
-        ("if len(rows) > 3: answer = json.dumps({'skip': 'large'})", 0, ["Skipped: "]),
+        ("if number % 3 == 0: answer = json.dumps({'skip': 'some'})", 0, ["Skipped: 4 tables"]),
+        ("if number: answer = json.dumps({'skip': 'most'})", 2, ["Too little was judged"]),
         ("answer = json.dumps({'skip': 'all'})", 2, ["Nothing was judged"]),
         ("if len(rows) > 2: sys.exit('out of cheese')", 1, ["3 rows", "status 1", "out of cheese"]),
         ('if len(rows) > 2: answer = \'{"error": "oops"}\'', 1, ["reported an error: oops"]),

@@ -35,7 +35,8 @@ outlook = rain
 def test_ways_to_write_a_cut(text):
     judgement = verify.judge(text, LINE, strict=True)
     assert judgement.ok
-    assert [node.path for node in judgement.nodes] == [(), ("size≤3",), ("size>3",)]
+    lower, upper = "<" if "<3" in text or "小于" in text else "≤", "≥" if ">=" in text else ">"
+    assert [node.path for node in judgement.nodes] == [(), (f"size{lower}3",), (f"size{upper}3",)]
 
 
 def test_a_strict_cut_at_the_upper_value_parts_the_rows_the_same():
@@ -90,7 +91,7 @@ def test_text_is_never_executed(tmp_path):
         ("REPTree\n====\n\nsize < 3 : no (2/0)", "no tree that can be read"),
         ("tree.jsno", "no file"),
         ('{"label": ', "neither JSON"),
-        ("|--- size <= 3.00", "export_text"),
+        ("|--- size <= 3.00", "export_text's output is cut short"),
         ("size <= 3: no (2.0)", "a <= and a > branch"),
         ("size <= 3: no (2.0)\nsize > 3", "cut short"),
         ("J48 pruned tree\n: no (4.0/2.0)\n\n" * 2, "holds 2 trees"),

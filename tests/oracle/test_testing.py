@@ -14,7 +14,7 @@ from tests.oracle.hunting import causes, hunt
 from tests.oracle.planted import FAULTS, Learner
 from verify import testing
 from verify.oracle.conform import search, shrinker
-from verify.oracle.conform.examples import SCALES, TableSpec
+from verify.oracle.conform.examples import EXTREME_SCALES, PLAIN_SCALES, TableSpec
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
@@ -241,7 +241,7 @@ def test_rounded_thresholds_are_caught(places):
 
 @pytest.mark.parametrize("precision", [np.float32, np.float64])
 def test_any_two_generated_values_can_be_cut_in_either_precision(precision):
-    for scale in SCALES:
+    for scale in (*PLAIN_SCALES, *EXTREME_SCALES):
         for low, high in combinations(scale, 2):
             middle = precision(low) / 2 + precision(high) / 2
             tree = {0: {f"<={float(middle)}": 0, f">{float(middle)}": 1}}

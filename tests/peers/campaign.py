@@ -118,7 +118,7 @@ def environment(folder, *packages):
 def conform(command, rules, overrides, seed, kinds=None, gaps=None, weights=None):
     chosen = rule_set(rules, **overrides)
     program = Program(list(map(str, command)), chosen, timeout=60)
-    spec = TableSpec.of(chosen, kinds, gaps, weights, 24)
+    spec = TableSpec.of(chosen, kinds=kinds, gaps=gaps, weights=weights, max_rows=24)
     try:
         return search(program, Plan(rules, overrides, spec, 500, seed, strict=False))
     finally:

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 
@@ -165,7 +165,6 @@ def test_splitting_a_pure_node_is_a_known_deviation():
     [
         (fit(max_features=1), y, "max_features"),
         (fit(ExtraTreeClassifier, max_features=None), y, "random splitter"),
-        (fit(labels=y % 2, monotonic_cst=[1, -1, 0, 0]), y % 2, "monotonic_cst"),
     ],
 )
 def test_settings_that_cannot_be_judged_are_said_to_be_so(model, labels, word):
@@ -206,8 +205,10 @@ def test_a_large_tree_is_screened_and_a_deep_fault_still_found():
         (DecisionTreeClassifier().fit(X, y, y + 1), (X, y), "sample_weight"),
         (fit(), (X[:, :3], y), "fitted on 4 columns"),
         (DecisionTreeClassifier(), (X, y), "not a fitted"),
-        (fit(DecisionTreeRegressor), (X, y), "regression"),
-        (RandomForestClassifier(2).fit(X, y), (X, y), "many trees"),
+        (DecisionTreeRegressor().fit(X, X), (X, y), "several outputs"),
+        (RandomForestClassifier(2).fit(X, y), (X[:50], y[:50]), "fitted on 60 rows"),
+        (RandomForestClassifier(2), (X, y), "not a fitted"),
+        (AdaBoostClassifier(n_estimators=2).fit(X, y), (X, y), "AdaBoostClassifier cannot be"),
         (fit(), "weather", "encoded X"),
         (fit().tree_, (X, y), "not its tree_"),
         (GridSearchCV(fit(), {"max_depth": [1]}, cv=2).fit(X, y), (X, y), "best_estimator_"),
@@ -215,7 +216,7 @@ def test_a_large_tree_is_screened_and_a_deep_fault_still_found():
         (fit(labels=np.array(["a", "a ", "b"])[y]), (X, y), "differ only in spacing"),
         (
             DecisionTreeClassifier().fit(pd.DataFrame({"a": X[:, 0], "b": y}), y),
-            pd.DataFrame({"class": y, "a": X[:, 0], "b": y}),
+            pd.DataFrame({"c": y, "a": X[:, 0], "b": y}),
             "takes for the class",
         ),
     ],

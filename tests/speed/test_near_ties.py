@@ -104,7 +104,7 @@ def test_any_tree_is_judged_so(case, monkeypatch):
         judgement = verify.judge(stump, table)
         assert judgement.nodes[0].verdict in verdicts_due(place, best)
         if past_floats(case) and case["measure"] != "weighted_gini":
-            assert 0 not in judgement._layout.foresights
+            assert 0 not in judgement.trees[0].layout.best_splits
 
 
 def test_two_cuts_of_one_column(exact_steps):

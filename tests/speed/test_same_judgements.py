@@ -1,11 +1,14 @@
-"""A judgement with the bulk screen against one that takes every node exactly."""
+"""A judgement with the survey against one that takes every node exactly."""
+
+from collections import Counter
 
 import numpy as np
 import pytest
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import verify
-from verify.oracle import explaining, judgement
+from verify.oracle.scikit import members
+from verify.trees.fast.survey import Proof
 
 SEEDS = 25
 SETTINGS = {
@@ -20,7 +23,7 @@ SETTINGS = {
 }
 
 
-def fitted(seed):
+def fitted(seed, regression):
     chance = np.random.default_rng(seed)
     X = chance.integers(0, chance.choice([3, 10, 1000]), (60, 3)) / chance.choice([1, 7, 2e7])
     X[chance.random(X.shape) < chance.choice([0, 0.15])] = np.nan
@@ -29,6 +32,11 @@ def fitted(seed):
     settings = {name: value for name, value in SETTINGS.items() if chance.random() < 0.15}
     criterion = str(chance.choice(["gini", "entropy"]))
     model = DecisionTreeClassifier(criterion=criterion, random_state=0, **settings)
+    if regression:
+        settings.pop("class_weight", None)
+        y = y * chance.choice([1, 0.1, 1e-3]) + chance.choice([0, 0, 1000])
+        criterion = str(chance.choice(["squared_error", "poisson"]))
+        model = DecisionTreeRegressor(criterion=criterion, random_state=0, **settings)
     return model.fit(X, y, weights), verify.load(X, y, weights=weights), chance
 
 
@@ -61,22 +69,22 @@ def verdicts(model, table):
     }
 
 
+def proofs_that_agree(seed, regression, spoiled, monkeypatch):
+    model, table, chance = fitted(seed, regression)
+    for _ in range(3 * spoiled):
+        spoil(model.tree_, chance)
+    monkeypatch.setattr(members, "CELLS_WORTH_SURVEYING", 0)
+    surveyed, (tree,) = verdicts(model, table), verify.judge(model, table).trees
+    monkeypatch.setattr(members, "CELLS_WORTH_SURVEYING", 10**9)
+    assert surveyed == verdicts(model, table), seed
+    return tree._proofs.tolist()
+
+
+@pytest.mark.parametrize("regression", [False, True])
 @pytest.mark.parametrize("spoiled", [False, True])
-def test_every_node_gets_the_same_verdict(spoiled, monkeypatch):
-    monkeypatch.setattr(explaining, "MAX_EXPLAINED_CELLS", 0)  # causes change no verdict
-    screen, statuses = judgement._screen, []
-
-    def recorded(layout):
-        statuses.extend(found := screen(layout))
-        return found
-
+def test_every_node_gets_the_same_verdict(regression, spoiled, monkeypatch):
+    proofs = Counter()
     for seed in range(SEEDS):
-        model, table, chance = fitted(seed)
-        for _ in range(3 * spoiled):
-            spoil(model.tree_, chance)
-        monkeypatch.setattr(judgement, "_screen", recorded)
-        screened = verdicts(model, table)
-        monkeypatch.setattr(judgement, "_screen", lambda layout: [])
-        assert screened == verdicts(model, table), seed
-    assert set(statuses) == {0, 1, 2}
-    assert statuses.count(0) < len(statuses) * (0.7 if spoiled else 0.3)
+        proofs.update(proofs_that_agree(seed, regression, spoiled, monkeypatch))
+    assert set(proofs) == set(Proof)
+    assert proofs[Proof.NONE] < proofs.total() * (0.7 if spoiled else 0.3)

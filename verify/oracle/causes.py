@@ -6,60 +6,60 @@ tree or in others by the same program. It gives way to one that mends the same n
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
 from math import floor
-from typing import Literal, TypeAlias, get_args, get_origin
+from typing import TypeAlias
 
 from verify.errors import VerifyError
-from verify.oracle.evidence import Evidence, Found, Mended, is_suspect
+from verify.oracle.evidence import Evidence, Mended, is_suspect
 from verify.oracle.faults import MISSING_ROW_DIVISIONS, choice_faults, plain_faults, skips_repeats
-from verify.oracle.findings import Explanation, NodeFinding, NodeVerdict
+from verify.oracle.findings import Explanation, NodeVerdict
+from verify.oracle.judge import Found
 from verify.oracle.layout import Binding, Division, Layout
+from verify.trees.criteria import CRITERIA
 from verify.trees.pruning.passes import trims
-from verify.trees.rules import RULE_SETS, Rules, rule_set
+from verify.trees.rules import CONVENTIONS, RULE_SETS, Rules, choices_of, rule_set
 from verify.trees.training_rows import root_sample
 
 MAX_EXPLAINED_CELLS = 3_000
 """(Rows + 5) × attributes, added over the nodes on which other conventions are tried."""
-_UNTRIED = ("name", "label_ties", "cut_continuous", "use_weights")
-"""No node can turn right by these alone: they refuse a table, weigh it anew or break a tie."""
+_UNTRIED = ("label_ties", "cut_continuous", "use_weights", "pessimistic")
+"""No node can turn right by these alone: they refuse a table, weigh it anew or break a tie. Nor
+does any program prune by a textbook's estimate, which would fit early leaves by chance."""
 _NUMBERS: dict[str, tuple[object, ...]] = {
     "min_gap": (Fraction(0), Fraction(1, 10**5)),
     "min_side_share": (Fraction(0),),
     "mean_gain_slack": (Fraction(0), Fraction(1, 1000)),
     "many_values": (None, Fraction(3, 10)),
 }
+Causes: TypeAlias = dict[tuple[int, int], tuple[Explanation, ...]]
+"""By node and the number of its finding, for the suspect ones that were within reach."""
 _Guess: TypeAlias = Callable[[Evidence], Mended]
 _Support: TypeAlias = frozenset[tuple[int, int, str]]
 """The tree, node and aspect of all that a guess mends. Tree 0 is the one to be explained."""
 
 
-def explained(*judged: tuple[Layout, Rules, Found]) -> dict[int, tuple[NodeFinding, ...]]:
-    """The first tree's findings, with causes for those that are not plainly right."""
+def explained(*judged: tuple[Layout, Rules, Found]) -> Causes:
+    """Of the first tree's findings."""
     tree, *witnesses = (
         Evidence(*one, MAX_EXPLAINED_CELLS, is_witness=number > 0)
         for number, one in enumerate(judged)
     )
-    if not any(is_suspect(finding) for findings in tree.found.values() for finding in findings):
-        return dict(tree.found)
     causes: dict[tuple[int, str], list[Explanation]] = {}
     for cause, support in _ranked([tree, *witnesses]) if tree.scenes else ():
         for number, index, aspect in support:
             if not number:
                 causes.setdefault((index, aspect), []).append(cause)
-
-    def with_causes(index: int, finding: NodeFinding) -> NodeFinding:
-        if not is_suspect(finding):
-            return finding
-        if index not in tree.scenes:
-            return replace(finding, too_large=True)
-        plain = [Explanation("fault", name) for name in plain_faults(tree.scenes[index], finding)]
-        others = causes.get((index, finding.aspect), ())
-        return replace(finding, causes=tuple(dict.fromkeys((*plain, *others))))
-
-    return {i: tuple(with_causes(i, finding) for finding in tree.found[i]) for i in tree.found}
+    found: Causes = {}
+    for index, scene in tree.scenes.items():
+        for number, finding in enumerate(tree.found[index]):
+            if is_suspect(finding):
+                plain = [Explanation("fault", name) for name in plain_faults(scene, finding)]
+                others = causes.get((index, finding.aspect), ())
+                found[index, number] = tuple(dict.fromkeys((*plain, *others)))
+    return found
 
 
 def _ranked(trees: Sequence[Evidence]) -> list[tuple[Explanation, _Support]]:
@@ -100,33 +100,41 @@ def _support(guess: _Guess, trees: Sequence[Evidence]) -> _Support:
 
 def _guesses(tree: Evidence) -> Iterator[tuple[Explanation, _Guess]]:
     layout, rules, table = tree.layout, tree.rules, tree.layout.root.table
-    if table.weights is not None:
+    if table.weights is not None and not layout.shortcut:
         yield Explanation("convention", "use_weights", not rules.use_weights), _reweighed
-    for rule in fields(Rules):
-        current = getattr(rules, rule.name)
-        values = _NUMBERS.get(rule.name, ())
-        if rule.name == "max_depth":
+    for name, kind in CONVENTIONS.items():
+        current = getattr(rules, name)
+        values: Sequence[object] = _NUMBERS.get(name, choices_of(name))
+        if name == "max_depth":
             deepest = max(layout.site(index).depth for index in tree.scenes)
             values = (deepest, None) if deepest else ()
-        elif get_origin(rule.type) is Literal:
-            values = tuple(value for value in get_args(rule.type) if value != "error")
-        elif rule.type is bool:
+        elif name == "criterion":
+            values = _criteria(rules.scoring.regression)
+        elif kind is bool:
             values = (not current,)
-        for value in values if rule.name not in _UNTRIED else ():
+        for value in values if name not in _UNTRIED else ():
             if value != current:
-                yield (
-                    Explanation("convention", rule.name, value),
-                    partial(_changed, rule.name, value),
-                )
+                yield Explanation("convention", name, value), partial(_changed, name, value)
     for name, other in RULE_SETS.items():
-        fits_table = other.cut_continuous and other.scoring.regression == rules.scoring.regression
-        if name != rules.name and fits_table and layout.tree.rules is None:
+        alike = other.cut_continuous and other.scoring.regression == rules.scoring.regression
+        if alike and other != RULE_SETS.get(rules.name) and layout.tree.rules is None:
             yield Explanation("rules", name), partial(Evidence.under, rules=other)
     for name, fits in choice_faults(rules, table):
         yield Explanation("fault", name), partial(Evidence.with_fault, fits=fits)
-    if rules.gap_rows == "share" and not trims(rules) and any(c.gaps() for c in table.attributes):
+    if (
+        rules.gap_rows == "share"
+        and not trims(rules)
+        and any(c.missing_count() for c in table.attributes)
+    ):
         for name, divide in MISSING_ROW_DIVISIONS.items():
             yield Explanation("fault", name), partial(_redivided, divide)
+
+
+def _criteria(regression: bool) -> list[str]:
+    """Of classes, only those of the rule sets: others tie so often that they fit by chance."""
+    used = {rules.criterion for rules in RULE_SETS.values()}
+    alike = (name for name, criterion in CRITERIA.items() if criterion.regression == regression)
+    return [name for name in alike if regression or name in used]
 
 
 def _changed(name: str, value: object, tree: Evidence) -> Mended:
@@ -135,7 +143,7 @@ def _changed(name: str, value: object, tree: Evidence) -> Mended:
 
 def _reweighed(tree: Evidence) -> Mended:
     rules, root = replace(tree.rules, use_weights=not tree.rules.use_weights), tree.layout.root
-    other = Layout(tree.layout.tree, root_sample(root.table, rules, root.rows), rules)
+    other = Layout(tree.layout.tree, root_sample(root.table, rules, root.rows, root.targets), rules)
     return tree.under(rules, other)
 
 
@@ -143,15 +151,15 @@ def _redivided(divide: Division, tree: Evidence) -> Mended:
     for index in tree.scenes:
         binding, node = tree.layout.binding(index), tree.layout.node(index)
         spare = isinstance(binding, Binding) and len(binding.children) < len(node.branches)
-        if spare and node.column and node.column.gaps():
-            return None  # the program takes a gap for one more value
+        if spare and node.column and node.column.missing_count():
+            return None  # the program takes a missing value for one more value
     return tree.under(tree.rules, Layout(tree.layout.tree, tree.layout.root, tree.rules, divide))
 
 
 def _sizes(trees: Sequence[Evidence]) -> Iterator[tuple[Explanation, _Support]]:
     """Minimum sizes, read off the trees. Of limits that mend the same, only the usual one."""
     names = ["min_leaf_rows", "min_weight", "min_split_rows"]
-    if trees[0].rules.criterion == "gain-ratio":
+    if trees[0].rules.scoring.is_ratio:
         names.sort(key=lambda name: name != "min_weight")
     sizes = [size for tree in trees for size in _split_sizes(tree)]
     beyond = max(max(len(t.layout.root.rows), floor(t.layout.root.weight)) for t in trees) + 1
@@ -188,7 +196,7 @@ def _split_sizes(tree: Evidence) -> Iterator[dict[str, int]]:
         if choice.verdict is NodeVerdict.UNDECIDABLE or not (split := choice.given):
             continue
         if sum(map(bool, split.sizes)) > 1:
-            routed = sample.known(split.column) if any(split.unknown) else sample
+            routed = sample.known(split.column) if split.has_missing else sample
             yield {
                 "min_leaf_rows": sorted(len(part.rows) for part in routed.divide(split.test))[-2],
                 "min_weight": floor(sorted(split.sizes)[-2]),

@@ -5,20 +5,12 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from verify.data.table import GAP
+from verify.data.table import MISSING
 from verify.exact import Exact, exact
-from verify.oracle.allowance import (
-    allowance,
-    nudged,
-    ratio_allowance,
-    scored_exactly,
-    sums_are_exact,
-)
+from verify.oracle.allowance import ratio_allowance
 from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
-from verify.oracle.layout import Site
+from verify.oracle.site import Site, Strictness
 from verify.trees.candidates import candidate_splits, possible_splits
-from verify.trees.fast.screening import decide_quickly
-from verify.trees.measures import Counts
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
@@ -29,32 +21,16 @@ from verify.trees.splitter import (
     Stop,
     available,
     conclude,
-    cut_quantity,
     early_stop,
     gains_too_little,
     lower_is_better,
     mdl_penalty,
     score_of,
-    score_quantity,
     weighted_decrease,
 )
+from verify.trees.statistics import Statistics
 
 _wrong = partial(NodeFinding, NodeVerdict.WRONG, "split")
-
-
-def decision_at(site: Site, rules: Rules) -> Decision:
-    if site.foresight and site.foresight.rules is rules:
-        decision = site.foresight.decision(site.sample, site.depth, site.used)
-    else:
-        decision = decide_quickly(site.sample, rules, site.depth, site.used)
-    return narrowed(decision, site, rules)
-
-
-def narrowed(decision: Decision, site: Site, rules: Rules) -> Decision:
-    if site.only is None or not decision.candidates:
-        return decision
-    own = [candidate for candidate in decision.candidates if candidate.split.column is site.only]
-    return conclude(own, site.sample, rules)
 
 
 def partition(sample: Sample, test: Test) -> frozenset[tuple[int, ...]]:
@@ -72,42 +48,47 @@ def twin(split: Split, others: Iterable[Split], sample: Sample) -> Split | None:
     return next((other for other in alike if partition(sample, other.test) == parts), None)
 
 
-def _tally(split: Split) -> tuple[list[Counts], Counts]:
-    return sorted(filter(any, split.counts)), split.unknown
+def _tally(split: Split) -> tuple[set[Statistics], Statistics]:
+    filled = (part for part, size in zip(split.branches, split.sizes, strict=True) if size)
+    return set(filled), split.missing
 
 
 def judge_split(site: Site, test: Test, rules: Rules, decision: Decision) -> NodeFinding:
-    sample = site.sample
+    sample, arithmetic = site.sample, site.arithmetic
     split = sample.split(test)
     winners = winning_splits(decision, rules)
     same = twin(split, winners, sample)
-    if same and same.column is not split.column and _inadmissible(site, split, rules):
+    if same and same.column is not split.column and _inadmissible(site, split, rules, 0):
         same = None
-    fault = None if same else _fault(site, split, rules, rules, decision, Fraction(0))
+    fault = None if same else _fault(site, split, rules, rules, decision, 0)
     if fault is None:
         if same is None or same.column is not split.column:
             same = twin(split, candidate_splits(sample, split.column, rules), sample)
         verdict = NodeVerdict.BEST if winners == [same] else NodeVerdict.TIED
         return NodeFinding(verdict, "split", given=split, better=same)
-    if fault.stop is Stop.PURE and rules.name == "sklearn" and not sums_are_exact(sample.root):
-        # Its counts are the parent's less the sibling's, so rounded sums leave a trace.
+    if fault.stop is Stop.PURE and _leaves_a_trace(site, rules):
         return replace(fault, verdict=NodeVerdict.DEVIATION)
     if fault.reason is Reason.ONE_SIDED and _is_idle(site, split, rules, decision):
         return replace(fault, verdict=NodeVerdict.DEVIATION)
-    loose, tight = nudged(rules, sample, -1), nudged(rules, sample, 1)
-    if not rules.tolerance and not scored_exactly(split, sample):
+    loose, tight = site.nudged(rules, -1), site.nudged(rules, 1)
+    if not rules.tolerance and not arithmetic.scores_exactly(split, sample):
         loose = replace(loose, split_zero_gain=True)
-    rivals = decision if tight == rules else decision_at(site, tight)
-    if _fault(site, split, rules, loose, rivals, allowance(sample) + rules.tolerance) is None:
+    rivals = decision if tight == rules and not site.permits else site.decision(tight, 1)
+    if _fault(site, split, rules, loose, rivals, -1) is None:
         return replace(fault, verdict=NodeVerdict.ROUNDING)
     return fault
+
+
+def _leaves_a_trace(site: Site, rules: Rules) -> bool:
+    """Whether a sum that is 0 may come out as the rounding error of two others."""
+    return rules.quirks.subtracts_siblings and not site.arithmetic.sums_exactly(site.sample.root)
 
 
 def _is_idle(site: Site, split: Split, rules: Rules, decision: Decision) -> bool:
     """ID3 as many books give it uses up the attributes one by one, even those that are constant
     at the node. Where nothing gains, such a one ties with the best and changes no prediction."""
     fresh = not isinstance(split.test, Cut) and split.column.name not in site.used
-    no_gain = not any(candidate.split.gain for candidate in decision.candidates)
+    no_gain = not any(candidate.split.decrease(rules) for candidate in decision.candidates)
     return (
         fresh and no_gain and rules.split_zero_gain and not (rules.min_gain or rules.min_decrease)
     )
@@ -124,52 +105,62 @@ def winning_splits(decision: Decision, rules: Rules) -> list[Split]:
     ]
 
 
-def _inadmissible(site: Site, split: Split, rules: Rules) -> Reason | None:
+def _inadmissible(site: Site, split: Split, rules: Rules, strictness: Strictness) -> Reason | None:
     sample, column = site.sample, split.column
     if sum(map(bool, split.sizes)) < 2:
         return Reason.ONE_SIDED
     if column not in available(sample.table, rules, site.used):
         return Reason.REUSED
+    if not rules.scoring.admits(split.branches):
+        return None if strictness < 0 and _leaves_a_trace(site, rules) else Reason.ZERO_BRANCH
     if twin(split, candidate_splits(sample, column, rules), sample):
-        return None
+        return (
+            Reason.NOT_MONOTONIC if site.permits and not site.permits(split, strictness) else None
+        )
     if twin(split, (other for other, _ in possible_splits(sample, column, rules)), sample):
         return Reason.TOO_SMALL
     routed = split.test.gap_branch is not None
-    if routed != (rules.gap_rows == "best-side") and GAP in sample.counts_by_code(column):
+    if routed != (rules.gap_rows == "best-side") and MISSING in sample.codes_present(column):
         return Reason.MISSING_ROUTED
     return Reason.TOO_CLOSE if isinstance(split.test, Cut) else Reason.SHAPE
 
 
 def _fault(
-    site: Site, split: Split, rules: Rules, limits: Rules, decision: Decision, margin: Fraction
+    site: Site,
+    split: Split,
+    rules: Rules,
+    limits: Rules,
+    decision: Decision,
+    strictness: Strictness,
 ) -> NodeFinding | None:
-    """What is wrong with a split that is held to `limits` and may lose by `margin`."""
+    """What is wrong with a split that is held to `limits` and, loosely, may lose by rounding."""
+    margin = site.arithmetic.score(site.sample) + rules.tolerance if strictness else Fraction(0)
     better = decision.winner.split if decision.winner else None
     if stop := early_stop(site.sample, limits, site.depth):
         return _wrong(Reason.NEEDLESS, split, stop=stop)
     own = next((c for c in decision.candidates if c.split.column is split.column), None)
     # Its attribute's best split is admissible, which saves listing all the others.
     is_own_best = own and twin(split, own.splits, site.sample)
-    if not is_own_best and (reason := _inadmissible(site, split, limits)):
+    if not is_own_best and (reason := _inadmissible(site, split, limits, strictness)):
         return _wrong(reason, split, better)
     cuts = own.cuts if own else None
     if own is None and rules.mdl_correction and isinstance(split.test, Cut):
         cuts = sum(1 for _ in candidate_splits(site.sample, split.column, limits))
-    gain = split.gain - mdl_penalty(split, cuts)
+    gain = split.decrease(rules) - mdl_penalty(split, cuts)
     if own is None and cuts and gain <= rules.tolerance:
         return _wrong(Reason.CORRECTED_AWAY, split, better, Quantity.GAIN, gain)
     if decision.stop is Stop.NO_MEAN:
         return _wrong(Reason.NEEDLESS, split, stop=Stop.NO_MEAN)
-    score, quantity = score_of(split, rules, cuts), score_quantity(rules)
+    score, quantity = score_of(split, rules, cuts), rules.scoring.score
     barred = decision.mean_gain is not None and gain + margin < _bar(decision, rules)
     if not barred and (rival := _beaten_by(split, score, decision, rules, margin)):
         best = decision.tied[0] if rival.eligible and decision.tied else rival
         if best.split.column is not split.column:
             return _wrong(Reason.WORSE_ATTRIBUTE, split, best.split, quantity, score, best.score)
     if own:
-        ranking = cut_quantity(rules)
+        ranking = rules.scoring.cut_score
         mine, best_cut = split.measure(ranking, rules), own.split.measure(ranking, rules)
-        if _shortfall(mine, best_cut, ranking) > _margin(margin, ranking, split, own.split):
+        if shortfall(mine, best_cut, ranking) > _margin(margin, ranking, split, own.split):
             return _wrong(Reason.WORSE_CUT, split, own.split, ranking, mine, best_cut)
     if barred:
         return _wrong(Reason.BELOW_MEAN, split, better, Quantity.GAIN, gain, decision.mean_gain)
@@ -186,7 +177,7 @@ def _bar(decision: Decision, rules: Rules) -> Exact:
     return exact(0) if decision.mean_gain is None else decision.mean_gain - rules.mean_gain_slack
 
 
-def _shortfall(score: Exact, best: Exact, quantity: Quantity) -> Exact:
+def shortfall(score: Exact, best: Exact, quantity: Quantity) -> Exact:
     return score - best if lower_is_better(quantity) else best - score
 
 
@@ -200,7 +191,7 @@ def _beaten_by(
     split: Split, score: Exact, decision: Decision, rules: Rules, margin: Fraction
 ) -> Candidate | None:
     """Another attribute that wins whichever of its tied cuts a program takes."""
-    quantity = score_quantity(rules)
+    quantity = rules.scoring.score
     for rival in decision.candidates:
         if rival.split.column is split.column or not rival.eligible:
             continue
@@ -209,7 +200,7 @@ def _beaten_by(
         if on_the_bar and _mixed(rival.split) != _mixed(split):
             continue
         if all(
-            _shortfall(score, score_of(other, rules, rival.cuts), quantity)
+            shortfall(score, score_of(other, rules, rival.cuts), quantity)
             > _margin(margin, quantity, split, other)
             for other in rival.splits
         ):
@@ -217,7 +208,7 @@ def _beaten_by(
     return None
 
 
-def _mixed(split: Split) -> list[Counts]:
+def _mixed(split: Split) -> list[Statistics]:
     """The branches that add to the conditional entropy."""
     return [counts for counts in split.counts if sum(map(bool, counts)) > 1]
 
@@ -228,26 +219,37 @@ def early_leaf(winner: Candidate, rules: Rules) -> NodeFinding:
         "leaf",
         Reason.EARLY_LEAF,
         better=winner.split,
-        quantity=score_quantity(rules),
+        quantity=rules.scoring.score,
         better_score=winner.score,
     )
 
 
-def judge_leaf(site: Site, rules: Rules, decision: Decision) -> NodeFinding:
-    winner, sample = decision.winner, site.sample
-    if winner is None:
-        return NodeFinding(NodeVerdict.BEST, "leaf", stop=decision.stop)
-    finding, tight = early_leaf(winner, rules), nudged(rules, sample, 1)
-    exactly = scored_exactly(winner.split, sample)
-    if rules.name == "sklearn" and not (exactly and sums_are_exact(sample.root)):
+def strictest(site: Site, rules: Rules, decision: Decision, exactly: bool) -> Rules:
+    """The rules under which a node is split only if no rounding can make it a leaf. `exactly`:
+    doubles lose nothing in the best score."""
+    tight, arithmetic, sample = site.nudged(rules, 1), site.arithmetic, site.sample
+    if rules.quirks.subtracts_siblings and not (exactly and arithmetic.sums_exactly(sample.root)):
         # It stops where the decrease, from an impurity that the parent worked out, is below zero.
-        tight = replace(tight, min_decrease=max(tight.min_decrease, allowance(sample.root)))
+        tight = replace(tight, min_decrease=max(tight.min_decrease, site.decrease_allowance))
     if not exactly:
         if not rules.split_zero_gain:
-            tight = replace(tight, min_gain=max(tight.min_gain, allowance(sample)))
+            tight = replace(tight, min_gain=max(tight.min_gain, arithmetic.score(sample)))
         if decision.mean_gain is not None and len(decision.candidates) > 2:
-            tight = replace(tight, mean_gain_slack=rules.mean_gain_slack - allowance(sample))
-    if tight != rules and decision_at(site, tight).winner is None:
+            tight = replace(tight, mean_gain_slack=rules.mean_gain_slack - arithmetic.score(sample))
+    return tight
+
+
+def judge_leaf(site: Site, rules: Rules, decision: Decision) -> NodeFinding:
+    if (winner := decision.winner) is None:
+        return NodeFinding(NodeVerdict.BEST, "leaf", stop=decision.stop)
+    finding = early_leaf(winner, rules)
+    exactly = site.arithmetic.scores_exactly(winner.split, site.sample)
+    tight = strictest(site, rules, decision, exactly)
+    if tight == replace(rules, min_decrease=tight.min_decrease) and not site.permits:
+        stops = conclude(decision.candidates, site.sample, tight).winner is None
+    else:
+        stops = site.decision(tight, 1).winner is None
+    if stops:
         return replace(finding, verdict=NodeVerdict.ROUNDING)
     if not rules.min_gain and not rules.min_decrease:
         return finding

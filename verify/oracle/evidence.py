@@ -1,18 +1,17 @@
 """One judged tree as evidence for or against a guess at what the program does."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
 from verify.oracle.faults import Scene
 from verify.oracle.findings import NodeFinding, NodeVerdict
-from verify.oracle.judge import judge_nodes
+from verify.oracle.judge import Found, judge_nodes
 from verify.oracle.layout import Layout
 from verify.trees.pruning.passes import trims
 from verify.trees.rules import Rules
 
-Found: TypeAlias = Mapping[int, tuple[NodeFinding, ...]]
 Mended: TypeAlias = set[tuple[int, str]] | None
 """The nodes and aspects that a guess puts right, or None where it breaks a right node."""
 

@@ -5,20 +5,17 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
-from verify.data.table import GAP, Column, Continuous, Table
+from verify.data.table import MISSING, Column, Continuous, Table
 from verify.exact import Exact, exact, in_base
-from verify.oracle.allowance import sums_are_exact
-from verify.oracle.choices import decision_at, twin, winning_splits
-from verify.oracle.figures import impurity
+from verify.oracle.choices import twin, winning_splits
 from verify.oracle.findings import NodeFinding, Reason
 from verify.oracle.layout import Binding, Division, Layout
-from verify.trees.candidates import candidate_splits
-from verify.trees.measures import Counts
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Split, Test
 from verify.trees.splitter import Candidate, Decision, Stop, available, best_of, early_stop, rank
+from verify.trees.statistics import Statistics
 
 _CLOSE = Fraction(1, 10**6)
 _HALF_RANGES = (2**127, 2**1023)
@@ -39,7 +36,7 @@ class Scene:
         if early_stop(site.sample, rules, site.depth):
             return []
         columns = available(site.sample.table, rules, site.used)
-        offers = (list(candidate_splits(site.sample, column, rules)) for column in columns)
+        offers = (list(site.offers(column, rules)) for column in columns)
         return [splits for splits in offers if splits]
 
     @cached_property
@@ -50,9 +47,9 @@ class Scene:
             return None
         return twin(sample.split(binding.test), (s for o in self.offers for s in o), sample)
 
-    def known_counts(self, split: Split) -> dict[int, Counts]:
-        by_code = self.layout.sample(self.index).counts_by_code(split.column)
-        return {code: counts for code, counts in by_code.items() if code != GAP}
+    def known_values(self, split: Split) -> dict[int, Statistics]:
+        by_code = self.layout.sample(self.index).statistics_by_code(split.column)
+        return {code: part for code, part in by_code.items() if code != MISSING}
 
     def follows_without(
         self, skipped: Callable[["Scene", Split], bool], always: bool = True
@@ -83,38 +80,45 @@ class Scene:
             return False
         own, rivals = score(self, self.chosen), [s for splits in self.offers for s in splits]
         if as_ratio:
-            candidates = decision_at(self.layout.site(self.index), self.rules).candidates
+            candidates = self.layout.site(self.index).decision(self.rules).candidates
             rivals = [candidate.split for candidate in candidates if candidate.eligible]
         return all(own >= score(self, split) for split in rivals)
 
 
 def _constant_where_known(scene: Scene, split: Split) -> bool:
-    return len(scene.known_counts(split)) < 2
+    return len(scene.known_values(split)) < 2
 
 
 def _beside_repeats(scene: Scene, split: Split) -> bool:
     if not isinstance(split.test, Cut) or split.test.unbounded:
         return False
-    by_code = scene.known_counts(split)
+    by_code = scene.known_values(split)
     sides = [[code for code in by_code if split.test.branch_of(code) == side] for side in (0, 1)]
-    return any(sum(map(bool, by_code[code])) > 1 for code in (*sides[0][-1:], *sides[1][:1]))
+    return not all(
+        scene.rules.scoring.is_pure(by_code[code]) for code in (*sides[0][-1:], *sides[1][:1])
+    )
+
+
+def _filled(split: Split) -> list[Statistics]:
+    return [part for part, size in zip(split.branches, split.sizes, strict=True) if size]
 
 
 def _has_pure_child(scene: Scene, split: Split) -> bool:
-    return any(sum(map(bool, counts)) == 1 for counts in split.counts)
+    return any(map(scene.rules.scoring.is_pure, _filled(split)))
 
 
 def _end_cut(side: int) -> Callable[[Scene, Split], bool]:
     def is_end(scene: Scene, split: Split) -> bool:
-        sides = [split.test.branch_of(code) for code in scene.known_counts(split)]
+        sides = [split.test.branch_of(code) for code in scene.known_values(split)]
         return isinstance(split.test, Cut) and not split.test.unbounded and sides.count(side) == 1
 
     return is_end
 
 
 def _unweighted(scene: Scene, split: Split) -> Exact:
-    parts = [impurity(counts, scene.rules) for counts in split.counts if any(counts)]
-    return (impurity(split.known, scene.rules) - sum(parts, exact(0)) / len(parts)) * split.rho
+    impurity = scene.rules.scoring.impurity
+    parts = list(map(impurity, _filled(split)))
+    return (impurity(split.routed) - sum(parts, exact(0)) / len(parts)) * split.rho
 
 
 def _carried_split_info(scene: Scene, split: Split) -> Exact:
@@ -127,10 +131,9 @@ def _carried_split_info(scene: Scene, split: Split) -> Exact:
 
 
 def _inflated(scene: Scene, split: Split) -> Exact:
-    """Rows with a gap stay in the denominator but join no branch."""
-    sample = scene.layout.sample(scene.index)
-    parts = (impurity(c, scene.rules) * Fraction(sum(c), sample.weight) for c in split.counts)
-    return impurity(sample.counts, scene.rules) - sum(parts, exact(0))
+    """Rows with a missing value stay in the denominator but join no branch."""
+    sample, mass = scene.layout.sample(scene.index), scene.rules.scoring.mass
+    return (mass(sample.statistics) - sum(map(mass, split.branches), exact(0))) / sample.weight
 
 
 class _WithoutRho(Split):
@@ -138,7 +141,7 @@ class _WithoutRho(Split):
 
 
 def _forgets_rho(scene: Scene) -> bool:
-    offers = ([_WithoutRho(s.test, s.counts, s.unknown) for s in o] for o in scene.offers)
+    offers = ([_WithoutRho(s.test, s.branches, s.missing) for s in o] for o in scene.offers)
     return scene.follows(rank(scene.candidates(offers), scene.rules))
 
 
@@ -175,13 +178,13 @@ def _rounds_thresholds(places: int, scene: Scene) -> bool:
         moved = (
             sample.split(replace(cut, threshold=to)) for to in rounded(split) - {cut.threshold}
         )
-        return any(other.counts != split.counts for other in moved)
+        return any(other.branches != split.branches for other in moved)
 
     node = scene.layout.node(scene.index)
     if node.threshold and (value := node.threshold.value) is not None:
         if value != round(value, places):
             return False
-        best = winning_splits(decision_at(scene.layout.site(scene.index), scene.rules), scene.rules)
+        best = winning_splits(scene.layout.site(scene.index).decision(scene.rules), scene.rules)
         if any(split.column is node.column and value in rounded(split) for split in best):
             return True
     return scene.follows_without(is_lost)
@@ -197,8 +200,8 @@ def _dropping_missing(sample: Sample, test: Test) -> tuple[Sample, ...]:
 
 def _copying_missing(sample: Sample, test: Test) -> tuple[Sample, ...]:
     weights = dict(sample.items())
-    gaps = [row for row in sample.rows if test.column.codes[row] == GAP]
-    parts = (sorted([*p.rows, *gaps]) if p.rows else [] for p in _dropping_missing(sample, test))
+    missing = [row for row in sample.rows if test.column.codes[row] == MISSING]
+    parts = (sorted([*p.rows, *missing]) if p.rows else [] for p in _dropping_missing(sample, test))
     return tuple(Sample(sample.table, p, [weights[r] for r in p], sample.root) for p in parts)
 
 
@@ -211,15 +214,15 @@ MISSING_ROW_DIVISIONS: dict[str, Division] = {
 
 def choice_faults(rules: Rules, table: Table) -> Iterator[tuple[str, Callable[[Scene], bool]]]:
     """Each fault that changes what is chosen, with the test of whether a node fits it."""
-    if rules.criterion == "gain-ratio":
+    if rules.scoring.is_ratio:
         yield "gain-not-ratio", lambda scene: scene.follows_score(lambda _, split: split.gain)
         yield "split-info-not-reset", lambda scene: scene.follows_score(_carried_split_info, True)
-    if rules.criterion == "gain-ratio" and rules.mean_gain_filter:
+    if rules.scoring.filters_by_mean:
         for counted in (_is_unused, _is_unused_and_known, lambda scene, column: True):
             yield "mean-gain-diluted", partial(_dilutes_mean, counted)
     if rules.gap_rows == "best-side":
         yield "constant-with-gaps", lambda scene: scene.follows_without(_constant_where_known)
-    elif any(column.gaps() for column in table.attributes):
+    elif any(column.missing_count() for column in table.attributes):
         yield "gaps-inflate-gain", lambda scene: scene.follows_score(_inflated)
         yield "rho-forgotten", _forgets_rho
     yield "children-unweighted", lambda scene: scene.follows_score(_unweighted)
@@ -236,7 +239,7 @@ def plain_faults(scene: Scene, finding: NodeFinding) -> Iterator[str]:
     node = scene.layout.node(scene.index)
     if finding.reason is Reason.CLASS_COLUMN:
         yield "class-column"
-    if finding.stop is Stop.PURE and not sums_are_exact(scene.layout.root):
+    if finding.stop is Stop.PURE and not scene.layout.arithmetic.sums_exactly(scene.layout.root):
         yield "pure-node-split"
     if node.threshold and node.threshold.value is None and isinstance(node.column, Continuous):
         largest = max(abs(node.column.values[0]), abs(node.column.values[-1]))
@@ -251,26 +254,24 @@ def _figure_faults(scene: Scene, finding: NodeFinding) -> Iterator[str]:
     assert figure
     stated, true = finding.given_score, finding.better_score
     guesses: dict[str, Exact] = {}
-    in_bits = rules.criterion == "entropy" or (rules.criterion, figure.kind) == (
-        "gain-ratio",
-        "impurity",
-    )
+    criterion = rules.scoring
+    in_bits = criterion.in_bits and (figure.kind == "impurity" or not criterion.is_ratio)
     if true is not None and figure.kind in ("impurity", "score") and in_bits:
         guesses["natural-log"] = in_base(true, "e")
     if figure.kind == "impurity" and scene.index:
         parent = layout.parent(scene.index)
-        whole = impurity(layout.sample(parent).counts, rules)
-        others = (layout.sample(c).counts for c in layout.children(parent) if c != scene.index)
-        guesses["parent-minus-left"] = whole - sum((impurity(c, rules) for c in others), exact(0))
+        whole = criterion.impurity(layout.sample(parent).statistics)
+        others = (layout.sample(c).statistics for c in layout.children(parent) if c != scene.index)
+        guesses["parent-minus-left"] = whole - sum(map(criterion.impurity, others), exact(0))
     for splits in scene.offers if figure.kind == "score" else ():
         if splits[0].column.name == figure.subject:
             guesses["gaps-inflate-gain"] = max(_inflated(scene, split) for split in splits)
-            if rules.criterion == "gini":
+            if criterion.index_name is Quantity.GINI_INDEX:
                 guesses["gini-index"] = min(s.measure(Quantity.GINI_INDEX, rules) for s in splits)
     fitting = [
         n for n, guess in guesses.items() if stated is not None and abs(guess - stated) < _CLOSE
     ]
     yield from fitting
-    has_gaps = any(column.gaps() for column in layout.root.table.attributes)
-    if has_gaps and rules.gap_rows == "best-side" and figure.kind != "score":
+    has_missing = any(column.missing_count() for column in layout.root.table.attributes)
+    if has_missing and rules.gap_rows == "best-side" and figure.kind != "score":
         yield "gap-count-leaks"

@@ -1,41 +1,150 @@
-"""The judgement on a whole tree."""
+"""The judgement on a tree, and on a whole model."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import ClassVar
+from fractions import Fraction
+from functools import cached_property, partial
+from itertools import islice
 
 from verify.data.table import Table
-from verify.oracle.causes import explained
-from verify.oracle.evidence import Found
-from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
+from verify.oracle.causes import Causes, explained
+from verify.oracle.evidence import is_suspect
+from verify.oracle.findings import Explanation, NodeFinding, NodeVerdict, Reason, gravest
 from verify.oracle.given import GivenTree
-from verify.oracle.judge import judge_nodes
+from verify.oracle.judge import Found, judge_nodes
 from verify.oracle.layout import Layout
-from verify.trees.builder import foresee
-from verify.trees.fast.screening import bulk_pays
+from verify.trees.fast import best_splits_of
 from verify.trees.progress import Progress
-from verify.trees.pruning.passes import trims
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
+from verify.wording import Message
 
-_GRAVITY = {verdict: rank for rank, verdict in enumerate(NodeVerdict)}
-_SCREENED = (None, NodeVerdict.BEST, NodeVerdict.TIED)
+MAX_EXPLAINED_TREES = 3
+"""Causes are sought in this many of a model's trees, the failing ones first."""
+PLAIN = (NodeVerdict.BEST, NodeVerdict.TIED)
+
+
+class JudgedTree:
+    """One tree with its findings."""
+
+    def __init__(self, layout: Layout, found: Found, name: Message | None = None) -> None:
+        """`found` has every node, a parent before its children. `name` is its place in a model."""
+        self.layout, self._found, self.name = layout, dict(found), name
+        self._added: dict[int, tuple[NodeFinding, ...]] = {}
+        self.witnesses: Sequence[JudgedTree] = ()
+        """Other trees of the same program, which a cause must fit too."""
+        self.has_causes = True
+        """Whether it was judged by its rules alone, so that others can be tried in their place."""
+
+    @classmethod
+    def judged(cls, layout: Layout, pruned: bool = False) -> "JudgedTree":
+        """Node by node, by the layout's rules."""
+        indices, rules = layout.walk(), layout.rules
+        # Stated scores need every candidate worked out in any case.
+        if not any(figure.kind == "score" for figure in layout.node(0).figures):
+            layout.best_splits = best_splits_of(layout.root, rules, layout.fork, layout.sample)
+        found = judge_nodes(layout, rules, indices, pruned, Progress())
+        unreached = NodeFinding(NodeVerdict.UNDECIDABLE, "split", Reason.UNREACHED)
+        for index in indices:
+            if isinstance(layout.binding(index), NodeFinding):
+                found |= {branch.child: (unreached,) for branch in layout.node(index).branches}
+        return cls(layout, found)
+
+    @classmethod
+    def undecidable(
+        cls, layout: Layout, excuse: Message, name: Message | None = None
+    ) -> "JudgedTree":
+        """`excuse` says what hides the truth, and which setting would help."""
+        hidden = NodeFinding(NodeVerdict.UNDECIDABLE, "split", Reason.HIDDEN, excuse=excuse)
+        return cls(layout, dict.fromkeys(range(len(layout.tree.nodes)), (hidden,)), name)
+
+    def add(self, index: int, finding: NodeFinding) -> None:
+        """One that the rules do not yield. Those on a whole model go to its first root."""
+        self._added[index] = (*self._added.get(index, ()), finding)
+        vars(self).pop("verdicts", None)
+
+    def _own(self, index: int) -> tuple[NodeFinding, ...]:
+        return self._found[index]
+
+    def findings(self, index: int) -> tuple[NodeFinding, ...]:
+        return self._own(index) + self._added.get(index, ())
+
+    def _own_verdicts(self) -> dict[int, NodeVerdict]:
+        return {index: gravest(findings) for index, findings in self._found.items()}
+
+    @cached_property
+    def verdicts(self) -> Mapping[int, NodeVerdict]:
+        verdicts = self._own_verdicts()
+        for index, added in self._added.items():
+            verdicts[index] = max(verdicts[index], gravest(added), key=NodeVerdict.gravity)
+        return verdicts
+
+    def _may_fail(self, strict: bool) -> Iterable[int]:
+        return self._found
+
+    def failing(self, strict: bool) -> Iterator[int]:
+        for index in dict.fromkeys((*self._added, *self._may_fail(strict))):
+            if any(finding.verdict.fails(strict) for finding in self.findings(index)):
+                yield index
+
+    @property
+    def has_judged_choice(self) -> bool:
+        """Whether one of its splits, or its only leaf, could be judged."""
+        return any(map(self._is_judged_choice, self._found))
+
+    def _is_judged_choice(self, index: int) -> bool:
+        choice = self._own(index)[0]
+        judged = choice.verdict is not NodeVerdict.UNDECIDABLE or choice.reason is Reason.DRAWN
+        return judged and (index == 0 or self.layout.node(index).column is not None)
+
+    @property
+    def examined(self) -> Found:
+        """The nodes that were judged exactly."""
+        found = self._found.items()
+        return {
+            i: own for i, own in found if own[0].reason not in (Reason.UNREACHED, Reason.HIDDEN)
+        }
+
+    @cached_property
+    def causes(self) -> Causes:
+        trees = (self, *self.witnesses)
+        return explained(*((tree.layout, tree.layout.rules, tree.examined) for tree in trees))
+
+    def depends_on(self, rule: str) -> bool:
+        """Whether a tree that passes would fail without this limit."""
+        lifted = replace(self.layout.rules, **{rule: getattr(Rules(), rule)})
+        found = judge_nodes(self.layout, lifted, self.layout.walk())
+        return any(gravest(findings) is NodeVerdict.WRONG for findings in found.values())
 
 
 @dataclass(frozen=True, eq=False)
 class JudgedNode:
+    tree: int
+    """Its tree's number in the model, from 0."""
     index: int
     """The estimator's own number for the node, or its number in the order read."""
     verdict: NodeVerdict
-    findings: tuple[NodeFinding, ...] = field(repr=False)
-    """The one on its split or leaf first. None where the node was proven right in bulk."""
-    _layout: Layout = field(repr=False)
+    model: "JudgedModel" = field(repr=False)
+
+    @property
+    def layout(self) -> Layout:
+        return self.model.trees[self.tree].layout
+
+    @cached_property
+    def findings(self) -> tuple[NodeFinding, ...]:
+        """The one on its split or leaf first. None where the node was proven right in bulk."""
+        return tuple(
+            replace(finding, search=partial(self.model.causes_at, self.tree, self.index, number))
+            if is_suspect(finding)
+            else finding
+            for number, finding in enumerate(self.model.trees[self.tree].findings(self.index))
+        )
 
     @property
     def path(self) -> tuple[str, ...]:
-        return self._layout.path(self.index)
+        return self.layout.path(self.index)
 
     @property
     def rows(self) -> tuple[str, ...]:
@@ -44,84 +153,79 @@ class JudgedNode:
 
     @property
     def sample(self) -> Sample:
-        return self._layout.sample(self.index)
+        return self.layout.sample(self.index)
 
     @property
     def attribute(self) -> str | None:
-        column = self._layout.node(self.index).column
+        column = self.layout.node(self.index).column
         return column.name if column else None
 
     @property
-    def label(self) -> str | None:
-        code = self._layout.node(self.index).label
-        return None if code is None else self._layout.root.table.target.values[code]
+    def label(self) -> str | Fraction | None:
+        """Its class or, in regression, the number that it states."""
+        node = self.layout.node(self.index)
+        if node.label is None:
+            return node.value.value if node.value else None
+        return self.layout.root.table.target.values[node.label]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Judgement:
-    """True, as is `ok`, where no node fails and some choice could be judged."""
+class JudgedModel:
+    """One tree or many. True, as is `ok`, where no node fails and some choice could be judged."""
 
-    rules: Rules
-    strict: bool
-    _layout: Layout
-    _found: Mapping[int, tuple[NodeFinding, ...]]
-    _screened: Sequence[int] = ()
-    """For each node, its place in `_SCREENED`."""
-    describe: ClassVar[Callable[["Judgement"], str]] = repr
-    """What `str` gives. The package's face puts the text report here."""
+    def __init__(
+        self, trees: Sequence[JudgedTree], strict: bool = False, notes: Sequence[Message] = ()
+    ) -> None:
+        self.trees, self.strict = tuple(trees), strict
+        self.notes = tuple(notes)
+        """What was not checked, beyond the undecidable nodes."""
+
+    @property
+    def rules(self) -> Rules:
+        return self.trees[0].layout.rules
 
     @property
     def table(self) -> Table:
-        return self._layout.root.table
+        return self.trees[0].layout.root.table
 
-    @property
-    def tree(self) -> GivenTree:
-        return self._layout.tree
-
-    @cached_property
-    def _judged(self) -> dict[int, JudgedNode]:
-        return {
-            index: JudgedNode(index, _gravest(findings), findings, self._layout)
-            for index, findings in self._found.items()
-        }
+    def _nodes(self, plain_too: bool) -> Iterator[JudgedNode]:
+        for number, tree in enumerate(self.trees):
+            for index, verdict in tree.verdicts.items():
+                if plain_too or verdict not in PLAIN:
+                    yield JudgedNode(number, index, verdict, self)
 
     @cached_property
     def nodes(self) -> tuple[JudgedNode, ...]:
-        """Every node, a parent before its children."""
-        if not self._screened:
-            return tuple(self._judged.values())
-        return tuple(
-            JudgedNode(index, verdict, (), self._layout)
-            if (verdict := _SCREENED[status])
-            else self._judged[index]
-            for index, status in enumerate(self._screened)
-        )
-
-    @cached_property
-    def counts(self) -> dict[NodeVerdict, int]:
-        """How many nodes have each verdict."""
-        counts = Counter(node.verdict for node in self._judged.values())
-        counts[NodeVerdict.BEST] += self._screened.count(1)
-        counts[NodeVerdict.TIED] += self._screened.count(2)
-        return {verdict: counts[verdict] for verdict in NodeVerdict}
+        """Every node, tree by tree, a parent before its children."""
+        return tuple(self._nodes(plain_too=True))
 
     @cached_property
     def remarks(self) -> tuple[JudgedNode, ...]:
         """The nodes that are neither best nor tied."""
-        plain = (NodeVerdict.BEST, NodeVerdict.TIED)
-        return tuple(node for node in self._judged.values() if node.verdict not in plain)
+        return tuple(self._nodes(plain_too=False))
+
+    @cached_property
+    def counts(self) -> dict[NodeVerdict, int]:
+        """How many nodes have each verdict."""
+        counts: Counter[NodeVerdict] = Counter()
+        for tree in self.trees:
+            counts.update(tree.verdicts.values())
+        return {verdict: counts[verdict] for verdict in NodeVerdict}
 
     @cached_property
     def failures(self) -> tuple[JudgedNode, ...]:
-        return tuple(
-            node
-            for node in self.remarks
-            if any(finding.verdict.fails(self.strict) for finding in node.findings)
-        )
+        failing = [set(tree.failing(self.strict)) for tree in self.trees]
+        if not any(failing):
+            return ()
+        return tuple(node for node in self.remarks if node.index in failing[node.tree])
+
+    @cached_property
+    def failed(self) -> bool:
+        """This stops at the first failure, and so can be far quicker than `failures`."""
+        return any(True for tree in self.trees for _ in tree.failing(self.strict))
 
     @property
     def ok(self) -> bool:
-        return not self.failures and not self.vacuous
+        return not self.failed and not self.vacuous
 
     @property
     def complete(self) -> bool:
@@ -130,90 +234,44 @@ class Judgement:
 
     @cached_property
     def vacuous(self) -> bool:
-        """Whether not even one of the tree's splits, or its only leaf, could be decided."""
-        if self.complete or self.failures:
-            return False
-        decided = (node for node in self.nodes if node.verdict is not NodeVerdict.UNDECIDABLE)
-        return not any(node.attribute for node in decided)
+        """Whether most trees have no split, or only leaf, that could be judged."""
+        judged = sum(tree.has_judged_choice for tree in self.trees)
+        return not self.failed and 2 * judged < len(self.trees)
+
+    @cached_property
+    def _explained(self) -> set[int]:
+        suspect = (node for node in self.remarks if node.verdict is NodeVerdict.DEVIATION)
+        numbers = dict.fromkeys(node.tree for node in (*self.failures, *suspect))
+        return set(islice(numbers, MAX_EXPLAINED_TREES))
+
+    def causes_at(self, tree: int, index: int, number: int) -> tuple[Explanation, ...] | None:
+        """Of one of a node's findings; None where none was sought."""
+        judged = self.trees[tree]
+        if not judged.has_causes or number >= len(judged.examined.get(index, ())):
+            return ()
+        if len(self.trees) > 1 and tree not in self._explained:
+            return None
+        return judged.causes.get((index, number))
+
+    def corroborated(self, others: Sequence["JudgedModel"]) -> "JudgedModel":
+        """With only the causes that other trees of the same program bear out."""
+        trees = list(map(copy, self.trees))
+        for tree in trees:
+            vars(tree).pop("causes", None)
+            tree.witnesses = [other.trees[0] for other in others]
+        return JudgedModel(trees, self.strict, self.notes)
 
     def __bool__(self) -> bool:
         return self.ok
 
-    def __str__(self) -> str:
-        return Judgement.describe(self)
-
     def __repr__(self) -> str:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items() if count)
-        result = "ok" if self.ok else "failed" if self.failures else "undecided"
-        return f"<Judgement {result} by {self.rules.name} rules: {counts}>"
-
-
-def corroborated(judgement: Judgement, others: Sequence[Judgement]) -> Judgement:
-    """With the causes that other trees of the same program bear out."""
-    causes = explained(*map(_reached, (judgement, *others)))
-    return replace(judgement, _found={**judgement._found, **causes})
-
-
-def _reached(judgement: Judgement) -> tuple[Layout, Rules, Found]:
-    found = judgement._found.items()
-    reached = {i: findings for i, findings in found if findings[0].reason is not Reason.UNREACHED}
-    return judgement._layout, judgement.rules, reached
-
-
-def depends_on(judgement: Judgement, rule: str) -> bool:
-    """Whether a tree that passes would fail without this limit."""
-    lifted = replace(judgement.rules, **{rule: getattr(Rules(), rule)})
-    found = judge_nodes(judgement._layout, lifted, judgement._layout.walk())
-    return any(_gravest(findings) is NodeVerdict.WRONG for findings in found.values())
-
-
-def _gravest(findings: tuple[NodeFinding, ...]) -> NodeVerdict:
-    return max((finding.verdict for finding in findings), key=_GRAVITY.__getitem__)
+        result = "ok" if self.ok else "failed" if self.failed else "undecided"
+        trees = f"{len(self.trees)} trees, " * (len(self.trees) > 1)
+        return f"<Judgement {result} by {self.rules.name} rules: {trees}{counts}>"
 
 
 def judge_tree(
-    tree: GivenTree,
-    root: Sample,
-    rules: Rules,
-    *,
-    strict: bool = False,
-    pruned: bool = False,
-    explain: bool = True,
-) -> Judgement:
-    layout = Layout(tree, root, rules)
-    screened = _screen(layout)
-    if screened:
-        indices = [index for index, status in enumerate(screened) if not status]
-    else:
-        indices = layout.walk()
-        # Stated scores need every candidate worked out in any case.
-        if not any(figure.kind == "score" for figure in layout.node(0).figures):
-            layout.foresights = foresee(root, rules, layout.fork, layout.sample)
-    found = judge_nodes(layout, rules, indices, pruned, Progress())
-    if explain:
-        found = explained((layout, rules, found))
-    if not screened:
-        unreached = NodeFinding(NodeVerdict.UNDECIDABLE, "split", Reason.UNREACHED)
-        for index in indices:
-            if isinstance(layout.binding(index), NodeFinding):
-                found |= {b.child: (unreached,) for b in layout.node(index).branches}
-    return Judgement(rules, strict, layout, found, screened)
-
-
-def _screen(layout: Layout) -> list[int]:
-    """Which nodes are proven right in bulk, where the tree and the rules allow that."""
-    if layout.tree.flat is None or trims(layout.rules) or not bulk_pays(layout.root):
-        return []
-    import numpy as np
-
-    from verify.trees.fast.surveying import screen
-
-    flat = layout.tree.flat()
-    if (screened := screen(layout.root, layout.rules, flat)) is None:
-        return []
-    inner = np.flatnonzero(flat.left >= 0)
-    parents = np.zeros(len(flat.left), dtype=int)
-    parents[flat.left[inner]] = parents[flat.right[inner]] = inner
-    layout.shortcut = screened.sample, parents.tolist().__getitem__
-    status: list[int] = screened.status.tolist()
-    return status
+    tree: GivenTree, root: Sample, rules: Rules, *, strict: bool = False, pruned: bool = False
+) -> JudgedModel:
+    return JudgedModel([JudgedTree.judged(Layout(tree, root, rules), pruned)], strict)

@@ -7,17 +7,22 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
-from verify.data.table import GAP, Column, Continuous, Nominal
+from verify.data.table import MISSING, Continuous, Nominal
 from verify.errors import InputError, unknown_name
 from verify.exact import decimal_text, rational
+from verify.oracle.allowance import Arithmetic, needs_positive_sums
+from verify.oracle.constraints import Corridor, Monotony, positive_sums
 from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
 from verify.oracle.given import GivenNode, GivenTree
 from verify.oracle.importers.naming import find_value
-from verify.trees.fast.foresight import Foresight
+from verify.oracle.site import Site, Strictness
+from verify.trees.fast import BestSplits
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
-from verify.trees.splits import Cut, Grouping, Test, branch_text
+from verify.trees.splits import Cut, Grouping, Split, Test, branch_text, threshold_text
+from verify.wording import Message
 
+_SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥"}
 Division: TypeAlias = Callable[[Sample, Test], tuple[Sample, ...]]
 
 
@@ -29,19 +34,6 @@ class Binding:
     children: tuple[int, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Site:
-    """The rows at a node, and what the way there means to the rules."""
-
-    sample: Sample
-    depth: int
-    used: frozenset[str]
-    only: Column | None = None
-    """The one attribute that counts here, where the program chose among a hidden few."""
-    foresight: Foresight | None = None
-    """What a fast path has proved of the decision here."""
-
-
 class Layout:
     """Everything is worked out for the nodes asked about, and no others."""
 
@@ -51,7 +43,9 @@ class Layout:
         self.tree, self.root, self.rules, self._division = tree, root, rules, division
         self.shortcut: tuple[Callable[[int], Sample], Callable[[int], int]] | None = None
         """Gives any node's rows and parent without a walk from the root."""
-        self.foresights: dict[int, Foresight] = {}
+        self.arithmetic = Arithmetic(root, rules)
+        self._corridors = {0: Corridor()}
+        self.best_splits: dict[int, BestSplits] = {}
         self._nodes: dict[int, GivenNode] = {}
         self._samples = {0: root}
         self._ways: dict[int, tuple[int, frozenset[str]]] = {0: (0, frozenset())}
@@ -115,7 +109,39 @@ class Layout:
             self._samples.update(zip(binding.children, parts, strict=True))
 
     def site(self, index: int) -> Site:
-        return Site(self.sample(index), *self._way(index), foresight=self.foresights.get(index))
+        sample, criterion = self.sample(index), self.rules.scoring
+        parent = self.sample(self.parent(index)) if index and criterion.regression else None
+        constraints = []
+        if self.tree.search.monotonic:
+            constraints.append(self.monotony.permits(self.corridor(index), sample))
+        if needs_positive_sums(criterion):
+            constraints.append(positive_sums(sample, self.arithmetic))
+
+        def permits(split: Split, strictness: Strictness) -> bool:
+            return all(constraint(split, strictness) for constraint in constraints)
+
+        return Site(
+            sample,
+            *self._way(index),
+            self.arithmetic,
+            parent,
+            permits if constraints else None,
+            best_splits=self.best_splits.get(index),
+        )
+
+    @cached_property
+    def monotony(self) -> Monotony:
+        return Monotony(self.tree.search, self.rules, self.arithmetic)
+
+    def corridor(self, index: int) -> Corridor:
+        if not self.tree.search.monotonic:
+            return Corridor()
+        for above in () if index in self._corridors else self.ancestors(index):
+            if (fork := self.fork(above)) and fork[1][0] not in self._corridors:
+                sample = self.sample(above)
+                below = self.monotony.divided(self._corridors[above], sample.split(fork[0]), sample)
+                self._corridors.update(zip(fork[1], below, strict=True))
+        return self._corridors[index]
 
     def _way(self, index: int) -> tuple[int, frozenset[str]]:
         """A node's depth, and the attributes tested above it."""
@@ -137,11 +163,36 @@ class Layout:
         for above, below in zip(line, [*line[1:], index], strict=False):
             binding, node = self.binding(above), self.node(above)
             if isinstance(binding, Binding) and below in binding.children:
-                steps.append(branch_text(binding.test, binding.children.index(below)))
+                steps.append(self.branch_text(above, binding.children.index(below)))
             elif node.column:
                 values = next(branch.values for branch in node.branches if branch.child == below)
                 steps.append(f"{node.column.name}={','.join(values)}")
         return tuple(steps)
+
+    def threshold_text(self, index: int) -> str | None:
+        """A node's threshold as the tree has it. The test may hold another that parts the table
+        alike: the value below a `<`, or the table's value that a printed one stands for."""
+        stated, fork = self.node(index).threshold, self.fork(index)
+        if not (stated and fork and isinstance(cut := fork[0], Cut)):
+            return None
+        if stated.value is None:
+            return threshold_text(cut) if cut.unbounded else stated.text
+        return decimal_text(Fraction(stated.text))
+
+    def branch_text(self, index: int, branch: int) -> str:
+        """In the tree's own terms."""
+        binding, node = self.binding(index), self.node(index)
+        assert isinstance(binding, Binding)
+        threshold, test = self.threshold_text(index), binding.test
+        if threshold is None or (isinstance(test, Cut) and test.unbounded):
+            return branch_text(test, branch)
+        if (
+            node.relations == ("<=", ">")
+            and isinstance(test, Cut)
+            and threshold == threshold_text(test)
+        ):
+            return branch_text(test, branch)
+        return f"{test.column.name}{_SIGNS[node.relations[branch]]}{threshold}"
 
     def binding(self, index: int) -> Binding | NodeFinding | None:
         """None at a leaf, and a finding where the node's test cannot be applied to its rows."""
@@ -160,8 +211,7 @@ class Layout:
             return _bind_cut(node, column, self.rules)
         if node.threshold:
             raise InputError(
-                f"the tree cuts {column.name} at {node.threshold.text}, but the table has it as "
-                f"nominal: read it with --continuous {column.name} (in Python: load's continuous=)"
+                Message("given.cut of nominal", name=column.name, at=node.threshold.text)
             )
         return _bind_groups(node, column, self.sample(index), self.rules)
 
@@ -174,15 +224,15 @@ def _missing_branch(node: GivenNode, children: tuple[int, ...]) -> int | None:
 def _bind_cut(node: GivenNode, column: Continuous, rules: Rules) -> Binding:
     values, stated = column.values, node.threshold
     if not len(values):
-        raise InputError(f"the tree cuts {column.name}, which has no value in the table")
+        raise InputError(Message("given.cut of nothing", name=column.name))
     if stated is None:
         return _bind_two_values(node, column)
     children = tuple(branch.child for branch in node.branches)
-    gaps, single = _missing_branch(node, children), rules.precision == "float32"
+    missing, single = _missing_branch(node, children), rules.precision == "float32"
     if stated.value is None:
         if stated.text.lstrip("+").startswith("inf"):
-            return Binding(Cut(column, values[-1], gap_branch=gaps, unbounded=True), children)
-        return Binding(Cut(column, values[0] - abs(values[0]) - 1, gap_branch=gaps), children)
+            return Binding(Cut(column, values[-1], gap_branch=missing, unbounded=True), children)
+        return Binding(Cut(column, values[0] - abs(values[0]) - 1, gap_branch=missing), children)
     threshold = stated.value
     if not single:
         threshold = _as_in_table(column, threshold, stated.slack)
@@ -193,7 +243,7 @@ def _bind_cut(node: GivenNode, column: Continuous, rules: Rules) -> Binding:
         and values[min(below := bisect_left(values, threshold), len(values) - 1)] == threshold
     ):
         threshold = values[below - 1] if below else threshold - 1
-    return Binding(Cut(column, threshold, gap_branch=gaps, float32=single), children)
+    return Binding(Cut(column, threshold, gap_branch=missing, float32=single), children)
 
 
 def _as_in_table(column: Continuous, threshold: Fraction, slack: Fraction) -> Fraction:
@@ -212,11 +262,7 @@ def _bind_two_values(node: GivenNode, column: Continuous) -> Binding:
     as_nominal = Nominal(column.name, texts, ())
     codes = [find_value(as_nominal, b.values[0]) if b.values else None for b in node.branches]
     if len(texts) != 2 or codes not in ([0, 1], [1, 0]):
-        raise InputError(
-            f"the tree has a branch for each value of {column.name}, but the table has it as "
-            f"continuous: read it with --nominal {column.name}, or --nominal '*' for all "
-            "(in Python: load's nominal=)"
-        )
+        raise InputError(Message("given.values of continuous", name=column.name))
     children = tuple(node.branches[codes.index(code)].child for code in (0, 1))
     middle = sum(map(rational, texts), Fraction(0)) / 2
     return Binding(Cut(column, middle, gap_branch=_missing_branch(node, children)), children)
@@ -237,17 +283,19 @@ def _bind_groups(
             groups[branch.child] = tuple(sorted(codes))
     taken = [code for group in groups.values() for code in group]
     if len(set(taken)) < len(taken):
-        raise InputError(f"a value of {column.name} is in two branches of one node")
-    lost = sorted(set(map(column.codes.__getitem__, sample.rows)) - {GAP, *taken})
-    if strangers and lost and set(strangers) <= set(sample.table.target.values):
+        raise InputError(Message("given.value twice", name=column.name))
+    lost = sorted(set(map(column.codes.__getitem__, sample.rows)) - {MISSING, *taken})
+    if (
+        strangers
+        and lost
+        and not sample.targets
+        and set(strangers) <= set(sample.table.target.values)
+    ):
         return NodeFinding(NodeVerdict.WRONG, "split", Reason.CLASS_COLUMN)
     if strangers and lost:
-        raise unknown_name(f"value of {column.name} in the tree:", strangers[0], column.values)
+        raise unknown_name(Message("given.value", name=column.name), strangers[0], column.values)
     if strangers and rules.many_values is not None:
-        raise InputError(
-            f"the tree has a branch for {column.name} = {strangers[0]}, which the table lacks. "
-            "These rules count the declared values, so give the ARFF file that declares them"
-        )
+        raise InputError(Message("given.undeclared", name=column.name, value=strangers[0]))
     # A two-way split that was raised in pruning meets values that it was not grown on.
     may_be_raised = rules.error_pruning and rules.subtree_raising
     if lost and not (may_be_raised and rules.nominal_splits != "multiway"):

@@ -2,20 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from fractions import Fraction
 from typing import TypeAlias
 
 from verify.exact import Exact, exact
-from verify.oracle.allowance import allowance, nudged
-from verify.oracle.choices import decision_at
-from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
-from verify.oracle.given import GivenNode
-from verify.oracle.layout import Binding, Layout, Site
-from verify.oracle.regrowth import NodeKey, guides, node_key, regrown
+from verify.oracle.draws import least_decrease
+from verify.oracle.findings import NodeFinding, NodeVerdict, Reason, doubted
+from verify.oracle.given import GivenNode, Search
+from verify.oracle.layout import Binding, Layout
+from verify.oracle.regrowth import NodeKey, guides, node_key, regrown, too_pure
+from verify.oracle.site import Site
 from verify.trees.nodes import Position
+from verify.trees.pruning.cost_complexity import Risk
 from verify.trees.rules import Rules
 from verify.trees.splits import Cut, Split
 from verify.trees.splitter import weighted_decrease
+from verify.wording import Message
 
 Growth: TypeAlias = Mapping[int, NodeFinding]
 """Each node's finding on its split or leaf."""
@@ -23,21 +24,31 @@ _Alignment: TypeAlias = tuple[dict[int, Position], dict[int, Position]]
 _RIGHT = (NodeVerdict.BEST, NodeVerdict.TIED)
 
 
+def prunes_by_errors(rules: Rules) -> bool:
+    return rules.collapse or rules.error_pruning or rules.pessimistic != "none"
+
+
 def after_trimming(layout: Layout, rules: Rules, growth: Growth) -> dict[int, NodeFinding]:
     """The findings that stand once the rules' own pruning is taken into account."""
-    if rules.collapse or rules.error_pruning:
+    if prunes_by_errors(rules):
         return _against_reference(layout, rules, growth)
     found = dict(growth)
-    decreases = {
-        index: weighted_decrease(split, layout.sample(index), rules)
-        for index, finding in growth.items()
-        if (split := finding.given or finding.better) and layout.sample(index).rows
-    }
     if rules.ccp_alpha:
-        found |= _cost_complexity(layout, rules, growth, decreases)
+        found |= _cost_complexity(layout, rules, growth)
     if rules.max_leaves:
-        found |= _best_first(layout, rules, found, decreases)
+        found |= _best_first(layout, rules, found, _decreases(layout, rules, growth))
     return found
+
+
+def _decreases(layout: Layout, rules: Rules, growth: Growth) -> dict[int, Exact]:
+    """Of each split, and of the one that a leaf had at the least."""
+    decreases, search = {}, layout.tree.search
+    for index, finding in growth.items():
+        if search.is_drawn and finding.reason is Reason.EARLY_LEAF:
+            decreases[index] = least_decrease(layout.site(index), rules, search, 0) or exact(0)
+        elif (split := finding.given or finding.better) and layout.sample(index).rows:
+            decreases[index] = weighted_decrease(split, layout.sample(index), rules)
+    return decreases
 
 
 def _against_reference(layout: Layout, rules: Rules, growth: Growth) -> dict[int, NodeFinding]:
@@ -124,9 +135,13 @@ def _disagreed(finding: NodeFinding, position: Position) -> NodeFinding:
     return NodeFinding(NodeVerdict.WRONG, "pruning", reason, finding.given, better)
 
 
-def _cost_complexity(
-    layout: Layout, rules: Rules, growth: Growth, decreases: Mapping[int, Exact]
-) -> dict[int, NodeFinding]:
+def _cost_complexity(layout: Layout, rules: Rules, growth: Growth) -> dict[int, NodeFinding]:
+    risk = Risk.of(layout.root, rules)
+    decreases = {
+        index: risk.removed(layout.sample(index), split.test)
+        for index, finding in growth.items()
+        if (split := finding.given or finding.better) and layout.sample(index).rows
+    }
     found = {}
     below: dict[int, tuple[Exact, int]] = {}
     for index in reversed(layout.walk()):
@@ -136,10 +151,12 @@ def _cost_complexity(
             removed = sum((part for part, _ in parts), decreases.get(index, exact(0)))
             below[index] = removed, size = removed, sum(count for _, count in parts)
             excess = removed - rules.ccp_alpha * (size - 1)
-            if excess <= 0 and finding.verdict in _RIGHT:
-                near = excess + allowance(layout.root) * size >= 0
+            if excess <= 0 and finding.is_right:
+                near = excess + layout.arithmetic.decrease() * size >= 0
                 verdict = NodeVerdict.ROUNDING if near else NodeVerdict.WRONG
                 found[index] = NodeFinding(verdict, "pruning", Reason.UNDER_PRUNED, finding.given)
+        elif finding.reason is Reason.EARLY_LEAF and not layout.tree.search.is_full:
+            found[index] = _cut_back_unseen(layout.site(index), rules, finding, layout.tree.search)
         elif finding.reason is Reason.EARLY_LEAF:
             found[index] = _cut_back(layout.site(index), rules, finding, decreases[index])
     return found
@@ -151,17 +168,30 @@ def _cut_back(site: Site, rules: Rules, finding: NodeFinding, decrease: Exact) -
     if not regrown(site, rules).children:
         return NodeFinding(NodeVerdict.BEST, "pruning", Reason.PRUNED)
     finding = replace(finding, aspect="pruning", reason=Reason.OVER_PRUNED)
-    tight = nudged(rules, site.sample, 1)
+    tight = site.nudged(rules, 1)
     kept = regrown(site, tight)
     if not kept.children:
         return replace(finding, verdict=NodeVerdict.ROUNDING)
     if decrease <= tight.ccp_alpha:
         for position in kept.walk():
-            used = site.used | {test.column.name for test, _ in position.steps()}
-            here = Site(position.sample, site.depth + position.depth, used)
-            if position.children and sum(len(c.splits) for c in decision_at(here, rules).tied) > 1:
-                return replace(finding, verdict=NodeVerdict.UNDECIDABLE, excuse="ties")
+            used = (test.column.name for test, _ in position.steps())
+            here = site.below(position.sample, used, position.depth)
+            if position.children and sum(len(c.splits) for c in here.decision(rules).tied) > 1:
+                return doubted(finding, Message("judge.excuses.ties"))
     return finding
+
+
+def _cut_back_unseen(site: Site, rules: Rules, finding: NodeFinding, search: Search) -> NodeFinding:
+    """What a restricted search grew here cannot be grown again. But a first split that removes
+    more than alpha survives, whatever comes below it."""
+    if too_pure(site.sample, replace(rules, max_leaves=None)):
+        return NodeFinding(NodeVerdict.BEST, "pruning", Reason.PRUNED)
+    finding = replace(finding, aspect="pruning", reason=Reason.OVER_PRUNED, remark=None)
+    tight = site.nudged(rules, 1)
+    least = least_decrease(site, tight, search, 1)
+    if least is not None and least > tight.ccp_alpha:
+        return finding
+    return doubted(finding, Message("judge.excuses.pruned search"))
 
 
 def _best_first(
@@ -177,10 +207,7 @@ def _best_first(
     early = (Reason.EARLY_LEAF, Reason.OVER_PRUNED)
     waiting = [index for index in leaves if growth[index].reason in early]
     if rules.ccp_alpha:  # pruning came later, so the leaves at the limit are not known
-        return {
-            i: replace(growth[i], verdict=NodeVerdict.UNDECIDABLE, excuse="ccp_alpha")
-            for i in waiting
-        }
+        return {i: doubted(growth[i], Message("judge.excuses.ccp_alpha")) for i in waiting}
     found = {}
     for index in waiting:
         split = growth[index].better
@@ -190,7 +217,7 @@ def _best_first(
         i: (decreases[i], i) for i in found if growth[i].verdict is NodeVerdict.WRONG
     }
     least_split: dict[int, Exact] = {}
-    margin: Fraction = allowance(layout.root)
+    margin = layout.arithmetic.decrease()
     for index in reversed(order):
         children = layout.children(index)
         if not children or index not in decreases:

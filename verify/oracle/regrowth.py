@@ -6,30 +6,31 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
-from verify.data.table import GAP
-from verify.oracle.figures import impurity
-from verify.oracle.layout import Site
+from verify.data.table import MISSING
+from verify.oracle.site import Site
 from verify.trees.builder import grow_nodes
-from verify.trees.measures import Counts
-from verify.trees.nodes import Node, Position, build
+from verify.trees.nodes import Position
 from verify.trees.progress import quietly
+from verify.trees.pruning.cost_complexity import Risk
 from verify.trees.pruning.passes import trim
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Split, Test
+from verify.trees.statistics import Statistics
+from verify.trees.structure import Node, build
 
-NodeKey: TypeAlias = tuple[tuple[int, ...], Counts]
+NodeKey: TypeAlias = tuple[tuple[int, ...], Statistics]
 Guide: TypeAlias = Callable[[Sample, Test], Test]
 """The test to make at a node, given the rules' own choice."""
 
 
 def node_key(sample: Sample) -> NodeKey:
-    return tuple(sample.rows), sample.counts
+    return tuple(sample.rows), sample.statistics
 
 
 def regrown(site: Site, rules: Rules, guide: Guide | None = None) -> Position:
     def grow(here: Site) -> Node:
-        if not here.sample.rows or _too_pure(here.sample, rules):
+        if not here.sample.rows or too_pure(here.sample, rules):
             return Node(0)
         with quietly():
             return grow_nodes(here.sample, rules, None, here.depth, here.used)
@@ -39,8 +40,8 @@ def regrown(site: Site, rules: Rules, guide: Guide | None = None) -> Position:
         if node.test is None or guide is None:
             return 0, None, []
         test = guide(here.sample, node.test)
-        used, parts = here.used | {test.column.name}, here.sample.divide(test)
-        below = [Site(part, here.depth + 1, used) for part in parts]
+        parts = here.sample.divide(test)
+        below = [here.below(part, [test.column.name]) for part in parts]
         own = here.sample.divide(node.test)
         same = test.column is node.test.column and [p.rows for p in parts] == [p.rows for p in own]
         return 0, test, list(zip(below, node.children if same else map(grow, below), strict=True))
@@ -49,11 +50,11 @@ def regrown(site: Site, rules: Rules, guide: Guide | None = None) -> Position:
     return Position(trim(Position(grown, rules, site.sample)).nodes, rules, site.sample)
 
 
-def _too_pure(sample: Sample, rules: Rules) -> bool:
+def too_pure(sample: Sample, rules: Rules) -> bool:
     """No subtree removes more impurity than its root has, so cost complexity would prune it."""
     if not rules.ccp_alpha or rules.max_leaves or rules.gap_rows == "share":
         return False
-    return impurity(sample.counts, rules) * sample.weight <= rules.ccp_alpha * sample.root.weight
+    return Risk.of(sample, rules).at(sample.statistics) <= rules.ccp_alpha
 
 
 def guides(rules: Rules, ties: Mapping[NodeKey, Split]) -> Iterator[Guide | None]:
@@ -83,7 +84,7 @@ def guides(rules: Rules, ties: Mapping[NodeKey, Split]) -> Iterator[Guide | None
 def _lowered(cut: Cut, sample: Sample, slack: float) -> Cut:
     """At the largest training value that doubles do not put above the midpoint and `slack`."""
     column = cut.column
-    present = sorted({column.codes[row] for row in sample.rows} - {GAP})
+    present = sorted({column.codes[row] for row in sample.rows} - {MISSING})
     above = bisect_right(present, 0, key=lambda code: cut.branch_of(code) or 0)
     if not 0 < above < len(present):
         return cut

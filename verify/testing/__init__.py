@@ -5,12 +5,14 @@ strategies need Hypothesis.
 """
 
 from verify.oracle.conform.examples import Example
+from verify.oracle.conform.search import SkipTable
 from verify.testing.scores import assert_score, check_score
 from verify.testing.strategies import class_counts, split_counts, tables
 from verify.testing.trees import assert_tree, check_learner
 
 __all__ = [
     "Example",
+    "SkipTable",
     "assert_score",
     "assert_tree",
     "check_learner",

@@ -13,6 +13,7 @@ from verify.oracle.conform.shrinker import shrink
 from verify.oracle.conform.vectors import draw_counts
 from verify.oracle.importers.naming import stated
 from verify.trees import measures
+from verify.wording import Message
 
 _ALLOWANCE = {"float32": Fraction(1, 2**18), "float64": Fraction(1, 2**40)}
 _OF_NODES = ("entropy", "gini")
@@ -32,22 +33,24 @@ def assert_score(actual: Any, expected: Any, *, tolerance: Any = None) -> None:
     """
     __tracebackhide__ = True
     if complaint := _complaint(actual, exact(expected), tolerance):
-        raise AssertionError(complaint)
+        raise AssertionError(str(complaint))
 
 
-def _complaint(actual: Any, expected: Exact, tolerance: Any) -> str | None:
-    wanted = f"expected {digits_text(expected)} (exactly {expected})"
+def _complaint(actual: Any, expected: Exact, tolerance: Any) -> Message | None:
+    wanted = Message("testing.expected", digits=digits_text(expected), exactly=expected)
     if not isinstance(actual, numbers.Real | Decimal | Exact | str):
-        return f"got {actual!r}, which is not a number; {wanted}"
-    number = stated(actual, "a score")
+        return Message("testing.no number", given=actual, wanted=wanted)
+    number = stated(actual, Message("testing.a score"))
     if number.value is None:
-        return f"got {number.text}; {wanted}"
+        return Message("testing.got", given=number.text, wanted=wanted)
     value = actual if isinstance(actual, Exact) else exact(number.value)
     if _agrees(actual, value, expected, tolerance):
         return None
-    complaint = f"got {number.text}; {wanted}; off by {digits_text(abs(value - expected), 3)}"
+    complaint = Message(
+        "testing.off", given=number.text, wanted=wanted, by=digits_text(abs(value - expected), 3)
+    )
     if expected and _agrees(actual, value, in_base(expected, "e"), tolerance):
-        return f"{complaint}. The natural logarithm in place of log2 would explain it"
+        return Message("testing.natural log", complaint=complaint)
     return complaint
 
 
@@ -79,20 +82,20 @@ def check_score(
     """
     __tracebackhide__ = True
     if measure not in _MEASURES:
-        raise unknown_name("measure", measure, _MEASURES)
+        raise unknown_name(Message("testing.measure"), measure, _MEASURES)
     if tables < 1:
-        raise InputError(f"at least 1 table is needed, not {tables}")
+        raise InputError(Message("conform.no tables", n=tables))
     least = 1 if measure in _OF_NODES else 2
 
     def argument(counts: _Counts) -> Any:
         return list(counts[0]) if least == 1 else list(map(list, counts))
 
-    def complaint(counts: _Counts) -> str | None:
+    def complaint(counts: _Counts) -> Message | None:
         expected = getattr(measures, measure)(argument(counts))
         try:
             actual = score(argument(counts))
         except Exception as error:
-            return f"it raised {type(error).__name__}: {error}"
+            return Message("testing.raised", name=type(error).__name__, error=error)
         return _complaint(actual, expected, tolerance)
 
     def simpler(counts: _Counts) -> Iterator[_Counts]:

@@ -1,6 +1,7 @@
 """What a program does that changes no tree grown here, but that its judge must know."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 
 @dataclass(frozen=True)
@@ -15,3 +16,7 @@ class Quirks:
     """It takes no nominal attributes."""
     fixed_threshold: bool = False
     """Where it puts a threshold is known, so another place is a fault and not a convention."""
+    middle_median: bool = False
+    """Of several medians it takes the middle, where others may take any."""
+    epsilon: Fraction = Fraction(0)
+    """In regression it takes an impurity, or a shortfall in the decrease, up to this for 0."""

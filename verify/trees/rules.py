@@ -220,7 +220,12 @@ RULE_SETS = {
         min_gap=Fraction(1, 10**7),
         gap_rows="best-side",
         quirks=Quirks(
-            random_ties=True, subtracts_siblings=True, numbers_only=True, fixed_threshold=True
+            random_ties=True,
+            subtracts_siblings=True,
+            numbers_only=True,
+            fixed_threshold=True,
+            middle_median=True,
+            epsilon=Fraction(1, 2**52),
         ),
     ),
     "weka-id3": Rules(

@@ -15,18 +15,21 @@ from typing import Any
 from verify.data.table import Nominal
 from verify.errors import InputError
 from verify.oracle.conform.examples import Example
-from verify.oracle.conform.search import Learner, Misbehaved, Mishap, Skipped
+from verify.oracle.conform.search import Learner, Misbehaved, Mishap, SkipTable
+from verify.oracle.predictions import Probe
 from verify.trees.json_form import rules_record
 from verify.trees.rules import Rules
+from verify.wording import Message
 
 PROTOCOL_VERSION = 1
 MAX_LINE_BYTES = 1 << 24
 _LOG_LINES = 15
 
 
-def request(example: Example, rules: Rules) -> dict[str, Any]:
+def request(example: Example, rules: Rules, asked: Sequence[Probe] | None = None) -> dict[str, Any]:
+    """`asked` are the rows to predict, unless predictions are not wanted at all."""
     table = example.table
-    return {
+    record = {
         "version": PROTOCOL_VERSION,
         "rules": rules_record(rules),
         "attributes": [
@@ -35,22 +38,46 @@ def request(example: Example, rules: Rules) -> dict[str, Any]:
             else {"name": column.name, "type": "continuous"}
             for column in table.attributes
         ],
-        "classes": list(table.target.values),
+        "classes": [] if example.regression else list(table.target.values),
         "rows": example.rows,
-        "labels": [str(label) for label in example.labels],
+        "labels": example.y if example.regression else [str(label) for label in example.labels],
         "weights": example.row_weights or [1] * len(example.rows),
     }
+    if example.regression:
+        record["task"] = "regression"
+    return record if asked is None else record | {"predict": [probe.cells for probe in asked]}
 
 
 class Program(Learner):
     """One process answers table after table. It is started again after any mishap."""
 
-    def __init__(self, command: Sequence[str], rules: Rules, timeout: float) -> None:
+    def __init__(
+        self, command: Sequence[str], rules: Rules, timeout: float, predictions: bool = True
+    ) -> None:
+        self._asked = () if predictions else None
         self._command, self._rules, self._timeout = command, rules, timeout
         self._process: _Process | None = None
 
     def fit(self, example: Example) -> Any:
-        line = json.dumps(request(example, self._rules)).encode() + b"\n"
+        return self._ask(example, self._asked)
+
+    def can_predict(self, tree: Any) -> bool:
+        return isinstance(tree.get("predictions"), list)
+
+    def predict(
+        self, example: Example, tree: Any, asked: Sequence[Probe]
+    ) -> tuple[Any, list[object]]:
+        """The rows to ask for depend on the tree, so the table is sent a second time."""
+        again = self._ask(example, asked)
+        answers = again.get("predictions")
+        if not isinstance(answers, list) or len(answers) != len(asked):
+            mishap = self._mishap("nonsense", Message("conform.prediction count", n=len(asked)))
+            self.forget()
+            raise mishap
+        return tree if again | {"predictions": []} == tree else again, answers
+
+    def _ask(self, example: Example, asked: Sequence[Probe] | None) -> Any:
+        line = json.dumps(request(example, self._rules, asked)).encode() + b"\n"
         try:
             return self._tree(self._exchange(line))
         except Misbehaved:
@@ -72,14 +99,16 @@ class Program(Learner):
                     return answer
                 status = process.status(self._timeout)
             except (Empty, subprocess.TimeoutExpired):
-                raise self._mishap("stall", f"no answer came in {self._timeout:g} s") from None
+                raise self._mishap(
+                    "stall", Message("conform.no answer", seconds=f"{self._timeout:g}")
+                ) from None
             if status or not reused:
-                raise self._mishap("crash", f"it {_ending(status)} without answering")
+                raise self._mishap("crash", _ending(status))
             self.forget()  # it answers one table a run
 
     def _tree(self, line: bytes) -> Any:
         if len(line) > MAX_LINE_BYTES:
-            raise self._mishap("nonsense", f"it printed a line of over {MAX_LINE_BYTES >> 20} MiB")
+            raise self._mishap("nonsense", Message("conform.long line", most=MAX_LINE_BYTES >> 20))
         try:
             answer = json.loads(line)
         except (ValueError, RecursionError):
@@ -88,25 +117,23 @@ class Program(Learner):
             return {"label": answer}  # nested dicts without a split
         if not isinstance(answer, dict):
             shown = line[:120].decode(errors="replace").strip()
-            raise self._mishap(
-                "nonsense", f"it printed {shown!r}, which is not a JSON object or label on one line"
-            )
+            raise self._mishap("nonsense", Message("conform.no json", text=shown))
         if isinstance(answer.get("error"), str):
             raise self._mishap("error", answer["error"][:500])
         if isinstance(answer.get("skip"), str):
-            raise Skipped(answer["skip"])
+            raise SkipTable(answer["skip"])
         return answer
 
-    def _mishap(self, kind: Mishap, detail: str) -> Misbehaved:
+    def _mishap(self, kind: Mishap, detail: Message | str) -> Misbehaved:
         assert self._process
         self._process.stop()
         return Misbehaved(kind, detail, b"".join(self._process.log).decode(errors="replace"))
 
 
-def _ending(status: int) -> str:
+def _ending(status: int) -> Message:
     if status < 0:
-        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
-    return f"exited with status {status}"
+        return Message("conform.signal", n=-status, name=signal.strsignal(-status))
+    return Message("conform.exited", n=status)
 
 
 class _Process:
@@ -119,7 +146,9 @@ class _Process:
                 command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
-            raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
+            raise InputError(
+                Message("conform.cannot run", command=command[0], error=error.strerror)
+            ) from None
         self.log: deque[bytes] = deque(maxlen=_LOG_LINES)
         self._requests: Queue[bytes | None] = Queue()
         self._answers: Queue[bytes] = Queue(maxsize=1)

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any, Literal, TypeAlias
@@ -11,12 +11,14 @@ from typing import Any, Literal, TypeAlias
 from verify.errors import InputError, LimitError, VerifyError
 from verify.oracle.conform.examples import USUAL_ROWS, Example, TableSpec, examples
 from verify.oracle.conform.shrinker import shrink, simpler_examples
-from verify.oracle.findings import NodeVerdict
-from verify.oracle.importers import read_tree
-from verify.oracle.judgement import Judgement, corroborated, depends_on, judge_tree
-from verify.oracle.rule_choice import applicable, settle_rules
+from verify.oracle.findings import NodeFinding, NodeVerdict, message_of
+from verify.oracle.judgement import JudgedModel
+from verify.oracle.predictions import Probe, judge_predictions, probes
+from verify.oracle.registry import judge_model
+from verify.oracle.request import Request, applicable
 from verify.trees.rules import Rules, changed_rules, rule_set
 from verify.trees.training_rows import root_sample
+from verify.wording import Message
 
 MAX_STALLS = 6
 """Each stall costs a whole timeout, so shrinking ends after this many."""
@@ -39,19 +41,28 @@ Mishap: TypeAlias = Literal["crash", "stall", "nonsense", "error", "unrepeatable
 class Misbehaved(VerifyError):
     """The program gave no tree."""
 
-    def __init__(self, kind: Mishap, detail: str, log: str = "") -> None:
+    def __init__(self, kind: Mishap, detail: Message | str, log: str = "") -> None:
         super().__init__(detail)
         self.kind, self.log = kind, log
 
 
-class Skipped(VerifyError):
-    """The program says that it does not take such a table."""
+class SkipTable(VerifyError):
+    """A learner raises this for a table that it does not take."""
 
 
 class Learner(ABC):
     @abstractmethod
     def fit(self, example: Example) -> Any:
-        """A tree in any form that can be judged. Raises `Misbehaved` or `Skipped`."""
+        """A tree in any form that can be judged. Raises `Misbehaved` or `SkipTable`."""
+
+    def can_predict(self, tree: Any) -> bool:
+        return False
+
+    def predict(
+        self, example: Example, tree: Any, asked: Sequence[Probe]
+    ) -> tuple[Any, list[object]]:
+        """Its answers, or the exceptions raised in their place, with the tree that gave them."""
+        raise NotImplementedError
 
     @abstractmethod
     def forget(self) -> None:
@@ -61,22 +72,26 @@ class Learner(ABC):
 @dataclass(frozen=True)
 class Failure:
     example: Example
-    judgement: Judgement | None = None
+    judgement: JudgedModel | None = None
     mishap: Misbehaved | None = None
+    asked: Sequence[Probe] = ()
+    """The rows that it was to predict."""
 
     @property
     def kind(self) -> str:
         return self.mishap.kind if self.mishap else "wrong"
 
     @property
-    def symptom(self) -> object:
-        """The exception raised, or the first thing wrong with the tree."""
+    def finding(self) -> NodeFinding | None:
+        """The first thing wrong with the tree."""
         if self.mishap or self.judgement is None:
-            return self.mishap and type(self.mishap.__cause__)
+            return None
         strict = self.judgement.strict
-        return next(
-            f.reason for f in self.judgement.failures[0].findings if f.verdict.fails(strict)
-        )
+        return next(f for f in self.judgement.failures[0].findings if f.verdict.fails(strict))
+
+    @property
+    def symptom(self) -> object:
+        return self.finding.reason if self.finding else self.mishap and type(self.mishap.__cause__)
 
 
 @dataclass(frozen=True)
@@ -87,10 +102,13 @@ class Plan:
     tables: int
     seed: int
     strict: bool
+    predictions: bool = True
+    unseen: bool = True
+    """Predictions are also asked for values that a node, or the table, lacks."""
 
     def __post_init__(self) -> None:
         if self.tables < 1:
-            raise InputError(f"at least 1 table is needed, not {self.tables}")
+            raise InputError(Message("conform.no tables", n=self.tables))
 
     @cached_property
     def chosen_rules(self) -> Rules:
@@ -107,23 +125,32 @@ class Outcome:
     counts: Mapping[NodeVerdict, int]
     """The nodes of the trees that passed."""
     splits: int = field(default=0, repr=False)
-    """How many splits were judged in them."""
+    """How many of those trees had a split that was judged."""
     idle_limits: tuple[str, ...] = field(default=(), repr=False)
     """The limits that were stated, but made no difference to any of them."""
     failure: Failure | None = None
     first_rows: int = 0
     """The size of the failing table before it was shrunk."""
+    predicted: int = field(default=0, repr=False)
+    """The tables on which predictions were checked."""
 
     @property
     def vacuous(self) -> bool:
-        return not self.failure and not self.splits
+        """Too little was judged for a pass."""
+        return not self.failure and (not self.splits or self.skipped > self.passed)
+
+
+@dataclass(frozen=True)
+class _Success:
+    judgement: JudgedModel
+    predicted: bool
 
 
 def search(
     learner: Learner, plan: Plan, progress: Callable[[int, int], None] = lambda done, total: None
 ) -> Outcome:
     counts: Counter[NodeVerdict] = Counter()
-    passed = skipped = splits = 0
+    passed = skipped = splits = predicted = 0
     bound: dict[str, bool] = {}
     for example in examples(plan.spec, plan.seed, plan.tables):
         progress(passed + skipped, plan.tables)
@@ -134,52 +161,77 @@ def search(
                 others = _witnesses(learner, plan)
                 if result.judgement is not None and result.example != failure.example:
                     others.append(result.judgement)
-                judgement = corroborated(failure.judgement, others)
-                failure = Failure(failure.example, judgement)
+                failure = replace(failure, judgement=failure.judgement.corroborated(others))
             return Outcome(plan, passed, skipped, counts, splits, (), failure, len(example.rows))
-        if result is None or result.vacuous:
+        if result is None or (judgement := result.judgement).vacuous:
             skipped += 1
-        else:
-            passed += 1
-            counts.update(result.counts)
-            decided = (node for node in result.nodes if node.verdict is not NodeVerdict.UNDECIDABLE)
-            splits += sum(node.attribute is not None for node in decided)
-            for name, value in changed_rules(result.rules).items():
-                if name in _LIMITS and value is not None and value > _LIMITS[name]:
-                    bound[name] = bound.get(name) or depends_on(result, name)
+            continue
+        passed, predicted = passed + 1, predicted + result.predicted
+        counts.update(judgement.counts)
+        splits += sum(t.has_judged_choice and len(t.layout.tree.nodes) > 1 for t in judgement.trees)
+        for name, value in changed_rules(judgement.rules).items():
+            if name in _LIMITS and value is not None and value > _LIMITS[name]:
+                bound[name] = bound.get(name) or judgement.trees[0].depends_on(name)
     idle = tuple(name for name, has_bound in bound.items() if not has_bound)
-    return Outcome(plan, passed, skipped, counts, splits, idle)
+    return Outcome(plan, passed, skipped, counts, splits, idle, predicted=predicted)
 
 
-def _trial(learner: Learner, example: Example, plan: Plan) -> Judgement | Failure | None:
+def _trial(learner: Learner, example: Example, plan: Plan) -> _Success | Failure | None:
+    table = example.table
     # Rules that cannot be applied are the caller's mistake, and must not be laid on the program.
-    if not root_sample(example.table, applicable(plan.chosen_rules, example.table)).rows:
+    if not (
+        plan.spec.admits(example) and root_sample(table, applicable(plan.chosen_rules, table)).rows
+    ):
         return None
+    asked: Sequence[Probe] = ()
     try:
-        answer = learner.fit(example)
-    except Skipped:
+        tree = learner.fit(example)
+        # An estimator's own judge knows how to ask it, and how many trees make its answer.
+        is_estimator = plan.predictions and hasattr(tree, "get_params")
+        judgement = _judged(tree, example, plan, is_estimator)
+        asks = plan.predictions and learner.can_predict(tree) and len(judgement.trees) == 1
+        if asks and not judgement.failed:
+            asked = probes(judgement.trees[0], plan.spec.missing, plan.unseen)
+            again, answers = learner.predict(example, tree, asked)
+            judgement = judgement if again is tree else _judged(again, example, plan, False)
+            if not judgement.failed and (
+                wrong := judge_predictions(judgement.trees[0], asked, answers)
+            ):
+                judgement.trees[0].add(0, wrong)
+                judgement = JudgedModel(judgement.trees, plan.strict)
+    except SkipTable:
         return None
     except Misbehaved as mishap:
-        return Failure(example, mishap=mishap)
+        return Failure(example, mishap=mishap, asked=asked)
+    if judgement.failed:
+        return Failure(example, judgement, asked=asked)
+    return _Success(judgement, is_estimator or asks)
+
+
+def _judged(tree: Any, example: Example, plan: Plan, predictions: bool) -> JudgedModel:
+    request = Request(
+        example.table,
+        plan.rules,
+        plan.overrides,
+        plan.strict,
+        predictions=predictions,
+        generated=True,
+    )
     try:
-        tree = read_tree(answer, example.table)
-        rules = applicable(settle_rules(tree, plan.rules, plan.overrides), example.table)
-        root = root_sample(example.table, rules)
-        judgement = judge_tree(tree, root, rules, strict=plan.strict, explain=False)
+        return judge_model(tree, request)
     except (InputError, LimitError) as error:
-        return Failure(example, mishap=Misbehaved("nonsense", str(error)))
-    return Failure(example, judgement) if judgement.failures else judgement
+        raise Misbehaved("nonsense", message_of(error)) from None
 
 
-def _witnesses(learner: Learner, plan: Plan) -> list[Judgement]:
+def _witnesses(learner: Learner, plan: Plan) -> list[JudgedModel]:
     """More of the program's trees: a shrunk table is so small that many causes fit it."""
-    found = []
+    found, plan = [], replace(plan, predictions=False)
     for example in islice(examples(plan.spec, plan.seed, 2 * _WITNESSES), 1, None, 2):
         result = _trial(learner, example, plan)
         if isinstance(result, Failure) and result.kind == "stall":
             break
-        if (judgement := result.judgement if isinstance(result, Failure) else result) is not None:
-            found.append(judgement)
+        if result and result.judgement is not None:
+            found.append(result.judgement)
     return found
 
 
@@ -207,9 +259,9 @@ def _smallest(learner: Learner, first: Failure, plan: Plan, worked: bool) -> Fai
     if first.kind == "stall" and not worked:
         return first
     if not (again := afresh(first.example)):
-        was = str(first.mishap or "its tree was wrong")
+        was = message_of(first.mishap) if first.mishap else Message("conform.was wrong")
         log = first.mishap.log if first.mishap else ""
-        return Failure(first.example, first.judgement, Misbehaved("unrepeatable", was, log))
+        return replace(first, mishap=Misbehaved("unrepeatable", was, log))
     first = again
     smallest = shrink(first.example, simpler_examples, fails, go_on)
     if first.kind == "wrong" and len(smallest.rows) > _SMALL_ENOUGH:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import combinations
 from typing import TypeVar
 
-from verify.oracle.conform.examples import LETTERS, Cell, Example
+from verify.oracle.conform.examples import LETTERS, Example
+from verify.oracle.predictions import Cell
 
 MAX_SHRINK_RUNS = 2_000
 _T = TypeVar("_T")
@@ -33,7 +34,7 @@ def shrink(
 
 
 def simpler_examples(example: Example) -> Iterator[Example]:
-    """The boldest first. Each has fewer cells, gaps or weights, or earlier values."""
+    """The boldest first. Each has fewer cells, missing values or weights, or earlier values."""
     return (case for case in _variants(example) if case.is_usable)
 
 
@@ -57,8 +58,11 @@ def _variants(example: Example) -> Iterator[Example]:
         for plainer in _plainer_columns(cells):
             changed = zip(rows, plainer, strict=True)
             yield replace(example, rows=tuple((*r[:j], c, *r[j + 1 :]) for r, c in changed))
+    targets = sorted({0, *labels})
+    if example.regression:
+        yield replace(example, labels=tuple(map(targets.index, labels)))
     for i, label in enumerate(labels):
-        for lower in range(label):
+        for lower in targets[: targets.index(label)] if example.regression else range(int(label)):
             yield replace(example, labels=(*labels[:i], lower, *labels[i + 1 :]))
     for i, weight in enumerate(weights := example.row_weights or ()):
         if weight != 1:
@@ -70,7 +74,8 @@ def _without(example: Example, dropped: Sequence[int]) -> Example:
         return tuple(item for i, item in enumerate(items) if i not in dropped)
 
     weights = example.row_weights
-    return Example(kept(example.rows), kept(example.labels), weights and kept(weights))
+    rows, labels = kept(example.rows), kept(example.labels)
+    return Example(rows, labels, weights and kept(weights), example.regression)
 
 
 def _plainer_columns(cells: list[Cell]) -> Iterator[list[Cell]]:

@@ -9,10 +9,8 @@ from verify.oracle.choices import winning_splits
 from verify.oracle.conform.examples import Example, examples
 from verify.oracle.conform.protocol import PROTOCOL_VERSION, request
 from verify.oracle.conform.search import Plan
-from verify.oracle.figures import impurity
-from verify.oracle.rule_choice import applicable
+from verify.oracle.request import applicable
 from verify.trees import measures
-from verify.trees.builder import grow_nodes
 from verify.trees.json_form import number_record, record_of_test, tree_record
 from verify.trees.nodes import Position
 from verify.trees.rules import Rules
@@ -76,7 +74,7 @@ def _scores(counts: Counts) -> dict[str, Any]:
 def _tree(example: Example, rules: Rules) -> dict[str, Any]:
     rules = applicable(rules, example.table)
     sample = root_sample(example.table, rules)
-    tree = Tree.finished(sample, rules, grow_nodes(sample, rules))
+    tree = Tree.grown(sample, rules)
     record: dict[str, Any] = tree_record(tree.root, _tie_sets)["tree"]
     return record
 
@@ -85,9 +83,10 @@ def _tie_sets(position: Position) -> dict[str, Any]:
     counted = next(p.sample for p in reversed(position.lineage()) if p.sample.rows)
     names = counted.table.target.values
     extra: dict[str, Any] = {
-        "impurity": number_record(impurity(position.sample.counts, position.rules)),
-        "tied_labels": [names[code] for code in majorities(counted.counts)],
+        "impurity": number_record(position.rules.scoring.impurity(position.sample.statistics)),
     }
+    if not position.rules.scoring.regression:
+        extra["tied_labels"] = [names[code] for code in majorities(counted.counts)]
     if position.children:
         splits = winning_splits(position.decision, position.rules)
         extra["tied_splits"] = [record_of_test(split.test) for split in splits]

@@ -5,17 +5,18 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
-from verify.data.cells import cell_text
+from verify.data.cells import cell_text, clean
 from verify.data.table import Column, Nominal, Table
 from verify.errors import InputError, unknown_name
 from verify.exact import Exact, digits_text, rational
-from verify.oracle.given import Stated
+from verify.oracle.given import GivenNode, NodeFigure, Stated
+from verify.wording import Message
 
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _NOT_FINITE = re.compile(r"[-+]?(inf|infinity|nan)", re.IGNORECASE)
 
 
-def stated(given: object, what: str, slack: Fraction = Fraction(0)) -> Stated:
+def stated(given: object, what: Message | str, slack: Fraction = Fraction(0)) -> Stated:
     """A float stands for the decimal that it prints as."""
     text = digits_text(given, 30) if isinstance(given, Exact) else str(given).strip()
     if _NOT_FINITE.fullmatch(text):
@@ -23,11 +24,11 @@ def stated(given: object, what: str, slack: Fraction = Fraction(0)) -> Stated:
     try:
         return Stated(rational(text), text, slack)
     except InputError:
-        raise InputError(f"{what} must be a number, not {text[:40]!r}") from None
+        raise InputError(Message("given.no number", what=what, text=text[:40])) from None
 
 
 def find_value(column: Nominal, text: str) -> int | None:
-    """The code of a value, also where it is written `1.0` for `1` or `True` for `TRUE`."""
+    """A value's code, also where it is `1.0` for `1` or `True` for `TRUE`, or spaced otherwise."""
     if text in column.index:
         return column.index[text]
     key = _meaning(text)
@@ -36,6 +37,7 @@ def find_value(column: Nominal, text: str) -> int | None:
 
 
 def _meaning(text: str) -> object:
+    text = clean(text)
     if re.fullmatch(NUMBER, text):
         return Decimal(text)
     return text.lower() if text.lower() in ("true", "false") else text
@@ -45,11 +47,20 @@ def label_code(table: Table, given: object) -> int | None:
     if given is None:
         return None
     if isinstance(given, Iterable) and not isinstance(given, str | bytes):
-        raise InputError(f"a label must be one class, not {str(given)[:40]}")
-    code = find_value(table.target, cell_text(given))
+        raise InputError(Message("given.many labels", text=str(given)[:40]))
+    code = find_value(table.target, given if isinstance(given, str) else cell_text(given))
+    if code is None and table.target_is_measurement:
+        raise InputError(Message("given.number for class", text=cell_text(given)[:40]))
     if code is None:
-        raise unknown_name("class in the tree:", cell_text(given), table.target.values)
+        raise unknown_name(Message("given.class"), cell_text(given), table.target.values)
     return code
+
+
+def labelled(table: Table, given: object, regression: bool) -> GivenNode:
+    """A leaf with this class or number."""
+    if not regression or given is None:
+        return GivenNode(label_code(table, given))
+    return GivenNode(figures=(NodeFigure("value", stated(given, Message("given.a value"))),))
 
 
 def find_attribute(table: Table, given: object) -> Column | None:
@@ -58,7 +69,8 @@ def find_attribute(table: Table, given: object) -> Column | None:
     if isinstance(given, int) and not isinstance(given, bool):
         return columns[given] if -1 <= given < len(columns) else None
     name = cell_text(given)
-    named = next((column for column in columns if column.name == name), None)
+    alike = [column for column in columns if clean(column.name) == name]
+    named = next((column for column in alike if column.name == given), alike[0] if alike else None)
     # JSON turns a position into text where it is a key.
     is_position = named is None and re.fullmatch(r"[0-9]{1,9}", name)
     return find_attribute(table, int(name)) if is_position else named
@@ -70,8 +82,5 @@ def attribute(table: Table, given: object) -> Column:
     if (column := find_attribute(table, given)) is not None:
         return column
     if table.ids and given == table.ids.name:
-        raise InputError(
-            f"the tree splits on {given}, which numbers the table's rows; "
-            f"make it an attribute with --nominal {given} or --continuous {given}"
-        )
-    raise unknown_name("attribute in the tree:", given, [c.name for c in table.attributes])
+        raise InputError(Message("given.row numbers", name=given))
+    raise unknown_name(Message("given.attribute"), given, [c.name for c in table.attributes])

@@ -13,10 +13,11 @@ from verify.oracle.importers.naming import (
     attribute,
     find_attribute,
     find_value,
-    label_code,
+    labelled,
     stated,
 )
 from verify.oracle.importers.walking import Queue
+from verify.wording import Message
 
 _RELATIONS = {
     "<=": ("<=", "≤", "小于等于", "不大于"),
@@ -35,20 +36,17 @@ _ANSWERS = {
 }
 
 
-def read_nested(tree: Any, table: Table) -> GivenTree:
+def read_nested(tree: Any, table: Table, regression: bool) -> GivenTree:
     queue = Queue(tree)
-    return GivenTree("dict", queue.read(lambda node: _node(node, table, queue)))
+    return GivenTree(queue.read(lambda node: _node(node, table, queue, regression)), may_round=True)
 
 
-def _node(node: Any, table: Table, queue: Queue) -> GivenNode:
+def _node(node: Any, table: Table, queue: Queue, regression: bool) -> GivenNode:
     if not isinstance(node, Mapping):
-        return GivenNode(label_code(table, node))
+        return labelled(table, node, regression)
     head, below = next(iter(node.items()), (None, None))
     if len(node) != 1 or not isinstance(below, Mapping) or not below:
-        raise InputError(
-            'expected {attribute: {value: subtree, ...}}, or our JSON form with "branches" or '
-            f'"label", but the keys are {list(node)[:8]}'
-        )
+        raise InputError(Message("given.other keys", keys=list(node)[:8]))
     column, keys = _test(head, list(below), table)
     children = [
         queue.add(child, f"{column.name} {key}")
@@ -71,10 +69,7 @@ def _test(head: Any, keys: list[Any], table: Table) -> tuple[Column, list[Any]]:
                 return column, [cell_text(key) + value for key in keys]  # density=0.38: <=, >
             answers = [_ANSWERS.get(cell_text(key).lower()) for key in keys]
             if None in answers:
-                raise InputError(
-                    f"the branches of {head!r} are {keys}, which does not say where it holds: "
-                    "use True and False, yes and no, or 是 and 否"
-                )
+                raise InputError(Message("given.no answers", question=head, keys=keys))
             return column, [(relation if yes else _OPPOSITE[relation]) + value for yes in answers]
     return attribute(table, head), keys
 
@@ -96,14 +91,14 @@ def _cut(column: Continuous, keys: list[Any], children: list[int]) -> GivenNode 
         or found[0][0][1] != found[1][0][1]
         or not re.fullmatch(NUMBER, found[0][0][1])
     ):
-        raise InputError(f"a cut of {column.name} needs two branches such as <=1.5, >1.5: {keys}")
-    ((_, number), lower), ((above, _), upper) = found
+        raise InputError(Message("given.cut keys", name=column.name, keys=keys))
+    ((below, number), lower), ((above, _), upper) = found
     # `<` with `>` leaves the threshold itself out, which is harmless at a midpoint.
     return GivenNode(
         column=column,
         branches=(GivenBranch(lower), GivenBranch(upper)),
-        threshold=stated(number, "a threshold"),
-        strict=above == ">=",
+        threshold=stated(number, Message("given.a threshold")),
+        relations=(below, above),
     )
 
 

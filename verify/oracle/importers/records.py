@@ -8,13 +8,14 @@ from verify.data.cells import cell_text
 from verify.data.table import Table
 from verify.errors import InputError
 from verify.oracle.given import GivenBranch, GivenNode, GivenTree, NodeFigure, Stated
-from verify.oracle.importers.naming import attribute, label_code, stated
+from verify.oracle.importers.naming import attribute, labelled, stated
 from verify.oracle.importers.nested import read_nested
 from verify.oracle.importers.walking import Queue
 from verify.trees.json_form import TREE_VERSION
 from verify.trees.rules import rule_set
+from verify.wording import Message
 
-_SIDES = {("<=", ">"): False, ("<", ">="): True}
+_SIDES = (("<=", ">"), ("<", ">="))
 
 
 def is_record(tree: Mapping[Any, Any]) -> bool:
@@ -27,47 +28,48 @@ def is_record(tree: Mapping[Any, Any]) -> bool:
     return key in ("tree", "label", "branches") and not isinstance(value, Mapping)
 
 
-def read_record(record: Mapping[str, Any], table: Table) -> GivenTree:
+def read_record(record: Mapping[str, Any], table: Table, regression: bool) -> GivenTree:
     if str(version := record.get("version", TREE_VERSION)) != str(TREE_VERSION):
-        raise InputError(f"the tree has version {version}; this verify reads {TREE_VERSION}")
+        raise InputError(Message("given.version", given=version, own=TREE_VERSION))
     root = record.get("tree", record)
     is_dicts = isinstance(root, Mapping) and len(root) == 1 and not is_record(root)
     if is_dicts or isinstance(root, str | Real):
-        return read_nested(root, table)
-    queue = Queue(root)
-    nodes = queue.read(lambda node: _node(node, table, queue))
+        return read_nested(root, table, regression)
+    rules, settings = None, {}
     match record:
-        case {"steps": {"rules": {"name": str(name), **settings}}}:  # as `verify derive` prints
-            return GivenTree(
-                "json", nodes, rule_set(name), {str(k): v for k, v in settings.items()}
-            )
-    return GivenTree("json", nodes)
+        case {"steps": {"rules": {"name": str(name), **stated_rules}}}:  # as `verify derive` prints
+            rules, settings = rule_set(name), {str(k): v for k, v in stated_rules.items()}
+            regression = rule_set(rules, **settings).scoring.regression
+    queue = Queue(root)
+    nodes = queue.read(lambda node: _node(node, table, queue, regression))
+    return GivenTree(nodes, rules, settings, may_round=True)
 
 
-def _node(node: Any, table: Table, queue: Queue) -> GivenNode:
+def _node(node: Any, table: Table, queue: Queue, regression: bool) -> GivenNode:
     if not isinstance(node, Mapping):
-        raise InputError(f"a node must be an object, not {str(node)[:40]!r}")
-    label, figures = label_code(table, node.get("label")), tuple(_figures(node, table))
+        raise InputError(Message("given.no object", text=str(node)[:40]))
+    leaf = labelled(table, node.get("label"), regression)
+    label, figures = leaf.label, (*leaf.figures, *_figures(node, table))
     listed = node.get("branches")
     if not listed:
         if "label" not in node:
-            raise InputError('a node needs "branches" or a "label"')
+            raise InputError(Message("given.empty node"))
         return GivenNode(label, figures=figures)
     if not isinstance(listed, list | tuple) or not all(
         isinstance(branch, Mapping) and "value" in branch and "node" in branch for branch in listed
     ):
-        raise InputError('"branches" must be a list of objects with "value" and "node"')
+        raise InputError(Message("given.branches"))
     if node.get("attribute") is None:
-        raise InputError('a node with "branches" needs an "attribute"')
+        raise InputError(Message("given.no attribute"))
     column = attribute(table, node["attribute"])
-    threshold, strict = None, False
+    threshold, relations = None, _SIDES[0]
     if node.get("threshold") is not None:
         threshold = stated(node["threshold"], '"threshold"')
         listed = sorted(listed, key=lambda branch: str(branch["value"]))
         sides = tuple(str(branch["value"]) for branch in listed)
         if len(sides) != 2 or sides not in _SIDES:
-            raise InputError(f'under a threshold the branches are "<=" and ">", not {list(sides)}')
-        strict = _SIDES[sides[0], sides[1]]
+            raise InputError(Message("given.sides", sides=list(sides)))
+        relations = sides[0], sides[1]
     branches = tuple(
         GivenBranch(
             queue.add(branch["node"], f"{column.name} {branch['value']}"),
@@ -77,8 +79,8 @@ def _node(node: Any, table: Table, queue: Queue) -> GivenNode:
         for branch in listed
     )
     if sum(branch.missing for branch in branches) > 1:
-        raise InputError('only one branch can have "missing": true')
-    return GivenNode(label, column, branches, threshold, strict, figures)
+        raise InputError(Message("given.missing twice"))
+    return GivenNode(label, column, branches, threshold, relations, figures)
 
 
 def _values(given: object) -> tuple[str, ...]:
@@ -92,11 +94,11 @@ def _figures(node: Mapping[str, Any], table: Table) -> Iterator[NodeFigure]:
         yield NodeFigure("impurity", _number(node["impurity"], '"impurity"'))
     scores = node.get("scores") or {}
     if not isinstance(scores, Mapping):
-        raise InputError('"scores" must be an object with a number for each attribute')
+        raise InputError(Message("given.scores"))
     for name, score in scores.items():
         subject = attribute(table, name).name
-        yield NodeFigure("score", _number(score, f"the score of {subject}"), subject)
+        yield NodeFigure("score", _number(score, Message("given.a score", name=subject)), subject)
 
 
-def _number(given: object, what: str) -> Stated:
+def _number(given: object, what: Message | str) -> Stated:
     return stated(given.get("value") if isinstance(given, Mapping) else given, what)

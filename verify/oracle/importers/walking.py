@@ -5,6 +5,7 @@ from typing import Any
 
 from verify.errors import InputError, LimitError
 from verify.oracle.given import GivenNode
+from verify.wording import Message
 
 MAX_NODES = 1_000_000
 """Also what ends a structure that contains itself."""
@@ -19,7 +20,7 @@ class Queue:
 
     def add(self, child: Any, step: str) -> int:
         if len(self._entries) >= MAX_NODES:
-            raise LimitError(f"the tree has more than {MAX_NODES:,} nodes, or contains itself")
+            raise LimitError(Message("given.many nodes", most=f"{MAX_NODES:,}"))
         self._entries.append((child, self._current, step))
         return len(self._entries) - 1
 
@@ -29,12 +30,18 @@ class Queue:
             try:
                 nodes.append(reader(raw))
             except InputError as error:
-                raise InputError(f"{self._place()}: {error}") from None
+                raise InputError(
+                    Message("given.at", place=self._place(), error=error.args[0])
+                ) from None
         return nodes
 
-    def _place(self) -> str:
+    def _place(self) -> Message:
         steps, index = [], self._current
         while index:
             _, index, step = self._entries[index]
             steps.append(step)
-        return "the node at " + ", ".join(reversed(steps)) if steps else "the tree's root"
+        return (
+            Message("given.node at", path=", ".join(reversed(steps)))
+            if steps
+            else Message("given.root")
+        )

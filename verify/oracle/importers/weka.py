@@ -10,6 +10,7 @@ from verify.errors import InputError
 from verify.oracle.given import GivenBranch, GivenNode, GivenTree, NodeFigure
 from verify.oracle.importers.naming import NUMBER, attribute, find_value, label_code, stated
 from verify.trees.rules import RULE_SETS
+from verify.wording import Message
 
 THRESHOLD_SLACK = Fraction(3, 2 * 10**6)
 """Six printed decimals, and the 1e-6 within which Weka 3.6 takes two values for equal."""
@@ -26,10 +27,7 @@ _FLAGS = {
     "-J": ("mdl_correction", False),
     "-doNotMakeSplitPointActualValue": ("threshold", "midpoint"),
 }
-_REFUSED = {
-    "-R": "reduced-error pruning (-R) grows on a random part of the rows",
-    "-B": "binary splits (-B) follow other rules",
-}
+_REFUSED = ("-R", "-B")
 
 
 @dataclass
@@ -49,12 +47,9 @@ def read_weka(text: str, table: Table) -> GivenTree:
     lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1)]
     titles = [(number, line) for number, line in lines if _TITLE.fullmatch(line)]
     if len(titles) > 1:
-        raise InputError(f"Weka's output holds {len(titles)} trees: give one, with its own rows")
+        raise InputError(Message("weka.many trees", n=len(titles)))
     if wrapper := _WRAPPER.search(text):
-        raise InputError(
-            f"this tree was grown inside {wrapper[1] or wrapper[2]}, which changes the table: give "
-            "the tree alone, with the table that it was given"
-        )
+        raise InputError(Message("weka.wrapped", name=wrapper[1] or wrapper[2]))
     title = titles[0] if titles else None
     body: list[tuple[int, str]] = []
     for number, line in lines[title[0] if title else 0 :]:
@@ -63,7 +58,7 @@ def read_weka(text: str, table: Table) -> GivenTree:
         if line.strip("-"):
             body.append((number, line))
     if not body:
-        raise InputError("Weka's output holds no tree")
+        raise InputError(Message("weka.no tree"))
     is_j48 = title[1] != "Id3" if title else any(_WEIGHTS.fullmatch(line) for _, line in body)
     settings = _settings(text) if is_j48 else {}
     if title and is_j48:
@@ -71,8 +66,8 @@ def read_weka(text: str, table: Table) -> GivenTree:
     nodes = _nodes(body, table, is_j48)
     size = re.search(r"Size of the tree\s*:\s*(\d+)", text)
     if size and size[1] != str(len(nodes)):
-        raise InputError(f"Weka counts {size[1]} nodes, but its printed tree has {len(nodes)}")
-    return GivenTree("weka", nodes, RULE_SETS["j48" if is_j48 else "weka-id3"], settings)
+        raise InputError(Message("weka.other size", own=size[1], printed=len(nodes)))
+    return GivenTree(nodes, RULE_SETS["j48" if is_j48 else "weka-id3"], settings)
 
 
 def _settings(text: str) -> dict[str, object]:
@@ -80,7 +75,7 @@ def _settings(text: str) -> dict[str, object]:
     settings: dict[str, object] = {}
     for word, following in zip(words, [*words[1:], ""], strict=False):
         if word in _REFUSED:
-            raise InputError(f"this J48 tree cannot be judged: {_REFUSED[word]}")
+            raise InputError(Message(f"weka.option {word}"))
         if word in _FLAGS:
             settings.update([_FLAGS[word]])
         elif word in ("-C", "-M"):
@@ -97,32 +92,32 @@ def _nodes(body: list[tuple[int, str]], table: Table, is_j48: bool) -> list[Give
         depth = line[: len(line) - len(words)].count("|")
         try:
             if depth >= len(open_nodes):
-                raise InputError("it is indented under a leaf")
+                raise InputError(Message("weka.indented"))
             column, relation, rest = _test(words, table)
             value, ending = _value(column, rest)
             del open_nodes[depth + 1 :]
             parent = drafts[open_nodes[depth]]
             if parent.column not in (None, column):
-                raise InputError(f"the branches beside it test {parent.column.name}")
+                raise InputError(Message("weka.other test", name=parent.column.name))
             parent.column = column
             parent.branches.append((relation, value, len(drafts)))
             if ending is None:
                 open_nodes.append(len(drafts))
             drafts.append(_PrintedNode(None if ending is None else _leaf(ending, table, is_j48)))
         except InputError as error:
-            raise InputError(f"line {number} of Weka's output: {error}") from None
+            raise InputError(Message("weka.line", n=number, error=error.args[0])) from None
     return [draft.leaf or _inner(draft) for draft in drafts]
 
 
 def _test(words: str, table: Table) -> tuple[Column, str, str]:
     """Names may hold anything, so the table's own are tried first."""
     words = clean(words)
-    named = (column for column in table.attributes if words.startswith(column.name))
+    named = (column for column in table.attributes if words.startswith(clean(column.name)))
     for column in sorted(named, key=lambda column: -len(column.name)):
-        if match := re.fullmatch(rf"{re.escape(column.name)} (<=|>|!=|=) (.+)", words):
+        if match := re.fullmatch(rf"{re.escape(clean(column.name))} (<=|>|!=|=) (.+)", words):
             return column, match[1], match[2]
     if not (match := _TEST.fullmatch(words)):
-        raise InputError(f"expected a branch such as `outlook = sunny: no`, not {words[:60]!r}")
+        raise InputError(Message("weka.expected branch", text=words[:60]))
     return attribute(table, match[1]), match[2], match[3]
 
 
@@ -143,27 +138,27 @@ def _leaf(text: str, table: Table, is_j48: bool) -> GivenNode:
             None if text == "null" and text not in table.target.index else label_code(table, text)
         )
     if not (match := _WEIGHTS.fullmatch(text)):
-        raise InputError(f"expected a leaf such as `yes (3.0/1.0)`, not {text[:60]!r}")
+        raise InputError(Message("weka.expected leaf", text=text[:60]))
     figures = (
-        NodeFigure("weight", stated(match[2], "a weight", _WEIGHT_SLACK)),
-        NodeFigure("errors", stated(match[3] or "0", "a weight", _WEIGHT_SLACK)),
+        NodeFigure("weight", stated(match[2], Message("given.a weight"), _WEIGHT_SLACK)),
+        NodeFigure("errors", stated(match[3] or "0", Message("given.a weight"), _WEIGHT_SLACK)),
     )
     return GivenNode(label_code(table, match[1]), figures=figures)
 
 
 def _inner(draft: _PrintedNode) -> GivenNode:
     if draft.column is None:
-        raise InputError("Weka's tree is cut short: a branch has neither a leaf nor a subtree")
+        raise InputError(Message("weka.cut short"))
     relations = [relation for relation, _, _ in draft.branches]
     if "!=" in relations:
-        raise InputError(f"this J48 tree cannot be judged: {_REFUSED['-B']}")
+        raise InputError(Message("weka.option -B"))
     if set(relations) == {"="}:
         branches = tuple(GivenBranch(child, (value,)) for _, value, child in draft.branches)
         return GivenNode(column=draft.column, branches=branches)
     if relations != ["<=", ">"] or draft.branches[0][1] != draft.branches[1][1]:
-        raise InputError(f"a cut of {draft.column.name} needs a <= and a > branch at one threshold")
+        raise InputError(Message("given.two sides", name=draft.column.name))
     return GivenNode(
         column=draft.column,
         branches=tuple(GivenBranch(child) for _, _, child in draft.branches),
-        threshold=stated(draft.branches[0][1], "a threshold", THRESHOLD_SLACK),
+        threshold=stated(draft.branches[0][1], Message("given.a threshold"), THRESHOLD_SLACK),
     )

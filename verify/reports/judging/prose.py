@@ -1,46 +1,62 @@
 """A judgement for people: the terminal and Markdown."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
 
 from verify.exact import Exact
 from verify.oracle.findings import NodeFinding, NodeVerdict
-from verify.oracle.judgement import JudgedNode, Judgement
+from verify.oracle.judgement import PLAIN, JudgedModel, JudgedNode
 from verify.reports.escaping import markdown, markdown_code, one_line
-from verify.reports.judging import wording
+from verify.reports.judging.sentences import Voice
 
 MOST_NODES_SHOWN = 20
+MOST_UNFOLDED = 3
+"""A single tree's failures of one kind are each shown, if there are no more than this."""
 _MOST_CAUSES = 2
 _MOST_FIGURES = 3
 _PATH_ENDS = 12
 _LONGEST_FORM = 240
 
 
-def judgement_text(judgement: Judgement, in_python: bool = False) -> str:
-    """`in_python` names settings by their keywords, not their flags."""
-    lines = [_headline(judgement, in_python), *wording.other_data(judgement)]
-    for node in _shown(judgement):
-        lines += ["", f"{node.verdict}: {_where(node)}", f"  {wording.rows_text(node)}"]
-        for finding in _remarkable(node):
-            lines.append(f"  {wording.finding_text(finding, node, judgement.rules)}")
-            for name, digits, value in wording.scores(finding):
+class _Fold(NamedTuple):
+    """A node that is shown, and the others with the same findings."""
+
+    node: JudgedNode
+    others: list[JudgedNode]
+
+
+def judgement_text(judgement: JudgedModel, say: Voice) -> str:
+    folds = _folds(judgement)
+    lines = [_headline(judgement, say), *say.other_data(judgement), _totals(judgement, say)]
+    for node, others in folds[:MOST_NODES_SHOWN]:
+        lines += ["", _title(node, say), f"  {say.rows(node)}"]
+        for finding in _remarkable(node.findings):
+            lines.append(f"  {say.finding(finding, node)}")
+            for name, digits, value in say.scores(finding, node):
                 form = _form(value, digits)
-                lines.append(f"    {name}: {digits}" + (f" (exactly {form})" if form else ""))
-            lines += [f"  Would be explained by {c}." for c in _causes(finding, in_python)]
-    return "\n".join(map(one_line, [*lines, "", *_summary(judgement, in_python)]))
+                shown = say("exactly", digits=digits, form=form) if form else digits
+                lines.append("    " + say("named", name=name, text=shown))
+            lines += ["  " + say("explained", cause=cause) for cause in _causes(finding, say)]
+        lines += [f"  {line}" for line in _likewise(others, say)]
+    if notes := list(_notes(judgement, folds, say)):
+        lines += ["", *notes] if folds else notes
+    return "\n".join(map(one_line, lines))
 
 
-def judgement_markdown(judgement: Judgement) -> str:
-    lead = [*wording.other_data(judgement), *_summary(judgement)]
-    blocks = [f"# {markdown(_headline(judgement))}", *map(markdown, lead)]
-    for node in _shown(judgement):
-        blocks.append(f"## {node.verdict.capitalize()}: {markdown(_where(node))}")
-        blocks.append(markdown(wording.rows_text(node)))
-        for finding in _remarkable(node):
-            blocks.append(markdown(wording.finding_text(finding, node, judgement.rules)))
-            if rows := [_row(*score) for score in wording.scores(finding)]:
-                blocks.append("\n".join(["| | value | exactly |", "|---|--:|---|", *rows]))
-            if causes := [f"- {markdown(cause)}" for cause in _causes(finding)]:
-                blocks += ["Would be explained by:", "\n".join(causes)]
+def judgement_markdown(judgement: JudgedModel, say: Voice) -> str:
+    folds = _folds(judgement)
+    lead = [*say.other_data(judgement), _totals(judgement, say), *_notes(judgement, folds, say)]
+    blocks = [f"# {markdown(_headline(judgement, say))}", *map(markdown, lead)]
+    for node, others in folds[:MOST_NODES_SHOWN]:
+        title = _title(node, say)
+        blocks += [f"## {markdown(title[0].upper() + title[1:])}", markdown(say.rows(node))]
+        for finding in _remarkable(node.findings):
+            blocks.append(markdown(say.finding(finding, node)))
+            if rows := [_row(*score) for score in say.scores(finding, node)]:
+                blocks.append("\n".join([say("table head"), "|---|--:|---|", *rows]))
+            if causes := [f"- {markdown(cause)}" for cause in _causes(finding, say)]:
+                blocks += [say("explained by"), "\n".join(causes)]
+        blocks += map(markdown, _likewise(others, say))
     return "\n\n".join(blocks)
 
 
@@ -54,59 +70,105 @@ def _form(value: Exact, digits: str) -> str:
     return "" if form == digits or len(form) > _LONGEST_FORM else form
 
 
-def _headline(judgement: Judgement, in_python: bool = False) -> str:
-    rules, table = wording.rules_text(judgement.rules, in_python), judgement.table
-    subject = "The tree" if table.name == "table" else f"The tree for {table.name}"
-    if failures := len(judgement.failures):
-        strictly = ", taken strictly," * judgement.strict
-        return f"{subject} breaks {rules}{strictly} at {wording.counted(failures, 'node')}."
-    if judgement.vacuous:
-        return f"{subject} cannot be judged by {rules}."
-    return f"{subject} follows {rules}{'' if judgement.complete else ' where it can be judged'}."
+def _headline(judgement: JudgedModel, say: Voice) -> str:
+    name, kind = judgement.table.name, "model" if judgement.trees[1:] else "tree"
+    subject = say(f"subjects.{kind}") if name == "table" else say(f"subjects.{kind} for", name=name)
+    key, where = "follows" if judgement.complete else "follows partly", ""
+    if failures := judgement.failures:
+        key = "breaks strictly" if judgement.strict else "breaks"
+        where = (
+            _spread(list(failures), "node", say)
+            if judgement.trees[1:]
+            else say.counted(len(failures), "node")
+        )
+        if all(
+            f.aspect == "prediction"
+            for node in failures
+            for f in node.findings
+            if f.verdict.fails(judgement.strict)
+        ):
+            key = "mispredicts"
+    elif judgement.vacuous:
+        key = "unjudged"
+    return say(f"headlines.{key}", subject=subject, rules=say.rules(judgement.rules), where=where)
 
 
-def _shown(judgement: Judgement) -> list[JudgedNode]:
-    """Failures come first. Of the undecidable, one example is enough."""
-    failing = set(judgement.failures)
-    doubtful = [node for node in judgement.remarks if node.verdict is NodeVerdict.UNDECIDABLE]
-    left_out = set(doubtful[1:]) - failing
-    nodes = [node for node in judgement.remarks if node not in left_out]
-    return sorted(nodes, key=lambda node: node not in failing)[:MOST_NODES_SHOWN]
+def _spread(nodes: list[JudgedNode], noun: str, say: Voice) -> str:
+    trees = say.counted(len({node.tree for node in nodes}), "tree")
+    return say("in trees", nodes=say.counted(len(nodes), noun), trees=trees)
 
 
-def _where(node: JudgedNode) -> str:
+def _totals(judgement: JudgedModel, say: Voice) -> str:
+    nodes = say.counted(sum(judgement.counts.values()), "node")
+    if judgement.trees[1:]:
+        nodes = say("in trees", nodes=nodes, trees=say.counted(len(judgement.trees), "tree"))
+    return say("totals", nodes=nodes, tally=say.tally(judgement.counts))
+
+
+def _kind(node: JudgedNode) -> Hashable:
+    """Of its gravest findings; the others are seldom worth another example."""
+    findings = node.model.trees[node.tree].findings(node.index)
+    gravest = (finding for finding in findings if finding.verdict is node.verdict)
+    return node.verdict, frozenset(
+        (f.reason, f.excuse, f.stop, f.figure and f.figure.kind, f.message and f.message.key)
+        for f in gravest
+    )
+
+
+def _folds(judgement: JudgedModel) -> list[_Fold]:
+    """Failures come first."""
+    failing, kinds = set(judgement.failures), dict[Hashable, list[JudgedNode]]()
+    for node in judgement.remarks:
+        kinds.setdefault((node in failing, _kind(node)), []).append(node)
+    folds = []
+    for first, *others in kinds.values():
+        if first in failing and len(others) < MOST_UNFOLDED and not judgement.trees[1:]:
+            folds += [_Fold(node, []) for node in (first, *others)]
+        else:
+            folds.append(_Fold(first, others))
+    order = {node: place for place, node in enumerate(judgement.remarks)}
+    return sorted(folds, key=lambda fold: (fold.node not in failing, order[fold.node]))
+
+
+def _likewise(others: list[JudgedNode], say: Voice) -> Iterator[str]:
+    if others and others[0].model.trees[1:]:
+        yield say("likewise", nodes=_spread(others, "more node", say))
+    elif others:
+        yield say("likewise", nodes=say.counted(len(others), "more node"))
+
+
+def _title(node: JudgedNode, say: Voice) -> str:
     path = node.path
     if (hidden := len(path) - 2 * _PATH_ENDS) > 1:
-        path = (*path[:_PATH_ENDS], f"… {hidden:,} more steps …", *path[-_PATH_ENDS:])
-    return ", ".join(path) or "the root"
+        path = (*path[:_PATH_ENDS], say("more steps", n=f"{hidden:,}"), *path[-_PATH_ENDS:])
+    name = node.model.trees[node.tree].name
+    where = say("pause").join([*([say.text(name)] if name else []), *(path or [say("root")])])
+    return say("named", name=say(f"verdicts.{node.verdict}"), text=where)
 
 
-def _remarkable(node: JudgedNode) -> list[NodeFinding]:
+def _remarkable(findings: tuple[NodeFinding, ...]) -> list[NodeFinding]:
     """One miscount spoils all of a node's figures, so a few are enough."""
-    found = [f for f in node.findings if f.verdict not in (NodeVerdict.BEST, NodeVerdict.TIED)]
-    figures = sorted(
-        (f for f in found if f.figure), key=lambda f: f.verdict is not NodeVerdict.WRONG
-    )
-    return [*(f for f in found if not f.figure), *figures[:_MOST_FIGURES]]
+    found = [finding for finding in findings if finding.verdict not in PLAIN]
+    figures = [finding for finding in found if finding.figure]
+    figures.sort(key=lambda finding: finding.verdict is not NodeVerdict.WRONG)
+    return [*(finding for finding in found if not finding.figure), *figures[:_MOST_FIGURES]]
 
 
-def _causes(finding: NodeFinding, in_python: bool = False) -> list[str]:
+def _causes(finding: NodeFinding, say: Voice) -> list[str]:
     """The likeliest few of each kind."""
     faults = [cause for cause in finding.causes if cause.kind == "fault"][:_MOST_CAUSES]
     others = [cause for cause in finding.causes if cause.kind != "fault"][:_MOST_CAUSES]
-    return [wording.cause_text(c, in_python) for c in finding.causes if c in (*faults, *others)]
+    return [say.cause(cause) for cause in finding.causes if cause in (*faults, *others)]
 
 
-def _summary(judgement: Judgement, in_python: bool = False) -> Iterator[str]:
-    counts = judgement.counts
-    parts = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items() if count)
-    yield f"{wording.counted(sum(counts.values()), 'node')}: {parts}."
-    if hidden := len(judgement.remarks) - len(_shown(judgement)):
-        where = "`.nodes` holds" if in_python else "--format json lists"
-        yield f"Not shown: {wording.counted(hidden, 'more node')}; {where} all."
-    if untried := sum(any(f.too_large for f in node.findings) for node in judgement.failures):
-        yield f"No cause was sought at {wording.counted(untried, 'node')}: too large or too many."
+def _notes(judgement: JudgedModel, folds: list[_Fold], say: Voice) -> Iterator[str]:
+    counts, failing = judgement.counts, set(judgement.failures)
+    if hidden := sum(1 + len(others) for _, others in folds[MOST_NODES_SHOWN:]):
+        key = "not shown in python" if say.in_python else "not shown"
+        yield say(key, nodes=say.counted(hidden, "more node"))
+    shown = (node for node, _ in folds[:MOST_NODES_SHOWN] if node in failing)
+    if untried := sum(any(f.search() is None for f in node.findings) for node in shown):
+        yield say("no cause sought", nodes=say.counted(untried, "node"))
     if not judgement.strict and (counts[NodeVerdict.ROUNDING] or counts[NodeVerdict.DEVIATION]):
-        setting = wording.setting_text("strict", True, in_python)
-        yield f"Rounding and known deviations pass; {setting} fails them."
-    yield from wording.not_judged(judgement)
+        yield say("lenient", setting=say.setting("strict", True))
+    yield from say.not_judged(judgement)

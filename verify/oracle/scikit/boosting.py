@@ -1,0 +1,161 @@
+"""Gradient boosting: each stage is judged on the model's own predictions before it."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from math import inf, isfinite
+from typing import Any
+
+import numpy as np
+
+from verify.errors import InputError
+from verify.exact import exact
+from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
+from verify.oracle.given import NodeFigure
+from verify.oracle.judgement import JudgedModel, JudgedTree
+from verify.oracle.request import Request
+from verify.oracle.scikit.losses import LOSSES, Leeway, Loss, Targets
+from verify.oracle.scikit.members import Member, judge_members
+from verify.oracle.scikit.predicting import Probes, sum_margin
+from verify.oracle.scikit.reading import binary, read_estimator
+from verify.oracle.scikit.training import RowWeights, Training
+from verify.trees.fast.survey import Array
+from verify.trees.sample import Sample
+from verify.wording import Message
+
+
+def judge_boosting(model: Any, training: Training, request: Request) -> JudgedModel:
+    if model.loss not in LOSSES:
+        raise InputError(Message("estimator.other loss", loss=str(model.loss)))
+    weights = RowWeights.of(Sample.of(training.table))
+    members = [
+        Member(
+            read_estimator(estimator, training, None if model.warm_start else model),
+            weights,
+            _name(model, stage, tree),
+            np.zeros(len(training.table)),
+        )
+        for (stage, tree), estimator in np.ndenumerate(model.estimators_)
+    ]
+    notes = []
+    if hidden := _hidden_rows(model):
+        rules = request.rules_for(members[0].tree)
+        trees = [JudgedTree.undecidable(m.layout(training, rules), hidden, m.name) for m in members]
+    else:
+        weights.check(model.estimators_[0, 0].tree_)
+        loss = LOSSES[model.loss](_indicators(training), weights.floats, getattr(model, "alpha", 0))
+        first = _start(model, training.values[:, training.positions])
+        members = list(_staged(members, loss, first.copy(), model.learning_rate, training))
+        trees = judge_members(members, training, request, 1, Message("judge.excuses.earlier stage"))
+        if model.init is None:
+            for finding in _start_findings(loss, first[0]):
+                trees[0].add(0, finding)
+        elif not isinstance(model.init, str):
+            notes.append(Message("judge.own start"))
+    if request.predictions and (wrong := _check_sum(model, Probes(model, members, training))):
+        trees[0].add(0, wrong)
+    return JudgedModel(trees, request.strict, notes)
+
+
+def _name(model: Any, stage: int, tree: int) -> Message:
+    if model.estimators_.shape[1] == 1:
+        return Message("judge.stage", n=stage)
+    return Message("judge.stage of class", n=stage, name=model.classes_[tree])
+
+
+def _hidden_rows(model: Any) -> Message | None:
+    if model.subsample < 1:
+        return Message("judge.excuses.subsample")
+    return None if model.n_iter_no_change is None else Message("judge.excuses.early stopping")
+
+
+def _indicators(training: Training) -> Array:
+    if (labels := training.labels) is None:
+        return training.targets[:, None]
+    return 1.0 * (training.targets[:, None] == (labels[1:] if len(labels) == 2 else labels))
+
+
+def _start(model: Any, features: Array) -> Array:
+    """[row, tree of a stage]"""
+    with warnings.catch_warnings(action="ignore"):
+        return np.array(model._raw_predict_init(features), np.float64)
+
+
+def _staged(
+    members: list[Member], loss: Loss, running: Array, rate: float, training: Training
+) -> Iterator[Member]:
+    width = running.shape[1]
+    for first in range(0, len(members), width):
+        stage = members[first : first + width]
+        leaves = [member.arrays.flat.leaves(training.values) for member in stage]
+        targets = _reading(loss.targets(running), stage[0], loss)
+        for tree, (member, ends) in enumerate(zip(stage, leaves, strict=True)):
+            yield replace(
+                member,
+                targets=np.nan_to_num(targets.values[:, tree]),
+                least_magnitude=loss.least_magnitude,
+                leaf_findings=list(_leaf_findings(member, ends, loss, tree, running, targets)),
+            )
+        for tree, (member, ends) in enumerate(zip(stage, leaves, strict=True)):
+            running[:, tree] += rate * member.arrays.value[ends, 0]
+
+
+def _reading(readings: Iterable[Targets], member: Member, loss: Loss) -> Targets:
+    """The one whose mean and variance the root reports most nearly. All are right."""
+
+    def distance(targets: Targets) -> float:
+        values, arrays = targets.values[:, 0], member.arrays
+        mean = np.average(values, weights=loss.weights)
+        variance = np.average(np.square(values - mean), weights=loss.weights)
+        off = abs(mean - arrays.value[0, 0]) if len(arrays) > 1 else 0
+        return float(off * off + abs(variance - arrays.impurity[0]))
+
+    listed = list(readings)
+    return min(listed, key=distance) if listed[1:] else listed[0]
+
+
+def _leaf_findings(
+    member: Member, ends: Array, loss: Loss, tree: int, running: Array, targets: Targets
+) -> Iterator[tuple[int, NodeFinding]]:
+    rows = member.weights.rows[ends[member.weights.rows].argsort(kind="stable")]
+    for own in np.split(rows, np.flatnonzero(np.diff(ends[rows])) + 1):
+        leaf = int(ends[own[0]])
+        stated = float(member.arrays.value[leaf, 0])
+        if finding := _compared(stated, list(loss.leaf(own, tree, running, targets))):
+            yield leaf, finding
+
+
+def _compared(stated: float, rights: list[Leeway]) -> NodeFinding | None:
+    true, verdict = rights[0].value, NodeVerdict.WRONG
+    if rights[0].error == inf:
+        verdict = NodeVerdict.ROUNDING  # the curvature is lost to rounding, so any step may come
+        rights = [Leeway(true, abs(true) * 2.0**-22)]
+    if any(abs(stated - value) <= error for value, error in rights):
+        return None
+    figure = NodeFigure("value", binary(stated))
+    given, better = (
+        exact(Fraction(repr(float(n)))) if isfinite(n) else None for n in (stated, true)
+    )
+    return NodeFinding(
+        verdict, "label", Reason.WRONG_VALUE, given_score=given, better_score=better, figure=figure
+    )
+
+
+def _start_findings(loss: Loss, first: Array) -> Iterator[NodeFinding]:
+    for stated, right in loss.start(first):
+        if not abs(stated - right.value) <= right.error:
+            message = Message("judge.wrong start", given=float(stated), true=float(right.value))
+            yield NodeFinding(NodeVerdict.WRONG, "label", Reason.WRONG_VALUE, message=message)
+
+
+def _check_sum(model: Any, probes: Probes) -> NodeFinding | None:
+    start = _start(model, probes.features)
+    steps = model.learning_rate * probes.leaf_values().reshape(len(start), -1, start.shape[1])
+    terms = np.concatenate([start[:, None], steps], axis=1)
+    own, error = terms.sum(axis=1), sum_margin(terms)
+    if probes.training.labels is None:
+        return probes.compare("predict", own, error)
+    votes = own if own.shape[1] > 1 else np.concatenate([-own, own], axis=1)
+    wrong = probes.compare("decision_function", own, error)
+    return wrong or probes.compare_labels(votes, error.max(axis=1, keepdims=True))
