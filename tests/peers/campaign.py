@@ -1,7 +1,6 @@
 """The full campaign against real programs and planted faults. It prints the docs' figures.
 
-python -m tests.peers.campaign [sklearn] [id3] [j48] [real] [generated] [planted] [old]
-    [--scratch DIR]
+python -m tests.peers.campaign [PART ...] [--scratch DIR]
 """
 
 import argparse
@@ -15,7 +14,7 @@ import sklearn
 
 from tests.oracle.hunting import causes, hunt
 from tests.oracle.planted import FAULTS, Learner
-from tests.peers import trials
+from tests.peers import models, trials
 from tests.peers.weka import Weka, absence
 from verify.oracle.conform.examples import TableSpec
 from verify.oracle.conform.protocol import Program
@@ -29,14 +28,41 @@ WEKA_TABLES = """breast-cancer contact-lenses credit-g diabetes glass ionosphere
 segment-challenge soybean unbalanced vote weather.nominal weather.numeric"""
 
 
-def report(name, tally):
+def report(name, tally, noun="trees"):
     verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in tally.verdicts.most_common())
-    print(f"{name}: {tally.trees:,} trees, {len(tally.alarms)} alarms; nodes: {verdicts}")
+    print(f"{name}: {tally.trees:,} {noun}, {len(tally.alarms)} alarms; nodes: {verdicts}")
     if tally.undecided:
-        print(f"  {tally.undecided} of the trees had no choice that could be judged")
+        print(f"  {tally.undecided} of the {noun} had no choice that could be judged")
     for seed, text in tally.alarms[:3]:
         print(f"seed {seed}: {text}")
     return not tally.alarms
+
+
+def report_trials(name, found):
+    good = report(name, found.right, "models")
+    missed = Counter(kind for _, kind in found.missed)
+    print(
+        f"  caught {found.altered - missed['altered leaf']:,} of {found.altered:,} with a leaf "
+        f"altered, and {found.withheld - missed['withheld column']:,} of {found.withheld:,} "
+        "grown without their best column"
+    )
+    for case, kind in found.missed[:10]:
+        print(f"  missed: {case}, {kind}")
+    return good and not found.missed
+
+
+def regression_part(scratch):
+    found = models.random_trials(models.regression_case, range(1000))
+    return report_trials(f"scikit-learn {sklearn.__version__}, regression trees", found)
+
+
+def ensembles_part(scratch):
+    found = models.random_trials(models.ensemble_case, range(1000))
+    return report_trials(f"scikit-learn {sklearn.__version__}, ensembles", found)
+
+
+def defaults_part(scratch):
+    return report_trials("default models on diabetes and breast cancer", models.real_trials())
 
 
 def sklearn_part(scratch):
@@ -115,10 +141,10 @@ def environment(folder, *packages):
     return python
 
 
-def conform(command, rules, overrides, seed, kinds=None, gaps=None, weights=None):
+def conform(command, rules, overrides, seed, **options):
     chosen = rule_set(rules, **overrides)
     program = Program(list(map(str, command)), chosen, timeout=60)
-    spec = TableSpec.of(chosen, kinds=kinds, gaps=gaps, weights=weights, max_rows=24)
+    spec = TableSpec.of(chosen, max_rows=24, **options)
     try:
         return search(program, Plan(rules, overrides, spec, 500, seed, strict=False))
     finally:
@@ -134,11 +160,13 @@ def discoveries(name, outcomes, wanted):
     for failure in failures:
         if not symptoms[failure.symptom]:
             found = sorted(causes(failure.judgement)) if failure.judgement is not None else []
-            print(f"  {failure.symptom}: X = {failure.example.X}, y = {failure.example.y}; {found}")
+            X, y, weights = failure.example.X, failure.example.y, failure.example.weights
+            print(f"  {failure.symptom}: {X = }, {y = }, {weights = }; {found}")
         symptoms[failure.symptom] += 1
         named |= causes(failure.judgement) if failure.judgement is not None else set()
-    print(f"  named: {sorted(named & wanted)}")
-    return wanted <= named and rows <= MOST_ROWS
+    if wanted:
+        print(f"  named: {sorted(named & wanted)}")
+    return bool(failures) and wanted <= named and rows <= MOST_ROWS
 
 
 def old_part(scratch):
@@ -151,22 +179,46 @@ def old_part(scratch):
     python = environment(scratch / "old-c45", "c45-decision-tree==1.0.2", "pandas")
     # Its own conventions: plain gain ratio, no split without gain, nominal values only.
     conventions = {"mean_gain_filter": False, "split_zero_gain": False}
-    outcomes = [
-        conform([python, HERE / "old_c45.py"], "c45", conventions, seed, "nominal", False, False)
-        for seed in range(20)
-    ]
+    plain = {"kinds": "nominal", "gaps": False, "weights": False}
+    command = [python, HERE / "old_c45.py"]
+    outcomes = [conform(command, "c45", conventions, seed, **plain) for seed in range(20)]
     good &= discoveries("c45-decision-tree 1.0.2", outcomes, {"split-info-not-reset"})
     return good and not control.failure
 
 
+def median_part(scratch):
+    """1.7.2 has other faults, with NaN and close values, which the later searches get past."""
+    python = environment(scratch / "sklearn-1.7.2", "scikit-learn==1.7.2")
+    old, new = ([own, HERE / "old_sklearn.py"] for own in (python, sys.executable))
+    rules, past = {"criterion": "absolute-error"}, {"gaps": False, "extremes": False}
+    outcomes = [conform(old, "sklearn", {}, seed, gaps=False) for seed in range(10)]
+    good = discoveries("scikit-learn 1.7.2, classes without NaN", outcomes, {"min_gap"})
+    outcomes = [conform(old, "sklearn", rules, seed) for seed in range(10)]
+    good &= discoveries("its absolute error, on all tables", outcomes, set())
+    outcomes = [conform(old, "sklearn", rules, seed, **past) for seed in range(10)]
+    good &= discoveries("the same without NaN or extreme values", outcomes, set())
+    good &= all(outcome.failure and outcome.failure.example.weights for outcome in outcomes)
+    controls = {
+        "the same without weights": conform(old, "sklearn", rules, 0, weights=False, **past),
+        f"scikit-learn {sklearn.__version__} on all tables": conform(new, "sklearn", rules, 0),
+    }
+    for name, control in controls.items():
+        print(f"{name}: {control.passed} of 500 tables pass")
+    return good and not any(control.failure for control in controls.values())
+
+
 PARTS = {
     "sklearn": sklearn_part,
+    "regression": regression_part,
+    "ensembles": ensembles_part,
+    "defaults": defaults_part,
     "id3": id3_part,
     "j48": j48_part,
     "real": real_part,
     "generated": generated_part,
     "planted": planted_part,
     "old": old_part,
+    "1.7.2": median_part,
 }
 
 

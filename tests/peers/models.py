@@ -117,13 +117,16 @@ def with_leaf_altered(model, y, rng):
     return altered
 
 
-def with_best_column(X, y):
-    """A first column that parts the upper targets from the lower, and the same table without it."""
+def blinded(X, y, root):
+    """Tables with a column that may be best, and each with that column blank: the root's own
+    column, and for where another ties with that, a new one that parts high targets from low."""
     above = y > (y.min() + y.max()) / 2
-    return np.column_stack([above, X]), np.column_stack([0 * above, X])
+    for full, column in ((X, root), (np.column_stack([above, X]), 0)):
+        if column >= 0:
+            yield full, np.where(np.arange(full.shape[1]) == column, 0, full), column
 
 
-def beats_root(model, full, blind, y, weights):
+def beats_root(model, full, blind, column, y, weights):
     """Whether scikit-learn itself, shown the column, does clearly better at the first root."""
     stump = {"max_depth": 1, "ccp_alpha": 0, "max_leaf_nodes": None}
     if "n_estimators" in model.get_params():
@@ -135,7 +138,7 @@ def beats_root(model, full, blind, y, weights):
         return (mass[0] - mass[1:].sum()) / mass[0] if tree.node_count > 1 else 0, tree
 
     (own, tree), (own_blind, _) = removed(full), removed(blind)
-    return tree.node_count > 1 and tree.feature[0] == 0 and own > own_blind + 0.01
+    return tree.node_count > 1 and tree.feature[0] == column and own > own_blind + 0.01
 
 
 @dataclass
@@ -154,11 +157,15 @@ class Trials:
         searches_all = repr(model.max_features) in ("None", "1.0")
         if not searches_all or getattr(model, "monotonic_cst", None) is not None:
             return
-        full, blind = with_best_column(X, y)
-        if beats_root(model, full, blind, y, weights):
-            self.withheld += 1
-            if verify.judge(fitted(model, blind, y, weights), (full, *data[1:])).ok:
-                self.missed.append((name, "withheld column"))
+        tables = list(blinded(X, y, trees_of(grown)[0].feature[0]))
+        # A drawn threshold can make a good column lose, but not a column of two values.
+        draws = type(model).__name__.startswith("Extra") and len(X) < 100
+        for full, blind, column in tables[-1:] if draws else tables:
+            if beats_root(model, full, blind, column, y, weights):
+                self.withheld += 1
+                if verify.judge(fitted(model, blind, y, weights), (full, *data[1:])).ok:
+                    self.missed.append((name, "withheld column"))
+                return
 
 
 def random_trials(case, seeds):

@@ -6,16 +6,18 @@ import sys
 
 def answer(table):
     import numpy as np
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-    criterion = table["rules"].get("criterion", "gini")
+    regression = table.get("task") == "regression"
+    criterion = table["rules"].get("criterion", "gini").replace("-", "_")
+    kind = DecisionTreeRegressor if regression else DecisionTreeClassifier
+    model = kind(criterion={"mse": "squared_error"}.get(criterion, criterion), random_state=0)
     X = np.array(table["rows"], dtype=float)
-    model = DecisionTreeClassifier(criterion=criterion, random_state=0)
     tree = model.fit(X, table["labels"], sample_weight=table["weights"]).tree_
 
     def node(i):
         record = {
-            "label": model.classes_[tree.value[i].argmax()],
+            "label": tree.value[i, 0, 0] if regression else model.classes_[tree.value[i].argmax()],
             "weight": tree.weighted_n_node_samples[i],
             "impurity": tree.impurity[i],
         }
@@ -31,7 +33,8 @@ def answer(table):
             ],
         }
 
-    return node(0)
+    asked = np.array(table.get("predict", []), dtype=float)
+    return {"tree": node(0), "predictions": model.predict(asked).tolist() if len(asked) else []}
 
 
 if __name__ == "__main__":
