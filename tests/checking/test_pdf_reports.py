@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.checking.running import CLEAN, run, save
+from tests.posts.pdf.typesetting import line, pdf
 
 PAGES = ["Decision trees and entropy", CLEAN.strip().replace("0.940", "0.904")]
 
@@ -14,20 +15,8 @@ PAGES = ["Decision trees and entropy", CLEAN.strip().replace("0.940", "0.904")]
 @pytest.fixture(autouse=True)
 def handout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        "<</Type/Pages/Kids[4 0 R 6 0 R]/Count 2>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
-    ]
-    for text in PAGES:
-        stream = f"BT /F 12 Tf 50 700 Td ({text}) Tj ET"
-        objects += [
-            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>",
-            f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
-        ]
-    body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))
-    save("notes/a.pdf", f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF\n")
+    Path("notes").mkdir()
+    Path("notes/a.pdf").write_bytes(pdf(*map(line, PAGES)))
 
 
 def test_json_has_pages_and_no_lines():

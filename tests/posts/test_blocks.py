@@ -34,6 +34,12 @@ def notebook(shown, indent):
     return json.dumps({"cells": cells}, indent=indent)
 
 
+def test_pandoc_scripts():
+    assert lines("H(S~dim~) = log~2~(4) - (1/5)^2^, as in a~b or x^2^y") == [
+        "H(S_{dim}) = log_{2}(4) - (1/5)^{2}, as in a b or x^2^y"
+    ]
+
+
 OUTPUTS = {
     "fenced.md": "```\nGain = 0.222\n```",
     "tagged.md": "~~~python\nGain: 0.222\n~~~",

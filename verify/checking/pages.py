@@ -40,6 +40,10 @@ class Box(NamedTuple):
     def y(self) -> float:
         return (self.bottom + self.top) / 2
 
+    def holds(self, other: "Box") -> bool:
+        """Whether the other's middle lies within it."""
+        return self.left < other.x < self.right and self.bottom < other.y < self.top
+
     def beside(self, other: "Box") -> float:
         """The horizontal distance; below 0 where they overlap."""
         return max(self.left, other.left) - min(self.right, other.right)

@@ -11,8 +11,6 @@ from verify.posts.formats.document import Document
 
 def with_pages_considered(claims: Sequence[Claim], document: Document) -> tuple[Claim, ...]:
     """Damaged text proves no error, and a page without text is owned up to."""
-    if document.pages is None:
-        return tuple(claims)
     locate = document.origin.locate
     spans = sorted((locate(span.start), locate(span.stop - 1)) for span in document.damaged)
     starts = [start for start, _ in spans]
@@ -24,8 +22,6 @@ def with_pages_considered(claims: Sequence[Claim], document: Document) -> tuple[
             return replace(claim, doubt=Doubt.DAMAGED)
         return claim
 
-    skipped = (
-        Unchecked(place=Place(line), printed="", doubt=Doubt.NO_TEXT)
-        for line in document.pages.without_text
-    )
+    lines = document.pages.without_text if document.pages else ()
+    skipped = (Unchecked(place=Place(line), printed="", doubt=Doubt.NO_TEXT) for line in lines)
     return (*map(considered, claims), *skipped)

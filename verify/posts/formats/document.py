@@ -112,6 +112,8 @@ def open_document(text: str, suffix: str) -> Document:
         tuple(comments),
         "\n".join(part.text for _, part in parts),
         tuple(dict.fromkeys(_lines_of(part, origin) for part in outputs if part.text.strip())),
+        # pdftotext ends each page with a form feed, and flattens fractions and scripts.
+        damaged=(range(len(text)),) if text.rstrip("\r\n").endswith("\f") else (),
     )
 
 

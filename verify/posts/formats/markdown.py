@@ -34,6 +34,9 @@ _STRUCK_OUT = re.compile(r"~~(?<!~~~)[^~\s](?:[^~\n]{0,200}[^~\s])?~~(?!~)")
 _ITALIC = re.compile(
     r"(?<![\w)\]}\\*])(?<![\d)\]}] )([*_])(?=\w)[^*_\n]{1,80}(?<=\S)\1(?![\w(\\{])"
 )
+_SUBSCRIPT = re.compile(r"~(?:(?<=log~)\w{1,2}|(?<=[A-Za-z]~)\w{1,20}(?=~(?![A-Za-z\\])))~")
+_SUPERSCRIPT = re.compile(r"\^(?<=[\w)\]]\^)\w{1,3}\^(?![\w{\\])")
+"""Pandoc's, which blog editors have taken up: `log~2~`, `(1/5)^2^`."""
 _MANGLED_BRACKETS = re.compile(r"(?<=[-+*×])\$\$[^$\n]+\$\$")
 _ESCAPED_BRACKET = re.compile(r"(?<!\\)\\([()\[\]])")
 _COUNTS = re.compile(r"[\d+-]{1,9}(?:, ?[\d+-]{1,9}){1,20}")
@@ -55,6 +58,8 @@ def as_plain_text(source: Traced) -> Traced:
     source = without_flattened_copies(source.sub(_LINK_TARGET, " "))
     source = source.sub(_DOUBLE_ESCAPE, "").sub(_QUOTE_MARKS, "").sub(_LINE_MARKS, "")
     source = source.sub(_STRUCK_OUT, "").sub(_BOLD, "")
+    source = source.edited(_outer_marks(_SUBSCRIPT, source.text, 1, "_{", "}"))
+    source = source.edited(_outer_marks(_SUPERSCRIPT, source.text, 1, "^{", "}"))
     source = source.edited(_outer_marks(_ITALIC, source.text, 1, "", ""))
     source = source.edited(_outer_marks(_MANGLED_BRACKETS, source.text, 2, "[", "]"))
     source = source.edited(_math_delimiters(source.text))

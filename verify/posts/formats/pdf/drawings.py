@@ -30,6 +30,7 @@ class Drawings:
     brackets: list[tuple[str, Box]] = field(default_factory=list)
     marks: list[Box] = field(default_factory=list)
     """Shapes that could be letters or signs."""
+    radicals: list[Box] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     is_whole: bool = True
 
@@ -82,6 +83,9 @@ class _Reader:
                 self._form(drawn, outer)
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
                 self._path(drawn, outer)
+            elif kind == pdfium.FPDF_PAGEOBJ_SHADING:
+                box = self._bounds(drawn, outer)
+                self.found.marks += [box] * (max(box.width, box.height) < _LETTER)
             elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
                 self._image(self._bounds(drawn, outer))
 
@@ -117,6 +121,8 @@ class _Reader:
             is_square = all(min(side.width, side.height) < 0.1 for side in sides)
             if self._rule(box):
                 continue
+            if not is_square and _is_radical(outline, box):
+                self.found.radicals.append(box)
             if not stroke.value and (bracket := _bracket(outline, box)):
                 self.found.brackets.append((bracket, box))
             elif is_square and stroke.value:
@@ -143,6 +149,13 @@ def _outlines(path: Any, count: int, matrix: PdfMatrix) -> list[list[_Point]]:
             outlines.append([])
         outlines[-1].append(matrix.on_point(x.value, y.value))
     return [outline for outline in outlines if len(outline) > 1]
+
+
+def _is_radical(outline: list[_Point], box: Box) -> bool:
+    """A roof, with all the rest of the shape at its left."""
+    lower = [x for x, y in outline if y < box.top - 0.15 * box.height]
+    is_hooked = bool(lower) and max(lower) < box.left + min(box.height, 0.75 * box.width)
+    return len(outline) > 4 and box.height < 2 * _LETTER and is_hooked
 
 
 def _bracket(outline: list[_Point], box: Box) -> str:

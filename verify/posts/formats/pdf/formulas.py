@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from statistics import median
+from typing import TypeAlias
 
 from verify.checking.pages import Box
 from verify.formulas.parsing_tex import GAP
 from verify.posts.formats.pdf.drawings import Drawings
-from verify.posts.formats.pdf.symbols import UNKNOWN
+from verify.posts.formats.pdf.symbols import DINGBAT, UNKNOWN
 from verify.posts.formats.pdf.words import AXIS, Text, Word, Words, box_of, centred, size_of
 
 SCRIPT_SIZE = 0.9
@@ -17,21 +18,30 @@ SCRIPT_SIZE = 0.9
 _REACH = 30
 """Points within which the neighbours of a stroke are sought, before their size is known."""
 _SPACE, _QUAD = 0.15, 0.8
+_WIDEST_SIGN = 2
+"""With the spaces around it."""
 _LONGEST_LONE_BAR = 12
 """With nothing beside it, a longer one is the rule under a running head."""
 _DEEPEST_SCRIPT = 4
 _NUMBER = re.compile(r"[\d.]+")
-_LOST_GLYPH = re.compile(rf"(?<![^\W\d_]){UNKNOWN}|{UNKNOWN}(?![^\W\d_])")
+_LOST_GLYPH = re.compile(rf"(?<![^\W\d_]){UNKNOWN}|{UNKNOWN}(?![^\W\d_])|{DINGBAT}")
 """Between letters it is a ligature or an accent."""
 _RESULT = re.compile(r"(?:^|[=≈:])[^-+×*/(=≈]*$|[=≈] ?-?\{?[\d./]+\}?$")
+_DECIMAL_RESULT = re.compile(r"[=≈] ?-?\d*\.\d+$")
+_SUM_LOOKALIKES = ("σ", UNKNOWN)
+"""Office gives the first for a small sum."""
+_Term: TypeAlias = tuple[Word, list[Word], list[Word]]
+"""A word with its subscript and its superscript."""
 
 
 def with_formulas_built(words: Words, drawings: Drawings) -> None:
     """Takes what it explains out of `drawings`."""
+    _fit_stretched(words)
     _add_drawn_brackets(words, drawings)
     _join_pieces(words)
-    rules = sorted(drawings.rules, key=lambda rule: rule.width)
-    drawings.rules = [rule for rule in rules if not _fraction(rule, words, drawings)]
+    # From the inside out. A root's roof may be no wider than the bar under it.
+    rules = sorted(drawings.rules, key=lambda rule: (round(rule.width), rule.y))
+    drawings.rules = [r for r in rules if not (_root(r, words) or _fraction(r, words, drawings))]
     for word in words:
         if word.text in ("∑", "∏", UNKNOWN) and word in words:
             _add_limits(word, words)
@@ -39,6 +49,13 @@ def with_formulas_built(words: Words, drawings: Drawings) -> None:
 
 def _meets(rule: Box, others: Sequence[Box]) -> bool:
     return any(rule.beside(other) < 0.8 and rule.above(other) < 0.8 for other in others)
+
+
+def _fit_stretched(words: Words) -> None:
+    for bracket in (word for word in words if word.is_stretched):
+        near = words.near(bracket.box, bracket.size, 0)
+        bracket.size = max((w.size for w in near if not w.is_stretched), default=bracket.size)
+        bracket.baseline = bracket.box.y - AXIS * bracket.size
 
 
 def _add_drawn_brackets(words: Words, drawings: Drawings) -> None:
@@ -68,6 +85,22 @@ def _join_pieces(words: Words) -> None:
                 break
 
 
+def _root(roof: Box, words: Words) -> bool:
+    corner = Box(roof.left, roof.y, roof.left, roof.y)
+    for sign in (word for word in words.near(corner, 2, 2) if word.text == "√"):
+        room = Box(roof.left, sign.box.bottom, roof.right, roof.y)
+        under = [word for word in words.near(room, 0, 0) if room.holds(word.box)]
+        if under and sign not in under and abs(sign.box.top - roof.y) < 0.25 * sign.size:
+            text = Text().add("√{", written(under), "}")
+            main = max(under, key=lambda word: round(word.size))
+            box = Box.around([sign.box, roof])
+            whole = Word(text.text, text.boxes, box, main.baseline, main.size, sign.order)
+            whole.is_damaged = text.is_damaged
+            words.replace([sign, *under], whole)
+            return True
+    return False
+
+
 def _fraction(bar: Box, words: Words, drawings: Drawings) -> bool:
     """A bar is as wide as the wider of two terms, and both are centred on it."""
     near = words.near(bar, 0, _REACH)
@@ -78,6 +111,8 @@ def _fraction(bar: Box, words: Words, drawings: Drawings) -> bool:
         return False
     parts = [*top, *bottom]
     size, boxes = size_of(parts), (box_of(top), box_of(bottom))
+    if any(GAP in written(term).text for term in (top, bottom)):
+        return False  # Two rows of a table.
     slack = (bar.width - max(box.width for box in boxes)) / size
     if not -0.4 < slack < 1 or any(abs(box.x - bar.x) > 0.4 * size for box in boxes):
         return False
@@ -123,7 +158,7 @@ def is_script(word: Word, host: Word) -> bool:
     """Whether its size and height allow it."""
     if word.size > SCRIPT_SIZE * host.size:
         return False
-    lowest = min(host.baseline - 0.5 * host.size, host.box.bottom - 0.2 * host.size)
+    lowest = min(host.baseline - 0.6 * host.size, host.box.bottom - 0.2 * host.size)
     return lowest < word.baseline < max(host.baseline + 0.65 * host.size, host.box.top)
 
 
@@ -153,7 +188,7 @@ def _add_limits(sign: Word, words: Words) -> None:
 
 def written(words: Sequence[Word], depth: int = 0) -> Text:
     """The words of one line, left to right, with their scripts."""
-    terms: list[tuple[Word, list[Word], list[Word]]] = []
+    terms: list[_Term] = []
     for word in sorted(words, key=lambda word: word.box.left + 0.05 * word.size):
         side = _side(word, *terms[-1]) if terms and depth < _DEEPEST_SCRIPT else None
         if side is None:
@@ -170,16 +205,26 @@ def written(words: Sequence[Word], depth: int = 0) -> Text:
     for index, (host, below, above) in enumerate(terms):
         spacing = spacings[index]
         if spacing > usual + 0.4:
-            text.is_damaged |= _lacks_sign(text.text, host.text, spacing - spacings[index - 1])
+            after = "".join(term[0].text for term in terms[index : index + 40])
+            text.is_damaged |= _lacks_sign(text.text, after, spacing, spacings[index - 1])
         if index and (spacing > _SPACE or (host.follows_space and spacing > 0.05)):
             text.add(GAP if spacing > max(_QUAD, usual + 0.4) else " ")
         text.is_damaged |= spacing < -0.4 or _is_stray(host, below, above, terms[index - 1][0])
-        text.add(host)
+        if above and _is_note_mark(text.text + host.text, above, terms[index + 1 : index + 2]):
+            text.is_damaged, above = True, []
+        is_sum = host.text in _SUM_LOOKALIKES and "=" in "".join(word.text for word in below)
+        text.add("∑" if is_sum else host)
         for mark, script in ("_", below), ("^", above):
             if script:
                 text.add(mark + "{", written(script, depth + 1), "}")
     text.is_damaged |= bool(_LOST_GLYPH.search(text.text))
     return text
+
+
+def _is_note_mark(before: str, script: list[Word], following: Sequence[_Term]) -> bool:
+    """`= 0.029²` at the end of a chain is a footnote's mark, more likely than a square."""
+    is_last = not any(host.text[0] in "-+×*⋅·/=≈)]" for host, _, _ in following)
+    return is_last and bool(_DECIMAL_RESULT.search(before[-40:])) and script[0].text[0] != "-"
 
 
 def _side(word: Word, host: Word, below: list[Word], above: list[Word]) -> list[Word] | None:
@@ -194,15 +239,16 @@ def _side(word: Word, host: Word, below: list[Word], above: list[Word]) -> list[
     return None
 
 
-def _lacks_sign(before: str, after: str, wider: float) -> bool:
+def _lacks_sign(before: str, after: str, spacing: float, last_spacing: float) -> bool:
     """Whether a wide space stands where a formula needs a sign."""
-    if not re.match(r"[\d({\[]|\.\d|log|ln", after):
+    if not re.match(r"[\d({\[∑p]|\.\d|log|ln", after):
         return False
     if before.endswith(("=", "≈")):
-        return len(before) > 1 and wider > 0.4
-    return before.endswith(("(", "[")) or (
-        bool(re.search(r"[\d)\]}]$", before)) and not _RESULT.search(before[-80:])
-    )
+        return len(before) > 1 and spacing > last_spacing + 0.4
+    if not re.search(r"[\d)\]}]$", before):
+        return before.endswith(("(", "["))
+    may_go_on = spacing < _WIDEST_SIGN and bool(re.search("[=≈]", after))
+    return may_go_on or not _RESULT.search(before[-80:])
 
 
 def _is_stray(host: Word, below: list[Word], above: list[Word], previous: Word) -> bool:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from verify.checking.pages import Box
-from verify.posts.formats.pdf.symbols import UNKNOWN, symbol, symbol_by_shape
+from verify.posts.formats.pdf.symbols import UNKNOWN, Ink, symbol_shown
 from verify.posts.formats.pdf.words import Word, centred
 
 _BRACKETS = "()[]{}|"
 _PIECES = {"⎛": "(", "⎞": ")"}
-_ACCENTS = {"¯": "\u0304", "ˉ": "\u0304", "˜": "\u0303", "ˆ": "\u0302", "´": "\u0301"}
+_ACCENTS = dict.fromkeys("¯ˉ‾", "\u0304") | {"˜": "\u0303", "ˆ": "\u0302", "´": "\u0301"}
 _WITHIN_WORD = 0.13
 
 
@@ -23,6 +23,7 @@ class _Style(NamedTuple):
     turns: int
     """Quarter turns of the baseline from the horizontal."""
     is_invisible: bool
+    is_stretched: bool
 
 
 def turned(box: Box, turns: int) -> Box:
@@ -40,14 +41,17 @@ def words_by_direction(text_page: Any, bounds: Box) -> dict[int, list[Word]]:
             glyph.text += accent
             glyph.boxes.append(None)
             glyph.follows_space = words.pop().follows_space
-        if not (words and _absorbs(words[-1], glyph)):
+        if words and (accent := _accent(glyph, words[-1])):
+            words[-1].text += accent
+            words[-1].boxes.append(None)
+        elif not (words and _absorbs(words[-1], glyph)):
             words.append(glyph)
     return directions
 
 
 def _accent(mark: Word, letter: Word) -> str:
-    """TeX draws an accent first, and then its letter under it."""
-    is_over = mark.box.beside(letter.box) < -0.2 * letter.size and letter.text.isalpha()
+    """TeX draws an accent apart from its letter."""
+    is_over = mark.box.beside(letter.box) < -0.2 * letter.size and letter.text[-1].isalpha()
     return _ACCENTS.get(mark.text, "") if is_over else ""
 
 
@@ -83,7 +87,7 @@ def _glyphs(page: Any, bounds: Box) -> Iterator[tuple[int, Word]]:
             continue
         if (key := addressof(drawn.contents)) not in styles:
             styles[key] = _style(page, index, drawn)
-        font, size, turns, is_invisible = styles[key]
+        font, size, turns, is_invisible, is_stretched = styles[key]
         pdfium.FPDFText_GetCharBox(page, index, left, right, bottom, top)
         place = Box(left.value, bottom.value, right.value, top.value)
         # Slides keep what a later step uncovers outside the page.
@@ -100,20 +104,19 @@ def _glyphs(page: Any, bounds: Box) -> Iterator[tuple[int, Word]]:
         baseline = (y.value, -x.value, -y.value, x.value)[turns]
         if character == "\x02" and pdfium.FPDFText_IsHyphen(page, index):
             character, is_mapped = "-", True
-        text = symbol(character, font, is_mapped)
-        if text == UNKNOWN or text.isspace():
-            text = symbol_by_shape(ink, advance, baseline, size)
+        text = symbol_shown(character, font, is_mapped, Ink.of(ink, advance, baseline, size))
         if not text:
             continue
         box = Box(advance.left, ink.bottom, advance.right, ink.top)
-        is_large = ink.height > 1.12 * size or ink.top < baseline + 0.1 * size
-        if text in "∑∏⎛⎞" or (text in _BRACKETS and is_large):
+        is_large = is_stretched or ink.height > 1.12 * size or ink.top < baseline + 0.1 * size
+        if text in "∑∏√⎛⎞" or (text in _BRACKETS and is_large):
             glyph = centred(_PIECES.get(text, text), [place], box, size, index)
         else:
             glyph = Word(text, [place] * len(text), box, baseline, size, index)
+        glyph.is_stretched = is_stretched and glyph.is_centred
         glyph.is_bold = "bold" in font.lower() or "BX" in font
         # Invisible text is what character recognition made of a scan.
-        glyph.is_damaged, glyph.follows_space = is_invisible, follows_space
+        glyph.is_damaged, glyph.follows_space = is_invisible or text == "√", follows_space
         follows_space = False
         yield turns, glyph
 
@@ -136,7 +139,8 @@ def _style(page: Any, index: int, drawn: Any) -> _Style:
     pdfium.FPDFText_GetFontInfo(page, index, name, len(name), None)
     pdfium.FPDFText_GetMatrix(page, index, matrix)
     size = pdfium.FPDFText_GetFontSize(page, index)
-    scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (hypot(matrix.a, matrix.b) or 1)
+    across = hypot(matrix.a, matrix.b) or 1
+    scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / across
     quarters = atan2(matrix.b * size, matrix.a * size) / (pi / 2)
     is_slanted = abs(quarters - round(quarters)) > 0.1  # a watermark, or the label of an edge
     return _Style(
@@ -144,4 +148,5 @@ def _style(page: Any, index: int, drawn: Any) -> _Style:
         0 if is_slanted else abs(size) * scale,
         round(quarters) % 4,
         pdfium.FPDFTextObj_GetTextRenderMode(drawn) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE,
+        scale > 1.15 * across,
     )

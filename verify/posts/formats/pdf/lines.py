@@ -9,23 +9,27 @@ from dataclasses import dataclass
 from verify.checking.pages import Box
 from verify.posts.formats.blocks import PICTURE
 from verify.posts.formats.pdf.drawings import Drawings
-from verify.posts.formats.pdf.formulas import is_script
+from verify.posts.formats.pdf.formulas import SCRIPT_SIZE, is_script
 from verify.posts.formats.pdf.symbols import UNKNOWN
 from verify.posts.formats.pdf.words import Word, Words, box_of, centred, size_of
 
 _LEVEL = 0.28
-_BETWEEN_CELLS = 0.75
-"""Wider than the spaces of a formula; narrower than the margins of two cells."""
-_BULLET = re.compile(f"[•◦▪▫■□●○◆◇♦❖➢➤►▶▸✓✔‣⁃·§¨Ø{UNKNOWN}]")
+BETWEEN_CELLS = 0.45
+"""Wider than the spaces of a sentence or a formula; as narrow as a browser sets two cells."""
+WELL_APART = 0.75
+"""Wider than even a typewriter's space."""
+_BULLET = re.compile(f"[•◦▪▫■□●○◆◇⚫♦❖➢➤►▶▸✓✔‣⁃·§¨Ø{UNKNOWN}]")
 _EQUATION_NUMBER = re.compile(r"[(（]\d{1,2}(?:[.-]\d{1,2})?[)）]")
 _MOST_SORTED = 500
 _FEWEST_LETTERS = 8
+_SCAN, _STAMP = 400, 40
+"""A picture of so many points, under fewer characters than this, is no mere background."""
 
 
 @dataclass(eq=False)
 class PrintedLine:
     cells: list[list[Word]]
-    """Its words, parted wherever they stand well apart."""
+    """Its words, parted wherever two cells of a table could meet."""
     is_item: bool = False
 
     def __post_init__(self) -> None:
@@ -44,6 +48,7 @@ def lines_of(words: Words, drawings: Drawings) -> list[PrintedLine]:
     orders = sorted(word.order for word in words)
     lines = [line for row in _rows(words) for line in _parted(row, drawings.uprights, orders)]
     _mark_intrusions(lines, words, drawings)
+    lines = _without_notes(lines)
     last = orders[-1] if orders else 0
     return [*lines, *(PrintedLine([[centred(PICTURE, [None], box, 1, last)]]) for box in shown)]
 
@@ -60,7 +65,9 @@ def _add_pictures(words: Words, drawings: Drawings) -> list[Box]:
             for word in words.near(box, 20, 0)
             if box.bottom < word.baseline + 0.6 * word.size and box.top > word.baseline + 0.1
         ]
-        if any(-w.box.beside(box) > min(w.box.width, box.width) / 2 for w in level):
+        over = [w for w in level if -w.box.beside(box) > min(w.box.width, box.width) / 2]
+        is_stamped_scan = box.height > _SCAN and sum(len(word.text) for word in over) < _STAMP
+        if over and not is_stamped_scan:
             continue  # It lies behind the text, or rings it.
         beside = [w for w in level if w.box.beside(box) < 0.8 * w.size > box.height / 4]
         if beside:
@@ -134,7 +141,7 @@ def _parted(row: list[Word], uprights: Sequence[Box], orders: list[int]) -> Iter
     for word in row[1:]:
         size = max(word.size, cells[-1][0].size)
         is_walled = bisect_left(walls, right - 0.5) < bisect_left(walls, word.box.left + 0.5)
-        if is_walled or word.box.left - right > _BETWEEN_CELLS * size:
+        if is_walled or word.box.left - right > BETWEEN_CELLS * size:
             cells.append([])
         cells[-1].append(word)
         right = max(right, word.box.right)
@@ -143,9 +150,9 @@ def _parted(row: list[Word], uprights: Sequence[Box], orders: list[int]) -> Iter
         words = [*lines[-1][-1], *cell]
         turns = sorted(word.order for word in words)
         others = bisect_left(orders, turns[-1] + 1) - bisect_left(orders, turns[0]) - len(turns)
-        is_near = box_of(cell).beside(box_of(lines[-1][-1])) < 4 * size_of(words)
+        distance = box_of(cell).beside(box_of(lines[-1][-1])) / size_of(words)
         is_open = lines[-1][-1][-1].text[-1] in "=≈+×-" or cell[0].text[0] in "=≈+×"
-        if others > 0 and not (is_near and is_open):
+        if others > 0 and distance > (4 if is_open else WELL_APART):
             lines.append([])
         lines[-1].append(cell)
     return filter(None, map(_without_labels, lines))
@@ -158,15 +165,33 @@ def _without_labels(cells: list[list[Word]]) -> PrintedLine | None:
         if len(cells) == 1:
             return None
         is_far = box_of(cells[-1]).beside(box_of(cells[-2])) > first.size
-        cells = cells[:-1] if is_far and any("=" in w.text for w in [first, *others]) else cells
+        is_formula = any(word.text[0] in "+-×" or re.search("[=≈]", word.text) for word in others)
+        cells = cells[:-1] if is_far and (is_formula or first.text[0] in "=≈+-×") else cells
     is_dash = first.text in "-–—*" and bool(
         others and re.match(r"(?!l[no])[^\W\d]", others[0].text)
     )
     # A lost sign would stand as close to its term as a minus does.
-    is_apart = not others or first.text != UNKNOWN or others[0].text[0].isalpha()
+    is_apart = not others or first.text != UNKNOWN or not re.match(r"[\d.({\[]|log", others[0].text)
     is_item = (is_dash and len(cells) < 3) or bool(_BULLET.fullmatch(first.text) and is_apart)
     cells = [cell for cell in [cells[0][is_item:], *cells[1:]] if cell]
     return PrintedLine(cells, is_item) if cells else None
+
+
+def _without_notes(lines: list[PrintedLine]) -> list[PrintedLine]:
+    """Small labels between two lines of a formula, as under braces, are none of its steps."""
+    notes: set[PrintedLine] = set()
+    lower = sorted(lines, key=lambda line: line.baseline)
+    for index, step in enumerate(lower):
+        between: list[PrintedLine] = []
+        for line in lower[index + 1 : index + 20] if step.words[0].text[0] in "=≈+" else ():
+            if line.baseline - step.baseline > 5 * step.size:
+                break
+            if line.size < SCRIPT_SIZE * step.size:
+                between.append(line)
+            elif line.box.beside(step.box) < 0:
+                notes.update(note for note in between if note.box.beside(line.box) < 0)
+                break
+    return [line for line in lines if line not in notes]
 
 
 def _mark_intrusions(lines: Sequence[PrintedLine], words: Words, drawings: Drawings) -> None:
@@ -184,7 +209,18 @@ def _mark_intrusions(lines: Sequence[PrintedLine], words: Words, drawings: Drawi
                 and not word.is_centred
             ]
             is_crossed = any(r.above(core) < 0 and r.beside(core) < 0.6 * size for r in strokes)
-            cell[0].is_damaged |= bool(strangers) or is_crossed or not drawings.is_whole
+            is_rooted = any(r.above(core) < 0 and r.beside(core) < 0 for r in drawings.radicals)
+            is_rooted |= any(_is_roof(rule, cell, size) for rule in strokes)
+            is_whole = drawings.is_whole and not (strangers or is_crossed or is_rooted)
+            cell[0].is_damaged |= not is_whole
+
+
+def _is_roof(rule: Box, cell: Sequence[Word], size: float) -> bool:
+    """Of a root, or the bar of a fraction whose numerator was not found."""
+    if abs(rule.y - cell[0].baseline) > 3 * size:
+        return False
+    under = [w for w in cell if w.box.beside(rule) < 0 and 0 < rule.y - w.box.top < 0.3 * size]
+    return bool(under) and rule.width < box_of(cell).width and rule.left > cell[0].box.left
 
 
 def in_reading_order(

@@ -10,10 +10,11 @@ from verify.posts.formats.blocks import PICTURE
 from verify.posts.formats.pdf.drawings import Drawings, drawings_of
 from verify.posts.formats.pdf.formulas import with_formulas_built, written
 from verify.posts.formats.pdf.glyphs import turned, words_by_direction
+from verify.posts.formats.pdf.lattices import Cell
 from verify.posts.formats.pdf.lines import PrintedLine, in_reading_order, lines_of
 from verify.posts.formats.pdf.symbols import UNKNOWN
 from verify.posts.formats.pdf.tables import PrintedTable, tables_in
-from verify.posts.formats.pdf.words import Text, Word, Words
+from verify.posts.formats.pdf.words import Text, Words
 
 
 @dataclass(eq=False)
@@ -59,16 +60,16 @@ def _rows(
 ) -> Iterator[Row]:
     with_formulas_built(words, drawings)
     lines = lines_of(words, drawings)
-    tables = tables_in(lines)
+    tables = tables_in(lines, drawings)
     taken = {line for table in tables for line in table.lines}
     parts: list[PrintedLine | PrintedTable] = [*tables, *(x for x in lines if x not in taken)]
-    orders = [p.order if isinstance(p, PrintedLine) else p.lines[0].order for p in parts]
+    orders = [part.order for part in parts]
     for index in in_reading_order([part.box for part in parts], orders, list(map(_reach, parts))):
         part = parts[index]
         box = part.box
         height = (box.y - bounds.bottom) / (bounds.height or 1)
         if isinstance(part, PrintedTable):
-            for cells in part.rows(drawings.rules):
+            for cells in part.rows:
                 texts = list(map(_cell, cells))
                 yield Row(texts, page, box, box.bottom, part.lines[0].size, height, part)
             continue
@@ -90,7 +91,7 @@ def _reach(part: PrintedLine | PrintedTable) -> float:
     return -inf
 
 
-def _cell(lines: list[list[Word]]) -> Text:
+def _cell(lines: Cell) -> Text:
     text = Text()
     for words in lines:
         text.add(" " * (text.text[-1:].isascii() and bool(text.text)), written(words))

@@ -40,7 +40,9 @@ def heading_levels(pages: Sequence[Sequence[Row]], usual: float) -> dict[Row, in
     for rows in pages:
         body = max(usual, body_size([rows[1:]]) if rows[1:] else 0)
         is_plain = 2 * sum(row.is_bold for row in rows) < len(rows)
-        for row in rows:
+        for above, row in zip([None, *rows], rows, strict=False):
+            if above and re.search("[-+=×*]$", above.text):
+                continue
             is_set_off = (
                 row.is_bold and is_plain and len(row.text) < 40 and row.text[-1] not in ".。"
             )
@@ -59,7 +61,7 @@ def link(above: Row, row: Row, so_far: str, margin: float) -> Link:
         return Link.APART
     size = max(above.size, row.size)
     is_open = bool(_LEFT_OPEN.search(so_far[-12:])) or _has_open_bracket(so_far)
-    is_open &= bool(re.search(r"[=≈]|log", so_far)) and not row.is_item
+    is_open &= bool(re.search(r"[=≈]|log", so_far)) and not opens_item(row)
     is_unfinished = bool(_ENDS_IN_WORKING.search(so_far[-300:])) and not row.is_item
     has_term = bool(_OPENS_WITH_TERM.match(row.text)) and not _NUMBERED.match(row.text)
     has_sign = bool(_OPENS_WITH_SIGN.match(row.text))
@@ -83,6 +85,10 @@ def link(above: Row, row: Row, so_far: str, margin: float) -> Link:
     if is_full and is_alike and is_long and not row.is_item and _is_mid_sentence(so_far, row.text):
         return Link.WRAPPED
     return Link.BELOW
+
+
+def opens_item(row: Row) -> bool:
+    return row.is_item or bool(re.match(r"\d{1,2}[.、] +[^\W\d]", row.text))
 
 
 def _has_open_bracket(text: str) -> bool:

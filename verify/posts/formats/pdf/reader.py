@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import compress, groupby, pairwise
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -15,7 +15,7 @@ from verify.formulas.parsing_trace import Traced
 from verify.posts.formats.blocks import PICTURE, Block, Grid, Line
 from verify.posts.formats.layout import continued
 from verify.posts.formats.pdf.page import Row, rows_of
-from verify.posts.formats.pdf.paragraphs import Link, body_size, heading_levels, link
+from verify.posts.formats.pdf.paragraphs import Link, body_size, heading_levels, link, opens_item
 from verify.posts.formats.pdf.repeats import repeated_rows, without_build_ups, without_furniture
 from verify.posts.formats.pdf.words import Text
 from verify.posts.formats.typing_habits import repaired
@@ -27,7 +27,7 @@ MAX_ON_A_PAGE = 30_000
 
 _FIGURE = re.compile(r"\d\.\d|[=≈] ?\d")
 _LIST_NUMBER = re.compile(r"\A\d{1,2}[.)、]\s+")
-_IN_BARS = re.compile(r"(?<=[{(/]\|) | (?=\|[})/])")
+_IN_BRACKETS = re.compile(r"(?<=[{(/]\|) | (?=\|[})/])|(?<=\() | (?=\))")
 _MEAN = re.compile("(\\w)\u0304")
 _NEIGHBOURS = 3
 
@@ -42,18 +42,16 @@ class Extract:
 
 def read_pdf(content: bytes) -> Extract:
     with PDFIUM:
-        pages, without_text = _pages(content)
+        pages = _pages(content)
     usual = body_size(pages)
     pages = without_furniture(pages, usual)
-    for number, rows in enumerate(pages, 1):
-        if rows and all(row.is_picture for row in rows):
-            without_text.add(number)
-            rows.clear()
-    pages = list(without_build_ups(pages))
+    has_text = [not all(row.is_picture for row in rows) for rows in pages]
+    without_text = [number for number, found in enumerate(has_text, 1) if not found]
+    pages = list(without_build_ups(list(compress(pages, has_text))))
     writer = _Writer(heading_levels(pages, usual))
     for earlier, rows in zip([[], *pages], pages, strict=False):
         writer.repeated |= repeated_rows(earlier, rows)
-    writer.write([row for rows in pages for row in rows], sorted(without_text))
+    writer.write([row for rows in pages for row in rows], without_text)
     return Extract(
         "".join(line + "\n" for line in writer.lines),
         writer.blocks,
@@ -62,17 +60,15 @@ def read_pdf(content: bytes) -> Extract:
     )
 
 
-def _pages(content: bytes) -> tuple[list[list[Row]], set[int]]:
+def _pages(content: bytes) -> list[list[Row]]:
     try:
         with pypdfium2.PdfDocument(content) as document:
             _check_size(document)
-            pages, without_text = [], set()
+            pages = []
             for number, page in enumerate(document, 1):
                 pages.append(rows_of(page, number))
-                if not pages[-1] and pdfium.FPDFPage_CountObjects(page.raw):
-                    without_text.add(number)
                 page.close()
-            return pages, without_text
+            return pages
     except pypdfium2.PdfiumError as error:
         is_locked = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
         raise InputError(Message("formats.locked" if is_locked else "formats.broken PDF")) from None
@@ -163,6 +159,8 @@ class _Writer:
             levels = self.headings.get(above, 0), self.headings.get(row, 0)
             if above.is_picture and row.is_picture and above.page == row.page:
                 continue
+            if opens_item(row) and how is Link.BELOW and row.text[0] not in "=≈":
+                how = Link.APART
             if how is Link.APART or (any(levels) and (how, levels[0]) != (Link.WRAPPED, levels[1])):
                 yield passage
                 passage, how = [], Link.APART
@@ -197,11 +195,11 @@ class _Writer:
 
 
 def _plain(text: Traced) -> Traced:
-    return repaired(plain(text.sub(_IN_BARS, "").sub(_MEAN, lambda x: "bar" + x[1]))).stripped()
+    return repaired(plain(text.sub(_IN_BRACKETS, "").sub(_MEAN, lambda x: "bar" + x[1]))).stripped()
 
 
 def _wrapped(above: Traced, below: Traced) -> Traced:
-    if re.search(r"[a-z]{2}-$", above.text[-3:]) and below.text[0].islower():
+    if re.search(r"[A-Za-z][a-z]-$", above.text[-3:]) and below.text[0].islower():
         return Traced.joined([above[:-1], below])
     is_unspaced = above.text[-1] > "\u2e7f" and below.text[0] > "\u2e7f"
     return Traced.joined([above, below], "" if is_unspaced else " ")

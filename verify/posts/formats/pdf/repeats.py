@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from verify.formulas.parsing_tex import GAP
 from verify.posts.formats.pdf.page import Row
 
 _MARGIN = 0.16
 _TELLING = 20
 """So many letters recur by design, even where the margins of the pages differ."""
 _PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page|第)? ?\d{1,3} ?(?:(?:/|of) ?\d{1,3}|页)?[-– ]*")
+_NUMBER_APART = re.compile(rf"^\d{{1,3}}(?={GAP})|(?<={GAP})\d{{1,3}}$")
 _FIGURE = re.compile(r"[=≈]|\d\.\d\d")
 
 
@@ -22,6 +24,9 @@ def without_furniture(pages: Sequence[list[Row]], body_size: float) -> list[list
         if row.table or not (is_marginal or row.is_picture) or _FIGURE.search(row.text):
             return None
         words = re.sub(r"\d+|\s", "", row.text)
+        # A running head changes with the chapter, but its page number keeps step.
+        if not row.is_picture and (number := _NUMBER_APART.search(row.text)):
+            words = str(int(number[0]) - row.page)
         return words, round(row.baseline / 3 if len(words) < _TELLING else row.height)
 
     counts = Counter(found for rows in pages for found in set(map(key, rows)) if found)
@@ -74,10 +79,13 @@ def _begins(whole: str, part: str) -> bool:
 
 
 def repeated_rows(earlier: Sequence[Row], later: Sequence[Row]) -> set[Row]:
-    """The rows that stay in place on a slide of which only a lesser part changes."""
+    """The rows that stay on a slide of which only a lesser part changes.
 
-    def key(row: Row) -> tuple[str, int, int]:
-        return row.text, round(row.box.left), round(row.baseline)
+    A slide may centre its text anew, so they keep their place across the page only.
+    """
+
+    def key(row: Row) -> tuple[str, int]:
+        return row.text, round(row.box.left)
 
     shown = set(map(key, earlier))
     same = {row for row in later if key(row) in shown}

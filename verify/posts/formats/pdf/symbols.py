@@ -2,11 +2,15 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 from unicodedata import category, normalize
 
 from verify.checking.pages import Box
 
 UNKNOWN = "\ufffd"
+DINGBAT = "▪"
+"""A bullet where it opens a line, and elsewhere a sign that we cannot read."""
+_LARGE_FONT = re.compile("CMEX|MathExtension|[tp]xex")
 
 
 def _table(codes: str, symbols: str) -> dict[str, str]:
@@ -33,15 +37,52 @@ _PIECES = dict.fromkeys("⎜⎝⎡⎢⎣\uf8eb\uf8ec\uf8ed\uf8ee\uf8ef\uf8f0", "
     "⎟⎠⎤⎥⎦\uf8f6\uf8f7\uf8f8\uf8f9\uf8fa\uf8fb", "⎞"
 )
 _COMPATIBLE = re.compile("[\u2e80-\u2fdf\ufb00-\ufb06\U0001d400-\U0001d7ffℎ]")
+_FLAT = "一ー─~～_¯‾"
+"""What else may look like a minus sign."""
 _PLAIN = {"\\": "∖", "−": "-", "Σ": "∑", "∆": "Δ", "∣": "|"}
 
 
+class Ink(NamedTuple):
+    """In ems, from the baseline."""
+
+    width: float
+    height: float
+    top: float
+    lean: float
+    """How far right of the middle of its advance it lies."""
+
+    @classmethod
+    def of(cls, ink: Box, advance: Box, baseline: float, size: float) -> "Ink":
+        top, lean = ink.top - baseline, ink.x - advance.x
+        return cls(ink.width / size, ink.height / size, top / size, lean / size)
+
+    @property
+    def is_minus(self) -> bool:
+        return 0 < self.height < 0.11 and 0.4 < self.width < 0.9 and 0.18 < self.top < 0.45
+
+
+def symbol_shown(character: str, font: str, is_mapped: bool, ink: Ink) -> str:
+    """`is_mapped` is false where the font gave no character, and this is only the glyph's code.
+
+    Bitmap fonts have no names, so there the ink must show which of TeX's it is.
+    """
+    if not font and ink.top < 0.1 and ink.height > 0.9:
+        font = "CMEX"
+    elif not font and (ink.height > 0.8 if character == "=" else ink.top < 0.2):
+        font = "CMMI" if character in ":;=" else ""
+    if 0 < ink.height < 0.36 and _LARGE_FONT.search(font):
+        return ""  # A piece of an underbrace.
+    text = _symbol(character, font, is_mapped)
+    if ink.is_minus and text and text not in _FLAT:
+        return "-"
+    return _by_shape(ink) if text == UNKNOWN or text.isspace() else text
+
+
 @lru_cache(maxsize=20_000)
-def symbol(character: str, font: str, is_mapped: bool) -> str:
-    """`is_mapped` is false where the font gave no character, and this is only the glyph's code."""
+def _symbol(character: str, font: str, is_mapped: bool) -> str:
     code = _QUARTZ.get(character, character)
     is_code = not is_mapped or character in _QUARTZ or character < " "
-    if re.search(r"CMEX|MathExtension|[tp]xex", font) and character not in "∑∏√()[]{}|":
+    if _LARGE_FONT.search(font) and character not in "∑∏√()[]{}|":
         return _PIECES.get(character) or _TEX_LARGE.get(code, UNKNOWN)
     # TeX's font of symbols has no digits or small letters, and its italic no colon.
     if re.search(r"CMB?SY|MathSymbols|[tp]xsy", font) and (is_code or character in "2fgjp"):
@@ -52,6 +93,8 @@ def symbol(character: str, font: str, is_mapped: bool) -> str:
         return _TEX_TEXT[code]
     if "Symbol" in font and ("\uf020" <= character <= "\uf0ff" or not is_mapped):
         return _ADOBE_SYMBOL.get(chr(ord(character) & 0xFF), UNKNOWN)
+    if "dings" in font.lower():
+        return "→" if chr(ord(character) & 0xFF) in "àèð" else DINGBAT
     if "Cambria" in font and "\u0530" <= character <= "\u1cff":
         return _CAMBRIA.get(character, UNKNOWN)
     if character in _PIECES:
@@ -65,15 +108,13 @@ def symbol(character: str, font: str, is_mapped: bool) -> str:
     return _PLAIN.get(character, character)
 
 
-def symbol_by_shape(ink: Box, advance: Box, baseline: float, size: float) -> str:
+def _by_shape(ink: Ink) -> str:
     """A minus sign, a bar and a bracket can be told by their ink alone."""
-    width, height = ink.width / size, ink.height / size
-    if 0 < height < 0.11 and 0.4 < width < 0.9 and 0.15 < (ink.y - baseline) / size < 0.42:
+    if ink.is_minus:
         return "-"
-    if 0 < width < 0.09 and height > 0.55:
+    if 0 < ink.width < 0.09 and ink.height > 0.55:
         return "|"
     # A bracket leans towards what it encloses.
-    lean = (ink.x - advance.x) / size
-    if height > 1.05 and width < min(0.65, height / 2.5) and abs(lean) > 0.02:
-        return "(" if lean > 0 else ")"
+    if ink.height > 1.05 and ink.width < min(0.65, ink.height / 2.5) and abs(ink.lean) > 0.02:
+        return "(" if ink.lean > 0 else ")"
     return UNKNOWN

@@ -1,12 +1,15 @@
 """Lines whose cells stand in columns, with or without rules between them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import inf
 
 from verify.checking.pages import Box
-from verify.posts.formats.pdf.lines import PrintedLine
+from verify.posts.formats.pdf.drawings import Drawings
+from verify.posts.formats.pdf.lattices import Cell, lattices_in
+from verify.posts.formats.pdf.lines import BETWEEN_CELLS, WELL_APART, PrintedLine
 from verify.posts.formats.pdf.words import Word, box_of
 
 _ROW_DISTANCE = 3.2
@@ -17,6 +20,42 @@ _ITEM = re.compile(r"\(?\w{1,2}[.)、]")
 
 @dataclass(eq=False)
 class PrintedTable:
+    lines: list[PrintedLine]
+    rows: list[list[Cell]]
+
+    def __post_init__(self) -> None:
+        self.box = Box.around(line.box for line in self.lines)
+        self.order = min(line.order for line in self.lines)
+
+
+def tables_in(lines: Sequence[PrintedLine], drawings: Drawings) -> list[PrintedTable]:
+    ruled = list(_ruled_tables(lines, drawings))
+    taken = {line for table in ruled for line in table.lines}
+    aligned = _alignments([line for line in lines if line not in taken])
+    return [*ruled, *(PrintedTable(found.lines, found.rows(drawings.rules)) for found in aligned)]
+
+
+def _ruled_tables(lines: Sequence[PrintedLine], drawings: Drawings) -> Iterator[PrintedTable]:
+    free = list(lines)
+    for lattice in sorted(lattices_in(drawings), key=lambda lattice: lattice.box.width):
+        inside = [line for line in free if all(lattice.box.holds(word.box) for word in line.words)]
+        if _is_table(rows := lattice.rows(inside)):
+            free = [line for line in free if not lattice.box.holds(line.box)]
+            yield PrintedTable(inside, rows)
+
+
+def _is_table(rows: Sequence[Sequence[Cell]]) -> bool:
+    """Rules also frame workings, cross plots, and part a header from rows that have none."""
+    cells = [cell for row in rows for cell in row]
+    if len(rows) < 2 or len(rows[0]) < 2 or 2 * sum(map(bool, cells)) <= len(cells):
+        return False
+    has_working = any(cell[1:] and re.search("[=≈]", "".join(map(_text, cell))) for cell in cells)
+    has_unruled_rows = any(2 * sum(len(cell) > 1 for cell in row) > len(row) for row in rows[1:])
+    return not has_working and not has_unruled_rows
+
+
+@dataclass(eq=False)
+class _Alignment:
     columns: list[Box] = field(default_factory=list)
     lines: list[PrintedLine] = field(default_factory=list)
     header: list[PrintedLine] = field(default_factory=list)
@@ -26,12 +65,30 @@ class PrintedTable:
     def box(self) -> Box:
         return Box.around(line.box for line in self.lines)
 
-    def takes(self, cells: Sequence[list[Word]]) -> bool:
-        """Whether each cell keeps to one column, and has it alone."""
-        met = [self._columns_under(box_of(cell)) for cell in cells]
-        used = [column for columns in met for column in columns]
-        is_known = 2 * len(used) > len(cells) or not self.columns
-        return is_known and max(map(len, met)) < 2 and len(set(used)) == len(used)
+    def takes(self, line: PrintedLine) -> bool:
+        """Whether its cells leave the gutters free. A narrow one may have been a mere space."""
+        boxes = list(map(box_of, line.cells))
+        met = list(map(self._columns_under, boxes))
+        wide = WELL_APART * line.size
+        bridged = [pair for indices in met for pair in pairwise(indices)]
+        if any(self.columns[a].beside(self.columns[b]) > wide for a, b in bridged):
+            return False
+        sharing = (
+            a.beside(b) for (a, i), (b, j) in pairwise(zip(boxes, met, strict=True)) if {*i} & {*j}
+        )
+        is_known = 2 * sum(map(bool, met)) > len(boxes)
+        is_kept = 2 * len(bridged) < len(self.columns) - 1 or not bridged
+        return is_known and is_kept and all(distance < wide for distance in sharing)
+
+    def is_plain_to_see(self) -> bool:
+        """The spaces of a few lines of prose may lie under one another by chance."""
+        rows = [line for line in self.lines if len(line.cells) > 1]
+        gutters = [a.beside(b) / self.lines[0].size for a, b in pairwise(self.columns)]
+        if len(rows) == 2:
+            return (
+                min(len(line.cells) for line in rows) > 2 and min(gutters, default=0) > WELL_APART
+            )
+        return len(rows) > 2 and max(gutters, default=0) > BETWEEN_CELLS
 
     def add(self, line: PrintedLine) -> None:
         self.lines.append(line)
@@ -52,39 +109,41 @@ class PrintedTable:
                 cells[distances.index(min(distances))].append(word)
         return cells
 
-    def rows(self, rules: Sequence[Box]) -> list[list[list[list[Word]]]]:
-        """For each cell of each row, its lines. Where rows are ruled off, only rules part them."""
-        lines = sorted(self.lines, key=lambda line: -line.baseline)
-        box = self.box
+    def rows(self, rules: Sequence[Box]) -> list[list[Cell]]:
+        """Where rows are ruled off, only rules part them."""
+        lines: list[PrintedLine] = []
+        for line in sorted(self.lines, key=lambda line: -line.baseline):
+            if lines and lines[-1].baseline - line.baseline < 0.2 * line.size:
+                line = PrintedLine([*lines.pop().cells, *line.cells])
+            lines.append(line)
+        box, header = self.box, min((line.baseline for line in self.header), default=inf)
         levels = [rule.y for rule in rules if -rule.beside(box) > box.width / 2]
-        pairs = list(pairwise(lines))
-        ruled = [any(b.baseline < y < a.baseline for y in levels) for a, b in pairs]
-        is_ruled = sum(ruled) > max(1, len(pairs) / 3)
+        ruled = [any(b.baseline < y < a.baseline for y in levels) for a, b in pairwise(lines)]
+        is_ruled = sum(ruled) > max(2, len(ruled) / 4)
+        close = [a.baseline - b.baseline < _HALF_A_LINE * b.size for a, b in pairwise(lines)]
         rows = [[[cell] for cell in self.split(lines[0])]]
-        for (above, line), has_rule in zip(pairs, ruled, strict=True):
+        for index, line in enumerate(lines[1:]):
             cells = self.split(line)
-            distance = (above.baseline - line.baseline) / line.size
-            is_wrapped = not all(cells) and (is_ruled or len(line.cells) == 1)
-            is_same = not has_rule and (distance < _HALF_A_LINE or is_wrapped)
-            if not (is_same or line in self.header):
+            hangs = len(line.cells) == 1 and close[index + 1 : index + 2] != [True]
+            is_wrapped = not all(cells) and (is_ruled or hangs)
+            if line.baseline < header - 1 and (ruled[index] or not (close[index] or is_wrapped)):
                 rows.append([[] for _ in cells])
             for parts, cell in zip(rows[-1], cells, strict=True):
                 parts.append(cell)
         return [[[part for part in parts if part] for parts in row] for row in rows]
 
 
-def tables_in(lines: Sequence[PrintedLine]) -> list[PrintedTable]:
+def _alignments(lines: Sequence[PrintedLine]) -> list[_Alignment]:
     free = sorted(lines, key=lambda line: -line.baseline)
     tables = []
     taken: set[PrintedLine] = set()
     for index, line in enumerate(free):
         if line in taken or len(line.cells) < 2 or _is_text(line) or _has_result(line):
             continue
-        table = PrintedTable()
+        table = _Alignment()
         table.add(line)
         _grow(table, [other for other in free[index + 1 : index + 600] if other not in taken])
-        full = [line for line in table.lines if len(line.cells) > 1]
-        if len(full) > 2 or (len(full) == 2 and min(len(line.cells) for line in full) > 2):
+        if table.is_plain_to_see():
             _add_header(
                 table, [o for o in reversed(free[max(index - 30, 0) : index]) if o not in taken]
             )
@@ -94,18 +153,21 @@ def tables_in(lines: Sequence[PrintedLine]) -> list[PrintedTable]:
 
 
 def _is_text(line: PrintedLine) -> bool:
-    """Equations side by side or lined up, and the items of a list, are no rows."""
+    """Equations side by side or lined up, a list's items and lines with leaders are no rows."""
     cells = list(map(_text, line.cells))
     equations = sum(bool(re.search(r"(?<![<>])[=≈]", cell)) for cell in cells)
     is_item = line.is_item or (len(cells) == 2 and bool(_ITEM.fullmatch(cells[0])))
-    return is_item or equations == len(cells) or any(cell[0] in "=≈" for cell in cells)
+    is_contents = cells.count(".") > 3
+    return (
+        is_item or is_contents or equations == len(cells) or any(cell[0] in "=≈" for cell in cells)
+    )
 
 
 def _has_result(line: PrintedLine) -> bool:
     return bool(re.search(r"\) ?[=≈]|(?<![<>])[=≈]-?(?:\d*\.\d|[{(])", _text(line.words)))
 
 
-def _grow(table: PrintedTable, below: Sequence[PrintedLine]) -> None:
+def _grow(table: _Alignment, below: Sequence[PrintedLine]) -> None:
     box, last = table.box, table.lines[0]
     waiting: list[PrintedLine] = []
     """Lone cells: parts of a row if another row follows, or if they hang close under the last."""
@@ -115,7 +177,7 @@ def _grow(table: PrintedTable, below: Sequence[PrintedLine]) -> None:
         above = waiting[-1] if waiting else last
         if above.baseline - line.baseline > _ROW_DISTANCE * line.size or _is_text(line):
             break
-        if not table.takes(line.cells) or not 0.7 < line.size / last.size < 1.4:
+        if not table.takes(line) or not 0.7 < line.size / last.size < 1.4:
             break
         is_close = last.baseline - line.baseline < _HALF_A_LINE * line.size
         if len(line.cells) == 1 and not is_close:
@@ -128,7 +190,7 @@ def _grow(table: PrintedTable, below: Sequence[PrintedLine]) -> None:
         box, last, waiting = Box.around([box, line.box]), line, []
 
 
-def _add_header(table: PrintedTable, above: Sequence[PrintedLine]) -> None:
+def _add_header(table: _Alignment, above: Sequence[PrintedLine]) -> None:
     """Names that are wider than their columns crowd one another, or wrap."""
     box, last = table.box, table.lines[0]
     first, *others = ([_text(cell) for cell in table.split(line)] for line in table.lines)

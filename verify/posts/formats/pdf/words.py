@@ -24,6 +24,8 @@ class Word:
     is_bold: bool = False
     is_centred: bool = False
     """A fraction, large bracket or sum, which has no baseline of its own."""
+    is_stretched: bool = False
+    """A bracket that was pulled tall, so that its size is not its line's."""
     is_damaged: bool = False
     follows_space: bool = False
 
@@ -82,9 +84,12 @@ class Words:
         for square in self._under(word.box):
             self._squares.setdefault(square, {})[word] = None
 
+    def remove(self, words: Iterable[Word]) -> None:
+        for word in words:
+            del self._all[word]
+
     def replace(self, parts: Iterable[Word], whole: Word) -> None:
-        for part in parts:
-            del self._all[part]
+        self.remove(parts)
         self.add(whole)
 
     def near(self, box: Box, across: float, up: float) -> list[Word]:
