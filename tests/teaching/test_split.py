@@ -93,6 +93,8 @@ def test_the_figures_of_the_books():
 def test_one_argument_is_a_node():
     assert results(run("9,5").output) == {"Ent(D)": "0.940", "Gini(D)": "0.459", "Err(D)": "0.357"}
     assert str(verify.split([9, 5])) + "\n" == run("[9，5]").output == run("9, 5").output
+    assert run("[9+,5-]").output == run("9,5").output
+    assert run("25%,75%").output == run("0.25,0.75").output
 
 
 def test_one_branch_with_rows_has_no_ratio():

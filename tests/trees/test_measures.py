@@ -1,4 +1,5 @@
 import operator
+from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 
@@ -88,7 +89,29 @@ def test_a_crosstab_is_a_table_of_counts(margins):
     assert verify.entropy(pd.Series(classes).value_counts()) == verify.entropy([3, 4])
 
 
+def test_counts_as_pandas_and_collections_give_them():
+    import pandas as pd
+
+    frame = pd.DataFrame({"a": list("pppqq"), "c": list("yynyy")})
+    sizes = frame.groupby(["a", "c"]).size()
+    counters = {name: Counter(rows.c) for name, rows in frame.groupby("a")}
+    for table in (sizes, sizes.unstack(), counters, counters.values()):
+        assert reference.agree(verify.gain(table), reference.gain([[2, 1], [2, 0]]))
+    assert verify.gini(Counter(frame.c)) == Fraction(8, 25)
+    shares = [pd.crosstab(frame.a, classes, normalize="index") for classes in (frame.c, frame.a)]
+    for table in (frame, *shares):
+        with pytest.raises(verify.InputError, match="without normalize"):
+            verify.gain(table)
+
+
+def test_a_last_row_and_column_that_only_look_like_totals_are_counts():
+    import pandas as pd
+
+    assert verify.split_info(pd.DataFrame([[2, 2], [2, 2]])) == 1
+
+
 def test_exact_shares_do_as_counts():
+    assert verify.gini(["25%", "75 %"]) == Fraction(3, 8)
     assert verify.entropy(["0.25", "0.75"]) == verify.entropy([1, 3])
     assert verify.gini(["1/4", "0.75"]) == Fraction(3, 8)
 
@@ -96,7 +119,7 @@ def test_exact_shares_do_as_counts():
 @pytest.mark.parametrize("operation", [operator.eq, operator.ne, operator.lt, operator.sub])
 def test_a_float_is_told_what_to_write(operation):
     for pair in ((verify.gini([1, 1]), 0.5), (0.5, verify.gini([1, 1]))):
-        with pytest.raises(TypeError, match=r'write Fraction\("0.5"\)'):
+        with pytest.raises(TypeError, match=r'Fraction\("0.5"\).*round\(1\) == Decimal\("0.5"'):
             operation(*pair)
 
 

@@ -1,13 +1,13 @@
 """`verify.split`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from verify.api.derivations import DOCUMENTS, FORMATS
 from verify.derivation.counts import CountSteps, CountTable, count_steps
 from verify.derivation.presentation import Presentation
-from verify.errors import InputError, unknown_name
+from verify.errors import unknown_name
 from verify.exact import Exact
 from verify.formulas.syntax import Base
 from verify.reports.derivation import html
@@ -15,7 +15,7 @@ from verify.reports.derivation.counts import count_handout, count_json
 from verify.reports.derivation.drawing import DRAWINGS, drawing
 from verify.reports.derivation.prose import Prose
 from verify.reports.derivation.text import text
-from verify.trees.measures import read_counts
+from verify.trees.given_counts import read_counts
 from verify.wording import Message
 
 _WRITERS = DOCUMENTS | {"text": text}
@@ -87,12 +87,11 @@ def split(
         title=title,
         closed_forms=closed_forms,
     )
-    given = _read(counts)
-    rows = tuple(read_counts(given.rows))
+    given = read_counts(counts)
+    rows = tuple(given.rows)
     width = len(rows[0]) if rows else 0
-    # A crosstab's totals are left out of the counts, and so their names are.
-    own_branches = given.branches[: len(rows)] or range(1, len(rows) + 1)
-    own_classes = given.classes[:width] or [words.text("class", n=n + 1) for n in range(width)]
+    own_branches = given.branches or range(1, len(rows) + 1)
+    own_classes = given.classes or [words.text("class", n=n + 1) for n in range(width)]
     name = given.attribute if attribute is None else attribute
     table = CountTable(
         rows,
@@ -102,39 +101,6 @@ def split(
         None if given.target is None else str(given.target),
     )
     return WorkedSplit(count_steps(table, options, error, chi2), lang)
-
-
-@dataclass(frozen=True)
-class _Given:
-    rows: Any
-    branches: tuple[object, ...] = ()
-    classes: tuple[object, ...] = ()
-    attribute: object = None
-    target: object = None
-
-
-def _read(counts: Any) -> _Given:
-    if hasattr(counts, "columns") and hasattr(counts, "index"):
-        index, columns = counts.index, counts.columns
-        return _Given(counts, tuple(index), tuple(columns), index.name, columns.name)
-    if isinstance(counts, str) or not isinstance(counts, Iterable):
-        raise InputError(Message("counts.shape"))
-    named = _by_name(counts)
-    keys, items = (tuple(named), list(named.values())) if named else ((), list(counts))
-    if all(isinstance(item, str) or not isinstance(item, Iterable) for item in items):
-        return _Given([items], classes=keys)
-    rows = list(map(_by_name, items))
-    if not any(rows):
-        return _Given(items, keys)
-    if not all(hasattr(item, "items") for item in items):
-        raise InputError(Message("counts.shape"))
-    classes = tuple({label: None for row in rows for label in row})
-    return _Given([[row.get(label, 0) for label in classes] for row in rows], keys, classes)
-
-
-def _by_name(given: Any) -> Mapping[object, Any]:
-    """A dict, a Counter or a Series as it names its entries."""
-    return dict(given.items()) if hasattr(given, "items") else {}
 
 
 def _names(given: Iterable[object]) -> tuple[str, ...]:

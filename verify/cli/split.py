@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,8 @@ from verify.cli.help import Command
 from verify.cli.output import emit, language_option, output_option
 from verify.derivation.presentation import NOTATIONS
 from verify.errors import InputError, unknown_name
-from verify.exact import rational
+from verify.exact import Rational
+from verify.trees.given_counts import read_count
 from verify.wording import Message
 
 
@@ -53,19 +53,19 @@ def _refuse_options(arguments: Sequence[str]) -> None:
             raise unknown_name(Message("split.option"), given.partition("=")[0], flags)
 
 
-def _branch(given: str, number: int) -> tuple[str, list[Fraction]]:
-    """`2,3` or `sunny=2,3`; the counts may stand in brackets, as books print them."""
+def _branch(given: str, number: int) -> tuple[str, list[Rational]]:
+    """`2,3` or `sunny=2,3`; the counts may stand as books print them, as in `[9+,5-]`."""
     name, _, listed = given.rpartition("=")
-    cells = [cell.strip() for cell in re.split("[,，、]", listed.strip("[]()（） "))]
+    cells = [cell.strip().rstrip("+-−") for cell in re.split("[,，、]", listed.strip("[]()（） "))]
     if not all(cells):
         raise InputError(Message("split.count missing", given=given))
     try:
-        return name.strip() or str(number), list(map(rational, cells))
+        return name.strip() or str(number), list(map(read_count, cells))
     except InputError:
         raise InputError(Message("split.not counts", given=given[:60])) from None
 
 
-def _check_lengths(arguments: Sequence[str], rows: Sequence[Sequence[Fraction]]) -> None:
+def _check_lengths(arguments: Sequence[str], rows: Sequence[Sequence[Rational]]) -> None:
     for given, row in zip(arguments, rows, strict=True):
         if len(row) != len(rows[0]):
             sizes = {"n": len(row), "m": len(rows[0])}

@@ -52,7 +52,8 @@ def _is_operand(other: object) -> bool:
     if isinstance(other, Exact | numbers.Rational | Decimal):
         return True
     if isinstance(other, numbers.Real):
-        raise FloatOperandError(Message("number.float operand", number=str(other)))
+        places = len(f"{Decimal(str(other)):f}".partition(".")[2])
+        raise FloatOperandError(Message("number.float operand", number=str(other), places=places))
     return False
 
 

@@ -1,63 +1,43 @@
 """The measures of a node and of a split, on class counts.
 
 Counts may be ints, Fractions, Decimals or text such as "14/3", and shares do as well. A split's
-table, which may be a pandas crosstab, has one row per branch and one column per class. Nothing
-weighs nothing: an empty node has impurity 0.
+table has one row per branch and one column per class. Dicts, a pandas Series and a crosstab do for
+lists. Nothing weighs nothing: an empty node has impurity 0.
 """
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from verify.errors import InputError
-from verify.exact import Exact, RationalLike, rational
+from verify.exact import Exact, RationalLike
 from verify.trees.chi_square import Contingency
 from verify.trees.criteria.entropy import Entropy
 from verify.trees.criteria.error import Misclassification
 from verify.trees.criteria.gini import Gini
+from verify.trees.given_counts import read_counts
 from verify.trees.statistics import Counts as Counts
 from verify.wording import Message
 
 _Table: TypeAlias = Iterable[Iterable[RationalLike]]
 
 
-def read_counts(table: _Table) -> list[Counts]:
-    """A split's table as users give it, checked."""
-    if hasattr(table, "columns") and hasattr(table, "to_numpy"):
-        table = _crosstab(table)
-    try:
-        rows = [tuple(n if type(n) is int else rational(n) for n in _listed(r)) for r in table]
-    except TypeError:
-        raise InputError(Message("counts.shape")) from None
-    if len({len(row) for row in rows}) > 1:
-        raise InputError(Message("counts.ragged"))
-    if any(n < 0 for row in rows for n in row):
-        raise InputError(Message("counts.negative"))
-    return rows
+def _branches(table: _Table) -> list[Counts]:
+    given = read_counts(table)
+    if given.is_node and given.rows != [()]:
+        raise InputError(Message("counts.shape"))
+    return given.rows
 
 
-def _crosstab(frame: Any) -> _Table:
-    """Iterating a data frame would give the names of its columns."""
-    rows = frame.to_numpy(dtype=object).tolist()
-    # Totals would pass for one more branch and one more class.
-    if len(rows) > 1 and frame.index[-1] == frame.columns[-1] and _has_margins(rows):
-        return [row[:-1] for row in rows[:-1]]
-    return rows  # type: ignore[no-any-return]
-
-
-def _has_margins(rows: list[list[Any]]) -> bool:
-    lines = [*rows, *zip(*rows, strict=True)]
-    return len(rows[0]) > 1 and all(sum(map(rational, n[:-1])) == rational(n[-1]) for n in lines)
-
-
-def _listed(counts: Iterable[RationalLike]) -> Iterable[RationalLike]:
-    if isinstance(counts, str | dict) or hasattr(counts, "columns"):
-        raise TypeError  # iterating would take characters or keys for counts
-    return counts
+def _node(counts: Iterable[RationalLike]) -> list[Counts]:
+    given = read_counts(counts)
+    if not given.is_node:
+        raise InputError(Message("counts.shape"))
+    return given.rows
 
 
 def conditional_entropy(table: _Table) -> Exact:
     """The branches' entropies, weighted by their sizes."""
-    return Entropy().index(read_counts(table))
+    return Entropy().index(_branches(table))
 
 
 def entropy(counts: Iterable[RationalLike]) -> Exact:
@@ -66,7 +46,7 @@ def entropy(counts: Iterable[RationalLike]) -> Exact:
     >>> entropy([8, 9]).round(3)
     Decimal('0.998')
     """
-    return conditional_entropy([counts])
+    return conditional_entropy(_node(counts))
 
 
 def gain(table: _Table) -> Exact:
@@ -75,17 +55,17 @@ def gain(table: _Table) -> Exact:
     >>> gain([[3, 3], [4, 2], [1, 4]]).round(3)
     Decimal('0.108')
     """
-    return Entropy().decrease(read_counts(table))
+    return Entropy().decrease(_branches(table))
 
 
 def split_info(table: _Table) -> Exact:
     """The entropy of the branch sizes, also called intrinsic value."""
-    return entropy(map(sum, read_counts(table)))
+    return entropy(map(sum, _branches(table)))
 
 
 def gain_ratio(table: _Table) -> Exact:
     """Gain divided by split information, which needs two branches that hold rows."""
-    rows = read_counts(table)
+    rows = _branches(table)
     if not (information := split_info(rows)):
         raise InputError(Message("counts.no ratio"))
     return gain(rows) / information
@@ -97,22 +77,22 @@ def gini_index(table: _Table) -> Exact:
     >>> gini_index([[2, 8], [3, 3]])
     Exact('31/80')
     """
-    return Gini().index(read_counts(table))
+    return Gini().index(_branches(table))
 
 
 def gini(counts: Iterable[RationalLike]) -> Exact:
     """Gini impurity, 1 - Σ p²."""
-    return gini_index([counts])
+    return gini_index(_node(counts))
 
 
 def error_index(table: _Table) -> Exact:
     """The share of rows outside their branch's majority class."""
-    return Misclassification().index(read_counts(table))
+    return Misclassification().index(_branches(table))
 
 
 def error(counts: Iterable[RationalLike]) -> Exact:
     """The misclassification rate of a leaf."""
-    return error_index([counts])
+    return error_index(_node(counts))
 
 
 def chi_square(table: _Table) -> Exact:
@@ -121,4 +101,4 @@ def chi_square(table: _Table) -> Exact:
     >>> chi_square([[2, 3], [4, 0], [3, 2]])
     Exact('266/75')
     """
-    return Contingency(read_counts(table)).chi_square
+    return Contingency(_branches(table)).chi_square
