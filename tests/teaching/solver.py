@@ -102,8 +102,6 @@ class Solution:
     def is_leaf(self, rows, depth):
         if len({row[-1] for row in rows}) == 1 or (self.is_regression and depth == self.depth):
             return True
-        if self.rules == "sdr" and (len(rows) < 4 or self.impurity(rows) < mean(rows) / 10):
-            return True
         return not self.offers(rows)
 
     def winner(self, rows):
@@ -117,6 +115,12 @@ class Solution:
         for other in ranked[1:]:
             assert offers[ranked[0]][0][-1] - offers[other][0][-1] >= lead - TINY, "a close call"
         return ranked[0], offers
+
+    def asked(self, figures):
+        """Those of an attribute's figures that the sheet asks for."""
+        if self.rules == "c45":
+            return figures
+        return figures[:1] if self.rules.startswith("cart") else figures[1:]
 
     def shows(self, printed, value):
         assert_shows(printed, value)
@@ -165,8 +169,9 @@ class Solution:
         self.shows(re.search(r"[=≈] (\d+(\.\d+)?)", first)[1], self.impurity(self.rows))
         name, offers = self.winner(self.rows)
         scores = re.findall(r"\) [=≈] (\d+(?:\.\d+)?)", second)
-        for printed, offer in zip(scores, offers.values(), strict=True):
-            self.shows(printed, offer[0][0 if self.rules.startswith("cart") else -1])
+        asked = [value for offer in offers.values() for value in self.asked(offer[0])]
+        for printed, value in zip(scores, asked, strict=True):
+            self.shows(printed, value)
         assert f"**{name}**" in second
         assert re.findall(r"\d+", third) == [str(leaves)]
         question = re.search(r"^4\. .*", self.sheet, flags=re.M)[0]

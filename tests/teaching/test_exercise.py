@@ -135,12 +135,11 @@ def test_a_small_table_is_kept_whole_if_it_is_clear(tmp_path):
 def test_rows_are_left_out_to_avoid_ties_and_the_teacher_is_told():
     said = run("exercise --data watermelon-2.0 --depth 2 --attributes 6 --out x").output
     assert "--allow-ties" in said
-    taken = re.findall(r"\d+", re.search("it takes (.*)", said)[1])
+    left = re.findall(r"\d+", re.search("it leaves out (.*)", said)[1])
+    taken = [n for n in range(1, 18) if str(n) not in left]
     source = run("datasets watermelon-2.0").output.splitlines()
     written = Path("x/table.csv").read_text(encoding="utf-8-sig").splitlines()
-    assert [row.split(",")[1:] for row in written[1:]] == [
-        source[int(n)].split(",")[1:] for n in taken
-    ]
+    assert [row.split(",")[1:] for row in written[1:]] == [source[n].split(",")[1:] for n in taken]
     whole = verify.exercise("watermelon-2.0", allow_ties=True)
     assert len(whole.table) == 17
     assert "If attributes tie" in whole.questions()
@@ -160,6 +159,19 @@ def test_a_large_table_gives_an_excerpt_that_the_keys_command_reads_alike():
     derived = run(f"derive x/table.csv {flags} --max-depth 2 --no-closed-forms --full").stdout
     choices = [re.findall(r"### The choice.*?\*\*", page, flags=re.S) for page in (key, derived)]
     assert choices[0] == choices[1] != []
+
+
+def test_a_table_of_class_counts_is_posed_with_its_weights():
+    Path("own.csv").write_text("a,b,yes,no\np,x,9,1\np,y,2,7\nq,x,1,8\nq,y,0,9\n")
+    assert run("exercise --data own.csv --counts yes,no --allow-ties --out x").exit_code == 0
+    assert "as many examples as its weight" in Path("x/questions.md").read_text(encoding="utf-8")
+    assert "--weights weight" in Path("x/answers.md").read_text(encoding="utf-8")
+
+
+def test_a_target_is_centred_where_leaves_are_drawn_towards_0():
+    target = verify.exercise(rules="xgboost", seed=5).table.numeric_target
+    assert target.name == "extra_hours"
+    assert min(target.values) < 0 < max(target.values)
 
 
 def test_nothing_is_overwritten_unasked():

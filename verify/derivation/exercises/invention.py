@@ -12,6 +12,7 @@ from verify.derivation.exercises.plan import Plan
 from verify.derivation.exercises.topics import TOPICS, Feature, Topic
 from verify.errors import InputError, unknown_name
 from verify.exact import decimal_places
+from verify.trees.criteria.base import RegressionCriterion
 from verify.trees.nodes import Position
 from verify.trees.splitter import Stop
 from verify.trees.statistics import Moments
@@ -42,7 +43,9 @@ class Invention:
         first, middle, last = topic.classes.values
         labels = (first, middle, last) if plan.classes == 3 else (first, last)
         self._regression = plan.rules.scoring.regression
-        self._target = topic.amount if self._regression else topic.classes._replace(values=labels)
+        self._target = topic.classes._replace(values=labels)
+        if self._regression:
+            self._target = _centred(topic.amount, plan.lang) if _shrinks(plan) else topic.amount
         self._size = plan.rows or plan.usual_rows(self.depth, plan.is_binary)
         self._weights: list[int] = []
 
@@ -134,6 +137,19 @@ class Invention:
             counts, wanted = root.sample.counts, len(self._target.values)
             yield len(counts) < wanted or 2 * wanted * min(counts) < sum(counts)
             yield sum(bool(node.children) for node in nodes) > 2 * self.depth
+
+
+def _shrinks(plan: Plan) -> bool:
+    """Leaves are drawn towards 0, so a target far from 0 would make every split too dear."""
+    scoring = plan.rules.scoring
+    return isinstance(scoring, RegressionCriterion) and scoring.leaf_value(Moments.of([1])) < 1
+
+
+def _centred(amount: Feature, lang: str) -> Feature:
+    best, worst = map(int, amount.values)
+    middle = (best + worst) // 2
+    name = Message("exercise.centred", name=amount.name).text(lang)
+    return amount._replace(name=name, values=(str(best - middle), str(worst - middle)))
 
 
 def _numbers(name: str, cells: Sequence[str]) -> Continuous:

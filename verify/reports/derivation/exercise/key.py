@@ -12,7 +12,7 @@ from verify.reports.derivation import captions
 from verify.reports.derivation.blocks import Bullets, Code, Formula, Handout, Line, Section, Strong
 from verify.reports.derivation.chapter import chapter
 from verify.reports.derivation.chapter.writer import Writer
-from verify.reports.derivation.exercise.sheet import exercise_prose, title
+from verify.reports.derivation.exercise.sheet import asked_for, exercise_prose, title
 from verify.reports.derivation.prose import Prose
 from verify.reports.formulas import Names
 from verify.trees.terms import Working
@@ -52,9 +52,11 @@ def _answers(writer: Writer, words: Prose) -> Iterator[Line]:
     yield words.line("answer impurity", equation=result(root.impurity, writer.names))
     spans: list[str | Formula] = []
     for attribute in root.attributes:
-        score = [m for m in attribute.measures if m.quantity is root.ranked_by][-1]
+        measures = {measure.quantity: measure for measure in attribute.measures}
         names = writer.names_for(attribute.candidate.split.test)
-        spans += [words.text("answer and"), result(score, names)]
+        for n, quantity in enumerate(asked_for(root)):
+            comma = words.text("answer comma" if n else "answer and")
+            spans += [comma, result(measures[quantity], names)]
     lines = [words.line("answer root", scores=tuple(spans[1:]))]
     if barred := [a.candidate.attribute for a in root.attributes if not a.candidate.eligible]:
         lines.append(words.line("answer barred", names=writer.named(barred), n=len(barred)))
@@ -72,8 +74,10 @@ def source_notes(problem: Problem) -> list[str]:
         return []
     words = Wording(plan.lang, "exercise")
     if len(problem.rows) < len(source):
-        ids = words.listed(map(source.row_id, problem.rows))
-        notes.append(words("rows taken", ids=ids, n=len(source)))
+        left = sorted(set(range(len(source))) - set(problem.rows))
+        is_most = len(left) < len(problem.rows)
+        phrase, rows = ("rows left", left) if is_most else ("rows taken", list(problem.rows))
+        notes.append(words(phrase, ids=words.listed(map(source.row_id, rows)), n=len(source)))
         is_small = plan.rows is None and len(source) <= MAX_WHOLE_ROWS
         if is_small and problem.variant == 1 and not plan.allow_ties:
             notes.append(words("not whole"))

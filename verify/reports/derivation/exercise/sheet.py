@@ -70,7 +70,7 @@ def _story(problem: Problem, writer: Writer, words: Prose) -> Iterator[Line]:
     if problem.topic:
         yield _topic(problem, words).line("story", n=len(table))
     else:
-        yield words.line("story own", n=len(table))
+        yield words.line("story own" if table.weights is None else "story weighted", n=len(table))
     yield words.line(
         "task regression" if writer.is_regression else "task", target=table.target.name
     )
@@ -78,7 +78,7 @@ def _story(problem: Problem, writer: Writer, words: Prose) -> Iterator[Line]:
         yield words.line("missing mark")
 
 
-def _asked_for(root: NodeStep) -> list[Quantity]:
+def asked_for(root: NodeStep) -> list[Quantity]:
     """Of each attribute. A ratio is asked for with its two terms."""
     if root.ranked_by is Quantity.GAIN_RATIO:
         return [Quantity.GAIN, Quantity.SPLIT_INFO, Quantity.GAIN_RATIO]
@@ -93,7 +93,7 @@ def _questions(problem: Problem, writer: Writer, words: Prose) -> Iterator[Line]
     root, impurity = writer.steps.nodes.shown[0], writer.criterion.impurity_name
     symbol = Formula(writer.names.of(impurity))
     yield words.line("ask impurity", measure=_measure(impurity, writer, words), symbol=symbol)
-    measures = words.listed(_measure(quantity, writer, words) for quantity in _asked_for(root))
+    measures = words.listed(_measure(quantity, writer, words) for quantity in asked_for(root))
     has_choice = any(attribute.alternatives.total > 1 for attribute in root.attributes)
     scores = words.line("ask best splits" if has_choice else "ask scores", measures=measures)
     yield words.join([scores, words.line("ask root")])
@@ -137,7 +137,7 @@ def _handing_in(problem: Problem, writer: Writer, words: Prose) -> Iterator[Bloc
         forms += [f"{attribute} {sign} {number}" for sign in signs]
     impurity = plain(names.of(writer.criterion.impurity_name))
     lines = [words.text("layout root"), f"{impurity} = ..."]
-    for quantity in _asked_for(writer.steps.nodes.shown[0]):
+    for quantity in asked_for(writer.steps.nodes.shown[0]):
         lines.append(f"{plain(names.of(quantity, attribute))} = ...")
     lines += [words.text("layout choice", attribute=attribute), ""]
     lines += [words.text("layout node", conditions=f"{forms[0]}, ..."), words.text("layout more")]
