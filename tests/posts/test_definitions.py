@@ -6,7 +6,7 @@ import pytest
 
 from verify.checking.checker import check_source
 from verify.checking.definitions import Definition
-from verify.posts.reading import read_post
+from verify.posts.reader import read_post
 
 WEIGHT = r"\frac{|D_v|}{|D|}"
 RIGHT = [

@@ -92,7 +92,7 @@ def audit_file(path: Path, table: Table | None = None, encoding: str | None = No
         from verify.checking.claims_file.reader import read_claims
 
         return check_source(read_claims(path, data=table, encoding=encoding))
-    from verify.posts.reading import read_post
+    from verify.posts.reader import read_post
 
     return check_source(read_post(path, data=table, encoding=encoding))
 

@@ -1,35 +1,17 @@
 """The rows that a derivation validates on, from the ways in which users name them."""
 
-
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, Unpack
+from typing import Any
 
-from verify.api.tables import table_of
 from verify.api.trees import Tree
-from verify.data.loader import load_cases, make_case
+from verify.data.loader import load_cases
 from verify.data.table import Case, Table
-from verify.derivation.builder import derive_steps
 from verify.derivation.holdout import held_out
-from verify.derivation.numbering import Numbering
-from verify.derivation.presentation import Presentation
-from verify.derivation.steps import Steps
-from verify.errors import InputError, unknown_name
+from verify.errors import InputError
 from verify.exact import rational
-from verify.formulas.syntax import Base
-from verify.reports.derivation import html
-from verify.reports.derivation.chapter import chapter
-from verify.reports.derivation.drawing import DRAWINGS, drawing
-from verify.reports.derivation.markdown import markdown
-from verify.reports.derivation.prose import Prose
-from verify.reports.derivation.record import derivation_json
-from verify.reports.derivation.tex import tex
-from verify.trees.keywords import RuleKeywords
-from verify.trees.pruning.reduced_error import Method
-from verify.trees.rules import Rules, rule_set
+from verify.trees.rules import Rules
 from verify.wording import Message
 
 

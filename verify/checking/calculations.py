@@ -1,58 +1,226 @@
-"""Choosing how to read a calculation: against which quantity, or as arithmetic alone."""
+"""The verdict on a calculation: wrong only by a table, by the source's counts or by arithmetic."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from typing import NamedTuple
 
+from verify.checking.arithmetic import Arithmetic, as_slips, question
 from verify.checking.chains import Chain, Judged
-from verify.checking.claims import Calculation, Doubt, Subject
+from verify.checking.claims import Calculation, Doubt, Grounds, Reference, Subject
 from verify.checking.digits import Figure
-from verify.checking.findings import Finding, Verdict
+from verify.checking.findings import Cause, Finding, Route, Verdict, Why
 from verify.checking.ledger import Ledger
 from verify.checking.ranges import Ranges
 from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.errors import InputError
 from verify.formulas.evaluation import NoValueError, PowerLimitError, value_of
-from verify.formulas.syntax import Base, Expr, Log, Name, Number, Product
+from verify.formulas.syntax import Base, Expr, Log, Name, Number, Place, Product
 from verify.trees.quantities import Quantity
 
-_BASES: tuple[Base, ...] = (2, "e", 10)
-_ABOUT_MEANING = (None, Doubt.NO_TABLE, Doubt.NODE, Doubt.MEANING)
-"""Doubts that leave the arithmetic itself certain."""
-_CARRYING_DRIFT = Fraction(1, 100)
-"""How far logarithms taken to two places can move a result."""
 _SHARES = frozenset(
     {Quantity.ACCURACY, Quantity.ERROR, Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.RHO}
 )
+
+
+class _Trial(NamedTuple):
+    """The chain as judged against one thing that it may be about."""
+
+    findings: list[Finding]
+    is_proved: bool
+    is_likely: bool
+    on_table: Sequence[Judged] = ()
+
+    @property
+    def is_clean(self) -> bool:
+        return not any(finding.wrong for finding in self.findings)
+
+    @property
+    def result(self) -> Finding:
+        return self.findings[-1]
 
 
 def check_calculation(claim: Calculation, truths: Truths, ledger: Ledger) -> list[Finding]:
     steps = _prepared(claim)
     if not steps:
         return [unchecked(claim, Doubt.DEFINITION)]
-    readings = []
-    for truth in _possible_truths(claim, truths):
-        ranges = Ranges(truth.subject.setting.base)
-        chain = Chain(claim, truth.working, ranges, truths, Tracer(truth, truths, ledger, ranges))
-        if judged := list(chain.judge(steps)):
-            readings.append(judged)
-            if not _faults(judged)[1]:
-                break
-    best = min(readings, key=lambda judged: _faults(judged)[0], default=None)
-    if readings and not _faults(readings[-1])[1]:
-        best = readings[-1]
-    if best is None or (claim.doubt and _faults(best)[1]):
-        findings = _by_arithmetic(claim, steps, truths, ledger)
-        ledger.worked_out.update(f.printed for f in findings if not f.term and not f.wrong)
-        suspicion = best[-1].finding if best and _is_suspect(best[-1].finding) else None
-        return findings or [replace(unchecked(claim, _obstacle(claim, steps)), suspicion=suspicion)]
-    if len(steps) == 1 and _may_be_carried(best[-1], ledger):
-        return [unchecked(claim, Doubt.MEANING)]
-    for _, truth_of_figure, belief in best:
-        if truth_of_figure and belief:
-            ledger.note_figure(truth_of_figure, belief)
-    return [judged.finding for judged in best]
+    findings = _Calculation(claim, steps, truths, ledger).findings()
+    if claim.doubt is Doubt.DAMAGED and any(f.wrong or f.is_question for f in findings):
+        return [unchecked(claim, Doubt.DAMAGED)]
+    ledger.note_result(findings[-1])
+    return findings
+
+
+class _Calculation:
+    def __init__(
+        self, claim: Calculation, steps: Sequence[Expr], truths: Truths, ledger: Ledger
+    ) -> None:
+        self._claim, self._steps, self._truths, self._ledger = claim, steps, truths, ledger
+        self._arithmetic = Arithmetic(claim, steps, truths, ledger)
+
+    def findings(self) -> list[Finding]:
+        trials: list[_Trial] = []
+        for trial in self._trials():
+            # The source's own numbers clear a figure, unless the table has proved those wrong.
+            is_outranked = not trial.on_table and any(
+                t.is_proved and t.on_table and _is_traced(t, trial) for t in trials
+            )
+            if trial.is_clean and not is_outranked:
+                return self._accepted(trial) if trial.on_table else self._or_following(trial)
+            trials.append(trial)
+        own = self._arithmetic.findings()
+        is_broken = any(finding.wrong and not finding.follows for finding in own)
+        for trial in trials:
+            if trial.result.wrong or trial.is_clean or trial.result.term or not trial.is_likely:
+                continue
+            if is_broken or (trial.is_proved and not self._ledger.is_post):
+                return as_slips(self._accepted(trial, only_arithmetic=not trial.is_proved))
+            # A chain that holds, with a right result, is only arranged in a way of its own.
+            if not any(finding.follows for finding in trial.findings):
+                return self._accepted(
+                    trial._replace(findings=[trial.result], on_table=trial.on_table[-1:])
+                )
+        if proved := next((trial for trial in trials if trial.is_proved), None):
+            return self._accepted(proved)
+        if any(finding.wrong for finding in own):
+            return own
+        restated = self._restated()
+        if restated and not restated.is_question:
+            return [restated]
+        if likely := next((trial for trial in trials if trial.is_likely), None):
+            return self._asked(likely, own)
+        return own or [restated or self._impossible() or self._unchecked()]
+
+    def _trials(self) -> Iterator[_Trial]:
+        claim, truths = self._claim, self._truths
+        # A table that is in doubt comes after the source's own counts.
+        if claim.doubt is Doubt.NO_TABLE:
+            yield from self._on_references()
+        for truth in _possible_truths(claim, truths):
+            ranges = Ranges(truth.subject.setting.base)
+            tracer = Tracer(truth, truths, self._ledger, ranges)
+            if judged := list(
+                Chain(claim, truth.working, ranges, truths, tracer, "data").judge(self._steps)
+            ):
+                yield _Trial([j.finding for j in judged], not claim.doubt, claim.is_likely, judged)
+        if claim.doubt is not Doubt.NO_TABLE:
+            yield from self._on_references()
+
+    def _on_references(self) -> Iterator[_Trial]:
+        for reference in self._claim.references:
+            if findings := self._against(reference):
+                yield _Trial(findings, reference.is_proved, reference.is_likely)
+
+    def _against(self, reference: Reference) -> list[Finding]:
+        claim = replace(self._claim, grounds=Grounds(reference.lines))
+        if not reference.counts:
+            arithmetic = Arithmetic(claim, self._steps, self._truths, self._ledger)
+            return arithmetic.against(reference.formula, self._steps)
+        bases = {node.base for node in reference.formula.walk() if isinstance(node, Log)}
+        ranges = Ranges(next(filter(None, bases), 2))
+        tracer = Tracer(None, self._truths, self._ledger, ranges)
+        chain = Chain(claim, reference.formula, ranges, self._truths, tracer, "counts")
+        about = {"counts": reference.counts, "quantity": reference.quantity}
+        return [judged.finding for judged in chain.judge(self._steps, **about)]
+
+    def _accepted(self, trial: _Trial, *, only_arithmetic: bool = False) -> list[Finding]:
+        if only_arithmetic:
+            # The subject is not proved, but the working does not give the result whatever it is.
+            own = [
+                replace(f, basis="arithmetic", edits=()) if f.wrong else f for f in trial.findings
+            ]
+            return [replace(f, follows=()) if not f.wrong else f for f in own]
+        for _, truth, belief in trial.on_table:
+            if truth and belief:
+                self._ledger.note_figure(truth, belief)
+        return trial.findings
+
+    def _or_following(self, trial: _Trial) -> list[Finding]:
+        """What holds by the source's earlier results is still wrong if one of those is."""
+        if trial.result.basis == "counts":
+            return trial.findings
+        steps = self._steps
+        if len(steps) == 1 and trial.result.working:
+            steps = [trial.result.working, *steps]
+        claim = replace(self._claim, grounds=trial.result.claim.grounds)
+        return Arithmetic(claim, steps, self._truths, self._ledger).findings() or trial.findings
+
+    def _asked(self, trial: _Trial, own: list[Finding]) -> list[Finding]:
+        doubt = (self._claim.doubt if trial.on_table else None) or Doubt.MEANING
+        terms = [f for f in trial.findings if f.wrong and f.term and Figure.of(f.expr or Expr())]
+        if trial.result.basis == "arithmetic" and own:
+            # The chain holds, but with another value than one of its names was given.
+            changed = (
+                replace(f, causes=(Cause(Why.CHANGED),), earlier=self._source_of(f))
+                for f in terms[:1]
+            )
+            return [*(question(finding, doubt) for finding in changed), *own]
+        return [*own[:-1], question(trial.result, doubt)] if trial.result.wrong else own
+
+    def _source_of(self, term: Finding) -> Place:
+        earlier = (
+            self._ledger.result_printed_as(term.working)
+            if isinstance(term.working, Number)
+            else None
+        )
+        return earlier.place if earlier else Place(min(term.claim.grounds.lines))
+
+    def _restated(self) -> Finding | None:
+        """A figure that is said again has the verdict that it had."""
+        earlier, figure = (
+            self._ledger.results_at.get(self._claim.restates),
+            Figure.of(self._steps[-1]),
+        )
+        if earlier is None or figure is None or earlier.expr is None or earlier.value is None:
+            return None
+        claim = replace(
+            self._claim, grounds=Grounds((*earlier.claim.grounds.lines, earlier.place.line), False)
+        )
+        place, value = figure.number.place or claim.place, earlier.value
+        own = replace(
+            earlier,
+            claim=claim,
+            place=place,
+            printed=figure.text,
+            expr=self._steps[-1],
+            edits=(),
+            causes=(),
+            follows=(),
+            route=None,
+            right=(figure.written(value),),
+        )
+        if figure.is_rounded(value):
+            return replace(own, verdict=Verdict.CORRECT, right=())
+        if route := figure.route(value):
+            return replace(own, verdict=Verdict.ROUNDING, route=route)
+        before, as_printed = Figure.of(earlier.expr), value_of(earlier.expr)
+        is_same = figure.comes_from(as_printed) or bool(
+            before and before.comes_from(value_of(self._steps[-1]))
+        )
+        if not is_same:
+            changed = replace(
+                own, verdict=Verdict.WRONG, causes=(Cause(Why.CHANGED),), earlier=earlier.place
+            )
+            return question(changed, Doubt.MEANING)
+        if earlier.wrong:
+            return replace(own, causes=(Cause(Why.REPEATS),), follows=(earlier,))
+        return replace(own, verdict=Verdict.ROUNDING, route=earlier.route or Route.CARRIED)
+
+    def _impossible(self) -> Finding | None:
+        figure, greatest = Figure.of(self._steps[-1]), self._claim.greatest
+        if not figure or greatest is None or figure.value - figure.unit <= greatest:
+            return None
+        causes = (Cause(Why.IMPOSSIBLE, gives=greatest),)
+        wrong = replace(self._unchecked(), verdict=Verdict.WRONG, basis="arithmetic", causes=causes)
+        return question(wrong, Doubt.MEANING)
+
+    def _unchecked(self) -> Finding:
+        return unchecked(self._claim, _obstacle(self._claim, self._steps))
+
+
+def _is_traced(on_table: _Trial, cleared: _Trial) -> bool:
+    is_own = cleared.result.basis == "counts" and cleared.is_likely
+    return not is_own or any(f.follows for f in on_table.findings)
 
 
 def unchecked(claim: Calculation, doubt: Doubt) -> Finding:
@@ -68,20 +236,6 @@ def unchecked(claim: Calculation, doubt: Doubt) -> Finding:
     )
 
 
-def _is_suspect(finding: Finding) -> bool:
-    """Worth a second look: only the node is a guess, or the figure is a slip away."""
-    return finding.wrong and (finding.claim.doubt is Doubt.NODE or bool(finding.causes))
-
-
-def _may_be_carried(judged: Judged, ledger: Ledger) -> bool:
-    """A near miss that repeats the result of a sound chain whose terms were not understood."""
-    finding, belief = judged.finding, judged.belief
-    if not finding.wrong or finding.follows or finding.printed not in ledger.worked_out:
-        return False
-    assert finding.value is not None
-    return belief is not None and abs(belief.value - finding.value) < _CARRYING_DRIFT
-
-
 def _obstacle(claim: Calculation, steps: Sequence[Expr]) -> Doubt:
     """Why nothing in the chain could be judged."""
     for step in steps:
@@ -93,11 +247,6 @@ def _obstacle(claim: Calculation, steps: Sequence[Expr]) -> Doubt:
             if not any(isinstance(node, Name) for node in step.walk()):
                 return Doubt.UNREADABLE
     return Doubt.UNDEFINED if claim.subject else Doubt.NO_TABLE
-
-
-def _faults(reading: Sequence[Judged]) -> tuple[bool, bool]:
-    """Whether the last figure is wrong, and whether any is."""
-    return reading[-1].finding.wrong, any(judged.finding.wrong for judged in reading)
 
 
 def _possible_truths(claim: Calculation, truths: Truths) -> Iterator[Truth]:
@@ -120,22 +269,6 @@ def _in_bases(subject: Subject, bases: set[Base | None]) -> Iterator[Subject]:
 
 def _logs(steps: Sequence[Expr]) -> list[Log]:
     return [node for step in steps for node in step.walk() if isinstance(node, Log)]
-
-
-def _by_arithmetic(
-    claim: Calculation, steps: Sequence[Expr], truths: Truths, ledger: Ledger
-) -> list[Finding]:
-    """A bare `log` is taken in the usual base that makes the chain true, if one does."""
-    readings = []
-    for base in _BASES if any(log.base is None for log in _logs(steps)) else _BASES[:1]:
-        ranges = Ranges(base)
-        first, *rest = [step for step in steps if ranges.value(step) is not None] or [steps[0]]
-        chain = Chain(claim, first, ranges, truths, Tracer(None, truths, ledger, ranges))
-        readings.append([judged.finding for judged in chain.judge(rest)])
-        if not any(finding.wrong for finding in readings[-1]):
-            return readings[-1]
-    best = min(readings, key=lambda findings: sum(finding.wrong for finding in findings))
-    return best if claim.doubt in _ABOUT_MEANING else []
 
 
 def _prepared(claim: Calculation) -> list[Expr]:

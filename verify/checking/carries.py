@@ -24,14 +24,16 @@ from verify.trees.working import Working
 class Carry(Flag):
     IMPURITIES = auto()
     SHARES = auto()
+    GAINS = auto()
+    """Inside a ratio or a mean."""
     MEASURES = auto()
-    """Gains, split information and the like, inside a larger formula."""
+    """Split information and the like, inside a larger formula."""
     TERMS = auto()
     """The terms of the outermost sum."""
     PROBABILITIES = auto()
     """Class shares and their logarithms."""
 
-    UNSHOWN = IMPURITIES | SHARES | MEASURES
+    UNSHOWN = IMPURITIES | SHARES | GAINS | MEASURES
     SHOWN = UNSHOWN | TERMS
     ANY = SHOWN | PROBABILITIES
 
@@ -100,6 +102,8 @@ def _kinds(formula: Expr) -> Iterator[tuple[Expr, Carry]]:
 def _kind_of(quantity: Quantity) -> Carry:
     if quantity in IMPURITIES:
         return Carry.IMPURITIES
+    if quantity is Quantity.GAIN:
+        return Carry.GAINS
     if quantity is Quantity.CLASS_SHARE:
         return Carry.PROBABILITIES
     return Carry.SHARES if quantity in (Quantity.BRANCH_SHARE, Quantity.RHO) else Carry.MEASURES

@@ -1,20 +1,20 @@
 """Judging a chain `a = b ≈ c`, figure by figure, against a reference formula.
 
-With a table the reference is the true working; without one it is the chain's own first step.
+With a table or counts the reference is the true working; otherwise it is the chain's first step.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from verify.checking.alignment import Pair, align, is_fraction
 from verify.checking.carries import Carry, carried_values
 from verify.checking.causes import guess_causes
 from verify.checking.claims import Calculation
 from verify.checking.digits import DEFAULT_PLACES, Figure
-from verify.checking.findings import Cause, Edit, Finding, Route, Verdict, Why
+from verify.checking.findings import Basis, Cause, Edit, Finding, Route, Verdict, Why
 from verify.checking.ledger import Belief
 from verify.checking.ranges import Ranges
 from verify.checking.tracer import Tracer
@@ -47,15 +47,24 @@ class _Origin:
 
 class Chain:
     def __init__(
-        self, claim: Calculation, reference: Expr, ranges: Ranges, truths: Truths, tracer: Tracer
+        self,
+        claim: Calculation,
+        reference: Expr,
+        ranges: Ranges,
+        truths: Truths,
+        tracer: Tracer,
+        basis: Basis,
     ) -> None:
         self._claim, self._reference, self._ranges = claim, reference, ranges
         self._truths, self._tracer = truths, tracer
-        self._on_data = tracer.truth is not None
+        self._basis, self._on_data = basis, basis != "arithmetic"
+        self._about: dict[str, Any] = {}
         self._steps: list[Expr] = [] if self._on_data else [reference]
         self._errors: dict[Expr, Finding] = {}
 
-    def judge(self, steps: Sequence[Expr]) -> Iterator[Judged]:
+    def judge(self, steps: Sequence[Expr], **about: Any) -> Iterator[Judged]:
+        """`about` are further fields for every finding."""
+        self._about = about
         for step in steps:
             pairs = self._pairs(step)
             if self._ranges.loose(step) is None:
@@ -117,7 +126,7 @@ class Chain:
         self, figure: Figure, pair: Pair, allowed: Carry, printed: dict[Expr, Exact] | None = None
     ) -> bool:
         own, *fewer = _carried_places(figure)
-        coarse = allowed & Carry.IMPURITIES if own > DEFAULT_PLACES else allowed
+        coarse = allowed & (Carry.IMPURITIES | Carry.GAINS) if own > DEFAULT_PLACES else allowed
         ways = [(own, allowed), *((places, coarse) for places in fewer)]
         return any(
             figure.comes_from(value * pair.sign)
@@ -136,7 +145,7 @@ class Chain:
             claim=self._claim,
             place=(figure.number.place if figure else printed.place) or self._claim.place,
             verdict=Verdict.CORRECT,
-            basis="data" if self._on_data else "arithmetic",
+            basis=self._basis,
             printed=figure.text if figure else "",
             expr=printed,
             subject=truth.subject if truth else None,
@@ -144,6 +153,7 @@ class Chain:
             value=value,
             working=pair.reference,
             rows=truth.rows if truth else None,
+            **self._about,
         )
         if self._is_right(pair, figure, face, value):
             finding = self._right_despite(finding, origin, truth) if result else finding
@@ -194,7 +204,7 @@ class Chain:
         if not follows and not any(cause.why is Why.MISCOUNT for cause in causes):
             shown = figure or _as_figure(face)
             causes = (*guess_causes(shown, value, truth, self._truths), *causes)
-        edits = _edits(pair, figure, value) if self._on_data else ()
+        edits = _edits(pair, figure, value) if self._basis == "data" else ()
         return replace(
             finding, verdict=Verdict.WRONG, right=right, causes=causes, follows=follows, edits=edits
         )

@@ -34,7 +34,7 @@ def check_source(source: Source) -> Audit:
 
 class _Checker:
     def __init__(self, source: Source) -> None:
-        self.locator, self.ledger = Locator(), Ledger()
+        self.locator, self.ledger = Locator(), Ledger(is_post=source.text is not None)
         self._stages = Stages(self.locator, source.claims)
         self._truths = Truths(self.locator, self._stages)
 
@@ -137,10 +137,11 @@ def _as_carried(finding: Finding, claim: Claim) -> Finding:
 
 def _withheld(finding: Finding) -> Finding:
     """A mismatch under a reading that is only a guess."""
+    is_asked = finding.claim.is_likely and finding.claim.doubt is not Doubt.DAMAGED
     return replace(
         _unchecked(finding.claim, Doubt.MEANING),
         place=finding.place,
         printed=finding.printed,
         expr=finding.expr,
-        suspicion=finding,
+        suspicion=replace(finding, edits=()) if is_asked else None,
     )

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from verify.checking.pages import Pages
 from verify.data.table import Case, Table
+from verify.exact import Exact, Rational
 from verify.formulas.syntax import Base, Expr, Number, Place
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
@@ -29,7 +30,6 @@ class Doubt(StrEnum):
     DAMAGED = "damaged-text"
     OTHER_PROGRAM = "other-program"
     SILENCED = "silenced"
-    QUOTED = "quoted"
     UNDEFINED = "undefined"
 
 
@@ -134,7 +134,24 @@ class Claim:
     """A page, table or equation number, for a source without lines."""
     doubt: Doubt | None = None
     """Set when the reading is a guess: a match still counts, but a mismatch is a question."""
+    is_likely: bool = True
+    """Whether the guess is good enough for that question to be asked."""
     grounds: Grounds = Grounds()
+
+
+@dataclass(frozen=True)
+class Reference:
+    """What the source's own counts, or its earlier results, make a figure."""
+
+    formula: Expr
+    lines: tuple[int, ...]
+    quantity: Quantity | None = None
+    counts: tuple[tuple[Rational, ...], ...] = ()
+    """A node's, or each branch's."""
+    is_proved: bool = False
+    """The figure can be about nothing else, so a mismatch is an error."""
+    is_likely: bool = False
+    """A mismatch is worth a question. Otherwise the reference can only confirm."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +166,15 @@ class Calculation(Claim):
     """Other fair readings; the first that fits is taken."""
     name: str = ""
     """What the source calls the quantity."""
+    references: tuple[Reference, ...] = ()
+    restates: Place | None = None
+    """The earlier calculation whose result it repeats, or whose name it has."""
+    greatest: Exact | None = None
+    """The most that such a quantity can be."""
+    sizes: tuple[Rational, ...] = ()
+    """Those of the branches that were counted just before it."""
+    notation: Literal["known", "unfamiliar", "open"] = "known"
+    """Unfamiliar: neither its name nor its form is a tree's. Open: it has another parse."""
 
 
 @dataclass(frozen=True, kw_only=True)

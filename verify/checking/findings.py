@@ -143,7 +143,8 @@ class Finding:
         if not self.wrong:
             return None
         if self.basis == "arithmetic":
-            lines = {self.claim.place.line, self.place.line}
+            cited = () if getattr(self.claim, "subject", None) else self.claim.grounds.lines
+            lines = {self.claim.place.line, self.place.line, *cited}
             return Proof("arithmetic", tuple(sorted(filter(None, lines))))
         lines = {*self.claim.grounds.lines, self.place.line}
         kind: Literal["table", "counts"] = "table" if self.basis == "data" else "counts"

@@ -1,17 +1,23 @@
 """What the source has said so far, so that later figures can be traced back to it."""
 
+from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
+from verify.checking.digits import Figure
 from verify.checking.findings import Finding
 from verify.checking.locator import Spot
 from verify.checking.truth import Truth
 from verify.exact import Exact, Rational, exact
+from verify.formulas.syntax import Number, Place
 from verify.trees.measures import Counts
 from verify.trees.quantities import IMPURITIES, Quantity
 from verify.trees.working import impurity_working
+
+_RECALLED = 30
+"""Results that a working may reuse: those of one node. Among more, digits recur by chance."""
 
 
 class Belief(NamedTuple):
@@ -35,9 +41,34 @@ class Ledger:
     """The latest figure for each thing."""
     results: list[tuple[Truth, Belief]] = field(default_factory=list)
     miscounts: dict[Spot, Statement] = field(default_factory=dict)
-    worked_out: set[str] = field(default_factory=set)
-    """The results of chains that hold as arithmetic, and were not checked against a table."""
     has_errors: bool = False
+    is_post: bool = False
+    """Its claims were read from a text, and not typed in."""
+    results_at: dict[Place | None, Finding] = field(default_factory=dict)
+    """The last figure of each calculation, by the calculation's place."""
+    _recent: deque[Finding] = field(default_factory=lambda: deque(maxlen=_RECALLED))
+
+    def note_result(self, finding: Finding) -> None:
+        if self.is_post and not finding.term:
+            self.results_at[finding.claim.place] = finding
+            self._recent.appendleft(finding)
+
+    def recent_numbers(self) -> list[Number]:
+        return [finding.expr for finding in self._recent if isinstance(finding.expr, Number)]
+
+    def result_printed_as(self, number: Number) -> Finding | None:
+        """The earlier result with these digits, if they are enough to tell it by.
+
+        Digits that the source has also reached rightly are not taken for its mistake.
+        """
+        if Figure(number).significant < 2 or number.value * 4 % 1 == 0:
+            return None
+        same = [
+            finding
+            for finding in self._recent
+            if isinstance(printed := finding.expr, Number) and printed.value == number.value
+        ]
+        return next((finding for finding in same if not finding.wrong), same[0] if same else None)
 
     def note_figure(self, truth: Truth, belief: Belief) -> None:
         self.figures[truth.key] = belief

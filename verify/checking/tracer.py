@@ -15,7 +15,7 @@ from verify.formulas.syntax import Expr, Number
 
 
 class Tracer:
-    """For one chain. Without a `truth` there is nothing to trace, and every answer is empty."""
+    """For one chain. Without a `truth`, only repeated digits can be traced."""
 
     def __init__(self, truth: Truth | None, truths: Truths, ledger: Ledger, ranges: Ranges) -> None:
         self.truth, self._truths, self._ledger, self._ranges = truth, truths, ledger, ranges
@@ -54,7 +54,9 @@ class Tracer:
 
     def trace(self, pair: Pair, face: Exact) -> tuple[tuple[Cause, ...], tuple[Finding, ...]]:
         """The earlier mistakes that give this figure, if any do."""
-        if not self._ledger.has_errors or self.truth is None:
+        if self.truth is None:
+            return self._repeated(pair)
+        if not self._ledger.has_errors:
             return (), ()
         figure, truth = Figure.of(pair.printed), self.truth_of(pair.reference)
         earlier = truth and self._ledger.figures.get(truth.key)
@@ -67,6 +69,14 @@ class Tracer:
         for latest in (True, False):
             if used := self._reproduced(pair, face, latest):
                 return (Cause(Why.FOLLOWS),), used
+        return (), ()
+
+    def _repeated(self, pair: Pair) -> tuple[tuple[Cause, ...], tuple[Finding, ...]]:
+        """With no table, only its digits and its true value tie a term to an earlier result."""
+        printed = pair.printed
+        earlier = self._ledger.result_printed_as(printed) if isinstance(printed, Number) else None
+        if earlier and earlier.wrong and earlier.value == self._ranges.value(pair.reference):
+            return (Cause(Why.REPEATS),), (earlier,)
         return (), ()
 
     def _reproduced(self, pair: Pair, face: Exact, latest: bool) -> tuple[Finding, ...]:

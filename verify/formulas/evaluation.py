@@ -100,7 +100,9 @@ def range_of(
 
 def stands_for(number: Number) -> Interval:
     """The values that round to a printed number, or are cut down to it."""
-    unit = Fraction(0) if number.places is None else Fraction(10) ** -number.places
+    # A whole entropy, 1.0 or 0.00, is exact.
+    is_exact = number.places is None or (number.value in (0, 1) and not number.percent)
+    unit = Fraction(0) if is_exact else Fraction(10) ** -(number.places or 0)
     return Interval(max(Fraction(0), number.value - unit / 2), number.value + unit)
 
 

@@ -1,0 +1,187 @@
+"""A chain against itself, with no table and no counts: each step must give the next."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+from verify.checking.chains import Chain
+from verify.checking.claims import Calculation, Doubt
+from verify.checking.digits import Figure
+from verify.checking.findings import Cause, Finding, Verdict, Why
+from verify.checking.ledger import Ledger
+from verify.checking.ranges import Ranges
+from verify.checking.slips import (
+    Flaw,
+    flaws_of,
+    repairs,
+    share_totals,
+    with_one_copied,
+    with_short_decimals_exact,
+)
+from verify.checking.tracer import Tracer
+from verify.checking.truth import Truths
+from verify.formulas.shapes import counts_in, is_figure, is_numeric, rebuilt, roughly, shape_of
+from verify.formulas.syntax import Base, Expr, Log, Number, Part, Quotient, Sum
+
+_BASES: tuple[Base, ...] = (2, "e", 10)
+_SAME_SIZE = 2
+"""A slip leaves a value within this factor, unless it is in the first digit or the point."""
+
+
+def question(suspicion: Finding, doubt: Doubt) -> Finding:
+    """What would be an error, if its reading were proved."""
+    return Finding(
+        claim=suspicion.claim,
+        place=suspicion.place,
+        verdict=Verdict.UNCHECKED,
+        printed=suspicion.printed,
+        expr=suspicion.expr,
+        term=suspicion.term,
+        doubt=doubt,
+        suspicion=replace(suspicion, edits=()),
+    )
+
+
+def as_slips(findings: Sequence[Finding]) -> list[Finding]:
+    """Under a result that is right, whatever is wrong is the working's own fault."""
+    slip = Cause(Why.WORKING)
+    marked = {
+        f: replace(f, causes=(slip, *f.causes)) for f in findings if f.wrong and not f.follows
+    }
+    return [
+        marked.get(f) or replace(f, follows=tuple(marked.get(cause, cause) for cause in f.follows))
+        for f in findings
+    ]
+
+
+class Arithmetic:
+    def __init__(
+        self, claim: Calculation, steps: Sequence[Expr], truths: Truths, ledger: Ledger
+    ) -> None:
+        self._claim, self._truths, self._ledger = claim, truths, ledger
+        self._steps = [s for s in steps if is_numeric(s) and Ranges(2).value(s) is not None]
+        is_bare = any(isinstance(n, Log) and not n.base for s in self._steps for n in s.walk())
+        self._bases = _BASES if is_bare else _BASES[:1]
+
+    def against(self, reference: Expr, steps: Sequence[Expr], base: Base = 2) -> list[Finding]:
+        ranges = Ranges(base)
+        tracer = Tracer(None, self._truths, self._ledger, ranges)
+        chain = Chain(self._claim, reference, ranges, self._truths, tracer, "arithmetic")
+        return [judged.finding for judged in chain.judge(steps)]
+
+    def findings(self) -> list[Finding]:
+        if len(self._steps) < 2:
+            return []
+        first, *rest = self._steps
+        readings = []
+        # A bare `log` is taken in the usual base that makes the chain true, if one does.
+        for base in self._bases:
+            readings.append(self.against(first, rest, base))
+            if not any(finding.wrong for finding in readings[-1]):
+                return self._holding(readings[-1], base)
+        found = min(readings, key=lambda findings: sum(finding.wrong for finding in findings))
+        found = self._as_a_slip(found) or self._without_bad_advice(found)
+        # Far apart, and of no known form: more likely misread than miscalculated.
+        notation = self._claim.notation
+        if notation == "open" or (notation == "unfamiliar" and not all(map(_is_slip_sized, found))):
+            return [question(f, Doubt.UNREADABLE) if f.wrong else f for f in found]
+        return found
+
+    def _holding(self, found: list[Finding], base: Base) -> list[Finding]:
+        """A chain that holds may yet rest on an earlier error, or hold only by a wide margin."""
+        first, *rest = self._steps
+        if not found or found[-1].term:
+            return found
+        if (known := self._with_earlier_results(first)) is not first:
+            truer = self.against(known, self._steps, base)
+            if truer and (truer[-1].follows or not any(finding.wrong for finding in truer)):
+                found = [f for f in truer if f.wrong or f.expr not in set(first.walk())]
+        if (
+            found[-1].verdict is Verdict.ROUNDING
+            and (exact := with_short_decimals_exact(first)) is not first
+        ):
+            stricter = self.against(exact, rest[-1:], base)
+            if stricter and stricter[-1].wrong:
+                return [*found[:-1], question(stricter[-1], Doubt.MEANING)]
+        if not found[-1].wrong and (odd := self._odd_shares(found[-1])):
+            return [*found[:-1], question(odd, Doubt.MEANING)]
+        return found
+
+    def _with_earlier_results(self, step: Expr) -> Expr:
+        """Each decimal that is an earlier result, as the exact value that it stands for."""
+
+        def change(node: Expr) -> Expr:
+            earlier = self._ledger.result_printed_as(node) if isinstance(node, Number) else None
+            if earlier is None or earlier.value is None or earlier.working is None:
+                return node
+            return Part(earlier.working, earlier.value)
+
+        # The shares of an impurity are no results, whatever their digits.
+        return (
+            step
+            if any(of_classes for _, of_classes in share_totals(step))
+            else rebuilt(step, change)
+        )
+
+    def _as_a_slip(self, found: list[Finding]) -> list[Finding] | None:
+        first, last = self._steps[0], Figure.of(self._steps[-1])
+        if not (found[-1].wrong and last and last.significant > 1):
+            return None
+        for repaired, base in product(self._repairs(first, last), self._bases):
+            # Two hundredths apart, no rounding joins them; the exact test follows.
+            if abs(roughly(repaired, base) - last.value) < Fraction(1, 50):
+                judged = self.against(repaired, self._steps, base)
+                if judged and not judged[-1].wrong and any(finding.wrong for finding in judged):
+                    return as_slips(judged)
+        return None
+
+    def _repairs(self, first: Expr, last: Figure) -> Iterator[Expr]:
+        yield from repairs(first)
+        if last.significant > 2 or (last.places or 0) > 2:
+            yield from with_one_copied(first, self._ledger.recent_numbers())
+
+    def _without_bad_advice(self, found: list[Finding]) -> list[Finding]:
+        """What a malformed working comes to is no correction, as with a negative entropy."""
+        if not set(flaws_of(self._steps[0])) - {Flaw.SHORT}:
+            return found
+        return [replace(f, right=(), value=None) if f.wrong and not f.term else f for f in found]
+
+    def _odd_shares(self, result: Finding) -> Finding | None:
+        """Shares that pass one, or weights that leave out rows which no count has mentioned."""
+        first = self._steps[0]
+        if shape_of(first) is None or counts_in(first):
+            return None
+        flaws = flaws_of(first)
+        for shares, of_classes in share_totals(first):
+            total = Ranges(2).value(Sum(tuple(shares)))
+            tops = sorted(roughly(s.top) for s in shares if isinstance(s, Quotient))
+            sizes = self._claim.sizes
+            is_all_there = (
+                tops == sorted(sizes)
+                and len({roughly(s.bottom) for s in shares if isinstance(s, Quotient)}) == 1
+            )
+            is_odd = (
+                Flaw.SHARES in flaws
+                and Flaw.ARGUMENT not in flaws
+                and (of_classes or (total is not None and total > 1))
+            )
+            if (
+                total is not None
+                and total != 1
+                and (is_odd or (Flaw.SHORT in flaws and is_all_there))
+            ):
+                causes = (Cause(Why.SHARES, gives=total),)
+                return replace(
+                    result, verdict=Verdict.WRONG, causes=causes, right=(), value=None, route=None
+                )
+        return None
+
+
+def _is_slip_sized(finding: Finding) -> bool:
+    if not finding.wrong or finding.expr is None or finding.value is None:
+        return True
+    if any(cause.why is not Why.ARITHMETIC for cause in finding.causes) and is_figure(finding.expr):
+        return True
+    printed, value = abs(roughly(finding.expr)), abs(float(finding.value))
+    return printed <= _SAME_SIZE * value and value <= _SAME_SIZE * printed

@@ -1,0 +1,165 @@
+"""Workings that cannot be what their author calculated, and the small repairs that mend them.
+
+Where one repair makes a working well-formed and gives the printed result, the author calculated
+rightly and mistyped the working. The result then stands.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from enum import Enum, auto
+from fractions import Fraction
+
+from verify.formulas.shapes import (
+    is_figure,
+    log_in,
+    rebuilt,
+    roughly,
+    share_in,
+    terms_of,
+    unsigned,
+)
+from verify.formulas.syntax import Expr, Log, Negation, Number, Power, Quotient, Sum
+
+_MAX_NODES = 200
+"""A longer working has so many repairs that one would give the result by chance."""
+_SUMS_TO_ONE = 0.021
+"""Shares at two places, cut off, may be a hundredth short each."""
+
+
+class Flaw(Enum):
+    SIGN = auto()
+    """A negative entropy, or terms of one sum with different signs."""
+    ARGUMENT = auto()
+    """p·log q."""
+    BASE = auto()
+    SHARES = auto()
+    """Class shares that do not add up to one, or weights that add up to more."""
+    SHORT = auto()
+    """Weights that add up to less, as they do where a pure branch is left out."""
+
+
+def flaws_of(step: Expr) -> list[Flaw]:
+    found = [flaw for terms in _sums(step) for flaw in _flaws_in(terms)]
+    bases = {node.base or 2 for node in step.walk() if isinstance(node, Log)}
+    if len(bases) > 1 or not bases <= {2, "e", 10}:
+        found.append(Flaw.BASE)
+    if roughly(step) < -_SUMS_TO_ONE and any(len(terms) > 1 for terms in _sums(step)):
+        found.append(Flaw.SIGN)
+    return found
+
+
+def share_totals(step: Expr) -> Iterator[tuple[list[Expr], bool]]:
+    """The shares in each of its sums, and whether they are those of classes."""
+    for terms in _sums(step):
+        if len(terms) > 1:
+            shares = [share for _, term in terms if (share := share_in(term))]
+            yield shares, all(log_in(term) or isinstance(term, Power) for _, term in terms)
+
+
+def _sums(step: Expr) -> Iterator[list[tuple[bool, Expr]]]:
+    """Of each outermost sum, the terms that carry a share, with their signs."""
+    terms = list(terms_of(step))
+    shared = [(minus, term) for minus, term in terms if share_in(term)]
+    squares = [term for term in shared if log_in(term[1]) or isinstance(term[1], Power)]
+    yield from filter(None, (squares, [term for term in shared if term not in squares]))
+    for _, term in terms:
+        for part in term.children():
+            if isinstance(unsigned(part), Sum):
+                yield from _sums(part)
+
+
+def _flaws_in(terms: list[tuple[bool, Expr]]) -> Iterator[Flaw]:
+    values = [(-1 if minus else 1) * roughly(term) for minus, term in terms]
+    if min(values) < 0 < max(values):
+        yield Flaw.SIGN
+    shares = [roughly(share) for _, term in terms if (share := share_in(term))]
+    for (_, term), value in zip(terms, shares, strict=True):
+        if (log := log_in(term)) and abs(roughly(log.argument) - value) > _SUMS_TO_ONE / 2:
+            yield Flaw.ARGUMENT
+    if len(terms) > 1 and abs(sum(shares) - 1) > _SUMS_TO_ONE:
+        of_classes = all(log_in(term) or isinstance(term, Power) for _, term in terms)
+        yield Flaw.SHARES if of_classes or sum(shares) > 1 else Flaw.SHORT
+
+
+def repairs(step: Expr) -> Iterator[Expr]:
+    """The workings, one slip away, that have fewer flaws."""
+    flaws = len(flaws_of(step)) if sum(1 for _ in step.walk()) <= _MAX_NODES else 0
+    for repaired in _edits(step) if flaws else ():
+        if len(flaws_of(repaired)) < flaws:
+            yield repaired
+
+
+def with_one_copied(step: Expr, earlier: Iterable[Number]) -> Iterator[Expr]:
+    """The working with an earlier result in place of one decimal that is none."""
+    known = {number.value: replace(number, place=None) for number in earlier}
+    for node in step.walk():
+        if isinstance(node, Number) and (node.places or 0) > 1 and node.value not in known:
+            alike = (n for n in known.values() if n.places == node.places)
+            yield from (_with(step, {node: number}) for number in alike)
+
+
+def _with(step: Expr, changes: dict[Expr, Expr]) -> Expr:
+    return rebuilt(step, lambda node: changes.get(node, node))
+
+
+def _edits(step: Expr) -> Iterator[Expr]:
+    yield Negation(step)
+    yield rebuilt(step, lambda n: replace(n, base=2) if isinstance(n, Log) else n)
+    for terms in _sums(step):
+        for minus in (False, True):
+            # A lost bracket turns the signs of all the terms after the first.
+            odd = [term for negated, term in terms if (negated != (roughly(term) < 0)) == minus]
+            if odd:
+                yield _with(step, {term: Negation(term) for term in odd})
+        yield from (_with(step, changes) for changes in _share_edits([t for _, t in terms]))
+    # Each entropy of a weighted sum may lack its minus in the same way.
+    yield rebuilt(step, _signed(lambda node: isinstance(node, Sum) and roughly(node) < 0))
+
+
+def _signed(is_turned: Callable[[Expr], bool]) -> Callable[[Expr], Expr]:
+    return lambda node: Negation(node) if is_turned(node) else node
+
+
+def _share_edits(terms: list[Expr]) -> Iterator[dict[Expr, Expr]]:
+    shares = [share for term in terms if (share := share_in(term))]
+    for term, share in zip(terms, shares, strict=True):
+        log = log_in(term)
+        if log:
+            yield {share: _copy(log.argument)}
+            yield {log.argument: _copy(share)}
+        if rest := _rest([other for other in shares if other is not share]):
+            yield {share: rest} | ({log.argument: _copy(rest)} if log else {})
+
+
+def _copy(expr: Expr) -> Expr:
+    return rebuilt(expr, lambda node: replace(node, place=None))
+
+
+def _rest(shares: list[Expr]) -> Expr | None:
+    """One less the others, written as they are."""
+    if not shares or not 0 < sum(map(roughly, shares)) < 1:
+        return None
+    numbers = [share for share in shares if isinstance(share, Number)]
+    if len(numbers) == len(shares):
+        value = 1 - sum(number.value for number in numbers)
+        return Number(str(float(value)), Fraction(value), max(n.places or 0 for n in numbers))
+    fractions = [s for s in shares if isinstance(s, Quotient) and all(map(is_figure, s.children()))]
+    if len(fractions) == len(shares) and len({roughly(f.bottom) for f in fractions}) == 1:
+        top = Fraction(roughly(fractions[0].bottom)) - sum(
+            Fraction(roughly(f.top)) for f in fractions
+        )
+        return Quotient(Number(str(top), top), _copy(fractions[0].bottom))
+    return None
+
+
+def with_short_decimals_exact(step: Expr) -> Expr:
+    """0.4, or 0.75 beside 0.25, as the value that it shows and not as a rounded one."""
+    numbers = [node for node in step.walk() if isinstance(node, Number) and node.places]
+    values = {number.value for number in numbers}
+    exact = (
+        number
+        for number in numbers
+        if number.places == 1
+        or (number.places == 2 and number.value * 20 % 1 == 0 and 1 - number.value in values)
+    )
+    return _with(step, {number: replace(number, places=None) for number in exact})

@@ -1,1 +1,0 @@
-"""What each statement is about: its table, node, attribute and quantity."""

@@ -1,0 +1,67 @@
+"""Steps that parse, but not as what their author meant. They are left unread."""
+
+import math
+from collections import Counter
+from fractions import Fraction
+
+from verify.formulas.shapes import is_figure, roughly, terms_of
+from verify.formulas.syntax import Expr, Impurity, Number, Power, Product, Quotient, Sum
+
+CLOSE = 0.01
+"""Within this, a parse gives a result: hand calculation at two places is off by no more."""
+
+
+def is_misleading(step: Expr, last: Expr) -> bool:
+    """`last` is the chain's last step."""
+    value, result = roughly(step), roughly(last)
+    if is_figure(step) or not is_figure(last) or not abs(value - result) >= CLOSE:
+        return False
+    # `176 × 0.918` is 6/17 × 0.918 as copied from a page, and `105/105+39` lacks its brackets.
+    if abs(result) <= 5 and abs(value) > 10 and not isinstance(step, Quotient):
+        return True
+    if isinstance(step, Impurity) and not all(map(_are_counts_or_shares, step.groups)):
+        return True
+    others = _other_meanings(step)
+    return any(abs(other - result) < CLOSE / 4 for other in others) or _has_lost_squares(
+        step, result
+    )
+
+
+def _are_counts_or_shares(group: tuple[Expr, ...]) -> bool:
+    """In `Gini(0, 2.45)` they are a feature and a threshold."""
+    values = list(map(roughly, group))
+    return all(value % 1 == 0 for value in values) or abs(sum(values) - 1) < 2 * CLOSE
+
+
+def _other_meanings(step: Expr) -> list[float]:
+    match step:
+        case Quotient(top=Number(places=None) as top, bottom=Number(places=None) as bottom):
+            # `a 70/30 split = 0.881`
+            return [roughly(Impurity("", name, ((top, bottom),))) for name in ("entropy", "gini")]
+        case Impurity(groups=(group,)) if len(group) > 2:
+            # The arguments may be the rows' labels, or the base may be the number of classes.
+            times = Counter(map(roughly, group)).values()
+            counts = tuple(Number(str(n), Fraction(n)) for n in times)
+            return [roughly(Impurity("", step.measure, (counts,))), roughly(step, len(group))]
+    return []
+
+
+def _has_lost_squares(step: Expr, result: float) -> bool:
+    """`1 - 0.62 - 0.42`, `1 - 3/5^2 - 2/5^2` and `1 - (3/5)*2 - (2/5)*2` all come to 0.48."""
+    if not isinstance(step, Sum):
+        return False
+    (_, first), *others = terms_of(step)
+    shares = [_without_square(term) for _, term in others]
+    is_whole = roughly(first) == 1 and abs(sum(shares) - 1) < 2 * CLOSE
+    return is_whole and abs(1 - sum(share**2 for share in shares) - result) < CLOSE
+
+
+def _without_square(term: Expr) -> float:
+    match term:
+        case Quotient(top=top, bottom=Power(base=bottom)):
+            return roughly(Quotient(top, bottom))
+        case Product(factors=(share, Number(text="2"))):
+            return roughly(share)
+        case Number(text=text, value=value, places=places) if places and text.endswith("2"):
+            return float(value) - 2 * 10.0**-places
+    return math.nan

@@ -1,0 +1,169 @@
+"""Rows counted by class, in the many ways of saying `4 yes, 2 no`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from verify.formulas.parsing import Origin
+from verify.formulas.parsing_trace import Traced
+from verify.formulas.syntax import Number
+from verify.posts.formats.blocks import IDEOGRAPH
+
+POSITIVE = (
+    *("yes", "positive", "pos", "true", "是", "正", "正例", "正类", "正样本", "好瓜"),
+    *"+py",
+)
+NEGATIVE = (
+    *("no", "negative", "neg", "false", "否", "反", "负", "反例", "负例", "负类", "反类"),
+    *("负样本", "反样本", "坏瓜", "-", "n"),
+)
+_ROWS = (
+    r"(?:samples?|examples?|instances?|rows?|cases?|records?|tuples?|observations?|days?|people"
+    r"|items?|elements?|(?:data ?)?points?|occurrences?)"
+)
+_ROWS_ZH = r"(?:[个条例]?(?:训练)?(?:样本|样例|实例|记录|数据|元组)|[个条例人天次名位只])"
+_COUNT = r"(?<![\d./_^{A-Za-z])(?<!\d,(?=\d{3}))(?P<count>\d{1,7})(?![\d/%]|\.\d|,\d{3}\b)"
+_OF_ALL = r"(?:(?:out )?of (?:the )?\d+ |of (?:them|which|these) )?"
+_VERB = (
+    r"(?:(?:are|is|were|of|in|with|from|say|belongs? to|labell?ed(?: as)?"
+    r"|为|是(?=\w)|属于)\s*){0,2}"
+)
+_BETWEEN = re.compile(
+    r"(?:'?e?s\b)?(?:\([^()]{1,8}\))?[\"'\s,;、/&|]*(?:and|vs\.?|和|与|及)?\s*(?:有|另外?有?)?\s*"
+)
+_TOTAL = re.compile(
+    rf"(?<![<>≤≥…~-])(?<![<>≤≥] ){_COUNT}\s*(?:{_ROWS}|{_ROWS_ZH})?\s*(?:[(:\[→]"
+    r"|(?<=\D),?\s*(?:其中有?|with|of which)?)\s*$"
+)
+_ANY_LABEL = (
+    rf"(?!(?i:and|or|of|out|to|in|is|are|the|bits?|log|x|times)\b|{_ROWS}\b)"
+    r"[^\W\d_\u0530-\U0010ffff]{1,20}(?:['-][a-z]+)?(?: (?!and\b|or\b|vs\b)[A-Za-z]{1,20}\b){0,2}?"
+    rf"(?=\"?(?: {_ROWS})?\s*(?:[,;.:)\]/→]|and\b|vs\b|$))"
+    rf"|(?:(?![和与及]){IDEOGRAPH}){{1,6}}(?=[\d\W和与及]|$)"
+)
+_ANY_COUNT_FIRST = re.compile(
+    rf"{_COUNT}\s*{_OF_ALL}(?:(?:{_ROWS}|{_ROWS_ZH})\s*)?{_VERB}[\"']?(?P<label>{_ANY_LABEL})"
+)
+_ANY_LABEL_FIRST = re.compile(
+    rf"(?<![^\W\d])[\"']?(?P<label>[^\W\d]{{1,20}})[\"']?\s*(?:[:=]|有)\s*{_COUNT}(?:{_ROWS_ZH})?"
+    r"(?! *[-+*×] *\d)"
+)
+_BARE = re.compile(r"(?<![\w\])])[\[(] ?(\d{1,7}(?: ?, ?\d{1,7}){1,9}) ?[\])](?! ?[-+*×/=])")
+_LABELS = re.compile(r"[\[{] ?((?:\"?'?[^\W_]{1,8}\"?'? ?, ?){2,60}\"?'?[^\W_]{1,8}\"?'?) ?[\]}]")
+_ITEM = re.compile(r"[^\W_]+")
+
+
+@dataclass(frozen=True)
+class Counted:
+    start: int
+    end: int
+    counts: tuple[tuple[str, Number], ...]
+    total: Number | None = None
+    is_certain: bool = True
+
+
+class CountReader:
+    def __init__(self, labels: Iterable[str], text: str, origin: Origin) -> None:
+        """`labels` are the classes of the post's tables. Other words that `text` counts side by
+        side more than once are classes too."""
+        self.origin = origin
+        names = {name.casefold() for name in (*POSITIVE, *NEGATIVE, *labels)} - set("+-pny")
+        names = {name for name in names if name and not name[0].isdigit()} | _recurring(text)
+        known = "|".join(map(re.escape, sorted(names, key=lambda name: (-len(name), name))))
+        label = rf"(?i:{known})(?:(?=e?s\b)|(?![A-Za-z]))|[A-Z] ?类|(?i:class) \w\b|C_?\{{?\d\}}?"
+        self._label = re.compile(rf"(?:{label}|[-+pnPNY])")
+        self._count_first = re.compile(
+            rf"{_COUNT}\s*{_OF_ALL}(?:(?:{_ROWS}|{_ROWS_ZH})\s*)?{_VERB}(?:class (?=\"))?[\"']?"
+            rf"(?P<label>{label}|(?<=\d)[A-Z]\b|[-+](?![ ]*[\d(.{{A-Za-z])|(?<=\")[-+])"
+            rf"(?:\"? {_ROWS})?"
+        )
+        self._label_first = re.compile(
+            rf"(?<![A-Za-z])(?P<label>{label})[\"']?(?:\([^()]{{1,8}}\))?\s*"
+            rf"(?:{_ROWS}|实例|样本|的)?(?:数量|个数|数|count)?\s*(?:[:=(]|共?有|为)?\s*{_COUNT}\)?"
+            rf"(?:\s*{_ROWS_ZH})?(?! *[-+*×] *\d)"
+        )
+
+    def is_label(self, text: str) -> bool:
+        return bool(self._label.fullmatch(text))
+
+    def counts(self, line: Traced) -> list[Counted]:
+        """Each run of counts of different classes. Of two that overlap, the surer is kept."""
+        text = line.text
+        if not re.search(r"\d|[\[{]", text):
+            return []
+        known = _runs(self._count_first, text) + _runs(self._label_first, text)
+        others = _runs(_ANY_COUNT_FIRST, text) + _runs(_ANY_LABEL_FIRST, text)
+        found = [self._counted(line, run) for run in known if run[1:]]
+        found.sort(key=lambda counted: (counted.start, -len(counted.counts)))
+        found += [self._counted(line, run, is_certain=False) for run in others if run[1:]]
+        found += self._listed(line)
+        # A pure node: `4 yes`.
+        alone = (run for run in _runs(self._count_first, text) if not run[1:])
+        found += [self._counted(line, run, is_certain=False) for run in alone]
+        kept: list[Counted] = []
+        for counted in found:
+            if all(counted.end <= other.start or other.end <= counted.start for other in kept):
+                kept.append(counted)
+        kept.sort(key=lambda counted: counted.start)
+        ends = [0, *(counted.end for counted in kept)]
+        return [self._with_total(c, line, end) for c, end in zip(kept, ends, strict=False)]
+
+    def single(self, line: Traced) -> tuple[str, Number] | None:
+        """A line that is one class's count, such as `Yes = 3`."""
+        text = line.stripped("- ,;.。")
+        found = self._label_first.fullmatch(text.text) or self._count_first.fullmatch(text.text)
+        return (found["label"], self._count(text, found)) if found else None
+
+    def _counted(self, line: Traced, run: list[re.Match[str]], is_certain: bool = True) -> Counted:
+        counts = tuple((item["label"], self._count(line, item)) for item in run)
+        return Counted(run[0].start(), run[-1].end(), counts, None, is_certain)
+
+    def _with_total(self, counted: Counted, line: Traced, free: int) -> Counted:
+        """A total that the counts add up to shows them to be all the classes."""
+        found = _TOTAL.search(line.text, max(free, counted.start - 24), counted.start)
+        if not found:
+            return counted
+        total = self._count(line, found)
+        adds_up = total.value == sum(count.value for _, count in counted.counts)
+        if not (adds_up or counted.is_certain):
+            return counted
+        return replace(counted, start=found.start(), total=total, is_certain=True)
+
+    def _listed(self, line: Traced) -> Iterator[Counted]:
+        """The rows' labels, as in `[N, N, Y]`, or bare counts, as in `[2, 1]`."""
+        for found in _LABELS.finditer(line.text):
+            times = Counter(_ITEM.findall(found[1]))
+            if len(times) < sum(times.values()) and all(len(k) < 2 or k.isalpha() for k in times):
+                counts = tuple((k, Number(str(n), Fraction(n))) for k, n in times.items())
+                yield Counted(*found.span(), counts, None, all(map(self.is_label, times)))
+        for found in _BARE.finditer(line.text):
+            spans = (item.span() for item in _ITEM.finditer(line.text, *found.span(1)))
+            counts = tuple(("", self.origin.number(line[a:b])) for a, b in spans)
+            yield Counted(*found.span(), counts, None, is_certain=False)
+
+    def _count(self, line: Traced, found: re.Match[str]) -> Number:
+        return self.origin.number(line[slice(*found.span("count"))])
+
+
+def _runs(pattern: re.Pattern[str], text: str) -> list[list[re.Match[str]]]:
+    runs: list[list[re.Match[str]]] = []
+    for item in pattern.finditer(text):
+        run = runs[-1] if runs else []
+        is_next = run and _BETWEEN.fullmatch(text, run[-1].end(), item.start())
+        if is_next and all(item["label"] != other["label"] for other in run):
+            run.append(item)
+        else:
+            runs.append([item])
+    return runs
+
+
+def _recurring(text: str) -> set[str]:
+    """Labels that are counted together, with different numbers, in two places."""
+    seen: dict[frozenset[str], set[tuple[str, ...]]] = {}
+    for run in _runs(_ANY_COUNT_FIRST, text):
+        labels = frozenset(re.sub(r"(?<=\w{3})s$", "", item["label"].casefold()) for item in run)
+        if len(labels) > 1:
+            seen.setdefault(labels, set()).add(tuple(item["count"] for item in run))
+    return {label for labels, counts in seen.items() if len(counts) > 1 for label in labels}

@@ -1,0 +1,58 @@
+"""How much a printed number or a working says of the value behind it."""
+
+import math
+from typing import NamedTuple
+
+from verify.formulas.shapes import is_figure, is_plain, roughly
+from verify.formulas.syntax import Base, Expr, Log, Number, Power
+
+_HAND_PLACES = 3
+"""Terms are carried at this many places, however many the calculator then shows."""
+_DOUBLE = 1e-12
+"""Far above the error of a double below 1000, and far below any printed place that counts."""
+
+
+class Digits(NamedTuple):
+    value: float
+    unit: float
+    """One in the last printed place; 0 if it is exact."""
+    significant: int
+    """How many digits would have to agree by chance. None do for 0, 0.5 and 1."""
+
+    @classmethod
+    def of(cls, step: Expr, base: Base = 2) -> "Digits | None":
+        value = roughly(step, base)
+        if not math.isfinite(value):
+            return None
+        places = [node.places for node in step.walk() if isinstance(node, Number) and node.places]
+        if not is_figure(step):
+            # Beside longer decimals, or as shares, 1.0 and 0.4 are exact.
+            is_curved = any(isinstance(node, Log | Power) for node in step.walk())
+            places = [n for n in places if n > 1] or ([] if is_curved else places)
+        unit = 10.0 ** -min(places) if places else 0.0
+        if round(value, 9) in (0, 0.5, 1):
+            return cls(value, unit / 2 if unit < 0.1 else 0, 0)
+        if not unit:
+            return cls(value, 0, 2 if is_plain(step) else _HAND_PLACES + 1)
+        return cls(value, unit, len(str(round(abs(value) / unit))))
+
+    @property
+    def is_telling(self) -> bool:
+        return self.significant > 1
+
+    @property
+    def is_long(self) -> bool:
+        return 0 < self.unit < 10.0**-_HAND_PLACES / 2
+
+    def fits(self, value: float) -> bool:
+        """Whether rounding or cutting the value may give it."""
+        return abs(self.value - value) < self.unit + _DOUBLE * (1 + abs(value))
+
+    def nears(self, value: float) -> bool:
+        """Whether a calculation by hand, with rounded terms, may give it."""
+        hand = 10.0**-_HAND_PLACES
+        drift = self.unit and self.significant and (hand if self.unit <= hand else 0)
+        return self.fits(value) or abs(self.value - value) <= drift + min(self.unit, drift) * 1.01
+
+    def meets(self, other: "Digits") -> bool:
+        return self.nears(other.value) or other.nears(self.value)

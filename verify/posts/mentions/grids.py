@@ -1,0 +1,79 @@
+"""Tables of results. A cell's figure is named by its column and its row, either way round."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verify.formulas.parsing_trace import Traced
+from verify.posts.formats.blocks import PICTURE, Grid
+from verify.posts.mentions.names import Caption, Measure, caption_of, measures_in
+
+NUMERIC_CELL = re.compile(
+    r"(?:≈ ?)?(-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-\d+)?%?|\{?\d+/\d+\}?)(?: ?bits?)?\W{0,3}"
+)
+_WORKED_CELL = re.compile(r"\d *[+×*/] *[\d({]|log|\d ?[^\W\d]+, ?\d|: ?\d|\{\d|\d[+-]\W")
+_UNIT = re.compile(r" ?\((?:bits?|%|比特)\)$")
+_COUNTS_HEADER = re.compile(r"[Il]\(p\w*, ?n\w*\)")
+_CUT_HEADER = re.compile(
+    r"(?i)[stvθτ]|cut(?:-?off)?|.*(?:mid-?points?|中点|中间值|split(?: positions?| at)?)"
+)
+
+
+def upright(grid: Grid) -> Grid:
+    """A table with one column for each threshold, turned to have one row for each."""
+    first = grid.rows[0]
+    if len(first) > 2 and names_cuts(first[0].text) and NUMERIC_CELL.fullmatch(first[1].text):
+        return Grid(tuple(zip(*(row for row in grid.rows if len(row) == len(first)), strict=True)))
+    return grid
+
+
+def names_cuts(header: str) -> bool:
+    named = {header_caption(header).measure, *(m for m, _ in measures_in(header))} - {None}
+    return named == {Measure.THRESHOLD} or bool(_CUT_HEADER.fullmatch(header))
+
+
+def header_caption(text: str) -> Caption:
+    text = _UNIT.sub("", text)
+    if _COUNTS_HEADER.fullmatch(text):
+        return Caption(text, (Measure.ENTROPY,))
+    return caption_of(text)
+
+
+def cell_caption(column: Caption, row: Caption, label: str) -> Caption:
+    """`label` is the text of the cells that name the row."""
+    named = row if row.measure and (not column.measure or _is_summary(row)) else column
+    measures = named.measures + (column.measures if named is row else ())
+    beside = column.name if named is row and not column.measure else label
+    if named is row and column.measure:
+        beside = ""
+    return replace(
+        named,
+        name=" ".join(filter(None, (named.name, f"({beside})" if beside else ""))),
+        measures=measures,
+        about=" ".join(filter(None, (named.about, beside))),
+        is_symbol=False,
+        is_cell=True,
+    )
+
+
+def _is_summary(row: Caption) -> bool:
+    """A last row such as `Gain` or `Weighted total` overrules the column's `Entropy`."""
+    return row.measure is not Measure.THRESHOLD
+
+
+def labelled_rows(grid: Grid) -> Iterator[tuple[str, Sequence[Traced]]]:
+    """Each row below the header with its label. An empty first cell repeats the one above."""
+    above = ""
+    for row in grid.rows[1:]:
+        above = row[0].text or above
+        labels = [above] if not row[0].text else []
+        for header, cell in zip(grid.rows[0], row, strict=False):
+            is_number = bool(NUMERIC_CELL.fullmatch(cell.text))
+            if is_number and names_cuts(header.text):
+                labels.append(f"t = {cell.text}")
+                continue
+            if (is_number and cell is not row[0]) or (labels and _WORKED_CELL.search(cell.text)):
+                break
+            if cell.text.strip(PICTURE) and not (labels and re.fullmatch(r"\d+[A-Z+-]", cell.text)):
+                labels.append(cell.text)
+        yield " ".join(labels), row

@@ -1,0 +1,185 @@
+"""Settles what a formula's notation leaves open, so that no author is blamed for notation."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from verify.formulas.parsing_trace import Traced
+from verify.formulas.shapes import Shape, is_figure, is_numeric, rebuilt, roughly, shape_of
+from verify.formulas.syntax import (
+    Base,
+    Expr,
+    Log,
+    Name,
+    Negation,
+    Number,
+    Product,
+    Quotient,
+    Sum,
+)
+from verify.posts.mentions.ambiguities import CLOSE, is_misleading
+from verify.posts.mentions.digits import Digits
+
+_WITH_COMMA = re.compile(r"(?<![\d.,(\[{])0,\d(?:\d| *[*×])")
+_WITH_POINT = re.compile(r"(?<![\d.])0\.\d\d")
+_COMMA = re.compile(r"(?<![\d.,])(?:(?<![A-Za-z]\()(?<!\[)|(?<=log\())\d{1,3}(,)\d+(?![\d.]|,\d)")
+
+
+def has_decimal_commas(text: str) -> bool:
+    return len(_WITH_COMMA.findall(text)) > len(_WITH_POINT.findall(text))
+
+
+def with_decimal_points(line: Traced) -> Traced:
+    return line.edited((*found.span(1), ".") for found in _COMMA.finditer(line.text))
+
+
+def parsed_as_meant(
+    steps: Sequence[Expr], *, after_dash: bool, follows_word: bool
+) -> tuple[Expr, ...]:
+    """`after_dash`: the line starts with `- `, which is a minus sign or the mark of a list."""
+    steps = _with_percentages([rebuilt(step, _with_sign_outside) for step in steps])
+    if after_dash:
+        unsigned = [_without_first_minus(steps[0]), *steps[1:]]
+        steps = min(steps, unsigned, key=_disagreement)
+    if follows_word:
+        steps = _with_certain_start(steps)
+    steps = _with_base(_without_running_totals(_with_base_in_front(steps)))
+    return tuple(Name("", place=s.place) if is_misleading(s, steps[-1]) else s for s in steps)
+
+
+def _with_sign_outside(expr: Expr) -> Expr:
+    """The minus of `-3/7` is its term's, wherever the fraction bar starts."""
+    if isinstance(expr, Quotient) and isinstance(expr.top, Negation) and is_figure(expr.top):
+        share = replace(expr, top=expr.top.operand, place=expr.top.operand.place)
+        return Negation(share, place=expr.place)
+    if isinstance(expr, Product) and isinstance(first := expr.factors[0], Negation):
+        rest = replace(expr, factors=(first.operand, *expr.factors[1:]))
+        return Negation(rest, place=expr.place)
+    return expr
+
+
+def _with_certain_start(steps: Sequence[Expr]) -> Sequence[Expr]:
+    """In `Sunny - 2/5 = 0.4` and `Step 2 - 3/5 = 0.6` the dash is no minus sign, and in
+    `parent - 2/5 = 0.6` it is one. Only a reading that holds shows which is meant."""
+    first, *rest = steps
+    terms = first.terms if isinstance(first, Sum) else (first,)
+    is_numbered = len(terms) > 1 and isinstance(terms[0], Number) and terms[0].value >= 1
+    is_numbered = is_numbered and isinstance(terms[1], Negation)
+    shape = shape_of(first)
+    if shape in (Shape.ENTROPY, Shape.GINI) or not (is_numbered or isinstance(terms[0], Negation)):
+        return steps
+    tail = replace(first, terms=terms[1:]) if isinstance(first, Sum) and is_numbered else first
+    for reading in first, _without_first_minus(tail):
+        if _disagreement([reading, *rest]) < CLOSE:
+            return [reading, *rest]
+    return steps if shape and is_numbered else [Name("", place=first.place), *rest]
+
+
+def _without_running_totals(steps: Sequence[Expr]) -> Sequence[Expr]:
+    """`0.5 × 0.9 = 0.45 + 0.2 = 0.65` misuses its first `=`, and has no wrong figure."""
+    for index in reversed(range(1, len(steps) - 1)):
+        before, step = steps[index - 1 : index + 1]
+        value = roughly(before)
+        if is_figure(step) or not abs(value - roughly(step)) > CLOSE:
+            continue
+        parts = (part.operand if isinstance(part, Negation) else part for part in step.children())
+        if any(is_figure(part) and abs(roughly(part) - value) < CLOSE / 5 for part in parts):
+            if _holds(steps[index:]):
+                return steps[index:]
+            # The next formula has run into this one's result.
+            first = step.children()[0]
+            if isinstance(step, Sum) and not is_figure(before) and _holds([before, first]):
+                return [*steps[:index], first] if is_figure(first) and _has_log(step) else steps
+    return steps
+
+
+def apart(steps: Sequence[Expr]) -> list[Sequence[Expr]]:
+    """Two whole chains, where the second has lost its name to a picture and starts with `=`."""
+    for index in range(1, len(steps) - 1):
+        head, tail = steps[:index], steps[index:]
+        is_finished = (
+            is_figure(head[-1]) and not is_figure(tail[0]) and (index == 1 or _holds(head))
+        )
+        if is_finished and _holds(tail[:2]) and not _holds([head[-1], tail[0]]):
+            return [head, *apart(tail)]
+    return [steps]
+
+
+def _holds(steps: Sequence[Expr]) -> bool:
+    values = [roughly(step) for step in steps if is_numeric(step)]
+    return len(values) > 1 and max(values) - min(values) < CLOSE
+
+
+def _has_log(step: Expr) -> bool:
+    return any(isinstance(node, Log) for node in step.walk())
+
+
+def _disagreement(steps: Sequence[Expr], base: Base = 2) -> float:
+    values = [roughly(step, base) for step in steps if is_numeric(step)]
+    return abs(values[0] - values[-1]) if values else 0.0
+
+
+def _without_first_minus(expr: Expr) -> Expr:
+    if isinstance(expr, Sum):
+        return replace(expr, terms=(_without_first_minus(expr.terms[0]), *expr.terms[1:]))
+    return expr.operand if isinstance(expr, Negation) else expr
+
+
+def _with_percentages(steps: Sequence[Expr]) -> Sequence[Expr]:
+    """In `3/7 × 100 = 42.9%`, the 100 is 100%."""
+
+    def as_percent(node: Expr) -> Expr:
+        if not isinstance(node, Product):
+            return node
+        factors = (
+            replace(f, value=Fraction(1), percent=True)
+            if isinstance(f, Number) and f.value == 100
+            else f
+            for f in node.factors
+        )
+        return replace(node, factors=tuple(factors))
+
+    if isinstance(steps[-1], Number) and steps[-1].percent:
+        return [rebuilt(step, as_percent) for step in steps]
+    *working, last = steps
+    is_large = isinstance(last, Number) and 5 < last.value <= 100
+    if is_large and working and abs(100 * roughly(working[-1]) - roughly(last)) < 1:
+        assert isinstance(last, Number)
+        share = replace(last, value=last.value / 100, places=(last.places or 0) + 2, percent=True)
+        return [*working, share]
+    return steps
+
+
+def _with_base_in_front(steps: Sequence[Expr]) -> Sequence[Expr]:
+    """Dutch authors write the base first, as in `2log(3/5)`. The result shows if it is meant."""
+
+    def as_base(node: Expr) -> Expr:
+        match node:
+            case Product(factors=(*others, Number(text="2"), Log(base=None) as log)) if others:
+                return replace(node, factors=(*others, replace(log, base=2)))
+        return node
+
+    if not _disagreement(steps) > CLOSE:
+        return steps
+    others = [rebuilt(step, as_base) for step in steps]
+    return others if _disagreement(others) < CLOSE else steps
+
+
+def _with_base(steps: Sequence[Expr]) -> Sequence[Expr]:
+    """A bare `log` is to base 2, unless the chain's own result shows another base."""
+    if not any(isinstance(n, Log) and n.base is None for step in steps for n in step.walk()):
+        return steps
+    bases: tuple[Base, ...] = (2, "e", 10)
+    first, *later = [step for step in steps if is_numeric(step)] or steps
+    result = Digits.of(later[-1]) if later and is_figure(later[-1]) else None
+    for base in bases if result else ():
+        if result and (working := Digits.of(first, base)) and working.meets(result):
+            return steps if base == 2 else [_in_base(step, base) for step in steps]
+    return steps
+
+
+def _in_base(step: Expr, base: Base) -> Expr:
+    return rebuilt(
+        step, lambda n: replace(n, base=base) if isinstance(n, Log) and not n.base else n
+    )

@@ -1,0 +1,326 @@
+"""Goes through a document once and lists its mentions."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from heapq import merge
+from typing import Any, TypeAlias
+
+from verify.checking.claims import Doubt
+from verify.errors import InputError, LimitError
+from verify.formulas.parsing import parse_step
+from verify.formulas.parsing_trace import Traced
+from verify.formulas.shapes import is_figure, is_numeric, is_worked
+from verify.formulas.syntax import Name, Number
+from verify.posts.formats.blocks import PICTURE, Grid, Line
+from verify.posts.formats.document import Document
+from verify.posts.mentions import dumps, grids, prose
+from verify.posts.mentions.ambiguities import CLOSE
+from verify.posts.mentions.calls import with_calls_as_used
+from verify.posts.mentions.count_grids import CountRow, count_rows
+from verify.posts.mentions.counts import CountReader
+from verify.posts.mentions.equations import Equation, equations_in
+from verify.posts.mentions.names import Caption, Measure, caption_of, last_clause
+from verify.posts.mentions.parses import (
+    apart,
+    has_decimal_commas,
+    parsed_as_meant,
+    with_decimal_points,
+)
+from verify.posts.mentions.records import (
+    ClassCounts,
+    DataGrid,
+    Listing,
+    Mention,
+    Prose,
+    Result,
+    Selection,
+    Unread,
+)
+from verify.posts.mentions.selections import selections_in
+
+_Span: TypeAlias = tuple[int, int, partial[Any]]
+"""A part of a line, and the mention that it makes once its place is given."""
+_LONGEST_LABEL = 48
+_NAMED_AFTER = re.compile(r" ?\(([^()\d]{1,24})\)| for ([^\d,.;]{1,24}?)(?=[,.;]| and |$)")
+_NEAR = 4
+_STRAY = re.compile(r"(?<![A-Za-z\d.])[01]?\.\d{2,40}(?!\.?\d)")
+_IS_GIVEN = re.compile(r"(?:[<>≤≥]|(?<![A-Za-z])t ?=|大于|小于|等于) ?$")
+"""A threshold in a condition is no result."""
+_DEFINING = re.compile(r"∑|log")
+
+
+def mentions_of(document: Document, data: Collection[Grid], labels: Iterable[str]) -> list[Mention]:
+    """`data` are the grids that hold examples and no results; `labels` are their classes."""
+    return _Reader(document, data, labels).read()
+
+
+class _Reader:
+    def __init__(self, document: Document, data: Collection[Grid], labels: Iterable[str]) -> None:
+        self.document, self.origin = document, document.origin
+        self.data = {id(grid) for grid in data}
+        self.counts = CountReader(labels, document.words_on_topic, self.origin)
+        self.has_commas = has_decimal_commas(document.words)
+        self.found: list[Mention] = []
+        self.strays: list[Unread] = []
+        self.block = 0
+        self.grid: int | None = None
+        self.awaited: Caption | None = None
+        """What the line above announced without giving its value."""
+        self.single_counts: list[tuple[int, str, Number]] = []
+
+    def read(self) -> list[Mention]:
+        blocks = self.document.blocks
+        on_topic = self.document.on_topic
+        for index, block in enumerate(blocks):
+            self.block += 1
+            if isinstance(block, Grid) and id(block) in self.data:
+                self._add(partial(DataGrid, cells=block), block.at)
+            elif isinstance(block, Grid) and index in on_topic:
+                self.grid = self.block
+                self._grid(block)
+                self.grid = None
+            elif isinstance(block, Line) and index in on_topic:
+                following = blocks[index : index + dumps.LINES_OF_A_NODE]
+                if not self._tree_nodes([b.text for b in following if isinstance(b, Line)]):
+                    self._line(block.text, block.heading)
+            elif isinstance(block, Line) and block.heading:
+                self._words(block.text, block.heading, is_whole=True)
+        self._end_single_counts()
+        found = with_calls_as_used(self.found)
+        return list(merge(found, self._passed_over(), key=lambda mention: mention.block))
+
+    def _passed_over(self) -> Iterator[Unread]:
+        """Decimals among the words near a worked figure. A clean report must own up to them."""
+        figures = (s for s in self.found if isinstance(s, Result) and s.caption.measure)
+        worked = {figure.block + step for figure in figures for step in range(-_NEAR, _NEAR + 1)}
+        return (stray for stray in self.strays if stray.block in worked)
+
+    def _add(self, make: partial[Any], at: int) -> None:
+        is_damaged = any(at in span for span in self.document.damaged)
+        mention = make(at=at, block=self.block, grid=self.grid, is_damaged=is_damaged)
+        is_own_name = (
+            self.found and isinstance(self.found[-1], Prose) and self.found[-1].block == self.block
+        )
+        earlier = len(self.found) - 1 - bool(is_own_name)
+        if earlier >= 0 and (joined := _carried_on(self.found[earlier], mention)):
+            self.found[earlier:] = [joined]
+        else:
+            self.found.append(mention)
+
+    def _words(self, text: Traced, heading: int = 0, *, is_whole: bool = False) -> None:
+        if text.text.strip():
+            is_label = bool(heading) or (is_whole and len(text.text) <= _LONGEST_LABEL)
+            make = partial(Prose, text=text.text, heading=heading, is_label=is_label)
+            self._add(make, text.origins[0])
+        for stray in _STRAY.finditer(text.text) if not heading else ():
+            if not _IS_GIVEN.search(text.text, max(stray.start() - 12, 0), stray.start()):
+                at, doubt = text.origins[stray.start()], Doubt.MEANING
+                number = self.origin.number(text[slice(*stray.span())])
+                self.strays.append(
+                    Unread(at=at, block=self.block, printed=stray[0], doubt=doubt, number=number)
+                )
+
+    def _tree_nodes(self, lines: Sequence[Traced]) -> bool:
+        nodes = list(dumps.tree_nodes(lines, self.origin))
+        for printed, counts in nodes:
+            steps = (counts, self.origin.number(printed))
+            self._add(
+                partial(Result, steps=steps, caption=Caption(counts.name)), printed.origins[0]
+            )
+        return bool(nodes)
+
+    def _line(self, text: Traced, heading: int = 0, named: Caption | None = None) -> None:
+        """`named` is what a figure with no name of its own is called."""
+        if self.has_commas or has_decimal_commas(text.text):
+            text = with_decimal_points(text)
+        if single := self.counts.single(text):
+            if any(single[0] == label for _, label, _ in self.single_counts):
+                self._end_single_counts()
+            self.single_counts.append((text.origins[0], *single))
+            return
+        self._end_single_counts()
+        named, self.awaited = named or self.awaited, dumps.prompted(text.text)
+        if self.awaited:
+            return
+        spans = _without_overlaps([*self._chains(text, named), *self._lists(text)])
+        # The number in a heading such as `Try 3.5` belongs to its words.
+        figures = self._figures(text, spans, named)
+        spans += [span for span in figures if not heading or _is_named(span)]
+        spans = _without_overlaps(spans)
+        for start, end, names, sentence in selections_in(text):
+            make = partial(Selection, clause=text[start:end], names=names, sentence=sentence)
+            spans.append((end, end, make))
+        done = 0
+        for start, end, make in sorted(spans, key=lambda span: span[:2]):
+            caption = make.keywords.get("caption")
+            lead_end = start
+            if caption and caption.is_symbol:
+                lead_end = max(text.text.rfind(caption.name, done, end), done)
+            self._words(text[done : min(start, lead_end)], heading, is_whole=start < _LONGEST_LABEL)
+            if caption:
+                make = partial(make, end=text.origins[end - 1])
+            self._add(make, text.origins[min(start, len(text.text) - 1)])
+            done = max(done, end)
+        self._words(text[done:], heading, is_whole=not done)
+        if PICTURE in text.text:
+            at = text.origins[text.text.index(PICTURE)]
+            self._add(partial(Unread, printed="", doubt=Doubt.PICTURE), at)
+        if not spans and (caption := caption_of(text.text.rstrip(":"))).measure:
+            is_announcing = text.text.endswith((":", "为", "是", "is")) or caption.is_symbol
+            self.awaited = caption if is_announcing else None
+
+    def _end_single_counts(self, fewest: int = 2) -> None:
+        if len(self.single_counts) >= fewest:
+            counts = tuple((label, count) for _, label, count in self.single_counts)
+            self._add(partial(ClassCounts, lead="", counts=counts), self.single_counts[0][0])
+        self.single_counts = []
+
+    def _chains(self, text: Traced, named: Caption | None) -> Iterator[_Span]:
+        for chain in equations_in(text, self.origin):
+            caption = _name_of(chain, named if chain.start < 3 else None)
+            printed = text.text[chain.start : chain.end].lstrip("= ")[:80]
+            unread = partial(Unread, printed=printed, name=caption.name)
+            if chain.is_past_limit:
+                yield chain.start, chain.end, partial(unread, doubt=Doubt.LIMIT)
+            elif any(map(is_numeric, chain.steps)):
+                after_dash = text.text.startswith("- ") and chain.start == 0
+                first, *others = apart(chain.steps)
+                steps = parsed_as_meant(
+                    first, after_dash=after_dash, follows_word=chain.follows_word
+                )
+                for other in others:
+                    make = partial(Result, steps=tuple(other), caption=Caption())
+                    yield chain.end, chain.end, make
+                is_wanted = caption.measure or is_worked(steps) or _may_be_labelled(chain)
+                if is_wanted and any(map(is_numeric, steps)):
+                    yield chain.start, chain.end, partial(Result, steps=steps, caption=caption)
+            elif caption.measure and caption.measure is not Measure.SHARE:
+                self.awaited = caption if chain.end >= len(text.text) - 2 else None
+                is_damaged = len(re.findall(r"\d+[./ ]+\d", printed)) > 1
+                if is_damaged or _DEFINING.search(printed):
+                    doubt = Doubt.UNREADABLE if is_damaged else Doubt.DEFINITION
+                    yield chain.start, chain.end, partial(unread, doubt=doubt)
+
+    def _lists(self, text: Traced) -> Iterator[_Span]:
+        def lead(start: int) -> str:
+            return last_clause(text.text[max(start - 200, 0) : start])
+
+        for counted in self.counts.counts(text):
+            about = lead(counted.start)
+            if not about.endswith(":") and (after := _NAMED_AFTER.match(text.text, counted.end)):
+                about = after[1] or after[2]
+            make = partial(ClassCounts, lead=about, counts=counted.counts, total=counted.total)
+            yield counted.start, counted.end, partial(make, is_certain=counted.is_certain)
+        for start, end, numbers in prose.lists_in(text, self.origin):
+            trail = re.split("[,;。.]", text.text[end : end + 60])[0]
+            yield start, end, partial(Listing, lead=lead(start), numbers=numbers, trail=trail)
+
+    def _figures(
+        self, text: Traced, taken: Sequence[_Span], named: Caption | None
+    ) -> Iterator[_Span]:
+        if named and named.measure and (bare := grids.NUMERIC_CELL.fullmatch(text.text)):
+            yield from self._bare_figure(text, bare, named)
+            return
+        ends = [0, *(end for span in taken for end in span[:2]), len(text.text)]
+        for start, end in zip(ends[::2], ends[1::2], strict=True):
+            for found in prose.figures_in(text[start:end], self.origin):
+                make = partial(
+                    Result, steps=(found.value,), caption=found.caption, position=found.position
+                )
+                yield start + found.start, start + found.end, make
+
+    def _bare_figure(self, text: Traced, bare: re.Match[str], named: Caption) -> Iterator[_Span]:
+        try:
+            value = parse_step(text[slice(*bare.span(1))], self.origin)
+        except (InputError, LimitError):
+            yield *bare.span(), partial(Unread, printed=bare[1][:80], doubt=Doubt.LIMIT)
+        else:
+            yield *bare.span(), partial(Result, steps=(value,), caption=named)
+
+    def _grid(self, grid: Grid) -> None:
+        self._end_single_counts()
+        grid = grids.upright(grid)
+        header = [grids.header_caption(cell.text) for cell in grid.rows[0]]
+        if any(grids.NUMERIC_CELL.fullmatch(cell.text) for cell in grid.rows[0][1:]):
+            # No header: each row speaks for itself.
+            for cells in grid.rows:
+                self.block += 1
+                self._line(Traced.joined((cell for cell in cells if cell.text), " "))
+            return
+        announced, self.awaited = self.awaited, None
+        cuts = {index for index, cell in enumerate(grid.rows[0]) if grids.names_cuts(cell.text)}
+        self._words(Traced.joined(grid.rows[0], " , "))
+        counted = count_rows(grid, self.counts.is_label)
+        for number, (label, row) in enumerate(grids.labelled_rows(grid), 1):
+            self.block += 1
+            if not any(re.search(r"\d", cell.text) for cell in row[1:]):
+                continue
+            first = next(cell for cell in row if cell.text)
+            self._add(partial(Prose, text=label, is_label=True, is_row=True), first.origins[0])
+            for counts in counted.get(number, ()):
+                self._row_counts(counts, label)
+            row_caption = grids.header_caption(row[0].text or label)
+            for index, (column, cell) in enumerate(zip(header, row, strict=False)):
+                caption = grids.cell_caption(column, row_caption, label)
+                if not caption.measure and announced and "." in cell.text:
+                    caption = replace(caption, measures=announced.measures, is_loose=True)
+                if index in cuts:
+                    caption = Caption("t", (Measure.THRESHOLD,))
+                if re.search(r"\d", cell.text) and not label.startswith(cell.text):
+                    self._line(cell, named=caption)
+                    self._end_single_counts(fewest=1)
+                    self.awaited = None
+
+    def _row_counts(self, row: CountRow, label: str) -> None:
+        make = partial(
+            ClassCounts,
+            lead=label if row.lead is None else row.lead,
+            counts=tuple((name, self.origin.number(cell)) for name, cell in row.cells),
+            total=self.origin.number(row.total) if row.total else None,
+            is_certain=row.is_certain,
+        )
+        self._add(make, row.cells[0][1].origins[0])
+
+
+def _carried_on(earlier: Mention, later: Mention) -> Result | None:
+    """A working with no result, and the next line that repeats its name or takes it up."""
+    if not (isinstance(earlier, Result) and isinstance(later, Result)) or earlier.outline.result:
+        return None
+    values = [figure.workings for figure in (earlier, later)]
+    agree = all(values) and abs(values[0][-1].value - values[1][0].value) < CLOSE
+    name = later.caption.name
+    if (name == earlier.caption.name != "" and (agree or not values[1])) or (agree and not name):
+        return replace(earlier, steps=earlier.steps + later.steps, end=later.end)
+    return None
+
+
+def _name_of(chain: Equation, announced: Caption | None) -> Caption:
+    """A chain is named before its first `=`, or by a step, or by the line above."""
+    if chain.caption.measure:
+        return chain.caption
+    for step in chain.steps[:1]:
+        if isinstance(step, Name) and (caption := caption_of(step.text)).is_symbol:
+            return caption
+    return announced if announced and not chain.caption.name else chain.caption
+
+
+def _may_be_labelled(chain: Equation) -> bool:
+    """`Outlook = 0.247` in a list of gains."""
+    value = chain.steps[-1]
+    is_decimal = isinstance(value, Number) and (value.places or 0) > 1
+    return is_decimal and is_figure(value) and len(chain.caption.name) > 1
+
+
+def _is_named(span: _Span) -> bool:
+    caption = span[2].keywords.get("caption")
+    return caption is None or caption.measure is not None
+
+
+def _without_overlaps(spans: list[_Span]) -> list[_Span]:
+    kept: list[_Span] = []
+    for span in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if not kept or span[0] >= kept[-1][1]:
+            kept.append(span)
+    return kept

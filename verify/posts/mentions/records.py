@@ -1,0 +1,129 @@
+"""What a post says, in reading order and in its own words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from verify.checking.claims import Doubt
+from verify.checking.slips import Flaw, flaws_of
+from verify.formulas.parsing_trace import Traced
+from verify.formulas.shapes import Outline, Shape, outline_of
+from verify.formulas.syntax import Expr, Number
+from verify.posts.formats.blocks import Grid
+from verify.posts.mentions.digits import Digits
+from verify.posts.mentions.names import IMPURITIES, SPREADS, Caption, Measure
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Mention:
+    at: int
+    """Its offset in the file."""
+    block: int
+    """Counts lines and rows of tables, to tell how near two mentions are."""
+    grid: int | None = None
+    """The first block of the table in which it stands."""
+    is_damaged: bool = False
+    """It may have lost a sign or a fraction bar, so it is evidence of nothing."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Prose(Mention):
+    """Words between figures, which say what the next ones are about."""
+
+    text: str
+    heading: int = 0
+    is_label: bool = False
+    """A heading, or a short line or cell that acts as one."""
+    is_row: bool = False
+    """It names a row of a table of results, and nothing after that row."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Result(Mention):
+    """A number, alone or at the end of its working."""
+
+    steps: tuple[Expr, ...]
+    caption: Caption
+    position: tuple[int, int] | None = None
+    """Which of how many, in `the gains of A and B are 0.1 and 0.2`."""
+    end: int = 0
+    """The offset of its last character."""
+    is_open: bool = False
+    """Its notation has another parse, which could not be worked out."""
+
+    @cached_property
+    def outline(self) -> Outline:
+        return outline_of(self.steps)
+
+    @cached_property
+    def digits(self) -> Digits | None:
+        return Digits.of(self.outline.result) if self.outline.result else None
+
+    @cached_property
+    def workings(self) -> tuple[Digits, ...]:
+        return tuple(filter(None, map(Digits.of, self.outline.workings)))
+
+    @cached_property
+    def is_sound(self) -> bool:
+        """Whether it shows a well-formed working that gives about its result."""
+        digits = self.digits
+        return bool(digits and self.is_well_formed and all(w.meets(digits) for w in self.workings))
+
+    @cached_property
+    def is_well_formed(self) -> bool:
+        workings = self.outline.workings
+        return bool(workings) and not set(flaws_of(workings[0])) - {Flaw.SHORT}
+
+    @property
+    def impurity(self) -> Measure | None:
+        """The one that its working or name shows the post to be using."""
+        by_shape = {Shape.ENTROPY: Measure.ENTROPY, Shape.GINI: Measure.GINI}
+        if self.outline.shape in by_shape:
+            return by_shape[self.outline.shape]
+        named = (m for m in self.caption.measures[:2] if m in IMPURITIES + SPREADS)
+        return None if self.caption.is_any_impurity else next(named, None)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ClassCounts(Mention):
+    """Rows counted by class: `6 samples (4 yes, 2 no)`. A label may be empty, as in `[4, 2]`."""
+
+    lead: str
+    counts: tuple[tuple[str, Number], ...]
+    total: Number | None = None
+    is_certain: bool = True
+    """Its labels are known for classes. `14 rows and 4 columns` has the same form."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Listing(Mention):
+    """Numbers in a list: rows, or the values or thresholds of an attribute."""
+
+    lead: str
+    numbers: tuple[Number, ...]
+    trail: str = ""
+    """The rest of the clause."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Selection(Mention):
+    """A clause that says which attribute is best or is chosen."""
+
+    clause: Traced
+    names: range
+    """The part of the clause in which the chosen attributes stand."""
+    sentence: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class DataGrid(Mention):
+    """A table of examples."""
+
+    cells: Grid
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Unread(Mention):
+    printed: str
+    doubt: Doubt
+    name: str = ""
+    number: Number | None = None

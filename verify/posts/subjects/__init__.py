@@ -1,0 +1,1 @@
+"""What each mention may be about, with the evidence for it."""

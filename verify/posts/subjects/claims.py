@@ -1,0 +1,159 @@
+"""From a post's mentions to claims, each with all that it may be about."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from verify.checking.claims import Calculation, Claim, Doubt, TableUse, Unchecked
+from verify.exact import Exact, exact, log
+from verify.formulas.shapes import Shape, is_figure
+from verify.formulas.syntax import Base, Log, Number, Place
+from verify.posts.formats.document import Document
+from verify.posts.mentions.names import IMPURITIES, Measure, measures_in
+from verify.posts.mentions.records import Listing, Mention, Prose, Result, Unread
+from verify.posts.mentions.vocabulary import other_words
+from verify.posts.subjects.count_tables import CountTables
+from verify.posts.subjects.directions import Directions
+from verify.posts.subjects.entries import calculation, entries_of
+from verify.posts.subjects.own_counts import references_to_counts, sizes_before
+from verify.posts.subjects.own_results import OwnResults
+from verify.posts.subjects.placer import Placer
+from verify.posts.subjects.pruning import PruningReader
+from verify.posts.subjects.tables.candidates import Candidate
+
+_CLASSES = re.compile(
+    r"(?i)\b(two|three|four|[2-9])[ -](?:class|categor|label)|\b(binary) (?:class|label|target)"
+    r"|([两二三四2-9])(?:个|种)?分?类"
+)
+_NUMBERS = {"two": 2, "binary": 2, "three": 3, "four": 4, "两": 2, "二": 2, "三": 3, "四": 4}
+_NOT_SCORES = (None, Measure.SHARE, Measure.THRESHOLD)
+
+
+class Claims:
+    def __init__(
+        self,
+        document: Document,
+        mentions: Sequence[Mention],
+        candidates: Sequence[Candidate],
+        directions: Directions,
+    ) -> None:
+        self._mentions, self._candidates, self._directions = mentions, candidates, directions
+        self._locate: Callable[[int], Place] = document.origin.locate
+        entries = list(entries_of(mentions, candidates, directions, document.words, self._locate))
+        self._on_tables = dict(Placer(entries).claims())
+        held_out = (c for c in candidates if c.training is not None)
+        self._pruning = next((PruningReader(c, document.words) for c in held_out), None)
+        self._counts, self._results = CountTables(mentions, self._locate), OwnResults()
+        self._impurity = Measure.ENTROPY
+        self._base: Base = 2
+        self._classes: tuple[int, int] | None = None
+        """How many there are, and the block that says so."""
+        self._is_in_list = False
+        self._used: set[str] = set()
+
+    def __iter__(self) -> Iterator[Claim]:
+        for index, mention in enumerate(self._mentions):
+            last = mention.end if isinstance(mention, Result) else mention.at
+            is_silenced = self._directions.silences(mention.at, last)
+            for claim in self._claims_of(index, mention):
+                about = claim.subject if isinstance(claim, Calculation) else claim
+                if (
+                    setting := getattr(about, "setting", None)
+                ) and claim.doubt is not Doubt.NO_TABLE:
+                    self._used.add(setting.table.name)
+                yield replace(claim, doubt=Doubt.SILENCED) if is_silenced else claim
+
+    def tables(self) -> tuple[TableUse, ...]:
+        """Those that claims were tied to, and any copy that differs from its book."""
+        uses = (c.use for c in self._candidates if c.training is None)
+        named = {
+            claim.subject.setting.table.name
+            for claim in self._on_tables.values()
+            if isinstance(claim, Calculation) and claim.subject
+        }
+        return tuple(use for use in uses if use.differences or use.table.name in self._used | named)
+
+    def _claims_of(self, index: int, mention: Mention) -> Sequence[Claim]:
+        place, claim = self._locate(mention.at), self._on_tables.get(mention)
+        match mention:
+            case Prose():
+                self._read(mention)
+            case Unread(number=Number() as number) if earlier := self._results.repeated(number):
+                claim = Calculation(
+                    place=place, steps=(number,), restates=earlier, doubt=Doubt.MEANING
+                )
+            case Unread(doubt=doubt, printed=printed, name=name):
+                claim = Unchecked(place=place, doubt=doubt, printed=printed, name=name)
+            case Listing():
+                claim = (self._pruning and self._pruning.rows(mention, place)) or claim
+                return [claim] if claim else self._results.midpoints(mention)
+            case Result():
+                claim = self._figure(index, mention, place, claim)
+        return [claim] if claim else []
+
+    def _read(self, prose: Prose) -> None:
+        if self._pruning:
+            self._pruning.read(prose)
+        named = [measure for measure, _ in measures_in(prose.text)]
+        self._impurity = next((m for m in reversed(named) if m in IMPURITIES), self._impurity)
+        if named or (not prose.is_label and other_words(prose.text)):
+            self._is_in_list = bool(named)
+        if found := _CLASSES.search(prose.text):
+            word = found[found.lastindex or 0].lower()
+            self._classes = _NUMBERS.get(word) or int(word), prose.block
+
+    def _figure(
+        self, index: int, result: Result, place: Place, claim: Claim | None
+    ) -> Claim | None:
+        bare = calculation(result, place)
+        if self._pruning and result.caption.measure is Measure.ACCURACY:
+            claim = self._pruning.accuracy(bare, result) or claim
+        self._note_conventions(result)
+        if claim is not None and not isinstance(claim, Calculation):
+            return claim
+        is_known = result.caption.measure or result.outline.shape
+        counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
+        found = replace(
+            claim or replace(bare, doubt=Doubt.MEANING if self._on_tables else Doubt.NO_TABLE),
+            references=(*counted, *self._results.references(result)),
+            restates=self._results.restated(result),
+            greatest=self._greatest(result),
+            sizes=sizes_before(index, self._counts) if result.outline.shape else (),
+            notation="open" if result.is_open else "known" if is_known else "unfamiliar",
+        )
+        if not result.is_damaged:
+            self._results.note(result, place)
+        if result.caption.measure not in _NOT_SCORES:
+            self._is_in_list = True
+        return found if claim or found.restates or not self._is_aside(result) else None
+
+    def _note_conventions(self, result: Result) -> None:
+        if result.impurity in IMPURITIES:
+            self._impurity = result.impurity
+        bases = {n.base or 2 for step in result.steps for n in step.walk() if isinstance(n, Log)}
+        if len(bases) == 1 and result.is_sound and result.digits and result.digits.is_telling:
+            self._base = next((base for base in ("e", 10) if base in bases), 2)
+
+    def _is_aside(self, result: Result) -> bool:
+        """A lone number that claims nothing of a tree, and is not worth listing as unchecked."""
+        digits = result.digits
+        if len(result.steps) > 1 or not digits or not is_figure(result.steps[0]):
+            return result.caption.measure in _NOT_SCORES and len(result.steps) == 1
+        if result.caption.measure in _NOT_SCORES:
+            is_score = not result.caption.measure and digits.is_telling and abs(digits.value) < 2
+            return not (is_score and self._is_in_list)
+        return (
+            not digits.is_telling
+            and bool(other_words(result.caption.name))
+            and not result.caption.is_symbol
+        )
+
+    def _greatest(self, result: Result) -> Exact | None:
+        """The bound on an impurity of as many classes as its own sentence or paragraph names."""
+        caption = result.caption
+        if caption.is_loose or caption.is_any_impurity or result.outline.shape is Shape.PURITY:
+            return None
+        classes = self._classes[0] if self._classes and self._classes[1] == result.block else None
+        if caption.measure is Measure.GINI and classes:
+            return 1 - exact(1) / classes
+        return log(classes, 2) if caption.measure is Measure.ENTROPY and classes else None

@@ -1,0 +1,343 @@
+"""A post's counts, gathered into nodes and into tables of branches by classes."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from verify.exact import Rational
+from verify.formulas.shapes import Shape, counts_in
+from verify.formulas.syntax import Place
+from verify.posts.mentions.digits import Digits
+from verify.posts.mentions.names import Measure
+from verify.posts.mentions.records import ClassCounts, Mention, Prose, Result
+from verify.posts.mentions.vocabulary import other_words
+from verify.trees.measures import entropy, gini
+from verify.trees.statistics import Counts
+
+_NODES_IN_REACH = 16
+"""Four attributes of three values, with their parents. More would fit a figure by chance."""
+_BLOCKS_IN_REACH = 40
+"""About a screenful of lines."""
+_SIDES = re.compile(
+    r"(?i)\b(?:left|right|parent|root)\b|[左右根父]|(?<=[_{ ])[LR]\b|(?<![\d.])\d(?![\d.])"
+)
+
+
+def key_words(text: str) -> frozenset[str]:
+    """The words that tell one node or attribute from another."""
+    return other_words(text) | {side[0].lower()[:1] for side in _SIDES.finditer(text)}
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    index: int
+    """Of its mention."""
+    line: int
+    block: int
+    grid: int | None
+    labels: tuple[str, ...]
+    counts: Counts
+    words: frozenset[str] = frozenset()
+    is_stated: bool = False
+    """It is counted in words, and not only shown by the shares of a working."""
+    is_certain: bool = False
+
+    @property
+    def size(self) -> Rational:
+        return sum(self.counts)
+
+
+@dataclass(frozen=True)
+class Group:
+    """One node, or the branches of a split."""
+
+    nodes: tuple[Node, ...]
+    is_whole: bool = False
+    """They add up to a parent, or fill a table."""
+    given: tuple[Counts, ...] = ()
+    """The counts, where they are not simply the nodes'."""
+
+    @cached_property
+    def counts(self) -> tuple[Counts, ...]:
+        return self.given or _aligned(self.nodes)
+
+    @property
+    def size(self) -> Rational:
+        return sum(map(sum, self.counts))
+
+    @cached_property
+    def pooled(self) -> "Group":
+        return Group(self.nodes, given=(tuple(map(sum, zip(*self.counts, strict=True))),))
+
+    def is_fresh(self, result: Result) -> bool:
+        """It stands in the figure's own list or paragraph."""
+        return result.block - self.nodes[-1].block <= 2 * len(self.nodes) + 2
+
+
+def _aligned(nodes: Sequence[Node]) -> tuple[Counts, ...]:
+    """By label where all have labels, and otherwise in the order given."""
+    if all(all(node.labels) for node in nodes):
+        labels = dict.fromkeys(label for node in nodes for label in node.labels)
+        by_label = (dict(zip(node.labels, node.counts, strict=True)) for node in nodes)
+        return tuple(tuple(counts.get(label, 0) for label in labels) for counts in by_label)
+    width = max(len(node.counts) for node in nodes)
+    return tuple((*node.counts, *[0] * (width - len(node.counts))) for node in nodes)
+
+
+class CountTables:
+    def __init__(self, mentions: Sequence[Mention], locate: Callable[[int], Place]) -> None:
+        self._mentions = mentions
+        self._nodes: list[Node] = []
+        for index, mention in enumerate(mentions):
+            node = self._node(index, mention, locate(mention.at).line)
+            if node and node.size and not mention.is_damaged and not self._is_worked_again(node):
+                self._nodes.append(node)
+        self._nodes = self._borne_out()
+        self._indices = [node.index for node in self._nodes]
+        self._groups = cache(lambda first, end: list(_groups(self._nodes[first:end])))
+
+    def _node(self, index: int, mention: Mention, line: int) -> Node | None:
+        place = index, line, mention.block, mention.grid
+        if isinstance(mention, ClassCounts):
+            labels = tuple(
+                re.sub(r"(?<=\w{3})s$", "", name.casefold()) for name, _ in mention.counts
+            )
+            counts = tuple(int(count.value) for _, count in mention.counts)
+            if len(set(labels)) < len(labels):
+                labels = ("",) * len(labels)
+            words = key_words(mention.lead or self._label_above(index))
+            return Node(*place, labels, counts, words, True, mention.is_certain)
+        if isinstance(mention, Result) and mention.outline.shape in (Shape.ENTROPY, Shape.GINI):
+            shown = next(filter(None, map(counts_in, mention.outline.workings)), ())
+            if shown and mention.caption.measure is not Measure.SPLIT_INFO:
+                return Node(*place, ("",) * len(shown), tuple(map(int, shown)))
+        return None
+
+    def _borne_out(self) -> list[Node]:
+        """Words are labels of classes if some figure is the impurity of the counts beside it."""
+        labels = {node.labels for node in self._nodes if node.is_stated and self._has_figure(node)}
+        return [
+            replace(n, is_certain=True) if n.is_stated and n.labels in labels else n
+            for n in self._nodes
+        ]
+
+    def _has_figure(self, node: Node) -> bool:
+        beside = (
+            r.digits for r in self._results(node.index, node.index + 4) if r.block <= node.block + 1
+        )
+        telling = [digits for digits in beside if digits and digits.significant > 2]
+        impurities = (float(measure(node.counts)) for measure in (entropy, gini))
+        return bool(telling and not node.is_certain) and any(
+            d.fits(v) for v in impurities for d in telling
+        )
+
+    def _label_above(self, index: int) -> str:
+        above = self._mentions[index - 1] if index else None
+        return above.text if isinstance(above, Prose) and above.is_label else ""
+
+    def _is_worked_again(self, node: Node) -> bool:
+        """A working's shares are those of counts that were stated a little earlier."""
+        recent = (
+            n for n in self._nodes[-_NODES_IN_REACH:] if node.block - n.block < _BLOCKS_IN_REACH
+        )
+        counts = sorted(filter(None, node.counts))
+        return not node.is_stated and any(
+            other.is_stated and sorted(filter(None, other.counts)) == counts for other in recent
+        )
+
+    def _span(self, index: int) -> tuple[int, int]:
+        """The nodes before a mention, and those in the rest of its line."""
+        block, end = self._mentions[index].block, bisect_left(self._indices, index)
+        first = max(end - _NODES_IN_REACH, 0)
+        while (
+            end < len(self._nodes)
+            and self._nodes[end].block == block
+            and end - first < 2 * _NODES_IN_REACH
+        ):
+            end += 1
+        is_far = end > first and block - self._nodes[end - 1].block > _BLOCKS_IN_REACH
+        return (end if is_far else first), end
+
+    def nodes_near(self, index: int) -> list[Node]:
+        """The nearest first."""
+        return [
+            node for node in self._nodes[slice(*self._span(index))][::-1] if node.index != index
+        ]
+
+    def groups_near(self, index: int) -> list[Group]:
+        return self._groups(*self._span(index))
+
+    def groups_ahead(self, index: int) -> list[Group]:
+        at = bisect_left(self._indices, index)
+        return self._groups(max(at - _NODES_IN_REACH // 2, 0), at + _NODES_IN_REACH // 2)
+
+    def follow(self, index: int) -> bool:
+        """Whether more counts follow it in its own sentence, before any other figure."""
+        for later in self._mentions[index + 1 : index + 3]:
+            if isinstance(later, Prose) and not re.search(r"[.;。]( |$)|。", later.text):
+                continue
+            return isinstance(later, ClassCounts) and later.block == self._mentions[index].block
+        return False
+
+    def _results(self, start: int, end: int) -> Iterator[Result]:
+        return (mention for mention in self._mentions[start:end] if isinstance(mention, Result))
+
+    def waiting(self, index: int, measure: Measure | None) -> list[Node]:
+        """The counts that were stated since the last figure of this measure."""
+        found = []
+        for node in self.nodes_near(index):
+            if node.index > index:
+                continue
+            later = self._results(node.index, index)
+            own = self._mentions[index]
+            if any(
+                r.caption.measure is measure
+                and not (getattr(own, "position", None) and r.block == own.block)
+                for r in later
+            ):
+                break
+            found.append(node)
+        return [node for node in reversed(found) if node.is_stated]
+
+    def last_list(self, index: int) -> list[Node]:
+        """The stated counts since the last score of a split, or else the list before that."""
+        found: list[Node] = []
+        for node in self.nodes_near(index):
+            end = found[-1].index if found else node.index
+            if any(map(_is_score, self._results(node.index, end))):
+                break
+            found += [node] if node.is_stated and node.index < index else []
+        return found[::-1]
+
+    def in_turn(self, index: int, measure: Measure | None) -> Node | None:
+        """The third of three counts, for the third of the figures that follow them."""
+        nodes = self.last_list(index)
+        if len(nodes) < 2 or not all(node.is_certain for node in nodes):
+            return None
+        before = [r for r in self._results(nodes[-1].index, index) if r.caption.measure is measure]
+        is_waiting = not any(self._results(nodes[0].index, nodes[-1].index))
+        return nodes[len(before)] if is_waiting and len(before) < len(nodes) else None
+
+    def is_total(self, node: Node) -> bool:
+        rows = [other for other in self.nodes_near(node.index) if other.grid == node.grid]
+        return len(rows) > 1 and sum(row.size for row in rows) == node.size
+
+    def is_scored(self, group: Group, index: int, result: Result) -> bool:
+        """Whether such a figure has already followed these counts."""
+        kind = result.caption.measures[:2], result.caption.is_averaged
+        earlier = self._results(group.nodes[-1].index, index)
+        return any(
+            (r.caption.measures[:2], r.caption.is_averaged) == kind and _is_score(r)
+            for r in earlier
+        )
+
+    def is_last(self, group: Group, index: int) -> bool:
+        """Whether it is the run of counts just before, with no score among them."""
+        first, last = group.nodes[0], group.nodes[-1]
+        is_one_kind = (
+            len(
+                {(node.is_stated, node.is_certain or len(node.counts) == 1) for node in group.nodes}
+            )
+            == 1
+        )
+        return is_one_kind and not any(map(_is_score, self._results(first.index, last.index)))
+
+    def is_anothers(self, group: Group, index: int, result: Result) -> bool:
+        """Whether the figure that followed these counts names another attribute than this one."""
+        words = key_words(result.caption.about)
+        scores = (r for r in self._results(group.nodes[-1].index, index) if _is_score(r))
+        theirs = next(filter(None, (key_words(score.caption.about) for score in scores)), None)
+        return bool(words and theirs and not words & (theirs | self.words_around(group)))
+
+    def words_around(self, group: Group) -> frozenset[str]:
+        """Those among the counts, and in the line or two that lead to them."""
+        first, last = group.nodes[0], group.nodes[-1]
+        start = first.index
+        top = (first.grid or first.block) - 2
+        while (
+            start
+            and self._mentions[start - 1].block >= top
+            and first.index - start < _BLOCKS_IN_REACH
+        ):
+            start -= 1
+        labels = (label for node in group.nodes for label in node.labels)
+        words = key_words(" ".join(labels)).union(*(node.words for node in group.nodes))
+        return words.union(*map(key_words, self._prose(start, last.index)))
+
+    def _prose(self, start: int, end: int) -> Iterator[str]:
+        return (mention.text for mention in self._mentions[start:end] if isinstance(mention, Prose))
+
+    def is_tied(self, group: Group, index: int, words: frozenset[str]) -> bool:
+        """Whether neither a figure's name nor the words before it bring in anything new."""
+        between = map(other_words, self._prose(group.nodes[-1].index, index))
+        return words.union(*between) <= self.words_around(group)
+
+    def figures_ahead(self, index: int) -> Iterator[Digits]:
+        """Those up to the next counts."""
+        at = bisect_left(self._indices, index + 1)
+        end = min(self._indices[at : at + 1] or [len(self._mentions)])
+        later = self._results(index + 1, min(end, index + _BLOCKS_IN_REACH))
+        return (result.digits for result in later if result.digits)
+
+
+def _is_score(result: Result) -> bool:
+    is_named = result.caption.measure in (Measure.GAIN, Measure.GAIN_RATIO, Measure.SPLIT_INFO)
+    is_shown = result.outline.shape in (Shape.AVERAGE, Shape.DIFFERENCE)
+    return is_named or is_shown or result.caption.is_averaged
+
+
+def _groups(nodes: Sequence[Node]) -> Iterator[Group]:
+    """The latest first: runs that add up to another node or fill a table, then the last runs."""
+    found: dict[tuple[int, int], Group] = {}
+    for end in range(len(nodes), 1, -1):
+        for start in range(end - 2, -1, -1):
+            run = tuple(nodes[start:end])
+            outside = [*nodes[:start], *nodes[end : end + 1]]
+            if any(a <= start < b or a < end <= b for a, b in found):
+                continue
+            if _is_table(run, outside) or any(_adds_up(run, parent) for parent in outside):
+                found[start, end] = Group(run, is_whole=True)
+    yield from found.values()
+    for group in found.values():
+        if group.nodes[0].grid is not None and not all(node.is_certain for node in group.nodes):
+            yield Group(group.nodes, given=tuple(zip(*group.counts, strict=True)))
+    for start in range(len(nodes) - 2, max(len(nodes) - _NODES_IN_REACH // 2, 0) - 1, -1):
+        run = tuple(nodes[start:])
+        if (start, len(nodes)) not in found:
+            yield Group(run)
+        yield from _with_a_pure_rest(run, nodes[:start])
+
+
+def _adds_up(run: Sequence[Node], parent: Node) -> bool:
+    if sum(node.size for node in run) != parent.size:
+        return False
+    nodes = (*run, parent)
+    if not all(all(n.labels) for n in nodes) and all(
+        n.is_certain or not n.is_stated for n in nodes
+    ):
+        return True
+    if len(parent.counts) < 2:
+        return False
+    *branches, whole = _aligned((*run, parent))
+    return tuple(map(sum, zip(*branches, strict=True))) == whole
+
+
+def _is_table(run: Sequence[Node], outside: Sequence[Node]) -> bool:
+    grid = run[0].grid
+    is_all = all(node.grid == grid for node in run) and all(node.grid != grid for node in outside)
+    has_total = any(2 * node.size == sum(other.size for other in run) for node in (run[0], run[-1]))
+    return grid is not None and is_all and not (has_total and len(run) > 2)
+
+
+def _with_a_pure_rest(run: Sequence[Node], earlier: Sequence[Node]) -> Iterator[Group]:
+    """A branch of one class often goes without counts, since its impurity is 0."""
+    for parent in earlier if all(all(node.labels) for node in run) else ():
+        *branches, whole = _aligned((*run, parent))
+        rest = tuple(
+            n - sum(column) for n, column in zip(whole, zip(*branches, strict=True), strict=True)
+        )
+        if all(parent.labels) and min(rest) == 0 and sum(map(bool, rest)) == 1:
+            yield Group(tuple(run), given=(*branches, rest))
+            return

@@ -1,0 +1,206 @@
+"""What the words and the right figures around a mention say of its table and node."""
+
+from bisect import bisect_left
+from collections.abc import Hashable, Sequence
+from functools import cache
+
+from verify.posts.mentions.records import Result
+from verify.posts.subjects.entries import Entry
+from verify.posts.subjects.nodes import is_on
+from verify.posts.subjects.tables.candidates import Candidate
+from verify.posts.subjects.topics import Site, Topic
+from verify.posts.subjects.witnesses import Witnesses, fit_at, named_sites
+
+REACH = 24
+"""Figures on either side that speak for one: a node's worth, in what may be a log of thousands."""
+
+
+def _nearest(indices: Sequence[int], index: int) -> list[int]:
+    at = bisect_left(indices, index)
+    near = (other for other in indices[max(at - REACH, 0) : at + REACH] if other != index)
+    return sorted(near, key=lambda other: abs(other - index))
+
+
+class Evidence:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries, self._witnesses = entries, Witnesses(entries)
+        self._at = self._witnesses.sites
+        self._order = list(self._at)
+        self.proved: dict[int, Site] = {}
+        """The mentions that are proved wrong so far. They too show where the post is."""
+        self.blind_sites = cache(self._by_evidence)
+        self.is_misfit = cache(self._is_misfit)
+        self._support = cache(self._find_support)
+        self._passages: dict[tuple[Candidate, int], list[int]] = {}
+        self._telling: dict[Candidate, list[int]] = {}
+        """The witnesses that another table with the same names would hardly fit too."""
+        for index, entry in enumerate(entries):
+            for candidate, view in entry.views.items():
+                self._passages.setdefault((candidate, view.bearing.passage), []).append(index)
+                if (site := self.witness_on(index, candidate)) and not view.topic.is_common(
+                    site.node
+                ):
+                    self._telling.setdefault(candidate, []).append(index)
+        self.sites = [self._choose(index) for index in range(len(entries))]
+
+    def topic(self, index: int, site: Site) -> Topic:
+        return self._entries[index].views[site.candidate].topic
+
+    def witness_on(self, index: int, candidate: Candidate) -> Site | None:
+        return next((site for site in self._at.get(index, ()) if site.candidate is candidate), None)
+
+    def meaning(self, witness: int, like: Site) -> Hashable:
+        site = (
+            like if like in self._at.get(witness, ()) else self.witness_on(witness, like.candidate)
+        )
+        return site and self.topic(witness, site).meaning(site.node)
+
+    def around(self, index: int) -> list[int]:
+        """The nearest witness before it, and the nearest after."""
+        order, at = self._order, bisect_left(self._order, index)
+        after = at + (order[at : at + 1] == [index])
+        return [*order[max(at - 1, 0) : at], *order[after : after + 1]]
+
+    def passage(self, index: int, candidate: Candidate) -> list[int]:
+        """The mentions from which only harmless words part it, the nearest first."""
+        passage = self._entries[index].views[candidate].bearing.passage
+        return _nearest(self._passages[candidate, passage], index)
+
+    def _is_tied(self, other: int, index: int, candidate: Candidate) -> bool:
+        views = [self._entries[i].views.get(candidate) for i in (other, index)]
+        return all(views) and len({view.bearing.passage for view in views if view}) == 1
+
+    def bears_out(self, witness: int, index: int, site: Site) -> bool:
+        """Whether another mention is at the site, and no word between the two leads elsewhere."""
+        if site not in self._at.get(witness, ()) and self.proved.get(witness) != site:
+            return False
+        first, last = (self._entries[i] for i in sorted((witness, index)))
+        if first.printed is not last.printed:
+            return False
+        (one, start, scene), (other, end, _) = (e.views[site.candidate] for e in (first, last))
+        own = {one.attribute, other.attribute}
+        moves = scene.moves[start.moves : end.moves]
+        return all(move and (move.attribute in own or is_on(move, site.node)) for move in moves)
+
+    def _by_evidence(self, index: int) -> list[Site]:
+        """The sites that a mention may be at, the likeliest first, with its result hidden."""
+        entry, around = self._entries[index], self.around(index)
+        if entry.direction.node is not None:
+            return list(named_sites(entry))
+        spoken = [site for other in around for site in self._at[other]]
+
+        def evidence(site: Site) -> tuple[object, ...]:
+            topic, bearing, _ = entry.views[site.candidate]
+            witnesses = [other for other in around if self.bears_out(other, index, site)]
+            is_in_force = any(other.candidate is site.candidate for other in spoken)
+            return (
+                is_in_force and topic.shows(site.node),
+                topic.is_named,
+                is_in_force and bearing.is_stated and bearing.trail == site.node,
+                any(self._is_tied(other, index, site.candidate) for other in witnesses),
+                site.candidate is entry.printed,
+                len(witnesses),
+                is_in_force,
+                site.node == (bearing.trail if bearing.is_stated else ()),
+            )
+
+        sites = (
+            s for s in dict.fromkeys((*spoken, *named_sites(entry))) if s.candidate in entry.views
+        )
+        return sorted(sites, key=evidence, reverse=True)
+
+    def _choose(self, index: int) -> Site | None:
+        entry, sites = self._entries[index], self.blind_sites(index)
+        if index in self._at:
+            site = next((site for site in sites if site in self._at[index]), self._at[index][0])
+            own = next((other for other in sites if other.candidate is entry.printed), None)
+            return own if own and self._is_stale(index, site, own) else site
+        # A weak fit may be at a site that the figures around it are at, and at no other.
+        around = self.around(index)
+        allowed = (
+            s for s in sites if s is sites[0] or any(self.bears_out(o, index, s) for o in around)
+        )
+        return next((site for site in allowed if fit_at(entry, site)), next(iter(sites), None))
+
+    def _is_stale(self, index: int, site: Site, printed: Site) -> bool:
+        """It is right for a textbook's table, where the post works with a different one."""
+        if site.candidate.use.origin != "recognised" or printed.candidate.use.book:
+            return False
+        telling = _nearest(self._telling.get(printed.candidate, []), index)
+        own = [other for other in telling if not self.witness_on(other, site.candidate)]
+        return (
+            len(own) > 1 and self.topic(index, printed).is_named and printed not in self._at[index]
+        )
+
+    def is_placed_by_its_result(self, index: int, site: Site) -> bool:
+        """Whether the evidence alone would have given it another subject."""
+        blind = next(iter(self.blind_sites(index)), site)
+        subjects = {self._witnesses.subject(index, one) for one in (site, blind)}
+        is_elsewhere = index in self._at and site not in self._at[index]
+        return index in self._witnesses.strays or len(subjects) > 1 or is_elsewhere
+
+    def _is_misfit(self, index: int) -> bool:
+        site, mention = self.sites[index], self._entries[index].mention
+        if site is None or not isinstance(mention, Result) or not mention.digits:
+            return False
+        topic = self.topic(index, site)
+        return topic.is_named and mention.digits.is_telling and not topic.fit(site.node)
+
+    def _find_support(self, index: int, candidate: Candidate) -> list[int]:
+        """The telling witnesses near a mention, within its own example."""
+        printed = self._entries[index].printed
+        near = _nearest(self._telling.get(candidate, []), index)
+        return [o for o in near if candidate is printed or self._entries[o].printed is printed]
+
+    def is_earned(self, index: int, candidate: Candidate) -> bool:
+        """Authors reuse a textbook's names, and even some of its columns, for rows of their own.
+        So a table that is not printed just above needs right figures for two attributes, and for
+        more attributes than it fails on."""
+        support = self._support(index, candidate)
+        if candidate.use.origin == "given" or candidate is self._entries[index].printed:
+            return candidate.use.origin == "given" or bool(support)
+        right = {self._scored(other, candidate) for other in support} - {None}
+        first, last = min([index, *support]), max([index, *support])
+        wrong = {
+            self._scored(other, candidate)
+            for other in range(max(first, index - REACH), min(last, index + REACH) + 1)
+            if self.is_misfit(other) and (site := self.sites[other]) and site == (candidate, ())
+        }
+        return len(right) > 1 and len(right) >= len(wrong)
+
+    def _scored(self, index: int, candidate: Candidate) -> str | None:
+        return self._entries[index].views[candidate].topic.attribute
+
+    def is_in_use(self, index: int, candidate: Candidate) -> bool:
+        """Whether agreeing with the table is more than chance, and a misfit worth a look."""
+        entry = self._entries[index]
+        if candidate.use.origin == "given" or candidate is entry.printed:
+            return True
+        named = [
+            o
+            for o in self._support(index, candidate)
+            if self._entries[o].views[candidate].topic.is_named
+        ]
+        if entry.views[candidate].topic.is_named:
+            return bool(named or self.witness_on(index, candidate))
+        return bool(named) and any(self.witness_on(o, candidate) for o in self.around(index))
+
+    def is_still_at_root(self, index: int, site: Site) -> bool:
+        """Nothing has led below it: no branch, no choice, no figure, and no other table."""
+        _, bearing, scene = self._entries[index].views[site.candidate]
+        if site.node or bearing.is_stated:
+            return False
+        if before := [other for other in self.around(index) if other < index]:
+            return self.bears_out(before[0], index, site)
+        return all(
+            move and move.attribute in scene.stepped for move in scene.moves[: bearing.moves]
+        )
+
+    def is_given_rightly(self, index: int, site: Site, *, in_a_list: bool = False) -> bool:
+        """What the post gives rightly and also otherwise is more likely a new subject than a
+        slip, unless it stands in a list that repeats the others rightly."""
+        subject = self._witnesses.subject(index, site)
+        right = [other for other in self._witnesses.given.get(subject, ()) if other != index]
+        if subject[1] is None or index in self._at:
+            return False
+        return any(not in_a_list or self._is_tied(other, index, site.candidate) for other in right)

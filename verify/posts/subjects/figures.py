@@ -1,0 +1,288 @@
+"""A figure, with or without its working, as one table understands it."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from verify.checking.claims import Calculation, Doubt, Path
+from verify.formulas.shapes import Shape, counts_in, shares_of
+from verify.formulas.syntax import Number
+from verify.posts.mentions.digits import Digits
+from verify.posts.mentions.names import Measure
+from verify.posts.mentions.records import Result
+from verify.posts.mentions.vocabulary import other_words
+from verify.posts.subjects.interpreter import Interpreter
+from verify.posts.subjects.readings import Support
+from verify.posts.subjects.scene import Scene
+from verify.posts.subjects.tables.survey import Answer, Query
+from verify.posts.subjects.topics import FEW_ROWS, Fit, Placement, Topic
+
+_ALTERNATIVES = 3
+"""Of the subjects that nearly fit, each is judged exactly; more than a few never differ."""
+
+
+class _Option(NamedTuple):
+    support: Support
+    query: Query
+    answer: Answer
+
+
+class FigureTopic(Topic):
+    def __init__(self, result: Result, scene: Scene, claim: Calculation) -> None:
+        self._result, self._claim, self._survey = result, claim, scene.survey
+        caption, outline = result.caption, result.outline
+        is_labelled = scene.attribute_passage == scene.passage
+        is_branch_labelled = scene.branch_passage == scene.passage or not scene.branch
+        interpreter = Interpreter(result, scene)
+        self.readings, said = interpreter.readings(), interpreter.said
+        self.is_split = interpreter.is_split
+        self.is_named = bool(self.readings and (said.attributes or said.branches))
+        first = next((r.query for r in self.readings[:1] if r.support < Support.OPEN), None)
+        if first:
+            self.attribute = first.attribute or (first.node[-1].attribute if first.node else None)
+        elif said.is_subset:
+            self.attribute = scene.attribute
+        self._is_labelled = is_labelled if self.is_split else is_branch_labelled
+        self.is_foreign = said.is_foreign
+        self._most_classes = len(scene.survey.table.target.values)
+        rest = scene.lexicon.find(caption.name).rest
+        self.head = "".join(filter(str.isalpha, rest)).casefold()
+        self._is_plain = caption.measure is not None and not (
+            caption.is_loose or said.is_foreign or (not caption.is_symbol and other_words(rest))
+        )
+        self._minuend = Digits.of(outline.minuend) if outline.minuend else None
+        is_of_branch = first and not self.is_split and outline.shape in (Shape.ENTROPY, Shape.GINI)
+        if is_of_branch and self.attribute and outline.workings:
+            self.size = sum(counts_in(outline.workings[0]), Fraction(0)) or None
+        self._options = cache(self._find_options)
+        self._fitting = cache(self._find_fitting)
+
+    def _find_options(self, node: Path, support: Support) -> list[_Option]:
+        """`IMPLIED` gives the named ones too, in the order of the readings."""
+        readings = (r for r in self.readings if max(r.support, Support.IMPLIED) is support)
+        queries = ((r.support, q) for r in readings for q in r.queries(node, self._survey))
+        answers = ((s, query, self._survey.answer(query)) for s, query in queries)
+        return [_Option(s, query, answer) for s, query, answer in answers if answer]
+
+    def _is_sized(self, option: _Option) -> bool:
+        return self._result.outline.total == option.answer.total
+
+    def _fit_of(self, option: _Option) -> Fit:
+        result, value = self._result, option.answer.value
+        is_open, best = option.support >= Support.OPEN, Fit.NONE
+        for digits in filter(None, (result.digits, *result.workings)):
+            is_near = digits.nears(value) and (not is_open or self._is_sized(option))
+            if is_near or digits.fits(value):
+                # Among many open readings, two digits agree by chance.
+                needed = 3 if is_open and not self._is_sized(option) else 2
+                best = max(best, Fit.TELLING if digits.significant >= needed else Fit.WEAK)
+        # Every split of a pure node scores 0, and nobody works those out.
+        return Fit.NONE if option.answer.before == 0 else best
+
+    def _find_fitting(self, node: Path) -> tuple[Fit, list[_Option]]:
+        stated = self._options(node, Support.IMPLIED)
+        fits = [(self._fit_of(option), option) for option in stated]
+        if not any(fit for fit, _ in fits):
+            fits = [(self._fit_of(option), option) for option in self._options(node, Support.OPEN)]
+            fits = [
+                (fit, option) for fit, option in fits if self._is_left_open(option, stated, fit)
+            ]
+        fits = sorted((f for f in fits if f[0]), key=lambda f: (-f[0], not self._is_sized(f[1])))
+        return (fits[0][0] if fits else Fit.NONE), [option for _, option in fits]
+
+    def _is_left_open(self, option: _Option, stated: list[_Option], fit: Fit) -> bool:
+        """A name, or a label just before, rules out the other attributes."""
+        firm = [
+            o
+            for o in stated
+            if o.support is Support.NAMED or (self._is_labelled and self.attribute)
+        ]
+        if not firm:
+            return True
+        is_own = _attribute(option) in (self.attribute, None) or not self.is_split
+        return is_own and (fit is Fit.TELLING or self._is_sized(option))
+
+    def is_common(self, node: Path) -> bool:
+        fitting = self._fitting(node)[1]
+        return not fitting or (
+            not fitting[0].query.attribute and fitting[0].answer.total <= FEW_ROWS
+        )
+
+    def uses(self, result: Result) -> bool:
+        numbers = (
+            n for w in self._result.outline.workings for n in w.walk() if isinstance(n, Number)
+        )
+        digits = result.digits
+        return bool(digits and digits.is_telling) and any(
+            float(n.value) == digits.value for n in numbers if digits
+        )
+
+    def fit(self, node: Path) -> Fit:
+        return self._fitting(node)[0]
+
+    def fits_otherwise(self, node: Path) -> bool:
+        digits = self._result.digits
+        if digits is None:
+            return False
+        options = [
+            o for support in (Support.OPEN, Support.OTHER) for o in self._options(node, support)
+        ]
+        others = [
+            o.answer.value for o in options if digits.is_telling or _attribute(o) == self.attribute
+        ]
+        if not self._result.workings:
+            stated = self._options(node, Support.IMPLIED)
+            others += [term for option in stated[:1] for term in self._survey.terms(option.query)]
+        return any(map(digits.fits, others if digits.is_telling or self._is_unbound() else ()))
+
+    def _is_unbound(self) -> bool:
+        """It names an attribute, and may be of any branch of that."""
+        return not self._result.workings and self._result.caption.measure is not Measure.GAIN
+
+    def _starts_right(self, option: _Option) -> bool | None:
+        minuend, before = self._minuend, option.answer.before
+        return None if minuend is None or before is None else minuend.nears(before)
+
+    def _is_worked_rightly(self, option: _Option) -> bool:
+        return any(w.is_telling and w.nears(option.answer.value) for w in self._result.workings)
+
+    def _is_shown(self, option: _Option) -> bool:
+        """A node's size alone says little, unless the figure names the node too."""
+        starts_right, total = self._starts_right(option), self._result.outline.total
+        if self._is_worked_rightly(option):
+            return True
+        if starts_right and self._minuend and self._minuend.is_telling:
+            return total is None or self._is_sized(option)
+        return self._is_sized(option) and starts_right is not False and self.is_named
+
+    def shows(self, node: Path) -> bool:
+        return any(map(self._is_shown, self._options(node, Support.IMPLIED)))
+
+    def _likeliest(self, node: Path, kin: Hashable = None) -> _Option | None:
+        stated = self._options(node, Support.IMPLIED)
+        unstated = self._options(node, Support.OPEN) if kin or not stated else []
+        related = [
+            o
+            for o in unstated
+            if _meaning(o) == kin
+            and self.is_named
+            and not self.is_foreign
+            and _attribute(o) == self.attribute
+        ]
+        if stated or related:
+            return min(
+                (*stated, *related),
+                key=lambda o: (
+                    _meaning(o) != kin,
+                    not self._starts_right(o),
+                    not self._is_sized(o),
+                ),
+            )
+        # `Ent(D₂)` over five rows is the attribute's only branch of five.
+        own = (o for o in unstated if o.query.node and o.query.node[-1].attribute == self.attribute)
+        sized = {o.query: o for o in own if self._is_sized(o) and len(o.query.node[-1].values) == 1}
+        return next(iter(sized.values())) if len(sized) == 1 else None
+
+    def subject(self, node: Path) -> Hashable:
+        option = next(iter(self._fitting(node)[1]), None) or self._likeliest(node)
+        return option and option.query
+
+    def meaning(self, node: Path) -> Hashable:
+        return next(map(_meaning, self._fitting(node)[1]), None)
+
+    def claim(self, placement: Placement) -> Calculation | None:
+        """Only the subject that was found without the result can make it wrong."""
+        node, digits = placement.site.node, self._result.digits
+        fit, fitting = self._fitting(node)
+        if fit is Fit.WEAK and not placement.is_near:
+            fitting = [o for o in fitting if o.support < Support.OPEN or self._is_sized(o)]
+        lead = self._likeliest(node, placement.kin)
+        doubt = placement.doubt or (self._doubt(lead, placement) if lead else Doubt.MEANING)
+        is_likely = bool(lead and (not doubt or self._is_likely(lead, placement)))
+        if not lead and not fitting and placement.is_near and digits and not self._result.workings:
+            # No subject here has these digits. They only choose the one that the question names.
+            kin = [o for o in self._options(node, Support.OPEN) if _meaning(o) == placement.kin]
+            lead = min(kin, key=lambda o: abs(o.answer.value - digits.value), default=None)
+            is_likely = digits.is_telling
+        stated = self._options(node, Support.IMPLIED)
+        others = [o.query for o in dict.fromkeys((*fitting, *stated)) if o != lead][:_ALTERNATIVES]
+        if not (lead or others):
+            return None
+        subjects = list(map(self._survey.subject, [lead.query, *others] if lead else others))
+        is_stated = bool(lead and placement.grounds.is_stated and self._is_stated(lead))
+        return replace(
+            self._claim,
+            subject=subjects[0],
+            alternatives=tuple(subjects[1:]),
+            doubt=doubt,
+            grounds=replace(placement.grounds, is_stated=is_stated),
+            is_likely=is_likely,
+        )
+
+    def _is_stated(self, option: _Option) -> bool:
+        """The quantity is, and the name has no other sense that gives another value."""
+        return self._is_plain and option.support < Support.OPEN
+
+    def _doubt(self, lead: _Option, placement: Placement) -> Doubt | None:
+        return Doubt.MEANING if any(self._obstacles(lead, placement)) else None
+
+    def _obstacles(self, lead: _Option, placement: Placement) -> Iterator[bool]:
+        """What keeps the quantity and the split from being proved."""
+        result, is_shown = self._result, self._is_shown(lead)
+        is_kin = placement.kin == _meaning(lead)
+        has_form = result.outline.shape is not None and is_shown
+        # A working that is never finished may be a part of what it is named after.
+        yield result.digits is None or result.is_open
+        yield not (self._is_plain or has_form or (is_kin and not result.caption.is_loose))
+        yield lead.support is Support.OPEN and not (has_form or (is_kin and self.is_named))
+        yield lead.support is Support.IMPLIED and not (
+            self._is_labelled or is_shown or self.is_named or placement.rests_on_error
+        )
+        if placement.rests_on_error:
+            return
+        node = placement.site.node
+        yield self._is_of_other_rows(lead)
+        yield not self._is_worked_rightly(lead) and self.fits_otherwise(node)
+        # Something else that the text leaves open has nearly these digits.
+        yield any(option.query != lead.query for option in self._fitting(node)[1][:1])
+        # A calculator's long result from terms that were rounded in some way of the author's own.
+        digits = result.digits
+        yield bool(
+            digits and digits.is_long and not result.workings and digits.nears(lead.answer.value)
+        )
+
+    def _is_of_other_rows(self, option: _Option) -> bool:
+        """A working that agrees with itself, and starts from another total or another impurity."""
+        workings = self._result.outline.workings
+        if not self._result.is_well_formed:
+            return False
+        has_more_classes = not self.is_split and len(shares_of(workings[0])) > self._most_classes
+        return (
+            has_more_classes or self._has_other_total(option) or self._starts_right(option) is False
+        )
+
+    def _has_other_total(self, option: _Option) -> bool:
+        """Fractions may be reduced, and the weights of missing values are not whole."""
+        counted, rows = self._result.outline.total, option.answer.total
+        return counted is not None and rows % 1 == 0 and rows % counted != 0
+
+    def _is_likely(self, lead: _Option, placement: Placement) -> bool:
+        """Whether a misfit is worth a question."""
+        result = self._result
+        if result.digits is None or (result.is_sound and lead.support is Support.OPEN):
+            return False
+        if result.is_sound and not self._is_shown(lead):
+            return placement.is_near and self.is_named
+        is_measure = self._is_plain or placement.kin is not None or self._is_shown(lead)
+        return is_measure or (result.digits.is_telling and self.is_named and placement.is_near)
+
+
+def _attribute(option: _Option) -> str | None:
+    query = option.query
+    return query.attribute or (query.node[-1].attribute if query.node else None)
+
+
+def _meaning(option: _Option) -> Hashable:
+    return option.query.quantity, option.query.base

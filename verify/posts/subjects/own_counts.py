@@ -1,0 +1,244 @@
+"""Figures against the counts that the post itself states, in its sentences, lists and tables."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+from verify.checking.claims import Reference
+from verify.data.table import Nominal
+from verify.exact import Exact, in_base
+from verify.formulas.shapes import Shape
+from verify.formulas.syntax import Base
+from verify.posts.mentions.names import IMPURITIES, Measure, decreased_in
+from verify.posts.mentions.records import Result
+from verify.posts.subjects.count_tables import CountTables, Group, key_words
+from verify.posts.subjects.interpreter import FAMILIES, OF_SHAPE
+from verify.trees.criteria import MEASURED_BY
+from verify.trees.quantities import IMPURITIES as NODE_QUANTITIES
+from verify.trees.quantities import Quantity
+from verify.trees.rules import Rules
+from verify.trees.splits import Grouping, Split
+from verify.trees.statistics import Counts
+from verify.trees.terms import Working
+from verify.trees.working import IN_BITS, impurity_working, split_working
+
+_RULES = Rules()
+_BASES: tuple[Base, ...] = (2, "e", 10)
+_ALTERNATIVES = 3
+_OF_A_SPLIT = {Measure.GAIN_RATIO: Quantity.GAIN_RATIO, Measure.SPLIT_INFO: Quantity.SPLIT_INFO}
+_OVER_BRANCHES = re.compile(r"(?i)\||,|;|total|sum\b|[合总]计")
+
+
+class _Option(NamedTuple):
+    quantity: Quantity
+    group: Group
+    base: Base = 2
+
+    @property
+    def value(self) -> float:
+        return _value(self.quantity, self.group.counts, self.base)
+
+
+@dataclass(frozen=True)
+class _Lead:
+    group: Group
+    is_proved: bool
+    is_alone: bool = False
+    """No other counts can be meant: they stand in its row, or under its name."""
+
+
+def references_to_counts(
+    result: Result, index: int, tables: CountTables, impurity: Measure, base: Base
+) -> tuple[Reference, ...]:
+    """`impurity` and `base` are those that the post has been using."""
+    stated, others = _quantities(result, impurity)
+    nodes, groups = tables.nodes_near(index), tables.groups_near(index)
+    if not (stated and result.digits and nodes) or result.is_damaged:
+        return ()
+    is_node = stated[0] in NODE_QUANTITIES
+    lead = _own_node(result, index, tables) if is_node else _own_group(result, index, tables)
+    groups = [group for group in groups if group.is_whole or tables.is_last(group, index)]
+    groups = [group for group in groups if not tables.is_anothers(group, index, result)]
+    singles = [Group((node,)) for node in nodes] + [group.pooled for group in groups]
+    if lead and lead.is_alone:
+        singles, groups = ([lead.group], groups) if is_node else (singles, [lead.group])
+    options = (
+        _Option(quantity, group, other)
+        for other in dict.fromkeys((base, *_BASES))
+        for quantity in (*stated, *others)
+        if other == 2 or quantity in IN_BITS
+        for group in (
+            *([lead.group] if lead and (quantity in NODE_QUANTITIES) == is_node else []),
+            *(singles if quantity in NODE_QUANTITIES else groups),
+        )
+    )
+    fitting = [
+        o
+        for o in options
+        if _fits(result, o, lead, is_usual=o.base in (2, base) and o.quantity in stated)
+    ]
+    found = [_reference(option) for option in list(dict.fromkeys(fitting))[:_ALTERNATIVES]]
+    if lead:
+        option = _Option(stated[0], lead.group, base if stated[0] in IN_BITS else 2)
+        is_proved = lead.is_proved and not any(_obstacles(result, index, option, tables))
+        total = result.outline.total
+        is_likely = not result.caption.is_loose and (
+            not result.is_sound or (total == lead.group.size and lead.is_proved)
+        )
+        found.append(_reference(option, is_proved=is_proved, is_likely=is_likely))
+    return tuple(found)
+
+
+def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list[Quantity]]:
+    """What its name says that it is, and what else posts mean by that name."""
+    caption, shape = result.caption, result.outline.shape
+    measure = caption.measure or (OF_SHAPE[shape] if shape else None)
+    if measure in _OF_A_SPLIT:
+        return [_OF_A_SPLIT[measure]], []
+    named = [m for m in (*caption.measures, decreased_in(caption.name)) if m in IMPURITIES]
+    if re.search("(?i)info|IG|信息", caption.name) and not named:
+        named = [Measure.ENTROPY] * (impurity is Measure.ENTROPY)
+    own = result.impurity or next(iter(named), None) if not caption.is_any_impurity else None
+    own = own if own in IMPURITIES else impurity if impurity in IMPURITIES else Measure.ENTROPY
+    rest = [
+        FAMILIES[m][0]
+        for m in IMPURITIES[:2]
+        if m is not own and (caption.is_any_impurity or not named)
+    ]
+    at_node, average, decrease = FAMILIES[own][0]
+    if measure is Measure.GAIN:
+        return [decrease], [family[2] for family in rest] + [average] * (own is Measure.GINI)
+    if measure not in (*IMPURITIES, Measure.IMPURITY):
+        return [], []
+    others = [quantity for family in rest for quantity in family[:2]]
+    if shape in (Shape.ENTROPY, Shape.GINI):
+        return [at_node], [Quantity.SPLIT_INFO]
+    if (
+        caption.is_averaged
+        or shape is Shape.AVERAGE
+        or (caption.is_symbol and "|" in caption.about)
+    ):
+        return [average], [at_node, *others]
+    return [at_node], [average, decrease, Quantity.SPLIT_INFO, *others]
+
+
+def _fits(result: Result, option: _Option, lead: _Lead | None, *, is_usual: bool) -> bool:
+    digits = result.digits
+    assert digits
+    is_lead = lead is not None and option.group == lead.group
+    if not digits.is_telling:
+        # A 0 or a 1 is right for too much, so its counts must be its own or just before it.
+        is_beside = is_lead or option.group.is_fresh(result)
+        return is_beside and option.base == 2 and digits.fits(option.value)
+    is_own = is_usual and (is_lead or option.group.size == result.outline.total)
+    if is_own:
+        return digits.nears(option.value)
+    return digits.fits(option.value) and (is_usual or digits.significant > 2 or is_lead)
+
+
+def _own_node(result: Result, index: int, tables: CountTables) -> _Lead | None:
+    """The counts in its row or sentence, under its name, or the only ones that still lack it."""
+    waiting = tables.waiting(index, result.caption.measure)
+    if result.position and len(waiting) == result.position[1]:
+        waiting = [waiting[result.position[0]]]
+    words = key_words(result.caption.about) if result.caption.measure else frozenset()
+    beside = [node for node in waiting if node.block == result.block]
+    if result.grid is not None and beside:
+        is_plain = not _OVER_BRANCHES.search(result.caption.about) or not tables.is_total(
+            beside[-1]
+        )
+        return _Lead(Group((beside[-1],)), beside[-1].is_certain and is_plain, is_alone=is_plain)
+    nodes = [node for node in tables.nodes_near(index) if node.is_stated]
+    if words and (named := [node for node in nodes if node.words and words <= node.words]):
+        latest = [node for node in named if node in tables.last_list(index)]
+        if len(latest) == 1:
+            return _Lead(
+                Group((latest[0],)), latest[0].is_certain and not result.caption.is_loose, True
+            )
+    if len(waiting) == 1 and not tables.follow(index):
+        group = Group((waiting[0],))
+        is_plain = not _OVER_BRANCHES.search(
+            result.caption.about if result.caption.is_symbol else ""
+        )
+        is_tied = is_plain and tables.is_tied(group, index, words)
+        return (
+            _Lead(group, is_tied and waiting[0].is_certain)
+            if is_tied or waiting[0].is_certain
+            else None
+        )
+    return (
+        _Lead(Group((turn,)), False)
+        if (turn := tables.in_turn(index, result.caption.measure))
+        else None
+    )
+
+
+def _own_group(result: Result, index: int, tables: CountTables) -> _Lead | None:
+    """The one split whose counts have been given since the last such figure, or under its name."""
+    words = key_words(result.caption.about) if result.caption.measure else frozenset()
+    whole = [group for group in tables.groups_near(index) if group.is_whole]
+    named = [group for group in whole if words and words <= tables.words_around(group)]
+    unscored = [group for group in named or whole if not tables.is_scored(group, index, result)]
+    if not unscored:
+        return None
+    group = unscored[0]
+    is_certain = all(node.is_certain and node.is_stated for node in group.nodes)
+    is_only = len(unscored) == 1 and not tables.follow(index)
+    return _Lead(group, is_certain and is_only and tables.is_tied(group, index, words))
+
+
+def _obstacles(result: Result, index: int, option: _Option, tables: CountTables) -> Iterator[bool]:
+    digits, value = result.digits, option.value
+    assert digits
+    yield result.is_sound or result.is_open or result.caption.is_loose
+    # A working that does not give its result is a slip by itself; a lone figure needs a name.
+    yield not (result.caption.measure or result.workings)
+    # Some call the sum of squares Gini, and some give a branch's term of the weighted sum.
+    yield digits.is_telling and digits.fits(1 - value)
+    wholes = (whole.size for whole in chain(tables.groups_near(index), tables.groups_ahead(index)))
+    yield digits.is_telling and any(digits.fits(value * option.group.size / n) for n in wholes)
+    # These counts have their own, right figure further on.
+    yield any(later.is_telling and later.nears(value) for later in tables.figures_ahead(index))
+
+
+def _reference(option: _Option, *, is_proved: bool = False, is_likely: bool = False) -> Reference:
+    counts = option.group.counts
+    return Reference(
+        _working(option.quantity, counts, option.base),
+        tuple(sorted({node.line for node in option.group.nodes})),
+        option.quantity,
+        counts,
+        is_proved,
+        is_likely,
+    )
+
+
+def _split(counts: Sequence[Counts]) -> Split:
+    column = Nominal.of("", map(str, range(len(counts))))
+    return Split(Grouping.by_value(column), tuple(counts), (0,) * len(counts[0]))
+
+
+@cache
+def _value(quantity: Quantity, counts: tuple[Counts, ...], base: Base) -> float:
+    value: Exact
+    if quantity in NODE_QUANTITIES:
+        value = MEASURED_BY[quantity]().impurity(counts[0])
+    else:
+        value = _split(counts).measure(quantity, _RULES)
+    return float(in_base(value, base) if quantity in IN_BITS else value)
+
+
+def _working(quantity: Quantity, counts: tuple[Counts, ...], base: Base) -> Working:
+    if quantity in NODE_QUANTITIES:
+        return impurity_working(quantity, counts[0], base)
+    return split_working(quantity, _split(counts), _RULES, base)
+
+
+def sizes_before(index: int, tables: CountTables) -> tuple[Fraction, ...]:
+    """The sizes of the nodes that were counted last, unless they are known to be only a part."""
+    nodes = tables.last_list(index)
+    return tuple(Fraction(node.size) for node in nodes) if nodes[1:] else ()

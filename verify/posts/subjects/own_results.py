@@ -1,0 +1,204 @@
+"""Figures against the post's earlier results: a name keeps its value, a gain is a difference."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from verify.checking.claims import Calculation, Reference
+from verify.formulas.shapes import Shape, rebuilt, roughly
+from verify.formulas.syntax import Expr, Name, Negation, Number, Place, Quotient, Sum
+from verify.posts.mentions.digits import Digits
+from verify.posts.mentions.names import IMPURITIES, SPREADS, Measure
+from verify.posts.mentions.records import Listing, Result
+from verify.posts.subjects.count_tables import key_words
+
+_REMEMBERED = 60
+"""The figures of a root with a dozen attributes, which a summary may then repeat."""
+_MIDPOINT_WORDS = re.compile(
+    r"(?i)threshold|candidate|mid-?point|split|cut|[划切]分点|候选|中[点位]"
+)
+_ANY_IMPURITY = (*IMPURITIES, *SPREADS, Measure.IMPURITY)
+_TWO = Number("2", Fraction(2))
+
+
+class _Earlier(NamedTuple):
+    result: Result
+    digits: Digits
+    place: Place
+    words: frozenset[str]
+
+    @property
+    def number(self) -> Expr:
+        """Without a place, since it is not this figure's to answer for."""
+        assert self.result.outline.result
+        return rebuilt(self.result.outline.result, lambda node: replace(node, place=None))
+
+    @property
+    def is_average(self) -> bool:
+        caption = self.result.caption
+        return (
+            caption.is_averaged
+            or self.result.outline.shape is Shape.AVERAGE
+            or "|" in caption.about
+        )
+
+
+class OwnResults:
+    def __init__(self) -> None:
+        self._earlier: deque[_Earlier] = deque(maxlen=_REMEMBERED)
+        self._values: deque[Listing] = deque(maxlen=2)
+        self._is_restating = False
+        """The figure before repeated an earlier one, as in a summary."""
+
+    def note(self, result: Result, place: Place) -> None:
+        if result.digits:
+            self._earlier.append(_Earlier(result, result.digits, place, _words(result)))
+
+    def restated(self, result: Result) -> Place | None:
+        """The earlier figure that a lone one repeats or, by its name, should repeat."""
+        digits, was_restating = result.digits, self._is_restating
+        self._is_restating = False
+        if digits is None or result.workings:
+            return None
+        words, measure = _words(result), result.caption.measure
+        alike = [
+            earlier
+            for earlier in reversed(self._earlier)
+            if len({measure, earlier.result.caption.measure} - {None, Measure.IMPURITY}) < 2
+            # The same digits under another attribute's name are a copied line, and no repeat.
+            if words & earlier.words or not (words and earlier.words)
+        ]
+        for earlier in alike:
+            is_named = earlier.result.caption.name == result.caption.name or words & earlier.words
+            is_same = digits.fits(earlier.digits.value) or earlier.digits.fits(digits.value)
+            if is_same and (is_named or (digits.is_telling and earlier.digits.is_telling)):
+                self._is_restating = True
+                return earlier.place
+        namesake = next(
+            (e for e in alike if words and e.words == words and e.result.workings), None
+        )
+        return namesake.place if namesake and was_restating else None
+
+    def repeated(self, number: Number) -> Place | None:
+        """The earlier figure that has all the digits of one in passing words."""
+        same = (e for e in reversed(self._earlier) if e.digits.value == float(number.value))
+        return next((earlier.place for earlier in same if earlier.digits.is_telling), None)
+
+    def references(self, result: Result) -> Iterator[Reference]:
+        if result.digits is None:
+            return
+        yield from self._by_names(result)
+        if not result.workings and result.digits.is_telling:
+            yield from self._by_definition(result, result.digits)
+
+    def _by_names(self, result: Result) -> Iterator[Reference]:
+        """`Gain = H(D) - H(D|A) = 0.2`, where both have been given."""
+        known: dict[str, list[_Earlier]] = {}
+        for earlier in self._earlier:
+            known.setdefault(_spelt(earlier.result.caption.name), []).append(earlier)
+        for step in result.steps:
+            names = {_spelt(node.text) for node in step.walk() if isinstance(node, Name)}
+            if not names or isinstance(step, Name) or not names <= known.keys():
+                continue
+            filled = rebuilt(
+                step, lambda n: known[_spelt(n.text)][-1].number if isinstance(n, Name) else n
+            )
+            # A name that has had two values may have a third by now.
+            is_settled = all(len({e.digits.value for e in known[name]}) == 1 for name in names)
+            is_fresh = any(known[name][-1] is self._earlier[-1] for name in names)
+            printed = {earlier.digits.value for earlier in self._earlier}
+            is_new = any(
+                isinstance(node, Number) and node.places and float(node.value) not in printed
+                for working in result.outline.workings[:1]
+                for node in working.walk()
+            )
+            yield Reference(
+                filled,
+                tuple(sorted({known[name][-1].place.line for name in names})),
+                is_proved=is_settled and is_fresh and not result.workings,
+                is_likely=is_new or not result.workings,
+            )
+            return
+
+    def _by_definition(self, result: Result, digits: Digits) -> Iterator[Reference]:
+        """A gain from the impurities before it, and a ratio from its gain and split information."""
+        recent = list(reversed(self._earlier))
+        if result.caption.measure is Measure.GAIN_RATIO:
+            tops = [e for e in recent if e.result.caption.measure is Measure.GAIN]
+            bottoms = [e for e in recent if e.result.caption.measure is Measure.SPLIT_INFO]
+        elif result.caption.measure is Measure.GAIN:
+            bottoms = [
+                e for e in recent if e.result.caption.measure in _ANY_IMPURITY or e.is_average
+            ]
+            tops = [e for e in bottoms if not e.is_average]
+        else:
+            return
+        words = _words(result)
+        own = [e for e in bottoms if e.words & words] or [
+            e for e in bottoms[:1] if not (words and e.words)
+        ]
+        pairs = [(top, bottom) for bottom in own[:2] for top in tops if top is not bottom]
+        fitting = next((pair for pair in pairs if digits.nears(_combined(result, *pair))), None)
+        if fitting:
+            yield _reference(result, *fitting, is_likely=False)
+        elif pairs and (pairs[0][1].is_average or result.caption.measure is Measure.GAIN_RATIO):
+            is_ratio = result.caption.measure is Measure.GAIN_RATIO
+            bottom = pairs[0][1]
+            # A parent is at least as mixed as its branches together, and names no branch.
+            parents = (
+                [t for t in tops if t.words == bottom.words or not t.words]
+                if is_ratio
+                else [
+                    t
+                    for t in tops
+                    if t.digits.value >= bottom.digits.value and t.words <= {"p", "r", "根", "父"}
+                ]
+            )
+            if parents and (bottom is recent[0] or bottom.words & words or is_ratio):
+                yield _reference(result, parents[0], bottom, is_likely=True)
+
+    def midpoints(self, listing: Listing) -> list[Calculation]:
+        """Thresholds listed after the values that they lie between."""
+        numbers = listing.numbers
+        lists = [v.numbers for v in self._values if len(v.numbers) == len(numbers) + 1]
+        self._values.append(listing)
+        if not lists or not _MIDPOINT_WORDS.search(listing.lead):
+            return []
+        # The values are exact, however many decimals they have.
+        values = sorted((Number(n.text, n.value) for n in lists[-1]), key=lambda n: n.value)
+        halves = [Quotient(Sum(pair), _TWO) for pair in pairwise(values)]
+        pairs = list(zip(halves, numbers, strict=True))
+        fitting = [half for half, n in pairs if (d := Digits.of(n)) and d.fits(roughly(half))]
+        if 2 * len(fitting) <= len(pairs):
+            return []
+        return [Calculation(place=n.place or Place(1), steps=(half, n)) for half, n in pairs]
+
+
+def _words(result: Result) -> frozenset[str]:
+    return key_words(result.caption.about)
+
+
+def _spelt(name: str) -> str:
+    return re.sub(r"[\s{}]", "", name)
+
+
+def _combined(result: Result, top: _Earlier, bottom: _Earlier) -> float:
+    if result.caption.measure is Measure.GAIN:
+        return top.digits.value - bottom.digits.value
+    return top.digits.value / (bottom.digits.value or 1)
+
+
+def _reference(result: Result, top: _Earlier, bottom: _Earlier, *, is_likely: bool) -> Reference:
+    is_gain = result.caption.measure is Measure.GAIN
+    formula = (
+        Sum((top.number, Negation(bottom.number)))
+        if is_gain
+        else Quotient(top.number, bottom.number)
+    )
+    return Reference(
+        formula, tuple(sorted({top.place.line, bottom.place.line})), is_likely=is_likely
+    )

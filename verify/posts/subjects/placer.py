@@ -1,0 +1,141 @@
+"""Which table and node each mention is about, and whether that is proved.
+
+A mention's own result is no evidence for its place. It only picks, among the sites that the text
+and the other figures allow, one at which it is right.
+"""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import groupby
+
+from verify.checking.claims import Claim, Doubt, Grounds
+from verify.posts.mentions.records import Mention, Result
+from verify.posts.subjects.entries import Entry
+from verify.posts.subjects.evidence import REACH, Evidence
+from verify.posts.subjects.lists import CountsTopic
+from verify.posts.subjects.topics import Placement, Site
+
+_LINES_CITED = 3
+"""Of the right figures that bear a finding out: enough to look up, and no list to wade through."""
+
+
+class Placer:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries, self._evidence = entries, Evidence(entries)
+        self._errors: deque[int] = deque(maxlen=REACH)
+        self._miscounts: set[tuple[Site, str | None]] = set()
+
+    def claims(self) -> Iterator[tuple[Mention, Claim]]:
+        evidence = self._evidence
+        self._find_miscounts()
+        for index, (entry, site) in enumerate(zip(self._entries, evidence.sites, strict=True)):
+            if site is None or not evidence.is_in_use(index, site.candidate):
+                continue
+            topic = evidence.topic(index, site)
+            if claim := topic.claim(self._placement(index, site)):
+                if not claim.doubt and not topic.fit(site.node):
+                    evidence.proved[index] = site
+                    self._errors.appendleft(index)
+                yield entry.mention, claim
+
+    def _placement(self, index: int, site: Site) -> Placement:
+        evidence, entry = self._evidence, self._entries[index]
+        topic, bearing, _ = entry.views[site.candidate]
+        beside = evidence.passage(index, site.candidate)
+        on_table = [other for other in beside if evidence.witness_on(other, site.candidate)]
+        tied = [other for other in on_table if evidence.bears_out(other, index, site)]
+        around = [o for o in evidence.around(index) if evidence.bears_out(o, index, site)]
+        step = self._step_towards(index, site)
+        is_given, is_directed = (
+            site.candidate.use.origin == "given",
+            entry.direction.node is not None,
+        )
+        is_named = is_directed or (bearing.is_stated and bearing.trail == site.node)
+        is_at_root = evidence.is_still_at_root(index, site)
+        rests_on_error = self._rests_on_error(index, site)
+        # In a list of results, one may be right by chance, so most must be.
+        misfits = [o for o in beside if evidence.is_misfit(o) and o not in evidence.proved]
+        is_in_list = (tied or (is_named and on_table)) and len(on_table) > len(misfits)
+        is_proved = (
+            (is_given and (is_named or is_at_root or bool(tied)))
+            or (topic.shows(site.node) and bool(around or is_named or not site.node))
+            or bool(is_in_list or step)
+            or self._is_in_a_series(index, site, around)
+        )
+        doubt = None
+        if not evidence.is_earned(index, site.candidate):
+            doubt = Doubt.NO_TABLE
+        elif is_directed or rests_on_error:
+            pass
+        elif not is_proved or evidence.is_placed_by_its_result(index, site):
+            doubt = Doubt.NODE
+        elif evidence.is_given_rightly(index, site, in_a_list=len(tied) > 1):
+            doubt = Doubt.MEANING
+        lines = {self._entries[o].line for o in [*tied, *step, *around, *on_table][:_LINES_CITED]}
+        lines |= {site.candidate.use.place.line} if site.candidate.use.place else set()
+        kin = (o for o in (*on_table, *around) if evidence.topic(o, site).head == topic.head)
+        return Placement(
+            site,
+            doubt,
+            Grounds(tuple(sorted(lines)), is_stated=is_named or is_at_root),
+            is_near=bool(tied or step or around[1:]) or is_given,
+            rests_on_error=rests_on_error,
+            kin=next((evidence.meaning(other, site) for other in kin), None),
+        )
+
+    def _step_towards(self, index: int, site: Site) -> list[int]:
+        """The mention before, if it is placed and is about the same attribute."""
+        evidence = self._evidence
+        attribute = evidence.topic(index, site).attribute
+        if not (attribute and index and evidence.bears_out(index - 1, index, site)):
+            return []
+        return [index - 1] if evidence.topic(index - 1, site).attribute == attribute else []
+
+    def _is_in_a_series(self, index: int, site: Site, around: Sequence[int]) -> bool:
+        """It stands between two right figures of its own kind, whatever the words around it."""
+        heads = {self._evidence.topic(other, site).head for other in (index, *around)}
+        return list(around) == [index - 1, index + 1] and len(heads) == 1
+
+    def _rests_on_error(self, index: int, site: Site) -> bool:
+        topic, proved = self._evidence.topic(index, site), self._evidence.proved
+        return (site, topic.attribute) in self._miscounts or any(
+            isinstance(result := self._entries[other].mention, Result) and topic.uses(result)
+            for other in self._errors
+            if proved[other] == site or (other == index - 1 and proved[other][0] is site[0])
+        )
+
+    def _find_miscounts(self) -> None:
+        """Branches that add up to their parent's true counts, and are not the table's."""
+        evidence = self._evidence
+        placed = [
+            (i, site, evidence.topic(i, site)) for i, site in enumerate(evidence.sites) if site
+        ]
+        for (candidate, attribute, kind), run in groupby(
+            (item for item in placed if item[2].size or item[2].is_split),
+            lambda item: (item[1].candidate, item[2].attribute, item[2].size and type(item[2])),
+        ):
+            indices, sites, _ = zip(*run, strict=True)
+            if not kind or len(indices) < 2 or not evidence.is_earned(indices[0], candidate):
+                continue
+            likely = dict.fromkeys((*evidence.blind_sites(indices[0])[:1], *sites))
+            for site in (
+                s for s in likely if s.candidate is candidate and self._are_miscounted(indices, s)
+            ):
+                self._miscounts.add((site, attribute))
+                for index in indices:
+                    evidence.sites[index] = site
+                break
+
+    def _are_miscounted(self, indices: Sequence[int], site: Site) -> bool:
+        evidence, parent = self._evidence, site.candidate.survey.spot(site.node).sample
+        topics = [evidence.topic(index, site) for index in indices]
+        wrong = [index for index, t in zip(indices, topics, strict=True) if not t.fit(site.node)]
+        if not wrong or max(Counter(topic.subject(site.node) for topic in topics).values()) > 1:
+            return False
+        if any(evidence.is_given_rightly(index, site) for index in wrong):
+            return False
+        by_class = [topic.by_class() for topic in topics if isinstance(topic, CountsTopic)]
+        if by_class and all(by_class):
+            return tuple(map(sum, zip(*filter(None, by_class), strict=True))) == parent.counts
+        return sum((topic.size or 0 for topic in topics), Fraction(0)) == parent.weight

@@ -1,0 +1,78 @@
+"""Which column of a printed table is the class."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from verify.trees.criteria import CRITERIA
+
+_CLASS_NAME = re.compile(
+    r"(?i)(?<![a-z])(?:class|label|target|play|decision|outcome|result|buys|approv|default)|^y$"
+    r"|好瓜|类别|分类|标签|结果|标记"
+)
+_BEFORE_A_BAR = re.compile(r"\( ?([^\W\d]\w{1,40}) ?\|")
+"""The `mode` of `H(mode | rain)`."""
+_DECIMAL = re.compile(r"(?<![\d.])(\d?)\.(\d{2,5})")
+_WEIGHT_BY_PLACES = {5: 3, 4: 3, 3: 2, 2: 1}
+
+
+def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None:
+    """By its name, or else the last, unless the post's figures fit the first one far better."""
+    repeating = [
+        n for n, cells in columns.items() if 1 < len(set(cells)) <= max(len(cells) * 0.6, 2)
+    ]
+    last = list(columns)[-1]
+    questions = [name for name in columns if name.endswith("?")]
+    named = [name for name in repeating if _CLASS_NAME.search(name) or [name] == questions]
+    if named:
+        return named[-1]
+    possible = [n for n in repeating if not any("." in c or "/" in c for c in columns[n])]
+    usual = last if last in possible else None
+    if len(columns) < 3 or not possible or possible[0] == last:
+        return usual
+    conditioned = set(possible).intersection(_BEFORE_A_BAR.findall(words))
+    if len(conditioned) == 1:
+        return conditioned.pop()
+
+    def figures(name: str | None) -> set[float]:
+        others = [columns[other] for other in repeating if other != name]
+        return {round(figure, 9) for figure in _figures(columns[name], others)} if name else set()
+
+    # The gain between the two is the same whichever is the class.
+    first, second = figures(possible[0]), figures(usual)
+    is_first = _support(first - second, words) > 2 * _support(second - first, words)
+    return possible[0] if is_first else usual
+
+
+def _figures(labels: Sequence[str], attributes: Sequence[Sequence[str]]) -> Iterator[float]:
+    """The impurities and scores at the root."""
+    splits = []
+    for cells in attributes:
+        branches: dict[str, list[int]] = {}
+        for (value, _), count in Counter(zip(cells, labels, strict=True)).items():
+            branches.setdefault(value, []).append(count)
+        splits.append(list(map(tuple, branches.values())))
+    for criterion in (CRITERIA["entropy"](), CRITERIA["gini"]()):
+        yield (before := float(criterion.impurity(tuple(Counter(labels).values()))))
+        for split in splits:
+            yield (after := float(criterion.index(split)))
+            yield before - after
+
+
+def _support(figures: set[float], words: str) -> int:
+    """How many of them the post prints, rounded or cut off. 0, 0.5 and 1 are everywhere."""
+    printed = _decimals(words)
+    return sum(
+        max(
+            weight * (f"{figure:.{places}f}" in printed or f"{figure:.9f}"[: places + 2] in printed)
+            for places, weight in _WEIGHT_BY_PLACES.items()
+        )
+        for figure in figures
+        if round(figure * 2, 6) % 1
+    )
+
+
+@lru_cache(maxsize=1)
+def _decimals(words: str) -> frozenset[str]:
+    return frozenset(f"{whole or 0}.{places}" for whole, places in _DECIMAL.findall(words))

@@ -1,0 +1,155 @@
+"""Tables of examples that a post prints, and how they differ from a textbook's."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from verify.checking.claims import CellDifference
+from verify.data.inference.roles import build_table
+from verify.data.table import MISSING, Column, Continuous, Nominal, Table
+from verify.errors import VerifyError
+from verify.formulas.parsing_trace import Traced
+from verify.formulas.syntax import Place
+from verify.posts.formats.blocks import Grid
+from verify.posts.mentions.grids import NUMERIC_CELL, header_caption
+from verify.posts.mentions.names import Measure
+from verify.posts.subjects.tables.books import Book
+from verify.posts.subjects.tables.classes import class_column
+from verify.posts.subjects.tables.lexicon import book_column, folded
+
+_COUNT_NAME = re.compile(r"(?i)^(?:count|weight|frequency|freq|计数|数量|人数|频数|权重|样本数)$")
+_FEWEST_ROWS = 4
+_FEW_CODES = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Printed:
+    grid: Grid
+    table: Table
+    cells: dict[str, list[Traced]]
+    """By column, as printed."""
+
+
+def printed_table(grid: Grid, name: str, words: str) -> Printed | None:
+    """The grid as a table of examples, if it is one, and whole. `words` are the post's."""
+    found = _table_of(grid, grid.rows, name, words)
+    widths = set(map(len, grid.rows))
+    if not found and len(widths) == 1 and min(widths) > len(grid.rows) + 1:
+        # One column for each example.
+        return _table_of(grid, list(zip(*grid.rows, strict=True)), name, words)
+    return found
+
+
+def _table_of(
+    grid: Grid, lines: Sequence[tuple[Traced, ...]], name: str, words: str
+) -> Printed | None:
+    widest = Counter(map(len, lines)).most_common(1)[0][0]
+    header, *rows = [row for row in lines if len(row) > 1] or [()]
+    if len(rows) < _FEWEST_ROWS or any(len(row) != widest for row in (header, *rows)):
+        return None
+    if not header[0].text and all(row[0].text.isdigit() for row in rows):
+        header = (Traced("ID", ()), *header[1:])  # A DataFrame's index.
+    names = [cell.text or f"column {index + 1}" for index, cell in enumerate(header)]
+    if any(header_caption(n).measure not in (None, Measure.SHARE) and len(n) > 1 for n in names):
+        return None
+    if any(NUMERIC_CELL.fullmatch(n) for n in names) or len(set(names)) < len(names):
+        return None
+    cells = {name: [row[index] for row in rows] for index, name in enumerate(names)}
+    texts = {name: _one_spelling([cell.text for cell in column]) for name, column in cells.items()}
+    if any("…" in column or "⋮" in column for column in texts.values()):
+        return None
+    weights = next((n for n in names if _COUNT_NAME.match(n) and texts[n][0].isdigit()), None)
+    target = class_column({name: texts[name] for name in names if name != weights}, words)
+    if target is None:
+        return None
+    coded = [n for n in names if n not in (target, weights) and _is_coded(texts[n])]
+    try:
+        table = build_table(
+            names,
+            list(zip(*texts.values(), strict=True)),
+            name=name,
+            target=target,
+            nominal=coded,
+            weights=weights,
+        )
+    except VerifyError:
+        return None
+    first = table.attributes[0] if len(table.attributes) > 1 else None
+    if not table.ids and isinstance(first, Nominal) and len(first.values) == len(rows):
+        table = replace(table, attributes=table.attributes[1:], ids=first)
+    return Printed(grid, table, cells) if table.attributes and len(table) == len(rows) else None
+
+
+def _one_spelling(column: list[str]) -> list[str]:
+    """`Sunny` and `sunny` in a typed table are one value, as are `125K` and `125`."""
+    if all(re.fullmatch(r"\d+(?:\.\d+)? ?[Kk]", cell) for cell in column):
+        return [cell.rstrip("Kk ") for cell in column]
+    first: dict[str, str] = {}
+    return [first.setdefault(re.sub(r"\s|%%$", "", cell).casefold(), cell) for cell in column]
+
+
+def _is_coded(column: Sequence[str]) -> bool:
+    values = set(column)
+    return len(values) <= _FEW_CODES < len(column) and values <= set("01234")
+
+
+def rows_of(table: Table, names: Sequence[str]) -> Counter[tuple[str, ...]]:
+    """The rows as a multiset, by these columns."""
+    columns = {column.name: column for column in (*table.attributes, table.target)}
+    return Counter(
+        tuple(folded(_text(columns[name], row)) for name in names) for row in range(len(table))
+    )
+
+
+def _text(column: Column, row: int) -> str:
+    return "-" if column.codes[row] == MISSING else column.text(column.codes[row])
+
+
+def differences(
+    printed: Printed, book: Book, original: Table, locate: Callable[[int], Place]
+) -> list[CellDifference] | None:
+    """The cells in which a copy differs from the book's table; None if it is no copy."""
+    table = printed.table
+    pairs = [(c, book_column(book, original, c.name)) for c in table.attributes]
+    matched = [(own, theirs) for own, theirs in pairs if theirs and type(own) is type(theirs)]
+    if len(table) != len(original) or not len(matched) == len(pairs) > 1:
+        return None
+    matched.append((table.target, original.target))
+    ours = [_in_book_words(own, theirs, book) for own, theirs in matched]
+    theirs = [[_text(column, row) for row in range(len(table))] for _, column in matched]
+    if Counter(zip(*ours, strict=True)) == Counter(zip(*theirs, strict=True)):
+        return []
+    found = [
+        CellDifference(
+            locate(cell.origins[0] if cell.text else printed.grid.at),
+            table.row_id(row),
+            column.name,
+            cell.text,
+            theirs[index][row],
+        )
+        for index, (column, _) in enumerate(matched)
+        for row, cell in enumerate(printed.cells[column.name])
+        if ours[index][row] != theirs[index][row]
+    ]
+    return found if len(found) <= len(table) * len(matched) // 12 else None
+
+
+def _in_book_words(own: Column, theirs: Column, book: Book) -> list[str]:
+    texts = [_text(own, row) for row in range(len(own.codes))]
+    if isinstance(own, Continuous):
+        assert isinstance(theirs, Continuous)
+        known = {value: theirs.text(code) for code, value in enumerate(theirs.values)}
+        return [text if text == "-" else known.get(Fraction(text), text) for text in texts]
+    assert isinstance(theirs, Nominal)
+    words = {folded(s): v for v in theirs.values for s in book.spellings(theirs.name, v)}
+    # A value in words that we do not know is the one that mostly stands in its rows.
+    for (text, code), _ in Counter(zip(texts, theirs.codes, strict=True)).most_common():
+        if (
+            code != MISSING
+            and text != "-"
+            and theirs.text(code) not in map(words.get, map(folded, texts))
+        ):
+            words.setdefault(folded(text), theirs.text(code))
+    return [words.get(folded(text), text) for text in texts]

@@ -1,0 +1,91 @@
+"""A mention as one table understands it, and what the rest of the post says of its place."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from enum import IntEnum
+from fractions import Fraction
+from typing import NamedTuple
+
+from verify.checking.claims import Claim, Doubt, Grounds, Path
+from verify.posts.mentions.records import Result
+from verify.posts.subjects.tables.candidates import Candidate
+
+FEW_ROWS = 5
+"""So few rows have half a dozen impurities, which turn up in every table."""
+
+
+class Site(NamedTuple):
+    """A table, and the node of it that the post is working on."""
+
+    candidate: Candidate
+    node: Path
+
+
+class Fit(IntEnum):
+    NONE = 0
+    WEAK = 1
+    """It agrees, as a 0 or a 1 would with many things."""
+    TELLING = 2
+    """It would hardly agree by chance, so it bears the site out for its neighbours."""
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a mention belongs, by all the evidence but its own result."""
+
+    site: Site
+    doubt: Doubt | None
+    """None where the table and the node are proved."""
+    grounds: Grounds
+    is_near: bool
+    """The figures beside it are about this site."""
+    rests_on_error: bool = False
+    """Counts or figures that it uses are proved wrong, so its other numbers will be off too."""
+    kin: Hashable = None
+    """What the same name means in the figures beside it."""
+
+
+class Topic:
+    is_split = False
+    """It is about a split of the node, and not about one of its branches."""
+    is_named = False
+    """It uses the table's own words."""
+    is_foreign = False
+    """Its name holds a word that the table does not have."""
+    attribute: str | None = None
+    """The one that it scores, or is a step towards scoring."""
+    head: str | None = None
+    """Its name, less what that is about."""
+    size: Fraction | None = None
+    """The rows that it gives a named branch."""
+
+    def fit(self, node: Path) -> Fit:
+        raise NotImplementedError
+
+    def is_common(self, node: Path) -> bool:
+        """Whether another table with the same names would be likely to fit it too."""
+        return False
+
+    def uses(self, result: Result) -> bool:
+        """Whether that result stands in its working."""
+        return False
+
+    def fits_otherwise(self, node: Path) -> bool:
+        """Whether it is right for something that it does not name."""
+        return False
+
+    def shows(self, node: Path) -> bool:
+        """Whether its working, without its result, is of this node."""
+        return False
+
+    def subject(self, node: Path) -> Hashable:
+        """Equal for two mentions of one thing. None where that is not known."""
+        return None
+
+    def meaning(self, node: Path) -> Hashable:
+        """What its name means, if it fits."""
+        return None
+
+    def claim(self, placement: Placement) -> Claim | None:
+        """None where it says nothing that can be told of this site."""
+        raise NotImplementedError

@@ -1,0 +1,120 @@
+"""The figures that are right, and so show where the post is. Each speaks for its neighbours."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from verify.checking.claims import Path
+from verify.posts.mentions.names import Measure
+from verify.posts.subjects.entries import Entry
+from verify.posts.subjects.nodes import below, children
+from verify.posts.subjects.scene import Scene
+from verify.posts.subjects.tables.candidates import Candidate
+from verify.posts.subjects.topics import Fit, Site
+
+MAX_NODES = 24
+"""Of one table, tried though the post does not name them. Each is one more to fit by chance."""
+
+
+def fit_at(entry: Entry, site: Site) -> Fit:
+    view = entry.views.get(site.candidate)
+    return view.topic.fit(site.node) if view else Fit.NONE
+
+
+def _shows(entry: Entry, site: Site) -> bool:
+    view = entry.views.get(site.candidate)
+    return view is not None and view.topic.shows(site.node)
+
+
+def named_sites(entry: Entry) -> Iterator[Site]:
+    """The node that the words point to in each table, and those above it."""
+    for candidate, view in entry.views.items():
+        if entry.direction.node is not None:
+            yield Site(candidate, entry.direction.node)
+            continue
+        trail = view.bearing.trail
+        yield from (Site(candidate, trail[:depth]) for depth in range(len(trail), -1, -1))
+
+
+def _usual_nodes(scene: Scene) -> list[Path]:
+    nodes: list[Path] = [()]
+    is_binary = scene.criterion is Measure.GINI
+    for node in nodes:
+        if len(nodes) >= MAX_NODES:
+            break
+        # A post may leave attributes out, or choose wrongly.
+        own = () if node else scene.chosen
+        attributes = dict.fromkeys((*scene.survey.best(node), *scene.winners(node), *sorted(own)))
+        nodes += children(scene.survey, node, attributes, is_binary=is_binary)
+    return nodes[:MAX_NODES]
+
+
+class Witnesses:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = entries
+        self._visited: dict[Site, None] = {}
+        self._nodes: dict[Hashable, list[Path]] = {}
+        self.strays: set[int] = set()
+        """Those that fit only a site of which nothing else speaks."""
+        self.sites = self._confirmed(self._found())
+        """For each witness, by its index, the sites that it and those around it agree on."""
+        self.given: dict[tuple[Candidate, Hashable], list[int]] = {}
+        """Each subject with the witnesses that give it rightly."""
+        for index, sites in self.sites.items():
+            for candidate, subject in {self.subject(index, site) for site in sites}:
+                self.given.setdefault((candidate, subject), []).append(index)
+
+    def subject(self, index: int, site: Site) -> tuple[Candidate, Hashable]:
+        return site.candidate, self._entries[index].views[site.candidate].topic.subject(site.node)
+
+    def _found(self) -> dict[int, list[Site]]:
+        found: dict[int, list[Site]] = {}
+        last: list[Site] = []
+        before_last: list[Site] = []
+        for index, entry in enumerate(self._entries):
+            near = [*last, *named_sites(entry), *before_last, *self._below(entry, last)]
+            sites = self._fitting(entry, near)
+            is_known = any(fit_at(entry, site) or _shows(entry, site) for site in near)
+            if not is_known and entry.direction.node is None:
+                sites = self._fitting(entry, self._usual_sites(entry))
+            if sites:
+                found[index], self._visited = sites, self._visited | dict.fromkeys(sites)
+                before_last, last = (last if set(last).isdisjoint(sites) else before_last), sites
+        return found
+
+    @staticmethod
+    def _below(entry: Entry, sites: Iterable[Site]) -> Iterator[Site]:
+        """The branch that was named last, under the node that the figures were at."""
+        for candidate, node in sites:
+            if (view := entry.views.get(candidate)) and view.bearing.trail:
+                yield Site(candidate, below(node, view.bearing.trail[-1:]))
+
+    @staticmethod
+    def _fitting(entry: Entry, sites: Iterable[Site]) -> list[Site]:
+        return [site for site in dict.fromkeys(sites) if fit_at(entry, site) is Fit.TELLING]
+
+    def _usual_sites(self, entry: Entry) -> Iterator[Site]:
+        """The mixed nodes of the tree that the post's criterion grows, whichever way ties go."""
+        yield from self._visited
+        in_use = {site.candidate for site in self._visited}
+        for candidate, (topic, _, scene) in entry.views.items():
+            if topic.is_named + topic.is_split + (candidate in in_use) < 2:
+                continue
+            key = candidate, scene.criterion
+            if key not in self._nodes:
+                self._nodes[key] = _usual_nodes(scene)
+            yield from (Site(candidate, node) for node in self._nodes[key])
+
+    def _confirmed(self, found: dict[int, list[Site]]) -> dict[int, list[Site]]:
+        order = list(found)
+        for position, index in enumerate(order):
+            entry = self._entries[index]
+            around = order[max(position - 1, 0) : position] + order[position + 1 : position + 2]
+            spoken = {*named_sites(entry), *(site for other in around for site in found[other])}
+            shown = (_shows(entry, site) for site in found[index])
+            if spoken.isdisjoint(found[index]) and not any(shown):
+                self.strays.add(index)
+        kept = {index: sites for index, sites in found.items() if index not in self.strays}
+        for indices in (list(kept), list(kept)[::-1]):
+            for earlier, later in pairwise(indices):
+                kept[later] = [s for s in kept[later] if s in kept[earlier]] or kept[later]
+        return kept
