@@ -53,10 +53,6 @@ class Reading:
     """Some numbers came as floats, and each stands for the shortest decimal that rounds to it."""
     notes: tuple[Note, ...] = ()
 
-    @property
-    def gap_marks(self) -> tuple[str, ...]:
-        return self.missing_marks
-
     def noting(self, *notes: Note) -> "Reading":
         if not notes:
             return self

@@ -58,8 +58,6 @@ def formula_faults(archive: ZipFile, sheet: str) -> tuple[bool, list[tuple[int, 
 
 
 def ods_merges(archive: ZipFile, sheet: str) -> Iterator[Merge]:
-    if "content.xml" not in archive.namelist():
-        return
     if b"-spanned=" not in (content := archive.read("content.xml")):
         return
     for table in ElementTree.fromstring(content).iter(f"{_ODF}table"):

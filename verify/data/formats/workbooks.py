@@ -31,7 +31,7 @@ def draft_of_workbook(source: Source, content: bytes, options: Options) -> Draft
     try:
         return _draft(source, content, options)
     except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, ParseError) as error:
-        raise InputError(Message("workbook.unreadable", source=source, reason=error)) from None
+        raise InputError(Message("workbook.unreadable", source=source)) from error
 
 
 def _draft(source: Source, content: bytes, options: Options) -> Draft:
@@ -47,7 +47,9 @@ def _draft(source: Source, content: bytes, options: Options) -> Draft:
         shown = [options.sheet]
     else:
         raise unknown_name(Message("workbook.sheet"), options.sheet, book.sheet_names)
-    sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
+    is_ods = archive is not None and "content.xml" in archive.namelist()
+    opened = (book.get_sheet_by_name(name, load_merged_cells=not is_ods) for name in shown)
+    sheets = [sheet for sheet in opened if sheet.height]
     if not sheets:
         raise InputError(Message("layout.empty", source=source))
     # A cover sheet or a sheet of notes has one column.
@@ -59,8 +61,10 @@ def _draft(source: Source, content: bytes, options: Options) -> Draft:
     for row, column in unsaved:
         if 0 <= row - top < len(rows) and 0 <= column - left < sheet.width:
             rows[row - top][column - left] = UNSAVED
-    merges = [Merge(*start, *end) for start, end in sheet.merged_cell_ranges or ()]
-    merges += ods_merges(archive, sheet.name) if archive else ()
+    if archive and is_ods:
+        merges = list(ods_merges(archive, sheet.name))
+    else:
+        merges = [Merge(*start, *end) for start, end in sheet.merged_cell_ranges]
     merges = [Merge(m.top - top, m.left - left, m.bottom - top, m.right - left) for m in merges]
     unmerge(rows, merges, has_header=options.header is not False)
     grid = [Line(number, cells) for number, cells in enumerate(rows, top + 1)]
