@@ -4,6 +4,7 @@ A key is a table of those files and a name in it. In a sentence, `{name}` takes 
 `{name!r}` quotes it, and `{name:row|rows}` is the word that agrees with a number.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -11,16 +12,41 @@ from string import Formatter
 from typing import Any, cast
 
 LANGUAGES = ("en", "zh")
+_HEADER = re.compile(r"\n(?=\[([\w-]+)[].])")
+
+
+class _Locale(Mapping[str, str]):
+    """Each top-level table is parsed on first use, as a command needs few and TOML is slow."""
+
+    def __init__(self, lang: str) -> None:
+        self._sources: dict[str, list[str]] = {}
+        self._tables: dict[str, dict[str, str]] = {}
+        for path in sorted((Path(__file__).parent / "locales").glob(f"*{lang}.toml")):
+            _, *parts = _HEADER.split("\n" + path.read_text(encoding="utf-8"))
+            for name, source in zip(parts[::2], parts[1::2], strict=True):
+                self._sources.setdefault(name, []).append(source)
+
+    def _table(self, name: str) -> dict[str, str]:
+        if name not in self._tables:
+            import tomllib
+
+            parts = map(tomllib.loads, self._sources.get(name, ()))
+            self._tables[name] = dict(entry for part in parts for entry in _flattened(part))
+        return self._tables[name]
+
+    def __getitem__(self, key: str) -> str:
+        return self._table(key.partition(".")[0])[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return (key for name in self._sources for key in self._table(name))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 @cache
-def sentences(lang: str) -> dict[str, str]:
-    import tomllib
-
-    found: dict[str, str] = {}
-    for path in sorted((Path(__file__).parent / "locales").glob(f"*{lang}.toml")):
-        found.update(_flattened(tomllib.loads(path.read_text(encoding="utf-8"))))
-    return found
+def sentences(lang: str) -> Mapping[str, str]:
+    return _Locale(lang)
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
