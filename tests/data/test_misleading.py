@@ -99,6 +99,8 @@ def test_asked_about(file, remedy, root, lang):
         (beside("size", [*range(10, 17), *["unknown"] * 9]), "--missing", {"missing": "unknown"}),
         ("sky,play,count\nsun,no,3\nrain,yes,4\nsun,yes,1\n", "--weights", {"weights": "count"}),
         ("count,sky,play\n3,sun,no\n4,rain,yes\n1,sun,yes\n", "--weights", {"weights": "count"}),
+        ("X,C1,C2\n0,5,40\n1,10,0\n2,0,1\n", "--counts C1,C2", {"counts": "C1,C2"}),
+        ("sky,yes,no\nsun,2,3\nfog,4,0\nrain,3,2\n", "--target no", {"target": "no"}),
         ("class,size\na,big\nb,small\nb,tiny\n", "--target class", {"target": "class"}),
         (beside("k", "uvuvuv", classes="abcdef"), "--target kind", {"target": "kind"}),
         ("sky,kind\nsun,0.5\nsun,0.50\nrain,1\n", "--nominal kind", {"nominal": "kind"}),

@@ -15,6 +15,10 @@ from verify.wording import Message
 _WEIGHT_NAMES = {"count", "counts", "freq", "sample_weight", "权重", "频数", "计数", "样本数"}
 _NAME = re.compile(r"(?i)(.*[ _])?(name|surname|nom|nombre)s?|.*(姓名|名称|名字)")
 _VARIABLE = re.compile(r"(?i)[a-z]_?\d*|time|age|years?|months?|size|时间|年龄")
+_CLASS_HEADING = re.compile(
+    r"(?i)(c|class|类别?)[ _]?\d|#? ?(yes|no|true|false|pos(itive)?|neg(ative)?)"
+    r"|[-+−是否]|[正反负][例类]"
+)
 _FEW_CODES = 5
 _FEW_ROWS = 6
 """In a smaller table it is no surprise that all of a column's values differ."""
@@ -77,11 +81,32 @@ def class_doubts(table: Table, *, by_position: bool) -> Iterator[Note]:
 
 def ask_about(notes: Sequence[Note], table: Table, source: object, *, by_position: bool) -> None:
     """Stop at the first doubt under which another tree is about as likely to be the one meant."""
+    if by_position and (classes := _class_counts(table)):
+        target = table.target.name
+        flags = {"counts_flag": quote(",".join(classes)), "target_flag": quote(target)}
+        raise InputError(Message("roles.class counts", source=source, target=target, **flags))
     for note in notes:
         if question := _question(note, table, by_position):
             names = {"column": note.column, "target": table.target.name}
             flags = {f"{key}_flag": quote(name) for key, name in names.items()}
             raise InputError(Message(f"roles.{question}", source=source, **names, **flags))
+
+
+def _class_counts(table: Table) -> list[str]:
+    """The last columns, if they are headed like classes and hold counts, and others are not."""
+    if table.target.numbers is None:
+        return []
+    names: list[str] = []
+    for column in (table.target.numbers, *reversed(table.attributes)):
+        is_counts = isinstance(column, Continuous) and _are_counts(column)
+        if not (is_counts and _CLASS_HEADING.fullmatch(column.name)):
+            break
+        names.insert(0, column.name)
+    return names if 2 <= len(names) <= len(table.attributes) else []
+
+
+def _are_counts(column: Continuous) -> bool:
+    return all(value.denominator == 1 and value >= 0 for value in column.values)
 
 
 def _question(note: Note, table: Table, by_position: bool) -> str | None:
@@ -110,7 +135,7 @@ def _is_tally(counts: Column, table: Table) -> bool:
     assert isinstance(counts, Continuous)
     others = [column for column in (*table.attributes, table.target) if column is not counts]
     return (
-        all(value.denominator == 1 and value >= 0 for value in counts.values)
+        _are_counts(counts)
         and all(len(column.values) < len(table) for column in others)
         and len(set(zip(*(column.codes for column in others), strict=True))) == len(table)
     )
