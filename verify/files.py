@@ -4,6 +4,7 @@ Within `guarded_run`, every file that is read is remembered, and none of them ca
 A file is known by its device and inode, so no spelling or link gets round that.
 """
 
+import errno
 import os
 import shutil
 import stat
@@ -22,6 +23,18 @@ from verify.wording import Message
 MAX_FILE_BYTES = 64 * 2**20
 
 _Identity = tuple[int, int]
+_REASONS = {
+    errno.ENOENT: "files.no such file",
+    errno.EISDIR: "files.is a folder",
+    errno.ENOTDIR: "files.is no folder",
+    errno.EEXIST: "files.is no folder",
+    errno.EACCES: "files.no permission",
+    errno.EPERM: "files.no permission",
+    errno.EROFS: "files.no permission",
+    errno.ENOSPC: "files.disk full",
+    errno.ENAMETOOLONG: "files.long name",
+    errno.ELOOP: "files.circle of links",
+}
 
 
 @dataclass
@@ -127,12 +140,8 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
 
 
 def _reason(error: OSError) -> Message | str:
-    known = {
-        FileNotFoundError: Message("files.no such file"),
-        IsADirectoryError: Message("files.is a folder"),
-        PermissionError: Message("files.no permission"),
-    }
-    return known.get(type(error), error.strerror or str(error))
+    key = _REASONS.get(error.errno or 0)
+    return Message(key) if key else error.strerror or str(error)
 
 
 def named_file(name: str, folder: Path) -> Path:

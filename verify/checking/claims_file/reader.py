@@ -1,8 +1,6 @@
 """Reading a claims file. All its mistakes are reported at once."""
 
-import re
 import tomllib
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
@@ -13,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from verify.checking.claims import Boosting, Claim, Setting, Source, TableUse
 from verify.checking.claims_file.entries import EntryReader
+from verify.checking.claims_file.mistakes import syntax_mistake, value_mistakes
 from verify.checking.claims_file.schema import (
     FIGURE_KEYS,
     STATEMENT_KEYS,
@@ -40,7 +39,7 @@ _READ_OPTIONS = [option.name for option in fields(Options)]
 def read_claims(path: Path, *, data: Table | None = None, encoding: str | None = None) -> Source:
     """`data` takes the place of every table that the file names."""
     content = _parsed(path, encoding)
-    reader = _Reader(path.parent, data)
+    reader = _SectionReader(path.parent, data)
     claims: list[Claim] = []
     file = None
     with reader.noting(_TOP):
@@ -58,13 +57,12 @@ def read_claims(path: Path, *, data: Table | None = None, encoding: str | None =
 
 
 def _parsed(path: Path, encoding: str | None) -> dict[str, Any]:
-    text = read_text(path, encoding).text.replace("\r\n", "\n").replace("\r", "\n")
+    text = read_text(path, encoding).text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
     try:
         # A float stays as it was typed, since 0.980 claims more than 0.98.
         content = tomllib.loads(text, parse_float=str)
     except ValueError as error:
-        hint = _hint(text, str(error))
-        raise InputError(Message("claims.no toml", file=path, reason=error, hint=hint)) from None
+        raise InputError(syntax_mistake(text, error)).at(path) from None
     except RecursionError:
         raise LimitError(Message("claims.too deep", file=path)) from None
     if "version" not in content:
@@ -76,21 +74,7 @@ def _parsed(path: Path, encoding: str | None) -> dict[str, Any]:
     return content | {"version": VERSION}
 
 
-def _hint(text: str, complaint: str) -> Message | str:
-    """Name the character at fault where it only looks right, as a full-width comma does."""
-    place = re.search(r"line (\d+), column (\d+)", complaint)
-    found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
-    if found == ".":
-        return Message("claims.leading zero")
-    if found.isascii():
-        return ""
-    if found.isalpha():
-        return Message("claims.quotes")
-    name = unicodedata.name(found, "strange character").lower()
-    return Message("claims.character", name=name, character=found)
-
-
-def _validated(model: type[_Model], given: dict[str, Any]) -> _Model:
+def _validated(model: type[_Model], given: dict[str, Any], figure: str = "") -> _Model:
     try:
         return model.model_validate(given)
     except ValidationError as error:
@@ -98,16 +82,10 @@ def _validated(model: type[_Model], given: dict[str, Any]) -> _Model:
             field.alias or name for name, field in model.model_fields.items() if name != "steps"
         ]
         keys += FIGURE_KEYS if model is Entry else []
-        mistakes = {
-            (key := mistake["loc"][0]): unknown_name(Message("claims.key"), key, keys).args[0]
-            if mistake["type"] == "extra_forbidden" and len(mistake["loc"]) == 1
-            else Message("claims.bad value", key=key, reason=mistake["msg"])
-            for mistake in error.errors()
-        }
-        raise InputError(Joined("; ", mistakes.values())) from None
+        raise InputError(value_mistakes(error, keys, figure)) from None
 
 
-class _Reader:
+class _SectionReader:
     def __init__(self, folder: Path, data: Table | None) -> None:
         self._folder, self._data = folder, data
         self.mistakes: list[VerifyError] = []
@@ -174,7 +152,8 @@ def _entry(given: dict[str, Any]) -> tuple[str, Entry]:
     keys = [key for key in given if key in FIGURE_KEYS or key in STATEMENT_KEYS]
     if "counts" in keys and "total" in keys:
         keys.remove("total")
-    entry = _validated(Entry, {"steps" if k in FIGURE_KEYS else k: v for k, v in given.items()})
+    moved = {"steps" if key in FIGURE_KEYS else key: value for key, value in given.items()}
+    entry = _validated(Entry, moved, next((key for key in keys if key in FIGURE_KEYS), "steps"))
     if len(keys) > 1:
         raise InputError(Message("claims.two things", one=keys[0], other=keys[1]))
     if not keys:

@@ -79,7 +79,7 @@ class Entry(_Strict):
     unchecked: str | None = None
 
 
-class Plan(_Strict):
+class BoostingPlan(_Strict):
     """How trees are boosted."""
 
     learning_rate: str = "1"
@@ -98,7 +98,7 @@ class Section(_Strict):
     base: Literal[2, 10, "e"] = 2
     force: Texts = []
     summed_risk: bool = False
-    boosting: Plan = Plan()
+    boosting: BoostingPlan = BoostingPlan()
     round: PositiveInt | None = None
     node: Texts = []
     claims: list[dict[str, Any]] = []
