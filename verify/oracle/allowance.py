@@ -55,6 +55,22 @@ def target_allowance(rows: Any, scale: Any) -> Any:
     return 32 * sum_error(rows) * scale
 
 
+def lead_allowance(rows: Any, magnitude: Any, width: Any, imbalance: Any) -> Any:
+    """For the difference of two scores in least squares, where one side's sums are the node's less
+    the other's. The targets span R = `width`, and W is `imbalance` times the lightest row's weight.
+    Far from 0 this is much less than `target_allowance`: most of the error is common to all cuts.
+
+    Proof. With c midway between the targets, S²/V = (S - c·V)²/V + 2c·S - c²·V. Over both sides the
+    last two terms add up to the same for every cut, but for one subtraction each: 3u·W·M². In the
+    first, S - c·V is at most V·R/2 and off by 2e·W·M, and V is off by e·W <= V/2. That moves it by
+    at most 5e·W·M·R + 8(e·W·M)²/V. Squaring, dividing and adding cost 5u·W·M².
+    """
+    error = sum_error(rows)
+    return magnitude * (
+        magnitude / 2**49 + error * (20 * width + 32 * error * magnitude * imbalance)
+    )
+
+
 def value_allowance(rows: Any, magnitude: Any) -> Any:
     """For a mean: the quotient of two sums, each taken afresh."""
     return 2 * sum_error(rows) * magnitude
@@ -72,6 +88,7 @@ class Arithmetic:
         no smaller than `least_magnitude`."""
         self.root, self._least_magnitude = root, least_magnitude
         self._criterion, self.epsilon = rules.scoring, rules.quirks.epsilon
+        self._subtracts = rules.quirks.subtracts_siblings
         self._scores: dict[Sample, Fraction] = {}
 
     @cached_property
@@ -102,12 +119,15 @@ class Arithmetic:
         rounded = 0 if self.weighs_exactly(sample) else len(sample.rows)
         return SCORE_ALLOWANCE * Fraction(class_allowance(Fraction(rounded)))
 
-    def magnitude(self, sample: Sample) -> Fraction:
-        """The largest absolute target."""
+    def _ends(self, sample: Sample) -> tuple[Fraction, Fraction]:
+        """The least target and the greatest."""
         assert sample.targets
         codes, values = [*map(sample.targets.codes.__getitem__, sample.rows)], sample.targets.values
-        ends = (abs(values[end(codes)]) for end in (min, max) if codes)
-        return max((Fraction(self._least_magnitude), *ends))
+        return (values[min(codes)], values[max(codes)]) if codes else (Fraction(0), Fraction(0))
+
+    def magnitude(self, sample: Sample) -> Fraction:
+        """The largest absolute target."""
+        return max(Fraction(self._least_magnitude), *map(abs, self._ends(sample)))
 
     def scale(self, sample: Sample) -> Fraction:
         """What impurities here are of the order of."""
@@ -126,6 +146,19 @@ class Arithmetic:
         if sample not in self._scores:
             self._scores[sample] = self._relative(sample) * self.scale(sample) + self.epsilon
         return self._scores[sample]
+
+    def lead(self, sample: Sample) -> Fraction:
+        """For one split's lead over another at the same node."""
+        criterion, allowed = self._criterion, self.score(sample)
+        if not (self._subtracts and criterion.least_squares and sample.rows):
+            return allowed
+        rows, lightest = Fraction(len(sample.rows)), min(weight for _, weight in sample.items())
+        if lightest < 2 * sum_error(rows) * sample.weight:
+            return allowed
+        least, greatest = self._ends(sample)
+        imbalance = Fraction(sample.weight, lightest)
+        own: Fraction = lead_allowance(rows, self.magnitude(sample), greatest - least, imbalance)
+        return min(allowed, own * sample.weight if criterion.is_sum else own)
 
     def _relative(self, sample: Sample) -> Fraction:
         rows = Fraction(len(sample.rows))

@@ -134,7 +134,7 @@ def _fault(
     strictness: Strictness,
 ) -> NodeFinding | None:
     """What is wrong with a split that is held to `limits` and, loosely, may lose by rounding."""
-    margin = site.arithmetic.score(site.sample) + rules.tolerance if strictness else Fraction(0)
+    margin = site.arithmetic.lead(site.sample) + rules.tolerance if strictness else Fraction(0)
     better = decision.winner.split if decision.winner else None
     if stop := early_stop(site.sample, limits, site.depth):
         return _wrong(Reason.NEEDLESS, split, stop=stop)

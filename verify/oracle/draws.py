@@ -69,7 +69,7 @@ def _split(
         exact = own.verdict in (NodeVerdict.BEST, NodeVerdict.TIED)
         return replace(drawn(search, False, split), better=own.better) if exact else own
     sure = rivals(
-        _yields(site, site.nudged(rules, 1), search, 1), site.arithmetic.score(site.sample)
+        _yields(site, site.nudged(rules, 1), search, 1), site.arithmetic.lead(site.sample)
     )
     if sure <= unseen:
         return replace(finding, verdict=NodeVerdict.ROUNDING)
