@@ -84,8 +84,9 @@ class Monotony:
         return permitted
 
     def divided(self, corridor: Corridor, split: Split, sample: Sample) -> list[Corridor]:
-        """For each branch."""
-        if not (direction := self._search.monotonic.get(split.column.name)):
+        """For each branch. A split that breaks the constraint is wrong once, and binds nothing."""
+        direction = self._search.monotonic.get(split.column.name)
+        if not (direction and self.permits(corridor, sample)(split, -1)):
             return [corridor] * len(split.branches)
         values = zip(*map(self._valuer(sample), split.branches), strict=True)
         middle = Spread(*(Fraction(sum(pair), 2) for pair in values))

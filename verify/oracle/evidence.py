@@ -9,6 +9,7 @@ from verify.oracle.faults import Scene
 from verify.oracle.findings import NodeFinding, NodeVerdict
 from verify.oracle.judge import Found, judge_nodes
 from verify.oracle.layout import Layout
+from verify.oracle.pruning import prunes_by_errors
 from verify.trees.pruning.passes import trims
 from verify.trees.rules import Rules
 
@@ -54,7 +55,9 @@ class Evidence:
         """Judged again by other rules, or with other rows at the nodes, which changes figures."""
         if self.layout.shortcut and (layout or trims(rules)):
             return set()
-        if trims(rules) and len(self.scenes) < len(self.found):
+        if prunes_by_errors(rules) and not self.layout.tree.search.is_full:
+            return set()  # the tree to compare with would be grown by a full search
+        if trims(rules) and len(self.scenes) < len(self.layout.walk()):
             return set()
 
         def faulty(findings: tuple[NodeFinding, ...]) -> set[str]:

@@ -7,7 +7,7 @@ is wrong, all are.
 from dataclasses import replace
 
 from verify.oracle.allowance import Arithmetic
-from verify.oracle.findings import NodeFinding, NodeVerdict, Reason, doubted
+from verify.oracle.findings import doubted, hidden
 from verify.oracle.given import GivenNode, GivenTree, Stated
 from verify.oracle.importers.export_text import is_truncated, read_export_text
 from verify.oracle.judgement import JudgedModel, JudgedTree
@@ -26,6 +26,16 @@ def judge_export_text(text: str, request: Request) -> JudgedModel:
 
     request = replace(request, data=as_numbers(request.table))
     printed = read_export_text(text, request.table)
+    judged = _judged(printed, request)
+    shows_task = any(node.value or node.label is not None for node in printed.nodes)
+    if shows_task or not judged.failed or request.table.target.numbers is None:
+        return judged
+    regression = _judged(replace(printed, settings={"criterion": "mse"}), request)
+    is_classes = regression.failed and not request.table.target_is_measurement
+    return judged if is_classes else regression
+
+
+def _judged(printed: GivenTree, request: Request) -> JudgedModel:
     rules = request.rules_for(printed)
     check_task(printed, rules.scoring.regression, rules.name)
     root = request.root(rules)
@@ -42,8 +52,7 @@ def judge_export_text(text: str, request: Request) -> JudgedModel:
             unsure.update(layout.children(index))
     if truncated := [index for index in found if is_truncated(tree.nodes[index])]:
         excuse = Message("judge.excuses.truncated")
-        hidden = NodeFinding(NodeVerdict.UNDECIDABLE, "split", Reason.HIDDEN, excuse=excuse)
-        found |= dict.fromkeys(truncated, (hidden,))
+        found |= dict.fromkeys(truncated, (hidden(excuse),))
         for index, (choice, *rest) in found.items():
             if choice.aspect == "pruning":
                 found[index] = (doubted(choice, excuse), *rest)

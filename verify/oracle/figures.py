@@ -130,6 +130,9 @@ def judge_figures(
         if not truths:
             continue
         stated, verdict = figure.stated.value, _verdict(figure, truths, layout, index, rules)
+        if verdict is not NodeVerdict.BEST and (summed := _summed(figure, layout, index, rules)):
+            other = _verdict(summed, truths, layout, index, rules)
+            verdict = min(verdict, other, key=NodeVerdict.gravity)
         if verdict is not NodeVerdict.BEST:
             is_value = figure.kind == "value"
             yield NodeFinding(
@@ -145,6 +148,15 @@ def judge_figures(
             below = stated < 0 and all(true >= 0 for true, _ in truths)
             if below or (figure.kind == "share" and stated > 1):
                 yield impossible(figure)
+
+
+def _summed(figure: NodeFigure, layout: Layout, index: int, rules: Rules) -> NodeFigure | None:
+    """Where the rules' impurity is a sum over the rows, programs often report its mean."""
+    stated = figure.stated
+    if figure.kind != "impurity" or not rules.scoring.is_sum or stated.value is None:
+        return None
+    weight = layout.sample(index).weight
+    return replace(figure, stated=Stated(stated.value * weight, "", stated.slack * weight))
 
 
 def _verdict(

@@ -147,6 +147,11 @@ def gravest(findings: Iterable[NodeFinding]) -> NodeVerdict:
     return max(verdicts, key=NodeVerdict.gravity, default=NodeVerdict.BEST)
 
 
+def hidden(excuse: Message) -> NodeFinding:
+    """`excuse` says what hides the truth, and which setting would help."""
+    return NodeFinding(NodeVerdict.UNDECIDABLE, "split", Reason.HIDDEN, excuse=excuse)
+
+
 def doubted(finding: NodeFinding, excuse: Message | str) -> NodeFinding:
     """What would be wrong, were the truth not hidden."""
     if finding.verdict is not NodeVerdict.WRONG:

@@ -11,7 +11,7 @@ from itertools import islice
 from verify.data.table import Table
 from verify.oracle.causes import Causes, explained
 from verify.oracle.evidence import is_suspect
-from verify.oracle.findings import Explanation, NodeFinding, NodeVerdict, Reason, gravest
+from verify.oracle.findings import Explanation, NodeFinding, NodeVerdict, Reason, gravest, hidden
 from verify.oracle.given import GivenTree
 from verify.oracle.judge import Found, judge_nodes
 from verify.oracle.layout import Layout
@@ -56,9 +56,7 @@ class JudgedTree:
     def undecidable(
         cls, layout: Layout, excuse: Message, name: Message | None = None
     ) -> "JudgedTree":
-        """`excuse` says what hides the truth, and which setting would help."""
-        hidden = NodeFinding(NodeVerdict.UNDECIDABLE, "split", Reason.HIDDEN, excuse=excuse)
-        return cls(layout, dict.fromkeys(range(len(layout.tree.nodes)), (hidden,)), name)
+        return cls(layout, dict.fromkeys(range(len(layout.tree.nodes)), (hidden(excuse),)), name)
 
     def add(self, index: int, finding: NodeFinding) -> None:
         """One that the rules do not yield. Those on a whole model go to its first root."""
@@ -134,7 +132,7 @@ class JudgedNode:
 
     @cached_property
     def findings(self) -> tuple[NodeFinding, ...]:
-        """The one on its split or leaf first. None where the node was proven right in bulk."""
+        """The one on its split or leaf first; none where the node was proven right in bulk."""
         return tuple(
             replace(finding, search=partial(self.model.causes_at, self.tree, self.index, number))
             if is_suspect(finding)

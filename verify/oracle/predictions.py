@@ -44,7 +44,7 @@ def mispredicted(
         tried=f"{tried:,}",
     )
     return NodeFinding(
-        NodeVerdict.WRONG, "prediction", Reason.MISPREDICTED, message=message, probe=kind
+        NodeVerdict.WRONG, "prediction", Reason.MISPREDICTED, message=message, probe=str(kind)
     )
 
 
@@ -56,7 +56,7 @@ def predict_failed(kind: str, cells: Sequence[object], error: Exception) -> Node
         error=f"{type(error).__name__}: {error}"[:300],
     )
     return NodeFinding(
-        NodeVerdict.WRONG, "prediction", Reason.PREDICT_FAILED, message=message, probe=kind
+        NodeVerdict.WRONG, "prediction", Reason.PREDICT_FAILED, message=message, probe=str(kind)
     )
 
 

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, Literal, TypeAlias
 
+from verify.data.loader import load
+from verify.data.table import Table
 from verify.errors import InputError, LimitError, VerifyError
 from verify.oracle.conform.examples import USUAL_ROWS, Example, TableSpec, examples
 from verify.oracle.conform.shrinker import shrink, simpler_examples
@@ -209,13 +211,20 @@ def _trial(learner: Learner, example: Example, plan: Plan) -> _Success | Failure
 
 
 def _judged(tree: Any, example: Example, plan: Plan, predictions: bool) -> JudgedModel:
+    data = example.X, example.y, example.weights
+
+    def read(given: Any) -> Table:
+        """A pipeline hands its last step another X."""
+        return example.table if given is data else load(*given[:2], weights=example.weights)
+
     request = Request(
-        example.table,
+        data,
         plan.rules,
         plan.overrides,
         plan.strict,
         predictions=predictions,
         generated=True,
+        read=read,
     )
     try:
         return judge_model(tree, request)

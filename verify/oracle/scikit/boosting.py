@@ -3,23 +3,21 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from fractions import Fraction
-from math import inf, isfinite
+from math import inf
 from typing import Any
 
 import numpy as np
 
 from verify.errors import InputError
-from verify.exact import exact
 from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
-from verify.oracle.given import NodeFigure
 from verify.oracle.judgement import JudgedModel, JudgedTree
 from verify.oracle.request import Request
-from verify.oracle.scikit.losses import LOSSES, Leeway, Loss, Targets
+from verify.oracle.scikit.losses import LOSSES, Leeway, Loss, Quantile, Targets
 from verify.oracle.scikit.members import Member, judge_members
 from verify.oracle.scikit.predicting import Probes, sum_margin
-from verify.oracle.scikit.reading import binary, read_estimator
-from verify.oracle.scikit.training import RowWeights, Training
+from verify.oracle.scikit.reading import read_estimator
+from verify.oracle.scikit.training import Training
+from verify.oracle.scikit.weights import RowWeights
 from verify.trees.fast.survey import Array
 from verify.trees.sample import Sample
 from verify.wording import Message
@@ -39,15 +37,21 @@ def judge_boosting(model: Any, training: Training, request: Request) -> JudgedMo
         for (stage, tree), estimator in np.ndenumerate(model.estimators_)
     ]
     notes = []
-    if hidden := _hidden_rows(model):
+    if excuse := _hidden_rows(model):
         rules = request.rules_for(members[0].tree)
-        trees = [JudgedTree.undecidable(m.layout(training, rules), hidden, m.name) for m in members]
+        trees = [JudgedTree.undecidable(m.layout(training, rules), excuse, m.name) for m in members]
     else:
         weights.check(model.estimators_[0, 0].tree_)
         loss = LOSSES[model.loss](_indicators(training), weights.floats, getattr(model, "alpha", 0))
         first = _start(model, training.values[:, training.positions])
         members = list(_staged(members, loss, first.copy(), model.learning_rate, training))
-        trees = judge_members(members, training, request, 1, Message("judge.excuses.earlier stage"))
+        why = Message("judge.excuses.earlier stage")
+        trees = judge_members(
+            members, training, request, len(members) if model.warm_start else 1, why
+        )
+        if model.warm_start:
+            first_stage = model.estimators_.shape[1]
+            trees[first_stage:] = [_warm(tree, loss) for tree in trees[first_stage:]]
         if model.init is None:
             for finding in _start_findings(loss, first[0]):
                 trees[0].add(0, finding)
@@ -56,6 +60,15 @@ def judge_boosting(model: Any, training: Training, request: Request) -> JudgedMo
     if request.predictions and (wrong := _check_sum(model, Probes(model, members, training))):
         trees[0].add(0, wrong)
     return JudgedModel(trees, request.strict, notes)
+
+
+def _warm(tree: JudgedTree, loss: Loss) -> JudgedTree:
+    """A warm start may have changed the learning rate, and with it what a stage was fitted to.
+    The root's figures show that, unless the targets are only the residuals' signs."""
+    other_targets = any(f.figure and f.verdict is NodeVerdict.WRONG for f in tree.findings(0))
+    if other_targets or (isinstance(loss, Quantile) and any(True for _ in tree.failing(False))):
+        return JudgedTree.undecidable(tree.layout, Message("judge.excuses.warm start"), tree.name)
+    return tree
 
 
 def _name(model: Any, stage: int, tree: int) -> Message:
@@ -127,25 +140,25 @@ def _leaf_findings(
 
 
 def _compared(stated: float, rights: list[Leeway]) -> NodeFinding | None:
-    true, verdict = rights[0].value, NodeVerdict.WRONG
-    if rights[0].error == inf:
+    (true, error), verdict = rights[0], NodeVerdict.WRONG
+    if error == inf:
         verdict = NodeVerdict.ROUNDING  # the curvature is lost to rounding, so any step may come
         rights = [Leeway(true, abs(true) * 2.0**-22)]
-    if any(abs(stated - value) <= error for value, error in rights):
+    if any(abs(stated - right.value) <= right.error for right in rights):
         return None
-    figure = NodeFigure("value", binary(stated))
-    given, better = (
-        exact(Fraction(repr(float(n)))) if isfinite(n) else None for n in (stated, true)
-    )
-    return NodeFinding(
-        verdict, "label", Reason.WRONG_VALUE, given_score=given, better_score=better, figure=figure
-    )
+    message = Message("judge.wrong step", given=stated, true=_digits(Leeway(true, error)))
+    return NodeFinding(verdict, "label", Reason.WRONG_VALUE, message=message)
+
+
+def _digits(right: Leeway) -> str:
+    """It is worked out in floats, and so is shown with its bound."""
+    return f"{float(right.value)} ± {2 * right.error:.0e}"
 
 
 def _start_findings(loss: Loss, first: Array) -> Iterator[NodeFinding]:
     for stated, right in loss.start(first):
         if not abs(stated - right.value) <= right.error:
-            message = Message("judge.wrong start", given=float(stated), true=float(right.value))
+            message = Message("judge.wrong start", given=float(stated), true=_digits(right))
             yield NodeFinding(NodeVerdict.WRONG, "label", Reason.WRONG_VALUE, message=message)
 
 

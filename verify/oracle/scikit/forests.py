@@ -13,7 +13,8 @@ from verify.oracle.request import Request
 from verify.oracle.scikit.members import Member, judge_members
 from verify.oracle.scikit.predicting import check_average
 from verify.oracle.scikit.reading import class_factors, read_estimator
-from verify.oracle.scikit.training import RowWeights, Training
+from verify.oracle.scikit.training import Training
+from verify.oracle.scikit.weights import RowWeights
 from verify.trees.sample import Sample
 from verify.wording import Message
 
@@ -54,7 +55,9 @@ def _weights(forest: Any, training: Training) -> Iterator[RowWeights]:
         factors = [rational(named.get(name, 1)) for name in training.table.target.values]
         weights *= RowWeights.by_class(factors, training.targets)
     elif setting and not by_draw:
-        weights *= _balanced(weights if steers else RowWeights.of_counts(np.ones(rows)), training)
+        weights *= _balanced(
+            weights if steers else RowWeights.of_counts(np.ones(rows, int)), training
+        )
     if not forest.bootstrap:
         yield from [weights] * len(forest.estimators_)
         return
@@ -63,6 +66,10 @@ def _weights(forest: Any, training: Training) -> Iterator[RowWeights]:
     if (fitted := getattr(forest, "_n_samples", rows)) != rows:
         own, given = (Message("estimator.rows", n=n) for n in (fitted, rows))
         raise InputError(Message("estimator.other rows", own=own, given=given))
+    if steers and (weights.floats != 1).any():
+        odds = np.ones(rows) if forest._sample_weight is None else forest._sample_weight
+        if not np.allclose(odds, weights.floats, rtol=1e-4, atol=0):
+            raise InputError(Message("estimator.other weights"))
     for drawn in draws:
         counts = RowWeights.of_counts(np.bincount(drawn, minlength=rows))
         own_weights = counts * _balanced(counts, training) if by_draw else counts

@@ -12,7 +12,7 @@ from verify.errors import InputError
 from verify.oracle.allowance import Arithmetic
 from verify.oracle.draws import drawn
 from verify.oracle.figures import impossible
-from verify.oracle.findings import NodeFinding, NodeVerdict, Reason, doubted
+from verify.oracle.findings import NodeFinding, NodeVerdict, Reason, hidden
 from verify.oracle.given import GivenTree, NodeFigure
 from verify.oracle.judge import judge_nodes
 from verify.oracle.judgement import JudgedTree
@@ -20,7 +20,8 @@ from verify.oracle.layout import Layout
 from verify.oracle.request import Request
 from verify.oracle.scikit.figures import Reports
 from verify.oracle.scikit.reading import TreeArrays, binary
-from verify.oracle.scikit.training import RowWeights, Training
+from verify.oracle.scikit.training import Training
+from verify.oracle.scikit.weights import RowWeights
 from verify.trees.fast.survey import Array, Fit, Forest, Proof, Survey, can_survey
 from verify.trees.progress import Progress, quietly
 from verify.trees.rules import Rules
@@ -123,8 +124,7 @@ class SurveyedTree(JudgedTree):
         return dict(super().examined)
 
     def leave_open(self, excuse: Message) -> None:
-        hidden = NodeFinding(NodeVerdict.UNDECIDABLE, "split", Reason.HIDDEN, excuse=excuse)
-        self._found = dict.fromkeys(self._open, (hidden,))
+        self._found = dict.fromkeys(self._open, (hidden(excuse),))
 
 
 def judge_members(
@@ -146,7 +146,10 @@ def judge_members(
                 tree = JudgedTree.judged(found, request.pruned)
         tree.name = member.name
         for index, finding in member.leaf_findings:
-            tree.add(index, doubted(finding, why) if failed >= most_failed else finding)
+            if failed < most_failed:
+                tree.add(index, finding)
+            elif not any(own.reason is Reason.HIDDEN for own in tree.findings(index)):
+                tree.add(index, hidden(why))
         trees.append(tree)
         failed += any(True for _ in tree.failing(strict=False))
         progress.advance(1 / len(members))

@@ -11,7 +11,8 @@ from verify.oracle.scikit.forests import judge_forest
 from verify.oracle.scikit.members import Member, judge_members
 from verify.oracle.scikit.predicting import check_average
 from verify.oracle.scikit.reading import read_estimator
-from verify.oracle.scikit.training import RowWeights, Training
+from verify.oracle.scikit.training import Training
+from verify.oracle.scikit.weights import RowWeights
 from verify.trees.training_rows import root_sample
 from verify.wording import Message
 

@@ -97,19 +97,19 @@ class Probes:
                 middle = (low + high) // 2
                 raises = isinstance(attempt(features[low:middle]), Exception)
                 low, high = (low, middle) if raises else (middle, high)
-            return predict_failed(self.kinds[low], _shown(features[low]), answers)
+            return predict_failed(self.kinds[low], shown(features[low]), answers)
         try:
             wrong = np.flatnonzero(misses(answers))
         except (ValueError, TypeError) as error:
-            return predict_failed(self.kinds[0], _shown(features[0]), error)
+            return predict_failed(self.kinds[0], shown(features[0]), error)
         if not len(wrong):
             return None
         row = int(wrong[0])
-        given, cells = np.squeeze(answers[row]).tolist(), _shown(features[row])
+        given, cells = np.squeeze(answers[row]).tolist(), shown(features[row])
         return mispredicted(self.kinds[row], cells, given, own(row), len(wrong), len(features))
 
 
-def _shown(row: Array) -> list[float]:
+def shown(row: Array) -> list[float]:
     return [float(np.format_float_scientific(value, unique=True)) for value in row]
 
 

@@ -1,8 +1,8 @@
 """The caller's table as the program took it, and a refusal where it plainly took another."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -12,15 +12,13 @@ import numpy as np
 from verify.data.arrays import ArrayColumn
 from verify.data.cells import cell_text
 from verify.data.loader import load
-from verify.data.table import Column, Continuous, LazyValues, Table
+from verify.data.table import Column, Continuous, Nominal, Table
 from verify.errors import InputError
 from verify.exact import Rational
-from verify.oracle.allowance import MOST_WHOLE_WEIGHT
 from verify.oracle.importers.naming import find_value
 from verify.oracle.request import Request
 from verify.trees.fast.survey import Array
 from verify.trees.precision import float32
-from verify.trees.sample import Sample
 from verify.wording import Message
 
 
@@ -35,6 +33,14 @@ def as_numbers(table: Table) -> Table:
         target = replace(target, numbers=_widened(target.numbers, 8))
     attributes = (_widened(c, 4) if isinstance(c, Continuous) else c for c in table.attributes)
     return replace(table, attributes=tuple(attributes), target=target)
+
+
+def _with_truth_values(target: Nominal) -> Nominal:
+    """To a regressor they are 0 and 1."""
+    if not set(target.values) <= {"False", "True"}:
+        return target
+    ones = np.array([value == "True" for value in target.values], np.int64)
+    return replace(target, numbers=ArrayColumn(target.name, ones[np.asarray(target.codes)]))
 
 
 def _widened(column: Continuous, size: int) -> Continuous:
@@ -64,6 +70,8 @@ class Training:
     def readings(cls, model: Any, request: Request) -> Iterator["Training"]:
         """A table keeps only a weight's printed digits, which may be a double's or a float32's."""
         table = as_numbers(request.table)
+        if not hasattr(model, "classes_"):
+            table = replace(table, target=_with_truth_values(table.target))
         if request.train is not None:
             # Settings that are shares of the rows count those that the model was given.
             table = table.select(table.rows(request.train))
@@ -143,81 +151,3 @@ def _single_weights(weights: Sequence[Rational]) -> tuple[Rational, ...] | None:
     if all(weight == single for weight, single in singles.items()):
         return None
     return tuple(singles.get(weight, weight) for weight in weights)
-
-
-@dataclass(frozen=True, eq=False)
-class RowWeights:
-    """Of all the table's rows: as doubles, within 4u, and exactly on demand."""
-
-    floats: Array
-    exact: Callable[[int], Rational]
-    are_integers: bool
-
-    @classmethod
-    def of(cls, root: Sample) -> "RowWeights":
-        floats, weights = np.zeros(len(root.table)), root.root_weights
-        rows = slice(None) if len(root.rows) == len(floats) else np.asarray(root.rows, np.intp)
-        if weights is None:
-            floats[rows] = 1
-            return cls(floats, lambda row: 1, True)
-        floats[rows] = [weight.numerator / weight.denominator for weight in weights]
-        places = (floats > 0).cumsum() - 1
-        are_integers = all(weight.denominator == 1 for weight in weights)
-        return cls(floats, lambda row: weights[places[row]] if floats[row] else 0, are_integers)
-
-    @classmethod
-    def of_counts(cls, counts: Array) -> "RowWeights":
-        return cls(counts.astype(np.float64), lambda row: int(counts[row]), True)
-
-    @classmethod
-    def by_class(cls, factors: Sequence[Rational], codes: Array) -> "RowWeights":
-        are_integers = all(factor.denominator == 1 for factor in factors)
-        return cls(np.array(factors, float)[codes], lambda row: factors[codes[row]], are_integers)
-
-    def __mul__(self, other: "RowWeights") -> "RowWeights":
-        return RowWeights(
-            self.floats * other.floats,
-            lambda row: self.exact(row) * other.exact(row),
-            self.are_integers and other.are_integers,
-        )
-
-    @cached_property
-    def rows(self) -> Array:
-        return np.flatnonzero(self.floats)
-
-    @cached_property
-    def whole(self) -> bool:
-        """Whether doubles add them, and their squares, without rounding."""
-        return self.are_integers and bool(self.floats.sum() < MOST_WHOLE_WEIGHT)
-
-    @cached_property
-    def are_ones(self) -> bool:
-        return self.are_integers and bool(self.floats.max() <= 1)
-
-    def sample(self, table: Table, rows: Array, **origin: Any) -> Sample:
-        """Of some of `rows`. `origin` is its root, or a root's targets."""
-        listed = rows.tolist()
-        weights: Sequence[Rational] | None = None
-        if self.whole and not self.are_ones:
-            weights = self.floats[rows].astype(np.int64).tolist()
-        elif not self.are_ones:
-            weights = LazyValues(listed, self.exact)
-        sample = Sample(table, listed, weights, **origin)
-        if self.whole:
-            sample.weight = int(self.floats[rows].sum())
-        return sample
-
-    def check(self, tree: Any) -> None:
-        """Other rows than a `tree_` was fitted on are a mistake in the call. But a total that the
-        tree's own children contradict is the tree's fault."""
-        children = [tree.children_left[0], tree.children_right[0]] * int(tree.children_left[0] >= 0)
-        for kind, stated, true in (
-            ("rows", tree.n_node_samples, len(self.rows)),
-            ("weight", tree.weighted_n_node_samples, self.floats.sum()),
-        ):
-            whole, margin = stated[0], stated[0] / 2**30
-            if abs(whole - true) > margin and (
-                not children or abs(stated[children].sum() - whole) <= margin
-            ):
-                own, given = (Message(f"estimator.{kind}", n=f"{n:.12g}") for n in (whole, true))
-                raise InputError(Message("estimator.other rows", own=own, given=given))

@@ -169,7 +169,7 @@ class Voice(Wording):
         if not sample.rows:
             return self("rows.none")
         if isinstance(moments := sample.statistics, Moments):
-            content = self("rows.mean", mean=_short(moments.mean))
+            content = self("rows.mean", mean=_short(moments.mean, as_fraction=False))
         else:
             counts = zip(sample.table.target.values, sample.counts, strict=True)
             content = self.some(
@@ -186,10 +186,14 @@ class Voice(Wording):
         """What a passing judgement does not say."""
         tree = judgement.trees[0]
         given, search = tree.layout.tree, tree.layout.tree.search
-        settings = {"max_features": search.attributes, "splitter": search.random_cuts}
-        if reasons := [self(f"excuses.{name}") for name, is_set in settings.items() if is_set]:
-            yield self("not best", reasons=self("semicolon").join(reasons))
+        if search.random_cuts:
+            yield self("drawn cuts")
+        elif search.attributes:
+            unseen = len(judgement.table.attributes) - search.attributes
+            yield self("drawn attributes", n=unseen + 1)
         yield from map(self.text, judgement.notes)
+        if blurred := sum(map(_is_blurred, judgement.remarks)):
+            yield self("blurred", nodes=self.counted(blurred, "node"))
         if not any(f.kind != "value" for node in given.nodes for f in node.figures):
             yield self("no figures")
         findings = (finding for found in tree.examined.values() for finding in found)
@@ -212,9 +216,22 @@ class Voice(Wording):
                 return
 
 
-def _short(number: Rational) -> str:
+def _is_blurred(node: JudgedNode) -> bool:
+    """Whether it passes only because rounding can outweigh all that the best split gains."""
+    layout = node.layout
+    if node.verdict is not NodeVerdict.ROUNDING or not layout.rules.scoring.regression:
+        return False
+    best = node.findings[0].better_score
+    if best is None or node.findings[0].aspect not in ("split", "leaf"):
+        return False
+    allowance = layout.arithmetic.lead if node.attribute else layout.arithmetic.score
+    return bool(best) and best <= allowance(node.sample)
+
+
+def _short(number: Rational, as_fraction: bool = True) -> str:
     text = decimal_text(number)
-    return text if len(text) <= 12 else f"≈{_significant(exact(number))}"
+    is_short = len(text) <= 12 and (as_fraction or "/" not in text)
+    return text if is_short else f"≈{_significant(exact(number))}"
 
 
 def _significant(number: Exact) -> str:
