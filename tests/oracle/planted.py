@@ -4,6 +4,7 @@ from array import array
 from dataclasses import dataclass
 from itertools import pairwise
 from math import isnan, log, log2
+from operator import le
 
 # Each fault, with the rules and the kind of attribute that a library which had it works with.
 FAULTS = {
@@ -36,6 +37,20 @@ def is_gap(cell):
 
 def weight(rows):
     return sum(w for _, _, w in rows)
+
+
+def walk(node, row, goes_left=le, unseen=lambda node: node["label"]):
+    while "branches" in node:
+        cell = row[int(node["attribute"][1:])]
+        if is_gap(cell):
+            return node["label"]
+        if node["threshold"] is not None:
+            cell = "<=" if goes_left(cell, node["threshold"]) else ">"
+        below = [branch["node"] for branch in node["branches"] if branch["value"] == cell]
+        if not below:
+            return unseen(node)
+        node = below[0]
+    return node["label"]
 
 
 @dataclass

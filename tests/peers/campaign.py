@@ -65,6 +65,10 @@ def defaults_part(scratch):
     return report_trials("default models on diabetes and breast cancer", models.real_trials())
 
 
+def printed_part(scratch):
+    return report("scikit-learn's export_text", models.printed_trials(range(1000)))
+
+
 def sklearn_part(scratch):
     return report(f"scikit-learn {sklearn.__version__}", trials.sklearn_trials(range(2000)))
 
@@ -212,6 +216,7 @@ PARTS = {
     "regression": regression_part,
     "ensembles": ensembles_part,
     "defaults": defaults_part,
+    "printed": printed_part,
     "id3": id3_part,
     "j48": j48_part,
     "real": real_part,

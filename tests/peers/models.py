@@ -15,7 +15,12 @@ from sklearn.ensemble import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeRegressor
+from sklearn.tree import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    ExtraTreeRegressor,
+    export_text,
+)
 
 import verify
 from tests.peers.trials import Tally, sklearn_case
@@ -32,7 +37,7 @@ def targets(rng, rows, counts):
         lambda: rng.normal(size=rows),
         lambda: rng.lognormal(0, 2, rows),
         lambda: rng.normal(size=rows) * 10.0 ** rng.choice([-9, -4, 6]),
-        lambda: rng.normal(size=rows).round(1) + 10.0 ** rng.choice([3, 8]),
+        lambda: rng.normal(size=rows).round(1) + 10.0 ** rng.choice([3, 6, 8]),
     ][rng.integers(7)]().astype(float)
     if counts:
         y = abs(y)
@@ -157,6 +162,8 @@ class Trials:
         searches_all = repr(model.max_features) in ("None", "1.0")
         if not searches_all or getattr(model, "monotonic_cst", None) is not None:
             return
+        if np.ptp(y) < 1e-5 * abs(y).max():
+            return  # a right program's doubles can lose a column here too
         tables = list(blinded(X, y, trees_of(grown)[0].feature[0]))
         # A drawn threshold can make a good column lose, but not a column of two values.
         draws = type(model).__name__.startswith("Extra") and len(X) < 100
@@ -200,3 +207,22 @@ def real_trials(**settings):
             own = {key: value for key, value in settings.items() if key in model.get_params()}
             trials.add((name, str(model)), clone(model).set_params(random_state=0, **own), X, y)
     return trials
+
+
+def printed_trials(seeds, decimals=None):
+    """What `export_text` prints of trees for classes and for numbers, by their default rules."""
+    tally = Tally()
+    for seed in seeds:
+        X, y, weights, settings = sklearn_case(seed)
+        rng, kind = np.random.default_rng([seed, 3]), DecisionTreeClassifier
+        own = {"criterion": settings["criterion"], "max_depth": settings.get("max_depth")}
+        if seed % 2:
+            kind, own["criterion"] = DecisionTreeRegressor, CRITERIA[seed % 3]
+            y = targets(rng, len(X), own["criterion"] == "poisson")
+        text = export_text(
+            fitted(kind(random_state=seed, **own), X, y, weights),
+            decimals=int(rng.choice([1, 2, 2, 5])) if decimals is None else decimals,
+            show_weights=bool(rng.integers(2)),
+        )
+        tally.add(seed, verify.judge(text, (X, y, weights), **own))
+    return tally
