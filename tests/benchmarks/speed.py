@@ -87,6 +87,44 @@ def _regression(rows, criterion, leaf=1):
     return [(job, taken, fit) for job, taken in zip(("grow", "judge"), ours, strict=True)]
 
 
+def _judging(model, fitted_on, data, ok, tries):
+    """Only `.ok` is read, as in a test suite."""
+
+    def judge():
+        assert verify.judge(model, data).ok == ok
+
+    fit, taken = _race(tries, partial(model.fit, *fitted_on), judge)
+    return [("judge", taken, fit)]
+
+
+def _blind_iris():
+    from sklearn.datasets import load_iris
+    from sklearn.tree import DecisionTreeClassifier
+
+    X, y = load_iris(return_X_y=True)
+    blind = X * [1, 1, 0, 0]
+    return _judging(DecisionTreeClassifier(random_state=0), (blind, y), (X, y), False, 50)
+
+
+def _drawn_attributes():
+    from sklearn.datasets import load_breast_cancer
+    from sklearn.tree import DecisionTreeClassifier
+
+    data = load_breast_cancer(return_X_y=True)
+    model = DecisionTreeClassifier(max_features="sqrt", random_state=0)
+    return _judging(model, data, data, True, 50)
+
+
+def _ensemble(name):
+    from sklearn import ensemble
+    from sklearn.datasets import make_classification, make_regression
+
+    make = make_regression if name.endswith("Regressor") else make_classification
+    data = make(10_000, 20, n_informative=10, random_state=0)
+    model = getattr(ensemble, name)(n_estimators=20, random_state=0)
+    return _judging(model, data, data, True, 3)
+
+
 def _against_sympy():
     from tests.benchmarks import plain_sympy
 
@@ -189,6 +227,17 @@ ROWS = [
         for criterion in ("squared_error", "absolute_error", "poisson")
     ),
     _sklearn_row(500, "gini", "2000 columns", "none"),
+    ("iris grown without its two best columns", _blind_iris, "30"),
+    ("breast cancer, max_features=sqrt", _drawn_attributes, "10"),
+    *(
+        (f"{name}, 20 trees, 10,000 rows", partial(_ensemble, name), target)
+        for name, target in (
+            ("RandomForestClassifier", "3"),
+            ("RandomForestRegressor", "3"),
+            ("ExtraTreesClassifier", "none"),
+            ("GradientBoostingClassifier", "none"),
+        )
+    ),
 ]
 
 
