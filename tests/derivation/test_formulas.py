@@ -8,7 +8,8 @@ from verify.formulas.parsing import parse_chain
 from verify.reports import escaping
 from verify.reports.formulas import chain, formula, latex, plain
 from verify.trees.quantities import Quantity
-from verify.trees.working import impurity_working, share
+from verify.trees.terms import share
+from verify.trees.working import impurity_working
 
 
 @pytest.mark.parametrize(

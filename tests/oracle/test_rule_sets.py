@@ -10,7 +10,7 @@ import pytest
 import verify
 from tests.oracle.hunting import causes
 from verify.trees import node_limit
-from verify.trees.pruning.error_based import leaf_estimate, normal_quantile, rounded
+from verify.trees.pruning.confidence import leaf_estimate, normal_quantile, rounded
 from verify.trees.rules import rule_set
 
 NOISY = [["a"]] * 5 + [["b"]] * 7, list("ppqqq" + "ppppqqq")

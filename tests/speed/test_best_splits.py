@@ -72,7 +72,7 @@ def test_every_finding_is_the_same(first, monkeypatch):
         with monkeypatch.context() as plain:
             cells_worth_numpy(plain, 10**9)
             plain.setattr(bitsets, "can_grow", lambda sample, rules: False)
-            plain.setattr(judgement, "foresee", lambda *given: {})
+            plain.setattr(judgement, "best_splits_of", lambda *given: {})
             alone = verify.judge(tree, tree.table, rules)
         assert [n.findings for n in helped.nodes] == [n.findings for n in alone.nodes], seed
         verdicts |= {node.verdict for node in alone.nodes}

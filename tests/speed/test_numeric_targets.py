@@ -78,7 +78,7 @@ def test_a_bulk_decision_is_the_same_in_every_field():
             assert decide_alone(*node) == decide(*node), seed
 
 
-@pytest.mark.parametrize("criterion", COSTS)
+@pytest.mark.parametrize("criterion", [criterion.name for criterion in COSTS])
 def test_a_scan_keeps_every_best_cut(criterion):
     for seed in range(15 * SEEDS):
         found = case(seed, [criterion], lambda _, rules: scope.scan_can(rules), most_rows=14)

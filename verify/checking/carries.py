@@ -18,7 +18,7 @@ from verify.exact import Exact, exact
 from verify.formulas.evaluation import NoValueError, value_of
 from verify.formulas.syntax import Expr, Impurity, Log, Name, Negation, Part, Product, Quotient, Sum
 from verify.trees.quantities import IMPURITIES, Quantity
-from verify.trees.working import Working
+from verify.trees.terms import Working
 
 
 class Carry(Flag):

@@ -22,7 +22,7 @@ from verify.checking.truth import Truth, Truths
 from verify.exact import Exact, decimal_text, fraction_text
 from verify.formulas.syntax import Expr, Impurity, Name, Number, Part, Quotient
 from verify.trees.quantities import IMPURITIES, Quantity
-from verify.trees.working import Working
+from verify.trees.terms import Working
 
 _COUNTED = Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.WEIGHT
 _FEWEST_CARRIED_PLACES = 2

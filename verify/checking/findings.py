@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from verify.checking.claims import Claim, Doubt, Path, Source, Subject
 from verify.exact import Exact
 from verify.formulas.syntax import Base, Expr, Place
-from verify.trees.measures import Counts
 from verify.trees.quantities import Quantity
+from verify.trees.statistics import Counts
 
 Basis: TypeAlias = Literal["data", "counts", "arithmetic"]
 

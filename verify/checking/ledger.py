@@ -12,8 +12,8 @@ from verify.checking.locator import Spot
 from verify.checking.truth import Truth
 from verify.exact import Exact, Rational, exact
 from verify.formulas.syntax import Number, Place
-from verify.trees.measures import Counts
 from verify.trees.quantities import IMPURITIES, Quantity
+from verify.trees.statistics import Counts
 from verify.trees.working import impurity_working
 
 _RECALLED = 30

@@ -32,7 +32,7 @@ def check_pruning(claim: Pruning, stages: Stages) -> Finding:
     as_leaf = replace(tree, collapsed=tree.collapsed | {position}).evaluate()
     below = set(position.children) if claim.method == "pre" else set()
     as_split = replace(tree, collapsed=(tree.collapsed | below) - {position}).evaluate()
-    split = keeps_split(as_leaf, as_split, claim.method, claim.stage.on_equal)
+    split = keeps_split(as_leaf.loss - as_split.loss, claim.method, claim.stage.on_equal)
     if position.sample.targets:
         return verdict_on(claim, split == claim.split)
     scores = ("leaf", exact(as_leaf.accuracy)), ("split", exact(as_split.accuracy))

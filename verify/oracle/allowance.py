@@ -13,7 +13,7 @@ from verify.trees.criteria import Criterion
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Split
-from verify.trees.statistics import Moments
+from verify.trees.statistics import Moments, class_totals
 
 SCORE_ALLOWANCE = Fraction(1, 2**44)
 """512u: a score of classes is a few dozen operations on numbers below 64."""
@@ -203,7 +203,7 @@ class Arithmetic:
         """Whether every share in its score is a power of two, so that doubles lose nothing."""
         if self._criterion.regression or split.has_missing or not self.weighs_exactly(sample):
             return False
-        groups = (split.sizes, split.known, *split.counts)
+        groups = (split.sizes, class_totals(split.counts), *split.counts)
         return all(_is_power(part, sum(group)) for group in groups if any(group) for part in group)
 
 

@@ -48,9 +48,6 @@ def grow_nodes(
     return grown or grow_plainly(sample, rules, pick, depth, used, fast.decide_quickly)
 
 
-foresee = fast.best_splits_of
-
-
 def grow_plainly(
     sample: Sample,
     rules: Rules,

@@ -65,7 +65,7 @@ def grow_forced(
     for conditions in sorted(orders, key=len):
         way: tuple[int, ...] = ()
         for condition in conditions:
-            position = _descend(root, way)
+            position = root.descend(way)
             test, branch = _test(position, condition)
             if test != position.node.test:
                 if any(earlier[: len(way)] == way for earlier in forced):
@@ -77,7 +77,7 @@ def grow_forced(
             if branch is None and condition is not conditions[-1]:
                 raise InputError(Message("forcing.no branch", name=condition[0].name))
             way += (branch or 0,)
-    return root, tuple(ForcedSplit(_descend(root, way)) for way in sorted(forced))
+    return root, tuple(ForcedSplit(root.descend(way)) for way in sorted(forced))
 
 
 def node_where(root: Position, conditions: str) -> Position:
@@ -90,7 +90,7 @@ def node_where(root: Position, conditions: str) -> Position:
             raise InputError(Message("forcing.no branch", name=condition[0].name))
         if test != position.node.test:
             way = [step for _, step in position.steps()]
-            position = _descend(Position(_regrown(position, test), root.rules, root.sample), way)
+            position = Position(_regrown(position, test), root.rules, root.sample).descend(way)
         position = position.children[branch]
     return position
 
@@ -177,12 +177,6 @@ def _test(position: Position, condition: _Condition) -> tuple[Test, int | None]:
 
 def _name(position: Position) -> str | Message:
     return ", ".join(position.path()) or Message("forcing.root")
-
-
-def _descend(position: Position, way: Iterable[int]) -> Position:
-    for branch in way:
-        position = position.children[branch]
-    return position
 
 
 def _regrown(position: Position, test: Test) -> Node:

@@ -12,10 +12,9 @@ from verify.errors import InputError
 from verify.exact import Exact, RationalLike
 from verify.trees.chi_square import Contingency
 from verify.trees.criteria.entropy import Entropy
-from verify.trees.criteria.error import Misclassification
 from verify.trees.criteria.gini import Gini
 from verify.trees.given_counts import read_counts
-from verify.trees.statistics import Counts as Counts
+from verify.trees.statistics import Counts
 from verify.wording import Message
 
 _Table: TypeAlias = Iterable[Iterable[RationalLike]]
@@ -83,16 +82,6 @@ def gini_index(table: _Table) -> Exact:
 def gini(counts: Iterable[RationalLike]) -> Exact:
     """Gini impurity, 1 - Σ p²."""
     return gini_index(_node(counts))
-
-
-def error_index(table: _Table) -> Exact:
-    """The share of rows outside their branch's majority class."""
-    return Misclassification().index(_branches(table))
-
-
-def error(counts: Iterable[RationalLike]) -> Exact:
-    """The misclassification rate of a leaf."""
-    return error_index(_node(counts))
 
 
 def chi_square(table: _Table) -> Exact:

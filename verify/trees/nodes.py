@@ -1,6 +1,6 @@
 """Nodes in their places in a tree, which work out rows and scores on demand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -11,8 +11,7 @@ from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Split, Test, branch_text
 from verify.trees.splitter import Decision
-from verify.trees.structure import Node as Node
-from verify.trees.structure import build as build
+from verify.trees.structure import Node
 
 Label: TypeAlias = str | Fraction
 """A class or, in regression, a number."""
@@ -37,7 +36,7 @@ class Position:
         if self.parent is None:
             return Position, (self.node, self.rules, self._sample)
         root, *below = self.lineage()
-        return _descend, (root, [position.branch for position in below])
+        return Position.descend, (root, [position.branch for position in below])
 
     @cached_property
     def children(self) -> tuple["Position", ...]:
@@ -52,6 +51,12 @@ class Position:
         while parent := line[-1].parent:
             line.append(parent)
         return line[::-1]
+
+    def descend(self, branches: Iterable[int]) -> "Position":
+        position = self
+        for branch in branches:
+            position = position.children[branch]
+        return position
 
     def steps(self) -> list[tuple[Test, int]]:
         """The tests passed on the way here, each with the branch taken."""
@@ -112,9 +117,3 @@ class Position:
             position = pending.pop()
             yield position
             pending += reversed(position.children)
-
-
-def _descend(position: Position, branches: list[int]) -> Position:
-    for branch in branches:
-        position = position.children[branch]
-    return position

@@ -9,12 +9,11 @@ from math import isnan, nan
 
 from verify.data.table import Case, Table
 from verify.errors import InputError
-from verify.exact import Rational, decimal_text, rational
+from verify.exact import Rational, rational
 from verify.trees import weight_bounds
 from verify.trees.fallback import branch_for
 from verify.trees.nodes import Label, Position
 from verify.trees.sample import check_digits
-from verify.trees.splits import Cut
 from verify.trees.splitter import majorities, majority
 from verify.trees.statistics import Counts, class_totals
 from verify.trees.weight_bounds import WeightBounds
@@ -100,10 +99,7 @@ def _branch(position: Position, case: Case) -> int:
         return _UNSEEN if sent is None else sent
     if cell is None:
         return _SHARED if test.gap_branch is None else test.gap_branch
-    if isinstance(test, Cut):
-        return test.side(rational(cell) if isinstance(cell, str) else cell)
-    code = test.column.index.get(cell if isinstance(cell, str) else decimal_text(cell))
-    branch = None if code is None else test.branch_of(code)
+    branch = branch_for(test, cell)
     return _UNSEEN if branch is None else branch
 
 

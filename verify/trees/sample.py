@@ -161,9 +161,6 @@ class Sample:
         """Ascending, so MISSING is first if some row has no value."""
         return sorted(set(map(column.codes.__getitem__, self.rows)))
 
-    def counts_by_code(self, column: Column) -> dict[int, Counts]:
-        return {code: counts_of(part) for code, part in self.statistics_by_code(column).items()}
-
     def statistics_by_code(self, column: Column) -> dict[int, Statistics]:
         """For each of `codes_present`."""
         if self.targets:

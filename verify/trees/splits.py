@@ -16,7 +16,6 @@ from verify.trees.rules import Rules
 from verify.trees.statistics import (
     Counts,
     Statistics,
-    class_totals,
     counts_of,
     nothing_like,
     pooled,
@@ -134,16 +133,6 @@ class Split:
     missing: Statistics
     """Of the rows that no branch takes whole."""
 
-    def __init__(
-        self,
-        test: Test,
-        branches: tuple[Statistics, ...],
-        missing: Statistics,
-        counts: tuple[Counts, ...] | None = None,
-        unknown: Counts | None = None,
-    ) -> None:
-        vars(self).update(test=test, branches=counts or branches, missing=unknown or missing)
-
     @property
     def column(self) -> Column:
         return self.test.column
@@ -180,16 +169,6 @@ class Split:
     def counts(self) -> tuple[Counts, ...]:
         """`branches`, for a target of classes."""
         return tuple(map(counts_of, self.branches))
-
-    @property
-    def known(self) -> Counts:
-        """`routed`, for a target of classes."""
-        return class_totals(self.counts)
-
-    @property
-    def unknown(self) -> Counts:
-        """`missing`, for a target of classes."""
-        return counts_of(self.missing)
 
     def on_known_rows(self) -> Self:
         return replace(self, missing=nothing_like(self.missing))

@@ -93,16 +93,6 @@ class Decision:
     mean_gain: Exact | None = None
 
 
-def score_quantity(rules: Rules) -> Quantity:
-    """The measure that the rules rank attributes by."""
-    return rules.scoring.score
-
-
-def cut_quantity(rules: Rules) -> Quantity:
-    """The measure that ranks the splits of one attribute."""
-    return rules.scoring.cut_score
-
-
 def lower_is_better(quantity: Quantity) -> bool:
     return quantity in MEASURED_BY and quantity is MEASURED_BY[quantity].index_name
 

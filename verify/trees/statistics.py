@@ -80,6 +80,11 @@ def class_totals(table: Iterable[Counts]) -> Counts:
     return tuple(map(sum, zip(*table, strict=True)))
 
 
+def misclassified(counts: Counts) -> Rational:
+    """The weight outside the largest class."""
+    return sum(counts) - max(counts, default=0)
+
+
 def pooled(parts: Sequence[Statistics]) -> Statistics:
     """The statistics of all the rows of one or more parts."""
     if len(parts) == 1:

@@ -42,7 +42,7 @@ class Tree:
     @classmethod
     def grown(cls, sample: Sample, rules: Rules, force: Force | None = None) -> Self:
         nodes = grow_nodes(sample, rules)
-        greedy = cls.finished(sample, rules, nodes)
+        greedy = cls._pruned_by_rules(Position(nodes, rules, sample))
         if not force:
             return greedy
         root, forced = grow_forced(sample, rules, force, nodes)
@@ -50,11 +50,6 @@ class Tree:
         if not tree.trimming:
             vars(tree)["root"] = root  # so that the forced splits stand at its own positions
         return tree
-
-    @classmethod
-    def finished(cls, sample: Sample, rules: Rules, grown: Node) -> Self:
-        """The tree that is left of `grown` after the rules' own pruning."""
-        return cls._pruned_by_rules(Position(grown, rules, sample))
 
     @classmethod
     def _pruned_by_rules(cls, grown: Position) -> Self:

@@ -19,10 +19,7 @@ from verify.trees.rules import Rules
 from verify.trees.splits import Split
 from verify.trees.splitter import mdl_penalty, score_of
 from verify.trees.statistics import Moments, Statistics
-from verify.trees.terms import Working as Working
-from verify.trees.terms import added, less
-from verify.trees.terms import share as share
-from verify.trees.terms import weight_formula as weight_formula
+from verify.trees.terms import Working, added, less, share, weight_formula
 from verify.wording import Message
 
 _DEFAULTS = Rules()
@@ -99,7 +96,8 @@ def split_result(
         value = score_of(split, rules, cuts)
     else:
         value = split.gain - mdl_penalty(split, cuts)
-    value = in_base(value, base) if quantity in IN_BITS else value
+    if quantity in IN_BITS or (rules.scoring.in_bits and quantity in rules.scoring.quantities()):
+        value = in_base(value, base)
     name = split.column.name
     return Working(Name(quantity), value, quantity, attribute=name, corrected=bool(cuts))
 

@@ -12,7 +12,7 @@ from verify.reports.checking.names import Naming, formula_text, setting_of, spli
 from verify.reports.formulas import Math, Names, boxes, by_value, chain, formula
 from verify.reports.formulas.chains import rounded
 from verify.trees.quantities import IMPURITIES
-from verify.trees.working import Working
+from verify.trees.terms import Working
 
 _SHOWN_CAUSES = {
     *(Why.MISCOUNT, Why.ARITHMETIC, Why.FOLLOWS, Why.REPEATS, Why.FILTERED),

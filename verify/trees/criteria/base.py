@@ -10,7 +10,7 @@ from verify.data.table import Continuous
 from verify.exact import Exact, Rational, exact, in_base
 from verify.formulas.syntax import Base, Expr, Product, Quotient
 from verify.trees.quantities import Quantity
-from verify.trees.statistics import Counts, Moments, pooled, weight_of
+from verify.trees.statistics import Counts, Moments, misclassified, pooled, weight_of
 from verify.trees.terms import Working, added, shares, value_formula, weight_formula, weighted
 
 CRITERIA: dict[str, type["Criterion"]] = {}
@@ -139,7 +139,7 @@ class ClassCriterion(Criterion):
         return counts.index(max(counts))
 
     def errors(self, counts: Counts) -> Rational:
-        return sum(counts) - max(counts, default=0)
+        return misclassified(counts)
 
     def is_pure(self, counts: Counts) -> bool:
         return sum(map(bool, counts)) <= 1

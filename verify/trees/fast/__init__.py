@@ -6,9 +6,10 @@ to `trees.splitter.decide`. NumPy is imported only once a table is large enough 
     scope        which path takes which work
     estimates    the float logarithm and the error bounds that all paths rest on
     bitsets      small nominal tables
-    cut_scan     the cuts at one node, for any regression criterion
+    cut_scan     the cuts at one node, for regression
     one_node     the complete decision at one node
     best_splits  what has been proved of a node
+    survey       the trees of scikit-learn's models, for the judge; it is its own door
 
 The bulk path takes many nodes at a time, each step mirroring one of the plain splitter:
 

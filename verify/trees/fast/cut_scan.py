@@ -1,4 +1,4 @@
-"""The cuts of one column that may be its best, for any regression criterion and any weights.
+"""The cuts of one column that may be its best, for the regression criteria of `COSTS`.
 
 Weights and targets are scaled to whole numbers, so the running sums are exact. Only the last step
 from sums to a cost is in floats.
@@ -12,6 +12,11 @@ from typing import NamedTuple, TypeAlias
 
 from verify.data.table import MISSING, Column, Continuous
 from verify.trees.candidates import Limits, candidate_splits, cut_between
+from verify.trees.criteria import Criterion
+from verify.trees.criteria.absolute_error import AbsoluteError
+from verify.trees.criteria.poisson import Poisson
+from verify.trees.criteria.squared_error import MeanSquaredError, SquaredError, Variance
+from verify.trees.criteria.standard_deviation import StandardDeviation
 from verify.trees.fast.estimates import log2
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
@@ -97,13 +102,13 @@ def _distances(rows: _Rows, node: _Node) -> list[float]:
     return costs
 
 
-COSTS: dict[str, Callable[[_Rows, _Node], list[float]]] = {
-    "squared-error": _squares,
-    "mse": _squares,
-    "variance": _squares,
-    "sdr": _deviations,
-    "poisson": _deviances,
-    "absolute-error": _distances,
+COSTS: dict[type[Criterion], Callable[[_Rows, _Node], list[float]]] = {
+    SquaredError: _squares,
+    MeanSquaredError: _squares,
+    Variance: _squares,
+    StandardDeviation: _deviations,
+    Poisson: _deviances,
+    AbsoluteError: _distances,
 }
 """For each prefix of some rows, its mass up to a scale and to terms that no cut changes."""
 
@@ -120,7 +125,7 @@ class CutScan:
         self._rows = list(zip(weights, targets, strict=True))
         total = sum(w * y for w, y in self._rows)
         self._node = _Node(unit, sum(weights), total, max(map(abs, targets)), rules)
-        self._costs, self._limits = COSTS[rules.criterion], Limits.of(sample, rules)
+        self._costs, self._limits = COSTS[type(rules.scoring)], Limits.of(sample, rules)
         self._bounded = not rules.scoring.logarithmic or (
             min(weights) << _MOST_BITS > self._node.weight
             and min(w * y for w, y in self._rows if y) << _MOST_BITS > total

@@ -21,6 +21,6 @@ def decide_quickly(
 
         with suppress(scope.Unfit):
             return decide_alone(sample, rules, depth, used)
-    if rules.criterion in COSTS and scope.scan_can(rules):
+    if type(rules.scoring) in COSTS and scope.scan_can(rules):
         return decide(sample, rules, depth, used, CutScan(sample, rules))
     return decide(sample, rules, depth, used)

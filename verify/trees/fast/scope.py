@@ -51,7 +51,7 @@ def bulk_impurity(rules: Rules) -> Quantity | None:
 
 
 def scan_can(rules: Rules) -> bool:
-    return rules.scoring.regression and not rules.tolerance and knows(_SCAN_KNOWS, rules)
+    return not rules.tolerance and knows(_SCAN_KNOWS, rules)
 
 
 def bulk_can(sample: Sample, rules: Rules) -> bool:

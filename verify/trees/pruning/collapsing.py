@@ -9,7 +9,7 @@ from verify.exact import Rational
 from verify.trees import weight_bounds
 from verify.trees.nodes import Position
 from verify.trees.pruning.subtrees import inner_nodes, leaves_of
-from verify.trees.sample import Sample
+from verify.trees.statistics import misclassified
 from verify.trees.weight_bounds import WeightBounds
 
 COLLAPSE_MARGIN = Fraction(1, 1000)
@@ -27,19 +27,15 @@ class CollapseStep:
 
     @property
     def as_leaf(self) -> Rational:
-        return _errors(self.position.sample)
+        return misclassified(self.position.sample.counts)
 
     @cached_property
     def as_subtree(self) -> Rational:
         return _errors_below(self.position, self._leaves)
 
 
-def _errors(sample: Sample) -> Rational:
-    return sample.weight - max(sample.counts)
-
-
 def _errors_below(top: Position, leaves: Set[Position]) -> Rational:
-    return sum(_errors(end.sample) for end in leaves_of(top, leaves))
+    return sum(misclassified(end.sample.counts) for end in leaves_of(top, leaves))
 
 
 def collapse_idle(root: Position, leaves: set[Position]) -> Iterator[CollapseStep]:
@@ -53,7 +49,7 @@ def collapse_idle(root: Position, leaves: set[Position]) -> Iterator[CollapseSte
     for position in inner_nodes(root, leaves):
         collapsed = below[position].minus(errors(position)).at_least(-COLLAPSE_MARGIN)
         if collapsed is None:
-            added = _errors_below(position, earlier) - _errors(position.sample)
+            added = _errors_below(position, earlier) - misclassified(position.sample.counts)
             collapsed = added >= -COLLAPSE_MARGIN
         if collapsed:
             leaves.add(position)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-from math import floor, isqrt
 from typing import Literal, TypeAlias
 
 from verify.errors import UndecidedError
@@ -91,9 +90,7 @@ def _wilson(weight: Rational, errors: Rational, z: Interval) -> Interval:
     if not z.high:
         return point(raised)
     spread = (point(raised - raised * raised / weight) + square / point(4)).widened(2 * _BITS)
-    low, high = (isqrt(floor(end * 4**_BITS)) for end in (spread.low, spread.high))
-    root = Interval(Fraction(low, 2**_BITS), Fraction(high + 1, 2**_BITS))
-    top = point(raised) + square / point(2) + z * root
+    top = point(raised) + square / point(2) + z * spread.sqrt(_BITS)
     return (top / (point(1) + square / point(weight))).widened(_BITS)
 
 

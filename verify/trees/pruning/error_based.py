@@ -15,9 +15,12 @@ from verify.errors import UndecidedError
 from verify.exact import Interval
 from verify.trees import weight_bounds
 from verify.trees.nodes import Position
-from verify.trees.pruning.confidence import LeafEstimate, estimate_bounds, leaf_estimate, point
-from verify.trees.pruning.confidence import normal_quantile as normal_quantile
-from verify.trees.pruning.confidence import rounded as rounded
+from verify.trees.pruning.confidence import (
+    LeafEstimate,
+    estimate_bounds,
+    leaf_estimate,
+    point,
+)
 from verify.trees.pruning.subtrees import inner_nodes
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample

@@ -6,15 +6,10 @@ from typing import Literal, TypeAlias
 from verify.exact import Exact
 from verify.trees.nodes import Position
 from verify.trees.pruning.best_first import unreached
-from verify.trees.pruning.collapsing import COLLAPSE_MARGIN as COLLAPSE_MARGIN
-from verify.trees.pruning.collapsing import CollapseStep as CollapseStep
-from verify.trees.pruning.collapsing import collapse_idle
+from verify.trees.pruning.collapsing import CollapseStep, collapse_idle
 from verify.trees.pruning.complexity_parameter import ComplexityStep, prune_by_cp
 from verify.trees.pruning.cost_complexity import weak_links
-from verify.trees.pruning.error_based import PRUNING_MARGIN as PRUNING_MARGIN
-from verify.trees.pruning.error_based import ErrorStep as ErrorStep
-from verify.trees.pruning.error_based import Estimate as Estimate
-from verify.trees.pruning.error_based import prune_by_errors
+from verify.trees.pruning.error_based import ErrorStep, prune_by_errors
 from verify.trees.pruning.pessimistic import PessimisticStep, prune_pessimistically
 from verify.trees.pruning.subtrees import collapse
 from verify.trees.rules import Rules

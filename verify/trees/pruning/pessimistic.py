@@ -12,7 +12,7 @@ from verify.trees.pruning.confidence import normal_quantile, rounded
 from verify.trees.pruning.subtrees import inner_nodes, leaves_of
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
-from verify.trees.statistics import Counts, class_totals
+from verify.trees.statistics import Counts, class_totals, misclassified
 from verify.trees.terms import Working, added, share, squared, value_formula, weight_formula
 
 _BOOK_Z = Fraction(69, 100)
@@ -28,17 +28,13 @@ def z_of(rules: Rules) -> Fraction:
     return Fraction(rounded(normal_quantile(rules.confidence), 2))
 
 
-def _errors(counts: Counts) -> Rational:
-    return sum(counts) - max(counts)
-
-
 def penalised_error(leaves: Sequence[Counts], penalty: Rational) -> Working:
     """Tan's estimate of the error rate: (errors + penalty × leaves) / rows.
 
     >>> penalised_error([(8, 4), (3, 4), (4, 1), (5, 1)], Fraction(1, 2)).value
     Exact('11/30')
     """
-    errors, weight = sum(map(_errors, leaves)), sum(class_totals(leaves))
+    errors, weight = sum(map(misclassified, leaves)), sum(class_totals(leaves))
     charged = Product((weight_formula(len(leaves)), value_formula(penalty)))
     formula = Quotient(Sum((weight_formula(errors), charged)), weight_formula(weight))
     value = exact(Fraction(errors + penalty * len(leaves), weight))
@@ -46,7 +42,7 @@ def penalised_error(leaves: Sequence[Counts], penalty: Rational) -> Working:
 
 
 def _upper_limit(counts: Counts, z: Fraction) -> Exact:
-    n, f = sum(counts), Fraction(_errors(counts), sum(counts))
+    n, f = sum(counts), Fraction(misclassified(counts), sum(counts))
     return (f + z * z / (2 * n) + z * sqrt((f - f * f) / n + z * z / (4 * n * n))) / (1 + z * z / n)
 
 
@@ -58,7 +54,7 @@ def upper_limit(counts: Counts, z: Fraction) -> Working:
     """
 
     def f() -> Expr:
-        return share(_errors(counts), sum(counts), Quantity.ERROR)
+        return share(misclassified(counts), sum(counts), Quantity.ERROR)
 
     def n() -> Expr:
         return weight_formula(sum(counts))
@@ -130,7 +126,7 @@ def prune_pessimistically(root: Position, collapsed: set[Position]) -> list[Pess
     def expected_errors(position: Position) -> Exact:
         counts = position.sample.counts
         if rules.pessimistic == "tan":
-            return exact(_errors(counts) + rules.leaf_penalty)
+            return exact(misclassified(counts) + rules.leaf_penalty)
         return _upper_limit(counts, z) * sum(counts) if any(counts) else exact(0)
 
     kept: dict[Position, Exact] = {}

@@ -62,17 +62,13 @@ class Pruned:
     after: Evaluation
 
 
-def keeps_split(as_leaf: Evaluation, as_split: Evaluation, method: Method, on_equal: bool) -> bool:
+def keeps_split(saved: Rational, method: Method, on_equal: bool) -> bool:
     """Zhou's rule: the tree changes only for a strict rise in accuracy, or fall in squared error.
 
     So at equal accuracy pre-pruning does not split and post-pruning does not prune. With
-    `on_equal` the change is made there too.
+    `on_equal` the change is made there too. `saved` is the loss as a leaf less that as a split.
     """
-    return _keeps(as_leaf.loss - as_split.loss, method, on_equal)
-
-
-def _keeps(rise: Rational, method: Method, on_equal: bool) -> bool:
-    return rise > 0 if rise else on_equal == (method == "pre")
+    return saved > 0 if saved else on_equal == (method == "pre")
 
 
 def prune(root: Position, cases: Iterable[Case], method: Method, on_equal: bool = False) -> Pruned:
@@ -99,7 +95,7 @@ def prune(root: Position, cases: Iterable[Case], method: Method, on_equal: bool 
             if label != predicted[index]:
                 change[index] = label
                 gained += loss_of(case, predicted[index]) - loss_of(case, label)
-        split = _keeps(gained if pre else -gained, method, on_equal)
+        split = keeps_split(gained if pre else -gained, method, on_equal)
         either = ({}, change) if pre else (change, {})
         steps.append(PruningStep(position, split, history, len(history.changes), *either))
         if split == pre:
