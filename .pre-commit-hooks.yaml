@@ -3,5 +3,5 @@
   description: Find wrong entropies, gains and Gini figures in posts and claims files.
   entry: verify check --allow-empty
   language: python
-  files: (\.(md|markdown|mdx|rmd|qmd|html?|tex|ipynb)|claims\.toml)$
+  files: (?i)(\.(md|markdown|mdx|rmd|qmd|txt|html?|tex|ipynb|pdf)|claims\.toml)$
   require_serial: true

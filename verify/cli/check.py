@@ -112,8 +112,9 @@ def command(
     if fix:
         show_unconfirmed(checked, err=not on_screen)
 
-    # A folder may hold PDFs of any kind, locked or vast, that nobody meant to have checked.
-    if any(path in files or path.suffix.lower() != ".pdf" for path in failures):
+    # A folder or a commit may hold PDFs, locked or vast, that nobody meant to have checked.
+    meant = [path for path in files if not (allow_empty and path.is_file())]
+    if any(path in meant or path.suffix.lower() != ".pdf" for path in failures):
         sys.exit(2)
     if any(fails(audit, strict) for audit in checked):
         sys.exit(1)
