@@ -24,14 +24,14 @@ Index: TypeAlias = str | int | None
 _Table: TypeAlias = tuple[tuple[int, ...], ...]
 
 
-class Rows(NamedTuple):
+class RowCount(NamedTuple):
     """How many rows of a class a branch has."""
 
     branch: Index = None
     label: Index = None
 
 
-class Measure(NamedTuple):
+class Measured(NamedTuple):
     quantity: Quantity
     branch: Index = None
 
@@ -42,16 +42,16 @@ class Operation(NamedTuple):
 
 
 class Summation(NamedTuple):
-    index: str
+    letter: str
     over: Axis
     term: "Term"
     other_than: str | None = None
 
 
-Term: TypeAlias = Fraction | Rows | Measure | Operation | Summation
+Term: TypeAlias = Fraction | RowCount | Measured | Operation | Summation
 
 
-class Reading(NamedTuple):
+class Interpretation(NamedTuple):
     term: Term
     pair: Axis | None = None
     """The formula is for just two of these."""
@@ -63,7 +63,7 @@ class Definition(Unchecked):
     """What its name most likely stands for."""
     meanings: tuple[Term, ...]
     """All that some author might define under that name."""
-    readings: tuple[Reading, ...]
+    readings: tuple[Interpretation, ...]
     """Every way to take its symbols, the likeliest first."""
 
 
@@ -130,14 +130,14 @@ def check_definition(claim: Definition) -> Finding:
 
 
 @lru_cache(maxsize=1024)
-def _fits(reading: Reading, meanings: Sequence[Term]) -> bool:
+def _fits(reading: Interpretation, meanings: Sequence[Term]) -> bool:
     values = _values(reading)
     return bool(values) and any(
         all(value == _value(meaning, table, {}) for table, value in values) for meaning in meanings
     )
 
 
-def _values(reading: Reading) -> list[tuple[_Table, Exact]]:
+def _values(reading: Interpretation) -> list[tuple[_Table, Exact]]:
     """On those tables where it has one."""
     values = []
     for table in _TABLES:
@@ -163,10 +163,10 @@ def _value(term: Term, table: _Table, at: Mapping[str, int]) -> Exact:
         return range(count) if index is None else [at[index] if isinstance(index, str) else index]
 
     match term:
-        case Rows(branch, label):
+        case RowCount(branch, label):
             labels = chosen(label, len(table[0]))
             return exact(sum(table[v][k] for v in chosen(branch, len(table)) for k in labels))
-        case Measure(quantity, branch):
+        case Measured(quantity, branch):
             return _measure(quantity, tuple(table[v] for v in chosen(branch, len(table))))
         case Summation(index, over, inner, other_than):
             positions = (n for n in range(_count(over, table)) if n != at.get(other_than or ""))

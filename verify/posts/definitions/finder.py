@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from verify.checking.claims import Claim, Doubt
-from verify.checking.definitions import Definition, Measure, Operation, Term
+from verify.checking.definitions import Definition, Measured, Operation, Term
 from verify.formulas.parsing_tex import GAP
 from verify.formulas.parsing_trace import Traced
 from verify.posts.definitions.readings import meanings_of, nodes_of, readings_of
@@ -15,8 +15,8 @@ from verify.posts.definitions.symbols import (
     NAMES,
     Applied,
     Node,
-    Sum,
-    Symbol,
+    Sigma,
+    Variable,
     UnreadableError,
     parse,
 )
@@ -51,7 +51,7 @@ _MOST_STEPS = 8
 
 
 @dataclass(frozen=True)
-class _Step:
+class _Equality:
     name: re.Match[str]
     formula: Node
     text: Traced
@@ -63,12 +63,12 @@ class _Step:
         return next(family for family in NAMES if self.name[family])
 
     @property
-    def sums(self) -> list[Sum]:
-        return [node for node in nodes_of(self.formula) if isinstance(node, Sum)]
+    def sums(self) -> list[Sigma]:
+        return [node for node in nodes_of(self.formula) if isinstance(node, Sigma)]
 
     @property
-    def measures(self) -> list[Symbol]:
-        symbols = (node for node in nodes_of(self.formula) if isinstance(node, Symbol))
+    def measures(self) -> list[Variable]:
+        symbols = (node for node in nodes_of(self.formula) if isinstance(node, Variable))
         return [symbol for symbol in symbols if symbol.kind == "measure"]
 
 
@@ -88,7 +88,7 @@ def with_definitions(
     return (*others, *found)
 
 
-def _steps(document: Document) -> Iterator[_Step]:
+def _steps(document: Document) -> Iterator[_Equality]:
     lines = [block.text for block in document.blocks if isinstance(block, Line)]
     for line, below in zip(lines, [*lines[1:], None], strict=False):
         is_cut = below is not None and bool(_GOES_ON.match(below.text[:200]))
@@ -101,7 +101,7 @@ def _steps(document: Document) -> Iterator[_Step]:
                     yield step
 
 
-def _chain(name: re.Match[str], line: Traced, is_cut: bool) -> Iterator[_Step]:
+def _chain(name: re.Match[str], line: Traced, is_cut: bool) -> Iterator[_Equality]:
     """Each step of `Gini = ∑ p(1-p) = 1 - ∑ p^2` is a definition."""
     start, at = name.start(), name.end()
     for _ in range(_MOST_STEPS):
@@ -116,7 +116,7 @@ def _chain(name: re.Match[str], line: Traced, is_cut: bool) -> Iterator[_Step]:
         else:
             end = at + length
             if _ENDS.match(line.text, end) and not (is_cut and not line.text[end:].strip()):
-                yield _Step(name, formula, line[start:end].stripped(), end)
+                yield _Equality(name, formula, line[start:end].stripped(), end)
         if not (relation := _NEXT_STEP.match(line.text, end)):
             return
         start = at = relation.end()
@@ -125,7 +125,7 @@ def _chain(name: re.Match[str], line: Traced, is_cut: bool) -> Iterator[_Step]:
 class _Habits:
     """How the post writes its other definitions."""
 
-    def __init__(self, steps: Sequence[_Step], words: str) -> None:
+    def __init__(self, steps: Sequence[_Equality], words: str) -> None:
         self.has_complement = bool(_COMPLEMENT.search(words))
         self.over_branches = {
             (total.index, total.bound)
@@ -140,7 +140,7 @@ class _Habits:
             for total in step.sums
         }
 
-    def _counts_values(self, total: Sum) -> bool:
+    def _counts_values(self, total: Sigma) -> bool:
         """Whether the post's index for classes runs up to its letter for the number of values.
 
         Only V will do: n, m and the like are given a new meaning in each formula.
@@ -150,7 +150,7 @@ class _Habits:
         is_named = bool(_VALUE_COUNT.fullmatch(total.bound))
         return is_named and len(elsewhere) > 1 and bool(branches) and total.index not in branches
 
-    def claims(self, step: _Step, document: Document) -> Iterator[Definition]:
+    def claims(self, step: _Equality, document: Document) -> Iterator[Definition]:
         if not _defines(step):
             return
         quantity = _quantity(step)
@@ -162,7 +162,7 @@ class _Habits:
         meanings = self._meanings(step)
         if counted:
             # The letters are the post's own, so they cannot be taken the other way round.
-            meanings = (Measure(quantity),)
+            meanings = (Measured(quantity),)
         yield Definition(
             place=document.origin.locate(step.text.origins[0]),
             doubt=Doubt.DEFINITION,
@@ -173,19 +173,19 @@ class _Habits:
             readings=tuple(readings),
         )
 
-    def _meanings(self, step: _Step) -> tuple[Term, ...]:
+    def _meanings(self, step: _Equality) -> tuple[Term, ...]:
         meanings = meanings_of(step.family, step.name["scripts"] + (step.name["arguments"] or ""))
         if step.family != "gini":
             return meanings
         # Some halve it, as p(1 - p). Some give the name to the purity, and say so by 1 - Gini.
-        half = Operation("/", (Measure(Q.GINI), Fraction(2)))
-        purity = Operation("+", (Fraction(1), Operation("×", (Fraction(-1), Measure(Q.GINI)))))
+        half = Operation("/", (Measured(Q.GINI), Fraction(2)))
+        purity = Operation("+", (Fraction(1), Operation("×", (Fraction(-1), Measured(Q.GINI)))))
         return (*meanings, half, purity) if self.has_complement else (*meanings, half)
 
 
-def _defines(step: _Step) -> bool:
+def _defines(step: _Equality) -> bool:
     """`H(X, Y) = H(X) + H(Y)` or `Gain = H(D)` states a special case."""
-    symbols = [node for node in nodes_of(step.formula) if isinstance(node, Symbol)]
+    symbols = [node for node in nodes_of(step.formula) if isinstance(node, Variable)]
     if step.sums or any(symbol.kind != "measure" for symbol in symbols):
         signs = {node.sign for node in nodes_of(step.formula) if isinstance(node, Applied)}
         is_bare_letter = step.name[step.family] in ("H", "g", "SI", "GR")
@@ -197,7 +197,7 @@ def _defines(step: _Step) -> bool:
     return step.family in ("gain", "ratio") and len(set(symbols)) > 1 and not has_numbers
 
 
-def _quantity(step: _Step) -> Q:
+def _quantity(step: _Equality) -> Q:
     is_of_split = (
         bool(step.measures) or len({total.index for total in step.sums if not total.other_than}) > 1
     )

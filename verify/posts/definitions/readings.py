@@ -9,21 +9,21 @@ from math import prod
 from verify.checking.definitions import (
     Axis,
     Index,
-    Measure,
+    Measured,
     Operation,
-    Reading,
-    Rows,
+    Interpretation,
+    RowCount,
     Summation,
     Term,
 )
-from verify.posts.definitions.symbols import Applied, Node, Sum, Symbol, UnreadableError
+from verify.posts.definitions.symbols import Applied, Node, Sigma, Variable, UnreadableError
 from verify.trees.quantities import Quantity as Q
 
 PAIR = ""
 """Stands among the letters of the sums for the fixed indices."""
-JOINT_ENTROPY = Operation("+", (Measure(Q.SPLIT_INFO), Measure(Q.CONDITIONAL_ENTROPY)))
+JOINT_ENTROPY = Operation("+", (Measured(Q.SPLIT_INFO), Measured(Q.CONDITIONAL_ENTROPY)))
 GINI_DECREASE = Operation(
-    "+", (Measure(Q.GINI), Operation("×", (Fraction(-1), Measure(Q.GINI_INDEX))))
+    "+", (Measured(Q.GINI), Operation("×", (Fraction(-1), Measured(Q.GINI_INDEX))))
 )
 _ALL_ROWS = re.compile(r"\(~?[DS]\)")
 _MOST_READINGS = 200
@@ -33,17 +33,17 @@ _AXES: tuple[Axis, Axis] = "classes", "branches"
 def nodes_of(node: Node) -> Iterator[Node]:
     yield node
     parts = (
-        node.operands if isinstance(node, Applied) else [node.term] if isinstance(node, Sum) else ()
+        node.operands if isinstance(node, Applied) else [node.term] if isinstance(node, Sigma) else ()
     )
     for part in parts:
         yield from nodes_of(part)
 
 
-def readings_of(formula: Node, quantity: Q, value_counts: Collection[Sum] = ()) -> list[Reading]:
+def readings_of(formula: Node, quantity: Q, value_counts: Collection[Sigma] = ()) -> list[Interpretation]:
     """`value_counts` are the sums that run up to the number of the attribute's values."""
     nodes = list(nodes_of(formula))
-    symbols = [node for node in nodes if isinstance(node, Symbol)]
-    sums = [node for node in nodes if isinstance(node, Sum)]
+    symbols = [node for node in nodes if isinstance(node, Variable)]
+    sums = [node for node in nodes if isinstance(node, Sigma)]
     pair = _pair(symbols, nodes, bool(sums))
     _check_understood([symbol for symbol in symbols if symbol not in pair], sums)
     indices = [*dict.fromkeys(total.index for total in sums), *[PAIR] * bool(pair)]
@@ -56,13 +56,13 @@ def readings_of(formula: Node, quantity: Q, value_counts: Collection[Sum] = ()) 
             raise UnreadableError
         for chosen in product(*options.values()):
             term = _term(formula, dict(zip(options, chosen, strict=True)), roles, value_counts)
-            readings.append(Reading(term, roles.get(PAIR)))
+            readings.append(Interpretation(term, roles.get(PAIR)))
     return readings
 
 
 def _pair(
-    symbols: Sequence[Symbol], nodes: Sequence[Node], has_sum: bool
-) -> dict[Symbol, tuple[str | int, ...]]:
+    symbols: Sequence[Variable], nodes: Sequence[Node], has_sum: bool
+) -> dict[Variable, tuple[str | int, ...]]:
     """The symbols of a formula for two classes or two branches, each with its position."""
     if has_sum:
         return {}
@@ -83,9 +83,9 @@ def _pair(
     return pair
 
 
-def _check_understood(symbols: Sequence[Symbol], sums: Sequence[Sum]) -> None:
+def _check_understood(symbols: Sequence[Variable], sums: Sequence[Sigma]) -> None:
     """Two spellings of one kind are two distributions, as in a cross entropy."""
-    spellings: dict[tuple[object, ...], set[Symbol]] = {}
+    spellings: dict[tuple[object, ...], set[Variable]] = {}
     for symbol in symbols:
         if symbol.kind == "measure" or _is_rho(symbol):
             continue
@@ -100,11 +100,11 @@ def _check_understood(symbols: Sequence[Symbol], sums: Sequence[Sum]) -> None:
         raise UnreadableError
 
 
-def _is_rho(symbol: Symbol) -> bool:
+def _is_rho(symbol: Variable) -> bool:
     return symbol.letter == "ρ" and not symbol.detail and not symbol.indices
 
 
-def _likeliest_axis(index: str, symbols: Sequence[Symbol], quantity: Q) -> Axis:
+def _likeliest_axis(index: str, symbols: Sequence[Variable], quantity: Q) -> Axis:
     if quantity in (Q.ENTROPY, Q.GINI):
         return "classes"
     is_inner = any(index in symbol.within[1:] for symbol in symbols)
@@ -113,7 +113,7 @@ def _likeliest_axis(index: str, symbols: Sequence[Symbol], quantity: Q) -> Axis:
 
 
 def _meanings(
-    symbol: Symbol, indices: Sequence[str | int], roles: Mapping[str, Axis]
+    symbol: Variable, indices: Sequence[str | int], roles: Mapping[str, Axis]
 ) -> list[Term]:
     at: dict[Axis, Index] = {roles[i if isinstance(i, str) else PAIR]: i for i in indices}
     if len(at) < len(indices):
@@ -123,62 +123,62 @@ def _meanings(
     if symbol.kind == "measure":
         return [] if label is not None else _measures(symbol, branch, around)
     if not indices:
-        return [Fraction(1) if _is_rho(symbol) else Rows()]
+        return [Fraction(1) if _is_rho(symbol) else RowCount()]
     # Inside a sum over the branches, `p_k` may be meant for the branch in hand.
-    counts = [Rows(index, label) for index in (*around, branch)]
+    counts = [RowCount(index, label) for index in (*around, branch)]
     if symbol.kind == "size":
         return list(counts)
     shares: list[Term] = [
         Operation("/", (count, whole))
         for count in counts
-        for whole in dict.fromkeys([Rows(count.branch), Rows(), Rows(None, count.label)])
+        for whole in dict.fromkeys([RowCount(count.branch), RowCount(), RowCount(None, count.label)])
         if whole != count
     ]
     # Quinlan's `p` and `n` are counts.
     return [*shares, *counts] if symbol.letter == "p" and not symbol.detail else shares
 
 
-def _measures(symbol: Symbol, branch: Index, around: Sequence[str]) -> list[Term]:
+def _measures(symbol: Variable, branch: Index, around: Sequence[str]) -> list[Term]:
     impurity = Q.GINI if symbol.letter == "gini" else Q.ENTROPY
     if branch is not None:
-        return [Measure(impurity, branch)] if symbol.letter in ("gini", "entropy") else []
+        return [Measured(impurity, branch)] if symbol.letter in ("gini", "entropy") else []
     if symbol.letter not in ("gini", "entropy"):
         return list(meanings_of(symbol.letter, symbol.detail))
     if _ALL_ROWS.fullmatch(symbol.detail):
-        return [Measure(impurity)]
-    in_hand = [Measure(impurity, index) for index in around]
+        return [Measured(impurity)]
+    in_hand = [Measured(impurity, index) for index in around]
     # `H(D|A)` is conditional, but `H(play|sunny)` is the entropy of a node.
     if re.search(r"\|\w\)", symbol.detail) and symbol.letter == "entropy":
-        return [Measure(Q.CONDITIONAL_ENTROPY), *in_hand]
+        return [Measured(Q.CONDITIONAL_ENTROPY), *in_hand]
     return [*meanings_of(symbol.letter, symbol.detail), *in_hand]
 
 
 def meanings_of(family: str, detail: str) -> tuple[Term, ...]:
     """All that authors call by a name of this family."""
-    entropies = Measure(Q.ENTROPY), Measure(Q.CONDITIONAL_ENTROPY), Measure(Q.SPLIT_INFO)
+    entropies = Measured(Q.ENTROPY), Measured(Q.CONDITIONAL_ENTROPY), Measured(Q.SPLIT_INFO)
     is_qualified = detail.startswith(("_", "^"))
     families: dict[str, tuple[Term, ...]] = {
         "entropy": (*entropies, JOINT_ENTROPY) if "," in detail else entropies,
-        "gini": (Measure(Q.GINI), Measure(Q.GINI_INDEX), GINI_DECREASE),
-        "gain": (Measure(Q.GAIN), GINI_DECREASE, *[Measure(Q.GAIN_RATIO)] * is_qualified),
-        "split": (Measure(Q.SPLIT_INFO),),
-        "ratio": (Measure(Q.GAIN_RATIO),),
+        "gini": (Measured(Q.GINI), Measured(Q.GINI_INDEX), GINI_DECREASE),
+        "gain": (Measured(Q.GAIN), GINI_DECREASE, *[Measured(Q.GAIN_RATIO)] * is_qualified),
+        "split": (Measured(Q.SPLIT_INFO),),
+        "ratio": (Measured(Q.GAIN_RATIO),),
     }
     return families[family]
 
 
 def _term(
     node: Node,
-    meanings: Mapping[Symbol, Term],
+    meanings: Mapping[Variable, Term],
     roles: Mapping[str, Axis],
-    value_counts: Collection[Sum],
+    value_counts: Collection[Sigma],
 ) -> Term:
     match node:
-        case Symbol():
+        case Variable():
             return meanings[node]
         case Applied(sign, operands):
             return Operation(sign, tuple(_term(o, meanings, roles, value_counts) for o in operands))
-        case Sum(index, _, other_than, inner):
+        case Sigma(index, _, other_than, inner):
             over: Axis = "branches" if node in value_counts else roles[index]
             return Summation(index, over, _term(inner, meanings, roles, value_counts), other_than)
     return node

@@ -51,7 +51,7 @@ class UnreadableError(Exception):
 
 
 @dataclass(frozen=True)
-class Symbol:
+class Variable:
     kind: Literal["share", "size", "measure"]
     letter: str
     """For a measure, the family of its name."""
@@ -64,7 +64,7 @@ class Symbol:
 
 
 @dataclass(frozen=True)
-class Sum:
+class Sigma:
     index: str
     bound: str
     other_than: str | None
@@ -77,7 +77,7 @@ class Applied:
     operands: tuple["Node", ...]
 
 
-Node: TypeAlias = Fraction | Symbol | Sum | Applied
+Node: TypeAlias = Fraction | Variable | Sigma | Applied
 
 
 def parse(text: str) -> tuple[Node, int]:
@@ -172,9 +172,9 @@ class _Parser:
         # One sign may stand for two sums, as in `∑_{i≠j}`.
         added = [other, index] if other and other not in self.sums else [index]
         self.sums += added
-        node: Node = Sum(index, _bare(scripts.get("^", "")), other, self._term())
+        node: Node = Sigma(index, _bare(scripts.get("^", "")), other, self._term())
         del self.sums[-len(added) :]
-        return Sum(added[0], "", None, node) if added[1:] else node
+        return Sigma(added[0], "", None, node) if added[1:] else node
 
     def _unstated_index(self) -> str:
         ahead = re.finditer(r"[_^(] ?\{? ?([a-z])\b|\b[pPDS]([ijkv])\b", self.text[self.at :])
@@ -232,7 +232,7 @@ class _Parser:
 
     def _symbol(
         self, kind: Literal["share", "size", "measure"], letter: str, detail: str
-    ) -> Symbol:
+    ) -> Variable:
         words = _LETTER.findall(detail)
         letters = {part for word in words for part in re.findall("[a-z]'?", word)}
         if kind == "measure":
@@ -247,4 +247,4 @@ class _Parser:
             indices = [n for n, word in enumerate(_FIXED) if is_argument and word.fullmatch(tail)]
         if re.search(f"[{GAP}∑×]|log", detail):
             raise UnreadableError
-        return Symbol(kind, letter, _bare(detail), tuple(indices), tuple(self.sums))
+        return Variable(kind, letter, _bare(detail), tuple(indices), tuple(self.sums))

@@ -215,7 +215,7 @@ class _Article:
                 said, anchor = "".join(self._notes(findings)), f"{self._prefix}{number}"
                 notes.append(said and f'<span id="{anchor}"></span>{said}')
                 frames += [
-                    sheets.Frame(box, self._kind(finding), self._tip(finding), said and anchor)
+                    sheets.Highlight(box, self._kind(finding), self._tip(finding), said and anchor)
                     for start, end, finding in self._spans(line, findings)
                     if (box := pages.box_of(Place(number, start + 1), end - start))
                 ]

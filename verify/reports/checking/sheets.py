@@ -28,7 +28,7 @@ _LEVELS = 6
 _FINE = 10_000
 
 
-class Frame(NamedTuple):
+class Highlight(NamedTuple):
     box: Box
     kind: str
     tip: str
@@ -36,7 +36,7 @@ class Frame(NamedTuple):
     """The id of the note that it links to."""
 
 
-def sheet(pages: Pages, number: int, label: str, frames: Iterable[Frame]) -> str:
+def sheet(pages: Pages, number: int, label: str, highlights: Iterable[Highlight]) -> str:
     import pypdfium2
 
     with PDFIUM, pypdfium2.PdfDocument(pages.content) as document:
@@ -44,18 +44,18 @@ def sheet(pages: Pages, number: int, label: str, frames: Iterable[Frame]) -> str
         bitmap = page.render(scale=_PIXELS / max(*page.get_size(), 1), rev_byteorder=True)
         picture = b64encode(_png(bitmap.to_numpy())).decode()
         position = pypdfium2.PdfPosConv(page, (0, 0, _FINE, _FINE, 0))
-        links = "".join(_link(frame, position) for frame in frames)
+        links = "".join(_link(highlight, position) for highlight in highlights)
     image = f'<img alt="{html(label)}" src="data:image/png;base64,{picture}">'
     return f'<div class="sheet">{image}{links}</div>'
 
 
-def _link(frame: Frame, position: Any) -> str:
-    corners = position.to_bitmap(*frame.box[:2]), position.to_bitmap(*frame.box[2:])
+def _link(highlight: Highlight, position: Any) -> str:
+    corners = position.to_bitmap(*highlight.box[:2]), position.to_bitmap(*highlight.box[2:])
     (left, right), (top, bottom) = map(sorted, zip(*corners, strict=True))
     sides = {"left": left, "top": top, "width": right - left, "height": bottom - top}
     style = ";".join(f"{side}:{100 * value / _FINE:.2f}%" for side, value in sides.items())
-    target = f' href="#{frame.target}"' if frame.target else ""
-    return f'<a class="{frame.kind}" style="{style}" title="{html(frame.tip)}"{target}></a>'
+    target = f' href="#{highlight.target}"' if highlight.target else ""
+    return f'<a class="{highlight.kind}" style="{style}" title="{html(highlight.tip)}"{target}></a>'
 
 
 def _png(pixels: Any) -> bytes:

@@ -36,10 +36,10 @@ class Drawings:
 
 
 def drawings_of(page: Any, turns: int) -> Drawings:
-    reader = _Reader(turns)
+    collector = _Collector(turns)
     count = pdfium.FPDFPage_CountObjects(page)
-    reader.read((pdfium.FPDFPage_GetObject(page, index) for index in range(count)), PdfMatrix())
-    found = reader.found
+    collector.read((pdfium.FPDFPage_GetObject(page, index) for index in range(count)), PdfMatrix())
+    found = collector.found
     found.rules = _joined(found.rules)
     found.uprights = [turned(box, 3) for box in _joined([turned(b, 1) for b in found.uprights])]
     return found
@@ -66,7 +66,7 @@ def _box(points: list[_Point]) -> Box:
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
-class _Reader:
+class _Collector:
     def __init__(self, turns: int) -> None:
         self.found = Drawings()
         self.budget = MAX_STROKES

@@ -10,7 +10,7 @@ from verify.checking.pages import Box
 from verify.formulas.parsing_tex import GAP
 from verify.posts.formats.pdf.drawings import Drawings
 from verify.posts.formats.pdf.symbols import DINGBAT, UNKNOWN
-from verify.posts.formats.pdf.words import AXIS, Text, Word, Words, box_of, centred, size_of
+from verify.posts.formats.pdf.words import AXIS, Text, Word, Words, box_of, centred, size_of, text_of
 
 SCRIPT_SIZE = 0.9
 """Scripts are set at 58% to 80% of their line's size."""
@@ -205,14 +205,14 @@ def written(words: Sequence[Word], depth: int = 0) -> Text:
     for index, (host, below, above) in enumerate(terms):
         spacing = spacings[index]
         if spacing > usual + 0.4:
-            after = "".join(term[0].text for term in terms[index : index + 40])
+            after = text_of(term[0] for term in terms[index : index + 40])
             text.is_damaged |= _lacks_sign(text.text, after, spacing, spacings[index - 1])
         if index and (spacing > _SPACE or (host.follows_space and spacing > 0.05)):
             text.add(GAP if spacing > max(_QUAD, usual + 0.4) else " ")
         text.is_damaged |= spacing < -0.4 or _is_stray(host, below, above, terms[index - 1][0])
         if above and _is_note_mark(text.text + host.text, above, terms[index + 1 : index + 2]):
             text.is_damaged, above = True, []
-        is_sum = host.text in _SUM_LOOKALIKES and "=" in "".join(word.text for word in below)
+        is_sum = host.text in _SUM_LOOKALIKES and "=" in text_of(below)
         text.add("∑" if is_sum else host)
         for mark, script in ("_", below), ("^", above):
             if script:

@@ -11,7 +11,7 @@ from verify.posts.formats.blocks import PICTURE
 from verify.posts.formats.pdf.drawings import Drawings
 from verify.posts.formats.pdf.formulas import SCRIPT_SIZE, is_script
 from verify.posts.formats.pdf.symbols import UNKNOWN
-from verify.posts.formats.pdf.words import Word, Words, box_of, centred, size_of
+from verify.posts.formats.pdf.words import Word, Words, box_of, centred, size_of, text_of
 
 _LEVEL = 0.28
 BETWEEN_CELLS = 0.45
@@ -161,7 +161,7 @@ def _parted(row: list[Word], uprights: Sequence[Box], orders: list[int]) -> Iter
 def _without_labels(cells: list[list[Word]]) -> PrintedLine | None:
     """Neither an item's bullet nor an equation's number is a factor."""
     first, *others = [word for cell in cells for word in cell]
-    if _EQUATION_NUMBER.fullmatch("".join(word.text for word in cells[-1])):
+    if _EQUATION_NUMBER.fullmatch(text_of(cells[-1])):
         if len(cells) == 1:
             return None
         is_far = box_of(cells[-1]).beside(box_of(cells[-2])) > first.size
@@ -197,8 +197,11 @@ def _without_notes(lines: list[PrintedLine]) -> list[PrintedLine]:
 def _mark_intrusions(lines: Sequence[PrintedLine], words: Words, drawings: Drawings) -> None:
     """A line is whole only if nothing unexplained reaches into it."""
     line_of = {word: line for line in lines for word in line.words}
-    strokes = [rule for rule in drawings.rules if rule.width < 200]
+    short = sorted((rule for rule in drawings.rules if rule.width < 200), key=lambda rule: rule.y)
+    levels = [rule.y for rule in short]
     for line in lines:
+        first, last = (bisect_left(levels, y) for y in (line.box.bottom, line.box.top + line.size))
+        strokes = short[first:last]
         for cell in line.cells:
             size, box = size_of(cell), box_of(cell)
             core = Box(box.left, line.baseline + 0.1 * size, box.right, line.baseline + 0.5 * size)
@@ -217,8 +220,6 @@ def _mark_intrusions(lines: Sequence[PrintedLine], words: Words, drawings: Drawi
 
 def _is_roof(rule: Box, cell: Sequence[Word], size: float) -> bool:
     """Of a root, or the bar of a fraction whose numerator was not found."""
-    if abs(rule.y - cell[0].baseline) > 3 * size:
-        return False
     under = [w for w in cell if w.box.beside(rule) < 0 and 0 < rule.y - w.box.top < 0.3 * size]
     return bool(under) and rule.width < box_of(cell).width and rule.left > cell[0].box.left
 

@@ -7,14 +7,15 @@ from typing import Any
 
 from verify.checking.pages import Box
 from verify.posts.formats.blocks import PICTURE
+from verify.posts.formats.pdf.diagrams import add_counts_to_labels
 from verify.posts.formats.pdf.drawings import Drawings, drawings_of
 from verify.posts.formats.pdf.formulas import with_formulas_built, written
 from verify.posts.formats.pdf.glyphs import turned, words_by_direction
-from verify.posts.formats.pdf.lattices import Cell
+from verify.posts.formats.pdf.lattices import Cell, lattices_in
 from verify.posts.formats.pdf.lines import PrintedLine, in_reading_order, lines_of
 from verify.posts.formats.pdf.symbols import UNKNOWN
 from verify.posts.formats.pdf.tables import PrintedTable, tables_in
-from verify.posts.formats.pdf.words import Text, Words
+from verify.posts.formats.pdf.words import CrowdedError, Text, Words
 
 
 @dataclass(eq=False)
@@ -49,9 +50,11 @@ def rows_of(page: Any, number: int) -> list[Row]:
     text_page.close()
     rows: list[Row] = []
     for turns, words in sorted(directions.items(), key=lambda item: -len(item[1])):
-        rows += _rows(
-            Words(words), drawings_of(page.raw, turns), number, turned(bounds, turns), not rows
-        )
+        drawings = drawings_of(page.raw, turns)
+        try:
+            rows += _rows(Words(words), drawings, number, turned(bounds, turns), not rows)
+        except CrowdedError:
+            return []
     return rows
 
 
@@ -60,7 +63,9 @@ def _rows(
 ) -> Iterator[Row]:
     with_formulas_built(words, drawings)
     lines = lines_of(words, drawings)
-    tables = tables_in(lines, drawings)
+    lattices = list(lattices_in(drawings))
+    add_counts_to_labels(lines, lattices)
+    tables = tables_in(lines, lattices, drawings.rules)
     taken = {line for table in tables for line in table.lines}
     parts: list[PrintedLine | PrintedTable] = [*tables, *(x for x in lines if x not in taken)]
     orders = [part.order for part in parts]

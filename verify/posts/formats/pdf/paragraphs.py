@@ -18,7 +18,7 @@ _SHORTEST_WRAPPED = 6
 """Ems. Shorter lines are labels."""
 
 
-class Link(Enum):
+class Join(Enum):
     """How a row goes on from the one before."""
 
     APART = auto()
@@ -55,10 +55,10 @@ def heading_levels(pages: Sequence[Sequence[Row]], usual: float) -> dict[Row, in
     return {row: min(sizes.index(round(row.size)) + 1, 6) for row in headings}
 
 
-def link(above: Row, row: Row, so_far: str, margin: float) -> Link:
+def join_of(above: Row, row: Row, so_far: str, margin: float) -> Join:
     """`so_far` is the line up to the end of `above`, and `margin` where its neighbours end."""
     if above.table or row.table or above.is_picture or row.is_picture:
-        return Link.APART
+        return Join.APART
     size = max(above.size, row.size)
     is_open = bool(_LEFT_OPEN.search(so_far[-12:])) or _has_open_bracket(so_far)
     is_open &= bool(re.search(r"[=≈]|log", so_far)) and not opens_item(row)
@@ -71,11 +71,11 @@ def link(above: Row, row: Row, so_far: str, margin: float) -> Link:
         # At the head of the next page or column.
         is_next = row.height > above.height + 0.3
         goes_on = (has_term and (is_open or is_unfinished)) or (has_sign and "=" in so_far)
-        return Link.GUESSED if is_next and goes_on else Link.APART
+        return Join.GUESSED if is_next and goes_on else Join.APART
     if is_open and (has_term or has_sign or _has_open_bracket(so_far)):
-        return Link.BELOW if so_far[-1] == row.text[0] else Link.WRAPPED
+        return Join.BELOW if so_far[-1] == row.text[0] else Join.WRAPPED
     if is_unfinished and has_term:
-        return Link.GUESSED
+        return Join.GUESSED
     is_full = above.box.right + row.first_word + 0.5 * size > margin
     is_full |= bool(re.fullmatch(r"[a-z][a-z] [a-z]{3}", f"{so_far[-2:]} {row.text[:3]}"))
     is_alike = abs(above.size - row.size) < 0.1 * size and distance < 1.3 * size
@@ -83,8 +83,8 @@ def link(above: Row, row: Row, so_far: str, margin: float) -> Link:
         above.box.width > _SHORTEST_WRAPPED * size and row.box.left < above.box.left + 4 * size
     )
     if is_full and is_alike and is_long and not row.is_item and _is_mid_sentence(so_far, row.text):
-        return Link.WRAPPED
-    return Link.BELOW
+        return Join.WRAPPED
+    return Join.BELOW
 
 
 def opens_item(row: Row) -> bool:

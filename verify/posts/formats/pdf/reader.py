@@ -15,7 +15,7 @@ from verify.formulas.parsing_trace import Traced
 from verify.posts.formats.blocks import PICTURE, Block, Grid, Line
 from verify.posts.formats.layout import continued
 from verify.posts.formats.pdf.page import Row, rows_of
-from verify.posts.formats.pdf.paragraphs import Link, body_size, heading_levels, link, opens_item
+from verify.posts.formats.pdf.paragraphs import Join, body_size, heading_levels, join_of, opens_item
 from verify.posts.formats.pdf.repeats import repeated_rows, without_build_ups, without_furniture
 from verify.posts.formats.pdf.words import Text
 from verify.posts.formats.typing_habits import repaired
@@ -127,7 +127,7 @@ class _Writer:
         self.offset += len(text.text) + 1
         return traced
 
-    def _table(self, rows: list[tuple[Row, Link]]) -> None:
+    def _table(self, rows: list[tuple[Row, Join]]) -> None:
         grid = []
         for row, _ in rows:
             text = Text()
@@ -144,9 +144,9 @@ class _Writer:
         if not is_repeated and any(cell.text for row in grid for cell in row):
             self.blocks.append(Grid(tuple(grid)))
 
-    def _passages(self, rows: list[Row]) -> Iterator[list[tuple[Row, Link]]]:
+    def _passages(self, rows: list[Row]) -> Iterator[list[tuple[Row, Join]]]:
         """Runs of rows of which each stands under the last."""
-        passage, so_far = [(rows[0], Link.APART)], rows[0].text
+        passage, so_far = [(rows[0], Join.APART)], rows[0].text
         for index, (above, row) in enumerate(pairwise(rows)):
             around = rows[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
             margin = max(
@@ -155,33 +155,33 @@ class _Writer:
                 if abs(other.box.left - above.box.left) <= 2 * above.size
                 and (other is above or not other.is_picture)
             )
-            how = link(above, row, so_far, margin)
+            how = join_of(above, row, so_far, margin)
             levels = self.headings.get(above, 0), self.headings.get(row, 0)
             if above.is_picture and row.is_picture and above.page == row.page:
                 continue
-            if opens_item(row) and how is Link.BELOW and row.text[0] not in "=≈":
-                how = Link.APART
-            if how is Link.APART or (any(levels) and (how, levels[0]) != (Link.WRAPPED, levels[1])):
+            if opens_item(row) and how is Join.BELOW and row.text[0] not in "=≈":
+                how = Join.APART
+            if how is Join.APART or (any(levels) and (how, levels[0]) != (Join.WRAPPED, levels[1])):
                 yield passage
-                passage, how = [], Link.APART
+                passage, how = [], Join.APART
             passage.append((row, how))
-            is_joined = how in (Link.WRAPPED, Link.GUESSED) or row.text[0] in "=≈+-"
+            is_joined = how in (Join.WRAPPED, Join.GUESSED) or row.text[0] in "=≈+-"
             so_far = f"{so_far[-400:]} {row.text}" if is_joined else row.text
         yield passage
 
-    def _passage(self, rows: list[tuple[Row, Link]]) -> None:
+    def _passage(self, rows: list[tuple[Row, Join]]) -> None:
         joined: list[Traced] = []
         for row, how in rows:
             text = self._line(row.cells[0], row.page)
-            if row.cells[0].is_damaged or how is Link.GUESSED:
+            if row.cells[0].is_damaged or how is Join.GUESSED:
                 self.doubtful.update(text.origins)
             if row not in self.repeated:
                 self.fresh.update(text.origins)
-            if how in (Link.WRAPPED, Link.GUESSED):
+            if how in (Join.WRAPPED, Join.GUESSED):
                 joined[-1] = _wrapped(joined[-1], text)
                 continue
             # The rest of a formula whose beginning is lost.
-            if how is Link.APART and text.text[0] in "+×*)]":
+            if how is Join.APART and text.text[0] in "+×*)]":
                 self.doubtful.update(text.origins)
             joined.append(text.sub(_LIST_NUMBER, ""))
         heading = self.headings.get(rows[0][0], 0)
@@ -205,7 +205,7 @@ def _wrapped(above: Traced, below: Traced) -> Traced:
     return Traced.joined([above, below], "" if is_unspaced else " ")
 
 
-def _tables(rows: list[Row]) -> Iterator[list[tuple[Row, Link]]]:
+def _tables(rows: list[Row]) -> Iterator[list[tuple[Row, Join]]]:
     """A table goes on at the head of the next page, perhaps under its header again."""
     held: list[Row] = []
     for _, run in groupby(rows, lambda row: row.table):
@@ -214,6 +214,6 @@ def _tables(rows: list[Row]) -> Iterator[list[tuple[Row, Link]]]:
             held += part[part[0].text == held[0].text :]
             continue
         if held:
-            yield [(row, Link.BELOW) for row in held]
+            yield [(row, Join.BELOW) for row in held]
         held = part
-    yield [(row, Link.BELOW) for row in held]
+    yield [(row, Join.BELOW) for row in held]

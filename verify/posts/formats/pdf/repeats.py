@@ -10,6 +10,7 @@ from verify.posts.formats.pdf.page import Row
 _MARGIN = 0.16
 _TELLING = 20
 """So many letters recur by design, even where the margins of the pages differ."""
+_MOST_NUMBERS = 9
 _PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page|第)? ?\d{1,3} ?(?:(?:/|of) ?\d{1,3}|页)?[-– ]*")
 _NUMBER_APART = re.compile(rf"^\d{{1,3}}(?={GAP})|(?<={GAP})\d{{1,3}}$")
 _FIGURE = re.compile(r"[=≈]|\d\.\d\d")
@@ -31,17 +32,20 @@ def without_furniture(pages: Sequence[list[Row]], body_size: float) -> list[list
 
     counts = Counter(found for rows in pages for found in set(map(key, rows)) if found)
     running = {found for found, count in counts.items() if count > max(1, len(pages) / 3)}
+    numbers = {row for rows in pages for row in _page_numbers(rows)}
     return [
-        [row for row in rows if key(row) not in running and not _is_page_number(row, rows)]
-        for rows in pages
+        [row for row in rows if key(row) not in running and row not in numbers] for rows in pages
     ]
 
 
-def _is_page_number(row: Row, rows: Sequence[Row]) -> bool:
-    if row.table or not _PAGE_NUMBER.fullmatch(row.text) or 0.2 < row.height < 0.85:
-        return False
-    others = (other for other in rows if other is not row and other.box.beside(row.box) < 0)
-    return all(other.box.above(row.box) > row.size for other in others)
+def _page_numbers(rows: Sequence[Row]) -> Iterator[Row]:
+    """Many lone numbers are the ticks of a plot."""
+    marginal = (row for row in rows if not row.table and not 0.2 < row.height < 0.85)
+    numbers = [row for row in marginal if _PAGE_NUMBER.fullmatch(row.text)]
+    for row in numbers if len(numbers) <= _MOST_NUMBERS else ():
+        others = (other for other in rows if other is not row and other.box.beside(row.box) < 0)
+        if all(other.box.above(row.box) > row.size for other in others):
+            yield row
 
 
 def without_build_ups(pages: Sequence[list[Row]]) -> Iterator[list[Row]]:

@@ -7,10 +7,9 @@ from itertools import pairwise
 from math import inf
 
 from verify.checking.pages import Box
-from verify.posts.formats.pdf.drawings import Drawings
-from verify.posts.formats.pdf.lattices import Cell, lattices_in
+from verify.posts.formats.pdf.lattices import Cell, Lattice
 from verify.posts.formats.pdf.lines import BETWEEN_CELLS, WELL_APART, PrintedLine
-from verify.posts.formats.pdf.words import Word, box_of
+from verify.posts.formats.pdf.words import Word, box_of, text_of
 
 _ROW_DISTANCE = 3.2
 _HALF_A_LINE = 0.85
@@ -28,16 +27,16 @@ class PrintedTable:
         self.order = min(line.order for line in self.lines)
 
 
-def tables_in(lines: Sequence[PrintedLine], drawings: Drawings) -> list[PrintedTable]:
-    ruled = list(_ruled_tables(lines, drawings))
+def tables_in(lines: Sequence[PrintedLine], lattices: Sequence[Lattice], rules: Sequence[Box]) -> list[PrintedTable]:
+    ruled = list(_ruled_tables(lines, lattices))
     taken = {line for table in ruled for line in table.lines}
     aligned = _alignments([line for line in lines if line not in taken])
-    return [*ruled, *(PrintedTable(found.lines, found.rows(drawings.rules)) for found in aligned)]
+    return [*ruled, *(PrintedTable(found.lines, found.rows(rules)) for found in aligned)]
 
 
-def _ruled_tables(lines: Sequence[PrintedLine], drawings: Drawings) -> Iterator[PrintedTable]:
+def _ruled_tables(lines: Sequence[PrintedLine], lattices: Sequence[Lattice]) -> Iterator[PrintedTable]:
     free = list(lines)
-    for lattice in sorted(lattices_in(drawings), key=lambda lattice: lattice.box.width):
+    for lattice in sorted(lattices, key=lambda lattice: lattice.box.width):
         inside = [line for line in free if all(lattice.box.holds(word.box) for word in line.words)]
         if _is_table(rows := lattice.rows(inside)):
             free = [line for line in free if not lattice.box.holds(line.box)]
@@ -49,7 +48,7 @@ def _is_table(rows: Sequence[Sequence[Cell]]) -> bool:
     cells = [cell for row in rows for cell in row]
     if len(rows) < 2 or len(rows[0]) < 2 or 2 * sum(map(bool, cells)) <= len(cells):
         return False
-    has_working = any(cell[1:] and re.search("[=≈]", "".join(map(_text, cell))) for cell in cells)
+    has_working = any(cell[1:] and re.search("[=≈]", "".join(map(text_of, cell))) for cell in cells)
     has_unruled_rows = any(2 * sum(len(cell) > 1 for cell in row) > len(row) for row in rows[1:])
     return not has_working and not has_unruled_rows
 
@@ -154,7 +153,7 @@ def _alignments(lines: Sequence[PrintedLine]) -> list[_Alignment]:
 
 def _is_text(line: PrintedLine) -> bool:
     """Equations side by side or lined up, a list's items and lines with leaders are no rows."""
-    cells = list(map(_text, line.cells))
+    cells = list(map(text_of, line.cells))
     equations = sum(bool(re.search(r"(?<![<>])[=≈]", cell)) for cell in cells)
     is_item = line.is_item or (len(cells) == 2 and bool(_ITEM.fullmatch(cells[0])))
     is_contents = cells.count(".") > 3
@@ -164,7 +163,7 @@ def _is_text(line: PrintedLine) -> bool:
 
 
 def _has_result(line: PrintedLine) -> bool:
-    return bool(re.search(r"\) ?[=≈]|(?<![<>])[=≈]-?(?:\d*\.\d|[{(])", _text(line.words)))
+    return bool(re.search(r"\) ?[=≈]|(?<![<>])[=≈]-?(?:\d*\.\d|[{(])", text_of(line.words)))
 
 
 def _grow(table: _Alignment, below: Sequence[PrintedLine]) -> None:
@@ -193,7 +192,7 @@ def _grow(table: _Alignment, below: Sequence[PrintedLine]) -> None:
 def _add_header(table: _Alignment, above: Sequence[PrintedLine]) -> None:
     """Names that are wider than their columns crowd one another, or wrap."""
     box, last = table.box, table.lines[0]
-    first, *others = ([_text(cell) for cell in table.split(line)] for line in table.lines)
+    first, *others = ([text_of(cell) for cell in table.split(line)] for line in table.lines)
     lacks_header = any(a and a == b for row in others for a, b in zip(first, row, strict=True))
     lacks_header |= all(re.search(r"\d", cell) for cell in first[1:])
     header: list[PrintedLine] = []
@@ -213,7 +212,3 @@ def _add_header(table: _Alignment, above: Sequence[PrintedLine]) -> None:
     if not lacks_header or len(named) == len(table.columns):
         table.header = header if lacks_header else [*header, table.lines[0]]
         table.lines += header
-
-
-def _text(words: Sequence[Word]) -> str:
-    return "".join(word.text for word in words)

@@ -1,7 +1,9 @@
 """Glyphs that stand together on one baseline. Distances in this package are in ems of a word."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from math import floor
 
 from verify.checking.pages import Box
@@ -58,18 +60,29 @@ def box_of(words: Iterable[Word]) -> Box:
     return Box.around(word.box for word in words)
 
 
+def text_of(words: Iterable[Word]) -> str:
+    return "".join(word.text for word in words)
+
+
 def size_of(words: Sequence[Word]) -> float:
     return max([word.size for word in words if not word.is_centred] or [words[0].size])
+
+
+class CrowdedError(Exception):
+    """So much text lies on top of other text that the page is a plot or a pattern."""
 
 
 class Words:
     """A page's words, found by position."""
 
     _SQUARE = 24
+    _EFFORT = 600
+    """Entries visited for each word. Dense handouts take under 100."""
 
-    def __init__(self, words: Iterable[Word] = ()) -> None:
-        self._squares: dict[tuple[int, int], dict[Word, None]] = {}
+    def __init__(self, words: Sequence[Word]) -> None:
+        self._squares: dict[tuple[int, int], dict[Word, None]] = defaultdict(dict)
         self._all: dict[Word, None] = {}
+        self._effort_left = self._EFFORT * (len(words) + 100)
         for word in words:
             self.add(word)
 
@@ -82,7 +95,7 @@ class Words:
     def add(self, word: Word) -> None:
         self._all[word] = None
         for square in self._under(word.box):
-            self._squares.setdefault(square, {})[word] = None
+            square[word] = None
 
     def remove(self, words: Iterable[Word]) -> None:
         for word in words:
@@ -94,7 +107,7 @@ class Words:
 
     def near(self, box: Box, across: float, up: float) -> list[Word]:
         wide = Box(box.left - across, box.bottom - up, box.right + across, box.top + up)
-        met = {w: None for square in self._under(wide) for w in self._squares.get(square, ())}
+        met = {w: None for square in self._under(wide) for w in square}
         left, bottom, right, top = wide
         return [
             word
@@ -103,7 +116,12 @@ class Words:
             if word in self._all
         ]
 
-    def _under(self, box: Box) -> Iterator[tuple[int, int]]:
+    def _under(self, box: Box) -> list[dict[Word, None]]:
         # No page is larger than this, though what is drawn on it may be.
         left, bottom, right, top = (floor(max(-4000, min(v, 4000)) / self._SQUARE) for v in box)
-        return ((x, y) for x in range(left, right + 1) for y in range(bottom, top + 1))
+        places = product(range(left, right + 1), range(bottom, top + 1))
+        squares = [self._squares[place] for place in places]
+        self._effort_left -= len(squares) + sum(map(len, squares))
+        if self._effort_left < 0:
+            raise CrowdedError
+        return squares
