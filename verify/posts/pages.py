@@ -1,6 +1,5 @@
 """What follows for a PDF's claims from the way that its text was come by."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,16 +10,18 @@ from verify.posts.formats.document import Document
 
 def with_pages_considered(claims: Sequence[Claim], document: Document) -> tuple[Claim, ...]:
     """Damaged text proves no error, and a page without text is owned up to."""
-    locate = document.origin.locate
-    spans = sorted((locate(span.start), locate(span.stop - 1)) for span in document.damaged)
-    starts = [start for start, _ in spans]
+    damaged: set[int] = set()
+    for span in document.damaged:
+        first, last = (document.origin.locate(offset).line for offset in (span[0], span[-1]))
+        damaged.update(range(first, last + 1))
 
     def considered(claim: Claim) -> Claim:
-        index = bisect_right(starts, claim.place) - 1
-        is_damaged = index >= 0 and claim.place <= spans[index][1]
-        if is_damaged and not isinstance(claim, Unchecked):
+        if isinstance(claim, Unchecked) or claim.doubt is Doubt.SILENCED:
+            return claim
+        if claim.place.line in damaged:
             return replace(claim, doubt=Doubt.DAMAGED)
-        return claim
+        rests_on_damage = not damaged.isdisjoint(claim.grounds.lines)
+        return replace(claim, doubt=claim.doubt or Doubt.MEANING) if rests_on_damage else claim
 
     lines = document.pages.without_text if document.pages else ()
     skipped = (Unchecked(place=Place(line), printed="", doubt=Doubt.NO_TEXT) for line in lines)

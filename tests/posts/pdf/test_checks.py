@@ -38,6 +38,12 @@ def test_figures_are_checked_against_the_printed_table(read, is_ruled):
     assert raised(found) == [("0.094", 2)]
 
 
+def test_a_damaged_table_supports_no_more_than_a_question(read):
+    gains = lines("Entropy(S) = 0.954", "Gain(S, light) = 0.549", "Gain(S, soil) = 0.094")
+    found = read(table(PLANT_ROWS) + rule(138, 650, 30), gains)
+    assert (found.wrong, raised(found)) == ([], [("0.094", 2)])
+
+
 def test_a_slide_that_builds_up_is_reported_once_where_it_first_shows(read):
     steps = ["We start at the root.", WRONG, OTHER]
     found = read(*(slide("Entropy", *steps[:n]) for n in (1, 2, 3)))

@@ -80,7 +80,7 @@ def with_definitions(
     Those that are understood take the place of the reader's note that it met a definition.
     """
     steps = [s for s in _steps(document) if not is_silenced(s.text.origins[0], s.text.origins[-1])]
-    steps = [s for s in steps if not any(s.text.origins[0] in span for span in document.damaged)]
+    steps = [s for s in steps if not document.is_damaged(s.text.origins[0])]
     habits = _Habits(steps, document.words)
     found = [claim for step in steps for claim in habits.claims(step, document)]
     lines = {claim.place.line for claim in found}

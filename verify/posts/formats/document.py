@@ -51,8 +51,12 @@ class Document:
     output: tuple[range, ...] = ()
     """The lines of the file that a program may have printed."""
     damaged: tuple[range, ...] = ()
-    """Offsets of text that may differ from what the page shows, as where a sign was lost."""
+    """Offsets, in order, of text that may differ from what the page shows."""
     pages: Pages | None = None
+
+    def is_damaged(self, offset: int) -> bool:
+        after = bisect_right(self.damaged, offset, key=lambda span: span.start)
+        return after > 0 and offset in self.damaged[after - 1]
 
     @cached_property
     def on_topic(self) -> set[int]:

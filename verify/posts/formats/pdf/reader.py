@@ -128,7 +128,7 @@ class _Writer:
         return traced
 
     def _table(self, rows: list[tuple[Row, Join]]) -> None:
-        grid = []
+        grid, start = [], self.offset
         for row, _ in rows:
             text = Text()
             spans: list[slice] = []
@@ -137,8 +137,8 @@ class _Writer:
                 spans.append(slice(len(text.text) - len(cell.text), len(text.text)))
             traced = self._line(text, row.page)
             grid.append(tuple(_plain(traced[span]) for span in spans))
-            if text.is_damaged:
-                self.damaged.append(range(traced.origins[0], traced.origins[-1] + 1))
+        if any(cell.is_damaged for row, _ in rows for cell in row.cells):
+            self.damaged.append(range(start, self.offset - 1))
         has_results = any("." in cell.text for row in grid for cell in row)
         is_repeated = has_results and all(row in self.repeated for row, _ in rows)
         if not is_repeated and any(cell.text for row in grid for cell in row):
