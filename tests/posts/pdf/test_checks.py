@@ -64,9 +64,11 @@ def test_counts_in_a_drawn_node_bear_out_its_label_but_accuse_none(read):
     def node(counts, label, x, y):
         return table([counts], x, y, column=30, is_ruled=True) + line(label, x - 10, y + 20)
 
-    page = node(["9", "5"], "Entropy = 0.940", 250, 700) + node(["4", "1"], "Entropy = 0.5", 99, 600)
+    page = node(["9", "5"], "Entropy = 0.940", 250, 700) + node(
+        ["4", "1"], "Entropy = 0.5", 99, 600
+    )
     found = read(page)
-    assert found.passes("0.940", basis="counts")
+    assert found["0.940"].verdict == "correct"
     assert not raised(found)
 
 
@@ -130,7 +132,9 @@ def test_pages_without_text_are_said_to_be_unchecked(read, page):
 
 def test_a_heap_of_glyphs_is_given_up(read):
     heap = "".join(line(str(n % 10), 99 + n % 31, 99 + n % 37, 3 + n % 11) for n in range(3000))
-    assert [f.page for f in read(heap, line(RIGHT)).findings if "page-without-text" in f.codes] == [1]
+    assert [f.page for f in read(heap, line(RIGHT)).findings if "page-without-text" in f.codes] == [
+        1
+    ]
 
 
 def test_a_single_scan_under_a_stamp(read):

@@ -16,8 +16,8 @@ from verify.posts.definitions.symbols import (
     Applied,
     Node,
     Sigma,
-    Variable,
     UnreadableError,
+    Variable,
     parse,
 )
 from verify.posts.formats.blocks import IDEOGRAPH, Line

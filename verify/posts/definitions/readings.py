@@ -9,14 +9,14 @@ from math import prod
 from verify.checking.definitions import (
     Axis,
     Index,
+    Interpretation,
     Measured,
     Operation,
-    Interpretation,
     RowCount,
     Summation,
     Term,
 )
-from verify.posts.definitions.symbols import Applied, Node, Sigma, Variable, UnreadableError
+from verify.posts.definitions.symbols import Applied, Node, Sigma, UnreadableError, Variable
 from verify.trees.quantities import Quantity as Q
 
 PAIR = ""
@@ -33,13 +33,19 @@ _AXES: tuple[Axis, Axis] = "classes", "branches"
 def nodes_of(node: Node) -> Iterator[Node]:
     yield node
     parts = (
-        node.operands if isinstance(node, Applied) else [node.term] if isinstance(node, Sigma) else ()
+        node.operands
+        if isinstance(node, Applied)
+        else [node.term]
+        if isinstance(node, Sigma)
+        else ()
     )
     for part in parts:
         yield from nodes_of(part)
 
 
-def readings_of(formula: Node, quantity: Q, value_counts: Collection[Sigma] = ()) -> list[Interpretation]:
+def readings_of(
+    formula: Node, quantity: Q, value_counts: Collection[Sigma] = ()
+) -> list[Interpretation]:
     """`value_counts` are the sums that run up to the number of the attribute's values."""
     nodes = list(nodes_of(formula))
     symbols = [node for node in nodes if isinstance(node, Variable)]
@@ -131,7 +137,9 @@ def _meanings(
     shares: list[Term] = [
         Operation("/", (count, whole))
         for count in counts
-        for whole in dict.fromkeys([RowCount(count.branch), RowCount(), RowCount(None, count.label)])
+        for whole in dict.fromkeys(
+            [RowCount(count.branch), RowCount(), RowCount(None, count.label)]
+        )
         if whole != count
     ]
     # Quinlan's `p` and `n` are counts.

@@ -8,12 +8,12 @@ from verify.posts.formats.pdf.lattices import Lattice
 from verify.posts.formats.pdf.lines import PrintedLine
 from verify.posts.formats.pdf.words import Word, box_of, text_of
 
-_LABEL = re.compile(r"[^\W\d]+[=≈][\d./]+")
+_LABEL = re.compile(r"[A-Za-z]+[=≈][\d./]+")
 _REACH = 2.5
 
 
 def add_counts_to_labels(lines: Sequence[PrintedLine], lattices: Sequence[Lattice]) -> None:
-    """Only nearness says whose label it is, so the counts may bear it out but not refute it."""
+    """`Gini = 0.5` becomes `Gini(3, 3) = 0.5`, but as damaged: only nearness ties the two."""
     labels = [cell for line in lines for cell in line.cells if _LABEL.fullmatch(text_of(cell))]
     for lattice in lattices:
         node = lattice.box
@@ -25,11 +25,15 @@ def add_counts_to_labels(lines: Sequence[PrintedLine], lattices: Sequence[Lattic
         if near and (counts := _counts(lattice, lines)):
             label = min(near, key=lambda c: dist((box_of(c).x, box_of(c).y), (node.x, node.y)))
             labels.remove(label)
-            first, text = label[0], f"[{', '.join(counts)}]: "
-            box = first.box._replace(left=first.box.left - 0.01, right=first.box.left)
-            word = Word(text, [None] * len(text), box, first.baseline, first.size, first.order)
-            word.is_damaged = True
-            label.insert(0, word)
+            _add_arguments(label, f"({', '.join(counts)})")
+
+
+def _add_arguments(label: Sequence[Word], arguments: str) -> None:
+    name = [word for word in label if word.text[0].isalpha()][-1]
+    end = len(re.split("[=≈]", name.text)[0])
+    name.text = name.text[:end] + arguments + name.text[end:]
+    name.boxes[end:end] = [None] * len(arguments)
+    name.is_damaged = True
 
 
 def _counts(lattice: Lattice, lines: Sequence[PrintedLine]) -> list[str]:

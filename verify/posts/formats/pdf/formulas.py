@@ -10,7 +10,16 @@ from verify.checking.pages import Box
 from verify.formulas.parsing_tex import GAP
 from verify.posts.formats.pdf.drawings import Drawings
 from verify.posts.formats.pdf.symbols import DINGBAT, UNKNOWN
-from verify.posts.formats.pdf.words import AXIS, Text, Word, Words, box_of, centred, size_of, text_of
+from verify.posts.formats.pdf.words import (
+    AXIS,
+    Text,
+    Word,
+    Words,
+    box_of,
+    centred,
+    size_of,
+    text_of,
+)
 
 SCRIPT_SIZE = 0.9
 """Scripts are set at 58% to 80% of their line's size."""

@@ -27,14 +27,18 @@ class PrintedTable:
         self.order = min(line.order for line in self.lines)
 
 
-def tables_in(lines: Sequence[PrintedLine], lattices: Sequence[Lattice], rules: Sequence[Box]) -> list[PrintedTable]:
+def tables_in(
+    lines: Sequence[PrintedLine], lattices: Sequence[Lattice], rules: Sequence[Box]
+) -> list[PrintedTable]:
     ruled = list(_ruled_tables(lines, lattices))
     taken = {line for table in ruled for line in table.lines}
     aligned = _alignments([line for line in lines if line not in taken])
     return [*ruled, *(PrintedTable(found.lines, found.rows(rules)) for found in aligned)]
 
 
-def _ruled_tables(lines: Sequence[PrintedLine], lattices: Sequence[Lattice]) -> Iterator[PrintedTable]:
+def _ruled_tables(
+    lines: Sequence[PrintedLine], lattices: Sequence[Lattice]
+) -> Iterator[PrintedTable]:
     free = list(lines)
     for lattice in sorted(lattices, key=lambda lattice: lattice.box.width):
         inside = [line for line in free if all(lattice.box.holds(word.box) for word in line.words)]
