@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import verify
-from tests.teaching.campaign import alarms, examine
+from tests.teaching.campaign import examine, solved
 from tests.teaching.solver import Solution
 from verify.cli import cli
 from verify.data.writers import to_csv
@@ -35,17 +35,15 @@ def contents(folder="."):
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2, 11, 17, 25])
-def test_keys_agree_with_an_independent_solution_and_check_clean(seed, tmp_path):
-    figures, report = examine(seed, tmp_path)
-    assert figures >= 10
-    assert alarms(report) == []
-    assert report.ok
+def test_keys_agree_with_an_independent_solution_and_answers_are_marked_rightly(seed, tmp_path):
+    counts, faults = examine(seed, tmp_path)
+    assert counts["passed in keys"] >= counts["figures solved"] >= 10
+    assert {kind: found for kind, found in faults.items() if found} == {}
 
 
 @pytest.mark.parametrize("seed", [3, 4])
 def test_regression_keys_agree_with_an_independent_solution(seed, tmp_path):
-    figures, _ = examine(seed, tmp_path)
-    assert figures >= 10
+    assert solved(seed, tmp_path).audit() >= 10
 
 
 @pytest.mark.parametrize(

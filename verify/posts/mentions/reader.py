@@ -21,6 +21,7 @@ from verify.posts.mentions.calls import with_calls_as_used
 from verify.posts.mentions.count_grids import CountRow, count_rows
 from verify.posts.mentions.counts import CountReader
 from verify.posts.mentions.equations import Equation, equations_in
+from verify.posts.mentions.leaves import leaf_label
 from verify.posts.mentions.names import Caption, Measure, caption_of, last_clause
 from verify.posts.mentions.parses import (
     apart,
@@ -31,14 +32,14 @@ from verify.posts.mentions.parses import (
 from verify.posts.mentions.records import (
     ClassCounts,
     DataGrid,
+    Leaf,
     Listing,
     Mention,
     Prose,
     Result,
-    Selection,
     Unread,
 )
-from verify.posts.mentions.selections import selections_in
+from verify.posts.mentions.selections import selections_in, without_announcements
 
 _Span: TypeAlias = tuple[int, int, partial[Any]]
 """A part of a line, and the mention that it makes once its place is given."""
@@ -88,7 +89,7 @@ class _Reader:
             elif isinstance(block, Line) and block.heading:
                 self._words(block.text, block.heading, is_whole=True)
         self._end_single_counts()
-        found = with_calls_as_used(self.found)
+        found = with_calls_as_used(without_announcements(self.found))
         return list(merge(found, self._passed_over(), key=lambda mention: mention.block))
 
     def _passed_over(self) -> Iterator[Unread]:
@@ -135,6 +136,8 @@ class _Reader:
         """`named` is what a figure with no name of its own is called."""
         if self.has_commas or has_decimal_commas(text.text):
             text = with_decimal_points(text)
+        if (label := leaf_label(text)) and self.found and isinstance(self.found[-1], Prose):
+            self._add(partial(Leaf, label=label.text, above=self.found[-1].text), label.origins[0])
         if single := self.counts.single(text):
             if any(single[0] == label for _, label, _ in self.single_counts):
                 self._end_single_counts()
@@ -149,9 +152,7 @@ class _Reader:
         figures = self._figures(text, spans, named)
         spans += [span for span in figures if not heading or _is_named(span)]
         spans = _without_overlaps(spans)
-        for start, end, names, sentence in selections_in(text):
-            make = partial(Selection, clause=text[start:end], names=names, sentence=sentence)
-            spans.append((end, end, make))
+        spans += [(end, end, make) for end, make in selections_in(text, bool(heading))]
         done = 0
         for start, end, make in sorted(spans, key=lambda span: span[:2]):
             caption = make.keywords.get("caption")

@@ -112,6 +112,17 @@ class Selection(Mention):
     names: range
     """The part of the clause in which the chosen attributes stand."""
     sentence: str
+    is_terse: bool = False
+    """`Split on wind` may as well announce the attribute that is tried next."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Leaf(Mention):
+    """The class given to a leaf."""
+
+    label: str
+    above: str
+    """The line before, which may name the node."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -1,10 +1,12 @@
 """Clauses that say which attribute wins: `Outlook has the highest gain`, `选择纹理作为根结点`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from verify.formulas.parsing_trace import Traced
 from verify.posts.mentions.names import Measure, measures_in
+from verify.posts.mentions.records import ClassCounts, Mention, Result, Selection
 
 _SENTENCE = re.compile(r"(?:[^.。;!?]|\.(?=\S))+")
 _CLAUSE = re.compile(r"(?:[^,]|(?<=\"),(?= ?\"))+")
@@ -13,6 +15,9 @@ _ROLE = (
     r"(?:(?:splitting|decision|first|next|best|our|the|a) )*(?:root|split|node|attribute|feature)"
 )
 _NAMES = r"(?P<names>.{1,60}?)"
+_NAME = r"(?P<names>(?:[^.,:;=()]|(?<=\D)\.(?=\w)){1,40}?)"
+"""With no room for a list or a figure."""
+_SO = r"(?:so|therefore|hence|thus)"
 _PATTERNS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -38,10 +43,29 @@ _PATTERNS = tuple(
         rf"(?: selected| to split on)? ?(?:is|[:=]){_NAMES}$",
         rf"\b(?:so|therefore|hence|thus|we) split (?:\w+ ){{0,2}}on {_NAMES}(?:$|\bbecause"
         r"|\bsince)",
+        rf"\b{_SO} (?:we|I) split (?:\w+ ){{0,2}}on {_NAMES}(?:$|\bbecause|\bsince)",
+        rf"\b{_SO}{_NAME}(?:is |comes |goes )?next$",
+        rf"^{_NAME}(?:is|comes out) (?:the )?(?:biggest|largest|highest|best),? {_SO}\b",
+        rf"^{_NAME}goes (?:at|on|to) (?:the )?(?:top|root)$",
+        rf"{_NAME}(?:[-=]+>|[→⇒]) ?root$",
+        rf"(?:^|[,∴]|故|因此|所以)应?该?[以用将把]{_NAME}(?:作为|做为|为)(?:根[结节]点|(?:划分|分裂)(?:属性|特征))$",
+        rf"(?:∴|故|因此|所以)应?该?按照?{_NAME}来?(?:进行)?(?:划分|分裂)$",
     )
 )
+_LABELLED = re.compile(
+    rf"(?i)\W{{0,4}}(?:root|根[结节]点|(?:划分|分裂)(?:属性|特征)) ?[:=]{_NAME}\W?"
+)
+_TERSE = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"\W{{0,4}}(?:I )?split (?:the root |this node |it )?(?:on|by){_NAME}\.?",
+        rf"\W{{0,4}}(?:按照?|选择?){_NAME}(?:进行)?(?:划分|分裂)?。?",
+    )
+)
+"""Each is a whole line."""
 _HINT = re.compile(
     r"(?i)选|取|最|est\b|max|min|most|least|chos|choos|select|pick|take|root|split|winner"
+    r"|next|\btop\b|根|划分|分裂"
 )
 _LOW = re.compile(r"(?i)lowest|smallest|minimum|least|最[小低]")
 _HIGH = re.compile(r"(?i)highest|largest|greatest|max|most|最[大高]")
@@ -55,21 +79,45 @@ def _names_the_worst(clause: str) -> bool:
     return bool(_LOW.search(clause) if is_gain else measures and _HIGH.search(clause))
 
 
-def selections_in(line: Traced) -> Iterator[tuple[int, int, range, str]]:
-    """Each such clause's start and end, where within it the attributes stand, and its sentence."""
+def selections_in(line: Traced, is_heading: bool) -> Iterator[tuple[int, partial[Selection]]]:
+    """Each such clause's end, and its mention."""
     if not _HINT.search(line.text):
         return
+    found = list(_in_sentences(line))
+    whole = None if found else _LABELLED.fullmatch(line.text)
+    if not (found or whole or is_heading):
+        whole = next(filter(None, (pattern.fullmatch(line.text) for pattern in _TERSE)), None)
+    if whole:
+        names, is_terse = range(*whole.span("names")), whole.re is not _LABELLED
+        yield (
+            whole.end(),
+            partial(Selection, clause=line, names=names, sentence=line.text, is_terse=is_terse),
+        )
+    yield from found
+
+
+def _in_sentences(line: Traced) -> Iterator[tuple[int, partial[Selection]]]:
     for sentence in _SENTENCE.finditer(line.text):
         if line.text.startswith("?", sentence.end()):
             continue
         for clause in _CLAUSE.finditer(line.text, *sentence.span()):
-            text = clause[0][-_LONGEST_CLAUSE:]
-            if _names_the_worst(text):
+            text = line[max(clause.start(), clause.end() - _LONGEST_CLAUSE) : clause.end()]
+            if _names_the_worst(text.text):
                 continue
-            if found := next(filter(None, (p.search(text) for p in _PATTERNS)), None):
+            if found := next(filter(None, (p.search(text.text) for p in _PATTERNS)), None):
+                names = range(*found.span("names"))
                 yield (
-                    clause.end() - len(text),
                     clause.end(),
-                    range(*found.span("names")),
-                    sentence[0],
+                    partial(Selection, clause=text, names=names, sentence=sentence[0]),
                 )
+
+
+def without_announcements(mentions: Sequence[Mention]) -> list[Mention]:
+    """A terse line is a choice where it closes a run of figures, and not where it opens one."""
+    figures = {mention.block for mention in mentions if isinstance(mention, Result | ClassCounts)}
+    return [
+        mention
+        for mention in mentions
+        if not (isinstance(mention, Selection) and mention.is_terse)
+        or (mention.block - 1 in figures and mention.block + 1 not in figures)
+    ]

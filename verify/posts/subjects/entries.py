@@ -10,6 +10,7 @@ from verify.formulas.syntax import Base, Place
 from verify.posts.mentions.records import (
     ClassCounts,
     DataGrid,
+    Leaf,
     Listing,
     Mention,
     Prose,
@@ -19,6 +20,7 @@ from verify.posts.mentions.records import (
 from verify.posts.subjects.choices import ChoiceTopic
 from verify.posts.subjects.directions import Direction, Directions
 from verify.posts.subjects.figures import FigureTopic
+from verify.posts.subjects.leaves import LeafTopic
 from verify.posts.subjects.lists import CountsTopic, RowsTopic
 from verify.posts.subjects.scene import Bearing, Scene
 from verify.posts.subjects.tables.candidates import Candidate
@@ -119,9 +121,12 @@ def _topic(mention: Mention, scene: Scene, locate: Callable[[int], Place]) -> To
             return ThresholdsTopic(mention, scene, place) if scene.continuous else None
         case Listing():
             return RowsTopic(mention, scene, place)
+        case Leaf() if not scene.survey.is_regression:
+            leaf = LeafTopic(mention, scene, place)
+            return leaf if leaf.label and leaf.named else None
         case Selection():
             choice = ChoiceTopic(mention, scene, locate)
-            if not choice.attributes:
+            if not choice.attributes and not mention.is_terse:
                 scene.choose((), mention.block)
             return choice if choice.attributes else None
     return None

@@ -140,7 +140,11 @@ def _handing_in(problem: Problem, writer: Writer, words: Prose) -> Iterator[Bloc
     for quantity in asked_for(writer.steps.nodes.shown[0]):
         lines.append(f"{plain(names.of(quantity, attribute))} = ...")
     lines += [words.text("layout choice", attribute=attribute), ""]
-    lines += [words.text("layout node", conditions=f"{forms[0]}, ..."), words.text("layout more")]
+    heading = words.text("layout node", conditions=f"{forms[0]}, ...")
+    leaf = f"{plain(names.of(Quantity.MEAN))} = ..."
+    lines += [heading, words.text("layout more"), ""]
+    lines += [heading, leaf if writer.is_regression else words.text("layout leaf"), ""]
+    lines += [words.text("layout new"), words.text("layout prediction")]
     about = [words.line("layout")]
     if others := forms[1:]:
         comma = words.text("layout or")
