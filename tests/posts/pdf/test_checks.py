@@ -44,6 +44,12 @@ def test_a_damaged_table_supports_no_more_than_a_question(read):
     assert (found.wrong, raised(found)) == ([], [("0.094", 2)])
 
 
+def test_damaged_counts_refute_nothing(read):
+    page = lines("The node has 3 yes and 1 no.", "Its entropy is 0.918.")
+    assert raised(read(page)) == [("0.918", 1)]
+    assert not raised(read(page + rule(120, 704, 20)))
+
+
 def test_a_slide_that_builds_up_is_reported_once_where_it_first_shows(read):
     steps = ["We start at the root.", WRONG, OTHER]
     found = read(*(slide("Entropy", *steps[:n]) for n in (1, 2, 3)))
