@@ -30,6 +30,7 @@ from verify.formulas.syntax import (
     Quotient,
     Sum,
 )
+from verify.wording import Message
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -83,7 +84,7 @@ class Origin:
         digits = part.stripped("% ")
         mantissa, _, exponent = digits.text.lower().partition("e")
         if len(digits.text) > MAX_DIGITS or len(mantissa) + abs(int(exponent or 0)) > MAX_DIGITS:
-            raise LimitError(f"a number may have at most {MAX_DIGITS} digits")
+            raise LimitError(Message("formula.digits", limit=MAX_DIGITS))
         percent = part.text.endswith("%")
         places = len(mantissa.partition(".")[2]) - int(exponent or 0) + 2 * percent
         printed = self.printed(digits)
@@ -119,7 +120,7 @@ def parse_step(step: Traced, origin: Origin) -> Expr:
 
     words = list(tokens(step.text))
     if len(words) > MAX_TOKENS:
-        raise LimitError(f"a formula may have at most {MAX_TOKENS} numbers and signs")
+        raise LimitError(Message("formula.length", limit=MAX_TOKENS))
     _check_brackets(step.text, words)
     if len(words) == 1 and words[0].kind == "NUMBER":
         return origin.number(step.stripped())
@@ -137,7 +138,7 @@ def parse_step(step: Traced, origin: Origin) -> Expr:
 
 
 def _unreadable(text: str) -> InputError:
-    return InputError(f"cannot read {text.strip()[:80]!r} as a formula")
+    return InputError(Message("formula.unreadable", text=text.strip()[:80]))
 
 
 def _check_brackets(text: str, words: Sequence[Token]) -> None:
@@ -145,9 +146,9 @@ def _check_brackets(text: str, words: Sequence[Token]) -> None:
     for word in words:
         depth += (word.kind == "OPEN") - (word.kind == "CLOSE")
         if depth > MAX_NESTING:
-            raise LimitError(f"a formula may be nested at most {MAX_NESTING} deep")
+            raise LimitError(Message("formula.depth", limit=MAX_NESTING))
     if depth:
-        raise InputError(f"the brackets of {text.strip()[:80]!r} do not match")
+        raise InputError(Message("formula.brackets", text=text.strip()[:80]))
 
 
 def _check_depth(expr: Expr) -> None:
@@ -156,7 +157,7 @@ def _check_depth(expr: Expr) -> None:
         level = [child for node in level for child in node.children()]
         if not level:
             return
-    raise LimitError(f"a formula may be nested at most {MAX_NESTING} deep")
+    raise LimitError(Message("formula.depth", limit=MAX_NESTING))
 
 
 def _terminals(step: Traced, words: Sequence[Token], origin: Origin) -> Iterator[tuple[str, Any]]:
@@ -173,7 +174,7 @@ def _terminals(step: Traced, words: Sequence[Token], origin: Origin) -> Iterator
         place = origin.locate(part.origins[0])
         after_log = at > 0 and words[at - 1].kind == "LOG"
         if kinds(at, 2) == "NUMBER NUMBER":
-            raise InputError(f"two numbers stand side by side in {step.text.strip()[:80]!r}")
+            raise InputError(Message("formula.no sign", text=step.text.strip()[:80]))
         if after_log and kinds(at, 3) == "NUMBER OVER NUMBER":
             yield "LEAF", Quotient(number(at), number(at + 2), place=place)
             used = 3
