@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 MISSING = -1
 """The code of a missing value."""
-GAP = MISSING
 
 Cell: TypeAlias = str | Fraction | None
 _Value = TypeVar("_Value")
@@ -53,9 +52,6 @@ class Nominal:
     def missing_count(self) -> int:
         return self.codes.count(MISSING)
 
-    def gaps(self) -> int:
-        return self.missing_count()
-
 
 @dataclass(frozen=True, eq=False)
 class Continuous:
@@ -85,9 +81,6 @@ class Continuous:
 
     def missing_count(self) -> int:
         return self.codes.count(MISSING)
-
-    def gaps(self) -> int:
-        return self.missing_count()
 
 
 @dataclass(frozen=True, eq=False)
