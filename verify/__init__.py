@@ -27,6 +27,8 @@ if TYPE_CHECKING:
         gini_index,
         split_info,
     )
+    from verify.trees.prediction import Evaluation, Prediction
+    from verify.trees.pruning.cost_complexity import PruningPath
     from verify.trees.rules import Rules
 
 __version__ = "0.1.0"
@@ -34,11 +36,14 @@ __version__ = "0.1.0"
 __all__ = [
     "BoostedTrees",
     "Derivation",
+    "Evaluation",
     "Exact",
     "Exercise",
     "InputError",
     "Judgement",
     "LimitError",
+    "Prediction",
+    "PruningPath",
     "Report",
     "ReportedFinding",
     "Rules",
@@ -74,6 +79,8 @@ _HOMES = {
     "api.splits": ["WorkedSplit", "split"],
     "api.judgements": ["Judgement", "judge"],
     "api.tables": ["Table", "load"],
+    "trees.prediction": ["Evaluation", "Prediction"],
+    "trees.pruning.cost_complexity": ["PruningPath"],
     "trees.measures": [
         "chi_square",
         "entropy",
@@ -86,12 +93,16 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def _find(name: str) -> Any:
     for home, names in _HOMES.items():
         if name in names:
             globals()[name] = found = getattr(import_module(f"verify.{home}"), name)
             return found
     raise AttributeError(f"module 'verify' has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+    __getattr__ = _find
 
 
 def __dir__() -> list[str]:
