@@ -4,13 +4,13 @@ import random
 from fractions import Fraction
 from itertools import product
 
-import numpy as np
 import pytest
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import verify
+from tests.peers import sklearn_paths
 from tests.speed.tables import outline, random_table
 from verify.formulas.evaluation import value_of
+from verify.trees.pruning.confidence import rounded
 from verify.trees.pruning.pessimistic import combined_limit, upper_limit
 
 
@@ -36,21 +36,9 @@ def test_the_ml_wiki_sequence():
     assert ml_wiki().pruning_path("errors", summed=True).alphas == (0, 2, 4)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(2 * len(sklearn_paths.CRITERIA)))
 def test_alphas_are_those_of_scikit_learn(seed):
-    chance = np.random.default_rng(seed)
-    X, weights = chance.permutation(40)[:, None], chance.random(40)
-    peer, criterion, y = [
-        (DecisionTreeRegressor(), "mse", chance.random(40)),
-        (DecisionTreeClassifier(), "gini", chance.integers(0, 3, 40)),
-        (DecisionTreeClassifier(criterion="entropy"), "entropy", chance.integers(0, 3, 40)),
-    ][seed % 3]
-    theirs = peer.cost_complexity_pruning_path(X, y, weights)
-    real = np.concatenate([[True], theirs.ccp_alphas[1:] > 1e-13])  # it splits some pure nodes
-    path = verify.grow((X, y, weights), "sklearn", criterion=criterion).pruning_path()
-    assert list(map(float, path.alphas)) == pytest.approx(theirs.ccp_alphas[real], abs=1e-12)
-    risks = [float(tree.risk) for tree in path.subtrees]
-    assert risks == pytest.approx(theirs.impurities[real], abs=1e-12)
+    assert sklearn_paths.check_case(seed)["alphas"] > 2
 
 
 def all_subtrees(position):
@@ -89,6 +77,24 @@ def test_workings_give_the_links(grown, summed, risk):
     for subtree, following in zip(path.subtrees, path.subtrees[1:], strict=False):
         assert all(value_of(link.working) == link.strength for link in subtree.links)
         assert subtree.weakest[0].strength == following.alpha
+
+
+@pytest.mark.parametrize(("z", "as_leaf"), [(None, "2.476"), ("0.6925", "2.507")])
+def test_quinlans_voting_subtree(z, as_leaf):
+    table = leaves_table(("n", 6, 0), ("y", 9, 0), ("u", 0, 1))
+    tree = verify.grow(table, "c45", error_pruning=True, z=z)
+    (step,) = tree.trimming.steps
+    assert str(rounded(step.as_subtree.bounds, 3)) == "3.273"
+    assert str(rounded(step.as_leaf.bounds, 3)) == as_leaf
+    assert not tree.root.children
+    assert as_leaf in str(verify.derive(table, "c45", error_pruning=True, z=z))
+
+
+def test_settings_that_would_do_nothing_or_lack_a_proof_are_refused():
+    with pytest.raises(verify.InputError, match="risk is for cost-complexity"):
+        verify.grow("weather").prune("post", risk="errors")
+    with pytest.raises(verify.InputError, match=r"z must be from 0 to 4\.75"):
+        verify.grow("weather", error_pruning=True, z=5)
 
 
 def test_tans_half_an_error_a_leaf():

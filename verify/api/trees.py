@@ -88,6 +88,7 @@ def boost(
     table = table_of(data)
     depth = rule_set(rules).max_depth
     chosen = rule_set(rules, **{"max_depth": 1 if depth is None else depth, **overrides})
+    chosen = chosen if "criterion" in overrides else suited(chosen, table)
     return boosting.boost(
         root_sample(table, chosen, None if train is None else table.rows(train)),
         chosen,

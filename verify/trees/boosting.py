@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from numbers import Integral
-from typing import Literal
+from typing import Any, Literal
 
 from verify.data.loader import make_case
 from verify.data.table import Case, Continuous, Table
@@ -14,13 +14,12 @@ from verify.exact import Rational, exact, rational
 from verify.trees.nodes import Position
 from verify.trees.prediction import Evaluation, classify
 from verify.trees.progress import Progress, quietly
-from verify.trees.pruning.subtrees import inner_nodes, leaves_of
+from verify.trees.pruning.subtrees import leaves_of
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import MAX_WEIGHT_DIGITS, Sample
-from verify.trees.splits import Cut
 from verify.trees.terms import Working, added, squared, value_formula, weighted
-from verify.trees.tree import Tree
+from verify.trees.tree import Tree, cases_for
 from verify.wording import Message
 
 MAX_ROUNDS = 1000
@@ -32,7 +31,7 @@ class Round:
     """From 1."""
     tree: Tree
     """Grown on `residuals`."""
-    residuals: tuple[Fraction, ...]
+    residuals: tuple[Fraction, ...] = field(repr=False)
     """By training row: what the earlier rounds left."""
     learning_rate: Fraction
     places: int | None
@@ -80,11 +79,15 @@ class Round:
 
 @dataclass(frozen=True, eq=False)
 class BoostedTrees:
-    sample: Sample = field(repr=False)
+    sample: Sample
     """The training rows, with the table's own target."""
-    rules: Rules = field(repr=False)
+    rules: Rules
     start: Fraction
-    rounds: tuple[Round, ...] = field(repr=False)
+    rounds: tuple[Round, ...]
+
+    def __repr__(self) -> str:
+        loss = exact(self.rounds[-1].loss)
+        return f"<BoostedTrees: {len(self.rounds)} rounds, training loss {loss:.4f}>"
 
     @property
     def table(self) -> Table:
@@ -101,21 +104,10 @@ class BoostedTrees:
     def predict(self, row: Mapping[str, object] | Sequence[object]) -> Fraction:
         return self.value(make_case(row, self.table))
 
-    def evaluation(self, cases: Iterable[Case], rounds: int | None = None) -> Evaluation:
-        cases = tuple(cases)
+    def evaluate(self, rows: Any = None, rounds: int | None = None) -> Evaluation:
+        """The squared error after that many rounds, or all. `rows` are as for `Tree.evaluate`."""
+        cases = tuple(cases_for(self.sample, rows))
         return Evaluation(self.table, cases, tuple(self.value(case, rounds) for case in cases))
-
-    def pieces(self, rounds: int | None = None) -> list[tuple[Fraction | None, Fraction]] | None:
-        """f_m as steps, if the trees cut one attribute and no other: for each, the threshold at
-        which it ends (None for the last) and its value."""
-        tests = [p.test for round_ in self.rounds[:rounds] for p in inner_nodes(round_.tree.root)]
-        names = {test.column.name for test in tests}
-        ends = sorted({test.threshold for test in tests if isinstance(test, Cut)})
-        if len(names) != 1 or not ends:
-            return None
-        (name,) = names
-        values = [self.value(Case("", {name: x}), rounds) for x in (*ends, 2 * abs(ends[-1]) + 1)]
-        return list(zip([*ends, None], values, strict=True))
 
 
 def boost(
@@ -137,6 +129,8 @@ def boost(
         raise InputError(Message("boosting.rounds", given=rounds, most=MAX_ROUNDS))
     if learning_rate <= 0:
         raise InputError(Message("boosting.learning rate", given=learning_rate))
+    if places is not None and not (isinstance(places, Integral) and places >= 0):
+        raise InputError(Message("rules.whole number", name="leaf_places", given=repr(places)))
     if start not in ("zero", "mean"):
         raise unknown_name(Message("boosting.start"), start, ["zero", "mean"])
     targets, progress = sample.targets, Progress()

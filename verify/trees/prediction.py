@@ -9,7 +9,7 @@ from math import isnan, nan
 
 from verify.data.table import Case, Table
 from verify.errors import InputError
-from verify.exact import Rational, rational
+from verify.exact import Rational, exact, rational
 from verify.trees import weight_bounds
 from verify.trees.fallback import branch_for
 from verify.trees.nodes import Label, Position
@@ -216,6 +216,10 @@ class Evaluation:
         for case in self.cases:
             if case.label is None:
                 raise InputError(Message("evaluation.no target", row=case.id))
+
+    def __repr__(self) -> str:
+        name = "mean_squared_error" if self.regression else "accuracy"
+        return f"<Evaluation: {len(self.cases)} rows, {name} {exact(getattr(self, name)):.4f}>"
 
     @property
     def regression(self) -> bool:

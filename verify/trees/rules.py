@@ -8,13 +8,15 @@ from typing import Any, Literal, get_args, get_origin
 
 from verify.data.options import Options
 from verify.errors import InputError, unknown_name
-from verify.exact import rational
+from verify.exact import decimal_text, rational
 from verify.trees.criteria import CRITERIA, MEASURED_BY, Criterion
 from verify.trees.quantities import Quantity
 from verify.trees.quirks import Quirks
 from verify.wording import Message
 
 MIN_CONFIDENCE = Fraction(1, 10**6)
+MAX_Z = Fraction(19, 4)
+"""About the quantile of `MIN_CONFIDENCE`. The bounds on error estimates are proved up to it."""
 MAX_CP_DEPTH = 30
 
 
@@ -118,7 +120,7 @@ class Rules:
     leaf_penalty: Fraction = Fraction(1, 2)
     """The errors that Tan's estimate adds for each leaf."""
     z: Fraction | None = None
-    """The normal approximation's z, if it is not to follow from `confidence`."""
+    """The z of that approximation or of `error_pruning`, if not that of `confidence`."""
     collapse: bool = False
     """A subtree that does not lower the training errors becomes a leaf."""
     error_pruning: bool = False
@@ -139,6 +141,8 @@ class Rules:
         criterion = CRITERIA[self.criterion]
         if not MIN_CONFIDENCE <= self.confidence <= Fraction(1, 2):
             raise InputError(Message("rules.confidence", given=self.confidence))
+        if self.z and self.z > MAX_Z:
+            raise InputError(Message("rules.z", most=decimal_text(MAX_Z)))
         if self.gap_rows == "best-side" and self.nominal_splits == "multiway":
             raise InputError(Message("rules.best side"))
         if self.gap_rows == "surrogates" and self.nominal_splits == "multiway":
@@ -161,6 +165,10 @@ class Rules:
             if getattr(self, name) != getattr(Rules, name):
                 key = "rules.for classes" if criterion.regression else "rules.for regression"
                 raise InputError(Message(key, rule=name, criterion=self.criterion))
+
+    def __repr__(self) -> str:
+        changes = "".join(f", {name}={value!r}" for name, value in changed_rules(self).items())
+        return f"<Rules {self.name}{changes}>"
 
     @cached_property
     def scoring(self) -> Criterion:

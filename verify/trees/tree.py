@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from verify.data.loader import load_cases, make_case
 from verify.data.table import Case, Table
-from verify.errors import unknown_name
+from verify.errors import InputError, unknown_name
 from verify.trees.builder import grow_nodes
 from verify.trees.forcing import Force, ForcedSplit, grow_forced
 from verify.trees.json_form import tree_json
@@ -75,7 +75,7 @@ class Tree:
 
         By default the rows held out from training are used or, if none were, the training rows.
         """
-        return evaluate(self.root, self._cases(rows))
+        return evaluate(self.root, cases_for(self.sample, rows))
 
     def prune(
         self,
@@ -90,10 +90,12 @@ class Tree:
         `rows` are as for `evaluate`.
         """
         if method == "cost-complexity":
-            return self.selected(self.pruning_path(risk), self._cases(rows))
+            return self.selected(self.pruning_path(risk), cases_for(self.sample, rows))
         if method not in ("pre", "post"):
             raise unknown_name(Message("pruning.kind"), method, ["pre", "post", "cost-complexity"])
-        record = prune(self.root, self._cases(rows), method, on_equal)
+        if risk:
+            raise InputError(Message("pruning.risk unused"))
+        record = prune(self.root, cases_for(self.sample, rows), method, on_equal)
         return replace(
             self, nodes=collapse(self.root, record.collapsed), pruning=record, selection=None
         )
@@ -117,23 +119,22 @@ class Tree:
         """`{"version": 1, "tree": ...}`, with every candidate's exact score."""
         return tree_json(self.root)
 
-    def _cases(self, rows: Any) -> Iterable[Case]:
-        table = self.table
-        if rows is None and (own := self.sample.targets) and own is not table.numeric_target:
-            # A round of boosting is measured against the residuals that it was fitted to.
-            return [
-                replace(table.case(row), number=own.values[own.codes[row]])
-                for row in self.sample.rows
-            ]
-        if rows is None:
-            training = set(self.sample.rows)
-            held_out = [
-                c for r in range(len(table)) if r not in training if (c := table.case(r)).weight
-            ]
-            return held_out or map(table.case, self.sample.rows)
-        if isinstance(rows, list | tuple | set | range):
-            if len(cases := [row for row in rows if isinstance(row, Case)]) == len(rows):
-                return cases
-            if all(isinstance(row, int | str) for row in rows):
-                return map(table.case, table.rows(rows))
-        return load_cases(rows, table)
+
+def cases_for(sample: Sample, rows: Any) -> Iterable[Case]:
+    """The rows that `Tree.evaluate` takes, for a model that was grown from `sample`."""
+    table = sample.table
+    if rows is None and (own := sample.targets) and own is not table.numeric_target:
+        # A round of boosting is measured against the residuals that it was fitted to.
+        return [replace(table.case(row), number=own.values[own.codes[row]]) for row in sample.rows]
+    if rows is None:
+        training = set(sample.rows)
+        held_out = [
+            c for r in range(len(table)) if r not in training if (c := table.case(r)).weight
+        ]
+        return held_out or map(table.case, sample.rows)
+    if isinstance(rows, list | tuple | set | range):
+        if len(cases := [row for row in rows if isinstance(row, Case)]) == len(rows):
+            return cases
+        if all(isinstance(row, int | str) for row in rows):
+            return map(table.case, table.rows(rows))
+    return load_cases(rows, table)

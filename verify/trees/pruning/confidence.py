@@ -24,7 +24,7 @@ class LeafEstimate:
 
     empty: 0. no-errors: N·(1 - CF^(1/N)). interpolated (0 < e < 1): linear between the values
     for 0 and 1 errors. all (e + 1/2 ≥ N): N. wilson: N·(f + z²/2N + z·√(f/N - f²/N + z²/4N²))
-    / (1 + z²/N), with f = (e + 1/2)/N and z the normal quantile at 1 - CF.
+    / (1 + z²/N), with f = (e + 1/2)/N and, unless it is given, z the normal quantile at 1 - CF.
     """
 
     weight: Rational
@@ -46,26 +46,28 @@ def point(value: Rational) -> Interval:
 
 
 @lru_cache(maxsize=4096)
-def leaf_estimate(weight: Rational, errors: Rational, confidence: Fraction) -> LeafEstimate:
+def leaf_estimate(
+    weight: Rational, errors: Rational, confidence: Fraction, z: Fraction | None = None
+) -> LeafEstimate:
     formula: Formula
     if not weight:
         formula, bounds = "empty", point(0)
     elif errors < 1:
         formula, bounds = "no-errors", point(weight) * (point(1) - _root(confidence, weight))
         if errors:
-            added_at_one = leaf_estimate(weight, 1, confidence).bounds - point(1)
+            added_at_one = leaf_estimate(weight, 1, confidence, z).bounds - point(1)
             added = bounds * point(1 - errors) + added_at_one * point(errors)
             formula, bounds = "interpolated", point(errors) + added
     elif errors + Fraction(1, 2) >= weight:
         formula, bounds = "all", point(max(weight, errors))
     else:
-        formula, bounds = "wilson", _wilson(weight, errors, normal_quantile(confidence))
+        formula, bounds = "wilson", _wilson(weight, errors, z_bounds(confidence, z))
     return LeafEstimate(weight, errors, formula, bounds)
 
 
 @lru_cache(maxsize=4096)
 def estimate_bounds(
-    weight: WeightBounds, errors: WeightBounds, confidence: Fraction
+    weight: WeightBounds, errors: WeightBounds, confidence: Fraction, z: Fraction | None = None
 ) -> WeightBounds:
     """The estimate at short numbers near these, widened by 32 times their distance.
 
@@ -80,7 +82,7 @@ def estimate_bounds(
     near = [max(part.low, 0) >> dropped for part in (weight, errors)]
     distance = weight.high + errors.high - (sum(near) << dropped)
     size, wrong = (Fraction(part, 1 << _BITS) for part in near)
-    bounds = leaf_estimate(size, wrong, confidence).bounds
+    bounds = leaf_estimate(size, wrong, confidence, z).bounds
     low, high = WeightBounds.of(bounds.low).low, WeightBounds.of(bounds.high).high
     return WeightBounds(low - 32 * distance, high + 32 * distance)
 
@@ -111,6 +113,10 @@ def _root(confidence: Fraction, weight: Rational) -> Interval:
         if guess**weight.numerator == confidence**weight.denominator:
             return point(guess)
     return Interval(value - Fraction(1, 10**36), value + Fraction(1, 10**36))
+
+
+def z_bounds(confidence: Fraction, z: Fraction | None) -> Interval:
+    return normal_quantile(confidence) if z is None else point(z)
 
 
 @lru_cache(maxsize=16)

@@ -26,6 +26,7 @@ from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Test, branch_text
 from verify.trees.splitter import majority
+from verify.trees.statistics import misclassified
 from verify.trees.structure import Node, build
 from verify.trees.weight_bounds import WeightBounds
 from verify.wording import Message
@@ -39,7 +40,7 @@ class Estimate:
     """The estimated errors of one way to finish a node: the sum over its leaves."""
 
     _samples: tuple[Sample, ...] = field(repr=False)
-    _confidence: Fraction
+    _rules: Rules = field(repr=False)
     enclosure: WeightBounds
 
     @classmethod
@@ -47,23 +48,24 @@ class Estimate:
         samples = tuple(samples)
         parts = (
             estimate_bounds(
-                weight_bounds.total(counts), weight_bounds.beside_largest(counts), rules.confidence
+                weight_bounds.total(counts),
+                weight_bounds.beside_largest(counts),
+                rules.confidence,
+                rules.z,
             )
             for counts in (sample.count_bounds for sample in samples)
         )
-        return cls(samples, rules.confidence, weight_bounds.total(parts))
+        return cls(samples, rules, weight_bounds.total(parts))
 
     @classmethod
     def total(cls, parts: list["Estimate"]) -> "Estimate":
         samples = tuple(chain.from_iterable(part._samples for part in parts))
-        return cls(
-            samples, parts[0]._confidence, weight_bounds.total(part.enclosure for part in parts)
-        )
+        return cls(samples, parts[0]._rules, weight_bounds.total(part.enclosure for part in parts))
 
     @cached_property
     def leaves(self) -> tuple[LeafEstimate, ...]:
         return tuple(
-            leaf_estimate(s.weight, s.weight - max(s.counts), self._confidence)
+            leaf_estimate(s.weight, misclassified(s.counts), self._rules.confidence, self._rules.z)
             for s in self._samples
         )
 

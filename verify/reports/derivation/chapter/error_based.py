@@ -41,7 +41,7 @@ def _estimate_name(weight: Math, errors: Math) -> Math:
 
 def _about_estimates(writer: Writer) -> Iterator[Block]:
     words, level, factor = writer.words, writer.rules.confidence, boxes.word("CF")
-    z = confidence.rounded(confidence.normal_quantile(level), 4)
+    z = confidence.rounded(confidence.z_bounds(level, writer.rules.z), 4)
     letters = {"N": Formula(_N), "e": Formula(_E)}
     yield words.say(
         "about estimates",
