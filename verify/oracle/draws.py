@@ -9,7 +9,7 @@ from fractions import Fraction
 from verify.data.table import MISSING, Column
 from verify.exact import Exact
 from verify.oracle.choices import judge_split, shortfall, strictest
-from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
+from verify.oracle.findings import Aspect, NodeFinding, NodeVerdict, Reason
 from verify.oracle.given import Search
 from verify.oracle.site import Site, Strictness
 from verify.trees.candidates import possible_splits
@@ -24,8 +24,8 @@ def drawn(search: Search, is_leaf: bool, given: Split | None = None) -> NodeFind
     excuse = Message(
         "judge.excuses.splitter" if search.random_cuts else "judge.excuses.max_features"
     )
-    aspect = "leaf" if is_leaf else "split"
-    return NodeFinding(NodeVerdict.UNDECIDABLE, aspect, Reason.DRAWN, given, excuse=excuse)  # type: ignore[arg-type]
+    aspect: Aspect = "leaf" if is_leaf else "split"
+    return NodeFinding(NodeVerdict.UNDECIDABLE, aspect, Reason.DRAWN, given, excuse=excuse)
 
 
 def under_draws(
@@ -45,9 +45,9 @@ def _split(
 ) -> NodeFinding:
     """It must be the best that its own attribute offered, and all that surely beat it must have
     been left out of the draw."""
-    alone, own_rules = replace(site, only=split.column), rules
+    alone, own_rules, wider = replace(site, only=split.column), rules, decision
     if search.random_cuts:
-        own_rules = _between_any(rules)
+        own_rules, wider = _between_any(rules), Decision(None)
         alone = replace(
             alone,
             permits=lambda other, strictness: (
@@ -55,7 +55,7 @@ def _split(
                 and (not site.permits or site.permits(other, strictness))
             ),
         )
-    own = judge_split(alone, split.test, own_rules, alone.decision(own_rules))
+    own = judge_split(alone, split.test, own_rules, alone.narrowed(wider, own_rules))
     if own.verdict is NodeVerdict.WRONG:
         return own
     score, quantity = score_of(split, rules), rules.scoring.score

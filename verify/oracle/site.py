@@ -38,20 +38,31 @@ class Site:
     def below(self, sample: Sample, used: Iterable[str], steps: int = 1) -> "Site":
         return Site(sample, self.depth + steps, self.used.union(used), self.arithmetic)
 
+    def _allows(self, split: Split, strictness: Strictness) -> bool:
+        counts = self.only in (None, split.column)
+        return counts and (self.permits is None or self.permits(split, strictness))
+
     def offers(self, column: Column, rules: Rules, strictness: Strictness = 0) -> Iterator[Split]:
-        if self.only is None or self.only is column:
-            for split in candidate_splits(self.sample, column, rules):
-                if self.permits is None or self.permits(split, strictness):
-                    yield split
+        splits = candidate_splits(self.sample, column, rules) if self.only in (None, column) else ()
+        return (split for split in splits if self._allows(split, strictness))
 
     def decision(self, rules: Rules, strictness: Strictness = 0) -> Decision:
         """`strictness` is for `permits`; the rules come already `nudged`."""
-        here = self.sample, rules, self.depth, self.used
-        if self.permits or self.only:
-            return decide(*here, lambda _, column, rules: self.offers(column, rules, strictness))
         if self.best_splits and self.best_splits.rules is rules:
-            return self.best_splits.decision(self.sample, self.depth, self.used)
-        return decide_quickly(*here)
+            free = self.best_splits.decision(self.sample, self.depth, self.used)
+        else:
+            free = decide_quickly(self.sample, rules, self.depth, self.used)
+        return self.narrowed(free, rules, strictness) if self.permits or self.only else free
+
+    def narrowed(self, wider: Decision, rules: Rules, strictness: Strictness = 0) -> Decision:
+        """From a decision among more splits. Only a column that loses its best is listed anew."""
+        best = {c.split.column: c.splits for c in wider.candidates if not rules.mdl_correction}
+
+        def contenders(_: Sample, column: Column, rules: Rules) -> Iterable[Split]:
+            kept = [split for split in best.get(column, ()) if self._allows(split, strictness)]
+            return kept or self.offers(column, rules, strictness)
+
+        return decide(self.sample, rules, self.depth, self.used, contenders)
 
     @property
     def decrease_allowance(self) -> Fraction:
