@@ -45,18 +45,29 @@ function grow(rows, table, parentLabel) {
   });
   if (best === null) return { label };
 
-  // A row with a gap goes down every branch, at that branch's share of its weight.
-  const gaps = rows.filter((row) => row.cells[best.j] === null);
+  // A row with a missing value goes down every branch, at that branch's share of its weight.
+  const missing = rows.filter((row) => row.cells[best.j] === null);
   const branches = best.parts.map((part, i) => {
     const share = weight(part) / weight(best.known);
-    const shared = share > 0 ? gaps.map((row) => ({ ...row, weight: row.weight * share })) : [];
+    const shared = share > 0 ? missing.map((row) => ({ ...row, weight: row.weight * share })) : [];
     return { value: best.test.branches[i].value, node: grow([...part, ...shared], table, label) };
   });
   return { label, attribute: best.attribute.name, threshold: best.test.threshold, branches };
 }
 
+// A row stops at a node that has no branch for its value.
+function predict(node, cells, table) {
+  const cell = cells[table.attributes.findIndex(({ name }) => name === node.attribute)];
+  if (!node.branches || cell === null) return node.label;
+  const value = node.threshold === undefined ? cell : cell <= node.threshold ? "<=" : ">";
+  const branch = node.branches.find((b) => b.value === value);
+  return branch ? predict(branch.node, cells, table) : node.label;
+}
+
 require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const table = JSON.parse(line);
   const rows = table.rows.map((cells, i) => ({ cells, label: table.labels[i], weight: table.weights[i] }));
-  console.log(JSON.stringify({ version: 1, tree: grow(rows, table, null) }));
+  const tree = grow(rows, table, null);
+  const predictions = (table.predict ?? []).map((cells) => predict(tree, cells, table));
+  console.log(JSON.stringify({ version: 1, tree, predictions }));
 });

@@ -35,5 +35,5 @@ def test_the_protocol_s_example():
     text = (DOCS / "conform.md").read_text(encoding="utf-8")
     asked, answer = map(json.loads, re.findall(r"```json\n(.*?)```", text, re.S))
     example = Example(((0.5, "b"), (None, "a")), (1, 0), (1, 0.3))
-    assert asked == json.loads(json.dumps(request(example, rule_set())))
+    assert asked == json.loads(json.dumps(request(example, rule_set(), [])))
     assert verify.judge(answer, example.table, strict=True).ok
