@@ -15,7 +15,9 @@ from verify.wording import Message
 
 _WEIGHTS = re.compile(r"(?!.*(class|min|max|leaf|use)).*weight.*|(.*_)?(w|ws|wts?|wgts?|sw)", re.I)
 _SETTINGS = re.compile(
-    r"depth|level|feat|attr|col|name|label|parent|default|seed|random|rng|crit|max|min|class", re.I
+    r"depth|level|feat|attr|col|name|label|parent|default|seed|random|rng|crit|max|min|class"
+    r"|used|avail|remain|left|ind[ei]|idx|rows|node|path|tree|root",
+    re.I,
 )
 """What else a learner's optional third parameter is commonly for."""
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)

@@ -231,9 +231,9 @@ def _is_blurred(node: JudgedNode) -> bool:
 def _short(number: Rational, as_fraction: bool = True) -> str:
     text = decimal_text(number)
     is_short = len(text) <= 12 and (as_fraction or "/" not in text)
-    return text if is_short else f"≈{_significant(exact(number))}"
+    return text if is_short else f"≈{_significant(exact(number), 18)}"
 
 
-def _significant(number: Exact) -> str:
+def _significant(number: Exact, longest: int = 12) -> str:
     digits = digits_text(number, 6)
-    return digits if len(digits) <= 12 else f"{Decimal(digits):.5e}"
+    return digits if len(digits) <= longest else f"{Decimal(digits):.5e}"
