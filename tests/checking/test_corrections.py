@@ -8,10 +8,17 @@ import pytest
 
 import verify
 from tests.checking.running import CHINESE, CLEAN, POST, run, save
+from verify.data.writers import to_csv
 
 WEATHER = ("--data", "weather")
 MELONS = ("--data", "watermelon-2.0")
 MENDED = "overcast: 4 days (4 yes, 0 no)"
+GAINS = "Gain(S, outlook) = 0.247\nGain(S, humidity) = 0.152\nGain(S, wind) = 0.084\n"
+PRINTING = {
+    "cell_type": "code",
+    "source": ["print(gains)"],
+    "outputs": [{"output_type": "stream", "text": [GAINS]}],
+}
 TABLE = "outlook,play\nsunny,no\nrain,yes\nrain,no\n"
 
 
@@ -48,6 +55,28 @@ def test_fix_leaves_what_only_arithmetic_shows():
     text = CLEAN.replace("0.940", "0.904")
     assert run(save("post.md", text), "--fix").exit_code == 1
     assert Path("post.md").read_text() == text
+
+
+def test_fix_edits_against_a_table_that_the_post_prints():
+    rows = verify.load("weather")
+    head, *body = (f"| {line.replace(',', ' | ')} |\n" for line in to_csv(rows).splitlines())
+    text = "".join([head, "|---" * head.count(" |") + "|\n", *body, "\n", GAINS])
+    assert run(save("post.md", text), "--fix").exit_code == 0
+    assert text_of("post.md") == text.replace("0.084", "0.048")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "code"),
+    [
+        ("output.md", f"```python\nprint(gains)\n```\n\n```\n{GAINS}```\n", 1),
+        ("output.ipynb", json.dumps({"cells": [PRINTING]}, indent=1), 1),
+        ("question.md", GAINS.replace("Gain(S, wind)", "\nDrop a day.\n\nGain(S, outlook)"), 0),
+    ],
+)
+def test_fix_leaves_a_programs_output_and_a_question(name, text, code):
+    result = run(save(name, text), "--fix", *WEATHER)
+    assert (result.exit_code, text_of(name)) == (code, text)
+    assert "0.084" in result.stdout
 
 
 def test_diff_leaves_the_file():

@@ -110,6 +110,19 @@ def test_a_report_with_a_question_never_says_that_nothing_is_wrong(form, lang, c
     assert clean not in verify.check(save("c.toml", DOUBTFUL)).render(form, lang).lower()
 
 
+@pytest.mark.parametrize("form", FOR_PEOPLE)
+@pytest.mark.parametrize(("lang", "clean"), [("en", "nothing wrong"), ("zh", "没有错误")])
+def test_a_report_on_nothing_never_says_that_nothing_is_wrong(form, lang, clean):
+    checked = verify.check(save("a.md", "A decision tree has a gain of 0.123 somewhere.\n"))
+    assert not checked.ok
+    assert clean not in checked.render(form, lang).lower()
+
+
+def test_a_clean_report_says_at_once_what_it_left_out():
+    checked = verify.check(save("a.md", CLEAN + "\nThe gain is 0.123.\n"))
+    assert checked.render().split("\n")[0].endswith("checked, but 1 more was not checked.")
+
+
 def test_questions_fail_only_when_strict():
     save("c.toml", DOUBTFUL)
     assert (run("c.toml").exit_code, run("c.toml", "--strict").exit_code) == (0, 1)
@@ -121,7 +134,7 @@ def test_questions_fail_only_when_strict():
 @pytest.mark.parametrize("form", FOR_PEOPLE)
 @pytest.mark.parametrize(
     ("claim", "proof"),
-    [("entropy = 0.5", "the table weather"), ('arithmetic = "1 + 2 = 4"', "the arithmetic at")],
+    [("entropy = 0.5", "the table “weather”"), ('arithmetic = "1 + 2 = 4"', "the arithmetic at")],
 )
 def test_an_accusation_says_what_it_rests_on(form, claim, proof):
     assert re.search(f"ests on\\W+{proof}", report(claim, data="weather").render(form))
@@ -198,6 +211,22 @@ def test_the_terminal_folds_many_mistakes_and_verbose_unfolds_them():
     assert checked.render().count("error[") == 1
     assert all(f"0 should be {n + 1}" in checked.render() for n in range(9))
     assert checked.render(verbose=True).count("error[") == 9
+
+
+def test_the_page_puts_each_explanation_beside_its_line_and_folds_long_quiet_stretches():
+    page = verify.check(save("post.md", "filler\n" * 40 + POST), "weather").render("html")
+    (line,) = (line for line in page.split("\n") if 'id="f0-51"' in line)
+    assert re.search('<mark class="wrong".*<aside>.*Rests on', line)
+    (folded,) = re.findall("<details>.*?</details>", page, flags=re.S)
+    assert "filler" in folded
+    assert "<mark" not in folded
+
+
+def test_rounds_subtrees_and_predictions_are_named():
+    claims = "round = 2, loss = 0.5", "round = 1, row = 3, predicted = 9.99"
+    text = report(*claims, data="li-hang-8.2", top='rules = "cart-regression"').render()
+    assert "squared loss (round 2): 0.5 should be 0.8" in text
+    assert "value predicted for x=3 (round 1): 9.99 should be 6.24" in text
 
 
 def test_github_gets_the_gravest_mistakes_of_all_files_first():
@@ -278,7 +307,22 @@ def test_marks_as_csv_keep_names_as_text(answers, monkeypatch):
     assert content.startswith(b"\xef\xbb\xbf")
     rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
     assert [row["file"] for row in rows] == ["'=1+1.md", "ann.md", "bo.md", "cy.md", "李明.docx"]
-    assert [rows[2][key] for key in ("own mistakes", "follow", "root")] == ["1", "2", "wrong"]
+    keys = "own mistakes", "follow", "root", "chosen"
+    assert [rows[2][key] for key in keys] == ["1", "2", "wrong", "humidity"]
+
+
+def test_the_marks_are_in_the_order_of_a_class_list_and_lose_no_photograph():
+    save("in/s10.md", CLEAN + "\n![my tree](tree.png)\n")
+    for name in ("S2.md", "s9.JPG", "tree.png"):
+        save(f"in/{name}", CLEAN)
+    marks = run("in", "--data", "weather", "--format", "csv").stdout
+    rows = list(csv.DictReader(io.StringIO(marks)))
+    assert [(row["file"], row["note"][:8]) for row in rows] == [
+        ("in/S2.md", ""),
+        ("in/s9.JPG", "not read"),
+        ("in/s10.md", ""),
+    ]
+    assert "s9.JPG" not in run("in").stdout
 
 
 def test_positions_in_json_count_through_all_files():

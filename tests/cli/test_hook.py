@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from verify.cli import check, cli
+from verify.cli import cli
+from verify.cli.folders import POSTS, posts_in
 
 TEXT = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text(encoding="utf-8")
 HOOK = dict(re.findall(r"(?m)^[- ] (\w+): (.*)$", TEXT))
@@ -17,11 +18,11 @@ def run(*words):
 
 
 def test_the_hook_and_a_folder_take_the_same_files(tmp_path):
-    ends = [*check._POSTS, "claims.toml", ".claims.toml", ".toml", ".csv", ".py", ".md.bak", "md"]
+    ends = [*POSTS, "claims.toml", ".claims.toml", ".toml", ".csv", ".py", ".md.bak", "md"]
     for number, end in enumerate(e for end in ends for e in (end, end.upper(), end.title())):
         (tmp_path / f"{number}{end}").touch()
     hooked = [path for path in sorted(tmp_path.iterdir()) if re.search(HOOK["files"], str(path))]
-    assert hooked == check._files_in(tmp_path)
+    assert hooked == sorted(posts_in(tmp_path))
     assert {".Rmd", ".PDF"} <= {path.suffix for path in hooked}
 
 

@@ -1,6 +1,5 @@
 """`verify check`."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,29 +12,16 @@ import click
 from verify.api.checks import FORMATS, audit_file, fails, render
 from verify.checking.findings import Audit
 from verify.cli.corrections import correct_file, show_corrections, show_unconfirmed
+from verify.cli.folders import check_inside, passed_over, posts_in
 from verify.cli.help import Command
 from verify.cli.output import OutputFile, emit, language, language_option, output_option, progress
 from verify.cli.table_options import load_table, table_options
 from verify.errors import InputError, VerifyError
-from verify.files import check_outputs, named_file, write_files
+from verify.files import check_outputs, write_files
 from verify.reports.checking.marks import Unread
 from verify.reports.formulas import formula, plain
 from verify.wording import Message
 
-_POSTS = (
-    ".md",
-    ".markdown",
-    ".mdx",
-    ".rmd",
-    ".qmd",
-    ".txt",
-    ".html",
-    ".htm",
-    ".tex",
-    ".ipynb",
-    ".pdf",
-)
-_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".pages", ".wps")
 _MOST_NAMED = 5
 
 
@@ -69,7 +55,7 @@ def command(
     suffix = output.suffix[1:].lower() if output else ""
     form = form or (suffix if suffix in FORMATS else "text")
     encoding = table_options.pop("encoding", None)
-    paths = {path: given for given in files for path in _files_in(given)}
+    paths = {path: given for given in files for path in posts_in(given)}
     if table_options and data is None:
         raise InputError(Message("checking.option needs data", option=next(iter(table_options))))
     if save_claims and len(paths) != 1:
@@ -86,7 +72,7 @@ def command(
             advance(done, len(paths))
             with _carrying_on(path, failures):
                 if path not in files:
-                    _check_inside(path, paths[path])
+                    check_inside(path, paths[path])
                 audits[path] = audit_of(path)
     # Every input is known by now, and nothing has been written.
     check_outputs()
@@ -103,7 +89,7 @@ def command(
         show_corrections(checked, output)
     elif checked or form in ("json", "csv"):
         unread = [Unread(str(path), e) for path, e in failures.items() if path not in audits]
-        unread += [found for given in files for found in _other_documents(given)]
+        unread += passed_over(files, checked, is_marking=table is not None)
         paint = click.style if on_screen else None
         report = render(checked, form, lang, unread=unread, verbose=verbose, paint=paint)
         # Without the mark, a spreadsheet takes names in UTF-8 for its own legacy encoding.
@@ -123,41 +109,6 @@ def command(
         where = ", ".join(map(str, empty[:_MOST_NAMED] or files))
         key = "checking.nothing checked" if paths else "checking.no posts"
         raise InputError(Message(key, where=where))
-
-
-def _files_in(given: Path) -> list[Path]:
-    if not given.is_dir():
-        return [given]
-    return [
-        path
-        for path in _visible_files(given)
-        if path.suffix.lower() in _POSTS or path.name.lower().endswith("claims.toml")
-    ]
-
-
-def _other_documents(given: Path) -> list[Unread]:
-    """An answer handed in as a Word file must not vanish from the marks."""
-    return [
-        Unread(str(path), InputError(Message("checking.other format", suffix=path.suffix)))
-        for path in _visible_files(given)
-        if path.suffix.lower() in _DOCUMENTS
-    ]
-
-
-def _visible_files(folder: Path) -> Iterator[Path]:
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
-        found += [Path(parent, name) for name in names if name[0] != "."]
-    return filter(Path.is_file, sorted(found))
-
-
-def _check_inside(path: Path, folder: Path) -> None:
-    """A report prints what a post holds, so a link found in a folder may not lead just anywhere."""
-    try:
-        named_file(str(path.relative_to(folder)), folder)
-    except InputError:
-        raise InputError(Message("checking.link leads out", file=path, folder=folder)) from None
 
 
 @contextmanager

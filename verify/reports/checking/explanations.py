@@ -8,6 +8,7 @@ from verify.checking.definitions import Definition
 from verify.checking.findings import Cause, Finding, Tally, Why
 from verify.exact import Exact, fraction_text
 from verify.formulas.evaluation import value_of
+from verify.formulas.syntax import Number
 from verify.reports.checking.names import Naming, formula_text, setting_of, split_name
 from verify.reports.formulas import Math, Names, boxes, by_value, chain, formula
 from verify.reports.formulas.chains import rounded
@@ -46,6 +47,8 @@ def corrected_working(finding: Finding) -> Math | None:
     working = finding.working
     if working is None or finding.basis == "arithmetic" or not finding.right:
         return None
+    if isinstance(working, Number):
+        return None  # A count has no working.
     places = min(max(len(finding.printed.rstrip("%").partition(".")[2]), 3), _PLACES)
     if isinstance(working, Working) and (finding.subject or finding.quantity):
         about = finding.subject
@@ -79,6 +82,9 @@ class Explaining(Naming):
         if finding.route:
             return self.words("rounds to", route=self.words(f"routes.{finding.route}"), **slots)
         if isinstance(claim, said.Choice) and finding.right:
+            if len(claim.attributes) > 1:
+                slots["printed"] = self.words("either").join(claim.attributes)
+            slots["right"] = self.words("either").join(finding.right)
             return self.words("should choose", node=self.node(claim.node), **slots)
         phrase = "should say" if isinstance(claim, _IN_WORDS) else "should be"
         return self.words(phrase if right else "cannot be", **slots)

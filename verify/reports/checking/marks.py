@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,12 +12,25 @@ from verify.errors import VerifyError
 from verify.reports.checking.review import Review
 from verify.wording import Wording
 
-_COLUMNS = "file", "mistakes", "follow", "questions", "root", "tree", "checked", "unchecked", "note"
+_COLUMNS = (
+    *("file", "mistakes", "follow", "questions", "root", "chosen"),
+    *("tree", "checked", "unchecked", "note"),
+)
 
 
 class Unread(NamedTuple):
     file: str
     error: VerifyError
+
+
+def by_name(file: object) -> list[tuple[int, str]]:
+    """As a class list is sorted: by the numbers in names, and whatever the case.
+
+    >>> sorted(["s10.txt", "S2.txt", "bo.md"], key=by_name)
+    ['bo.md', 'S2.txt', 's10.txt']
+    """
+    parts = re.split("([0-9]+)", str(file).casefold())
+    return [(len(part.lstrip("0")) * (n % 2), part.lstrip("0")) for n, part in enumerate(parts)]
 
 
 class Batch:
@@ -48,7 +62,7 @@ class Batch:
             rows.append([file, *[""] * (len(_COLUMNS) - 2), note])
         width = len(_COLUMNS) - (not whole and not any(row[-1] for row in rows))
         header = [words(f"columns.{name}") for name in _COLUMNS[:width]]
-        return header, sorted(row[:width] for row in rows)
+        return header, [row[:width] for row in sorted(rows, key=lambda row: by_name(row[0]))]
 
     def _row(self, review: Review) -> list[str]:
         words, checked = self.words, review.audit.checked.total()
@@ -57,6 +71,7 @@ class Batch:
             review.source.file,
             *map(str, counts),
             words(f"roots.{review.root_choice}"),
+            words("or").join(review.chosen_root),
             review.tree_word(review.changes_tree) if review.mistakes else "",
             str(checked),
             str(len(review.unchecked)),

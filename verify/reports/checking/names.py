@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from verify.checking import claims as said
 from verify.checking.claims import Condition, Path, Source, Stage, Subject
 from verify.checking.findings import Finding
-from verify.exact import Rational, fraction_text
+from verify.data.table import Cell
+from verify.exact import Rational, decimal_text, fraction_text
 from verify.formulas.syntax import Expr, Place
 from verify.reports.formulas import Names, formula, plain
 from verify.trees.quantities import Quantity
@@ -13,6 +14,7 @@ from verify.wording import Wording
 
 _MAX_LISTED = 20
 _MAX_FORMULA = 160
+_OF_TREES = Quantity.ACCURACY, Quantity.MISCLASSIFIED, Quantity.LOSS, Quantity.ALPHA
 
 
 def formula_text(expr: Expr) -> str:
@@ -33,6 +35,10 @@ def _test_text(condition: Condition) -> str:
     if condition.operator != "in":
         return f"{name}{condition.operator.replace('<=', '≤')}{values[0]}"
     return f"{name}={values[0]}" if len(values) == 1 else f"{name}∈{{{','.join(values)}}}"
+
+
+def _cell_text(cell: Cell) -> str:
+    return "?" if cell is None else cell if isinstance(cell, str) else decimal_text(cell)
 
 
 def symbol(finding: Finding) -> str | None:
@@ -82,15 +88,25 @@ class Naming:
     def subject(self, about: Subject) -> str:
         words, node = self.words, self.node(about.node)
         quantity = words(f"quantities.{about.quantity}")
-        if about.quantity in (Quantity.ACCURACY, Quantity.MISCLASSIFIED):
-            return self._staged(quantity, about.stage)
-        name = split_name(about) or about.label or (about.row and words("row", row=about.row))
-        phrase = "topics.of" if name else "topics.plain"
-        return words(phrase, quantity=quantity, name=name, node=node)
+        name = split_name(about) or about.label
+        if about.quantity in _OF_TREES and not about.node:
+            what = quantity
+        elif about.row and not name:
+            phrase = "topics.of row" if about.node else "topics.of row alone"
+            what = words(phrase, quantity=quantity, row=about.row, node=node)
+        else:
+            what = words(
+                "topics.of" if name else "topics.plain", quantity=quantity, name=name, node=node
+            )
+        return self._staged(what, about.stage, about.setting)
 
-    def _staged(self, what: str, stage: Stage) -> str:
+    def _staged(self, what: str, stage: Stage, setting: said.Setting) -> str:
         words, parts = self.words, []
-        if stage.pruning != "none":
+        if setting.boosting:
+            parts.append(words("stages.round", n=setting.boosting.round))
+        if stage.subtree is not None:
+            parts.append(words("stages.subtree", n=stage.subtree))
+        elif stage.pruning != "none":
             parts.append(words(f"stages.{stage.pruning}"))
         if stage.expanded is not None:
             nodes = words("clauses").join(map(self.node, stage.expanded))
@@ -108,16 +124,20 @@ class Naming:
             return self._calculation(finding, claim)
         if isinstance(claim, said.NodeClaim):
             return self._statement(claim)
-        if isinstance(claim, said.Drawing):
-            return self._staged(
-                words("topics.drawn", node=self.node(finding.at or ())), claim.stage
-            )
         if isinstance(claim, said.TreeClaim):
-            phrases = {said.RightRows: "right rows", said.Confusion: "confusion"}
-            phrase = phrases.get(type(claim), "predicted")
-            return self._staged(words(f"topics.{phrase}"), claim.stage)
+            return self._staged(self._of_tree(finding, claim), claim.stage, claim.setting)
         name = getattr(claim, "name", "")
         return words("quoted", text=name) if name else words("topics.figure")
+
+    def _of_tree(self, finding: Finding, claim: said.TreeClaim) -> str:
+        if isinstance(claim, said.Predicted):
+            cells = (f"{name}={_cell_text(cell)}" for name, cell in claim.case.cells.items())
+            phrase = "value" if claim.setting.rules.scoring.regression else "class"
+            return self.words(f"topics.predicted {phrase}", cells=self.listed(cells))
+        if isinstance(claim, said.Drawing):
+            return self.words("topics.drawn", node=self.node(finding.at or ()))
+        is_rows = isinstance(claim, said.RightRows)
+        return self.words("topics.right rows" if is_rows else "topics.confusion")
 
     def _calculation(self, finding: Finding, claim: said.Calculation) -> str:
         words = self.words
@@ -198,7 +218,10 @@ class Naming:
         total, by_class = "".join(numbers[:has_total]), numbers[has_total:]
         pairs = zip(by_class, claim.counts, strict=False)
         comma = self.words("list")
-        classes = comma.join(f"{n} {label}" if label else n for n, (label, _) in pairs)
+        classes = comma.join(
+            self.words("class count", count=n, label=label) if label else n
+            for n, (label, _) in pairs
+        )
         both = total and classes
         return self.words("total of", total=total, classes=classes) if both else total or classes
 

@@ -20,8 +20,9 @@ from verify.reports.formulas import plain
 
 _STYLE = """
 :root { color-scheme: light; print-color-adjust: exact; -webkit-print-color-adjust: exact }
-body { font: 16px/1.55 system-ui, sans-serif; max-width: 76em; margin: 1.5em auto; padding: 0 1em;
-  color: #1f2328; overflow-wrap: anywhere }
+:root { --han: "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC" }
+body { font: 16px/1.55 system-ui, var(--han), sans-serif; max-width: 76em; margin: 1.5em auto;
+  padding: 0 1em; color: #1f2328; overflow-wrap: anywhere }
 h1 { font-size: 1.35em; margin: 1em 0 .4em }
 p { margin: .4em 0 }
 a { color: #0757ba }
@@ -41,7 +42,9 @@ details .mistakes { margin-top: 0 }
   padding: .15em 0; break-inside: avoid }
 .line:target { background: #f0f4ff }
 .line > span { color: #6e7781; text-align: right; font-size: .85em; user-select: none }
-.line > div { white-space: pre-wrap; font: 14px/1.7 ui-monospace, monospace }
+.line > div { white-space: pre-wrap;
+  font: 14px/1.7 ui-monospace, Consolas, "DejaVu Sans Mono", var(--han), monospace }
+.text > details > summary { margin-left: 4.7em; font-size: .85em }
 .line > .sheet { white-space: normal; line-height: 0 }
 aside { font-size: .85em }
 aside > div { padding: .2em .6em; margin-bottom: .3em; border-left: 4px solid }
@@ -69,6 +72,9 @@ _KINDS = "wrong", "follows", "question", "rounding", "correct", "unchecked"
 _WIDTHS = "3em", "5.5em", "6em", "11em", "6.5em", "auto"
 _UNFOLDED = 4
 """Rows of the table of mistakes: more would push the text off the first screen."""
+_QUIET, _CONTEXT = 16, 3
+"""Half a screen of lines without a mark, as in a program or a page's head, is folded but for its
+ends, which say what the marks beside them are about."""
 
 
 def html_report(batch: Batch) -> str:
@@ -199,7 +205,17 @@ class _Article:
         return sorted(spans, key=lambda span: span[0])
 
     def _text(self) -> Iterator[str]:
-        for number, line, findings in self._lines():
+        for is_marked, group in groupby(self._lines(), lambda row: bool(row[2])):
+            lines = list(self._marked(group))
+            if not is_marked and len(lines) > _QUIET:
+                folded = lines[_CONTEXT:-_CONTEXT]
+                label = self._say.words("headings.quiet lines", n=len(folded))
+                summary = f"<details><summary>{label}</summary>"
+                lines[_CONTEXT:-_CONTEXT] = [summary, *folded, "</details>"]
+            yield from lines
+
+    def _marked(self, lines: Iterable[tuple[int, str, list[Finding]]]) -> Iterator[str]:
+        for number, line, findings in lines:
             done, pieces = 0, []
             for start, end, finding in self._spans(line, findings):
                 pieces += [markup.escape(line[done:start]), self._mark(finding, line[start:end])]

@@ -142,5 +142,6 @@ def _file(say: Review) -> dict[str, object]:
         "follow": len(say.consequences),
         "questions": len(say.questions),
         "root": say.root_choice,
+        "chosen": say.chosen_root,
         "changes_tree": say.changes_tree,
     }

@@ -110,12 +110,22 @@ class Review(Explaining):
         return True if True in changes else None if None in changes else False
 
     @cached_property
-    def root_choice(self) -> Literal["right", "wrong", "questioned", "not found"]:
-        choices = [
+    def _root_choices(self) -> list[Finding]:
+        return [
             finding
             for finding in self.audit.findings
             if isinstance(finding.claim, said.Choice | said.Drawing) and node_of(finding) == ()
         ]
+
+    @property
+    def chosen_root(self) -> tuple[str, ...]:
+        """What the text last puts at the root, right or wrong."""
+        claims = (f.claim for f in self._root_choices if f.is_question or not f.doubt)
+        return [(), *(claim.attributes for claim in claims if isinstance(claim, said.Choice))][-1]
+
+    @cached_property
+    def root_choice(self) -> Literal["right", "wrong", "questioned", "not found"]:
+        choices = self._root_choices
         if any(finding.wrong for finding in choices):
             return "wrong"
         if any(finding.is_question for finding in choices):
@@ -143,8 +153,9 @@ class Review(Explaining):
             )
         if asked:
             return words("answers.asked", n=asked)
-        if self.audit.checked:
-            return words("answers.clean")
+        if checked := self.audit.checked.total():
+            left = len(self.unchecked)
+            return words("answers.clean in part" if left else "answers.clean", n=checked, m=left)
         return words("answers.nothing" if self.source.tables else "answers.nothing without table")
 
     def joined(self, sentences: Iterable[str]) -> str:
@@ -176,7 +187,7 @@ class Review(Explaining):
                 yield self._split_change(effect.node, effect.as_printed, effect.in_truth)
 
     def _split_change(self, node: said.Path, printed: Iterable[str], true: tuple[str, ...]) -> str:
-        either = self.words("or").join
+        either = self.words("either").join
         others = [name for name in printed if name not in true]
         return self.words(
             "answers.split", node=self.node(node), true=either(true), printed=either(others)
@@ -286,7 +297,7 @@ class Review(Explaining):
 
     def _effect(self, effect: Effect) -> str:
         if effect.changes:
-            phrase = "changes"
+            phrase = "changes tied" if len(effect.as_printed) > 1 else "changes"
         elif set(effect.as_printed) <= set(effect.in_truth):
             phrase = "stays tied" if len(effect.in_truth) > 1 else "stays"
         else:
