@@ -184,6 +184,7 @@ def test_a_slip_under_a_right_result_says_that_the_result_stands(form):
     checked = report('attribute = "wind", gain = "0.940 - 0.829 = 0.048"', data="weather")
     text = checked.render(form)
     assert "a slip in the working, where 0.829 should be 0.892; the result, 0.048, stands" in text
+    assert form == "json" or "the working slips" not in text
 
 
 @pytest.mark.parametrize("form", ["text", "md", "html"])

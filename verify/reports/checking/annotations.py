@@ -50,7 +50,7 @@ def _explained(say: Review, mistake: Mistake) -> Iterator[str]:
     for root in mistake.roots:
         if len(mistake.roots) > 1:
             yield say.labelled(say.place(root), say.root_line(mistake, root))
-        yield from (say.labelled(*detail) for detail in say.details(root))
+        yield from (say.labelled(*detail) for detail in say.root_details(mistake, root))
     yield from (say.labelled(say.words("labels.rests on"), text) for text in say.proofs(mistake))
     yield from (say.labelled(say.words("labels.tree"), text) for text in say.effects(mistake))
 

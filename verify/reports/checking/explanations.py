@@ -83,7 +83,8 @@ class Explaining(Naming):
             return self.words("rounds to", route=self.words(f"routes.{finding.route}"), **slots)
         if isinstance(claim, said.Choice) and finding.right:
             if len(claim.attributes) > 1:
-                slots["printed"] = self.words("either").join(claim.attributes)
+                others = (name for name in claim.attributes if name not in finding.right)
+                slots["printed"] = self.words("either").join(others)
             slots["right"] = self.words("either").join(finding.right)
             return self.words("should choose", node=self.node(claim.node), **slots)
         phrase = "should say" if isinstance(claim, _IN_WORDS) else "should be"
@@ -122,7 +123,7 @@ class Explaining(Naming):
     def doubt(self, finding: Finding) -> str:
         return self.words(f"doubts.{finding.doubt or Doubt.MEANING}")
 
-    def causes(self, finding: Finding) -> list[tuple[str, str]]:
+    def causes(self, finding: Finding, without: Why | None = None) -> list[tuple[str, str]]:
         """Each cause with its label, which says whether it is shown or only likely."""
         return [
             (
@@ -130,6 +131,7 @@ class Explaining(Naming):
                 self._cause(cause, finding),
             )
             for cause in finding.causes
+            if cause.why is not without
         ]
 
     def _cause(self, cause: Cause, finding: Finding) -> str:
@@ -196,11 +198,11 @@ class Explaining(Naming):
             return words("scores", scores=self.listed(scores))
         return None if finding.rows is None else words("rows right", rows=self.listed(finding.rows))
 
-    def details(self, finding: Finding) -> list[tuple[str, str]]:
+    def details(self, finding: Finding, without: Why | None = None) -> list[tuple[str, str]]:
         """Its causes and evidence, each with a label."""
         evidence = self.evidence(finding)
         shown = [(self.words("labels.evidence"), evidence)] if evidence else []
-        return [*self.causes(finding), *shown]
+        return [*self.causes(finding, without), *shown]
 
     def proof(self, finding: Finding, *others: Finding) -> str:
         """What an accusation rests on. The others have the same kind of proof."""

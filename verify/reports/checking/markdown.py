@@ -120,7 +120,7 @@ def _mistake(mistake: Mistake, say: Review) -> Iterator[str]:
     place = say.places(mistake.roots)
     yield f"### {mistake.number}. {markdown(say.labelled(sentence(place), summary))}"
     for root in mistake.roots:
-        details = [*_details(root, say), *_working(root, say)]
+        details = [*_details(say.root_details(mistake, root), say), *_working(root, say)]
         if len(mistake.roots) == 1:
             lines += [f"- {detail}" for detail in details]
         else:
@@ -148,8 +148,8 @@ def _consequences(mistake: Mistake, say: Review) -> Iterator[str]:
         yield "- ↳ " + say.labelled(f"*{say.words('follows inside')}*", text)
 
 
-def _details(finding: Finding, say: Review) -> Iterator[str]:
-    return (say.labelled(sentence(label), markdown(text)) for label, text in say.details(finding))
+def _details(details: Iterable[tuple[str, str]], say: Review) -> Iterator[str]:
+    return (say.labelled(sentence(label), markdown(text)) for label, text in details)
 
 
 def _working(finding: Finding, say: Review) -> Iterator[str]:
@@ -162,5 +162,6 @@ def _working(finding: Finding, say: Review) -> Iterator[str]:
 def _question(question: Finding, say: Review) -> Iterator[str]:
     advice = markdown(settling(say.source, question).text(say.words.lang))
     yield f"- {_labelled(say, say.place(question), markdown(say.question(question)))}"
-    yield from (f"  - {detail}" for detail in _details(question.suspicion or question, say))
+    details = _details(say.details(question.suspicion or question), say)
+    yield from (f"  - {detail}" for detail in details)
     yield f"  - {say.labelled(sentence(say.words('labels.settle')), advice)}"

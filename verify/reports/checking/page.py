@@ -274,7 +274,7 @@ class _Article:
         for root in roots:
             label = words("mistake number", number=mistake.number)
             yield self._item(label, say.root_line(mistake, root), "strong")
-            yield self._items(say.details(root))
+            yield self._items(say.root_details(mistake, root))
             if working := corrected_working(root):
                 yield self._item(words("labels.working"), plain(working))
         yield self._item(words("labels.rests on"), say.proof(*roots))

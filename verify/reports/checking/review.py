@@ -268,6 +268,11 @@ class Review(Explaining):
             return words("miscalculated", what=self.topic(root), printed=printed, **steps[0])
         return self.headline(root)
 
+    def root_details(self, mistake: Mistake, root: Finding) -> list[tuple[str, str]]:
+        """What its own line has not said."""
+        is_said = self.standing_result(mistake) and not miscounted_node(root)
+        return self.details(root, Why.WORKING if is_said else None)
+
     def main_result(self, mistake: Mistake) -> Finding | None:
         """The score that the mistake spoils, if it is that of the split concerned."""
         node = miscounted_node(mistake.roots[0])
@@ -305,7 +310,7 @@ class Review(Explaining):
         return self.words(
             f"effects.{phrase}",
             node=self.node(effect.node),
-            printed=self.listed(effect.as_printed),
+            printed=self.words.listed(effect.as_printed),
             true=self.listed(effect.in_truth),
             chosen=self.listed(effect.chosen),
         )

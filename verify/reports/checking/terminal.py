@@ -92,7 +92,7 @@ class _Screen:
             level = self._paint(f"{words('labels.error')}[{code_of(root)}]", "red")
             yield self._diagnostic(root, level, say.root_line(mistake, root))
             yield from self._excerpt(root, "red")
-            yield from (self._detail(*detail) for detail in say.details(root))
+            yield from (self._detail(*detail) for detail in say.root_details(mistake, root))
             if working := corrected_working(root):
                 yield self._detail(words("labels.working"), plain(working))
             if self._verbose and (closed := closed_form(root)):
