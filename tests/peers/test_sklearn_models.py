@@ -167,6 +167,20 @@ def test_a_right_tree_that_is_walked_wrongly(kind, spoil, probe):
     assert verify.judge(model, (rows, y), predictions=False).ok
 
 
+@pytest.mark.parametrize("kind", [RandomForestClassifier, GradientBoostingClassifier])
+def test_wrong_probabilities_with_the_right_classes(kind):
+    class Overconfident(kind):
+        def predict_proba(self, X):
+            return super().predict_proba(X).round(1)
+
+        def predict(self, X):
+            return right.predict(X)
+
+    right, model = (k(n_estimators=3, random_state=0).fit(*IRIS) for k in (kind, Overconfident))
+    assert verify.judge(right, IRIS).ok
+    assert reasons(verify.judge(model, IRIS)) == {"mispredicted"}
+
+
 FRAME = pd.DataFrame(
     {"a": np.where(X[:, 1] > 0, np.nan, X[:, 2]), "b": list("pqr") * 20, "c": X[:, 8]}
 )
@@ -214,6 +228,7 @@ def test_export_text_raises_no_false_alarm(decimals):
 def test_export_text_with_a_fault():
     text = export_text(DecisionTreeClassifier(random_state=0).fit(*IRIS), show_weights=True)
     assert verify.judge(text, IRIS).complete
+    assert verify.judge(repr(text), IRIS).counts == verify.judge(text, IRIS).counts
     for old, new, reason in [
         ("1.75", "1.65", "worse-cut"),
         ("0.80", "0.83", "misplaced-threshold"),
@@ -221,6 +236,12 @@ def test_export_text_with_a_fault():
         ("50.00", "49.00", "misreported"),
     ]:
         assert reason in reasons(verify.judge(text.replace(old, new), IRIS)), old
+
+
+def test_a_pickle_is_never_loaded(tmp_path):
+    (path := tmp_path / "model.PKL").write_bytes(pickle.dumps(DecisionTreeClassifier().fit(*IRIS)))
+    with pytest.raises(verify.InputError, match="never loaded"):
+        verify.judge(path, IRIS)
 
 
 def test_export_text_that_is_cut_off():

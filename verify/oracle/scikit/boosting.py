@@ -12,7 +12,7 @@ from verify.errors import InputError
 from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
 from verify.oracle.judgement import JudgedModel, JudgedTree
 from verify.oracle.request import Request
-from verify.oracle.scikit.losses import LOSSES, Leeway, Loss, Quantile, Targets
+from verify.oracle.scikit.losses import LOSSES, ClassLoss, Leeway, Loss, Quantile, Targets
 from verify.oracle.scikit.members import Member, judge_members
 from verify.oracle.scikit.predicting import Probes, sum_margin
 from verify.oracle.scikit.reading import read_estimator
@@ -169,6 +169,14 @@ def _check_sum(model: Any, probes: Probes) -> NodeFinding | None:
     own, error = terms.sum(axis=1), sum_margin(terms)
     if probes.training.labels is None:
         return probes.compare("predict", own, error)
-    votes = own if own.shape[1] > 1 else np.concatenate([-own, own], axis=1)
-    wrong = probes.compare("decision_function", own, error)
-    return wrong or probes.compare_labels(votes, error.max(axis=1, keepdims=True))
+    loss, most = LOSSES[model.loss], error.max(axis=1, keepdims=True)
+    assert issubclass(loss, ClassLoss)
+    with np.errstate(over="ignore"):
+        votes, shares = own, loss.probabilities(own)
+    if own.shape[1] == 1:
+        votes, shares = np.hstack([-own, own]), np.hstack([1 - shares, shares])
+    return (
+        probes.compare("decision_function", own, error)
+        or probes.compare_labels(votes, most)
+        or probes.compare("predict_proba", shares, 2 * most + (own.shape[1] + 25) * 2.0**-52)
+    )

@@ -151,14 +151,16 @@ class Huber(AbsoluteError):
             yield Leeway(median + step.value, step.error + 4 * error)
 
 
-class _Newton(Loss):
+class ClassLoss(Loss):
     """A leaf holds one Newton step: the mean target over the mean curvature."""
 
     @abstractmethod
     def _curvature(self, y: Array, targets: Array) -> Array: ...
 
+    @staticmethod
     @abstractmethod
-    def _probabilities(self, running: Array) -> Array: ...
+    def probabilities(running: Array) -> Array:
+        """Off by at most (trees + 24)u, and twice what `running` is off by."""
 
     def leaf(self, rows: Array, tree: int, running: Array, targets: Targets) -> Iterator[Leeway]:
         """If a and b > 2d are off by d, then a/b is off by at most 2d·(1 + |a/b|)/b."""
@@ -175,30 +177,32 @@ class _Newton(Loss):
 
     def start(self, first: Array) -> Iterator[tuple[float, Leeway]]:
         """The priors. A program keeps them off 0 and 1, by up to float32's epsilon."""
-        for own, rows in zip(self._probabilities(first[None])[0], self.y.T, strict=True):
+        for own, rows in zip(self.probabilities(first[None])[0], self.y.T, strict=True):
             prior = _mean(rows, self.weights)
             extreme = min(prior.value, 1 - prior.value) < 2.0**-23
             yield own, Leeway(prior.value, prior.error + 256 * _U + extreme * 2.0**-22)
 
 
-class LogLoss(_Newton):
+class LogLoss(ClassLoss):
     least_magnitude = 1
 
-    def _probabilities(self, running: Array) -> Array:
+    @staticmethod
+    def probabilities(running: Array) -> Array:
         if running.shape[1] == 1:
             return 1 / (1 + exp(-running))
         odds = exp(running - running.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)
 
     def targets(self, running: Array) -> Iterator[Targets]:
-        yield Targets(self.y - self._probabilities(running))
+        yield Targets(self.y - self.probabilities(running))
 
     def _curvature(self, y: Array, targets: Array) -> Array:
         return (y - targets) * (1 - (y - targets))
 
 
-class Exponential(_Newton):
-    def _probabilities(self, running: Array) -> Array:
+class Exponential(ClassLoss):
+    @staticmethod
+    def probabilities(running: Array) -> Array:
         return 1 / (1 + exp(-2 * running))
 
     def targets(self, running: Array) -> Iterator[Targets]:
