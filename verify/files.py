@@ -129,7 +129,7 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
                 content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(
-            Message("files.unreadable", file=shown_name(path), reason=_reason(error))
+            Message("files.unreadable", file=shown_name(path), reason=reason_of(error))
         ) from None
     if len(content) > MAX_FILE_BYTES:
         limit = MAX_FILE_BYTES >> 20
@@ -139,7 +139,7 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
     return content
 
 
-def _reason(error: OSError) -> Message | str:
+def reason_of(error: OSError) -> Message | str:
     key = _REASONS.get(error.errno or 0)
     return Message(key) if key else error.strerror or str(error)
 
@@ -201,7 +201,7 @@ def _write(contents: Mapping[Path, bytes]) -> None:
             for path in steps:
                 steps[path]()
         except OSError as error:
-            said = Message("files.unwritable", file=path, reason=_reason(error))
+            said = Message("files.unwritable", file=path, reason=reason_of(error))
             raise InputError(said) from None
 
 

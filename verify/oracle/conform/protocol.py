@@ -14,6 +14,7 @@ from typing import Any
 
 from verify.data.table import Nominal
 from verify.errors import InputError
+from verify.files import reason_of
 from verify.oracle.conform.examples import Example
 from verify.oracle.conform.search import Learner, Misbehaved, Mishap, SkipTable
 from verify.oracle.predictions import Probe
@@ -147,7 +148,7 @@ class _Process:
             )
         except OSError as error:
             raise InputError(
-                Message("conform.cannot run", command=command[0], error=error.strerror)
+                Message("conform.cannot run", command=command[0], error=reason_of(error))
             ) from None
         self.log: deque[bytes] = deque(maxlen=_LOG_LINES)
         self._requests: Queue[bytes | None] = Queue()

@@ -23,6 +23,9 @@ from verify.wording import Message
 MAX_LITERAL_CHARACTERS = 5_000_000
 """Python's parser needs about a hundred times its input in memory."""
 _ASSIGNED = re.compile(r"\s*(?:\w+\s*[=:]\s*)?(?=\{)")
+_SHOWN_TEXT = re.compile(r"""\s*(['"])\|-.*\\n\1\s*""")
+"""`export_text` as a notebook shows it without `print`."""
+_PICKLES = (".pkl", ".pickle", ".joblib")
 _NUMPY_SCALAR = re.compile(r"(?:np|numpy)\.(?:str_|bool_?|u?int\d+|float\d+)")
 _FORMS = Message("given.forms")
 
@@ -31,7 +34,11 @@ def parsed(tree: Any) -> Any:
     """A file becomes its text, and the text of a mapping that mapping. A string is a path if there
     is such a file."""
     if isinstance(tree, os.PathLike) or (isinstance(tree, str) and os.path.isfile(tree)):
+        if os.fspath(tree).lower().endswith(_PICKLES):
+            raise InputError(Message("given.pickle", name=tree))
         tree = read_text(tree).text
+    if isinstance(tree, str) and _SHOWN_TEXT.fullmatch(tree):
+        tree = tree.strip()[1:-1].replace("\\n", "\n")
     if isinstance(tree, str) and (start := _ASSIGNED.match(tree)):
         return _mapping(tree[start.end() :])
     return tree
