@@ -73,6 +73,14 @@ def test_a_question_has_its_assumption_its_value_and_a_way_to_settle_it(form):
     assert "1 question" in text
 
 
+@pytest.mark.parametrize("form", FOR_PEOPLE)
+def test_a_question_that_goes_back_to_its_own_working_names_the_term(form):
+    claim = 'doubt = "node-uncertain", attribute = "wind", gain = "0.971 - 0.892 = 0.079"'
+    text = report(claim, data="weather").render(form)
+    assert "entropy at the root: 0.971 should be 0.940" in text
+    assert "follows from line 1" not in text
+
+
 def test_a_question_in_json():
     (finding,) = json.loads(render([questioned()], "json", "en"))["findings"]
     keys = "verdict", "suspect", "right", "proof", "page", "node"
@@ -269,12 +277,14 @@ def test_a_mark_takes_in_whole_counts(line):
     assert f"{text[:start]}«{text[start:end]}»{text[end:]}" == line
 
 
-def test_a_mark_takes_in_a_whole_fraction():
-    text = r"p = \frac{5}{7} here"
-    fraction = replace(parse_chain("5/7")[0], top=number("5", 1, 11), bottom=number("7", 1, 14))
+@pytest.mark.parametrize("written", [r"\frac{5}{7}", r"\tfrac57"])
+def test_a_mark_takes_in_a_whole_fraction(written):
+    text = f"p = {written} here"
+    top, bottom = (number(digit, 1, text.index(digit) + 1) for digit in "57")
+    fraction = replace(parse_chain("5/7")[0], top=top, bottom=bottom)
     claim = said.Calculation(place=Place(1), steps=(fraction,))
-    finding = Finding(claim=claim, place=Place(1, 11), verdict=Verdict.WRONG, expr=fraction)
-    assert text[slice(*extent(finding, text))] == r"\frac{5}{7}"
+    finding = Finding(claim=claim, place=top.place, verdict=Verdict.WRONG, expr=fraction)
+    assert text[slice(*extent(finding, text))] == written
 
 
 @pytest.fixture
@@ -310,6 +320,11 @@ def test_marks_as_csv_keep_names_as_text(answers, monkeypatch):
     assert [row["file"] for row in rows] == ["'=1+1.md", "ann.md", "bo.md", "cy.md", "李明.docx"]
     keys = "own mistakes", "follow", "root", "chosen"
     assert [rows[2][key] for key in keys] == ["1", "2", "wrong", "humidity"]
+
+
+def test_the_root_that_is_shown_is_the_one_that_was_marked():
+    marks = report('choice = "wind"', 'choice = "outlook"', data="weather").render("csv")
+    assert ",wrong,wind," in marks
 
 
 def test_the_marks_are_in_the_order_of_a_class_list_and_lose_no_photograph():

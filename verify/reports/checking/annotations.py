@@ -28,7 +28,7 @@ def _commands(batch: Batch) -> Iterator[str]:
         yield _annotation("error", say, root, code_of(root), list(_explained(say, mistake)))
     for say in reviews:
         for question in say.questions:
-            details = say.details(question.suspicion or question)
+            details = say.question_details(question)
             details.append((say.words("labels.settle"), settling(say.source, question).text(lang)))
             lines = [say.question(question), *(say.labelled(*detail) for detail in details)]
             yield _annotation("warning", say, question, say.words("labels.question"), lines)

@@ -15,6 +15,8 @@ _LABEL_AFTER = re.compile(r" ?[+-]|[ *]*[A-Za-z]+|[ 个条例]*[^\W\d_a-zA-Z]{1,
 _LABEL_BEFORE = re.compile(r"(?:[A-Za-z]+|[^\W\d_a-zA-Z]{1,2}) *[:=：] *$")
 _OPENERS, _CLOSERS = "([{（", ")]}）"
 _COMMAND = re.compile(r"(?:\\[A-Za-z]+|[A-Za-z]+[₀-₉_]*)$")
+_BARE_FRACTION = re.compile(r"\\[dt]?frac ?$")
+"""Of one digit over another, as in `\\frac12`."""
 
 Span = tuple[int, int]
 
@@ -73,7 +75,8 @@ def _balanced(line: str, start: int, end: int) -> Span:
     while unopened and (lead := line[:start].rstrip()) and lead[-1] in _OPENERS:
         command = _COMMAND.search(lead, max(len(lead) - _AFTER, 0), len(lead) - 1)
         start, unopened = command.start() if command else len(lead) - 1, unopened - 1
-    return start, end
+    bare = _BARE_FRACTION.search(line, max(start - _AFTER, 0), start)
+    return bare.start() if bare else start, end
 
 
 def excerpt(finding: Finding, line: str) -> tuple[str, str]:

@@ -204,6 +204,17 @@ class Explaining(Naming):
         shown = [(self.words("labels.evidence"), evidence)] if evidence else []
         return [*self.causes(finding, without), *shown]
 
+    def question_details(self, question: Finding) -> list[tuple[str, str]]:
+        """Where it would go back to a term of its own working, that term is the cause."""
+        error = question.suspicion or question
+        origins = error.origins()
+        if not origins or any(origin.place.line != error.place.line for origin in origins):
+            return self.details(error)
+        label = self.words("labels.likely cause")
+        terms = [(label, self.headline(origin)) for origin in origins]
+        causes = [cause for origin in origins for cause in self.causes(origin)]
+        return [*terms, *causes, *self.details(error, Why.FOLLOWS)]
+
     def proof(self, finding: Finding, *others: Finding) -> str:
         """What an accusation rests on. The others have the same kind of proof."""
         errors = (finding, *others)

@@ -162,6 +162,6 @@ def _working(finding: Finding, say: Review) -> Iterator[str]:
 def _question(question: Finding, say: Review) -> Iterator[str]:
     advice = markdown(settling(say.source, question).text(say.words.lang))
     yield f"- {_labelled(say, say.place(question), markdown(say.question(question)))}"
-    details = _details(say.details(question.suspicion or question), say)
+    details = _details(say.question_details(question), say)
     yield from (f"  - {detail}" for detail in details)
     yield f"  - {say.labelled(sentence(say.words('labels.settle')), advice)}"

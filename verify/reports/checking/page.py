@@ -69,7 +69,7 @@ ins { color: #116329; font-weight: bold; text-decoration: none; padding-left: .3
 """
 _KINDS = "wrong", "follows", "question", "rounding", "correct", "unchecked"
 """Where two marks overlap, the earlier kind is shown."""
-_WIDTHS = "3em", "5.5em", "6em", "11em", "6.5em", "auto"
+_WIDTHS = "3em", "6.5em", "6em", "11em", "6.5em", "auto"
 _UNFOLDED = 4
 """Rows of the table of mistakes: more would push the text off the first screen."""
 _QUIET, _CONTEXT = 16, 3
@@ -127,7 +127,8 @@ class _Article:
         say, words = self._say, self._say.words
         first, *rest = map(html, say.answer())
         changes = " changes" * bool(say.changes_tree)
-        yield f'<p class="answer{changes}"><strong>{first}</strong> {"".join(rest)}</p>'
+        answer = say.joined([f"<strong>{first}</strong>", *rest])
+        yield f'<p class="answer{changes}">{answer}</p>'
         if say.mistakes:
             yield self._table(say.mistakes[:_UNFOLDED], _row(map(html, say.table_header()), "th"))
         if folded := say.mistakes[_UNFOLDED:]:
@@ -262,7 +263,7 @@ class _Article:
                 yield f'<div class="follows">{note}</div>'
             elif finding.is_question and finding in self._noted:
                 advice = words("labels.settle"), settling(say.source, finding).text(words.lang)
-                details = (*say.details(finding.suspicion or finding), advice)
+                details = (*say.question_details(finding), advice)
                 lead = self._item(words("labels.question"), say.question(finding), "strong")
                 yield f'<div class="question">{lead}{self._items(details)}</div>'
             elif finding in self._noted:

@@ -119,8 +119,9 @@ class Review(Explaining):
 
     @property
     def chosen_root(self) -> tuple[str, ...]:
-        """What the text last puts at the root, right or wrong."""
-        claims = (f.claim for f in self._root_choices if f.is_question or not f.doubt)
+        """The gravest choice there or else the last, as a text may name a runner-up first."""
+        judged = (f for f in self._root_choices if f.is_question or not f.doubt)
+        claims = (f.claim for f in sorted(judged, key=lambda f: (f.wrong, f.is_question)))
         return [(), *(claim.attributes for claim in claims if isinstance(claim, said.Choice))][-1]
 
     @cached_property
@@ -136,8 +137,7 @@ class Review(Explaining):
 
     def title(self, among_others: bool) -> str:
         file, title = self.source.file, self.source.title
-        name = f"{title} ({file})" if title and among_others else title or file
-        return self.words("title", name=name)
+        return self.words("title", name=file if among_others else title or file)
 
     def answer(self) -> list[str]:
         """What matters most, in a sentence or two."""

@@ -108,5 +108,5 @@ class _Screen:
         yield self._diagnostic(question, level, say.question(question))
         if in_full:
             yield from self._excerpt(question, "magenta")
-        yield from (self._detail(*detail) for detail in say.details(question.suspicion or question))
+        yield from (self._detail(*detail) for detail in say.question_details(question))
         yield self._detail(words("labels.settle"), settling(say.source, question).text(words.lang))
