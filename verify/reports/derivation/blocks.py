@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
+from wcwidth import wcswidth
+
 from verify.derivation.picture import Picture
+from verify.reports.escaping import one_line
 from verify.reports.formulas import Equation, Math, boxes, plain
 
 
@@ -96,6 +99,12 @@ class Tabular:
     marked: frozenset[int] = frozenset()
     """The rows to draw the eye to."""
 
+    @property
+    def widths(self) -> list[float]:
+        """Of the columns in digits, with the space between them."""
+        columns = zip(self.head, *self.rows, strict=True)
+        return [max(map(width, column)) + 2.4 for column in columns]
+
 
 @dataclass(frozen=True)
 class TreeFigure:
@@ -154,6 +163,14 @@ def bare(line: Line) -> str:
         else plain(span.math)
         if isinstance(span, Formula)
         else span.text
+        for span in line
+    )
+
+
+def width(line: Line) -> float:
+    """Roughly how many digits wide the typeset line is."""
+    return sum(
+        boxes.width(span.math) if isinstance(span, Formula) else wcswidth(one_line(bare((span,))))
         for span in line
     )
 

@@ -20,14 +20,18 @@ from verify.reports.derivation.blocks import (
     Tabular,
     TreeFigure,
     bare,
+    width,
 )
 from verify.reports.derivation.prose import Prose
 from verify.reports.derivation.svg import plot_svg, tree_svg
+from verify.reports.derivation.tree_layout import MAX_PAGE_WIDTH, place
 from verify.reports.escaping import html
 from verify.reports.formulas import Math, mathml
 from verify.reports.formulas.pages import math_style
 
-_FORMULA_WIDTH, _WIDTH_BESIDE = 96, 80
+_FORMULA_WIDTH, _WIDTH_BESIDE, _TABLE_BESIDE = 100, 74, 68
+_UNBROKEN_CELL = 18
+"""All in digits, which `font-size-adjust` makes equally wide in whatever font the reader has."""
 NO_MATHJAX = "tex2jax_ignore mathjax_ignore"
 """Classes that keep a notebook's MathJax from reading users' dollar signs."""
 # Every rule is under .verify, as a notebook shares its page with other output.
@@ -35,8 +39,10 @@ _STYLE = """\
 .verify{box-sizing:border-box;max-width:72rem;margin:0 auto;padding:1rem 1.5rem 3rem;color:#1f2328;\
 background:#fff;--text:Charter,'STIX Two Text','Times New Roman','Liberation Serif',\
 'DejaVu Serif','Songti SC','Noto Serif CJK SC',SimSun,serif;font:16px/1.55 var(--text);\
-font-variant-numeric:lining-nums;overflow-wrap:break-word}
-.verify:lang(zh){font-family:'Songti SC','Noto Serif CJK SC','Microsoft YaHei',serif}
+font-size-adjust:ch-width .53;font-variant-numeric:lining-nums;overflow-wrap:break-word}
+.verify:lang(zh),.verify:lang(zh) mtext{font-family:'Songti SC','Noto Serif CJK SC',\
+'Microsoft YaHei',serif}
+.verify math{font-size-adjust:ch-width .5}
 .verify h1,.verify h2,.verify h3{font-family:'Helvetica Neue',Arial,'PingFang SC',\
 'Microsoft YaHei','Noto Sans CJK SC',sans-serif;line-height:1.3;font-weight:600;break-after:avoid}
 .verify h1{font-size:1.75em;margin:.8em 0 .2em}
@@ -56,36 +62,37 @@ border-bottom:1px solid #8c959f}
 border-bottom:2px solid #24292f;font-variant-numeric:lining-nums tabular-nums}
 .verify th,.verify td{padding:.12em .5em;text-align:left;word-break:keep-all}
 .verify th{font-weight:600;border-bottom:1px solid #24292f;padding-block:.25em}
-.verify .r{text-align:right;white-space:nowrap}
+.verify td{white-space:nowrap}
+.verify .r{text-align:right}
+.verify .long{white-space:normal;min-width:6.5em}
 .verify .marked{background:#fff0b8;font-weight:600;print-color-adjust:exact}
-.verify mtext{font-family:var(--text);font-size:.92em}
+.verify :is(mi,mn,mtext){font-family:var(--text)}
+.verify mtext{font-size:.96em}
 .verify msub>mtext:last-child{font-size:.68em}
 .verify .chains{display:grid;grid-template-columns:max-content max-content;gap:.55em 0;\
 align-items:baseline;padding:.2em 0}
 .verify .chains>:nth-child(odd){text-align:right}
 .verify .exact{color:#59636e}
 .verify .more{padding-left:2.5em}
-.verify svg{display:block;margin:0 auto}
+.verify svg{display:block;margin:0 auto;font-size-adjust:none}
 .verify .beside{display:flex;flex-wrap:wrap;gap:0 1.2em}
 .verify .beside>*{flex:1 1 20em;min-width:min-content}
 .verify .beside>*+*{flex-grow:1.6}
-.verify .beside h3+.wide table{margin-left:0}
+.verify .beside h3+.wide table,.verify .worked:not(.boxed *) table{margin-left:0}
 .verify .worked{border-top:1px solid #e4e8ec}
-.verify .worked>*{flex:0 1 auto;width:25em;min-width:0}
-.verify .worked>*+*{flex:1 1 auto;width:auto;max-width:100%}
-.verify .worked td:nth-child(2){white-space:nowrap}
+.verify .worked.beside>*{flex:1 1 19em}
+.verify .worked.beside>*+*{flex:0 1 57%}
 .verify .boxed .beside>*{flex:0 1 auto;min-width:36%}.verify .boxed .beside>*+*{flex:1 1 20em}
 .verify .boxed{border:1.5px solid #2b6ca3;border-radius:.4em;padding:0 .8em;margin:.6em 0}
 .verify .small{font-size:.88em;color:#424a53}
-.verify table,.verify svg,.verify .chains,.verify .worked,.verify .boxed{break-inside:avoid}
-.verify summary+p,.verify h3+p{break-after:avoid}
+.verify table,.verify svg,.verify .chains,.verify .worked.beside,.verify .boxed{break-inside:avoid}
+.verify summary+p,.verify h3+p,.verify p:has(+.wide){break-after:avoid}
 @media screen and (max-width:40rem){.verify{padding-inline:.4rem;font-size:15px}\
-.verify .beside{display:block}.verify .worked>*{width:auto}.verify .chains{font-size:.9em}}
+.verify .beside{display:block}.verify .chains{font-size:.9em}}
 @media print{.verify{font-size:9pt;line-height:1.25;padding:0}.verify h1{margin-top:0}\
 .verify .wide{overflow:visible;margin:.25em 0}.verify p,.verify ul{margin:.3em 0}\
 .verify section>h2,.verify summary{margin:.7em 0 .3em}.verify h3{margin:.35em 0 .2em}\
 .verify .chains{gap:.2em 0;padding:0;font-size:.92em}.verify th,.verify td{padding:.05em .35em}\
-.verify .worked>:first-child{width:21.5em}.verify .beside{display:flex}\
 .verify svg{min-width:0!important;zoom:.72}.verify summary{list-style:none}}
 """
 _PAGE_STYLE = "@page{margin:13mm}@media print{body{margin:0}}\n"
@@ -168,11 +175,26 @@ def _section(section: Section, level: int, words: Prose) -> Iterator[str]:
 
 def _beside(pair: Beside, level: int, words: Prose, heading: str = "") -> Iterator[str]:
     worked = any(isinstance(block, Equations) for block in pair.right)
-    yield f'<div class="beside{" worked" * worked}"><div>{heading}'
+    in_turn = any(_needs_the_page(block, words) for block in (*pair.left * worked, *pair.right))
+    classes = " ".join(["beside"] * (not in_turn) + ["worked"] * worked)
+    yield f'<div class="{classes}"><div>{heading}'
     for side, ending in ((pair.left, "</div><div>"), (pair.right, "</div></div>")):
         for block in side:
-            yield from _blocks(block, level, words, _WIDTH_BESIDE)
+            yield from _blocks(block, level, words, _FORMULA_WIDTH if in_turn else _WIDTH_BESIDE)
         yield ending
+
+
+def _needs_the_page(block: Block, words: Prose) -> bool:
+    """Whether it would be squeezed or shrunk too far beside something else."""
+    match block:
+        case Section():
+            trees = (inner for inner in block.blocks if isinstance(inner, TreeFigure))
+            return any(_needs_the_page(tree, words) for tree in trees)
+        case Tabular():
+            return sum(block.widths) > _TABLE_BESIDE
+        case TreeFigure():
+            return place(block.picture, words, in_page=True)[1] > MAX_PAGE_WIDTH / 2
+    return False
 
 
 def _wide(content: str) -> str:
@@ -193,10 +215,12 @@ def _equations(block: Equations, room: int) -> str:
 
 
 def _table(grid: Tabular) -> str:
+    def cell(line: Line, side: str, tag: str) -> str:
+        kind = " ".join(["r"] * (side == "r") + ["long"] * (width(line) > _UNBROKEN_CELL))
+        return (f'<{tag} class="{kind}">' if kind else f"<{tag}>") + f"{_line(line)}</{tag}>"
+
     def row(cells: tuple[Line, ...], tag: str, marked: bool = False) -> str:
-        opening = {"l": f"<{tag}>", "r": f'<{tag} class="r">'}
-        pairs = zip(grid.align, cells, strict=True)
-        inner = "".join(f"{opening[side]}{_line(cell)}</{tag}>" for side, cell in pairs)
+        inner = "".join(cell(*pair, tag) for pair in zip(cells, grid.align, strict=True))
         return ('<tr class="marked">' if marked else "<tr>") + inner + "</tr>"
 
     body = "\n".join(row(cells, "td", n in grid.marked) for n, cells in enumerate(grid.rows))

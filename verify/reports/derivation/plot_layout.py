@@ -1,5 +1,6 @@
 """Where the lines, dots and texts of a plot go. Units are pixels, as in a tree's picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -42,12 +43,15 @@ class PlotLayout:
     captions: list[Caption] = field(default_factory=list)
 
 
-def ticks(low: Fraction, high: Fraction, most: int) -> list[Fraction]:
-    """Round numbers that enclose the range."""
+def ticks(values: Sequence[Fraction], most: int) -> list[Fraction]:
+    """Round numbers that enclose the values; whole numbers for counts."""
+    low, high = min(values), max(values)
     span = (high - low) or abs(high) or Fraction(1)
     power = Decimal(span.numerator).adjusted() - Decimal(span.denominator).adjusted() - 2
     steps = (Fraction(10) ** (power + more) * m for more in range(4) for m in (1, 2, 5))
     step = next(step for step in steps if span / step <= most)
+    if all(value.denominator == 1 for value in values):
+        step = max(step, Fraction(1))
     first = floor(low / step)
     return [n * step for n in range(first, max(ceil(high / step), first + 1) + 1)]
 
@@ -56,10 +60,10 @@ def axes(plot: Plot, across: float) -> tuple[list[Fraction], list[Fraction]]:
     """The ticks of each axis: so few that their texts fit in `across` pixels."""
     xs, ys = zip(*plot.dots, *plot.line, strict=True)
     for most in (10, 7, 4, 2, 1):
-        along = ticks(min(xs), max(xs), most)
+        along = ticks(xs, most)
         if len(along) * max(text_width(decimal_text(x), 11) + 8 for x in along) <= across:
             break
-    return along, ticks(min(*ys, Fraction(0) if plot.from_zero else ys[0]), max(ys), 5)
+    return along, ticks(ys + (Fraction(0),) * plot.from_zero, 5)
 
 
 def lay_out(plot: Plot) -> PlotLayout:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from wcwidth import wcswidth
-
 from verify.derivation.picture import Picture
 from verify.reports import escaping
 from verify.reports.derivation import tree_layout
@@ -39,6 +37,7 @@ _TABLE_WIDTH = 116
 """Digits that fit across the page."""
 _PICTURE = r"\begin{tikzpicture}[x=0.7pt,y=-0.7pt]"
 """Its unit is a pixel."""
+_RULE = r"\smallbreak{\color{gray!40}\hrule}\nobreak" + "\n"
 MAX_DRAWN_WIDTH, MAX_DRAWN_HEIGHT = 1500, 1900
 """Pixels. A larger tree would shrink past legibility, and is set as an outline."""
 _EAST_ASIAN = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uac00-\ud7af\uff00-\uffef]")
@@ -56,7 +55,7 @@ _PREAMBLE = r"""\usepackage[margin=14mm,bottom=17mm,footskip=8mm]{geometry}
 \setcounter{secnumdepth}{0}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{3pt}
-\setlength{\jot}{0pt}
+\setlength{\jot}{1.5pt}
 \setlength{\tabcolsep}{3.5pt}
 \setlength{\LTpre}{6pt}
 \setlength{\LTpost}{4pt}
@@ -72,7 +71,7 @@ _OPENING = r"\begin{document}\small\abovedisplayskip=3pt\belowdisplayskip=3pt"
 
 def tex(document: Handout) -> str:
     words = Prose(document.lang)
-    parts = [rf"\begin{{center}}\LARGE\bfseries {_line(document.title)}\end{{center}}"]
+    parts = [rf"{{\centering\LARGE\bfseries {_line(document.title)}\par}}"]
     parts += (text for block in document.blocks for text in _blocks(block, 0, words))
     body = "\n\n".join(parts)
     opening = ["% !TeX program = xelatex", r"\documentclass[a4paper]{article}"]
@@ -128,6 +127,8 @@ def _section(section: Section, level: int, words: Prose, share: float) -> Iterat
         parts = [heading]
     if section.tone == "boxed" and len(parts) == 1 and not blocks:  # side by side, so short
         parts = [rf"\fbox{{\parbox{{\dimexpr\linewidth-2\fboxsep-2\fboxrule}}{{{parts[0]}}}}}"]
+    elif parts[0].startswith(r"\begin{minipage}"):  # or calculations run together
+        parts[0] = _RULE + parts[0]
     parts += (text for block in blocks for text in _blocks(block, level + 1, words, share))
     yield from [r"{\footnotesize", *parts, "}"] if section.tone == "small" else parts
 
@@ -145,7 +146,7 @@ def _beside(pair: Beside, level: int, words: Prose, heading: str = "") -> Iterat
         yield from (*left, *right)
         return
     yield "\\hfill\n".join(
-        f"\\begin{{minipage}}[t]{{{share}\\linewidth}}\\vspace{{0pt}}\n"
+        f"\\begin{{minipage}}[t]{{{share}\\linewidth}}\\vspace{{0pt}}\\parskip=3pt\n"
         + "\n\n".join(parts)
         + "\n\\end{minipage}"
         for parts, (_, share) in zip((left, right), sides, strict=True)
@@ -170,7 +171,7 @@ def _fits(blocks: Iterable[Block], share: float, words: Prose) -> bool:
                 lines += 2 * len(list(block.rows(_FORMULA_WIDTH * share)))
             case Tabular():
                 lines += len(block.rows)
-                if sum(_widths(block)) > 1.55 * share * _TABLE_WIDTH:
+                if sum(block.widths) > 1.55 * share * _TABLE_WIDTH:
                     return False
             case TreeFigure():
                 _, width, height = tree_layout.place(block.picture, words, in_page=True)
@@ -181,7 +182,7 @@ def _fits(blocks: Iterable[Block], share: float, words: Prose) -> bool:
 
 def _equations(block: Equations, share: float) -> str:
     if share == 1:
-        return r"\vspace{-\baselineskip}" + aligned(block, "align*", _FORMULA_WIDTH, web=False)
+        return r"\nointerlineskip" + aligned(block, "align*", _FORMULA_WIDTH, web=False)
     math = aligned(block, "aligned", 1.15 * share * _FORMULA_WIDTH, web=False)
     return f"\\begin{{adjustbox}}{{max width=\\linewidth}}\\footnotesize${math}$\\end{{adjustbox}}"
 
@@ -205,23 +206,9 @@ def _span(span: Span) -> str:
     return escaping.latex(span)
 
 
-def _width(line: Line) -> float:
-    return sum(
-        boxes.width(span.math)
-        if isinstance(span, Formula)
-        else wcswidth(escaping.one_line(span if isinstance(span, str) else span.text))
-        for span in line
-    )
-
-
-def _widths(grid: Tabular) -> list[float]:
-    """Of the columns, with the space between them."""
-    return [max(map(_width, column)) + 2.4 for column in zip(grid.head, *grid.rows, strict=True)]
-
-
 def _side_by_side(grid: Tabular) -> Iterator[Tabular]:
     """A table of very many columns in parts, each of which repeats the first column."""
-    widths = [min(width, _TABLE_WIDTH / 3) for width in _widths(grid)]
+    widths = [min(width, _TABLE_WIDTH / 3) for width in grid.widths]
     limit = _TABLE_WIDTH if sum(widths) > 1.5 * _TABLE_WIDTH else sum(widths) + 1
     parts = [[0]]
     for column in range(1, len(widths)):
@@ -235,11 +222,17 @@ def _side_by_side(grid: Tabular) -> Iterator[Tabular]:
         )
 
 
+def _row(cells: tuple[Line, ...]) -> str:
+    formulas = (span.math for cell in cells for span in cell if isinstance(span, Formula))
+    strut = r"\rule[-5pt]{0pt}{15pt}" * any(map(boxes.is_tall, formulas))
+    return " & ".join(map(_line, cells)) + strut + r" \\"
+
+
 def _table(grid: Tabular) -> str:
     """It runs over pages. If it is too wide, its widest column wraps, or else it shrinks."""
-    head, *rows = (" & ".join(map(_line, row)) + r" \\" for row in (grid.head, *grid.rows))
+    head, *rows = map(_row, (grid.head, *grid.rows))
     rows = [r"\rowcolor{yellow!20}" * (n in grid.marked) + row for n, row in enumerate(rows)]
-    widths = _widths(grid)
+    widths = grid.widths
     columns = list(grid.align)
     excess = sum(widths) - _TABLE_WIDTH
     widest = max(widths)
@@ -263,7 +256,8 @@ def _table(grid: Tabular) -> str:
 
 def _fitted(content: str) -> str:
     return (
-        "{\\centering\\begin{adjustbox}{max width=\\linewidth,max totalheight=.9\\textheight}\n"
+        "\\nopagebreak[3]{\\centering"
+        "\\begin{adjustbox}{max width=\\linewidth,max totalheight=.9\\textheight}\n"
         f"{content}\n\\end{{adjustbox}}\\par}}"
     )
 

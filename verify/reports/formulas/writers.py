@@ -53,7 +53,7 @@ _SIGNS = {
     "bar": _tight("|", "|"),
     "{": _tight("{", r"\{"),
     "}": _tight("}", r"\}"),
-    "%": _tight("%", r"\%"),
+    "%": _Spelling("%", r"\%", '<mi mathvariant="normal">%</mi>'),
     "open": _tight("(", r"\biggl(", _TALL),
     "close": _tight(")", r"\biggr)", _TALL),
 }
