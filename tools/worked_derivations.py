@@ -47,13 +47,18 @@ REGRESSION_AND_PRUNING = """\
 # Regression and pruning, derived
 
 As `verify derive` writes them; the Chinese files come from the same commands with `--lang zh`.
-`links.csv` is made up so that its tree has the counts of the example of cost-complexity pruning in
-Alexey Grigorev's ML Wiki, and `tan.csv` so that it has those of Tan, Steinbach and Kumar's.
+Three tables are made up so that their trees have the counts of a published example of pruning:
+`links.csv` those in Alexey Grigorev's ML Wiki, `tan.csv` those of Tan, Steinbach and Kumar, and
+`contracts.csv` those of Witten and Frank. `greedy.csv` is from one of Tan's exercises.
+
+The published figures are checked in the reports on Li Hang's [5.2](../li-hang-5.2/report.md) and
+[8.2](../li-hang-8.2/report.md), on [Sayad](../sayad/report.md) and on the
+[ML Wiki](../ml-wiki/report.md).
 """
 FURTHER_EXAMPLES = {
     "li-hang-5.2": (
         "A least-squares tree: Li Hang, exercise 5.2",
-        "li-hang-5.2 --rules cart-regression --max-depth 2",
+        "li-hang-5.2 --rules cart-regression --max-depth 2 --threshold lower",
     ),
     "li-hang-8.2": ("Boosted stumps: Li Hang, example 8.2", "li-hang-8.2 --boost 6"),
     "li-hang-8.2-carried": (
@@ -76,7 +81,12 @@ FURTHER_EXAMPLES = {
     "tan": ("Half an error for each leaf", "tan.csv --counts yes,no --pessimistic tan"),
     "witten-frank": (
         "Pruning by the normal approximation",
-        "watermelon-2.0 --pessimistic witten-frank --depth 0",
+        "contracts.csv --counts bad,good --pessimistic witten-frank",
+    ),
+    "what-if": (
+        "A forced split that beats the greedy one, and the tree as rules",
+        "greedy.csv --counts C1,C2 --nominal X,Y,Z --criterion error --max-depth 2 --force X "
+        "--if-then",
     ),
     "chi-square": ("χ² of the weather's splits", "weather --chi-square --node 1"),
 }

@@ -151,8 +151,9 @@ class Audit:
     def expected_counts(self, head, lines):
         for line, counts in zip(lines, self.expected(self.parts), strict=True):
             for title, cell in zip(head[1:], line[1:], strict=True):
-                due, (working, result) = counts[title.split()[1]][1], re.split(" [=≈] ", cell)
-                self.same(abs(self.evaluate(working.replace("×", "*")) - real(due)) < TINY, cell)
+                due, (*steps, result) = counts[title.split()[1]][1], re.split(" [=≈] ", cell)
+                for step in steps:
+                    self.same(abs(self.evaluate(step.replace("×", "*")) - real(due)) < TINY, cell)
                 self.same(shows(real(due), result), cell)
 
     def evaluate(self, latex):

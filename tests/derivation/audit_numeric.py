@@ -203,7 +203,7 @@ class WeakestLinks(Pruning):
                 ):
                     values = self.risk(node), self.subtree_risk(node), len(self.leaves(node))
                     self.same(all(map(shows, (*values, self.link(node)), cells)), node, cells)
-            elif found := re.match(r"Nodes? (.*?) (?:is|tie) .*? (\S+)\. (?:They|With)", block):
+            elif found := re.match(r"Nodes? (.*?) (?:has|tie) .*? (\S+)\. (?:They|With)", block):
                 least = min(map(self.link, self.inner()))
                 weakest = sorted(n for n in self.inner() if self.link(n) < least + TINY)
                 self.same(list(map(int, re.findall(r"\d+", found[1]))) == weakest, block)

@@ -69,6 +69,40 @@ def test_a_title_stays_text(form):
     assert expected in verify.derive("weather", depth=0, title="Week 3: <b> & 5%").render(form)
 
 
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [
+        ("li-hang-5.2", {"rules": "cart-regression", "max_depth": 2}),
+        ("li-hang-8.2", {"boost": 2}),
+        ("hours-played", {"rules": "sdr", "depth": 0, "prune": "cost-complexity", "max_depth": 2}),
+        ("weather", {"chi_square": True, "pessimistic": "witten-frank", "depth": 0}),
+        ("weather", {"force": "wind", "if_then": True, "pessimistic": "tan", "depth": 0}),
+    ],
+)
+def test_every_format_and_language_has_the_figures_that_are_audited(data, options):
+    def figures(form, lang):
+        text = verify.derive(data, lang=lang, **options).render(form)
+        pictures = r"```(mermaid|text).*?```|<(svg|style).*?</\2>|\\begin\{tikzp.*?\\end\{tikzp"
+        text = re.sub(pictures, "", text.split(r"\begin{document}")[-1], flags=re.S)
+        return re.findall(r"\d+\.\d{3,}", text)
+
+    audited = figures("md", "en")
+    assert len(audited) > 40
+    for form, lang in (("md", "zh"), ("html", "en"), ("html", "zh"), ("tex", "en"), ("tex", "zh")):
+        assert sorted(figures(form, lang)) == sorted(audited)
+
+
+def test_only_another_way_of_splitting_makes_a_variant():
+    assert "grown by ID3." in str(verify.derive("weather", max_depth=1, pessimistic="tan"))
+    assert "a variant of ID3" in str(verify.derive("weather", criterion="gini", depth=0))
+
+
+def test_candidates_say_what_each_side_must_hold():
+    text = str(verify.derive("weather-numeric", "cart", min_leaf_rows=5, depth=0))
+    assert "“outlook” can be split in two in 2 ways with at least 5 rows on each side" in text
+    assert "“humidity” offers 4 candidate thresholds with at least 5 rows on each side" in text
+
+
 def test_closed_forms_can_be_left_out():
     whole, short = (str(verify.derive("weather", closed_forms=c)) for c in (True, False))
     assert r"\log_2 7" in whole
@@ -96,7 +130,24 @@ def test_playtennis_prints_on_three_pages(tmp_path):
     page = verify.derive("weather").render("html")
     chromium(tmp_path, page, "--no-pdf-header-footer", "--print-to-pdf=page.pdf")
     pages = len(re.findall(rb"/Type /Page\b", (tmp_path / "page.pdf").read_bytes()))
-    assert 2 <= pages <= 4  # three with Charter or Times; a wider font may take a fourth
+    assert pages == 3
+
+
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [("li-hang-8.2", {"boost": 4}), ("hours-played", {"rules": "sdr", "lang": "zh"})],
+)
+def test_nothing_runs_over_the_margin_or_into_its_neighbour(data, options, tmp_path):
+    # The rules for print, at the width of A4.
+    page = verify.derive(data, **options).render("html").replace("@media print", "@media all")
+    script = """<style>body{width:184mm}</style>
+    <script>onload = () => document.fonts.ready.then(() => {
+        const edge = element => element.getBoundingClientRect().right;
+        document.title = Math.max(...[...document.querySelectorAll('table, .chains math')]
+            .map(inner => edge(inner) - edge(inner.closest('.boxed, .beside>*, .verify'))));
+    })</script>"""
+    shown = chromium(tmp_path, page + script, "--virtual-time-budget=3000", "--dump-dom").decode()
+    assert float(re.search("<title>(.*?)</title>", shown)[1]) < 1
 
 
 def test_brackets_stretch_and_subscripts_sit_right_on_a_chinese_page(tmp_path):

@@ -167,3 +167,35 @@ def test_a_boosted_prediction_and_the_validation_loss():
 def test_refusals(options, message):
     with pytest.raises(verify.InputError, match=message):
         verify.derive("li-hang-8.2", **options)
+
+
+@pytest.mark.parametrize("name", ["squared-error", "absolute-error", "sample sdr"])
+def test_many_weighted_rows_are_worked_out_from_their_sums(name):
+    rules, overrides, choice = SETTINGS[name]
+    rows = [row for seed in range(3) for row in measured_rows(seed)][:28]
+    rows = [{"weight": Fraction(1 + number % 3), **row} for number, row in enumerate(rows)]
+    text = str(verify.derive(table_of(rows, weights="weight"), rules, depth=0, **overrides))
+    audit = NumericAudit(rows)
+    audit.sample_variance = "variance" in overrides
+    assert audit.read(text, choice).steps > 10
+    shortcut = "Σⱼ wⱼ × (yⱼ − Mean(D))² = Σⱼ wⱼ × yⱼ² − (Σⱼ wⱼ × yⱼ)²/\\|D\\|"
+    assert (shortcut in text) == (name != "absolute-error")
+    assert ("a single row counts as zero" in text) == audit.sample_variance
+
+
+def test_rounds_are_whole_numbers_in_the_plot():
+    page = verify.derive("li-hang-8.2", boost=3).render("html")
+    plot = re.findall("<svg.*?</svg>", page, re.S)[-1]
+    assert re.findall('"middle">(.*?)<', plot) == ["1", "2", "3", "m"]
+
+
+def test_a_penalised_leaf_is_not_called_a_mean():
+    table = verify.load({"x": [1, 2, 3, 4], "y": [-3.5, -2.5, 5.5, 6.5]})
+    text = str(verify.derive(table, "xgboost", reg_lambda=2))
+    assert not re.search("[Mm]ean(?! squared)", text)
+    assert "Here λ is 2 and α is 0" in text
+    assert r"\mathrm{Leaf}(D) &= \frac6{4 + 2} = 1" in text
+    # (-6)²/4 + 12²/4 - 6²/6
+    assert re.search(r"^\| 2.5 \| 2 \| −1.500 \| .* \| 3 \| .* \| 39 \|$", text, re.M)
+    below = str(verify.derive(table, "xgboost", reg_lambda=2, node=2))
+    assert "leaves a branch too small or raises the impurity" in below

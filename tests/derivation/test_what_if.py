@@ -39,6 +39,24 @@ def test_tans_exercise(tmp_path):
     assert "the rules would take “Z”" in found
 
 
+def test_tans_exercise_from_python(tmp_path):
+    (tmp_path / "tan.csv").write_text(TAN)
+    table = verify.load(tmp_path / "tan.csv", counts=["C1", "C2"])
+    for force, root, error in ((None, "Z", "0.30"), ("X", "X", "0.10")):
+        derivation = verify.derive(table, criterion="error", max_depth=2, force=force)
+        steps = json.loads(derivation.render("json"))["steps"]
+        assert steps["nodes"][0]["chosen"] == root
+        assert 1 - Fraction(steps["training"]["accuracy"]) == Fraction(error)
+
+
+@pytest.mark.parametrize(("base", "cost"), [(2, "0.951"), ("e", "0.659")])
+def test_the_cost_is_given_even_where_the_node_is_not_shown(base, cost):
+    # Under sunny, humidity leaves nothing, and wind 3/5 × H(1/3) + 2/5 bits.
+    derivation = verify.derive("weather", force="outlook=sunny:wind", depth=0, base=base)
+    for form in ("md", "text"):
+        assert f"node 2, the forced split on “wind” scores {cost} worse" in derivation.render(form)
+
+
 def test_a_forced_split_says_what_it_costs():
     found = text(force="wind", depth=0)
     assert "The split at node 1 is forced" in found

@@ -19,8 +19,8 @@ from verify.derivation.steps import Steps
 from verify.errors import InputError, unknown_name
 from verify.formulas.syntax import Base
 from verify.reports.derivation import html
-from verify.reports.derivation.blocks import Handout
-from verify.reports.derivation.chapter import boosting, chapter, if_then
+from verify.reports.derivation.blocks import Handout, Paragraph
+from verify.reports.derivation.chapter import boosting, chapter, if_then, what_if
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.derivation.drawing import DRAWINGS, boosted_drawing, drawing
 from verify.reports.derivation.markdown import markdown
@@ -85,11 +85,13 @@ class Derivation:
         if self.boosted:
             return boosted_drawing(self.boosted, form, lang, self._case, options.places) + "\n"
         drawn = drawing(self.tree, form, lang, self._case, places=options.places) + "\n"
-        if form == "text" and options.if_then:
+        if form == "text" and (options.if_then or self.tree.forced):
             # As the tree is whole in this format, so are its rules.
-            steps = derive_steps(self.tree, replace(options, full=True, depth=0, tables_only=True))
-            (rules,) = if_then.sections(Writer(steps, lang))
-            drawn += "\n" + text(Handout(rules.title, rules.blocks[1:], lang))
+            whole = replace(options, full=True, node=None, depth=0, tables_only=True)
+            writer = Writer(derive_steps(self.tree, whole, self._held_out, self._validation), lang)
+            for section in (*what_if.sections(writer), *if_then.sections(writer)):
+                results = (block for block in section.blocks if not isinstance(block, Paragraph))
+                drawn += "\n" + text(Handout(section.title, tuple(results), lang))
         return drawn
 
     def __str__(self) -> str:

@@ -56,9 +56,12 @@ class Prose:
         spaced = [span for line in lines if line for span in (space, *line)]
         return tuple(filter(None, spaced[1:]))
 
-    def listed(self, items: Iterable[str]) -> str:
-        """`a, b and c`."""
-        *rest, last = items
+    def listed(self, items: Iterable[str], most: int | None = None) -> str:
+        """`a, b and c`, or past the `most`, `a, b and 4 others`."""
+        shown = list(items)
+        if most and len(shown) > most:
+            shown[most:] = [self.text("others", n=len(shown) - most)]
+        *rest, last = shown
         comma = self._sentences["common.comma"]
         return self.text("and", rest=comma.join(rest), last=last) if rest else last
 

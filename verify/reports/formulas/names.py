@@ -69,6 +69,8 @@ NOTATIONS: dict[str, dict[Quantity, Math]] = {
         Quantity.GAIN_RATIO: (Scripts(variable("g"), variable("R")),),
         Quantity.GINI_INDEX: word("Gini"),
         Quantity.MEAN_GAIN: (Scripts(variable("g"), word("mean")),),
+        Quantity.RISK: call(variable("C"), variable("t")),
+        Quantity.SUBTREE_RISK: call(variable("C"), boxes.indexed("T", variable("t"))),
     },
     "mitchell": _ZHOU
     | {
@@ -101,6 +103,8 @@ class Names:
     """The names are about the rows that have a value."""
     abridged: bool = False
     """The attribute is written as a letter."""
+    shrunk: bool = False
+    """A penalty draws a leaf's value from the mean towards zero, so it is not called the mean."""
 
     def of(
         self,
@@ -120,6 +124,8 @@ class Names:
             base: Math = (Tilde(letter),) if self.known else variable(letter)
             return (Scripts(base, index),) if index else base
         name = NOTATIONS[self.notation][quantity]
+        if quantity is Quantity.MEAN and self.shrunk:
+            name = word("Leaf")
         if quantity in OF_NODE:
             return call(name, rows)
         if quantity not in OF_SPLIT:

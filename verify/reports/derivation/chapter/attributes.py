@@ -54,11 +54,12 @@ def section(writer: Writer, step: AttributeStep, title: str = "attribute") -> Se
 def _offer(writer: Writer, step: AttributeStep) -> Line:
     if step.ranking:
         return rpart.ranking(writer, step)
-    key = "groupings"
-    if isinstance(step.candidate.split.test, Cut):
-        key = "admissible thresholds" if step.side_weight else "thresholds"
-    name, least = step.candidate.attribute, writer.weight(step.side_weight)
-    lines = [writer.words.line(key, name=name, n=step.alternatives.total, weight=least)]
+    words, rows, weight = writer.words, writer.rules.min_leaf_rows, step.side_weight
+    needed = ("side weight", "side rows and weight") if weight else (None, "side rows")
+    limit = needed[rows > 1]
+    sides = words.line(limit, rows=rows, weight=writer.weight(weight)) if limit else ()
+    key = "thresholds" if isinstance(step.candidate.split.test, Cut) else "groupings"
+    lines = [words.line(key, name=step.candidate.attribute, n=step.alternatives.total, sides=sides)]
     if step.values:
         lines.append(writer.words.line("values", values="{" + ", ".join(step.values) + "}"))
     return writer.words.join(lines)

@@ -1,7 +1,6 @@
 """The chapter of boosted trees: each round's residuals, cuts, tree and loss."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
 from verify.derivation.boosting import BoostingSteps, RoundStep
@@ -21,7 +20,7 @@ from verify.reports.derivation.blocks import (
     cells,
 )
 from verify.reports.derivation.chapter import attributes, choice, opening, regression, results
-from verify.reports.derivation.chapter.definitions import defined, summed
+from verify.reports.derivation.chapter.definitions import defined, squared, summed
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import Equation, Math, boxes
 from verify.reports.formulas.boxes import MINUS, PLUS, Brackets, Scripts, indexed, variable
@@ -73,12 +72,12 @@ def _method(writer: Writer, steps: BoostingSteps) -> Section:
     row, y, before = (Scripts(_ANY_ROW, j),), indexed("y", j), _M + MINUS + boxes.number("1")
     rate = () if first.learning_rate == 1 else boxes.number(decimal_text(first.learning_rate))
     weight = indexed("w", j) + boxes.BESIDE if steps.boosted.sample.root_weights else ()
-    square = Scripts((Brackets(y + MINUS + _model(_M, row)),), above=boxes.number("2"))
+    square = squared((Brackets(y + MINUS + _model(_M, row)),))
     tree = boxes.call(indexed("T", _M), _ANY_ROW)
     formulas = (
         defined(indexed("r", j), y, MINUS, _model(before, row)),
         defined(_model(_M), _model(before), PLUS, rate and rate + boxes.TIMES, tree),
-        defined(_loss(_M), summed(j), weight, (square,)),
+        defined(_loss(_M), summed(j), weight, square),
     )
     start = writer.stated(_model(0), exact(steps.boosted.start))
     lines = [words.line("about", start=start, m=Formula(_M), tree=Formula(indexed("T", _M)))]
@@ -158,7 +157,7 @@ def _loss_equation(writer: Writer, round_: Round) -> Equation:
     name = _loss(round_.number)
     if len(round_.residuals) > writer.limits.classes:
         return writer.result(name, exact(round_.loss))
-    return replace(writer.chain(round_.loss_working(), writer.names, closed=False), name=name)
+    return writer.figures(name, round_.loss_working(), closed=False)
 
 
 def _losses(writer: Writer, steps: BoostingSteps) -> Iterator[Block]:
@@ -186,7 +185,7 @@ def _prediction(writer: Writer, steps: BoostingSteps) -> Iterator[Block]:
     terms = [steps.boosted.start] * bool(steps.boosted.start) + list(steps.terms)
     parts = (Working(value_formula(term), exact(term), Quantity.MEAN) for term in terms)
     total = Working(added(parts), exact(sum(terms)), Quantity.MEAN)
-    chain = replace(writer.chain(total, writer.names), name=_model(len(steps.terms)))
+    chain = writer.figures(_model(len(steps.terms)), total)
     yield results.new_row(writer, steps.case)
     yield writer.words.say("sum of rounds")
     yield Equations((chain.shortened() if len(terms) > writer.limits.classes else chain,))

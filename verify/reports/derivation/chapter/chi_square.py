@@ -10,10 +10,10 @@ from verify.reports.derivation.blocks import (
     Tabular,
     cells,
 )
-from verify.reports.derivation.chapter.definitions import defined, summed
+from verify.reports.derivation.chapter.definitions import defined, squared, summed
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import Names, boxes
-from verify.reports.formulas.boxes import MINUS, TIMES, Brackets, Scripts, Stacked, indexed
+from verify.reports.formulas.boxes import MINUS, TIMES, Brackets, Stacked, indexed
 from verify.reports.formulas.names import size
 from verify.trees.chi_square import Contingency
 from verify.trees.quantities import Quantity
@@ -26,9 +26,7 @@ def about(writer: Writer) -> Iterator[Block]:
     branch = names.any_branch
     observed, expected, total = indexed("O", branch + k), indexed("E", branch + k), indexed("n", k)
     due = Stacked(size(names.rows(branch)) + TIMES + total, size(names.rows()))
-    term = Stacked(
-        (Scripts((Brackets(observed + MINUS + expected),), (), boxes.number("2")),), expected
-    )
+    term = Stacked(squared((Brackets(observed + MINUS + expected),)), expected)
     symbols = {"observed": observed, "expected": expected, "total": total, "k": k}
     yield writer.words.say("about chi", **{key: Formula(math) for key, math in symbols.items()})
     chi_square = defined(names.of(Quantity.CHI_SQUARE), summed(branch), summed(k), (term,))
@@ -40,7 +38,7 @@ def calculation(writer: Writer, split: Split, working: Working, names: Names) ->
     labels = [label for label, total in enumerate(table.class_totals) if total]
 
     def expected(branch: int, label: int) -> Formula:
-        chain = writer.chain(table.expected_working(branch, label), names, closed=False)
+        chain = writer.chain(table.expected_working(branch, label), names)
         return Formula(tuple(box for pair in chain.steps for part in pair for box in part)[1:])
 
     titles = (words.line("expected", label=writer.classes[label]) for label in labels)

@@ -29,7 +29,7 @@ def outcome(writer: Writer, step: NodeStep) -> Iterator[Block]:
         if attribute.rejected:
             kinds.setdefault("mdl rejected", []).append(attribute.candidate.attribute)
     for name, obstacle in step.obstacles:
-        kinds.setdefault(obstacle, []).append(name)
+        kinds.setdefault(writer.by_criterion(obstacle), []).append(name)
     lines = [
         words.line(kind, names=writer.named(names), n=len(names)) for kind, names in kinds.items()
     ]

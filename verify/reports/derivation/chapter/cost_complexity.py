@@ -23,14 +23,24 @@ from verify.reports.derivation.blocks import (
 from verify.reports.derivation.chapter.definitions import defined, summed
 from verify.reports.derivation.chapter.writer import PLOT_PLACES, Writer
 from verify.reports.formulas import Equation, Math, boxes
-from verify.reports.formulas.boxes import EQUALS, MINUS, PLUS, Stacked, call, indexed, variable
+from verify.reports.formulas.boxes import (
+    EQUALS,
+    MINUS,
+    PLUS,
+    Scripts,
+    Stacked,
+    call,
+    indexed,
+    variable,
+)
 from verify.reports.formulas.names import size
 from verify.trees.nodes import Position
 from verify.trees.pruning.cost_complexity import Link, Selection, Subtree
 from verify.trees.pruning.subtrees import leaves_of
+from verify.trees.quantities import Quantity
 
 MAX_NODES_DRAWN_AT_EACH_STEP = 20
-_R, _G, _T, _ALPHA = map(variable, "Rgtα")
+_G, _T, _ALPHA = map(variable, "gtα")
 _BRANCH, _ONE = indexed("T", _T), boxes.number("1")
 
 
@@ -47,6 +57,7 @@ class _Sequence:
         chosen = self._selection.chosen.number if self._selection else len(self._path.subtrees)
         self._listed = around(self._path.subtrees, chosen, writer.limits.table_rows)
         self._places = writer.places_to_tell(pairwise(tree.alpha for tree in self._listed))
+        self._letter = writer.names.of(Quantity.RISK)[:-1]
         self._worked: dict[Position, int] = {}
         """The number of leaves that each link had when it was last worked out."""
 
@@ -62,6 +73,9 @@ class _Sequence:
     def _node(self, position: Position) -> Math:
         return indexed("t", self._numbers[position])
 
+    def _risk(self, argument: Math) -> Math:
+        return call(self._letter, argument)
+
     def _about(self) -> Iterator[Block]:
         writer, words, risk = self._writer, self._words, self._path.risk
         whole, rows, tree = variable("N"), indexed("D", _T), variable("T")
@@ -71,27 +85,24 @@ class _Sequence:
         elif not writer.criterion.is_sum:
             own = size(rows) + boxes.BESIDE + own
         is_summed = risk.whole != writer.steps.tree.sample.weight
-        lines = [
-            words.line("about risk", t=Formula(_T), risk=Formula(call(_R, _T))),
-            words.line(f"risk {risk.kind}", errors=Formula(own), rows=Formula(rows)),
-            ()
-            if is_summed
-            else words.line("risk whole", n=writer.stated(whole, exact(risk.whole))),
-            words.line("about links", branch=Formula(_BRANCH), leaves=Formula(size(_BRANCH))),
-        ]
-        yield Paragraph(words.join(lines))
-        link = Stacked(call(_R, _T) + MINUS + call(_R, _BRANCH), size(_BRANCH) + MINUS + _ONE)
-        leaf = variable("l")
+        leaf, cost = variable("l"), call((Scripts(self._letter, _ALPHA),), tree)
+        symbols = {"t": _T, "risk": self._risk(_T), "errors": own, "rows": rows, "branch": _BRANCH}
+        symbols |= {"leaves": size(_BRANCH), "l": leaf, "cost": cost, "alpha": _ALPHA}
+        symbols |= {"g": call(_G, _T), "first": indexed("T", 0)}
+        named = {key: Formula(math) for key, math in symbols.items()}
+        keys = "about risk", f"risk {risk.kind}", *["risk whole"] * (not is_summed), "about links"
+        total = writer.stated(whole, exact(risk.whole))
+        yield Paragraph(words.join(words.line(key, n=total, **named) for key in keys))
+        link = Stacked(self._risk(_T) + MINUS + self._risk(_BRANCH), size(_BRANCH) + MINUS + _ONE)
         yield Equations(
             (
-                defined(call(_R, _T), own if is_summed else (Stacked(own, whole),)),
-                defined(call(_R, _BRANCH), summed(leaf), call(_R, leaf)),
-                defined(call(indexed("R", _ALPHA), tree), call(_R, tree), PLUS, _ALPHA, size(tree)),
+                defined(self._risk(_T), own if is_summed else (Stacked(own, whole),)),
+                defined(self._risk(_BRANCH), summed(leaf), self._risk(leaf)),
+                defined(cost, self._risk(tree), PLUS, _ALPHA, size(tree)),
                 defined(call(_G, _T), (link,)),
             )
         )
-        names = {"g": call(_G, _T), "alpha": _ALPHA, "first": indexed("T", 0)}
-        yield words.say("about weakest", **{key: Formula(math) for key, math in names.items()})
+        yield words.say("about weakest", **named)
 
     def _risks(self) -> Iterator[Block]:
         writer, risks = self._writer, self._path.risks
@@ -100,19 +111,23 @@ class _Sequence:
         chains = []
         for position in sorted(risks, key=self._numbers.__getitem__):
             if not position.sample.rows:
-                chains.append(writer.result(call(_R, self._node(position)), exact(0)))
+                chains.append(writer.result(self._risk(self._node(position)), exact(0)))
                 continue
             working = self._path.risk.working(position.sample.statistics)
-            chain = writer.chain(working, writer.names, self._places, named=False)
-            chains.append(replace(chain, name=call(_R, self._node(position))))
-        yield Section(self._words.line("risks"), tuple(writer.equations(chains)))
+            chains.append(writer.figures(self._risk(self._node(position)), working, self._places))
+        blocks = writer.equations(chains)
+        if len(risks) <= MAX_NODES_DRAWN_AT_EACH_STEP:
+            blocks = [Beside(tuple(writer.picture(self._path.grown)), tuple(blocks))]
+        yield Section(self._words.line("risks"), tuple(blocks))
 
     def _step(self, step: WeakestLinks) -> Section:
         writer, words, before = self._writer, self._words, step.before
         least = before.weakest[0].strength
         places = writer.places_to_tell((least, link.strength) for link in step.links)
         places = max(places, self._places)
-        head = cells(words.line("node column"), *map(Formula, (call(_R, _T), call(_R, _BRANCH))))
+        head = cells(
+            words.line("node column"), *map(Formula, (self._risk(_T), self._risk(_BRANCH)))
+        )
         head += cells(Formula(size(_BRANCH)), Formula(call(_G, _T)))
         rows = (
             cells(
@@ -142,43 +157,37 @@ class _Sequence:
 
     def _link(self, link: Link, tree: Subtree, places: int) -> Iterator[Equation]:
         writer, node = self._writer, self._node(link.position)
-        own, below = call(_R, node), call(_R, indexed("T", node))
+        own, below = self._risk(node), self._risk(indexed("T", node))
         if link.leaves <= writer.limits.worked_branches:
             ends = list(leaves_of(link.position, tree))
             working = self._path.risk.subtree_working(end.sample.statistics for end in ends)
-            named = boxes.joined(PLUS, (call(_R, self._node(end)) for end in ends))
-            chain = writer.chain(working, writer.names, places, named=False, closed=False)
-            yield replace(chain, name=below, steps=((EQUALS, named), *chain.steps))
+            named = boxes.joined(PLUS, (self._risk(self._node(end)) for end in ends))
+            chain = writer.figures(below, working, places, closed=False)
+            yield replace(chain, steps=((EQUALS, named), *chain.steps))
         named = (Stacked(own + MINUS + below, boxes.number(str(link.leaves)) + MINUS + _ONE),)
-        chain = writer.chain(link.working, writer.names, places, named=False)
-        yield replace(chain, name=call(_G, node), steps=((EQUALS, named), *chain.steps))
+        chain = writer.figures(call(_G, node), link.working, places)
+        yield replace(chain, steps=((EQUALS, named), *chain.steps))
 
     def _nodes(self, positions: Sequence[Position]) -> str:
         numbers = sorted(map(self._numbers.__getitem__, positions))
-        most = self._writer.limits.row_ids
-        more = [self._words.text("others", n=len(numbers) - most)] if len(numbers) > most else []
-        return self._words.listed([*map(str, numbers[:most]), *more])
+        return self._words.listed(map(str, numbers), self._writer.limits.row_ids)
 
     def _outcome(self, step: WeakestLinks, places: int) -> Line:
         words, after = self._words, step.after
         weakest = [link.position for link in step.before.weakest]
         alpha = self._writer.stated(indexed("α", after.number), after.alpha, places)
         key = "weakest link" if len(weakest) == 1 else "weakest links"
-        lines = [words.line(key, nodes=self._nodes(weakest), alpha=alpha)]
+        lines = [words.line(key, nodes=self._nodes(weakest), alpha=alpha, g=Formula(call(_G, _T)))]
         if len(weakest) > 1:
             lines.append(words.line(f"links {self._path.ties}"))
         cut = self._nodes(after.cut)
-        return words.join(
-            [
-                *lines,
-                words.line("gives", n=len(after.cut), nodes=cut, tree=_name(after), k=after.leaves),
-            ]
-        )
+        gives = words.line("gives", n=len(after.cut), nodes=cut, tree=_name(after), k=after.leaves)
+        return words.join([*lines, gives])
 
     def _summary(self) -> Iterator[Block]:
         writer, words, selection = self._writer, self._words, self._selection
         head = cells(words.line("tree column"), Formula(_ALPHA), words.line("leaves column"))
-        head += cells(Formula(call(_R, variable("T"))), words.line("cut column"))
+        head += cells(Formula(self._risk(variable("T"))), words.line("cut column"))
         rows = [
             cells(
                 _name(tree),
@@ -196,7 +205,7 @@ class _Sequence:
             rows = [row + cells(score) for row, score in zip(rows, scores, strict=True)]
             marked = frozenset({self._listed.index(selection.chosen)})
         yield words.say("about sequence", alpha=Formula(_ALPHA))
-        yield Tabular(head, tuple(rows), "lrrrl" + "r" * bool(selection), marked)
+        yield Tabular(head, tuple(rows), "l" + "r" * (len(head) - 1), marked)
         if len(self._listed) < (total := len(self._path.subtrees)):
             yield writer.cut("subtrees cut", shown=len(self._listed), total=total)
         if selection:

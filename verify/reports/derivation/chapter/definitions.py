@@ -16,6 +16,7 @@ from verify.reports.formulas.boxes import (
     Radical,
     Scripts,
     Stacked,
+    indexed,
     number,
 )
 from verify.reports.formulas.layout import log_name
@@ -24,7 +25,9 @@ from verify.trees.quantities import Quantity
 
 _K, _J = boxes.variable("k"), boxes.variable("j")
 _SHARE: Math = (Scripts(boxes.variable("p"), _K),)
-_SPACE = boxes.sign("space")
+_SPACE, _ONE, _Y = boxes.sign("space"), number("1"), indexed("y", _J)
+FROM_SQUARES = (Quantity.SQUARED_ERROR, Quantity.MSE, Quantity.VARIANCE, Quantity.SD)
+_ROOT_OF = {Quantity.SD: Quantity.VARIANCE}
 
 
 def defined(name: Math, *parts: Math) -> Equation:
@@ -33,6 +36,12 @@ def defined(name: Math, *parts: Math) -> Equation:
 
 def summed(index: Math) -> Math:
     return (Scripts(boxes.sign("Σ"), index), *_SPACE)
+
+
+def squared(base: Math) -> Math:
+    if len(base) == 1 and isinstance(base[0], Scripts):
+        return (replace(base[0], above=number("2")),)
+    return (Scripts(base, above=number("2")),)
 
 
 def _times_log(factor: Math, argument: Math, base: Base) -> Math:
@@ -50,7 +59,7 @@ def over(top: Math, *bottom: Math) -> Math:
 def upper_confidence_limit() -> Math:
     """Of a rate f that was seen in N rows."""
     f, n, z = map(boxes.variable, "fNz")
-    f2, n2, z2 = ((Scripts(base, above=number("2")),) for base in (f, n, z))
+    f2, n2, z2 = map(squared, (f, n, z))
     spread = over(f, n) + MINUS + over(f2, n) + PLUS + over(z2, number("4"), n2)
     top = (*f, *PLUS, *over(z2, number("2"), n), *PLUS, *z, Radical(spread))
     return over(top, number("1"), PLUS, over(z2, n))
@@ -60,39 +69,41 @@ def zero_log(base: Base) -> Math:
     return _times_log(number("0"), number("0"), base)
 
 
+def _each_row(writer: Writer) -> Math:
+    return summed(_J) + (indexed("w", _J) + boxes.BESIDE if _is_weighted(writer) else ())
+
+
 def _impurity(writer: Writer) -> Iterator[Equation]:
-    """Nothing for a criterion that has no formula here: its wording says what it measures."""
-    names, impurity = writer.names, writer.criterion.impurity_name
-    name, count, y = names.of(impurity), size(names.rows()), (Scripts(boxes.variable("y"), _J),)
-    weight: Math = (Scripts(boxes.variable("w"), _J), *boxes.BESIDE) if _is_weighted(writer) else ()
-    mean, each = names.of(Quantity.MEAN), summed(_J) + weight
-    squares = (*each, Scripts((Brackets(y + MINUS + mean),), above=number("2")))
-    if writer.is_regression and impurity is not Quantity.MAE:
-        yield defined(mean, (Stacked(number("1"), count),), boxes.BESIDE, each, y)
-    match impurity:
-        case Quantity.ENTROPY:
-            yield defined(
-                name, NEGATIVE, summed(_K), _times_log(_SHARE, _SHARE, writer.options.base)
-            )
-        case Quantity.GINI:
-            square = Scripts(boxes.variable("p"), _K, number("2"))
-            yield defined(name, number("1"), MINUS, summed(_K), (square,))
-        case Quantity.ERROR:
-            largest = Scripts(boxes.word("max"), _K)
-            yield defined(name, number("1"), MINUS, (largest,), _SPACE, _SHARE)
-        case Quantity.SQUARED_ERROR:
-            yield defined(name, squares)
-        case Quantity.MSE:
-            yield defined(name, (Stacked(number("1"), count),), boxes.BESIDE, squares)
-        case Quantity.VARIANCE | Quantity.SD:
-            variance = names.of(Quantity.VARIANCE)
-            count += MINUS + number("1") if writer.rules.variance == "sample" else ()
-            yield defined(variance, (Stacked(number("1"), count),), boxes.BESIDE, squares)
-            if impurity is Quantity.SD:
-                yield defined(name, (Radical(variance),))
-        case Quantity.MAE:
-            distance = size(y + MINUS + names.of(Quantity.MEDIAN))
-            yield defined(name, (Stacked(number("1"), count),), boxes.BESIDE, each, distance)
+    """The impurity's formula, after those that it uses. For one that is not here, the wording of
+    its criterion says what it measures."""
+    names, each, count = writer.names, _each_row(writer), size(writer.names.rows())
+    squares = each + squared((Brackets(_Y + MINUS + names.of(Quantity.MEAN)),))
+    divisor = count + MINUS + _ONE if writer.rules.variance == "sample" else count
+    per_row = over(_ONE, count) + boxes.BESIDE
+    formulas = {
+        Quantity.MEAN: per_row + each + _Y,
+        Quantity.ENTROPY: NEGATIVE + summed(_K) + _times_log(_SHARE, _SHARE, writer.options.base),
+        Quantity.GINI: _ONE + MINUS + summed(_K) + squared(_SHARE),
+        Quantity.ERROR: (*_ONE, *MINUS, Scripts(boxes.word("max"), _K), *_SPACE, *_SHARE),
+        Quantity.SQUARED_ERROR: squares,
+        Quantity.MSE: per_row + squares,
+        Quantity.VARIANCE: over(_ONE, divisor) + boxes.BESIDE + squares,
+        Quantity.SD: (Radical(names.of(Quantity.VARIANCE)),),
+        Quantity.MAE: per_row + each + size(_Y + MINUS + names.of(Quantity.MEDIAN)),
+    }
+    impurity = writer.criterion.impurity_name
+    leaf = None if names.shrunk else writer.leaf_quantity
+    for quantity in (leaf, _ROOT_OF.get(impurity), impurity):
+        if quantity in formulas:
+            yield defined(names.of(quantity), formulas[quantity])
+
+
+def from_sums(writer: Writer) -> Math:
+    """The sum of squared deviations as it is worked out for many rows."""
+    each, names = _each_row(writer), writer.names
+    squares = each + squared((Brackets(_Y + MINUS + names.of(Quantity.MEAN)),))
+    correction = over(squared((Brackets(each + _Y),)), size(names.rows()))
+    return squares + boxes.EQUALS + each + squared(_Y) + MINUS + correction
 
 
 def _is_weighted(writer: Writer) -> bool:
@@ -101,12 +112,8 @@ def _is_weighted(writer: Writer) -> bool:
 
 
 def definitions(writer: Writer, missing: bool) -> Iterator[Equation]:
-    names, rules, criterion, base = (
-        writer.names,
-        writer.rules,
-        writer.criterion,
-        writer.options.base,
-    )
+    names, rules, criterion = writer.names, writer.rules, writer.criterion
+    base = writer.options.base
     impurity, index, decrease = criterion.quantities()
     branch = names.any_branch
     # With missing values, a split is scored on the known rows, and only then scaled.
@@ -123,8 +130,7 @@ def definitions(writer: Writer, missing: bool) -> Iterator[Equation]:
         yield defined(names.of(scaled), rho, TIMES, scored.of(scaled))
     gain = names.of(Quantity.GAIN)
     if rules.mdl_correction and any(isinstance(c, Continuous) for c in writer.table.attributes):
-        per_row: Math = (Stacked(number("1"), size(names.rows())),)
-        penalty = _times_log(per_row, boxes.variable("n"), base)
+        penalty = _times_log(over(_ONE, size(names.rows())), boxes.variable("n"), base)
         yield defined(with_correction(gain), gain, MINUS, penalty)
     if criterion.is_ratio:
         information = names.of(Quantity.SPLIT_INFO)

@@ -64,9 +64,12 @@ def _measures(writer: Writer, step: NodeStep, impurity: Working) -> Iterator[Equ
 
 def _contents(writer: Writer, group: Group) -> Line:
     words = writer.words
+    # The weights that the table of the data lists need no repeating.
+    listed = (writer.table.weights or ())[: writer.limits.table_rows * writer.rules.use_weights]
+    given = {writer.table.row_id(row): weight for row, weight in enumerate(listed)}
     by_weight: dict[Rational, list[str]] = {}
     for name, weight in group.rows:
-        if weight != 1:
+        if weight != given.get(name, 1):
             by_weight.setdefault(weight, []).append(name)
     holds = words.line(
         "holds weight" if group.is_weighted else "holds",

@@ -17,12 +17,18 @@ from verify.reports.derivation.blocks import (
     cells,
 )
 from verify.reports.derivation.chapter import chi_square, rpart
-from verify.reports.derivation.chapter.definitions import definitions, zero_log
+from verify.reports.derivation.chapter.definitions import (
+    FROM_SQUARES,
+    definitions,
+    from_sums,
+    zero_log,
+)
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import Names, boxes
 from verify.reports.formulas.names import size
 from verify.reports.reading import describe_reading
 from verify.trees.candidates import SIDE_WEIGHT_CAP, Limits
+from verify.trees.criteria.base import MAX_VALUES_WRITTEN
 from verify.trees.quantities import Quantity
 from verify.trees.rules import changed_rules
 
@@ -102,8 +108,8 @@ def principle(writer: Writer) -> Paragraph:
         words.line(
             "symbols",
             rows=Formula(names.rows()),
-            share=Formula((boxes.Scripts(boxes.variable("p"), boxes.variable("k")),)),
-            y=Formula((boxes.Scripts(boxes.variable("y"), boxes.variable("j")),)),
+            share=Formula(boxes.indexed("p", boxes.variable("k"))),
+            y=Formula(boxes.indexed("y", boxes.variable("j"))),
             k=Formula(boxes.variable("k")),
             branch=Formula(names.rows(names.any_branch)),
         ),
@@ -140,17 +146,18 @@ def conventions(writer: Writer) -> tuple[Line, ...]:
 
 
 def _aim(writer: Writer) -> Line:
-    criterion = writer.criterion
-    key = "by filtered ratio" if criterion.filters_by_mean else f"by {criterion.name}"
-    return writer.words.line(key if writer.words.has(key) else "by impurity")
+    key = "by filtered ratio" if writer.criterion.filters_by_mean else writer.by_criterion("by")
+    penalties = {"l2": writer.rules.reg_lambda, "l1": writer.rules.reg_alpha}
+    return writer.words.line(key, **{name: decimal_text(p) for name, p in penalties.items()})
 
 
 def _rule_set(writer: Writer) -> Line:
     words, rules = writer.words, writer.rules
     name = words.text(f"rules {rules.name}") if words.has(f"rules {rules.name}") else rules.name
-    changes = changed_rules(rules)
-    is_own = changes in ({}, {"criterion": rules.quirks.for_measurements})
-    return words.line("rules" if is_own else "changed rules", name=name)
+    # A limit on growth, or pruning, leaves the method what it is.
+    changes, usual = changed_rules(rules), rules.quirks.for_measurements
+    is_variant = "nominal_splits" in changes or changes.get("criterion", usual) != usual
+    return words.line("changed rules" if is_variant else "rules", name=name)
 
 
 def _names(writer: Writer) -> Iterator[Line]:
@@ -158,6 +165,11 @@ def _names(writer: Writer) -> Iterator[Line]:
     impurity, index, decrease = (Formula(names.of(quantity)) for quantity in family)
     a = Formula(names.any_attribute)
     yield words.line(f"named {family[0]}", impurity=impurity, index=index, decrease=decrease, a=a)
+    if getattr(writer.criterion, "variance", None) == "sample":
+        yield words.line("sample variance")
+    is_long = len(writer.steps.tree.sample.rows) > MAX_VALUES_WRITTEN
+    if is_long and family[0] in FROM_SQUARES:
+        yield words.line("from sums", n=MAX_VALUES_WRITTEN, formula=Formula(from_sums(writer)))
     if writer.criterion.is_ratio:
         information, ratio = names.of(Quantity.SPLIT_INFO), names.of(Quantity.GAIN_RATIO)
         yield words.line("named ratio", information=Formula(information), ratio=Formula(ratio))
@@ -218,7 +230,7 @@ def _missing_values(writer: Writer, missing: bool) -> Iterator[Line]:
         yield words.line("class factors", factors=words.listed(each))
     if writer.table.weights is not None and not rules.use_weights:
         yield words.line("unweighted")
-    weight = (boxes.Scripts(boxes.variable("w"), boxes.variable("j")),)
+    weight = boxes.indexed("w", boxes.variable("j"))
     if shared or writer.steps.tree.sample.root_weights is not None:
         yield words.line("weighted", size=Formula(size(writer.names.rows())), w=Formula(weight))
 
@@ -257,7 +269,7 @@ def _stops(writer: Writer) -> Iterator[Line]:
         yield words.line("min cv", name=name, least=decimal_text(rules.min_cv))
     if rules.min_split_rows > 2:
         yield words.line("min split rows", n=rules.min_split_rows)
-    if rules.max_depth is not None:
+    if rules.max_depth is not None and rules.max_depth < len(writer.table):
         yield words.line("max depth", n=rules.max_depth)
     if rules.min_gain and rules.scoring.is_ratio:
         yield words.line("min ratio", least=decimal_text(rules.min_gain))

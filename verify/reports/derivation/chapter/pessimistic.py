@@ -1,7 +1,6 @@
 """Pessimistic pruning as the books print it: a penalty for each leaf, or a confidence limit."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from verify.exact import decimal_text
 from verify.reports.derivation.blocks import (
@@ -28,7 +27,8 @@ _BRANCH = indexed("T", _T)
 
 
 def section(writer: Writer, steps: Sequence[PessimisticStep]) -> Section:
-    blocks = (*_about(writer), *(_step(writer, step) for step in steps))
+    met: set[Position] = set()
+    blocks = (*_about(writer), *(_step(writer, step, met) for step in steps))
     return Section(writer.words.line("pessimistic"), blocks, foldable=True)
 
 
@@ -56,20 +56,19 @@ def _about(writer: Writer) -> Iterator[Block]:
     yield words.say("pessimistic order")
 
 
-def _step(writer: Writer, step: PessimisticStep) -> Section:
+def _step(writer: Writer, step: PessimisticStep, met: set[Position]) -> Section:
+    """`met` are the nodes whose estimates as leaves have been worked out, and gains this step's."""
     words, numbers = writer.words, writer.steps.numbering.numbers
     places = writer.places_to_tell([(step.as_leaf.value, step.as_subtree.value)])
-    few, by_limit = (
-        len(step.leaves) <= writer.limits.worked_branches,
-        writer.rules.pessimistic != "tan",
-    )
+    few = len(step.leaves) <= writer.limits.worked_branches
+    by_limit = writer.rules.pessimistic != "tan"
 
     def node(position: Position) -> Math:
         return indexed("t", numbers[position])
 
     def equation(name: Math, working: Working, worked: bool = True) -> Equation:
-        chain = writer.chain(working, writer.names, places, named=False, closed=not by_limit)
-        return replace(chain if worked else chain.shortened(), name=call(_ESTIMATE, name))
+        chain = writer.figures(call(_ESTIMATE, name), working, places, closed=not by_limit)
+        return chain if worked else chain.shortened()
 
     shown = (step.position, *step.leaves) if few else (step.position,)
     weights = ((p, p.sample.weight, writer.criterion.errors(p.sample.counts)) for p in shown)
@@ -77,11 +76,10 @@ def _step(writer: Writer, step: PessimisticStep) -> Section:
     head = cells(words.line("node column"), Formula(_N), Formula(_ERRORS))
     worked = not (by_limit and writer.options.tables_only)
     chains = [equation(node(step.position), step.as_leaf, worked)]
-    chains += (
-        equation(node(leaf), upper_limit(leaf.sample.counts, z_of(writer.rules)), worked)
-        for leaf in shown[1:]
-        if by_limit and leaf.sample.rows
-    )
+    for leaf in (leaf for leaf in shown[1:] if by_limit and leaf.sample.rows):
+        limit = upper_limit(leaf.sample.counts, z_of(writer.rules))
+        chains.append(equation(node(leaf), limit, worked and leaf not in met))
+    met.update(shown)
     chains.append(equation(indexed("T", node(step.position)), step.as_subtree, few))
     blocks = (
         Beside((Tabular(head, tuple(rows), "lrr"),), tuple(writer.equations(chains))),

@@ -21,7 +21,7 @@ def sections(writer: Writer) -> Iterator[Section]:
         blocks.append(words.say("unpruned", result=_result(writer, pruned.before)))
     blocks += (_step(writer, step, method) for step in steps)
     if steps.left_out:
-        blocks.append(writer.cut("pruning cut", n=steps.left_out))
+        blocks.append(writer.cut("steps cut", n=steps.left_out))
     yield Section(words.line(method), tuple(blocks), foldable=True)
 
 

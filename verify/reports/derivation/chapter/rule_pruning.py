@@ -31,7 +31,7 @@ def sections(writer: Writer) -> Iterator[Block]:
         if by_cp := [step for step in steps if isinstance(step, ComplexityStep)]:
             yield rpart.cp_section(writer, by_cp)
         if steps.left_out:
-            yield writer.cut("pruning cut", n=steps.left_out)
+            yield writer.cut("steps cut", n=steps.left_out)
 
 
 def _limited(writer: Writer, rule: str, steps: Sequence[LimitStep]) -> Section:

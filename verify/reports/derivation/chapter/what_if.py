@@ -4,10 +4,21 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from verify.derivation.steps import ForcedStep, NodeStep
+from verify.exact import in_base
 from verify.reports.derivation import captions
-from verify.reports.derivation.blocks import Block, Formula, Line, Section, Strong, Tabular, cells
+from verify.reports.derivation.blocks import (
+    Block,
+    Bullets,
+    Formula,
+    Line,
+    Section,
+    Strong,
+    Tabular,
+    cells,
+)
 from verify.reports.derivation.chapter.writer import Writer
 from verify.reports.formulas import Names
+from verify.trees.forcing import ForcedSplit
 from verify.trees.prediction import Evaluation
 from verify.trees.pruning.subtrees import leaves_of
 from verify.trees.splitter import lower_is_better
@@ -40,6 +51,17 @@ def sections(writer: Writer) -> Iterator[Section]:
         yield Section(writer.words.line("what if"), tuple(_comparison(writer)))
 
 
+def _cost(writer: Writer, forced: ForcedSplit) -> Line:
+    number, name = writer.steps.numbering.numbers[forced.position], forced.split.column.name
+    if forced.best is None or (cost := forced.cost) is None:
+        return writer.words.line("leaf at", n=number, name=name)
+    if writer.criterion.in_bits and not writer.criterion.is_ratio:
+        cost = in_base(cost, writer.options.base)
+    figure = writer.figure(cost, writer.places_to_tell([(cost, cost * 0)]))
+    key = "costs at" if cost > 0 else "barred at" if cost else "free at"
+    return writer.words.line(key, n=number, name=name, best=forced.best.attribute, cost=figure)
+
+
 def _comparison(writer: Writer) -> Iterator[Block]:
     words, rivals = writer.words, writer.steps.rivals
     assert rivals
@@ -59,5 +81,7 @@ def _comparison(writer: Writer) -> Iterator[Block]:
         errors = map(error, (rival.training, rival.validation))
         row = cells(words.line(key), str(len(depths)), str(max(depths)), *errors)
         rows.append(row[: len(head)])
+    forced = writer.steps.tree.forced
+    yield Bullets(tuple(_cost(writer, split) for split in forced))
     yield words.say("about what if")
     yield Tabular(cells(*map(words.line, head)), tuple(rows), "lrrrr"[: len(head)])

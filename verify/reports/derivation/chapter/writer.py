@@ -43,7 +43,8 @@ class Writer:
         self.table, self.rules = steps.tree.table, steps.tree.rules
         self.criterion, self.is_regression = self.rules.scoring, self.rules.scoring.regression
         self.classes = () if self.is_regression else self.table.target.values
-        self.names = Names(self.options.notation)
+        shrunk = bool(self.rules.reg_lambda or self.rules.reg_alpha)
+        self.names = Names(self.options.notation, shrunk=shrunk)
         self.has_missing = any(column.missing_count() for column in self.table.attributes)
         self.has_cut = False
 
@@ -53,6 +54,11 @@ class Writer:
         if not isinstance(self.criterion, RegressionCriterion):
             return None
         return self.criterion.leaf_working(Moments.of([0])).quantity
+
+    def by_criterion(self, key: str) -> str:
+        """The criterion's own form of a sentence, if it has one."""
+        own = f"{key} {self.criterion.name}"
+        return own if self.words.has(own) else key
 
     def names_for(self, test: Test, known: bool = False) -> Names:
         return replace(self.names, test=test, known=known)
@@ -92,9 +98,8 @@ class Writer:
         counts, weighted = group.statistics, group.is_weighted
         if isinstance(counts, Moments):
             assert group.leaf
-            return self.words.text(
-                f"with {group.leaf.quantity}", value=self.value(group.leaf.value)
-            )
+            key = "with value" if self.names.shrunk else f"with {group.leaf.quantity}"
+            return self.words.text(key, value=self.value(group.leaf.value))
         few = len(counts) <= captions.MAX_CLASSES_IN_CAPTION
         pairs = [(label, n) for label, n in zip(self.classes, counts, strict=True) if n or few]
         if len(pairs) > self.limits.classes:
@@ -124,9 +129,7 @@ class Writer:
     def named(self, names: Iterable[str]) -> str:
         """A list of the user's names, each in quotation marks."""
         quoted = [self.words.text("name", name=name) for name in names]
-        most = self.limits.attributes
-        rest = [self.words.text("others", n=len(quoted) - most)] if len(quoted) > most else []
-        return self.words.listed([*quoted[:most], *rest])
+        return self.words.listed(quoted, self.limits.attributes)
 
     def label_tie(self, position: Position) -> Line:
         """What broke a tie for the node's majority, if there was one."""
@@ -147,11 +150,16 @@ class Writer:
         places = places or self.options.places
         return chain(working, names, places, carry=self.options.carry, **settings)
 
+    def figures(
+        self, name: Math, working: Working, places: int | None = None, closed: bool = True
+    ) -> Equation:
+        """A chain that goes from a name of the caller's straight to the figures."""
+        worked = self.chain(working, self.names, places, named=False, closed=closed)
+        return replace(worked, name=name)
+
     def result(self, name: Math, value: Exact, places: int | None = None) -> Equation:
         """A value without its working."""
-        places = places or self.options.places
-        relation = boxes.EQUALS if value == value.round(places) else boxes.ABOUT
-        return Equation(name, ((relation, formula(rounded(value, places))),))
+        return Equation(name, (_decimal(value, places or self.options.places),))
 
     def stated(self, name: Math, value: Exact, places: int | None = None) -> Formula:
         """`α = 1/6 ≈ 0.167`, for a sentence."""
@@ -206,8 +214,8 @@ class Writer:
         """`5/7 ≈ 71.4%`, or the decimal alone if the fraction is too long."""
         value = exact(Fraction(part, whole) * (100 if percent else 1))
         places = max(1, self.options.places - 2) if percent else self.options.places
-        decimal = formula(rounded(value, places)) + (boxes.sign("%") if percent else ())
-        relation = boxes.EQUALS if value == value.round(places) else boxes.ABOUT
+        relation, decimal = _decimal(value, places)
+        decimal += boxes.sign("%") * percent
         if not (is_short(part) and is_short(whole)):
             return Formula(decimal if relation == boxes.EQUALS else boxes.NEARLY + decimal)
         fraction = formula(Quotient(weight_formula(part), weight_formula(whole)))
@@ -215,6 +223,11 @@ class Writer:
 
     def accuracy(self, evaluation: Evaluation) -> Formula:
         return self.ratio(evaluation.right_weight, evaluation.total_weight, percent=True)
+
+
+def _decimal(value: Exact, places: int) -> tuple[Math, Math]:
+    relation = boxes.EQUALS if value == value.round(places) else boxes.ABOUT
+    return relation, formula(rounded(value, places))
 
 
 def _number(decimal: object) -> Math:
