@@ -120,3 +120,40 @@ def test_the_weathers_chi_squares():
     assert found == ["266/75", "77/135", "14/5", "14/15"]
     assert attributes[2]["branches"][0]["expected"] == {"no": "5/2", "yes": "9/2"}
     assert r"= \frac{266}{75} \approx 3.547" in str(derivation)
+
+
+def test_witten_and_franks_example():
+    text = (FOLDER / "witten-frank.en.md").read_text(encoding="utf-8")
+    assert r"\frac6{14} \times 0.474 + \frac2{14} \times 0.719" in text
+    assert "so the node is pruned" in text
+
+
+def test_a_leafs_limit_is_worked_out_once():
+    text = str(verify.derive("watermelon-2.0-en", pessimistic="witten-frank", depth=0))
+    worked = re.findall(r"^e\(t_\{?(\d+)\}?\) &= \\frac", text, re.M)
+    assert sorted(map(int, worked)) == [n for n in range(1, 15) if n != 12]  # 12 has no rows
+
+
+def test_li_hang_calls_the_risk_c():
+    text = str(verify.derive("loan-lihang", "cart", prune="cost-complexity", notation="lihang"))
+    assert r"g(t) &= \frac{C(t) - C(T_t)}{|T_t| - 1}" in text
+    assert "R(" not in text
+
+
+@pytest.mark.parametrize(
+    ("source", "slips", "carried"),
+    [
+        ("li-hang-5.2", [], []),
+        (
+            "li-hang-8.2",
+            [],
+            ["12.07", "8.36", "11.73", "-0.52", "0.79", "0.47", "0.30", "6.56", "6.83"],
+        ),
+        ("sayad", [("0.17", "0.48")], []),
+        ("ml-wiki", [("3", "2")], []),
+    ],
+)
+def test_the_published_slips(source, slips, carried):
+    findings = verify.check(FOLDER.parent / source / "claims.toml").findings
+    assert [(f.printed, f.right) for f in findings if f.verdict == "wrong"] == slips
+    assert [f.printed for f in findings if f.verdict not in ("correct", "wrong")] == carried
