@@ -185,6 +185,15 @@ def test_nothing_is_overwritten_unasked():
     assert contents("x") == contents("y")
 
 
+def test_formats_and_variants_can_be_added_but_an_edited_sheet_is_kept():
+    run("exercise --variants 2 --out x")
+    assert run("exercise --variants 3 --format tex --out x").exit_code == 0
+    assert len(contents()) == 15
+    Path("x/variant-2/questions.md").write_text("mine")
+    before = contents()
+    assert (run("exercise --variants 4 --out x").exit_code, contents()) == (2, before)
+
+
 @pytest.mark.parametrize("obstacle", ["c/variant-2", "c/variant-2/answers.md/note"])
 def test_an_obstacle_to_one_variant_stops_them_all(obstacle):
     Path(obstacle).parent.mkdir(parents=True)

@@ -18,7 +18,7 @@ from verify.derivation.exercises.plan import MAX_VARIANTS, Plan, check_range
 from verify.derivation.exercises.search import Problem, problems
 from verify.derivation.presentation import Presentation
 from verify.errors import InputError, unknown_name
-from verify.files import write_files
+from verify.files import read_bytes, write_files
 from verify.reports.derivation import html
 from verify.reports.derivation.blocks import Handout
 from verify.reports.derivation.chapter.writer import Writer
@@ -99,9 +99,10 @@ class Exercise:
         wanted = {"md", *map(_known, [formats] if isinstance(formats, str) else formats)}
         folders = _folders(Path(folder), variants)
         for each in folders:
-            _check_free(each, overwrite)
+            _check_free(each)
         made = dict(zip(folders, self.variants(variants) if variants else [self], strict=True))
-        write_files(dict(file for at, one in made.items() for file in one._files(at, wanted)))
+        files = dict(file for at, one in made.items() for file in one._files(at, wanted))
+        write_files(files if overwrite else _new(files))
         return made
 
     def _files(self, folder: Path, formats: set[str]) -> Iterator[tuple[Path, bytes]]:
@@ -138,15 +139,21 @@ def _folders(folder: Path, variants: int | None) -> list[Path]:
     return [folder / f"variant-{number}" for number in range(1, variants + 1)]
 
 
-def _check_free(folder: Path, overwrite: bool) -> None:
+def _check_free(folder: Path) -> None:
     for path in (folder, *folder.parents):
         if os.path.lexists(path) and not path.is_dir():
             raise InputError(Message("exercise.in the way", file=path))
     for path in (folder / name for name in (TABLE_FILE, *_DOCUMENT_FILES)):
         if os.path.lexists(path) and not path.is_file():
             raise InputError(Message("exercise.in the way", file=path))
-        if path.exists() and not overwrite:
+
+
+def _new(files: dict[Path, bytes]) -> dict[Path, bytes]:
+    """The same exercise may be written again, to add a format or more variants."""
+    for path, content in files.items():
+        if path.exists() and read_bytes(path) != content:
             raise InputError(Message("exercise.exists", file=path))
+    return {path: content for path, content in files.items() if not path.exists()}
 
 
 def exercise(
