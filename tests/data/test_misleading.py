@@ -101,6 +101,9 @@ def test_asked_about(file, remedy, root, lang):
         ("count,sky,play\n3,sun,no\n4,rain,yes\n1,sun,yes\n", "--weights", {"weights": "count"}),
         ("X,C1,C2\n0,5,40\n1,10,0\n2,0,1\n", "--counts C1,C2", {"counts": "C1,C2"}),
         ("sky,yes,no\nsun,2,3\nfog,4,0\nrain,3,2\n", "--target no", {"target": "no"}),
+        (beside("k", "uvuvuv", classes=["25", "30", "46", "c. 45", "52", "23"]),
+         "'c. 45' is not a number", {"nominal": "kind"}),
+        ("sky,go,Notes\nsun,no,late\nfog,yes,ok\nfog,yes,ok\n", "--ignore", {"ignore": "Notes"}),
         ("class,size\na,big\nb,small\nb,tiny\n", "--target class", {"target": "class"}),
         (beside("k", "uvuvuv", classes="abcdef"), "--target kind", {"target": "kind"}),
         ("sky,kind\nsun,0.5\nsun,0.50\nrain,1\n", "--nominal kind", {"nominal": "kind"}),
@@ -241,3 +244,22 @@ def test_a_null_date_in_numpy():
 def test_the_clean_tree(read):
     clean = (FOLDER / "letter-case.csv").read_text().lower()
     assert str(grow(FOLDER / "letter-case.csv")) == str(grow(read(clean)))
+
+
+@pytest.mark.parametrize("heading", ['""', "Unnamed: 0"])
+def test_the_row_names_of_r_and_pandas_are_no_attribute(read, heading):
+    rows = [f"{name},{n % 2},{'pq'[n > 2]}" for n, name in enumerate("uvwxyz")]
+    table = read("\n".join([f"{heading},legs,kind", *rows]))
+    assert [column.name for column in table.attributes] == ["legs"]
+
+
+def test_a_first_row_whose_numbers_recur_is_data_despite_a_new_word(read):
+    rows = [
+        f"{'ab'[n % 2]},{n % 3 * 8},{n % 4 * 16},{n % 5 * 32},{'pq'[n > 40]}" for n in range(90)
+    ]
+    assert len(read("\n".join(["zeta,8,48,64,p", *rows]))) == 91
+
+
+def test_a_few_names_are_not_taken_in_silence(read):
+    table = read("animal,a,kind\ncat,x,p\ndog,x,p\neel,y,q\nfox,y,p\n")
+    assert [(note.kind, note.column) for note in table.reading.notes] == [("identifier", "animal")]

@@ -132,10 +132,24 @@ class ColumnReader:
         numbers = self.as_numbers(column)
         if numbers and is_measurement(numbers):
             return replace(labels, numbers=numbers)
+        if numbers is None and kind is None and not self.is_typed(labels):
+            self._refuse_spoilt_measurement(labels)
         labels = self._respelt(labels, as_written=kind == "nominal")
         if numbers and kind is None and len(numbers.values) < len(labels.values):
             self._ask_about_numerals(labels, numbers, labels, "cells.one class or two")
         return replace(labels, numbers=numbers)
+
+    def _refuse_spoilt_measurement(self, labels: Nominal) -> None:
+        """For one mistyped cell, each of its numbers would become a class."""
+        words = [text for text in labels.values if not numerals.looks_numeric(text)]
+        if self._draft.manner == "lenient" or not 0 < 4 * len(words) <= len(labels.values):
+            return
+        left_out = {MISSING, *map(labels.index.get, words)}
+        kept = [labels.values[code] for code in labels.codes if code not in left_out]
+        numbers = self.as_numbers(Nominal.of(labels.name, kept))
+        if numbers and is_measurement(numbers):
+            advice = Message("cells.or nominal", flag=quote(labels.name))
+            raise self._stray(labels, labels.index[words[0]], advice)
 
     def as_numbers(self, column: Column) -> Continuous | None:
         """None, and nothing noted, unless it is a column of numbers."""

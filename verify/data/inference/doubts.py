@@ -19,18 +19,23 @@ _CLASS_HEADING = re.compile(
     r"(?i)(c|class|类别?)[ _]?\d|#? ?(yes|no|true|false|pos(itive)?|neg(ative)?)"
     r"|[-+−是否]|[正反负][例类]"
 )
+_REMARKS = re.compile(r"(?i)remarks?|notes|comments?|备注|備註|说明|注释")
 _FEW_CODES = 5
 _FEW_ROWS = 6
 """In a smaller table it is no surprise that all of a column's values differ."""
 
 
 def holds_names(column: Column, draft: Draft) -> bool:
-    """It is headed as names, or is free text in ARFF, and (nearly) all its values differ."""
+    """Its values (nearly) all differ, and it is headed as names, is free text in ARFF, or stands
+    first under no heading, where R and pandas write the rows' names."""
     if not isinstance(column, Nominal):
         return False
     if column.name in draft.strings:
         return _all_differ(column)
-    is_named = column.name not in draft.typed and _NAME.fullmatch(column.name)
+    is_index = column.name == "Unnamed: 0" or (
+        Note("renamed", column.name, ("1",)) in draft.reading.notes
+    )
+    is_named = column.name not in draft.typed and (is_index or _NAME.fullmatch(column.name))
     return bool(is_named) and _all_differ(column, fewest=3)
 
 
@@ -43,7 +48,7 @@ def _all_differ(column: Nominal, fewest: int = _FEW_ROWS) -> bool:
 def attribute_doubts(column: Column, table: Table) -> Iterator[Note]:
     """For an attribute that was given its kind by the reader."""
     if isinstance(column, Nominal):
-        if _all_differ(column):
+        if _all_differ(column, fewest=4 if len(table.attributes) > 1 else _FEW_ROWS):
             yield Note("identifier", column.name)
     elif column.name.casefold() in _WEIGHT_NAMES:
         if table.weights is None:
@@ -85,6 +90,9 @@ def ask_about(notes: Sequence[Note], table: Table, source: object, *, by_positio
         target = table.target.name
         flags = {"counts_flag": quote(",".join(classes)), "target_flag": quote(target)}
         raise InputError(Message("roles.class counts", source=source, target=target, **flags))
+    if by_position and _REMARKS.fullmatch(table.target.name):
+        column, flag = table.target.name, quote(table.target.name)
+        raise InputError(Message("roles.remarks", source=source, column=column, flag=flag))
     for note in notes:
         if question := _question(note, table, by_position):
             names = {"column": note.column, "target": table.target.name}
@@ -125,7 +133,7 @@ def _question(note: Note, table: Table, by_position: bool) -> str | None:
     if note.kind == "weight_like":
         return "counts" if _is_tally(column, table) else None
     if isinstance(column, Nominal):
-        return "names"
+        return "names" if _all_differ(column) else None
     leads = column is table.attributes[0] and not table.ids
     return "serials" if leads and not _VARIABLE.fullmatch(column.name) else None
 

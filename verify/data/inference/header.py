@@ -63,6 +63,9 @@ def is_header(place: Message, rows: _Rows, options: Options) -> bool:
     if counted and signs[-1] != _Sign.REPEATED:
         return True
     counted |= len(first) > 3 and first == [str(n + 1) for n in range(len(first))]
+    # No header has so many names that come again in their own columns.
+    recurs = signs.count(_Sign.REPEATED) > 2 * names and _Sign.WORD_OVER_NUMBERS not in signs
+    is_unlikely &= not recurs
     is_named = signs[-1] == _Sign.REPEATED and names >= data > 0 and len(first[-1]) > 1
     if not (counted or is_unlikely or (is_named and _names_class(rows))) and signs[-1] in _DATA:
         return False
