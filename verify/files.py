@@ -139,6 +139,14 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
     return content
 
 
+def former_content(path: Path) -> bytes | None:
+    """What a file holds that may be replaced. Looking does not make it an input."""
+    if not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        return file.read(MAX_FILE_BYTES)
+
+
 def reason_of(error: OSError) -> Message | str:
     key = _REASONS.get(error.errno or 0)
     return Message(key) if key else error.strerror or str(error)

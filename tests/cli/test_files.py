@@ -76,6 +76,37 @@ def test_an_input_is_never_written_over(folder, line, name, spelling):
     assert contents(folder) == FILES
 
 
+@pytest.mark.parametrize("link", [None, os.link, os.symlink])
+def test_an_exercise_does_not_replace_its_table(folder, link):
+    Path("sheet").mkdir()
+    source = Path("own.csv" if link else "sheet/table.csv")
+    assert run("datasets weather -o", source).exit_code == 0
+    before = source.read_bytes()
+    if link:
+        link(source.resolve(), "sheet/answers.md")
+    result = run(f"exercise --data {source} --out sheet --overwrite")
+    assert "will not be written over" in result.stderr
+    assert source.read_bytes() == before
+
+
+@pytest.mark.parametrize("program", [["sh", "post.md"], ["sh", "-c", "sh ./post.md"]])
+def test_a_tested_program_is_not_written_over(folder, program):
+    assert "will not be written over" in run("conform -o post.md --", *program).stderr
+    assert contents(folder) == FILES
+
+
+def test_the_examples_do_not_replace_a_readme_or_an_edited_copy(folder):
+    Path("README.md").write_text("# My project\n")
+    assert run("examples --out .").exit_code == 2
+    assert contents(folder) == FILES | {"README.md": "# My project\n"}
+    Path("README.md").write_text("# Worked examples\n")
+    Path("tan").mkdir()
+    Path("tan/claims.toml").write_text("mine")
+    assert run("examples --out .").exit_code == 0
+    assert Path("tan/claims.toml").read_text() == "mine"
+    assert "tan/report.md" in Path("README.md").read_text(encoding="utf-8")
+
+
 def test_a_way_through_a_folder_that_does_not_exist_is_no_way_round(folder):
     assert run("datasets w.csv --format arff -o nowhere/../w.csv").exit_code == 2
     assert contents(folder) == FILES

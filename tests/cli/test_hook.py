@@ -19,7 +19,7 @@ def run(*words):
 
 def test_the_hook_and_a_folder_take_the_same_files(tmp_path):
     ends = [*POSTS, "claims.toml", ".claims.toml", ".toml", ".csv", ".py", ".md.bak", "md"]
-    for number, end in enumerate(e for end in ends for e in (end, end.upper(), end.title())):
+    for number, end in enumerate([*ends, *map(str.upper, ends), *map(str.title, ends)]):
         (tmp_path / f"{number}{end}").touch()
     hooked = [path for path in sorted(tmp_path.iterdir()) if re.search(HOOK["files"], str(path))]
     assert hooked == sorted(posts_in(tmp_path))

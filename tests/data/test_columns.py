@@ -93,7 +93,7 @@ def test_doubts_about_the_class(read):
     assert ("identifier", "x") in notes(
         read("x,z,y\n" + "".join(f"{n},{n % 2},{'pq'[n % 2]}\n" for n in range(6)))
     )
-    assert ("one_class", "remark", "seen") in notes(read("a,remark\nx,seen\ny,seen\n"))
+    assert ("one_class", "state", "seen") in notes(read("a,state\nx,seen\ny,seen\n"))
     assert load("watermelon-3.0", target="密度").target_is_measurement
 
 

@@ -70,7 +70,7 @@ def command(
     if export:
         emit("\n".join(json.dumps(vector) for vector in vectors(plan)), output)
         return
-    for word in (which(program[0]) or "", *program):
+    for word in (which(program[0]) or "", *program, *" ".join(program).split()):
         declare_input(word)
         declare_input(word.partition("=")[2])
     check_outputs()

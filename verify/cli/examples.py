@@ -8,10 +8,14 @@ import verify
 from verify.api.checks import audit_file, render
 from verify.cli.help import Command
 from verify.cli.output import emit, language_option
-from verify.files import read_bytes, write_files
+from verify.errors import InputError
+from verify.files import former_content, read_bytes, write_files
 from verify.reports.checking.index import index_report
 from verify.reports.checking.review import Review
-from verify.wording import Message
+from verify.wording import LANGUAGES, Message
+
+_MODELS = (".toml", ".csv")
+"""Users edit these copies."""
 
 
 def bundled_examples() -> Path:
@@ -29,6 +33,7 @@ def bundled_examples() -> Path:
 )
 @language_option
 def command(out: Path, lang: str) -> None:
+    _refuse_other_readme(out / "README.md")
     home = bundled_examples()
     audits = {path.parent.name: audit_file(path) for path in sorted(home.glob("*/claims.toml"))}
     pages, files = {}, {}
@@ -37,7 +42,9 @@ def command(out: Path, lang: str) -> None:
         relative = path.relative_to(home).as_posix()
         if path.is_file() and path.name != "report.md":
             content, copy = read_bytes(path), out / relative
-            if not (copy.exists() and copy.samefile(path)):
+            if path.suffix in _MODELS and former_content(copy) not in (None, content):
+                emit(Message("command.kept", file=copy).text(lang), None)
+            elif not (copy.exists() and copy.samefile(path)):
                 files[copy] = content
             if path.suffix == ".md" and (path.name == "README.md" or path.parent.name in audits):
                 pages[relative] = content.decode().partition("\n")[0].lstrip("# ")
@@ -48,3 +55,10 @@ def command(out: Path, lang: str) -> None:
     for name, audit in audits.items():
         emit(f"{name:<16}{Review(audit, lang).outcome()}", None)
     emit(Message("check.index.written", path=out / "README.md").text(lang), None)
+
+
+def _refuse_other_readme(path: Path) -> None:
+    """`--out .` must not cost a project its own."""
+    titles = tuple(f"# {Message('check.index.title').text(lang)}".encode() for lang in LANGUAGES)
+    if (former := former_content(path)) and former.splitlines()[0] not in titles:
+        raise InputError(Message("command.other readme", file=path))

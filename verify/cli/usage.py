@@ -37,7 +37,7 @@ def _unknown_option(given: str, flags: list[str], ctx: click.Context) -> InputEr
     return with_help(Message("usage.unknown option", given=given), ctx)
 
 
-def _wanted(name: str, kind: click.ParamType) -> Message | None:
+def _wanted(name: str, kind: object) -> Message | None:
     if isinstance(kind, click.Choice):
         return Message("usage.choice", name=name, choices=", ".join(map(str, kind.choices)))
     if isinstance(kind, click.IntRange | click.FloatRange):
@@ -49,5 +49,6 @@ def _wanted(name: str, kind: click.ParamType) -> Message | None:
         if kind.file_okay and kind.dir_okay:
             return Message("usage.readable", name=name)
         return Message("usage.file" if kind.file_okay else "usage.folder", name=name)
-    key = {click.INT: "usage.whole number", click.FLOAT: "usage.number"}.get(kind, "")
-    return Message(key, name=name) if key else None
+    if kind in (click.INT, click.FLOAT):
+        return Message("usage.whole number" if kind is click.INT else "usage.number", name=name)
+    return None
