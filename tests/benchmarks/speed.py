@@ -14,6 +14,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import verify
 from tests.peers import weka
@@ -127,6 +128,7 @@ def _ensemble(name):
 
 def _against_sympy():
     from tests.benchmarks import plain_sympy
+    from verify.trees.fast import bitsets
 
     chance = random.Random(0)
     tables = [
@@ -134,13 +136,18 @@ def _against_sympy():
         for _ in range(50)
     ]
     trees = [verify.grow(verify.load(*table)) for table in tables]
+
+    def grow():
+        return [verify.grow(verify.load(*table)) for table in tables]
+
     peer, *ours = _race(
-        5,
+        15,
         lambda: [plain_sympy.grow(*table) for table in tables],
-        lambda: [verify.grow(verify.load(*table)) for table in tables],
+        grow,
+        mock.patch.object(bitsets, "can_grow", return_value=False)(grow),
         lambda: [verify.judge(tree, table) for tree, table in zip(trees, tables, strict=True)],
     )
-    jobs = zip(("grow", "judge"), ours, strict=True)
+    jobs = zip(("grow", "grow, no bitsets", "judge"), ours, strict=True)
     return [(job, taken / len(tables), peer / len(tables)) for job, taken in jobs]
 
 

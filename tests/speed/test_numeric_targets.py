@@ -51,6 +51,12 @@ def case(seed, criteria, can, most_rows=25):
             )
         except verify.InputError:
             continue
+        rules = rule_set(rules, min_cv=chance.choice([0, 0, 0, "1/3"]))
+        if hasattr(rules.scoring, "reg_lambda"):
+            penalties = [0, 1, "1/3", 20]
+            rules = rule_set(
+                rules, reg_lambda=chance.choice(penalties), reg_alpha=chance.choice(penalties)
+            )
         sample = root_sample(table, rules, targets=random_targets(chance, len(table)))
         if can(sample, rules):
             return sample, rules

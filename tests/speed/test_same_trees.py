@@ -122,7 +122,7 @@ def test_a_value_too_large_for_float32_is_refused_on_either_path():
 
 def test_the_bulk_path_knows_every_rule_of_today():
     """Otherwise a rule set would quietly become a hundred times slower."""
-    assert {rule.name for rule in fields(Rules)} == scope._SCAN_KNOWS
+    assert {rule.name for rule in fields(Rules)} == scope._BULK_KNOWS
     sample = root_sample(verify.load("weather"), Rules())
     assert all(
         scope.bulk_can(sample, rules) or scope.scan_can(rules) for rules in RULE_SETS.values()

@@ -19,7 +19,9 @@ ONE = 1 << weight_bounds.BITS
 
 def gappy_tables(count):
     tables = (random_table(random.Random(seed)) for seed in range(10**6))
-    gappy = (table for table in tables if any(column.missing_count() for column in table.attributes))
+    gappy = (
+        table for table in tables if any(column.missing_count() for column in table.attributes)
+    )
     return [next(gappy) for _ in range(count)]
 
 

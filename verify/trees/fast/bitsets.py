@@ -57,14 +57,14 @@ def _row_sets(column: Nominal) -> list[int]:
 
 
 def grow(sample: Sample, rules: Rules, depth: int = 0) -> Node:
-    return _Growth(sample, rules).run(depth)
+    return _RowSets(sample, rules).run(depth)
 
 
 def best_splits(root: Sample, rules: Rules, fork_of: ForkOf) -> dict[int, BestSplits]:
-    return _Growth(root, rules).follow(fork_of)
+    return _RowSets(root, rules).follow(fork_of)
 
 
-class _Growth:
+class _RowSets:
     def __init__(self, sample: Sample, rules: Rules) -> None:
         self.sample, self.rules, self.table = sample, rules, sample.table
         self.columns = [c for c in sample.table.attributes if isinstance(c, Nominal)]

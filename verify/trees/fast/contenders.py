@@ -40,16 +40,16 @@ class Contenders:
         self._firsts = self.counts.cumsum() - self.counts
         self._beaten: set[int] = set()
 
-    def field(self, part: Callable[[SplitArrays], Array]) -> Array:
+    def _field(self, part: Callable[[SplitArrays], Array]) -> Array:
         """By contender: the number that `part` takes from its `SplitArrays`."""
         return np.concatenate([np.empty(0, np.intp), *map(part, self._offers)])[self._order]
 
-    def any(self, marked: Array) -> Array:
+    def _any(self, marked: Array) -> Array:
         """By node, from a mark by contender."""
         return np.bincount(self.nodes[marked], minlength=len(self._batch)) > 0
 
     def _listed(self, part: Callable[[SplitArrays], list[Any]], chosen: Array) -> list[Any]:
-        """As `field`, for some contenders, where `part` gives a list of anything."""
+        """As `_field`, for some contenders, where `part` gives a list of anything."""
         wanted = np.zeros(len(self._order), bool)
         wanted[self._order[chosen]] = True
         found, start = [], 0
@@ -64,8 +64,8 @@ class Contenders:
             zip(
                 self.columns[chosen].tolist(),
                 map(tuple, self._listed(lambda offers: offers.codes.T.tolist(), chosen)),
-                self.field(lambda offers: offers.choices)[chosen].tolist(),
-                self.field(lambda offers: offers.gap_branches)[chosen].tolist(),
+                self._field(lambda offers: offers.choices)[chosen].tolist(),
+                self._field(lambda offers: offers.gap_branches)[chosen].tolist(),
                 strict=True,
             )
         )
@@ -76,11 +76,11 @@ class Contenders:
         The winner is a contender. So if all are alike, all are best and the first wins.
         """
         cuts = self._lists.cuts[self.columns, self.nodes]
-        among = among & ~self.any(cuts != cuts[self._firsts[self.nodes]])
+        among = among & ~self._any(cuts != cuts[self._firsts[self.nodes]])
         doubtful = among & (self.counts > 1)
         exact, numeric = self._batch.exact, self._batch.frame.targets is not None
         if not (self._ratio or numeric):
-            doubtful &= self.any(self.field(_pure_rows) < self._batch.sizes[self.nodes])
+            doubtful &= self._any(self._field(_pure_rows) < self._batch.sizes[self.nodes])
         doubtful &= ~self._same_partition(doubtful & (numeric | ~exact))
         winners = np.where(among & ~doubtful, self._firsts, UNSETTLED)
         alike = self._alike(doubtful & exact)
@@ -99,7 +99,7 @@ class Contenders:
     def _same_partition(self, among: Array) -> Array:
         """Of these nodes, those whose contenders are cuts that all part the rows alike."""
         batch = self._batch
-        among = among & ~self.any(~batch.frame.continuous[self.columns])
+        among = among & ~self._any(~batch.frame.continuous[self.columns])
         among &= self.counts <= 2 * len(batch.frame.columns)  # more cannot all be alike
         chosen = np.flatnonzero(among[self.nodes])
         if not len(chosen):
@@ -110,14 +110,14 @@ class Contenders:
         places = np.arange(sizes.sum())
         rows = batch.rows[places + (batch.starts[nodes] - starts).repeat(sizes)]
         codes = batch.frame.codes[self.columns[chosen].repeat(sizes), rows]
-        last_below = self.field(lambda offers: offers.codes[0])[chosen].repeat(sizes) + 1
-        missing = self.field(lambda offers: offers.gap_branches)[chosen].repeat(sizes)
+        last_below = self._field(lambda offers: offers.codes[0])[chosen].repeat(sizes) + 1
+        missing = self._field(lambda offers: offers.gap_branches)[chosen].repeat(sizes)
         branches = np.where(codes > 0, codes > last_below, missing)
         first = starts[chosen.searchsorted(self._firsts[nodes])]
         theirs = branches[places + (first - starts).repeat(sizes)]
         mirrored = np.where(theirs == SHARED, SHARED, 1 - theirs)
         same, swapped = (np.logical_and.reduceat(branches == b, starts) for b in (theirs, mirrored))
-        return among & ~self.any(chosen[~(same | swapped)])
+        return among & ~self._any(chosen[~(same | swapped)])
 
     def _alike(self, among: Array) -> Array:
         """Of these nodes, whose units are exact, those whose contenders have one signature."""

@@ -15,6 +15,7 @@ from verify.trees.candidates import Limits, candidate_splits, cut_between
 from verify.trees.criteria import Criterion
 from verify.trees.criteria.absolute_error import AbsoluteError
 from verify.trees.criteria.poisson import Poisson
+from verify.trees.criteria.regularised import Regularised
 from verify.trees.criteria.squared_error import MeanSquaredError, SquaredError, Variance
 from verify.trees.criteria.standard_deviation import StandardDeviation
 from verify.trees.fast.estimates import log2
@@ -26,6 +27,8 @@ _MARGIN = 2.0**-40
 """Over twice the error of a cut's cost: relative, or absolute where it has logarithms."""
 _TINY = 2.0**-400
 """Its margin covers underflow, also beneath a root."""
+_MOST_REFUSED = 8
+"""Each costs a pass over the rows, so after these one pass over all the cuts is the quicker."""
 _MOST_BITS = 50
 """`log2` is proved for numbers from 2**-54 to 2**54."""
 
@@ -36,6 +39,8 @@ _Rows: TypeAlias = Sequence[tuple[int, int]]
 class _Node(NamedTuple):
     unit: int
     """What a weight of 1 has become."""
+    scale: int
+    """What a target of 1 has become."""
     weight: int
     total: int
     size: int
@@ -58,6 +63,19 @@ def _spreads(rows: _Rows, node: _Node) -> Iterator[tuple[float, float]]:
 def _squares(rows: _Rows, node: _Node) -> list[float]:
     """Off by a factor 1 ± u."""
     return [mass for _, mass in _spreads(rows, node)]
+
+
+def _penalised(rows: _Rows, node: _Node) -> list[float]:
+    """Σw·y² - (|Σw·y| - α)² / (Σw + λ). Quotients of integers, so off by a factor 1 ± u."""
+    penalty, per = (node.rules.reg_lambda * node.unit).as_integer_ratio()
+    taken, parts = (node.rules.reg_alpha * node.unit * node.scale).as_integer_ratio()
+    weight, total, squares, scale, costs = 0, 0, 0, node.weight * node.size**2, []
+    for w, y in rows:
+        weight, total, squares = weight + w, total + w * y, squares + w * y * y
+        divisor = (weight * per + penalty) * parts**2
+        saved = max(abs(total) * parts - taken, 0) ** 2 * per
+        costs.append((squares * divisor - saved) / (divisor * scale))
+    return costs
 
 
 def _deviations(rows: _Rows, node: _Node) -> list[float]:
@@ -107,6 +125,7 @@ COSTS: dict[type[Criterion], Callable[[_Rows, _Node], list[float]]] = {
     MeanSquaredError: _squares,
     Variance: _squares,
     StandardDeviation: _deviations,
+    Regularised: _penalised,
     Poisson: _deviances,
     AbsoluteError: _distances,
 }
@@ -117,14 +136,14 @@ class CutScan:
     """Stands in for `candidate_splits` at one node."""
 
     def __init__(self, sample: Sample, rules: Rules) -> None:
-        targets, (scaled, unit) = sample.whole_targets[0], sample.scaled
+        (targets, scale), (scaled, unit) = sample.whole_targets, sample.scaled
         weights = [1] * len(targets)
         if scaled:
             common = lcm(*{weight.denominator for weight in scaled})
             weights, unit = [int(weight * common) for weight in scaled], unit * common
         self._rows = list(zip(weights, targets, strict=True))
         total = sum(w * y for w, y in self._rows)
-        self._node = _Node(unit, sum(weights), total, max(map(abs, targets)), rules)
+        self._node = _Node(unit, scale, sum(weights), total, max(map(abs, targets)), rules)
         self._costs, self._limits = COSTS[type(rules.scoring)], Limits.of(sample, rules)
         self._bounded = not rules.scoring.logarithmic or (
             min(weights) << _MOST_BITS > self._node.weight
@@ -137,7 +156,7 @@ class CutScan:
         if not (self._bounded and isinstance(column, Continuous)):
             return candidate_splits(sample, column, rules)
         found: dict[int, Split] = {}
-        bar = None
+        bar, refused = None, 0
         for cost, order, low, high, branch in sorted(self._cuts(sample, column, rules)):
             if bar is not None and cost > bar:
                 break
@@ -146,12 +165,15 @@ class CutScan:
                 if high == MISSING
                 else cut_between(sample, column, low, high, rules)
             )
-            if cut and rules.scoring.admits(
-                (split := sample.split(replace(cut, gap_branch=branch))).branches
-            ):
+            if not cut:
+                continue
+            split = sample.split(replace(cut, gap_branch=branch))
+            if rules.scoring.admits(split.branches):
                 found[order] = split
                 if bar is None:
                     bar = cost + _MARGIN * (1 if rules.scoring.logarithmic else cost + _TINY)
+            elif (refused := refused + 1) > _MOST_REFUSED:
+                return candidate_splits(sample, column, rules)
         return [found[order] for order in sorted(found)]
 
     def _cuts(

@@ -1,4 +1,4 @@
-"""What both fast paths rest on: float impurities with a proven error, and provable ties.
+"""What the fast paths rest on: float impurities with a proven error, and provable ties.
 
 Only IEEE's +, -, × and ÷ are used, each off by a factor of at most 1 ± u, u = 2**-53. The
 platform's logarithm, whose error nobody promises, is not.

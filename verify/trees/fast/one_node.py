@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from verify.trees.fast import scope
-from verify.trees.fast.cut_scan import COSTS, CutScan
+from verify.trees.fast.cut_scan import CutScan
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splitter import Decision, decide, early_stop
@@ -21,6 +21,6 @@ def decide_quickly(
 
         with suppress(scope.Unfit):
             return decide_alone(sample, rules, depth, used)
-    if type(rules.scoring) in COSTS and scope.scan_can(rules):
+    if scope.scan_can(rules):
         return decide(sample, rules, depth, used, CutScan(sample, rules))
     return decide(sample, rules, depth, used)

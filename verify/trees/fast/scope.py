@@ -8,6 +8,7 @@ import sys
 from collections.abc import Set
 
 from verify.trees.candidates import SIDE_WEIGHT_CAP
+from verify.trees.fast.cut_scan import COSTS
 from verify.trees.quantities import IMPURITIES, Quantity
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
@@ -24,10 +25,10 @@ _BULK_KNOWS = OUTSIDE_GROWTH | (
     | {"split_zero_gain", "min_gain", "min_decrease", "max_depth", "min_split_rows"}
     | {"min_weight", "min_weight_fraction", "min_leaf_rows", "min_side_share"}
     | {"prefer", "prefer_label", "label_ties", "precision", "min_gap", "threshold", "gap_rows"}
-    | {"variance", "min_impurity", "strict_cuts"}
+    | {"variance", "min_impurity", "min_cv", "strict_cuts"}
+    | {"reg_lambda", "reg_alpha"}
     | {"max_surrogates", "use_surrogates", "surrogate_style"}
 )
-_SCAN_KNOWS = _BULK_KNOWS | {"min_cv"}
 
 _CELLS_WORTH_NUMPY = 150
 _CELLS_WORTH_IMPORTING_NUMPY = 1000
@@ -51,7 +52,7 @@ def bulk_impurity(rules: Rules) -> Quantity | None:
 
 
 def scan_can(rules: Rules) -> bool:
-    return not rules.tolerance and knows(_SCAN_KNOWS, rules)
+    return type(rules.scoring) in COSTS and not rules.tolerance and knows(_BULK_KNOWS, rules)
 
 
 def bulk_can(sample: Sample, rules: Rules) -> bool:

@@ -37,7 +37,8 @@ def stops_early(batch: Batch) -> Truth:
         light |= ~Bounds.of(rules.min_impurity).below(batch.true_impurity())
     if limits.weight:
         light |= batch.total_weight.below(frame.weight(2 * limits.weight - rules.tolerance))
-    return Truth(np.where(batch.lost, certain, light.surely), light.possibly | batch.lost)
+    unknown = batch.lost | bool(rules.min_cv)  # no bound on that is proved
+    return Truth(np.where(batch.lost, certain, light.surely), light.possibly | unknown)
 
 
 class BatchSplitter:
