@@ -34,6 +34,21 @@ def notebook(shown, indent):
     return json.dumps({"cells": cells}, indent=indent)
 
 
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Gain = 0.94\n- 0.5 × 0.8 - 0.3 = 0.24", 1),
+        ("Gain = 0.94\n- 0.5 × 0.8\n- 0.3\n= 0.94 - 0.7\n= 0.42", 1),
+        (r"$$Gini &= 1 \\ &\quad - (1/4)^2 - (3/4)^2 \\ &= 0.375$$", 1),
+        ("Entropy = 0.94\n- 0.5 × 0.8 = 0.4", 2),
+        ("Entropy = 0.94\n-(1/2)log2(1/2) - (1/2)log2(1/2) = 1", 2),
+        ("Entropy = 0.94\n- 9/14\n- 5/14", 3),
+    ],
+)
+def test_a_sign_under_a_lone_number_goes_on_only_if_the_result_says_so(text, count):
+    assert len(lines(text)) == count
+
+
 def test_pandoc_scripts():
     assert lines("H(S~dim~) = log~2~(4) - (1/5)^2^, as in a~b or x^2^y") == [
         "H(S_{dim}) = log_{2}(4) - (1/5)^{2}, as in a b or x^2^y"

@@ -90,6 +90,7 @@ DAMAGED = {
     "struck out": line(WRONG) + rule(50, 704, 190),
     "recognised in a scan": picture(0, 0, 600, 800) + "3 Tr " + line(WRONG),
     "a footnote's mark": line("Gain = 0.940 − 0.694 = 0.246^{2}"),
+    "an equation's number": line("Gain = 0.940 − 0.694 = 0.246(3)"),
     "a line lost between two": lines("Gain = 0.940 − 0.5 × 0.6", "0.394 = 0.246", step=15),
 }
 

@@ -95,6 +95,22 @@ def test_bullets_and_equation_numbers_are_no_factors():
     assert texts(line("• 0.5 × 0.8 = 0.4") + line("(3)", 540)) == ["0.5 × 0.8 = 0.4"]
 
 
+def test_the_scale_of_a_plot_is_left_out():
+    assert texts(lines("Gain(S, t)", "0.4", "0.3", "0.2")) == ["Gain(S, t)"]
+
+
+def test_a_square_that_touches_the_line_above_stays_with_its_base():
+    above = line("rows 6, 7,", 91 - width("rows 6, 7,"), 707)
+    assert (
+        texts(above + line("p = 0.4^{2} = 0.16", 91 - width("p = 0.4")))[1] == "p = 0.4^{2} = 0.16"
+    )
+
+
+def test_displayed_formulas_do_not_run_into_one_another():
+    formulas = ["Cost(S) = Gain(S) + log n", "Split(S) = H(A) + 1"]
+    assert texts(lines(*formulas, step=16)) == formulas
+
+
 def test_columns_are_read_in_turn():
     left = lines("a = 0.9 − 0.4", "= 0.5", step=15)
     right = lines("b = 0.8 − 0.7", "= 0.1", x=320, step=15)

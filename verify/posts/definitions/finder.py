@@ -185,6 +185,8 @@ class _Habits:
 
 def _defines(step: _Equality) -> bool:
     """`H(X, Y) = H(X) + H(Y)` or `Gain = H(D)` states a special case."""
+    if _is_variant(step):
+        return False
     symbols = [node for node in nodes_of(step.formula) if isinstance(node, Variable)]
     if step.sums or any(symbol.kind != "measure" for symbol in symbols):
         signs = {node.sign for node in nodes_of(step.formula) if isinstance(node, Applied)}
@@ -195,6 +197,12 @@ def _defines(step: _Equality) -> bool:
         )
     has_numbers = any(isinstance(n, Fraction) and n != -1 for n in nodes_of(step.formula))
     return step.family in ("gain", "ratio") and len(set(symbols)) > 1 and not has_numbers
+
+
+def _is_variant(step: _Equality) -> bool:
+    """`Gain_{MDL} = Gain - …` makes a quantity of its own out of the usual one."""
+    is_qualified = bool(re.search(r"[^\W\d_]{3}", step.name["scripts"]))
+    return is_qualified and any(m.letter == step.family and not m.indices for m in step.measures)
 
 
 def _quantity(step: _Equality) -> Q:

@@ -1,11 +1,15 @@
 """Markdown text cut into blocks, with each formula that runs over several lines put on one."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from math import isnan, nan
 
+from verify.errors import InputError, LimitError
+from verify.formulas.parsing import parse_chain
 from verify.formulas.parsing_tex import plain
 from verify.formulas.parsing_trace import Traced
+from verify.formulas.shapes import roughly
 from verify.posts.formats.blocks import CELL, Block, Line
 from verify.posts.formats.grids import grid_of, with_aligned_grids, with_cells_marked
 from verify.posts.formats.latex import with_tabulars_as_rows
@@ -23,9 +27,14 @@ _OPENS_WITH_RELATION = re.compile(r"[=≈](?:[^=>]|$)")
 _OPENS_WITH_SIGN = re.compile(r"[-+×*/)\]]")
 _LEFT_OPEN = re.compile(r"(?:[=≈+×*(\[/]|[\d)\]}=]\s*-)$")
 _ENDS_IN_WORKING = re.compile(r"[=≈:][^=≈:]*[-+×*/(][^=≈:]*[\d)\]}]$")
+_ENDS_IN_NUMBER = re.compile(r"[=≈]\s*(-?\{?[\d.]+(?:/\d+\}?)?)$")
+_TERMS_AND_RESULT = re.compile(
+    r"([^=≈]{1,600})(?:[=≈][^=≈]*)*?[=≈]\s*(-?\d*\.?\d+)(?![\d/]|\.\d|\s*[-+×*])"
+)
 _WORD = re.compile(r"[^\W\d_]{2,}(?<!log)(?<!ln)\b(?![(_^])|:")
 _ARGUMENTS = re.compile(r"(?<=[\w}\0])(?:[_^]\{[^{}]*\}|\([^()]*\))")
 _DEEPEST_ARGUMENTS = 3
+_LOOK_AHEAD = 6
 _LONGEST_CONTINUED = 20_000
 
 
@@ -61,8 +70,9 @@ def _line(text: Traced, has_headings: bool) -> Line:
 
 def continued(lines: Iterable[Line]) -> Iterator[Line]:
     held: Line | None = None
-    for line in lines:
-        if held and (rest := _continuation(held, line)):
+    lines = list(lines)
+    for index, line in enumerate(lines):
+        if held and (rest := _continuation(held, line, lines[index + 1 : index + _LOOK_AHEAD])):
             held = Line(Traced.joined([held.text, rest], " "), held.heading)
             continue
         if held:
@@ -72,7 +82,7 @@ def continued(lines: Iterable[Line]) -> Iterator[Line]:
         yield held
 
 
-def _continuation(above: Line, line: Line) -> Traced | None:
+def _continuation(above: Line, line: Line, below: Sequence[Line]) -> Traced | None:
     """The line, if it carries on the formula above it."""
     padding = _PADDING.match(line.text.text)
     rest = line.text[padding.end() :] if padding else line.text
@@ -90,10 +100,34 @@ def _continuation(above: Line, line: Line) -> Traced | None:
         return None
     if _LEFT_OPEN.search(before[-20:]) and re.search("[=≈]", before):
         return rest[int(before[-1] == text[0] == "+") :]
-    if _OPENS_WITH_SIGN.match(text) and _ENDS_IN_WORKING.search(_without_arguments(before[-600:])):
-        is_result = re.search(r"[=≈]\s*-?\{?[\d.]+(?:/\d+\}?)?$", before[-40:])
-        return None if is_result and rest.text == line.text.text else rest
-    return None
+    if not _OPENS_WITH_SIGN.match(text):
+        return None
+    number = _ENDS_IN_NUMBER.search(before[-40:])
+    if number and _is_first_term(number[1], text, below):
+        return rest
+    is_result = number and rest.text == line.text.text
+    is_working = _ENDS_IN_WORKING.search(_without_arguments(before[-600:]))
+    return rest if is_working and not is_result else None
+
+
+def _is_first_term(number: str, text: str, below: Sequence[Line]) -> bool:
+    """Under `Gain = 0.94`, a line `- 0.69 = 0.25` goes on, and `- 0.5 × 0.8 = 0.4` is an item."""
+    for line in below:
+        if not _OPENS_WITH_SIGN.match(line.text.text) and line.text.text[0] not in "=≈":
+            break
+        text += " " + line.text.text
+    if not (found := _TERMS_AND_RESULT.match(text)):
+        return False
+    terms, result = found[1], float(found[2])
+    joined, *apart = (abs(_value(form) - result) for form in (number + terms, terms, terms[1:]))
+    return not isnan(joined) and not any(distance <= joined for distance in apart)
+
+
+def _value(formula: str) -> float:
+    try:
+        return roughly(parse_chain(formula)[0])
+    except (InputError, LimitError):
+        return nan
 
 
 def _without_arguments(formula: str) -> str:

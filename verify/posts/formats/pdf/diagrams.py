@@ -8,7 +8,7 @@ from verify.posts.formats.pdf.lattices import Lattice
 from verify.posts.formats.pdf.lines import PrintedLine
 from verify.posts.formats.pdf.words import Word, box_of, text_of
 
-_LABEL = re.compile(r"[A-Za-z]+[=≈][\d./]+")
+_LABEL = re.compile(r"(?i:ent(?:ropy)?|gini|err(?:or)?|[HE])[=≈][\d./]+")
 _REACH = 2.5
 
 

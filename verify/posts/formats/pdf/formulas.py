@@ -37,6 +37,10 @@ _LOST_GLYPH = re.compile(rf"(?<![^\W\d_]){UNKNOWN}|{UNKNOWN}(?![^\W\d_])|{DINGBA
 """Between letters it is a ligature or an accent."""
 _RESULT = re.compile(r"(?:^|[=≈:])[^-+×*/(=≈]*$|[=≈] ?-?\{?[\d./]+\}?$")
 _DECIMAL_RESULT = re.compile(r"[=≈] ?-?\d*\.\d+$")
+_NUMBER_TOO_CLOSE = re.compile(r"[=≈] ?-?\d*\.\d+\(\d{1,2}\)$")
+"""That of an equation which fills its line."""
+_HALF_EMPTY = re.compile("[“”‘’（），。、；：！？《》「」【】]")
+"""Chinese punctuation is set into its neighbour's space."""
 _SUM_LOOKALIKES = ("σ", UNKNOWN)
 """Office gives the first for a small sum."""
 _Term: TypeAlias = tuple[Word, list[Word], list[Word]]
@@ -218,7 +222,8 @@ def written(words: Sequence[Word], depth: int = 0) -> Text:
             text.is_damaged |= _lacks_sign(text.text, after, spacing, spacings[index - 1])
         if index and (spacing > _SPACE or (host.follows_space and spacing > 0.05)):
             text.add(GAP if spacing > max(_QUAD, usual + 0.4) else " ")
-        text.is_damaged |= spacing < -0.4 or _is_stray(host, below, above, terms[index - 1][0])
+        is_overprinted = spacing < -0.4 and not _HALF_EMPTY.search(text.text[-1:] + host.text[0])
+        text.is_damaged |= is_overprinted or _is_stray(host, below, above, terms[index - 1][0])
         if above and _is_note_mark(text.text + host.text, above, terms[index + 1 : index + 2]):
             text.is_damaged, above = True, []
         is_sum = host.text in _SUM_LOOKALIKES and "=" in text_of(below)
@@ -226,7 +231,7 @@ def written(words: Sequence[Word], depth: int = 0) -> Text:
         for mark, script in ("_", below), ("^", above):
             if script:
                 text.add(mark + "{", written(script, depth + 1), "}")
-    text.is_damaged |= bool(_LOST_GLYPH.search(text.text))
+    text.is_damaged |= bool(_LOST_GLYPH.search(text.text) or _NUMBER_TOO_CLOSE.search(text.text))
     return text
 
 

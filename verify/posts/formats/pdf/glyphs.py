@@ -37,22 +37,25 @@ def words_by_direction(text_page: Any, bounds: Box) -> dict[int, list[Word]]:
     directions: dict[int, list[Word]] = {}
     for turns, glyph in _glyphs(text_page, bounds):
         words = directions.setdefault(turns, [])
-        if words and (accent := _accent(words[-1], glyph)):
-            glyph.text += accent
-            glyph.boxes.append(None)
+        if words and words[-1].text in _ACCENTS and _takes_accent(glyph, words[-1]):
             glyph.follows_space = words.pop().follows_space
-        if words and (accent := _accent(glyph, words[-1])):
-            words[-1].text += accent
-            words[-1].boxes.append(None)
-        elif not (words and _absorbs(words[-1], glyph)):
+        if glyph.text in _ACCENTS and any(_takes_accent(word, glyph) for word in words[-2:]):
+            continue
+        if not (words and _absorbs(words[-1], glyph)):
             words.append(glyph)
     return directions
 
 
-def _accent(mark: Word, letter: Word) -> str:
-    """TeX draws an accent apart from its letter."""
-    is_over = mark.box.beside(letter.box) < -0.2 * letter.size and letter.text[-1].isalpha()
-    return _ACCENTS.get(mark.text, "") if is_over else ""
+def _takes_accent(word: Word, mark: Word) -> bool:
+    """TeX draws an accent apart from its letter, before or after it."""
+    place = mark.boxes[0]
+    for index, box in enumerate(word.boxes):
+        is_under = place and box and box.left < place.x < box.right and place.above(box) < word.size
+        if is_under and word.text[index].isalpha():
+            word.text = word.text[: index + 1] + _ACCENTS[mark.text] + word.text[index + 1 :]
+            word.boxes.insert(index + 1, None)
+            return True
+    return False
 
 
 def _absorbs(word: Word, glyph: Word) -> bool:

@@ -20,6 +20,8 @@ WELL_APART = 0.75
 """Wider than even a typewriter's space."""
 _BULLET = re.compile(f"[•◦▪▫■□●○◆◇⚫♦❖➢➤►▶▸✓✔‣⁃·§¨Ø{UNKNOWN}]")
 _EQUATION_NUMBER = re.compile(r"[(（]\d{1,2}(?:[.-]\d{1,2})?[)）]")
+_COLUMN = 100
+"""Words. Where so many are drawn between two neighbours, a gutter parts those."""
 _MOST_SORTED = 500
 _FEWEST_LETTERS = 8
 _SCAN, _STAMP = 400, 40
@@ -104,7 +106,11 @@ def _rows(words: Words) -> list[list[Word]]:
         near = [w for w in words.near(word.box, 1.2 * word.size, word.size) if w in row_of]
         hosts = [w for w in near if _is_level(word, row_of[w][0]) or _hangs_on(word, w, row_of[w])]
         if hosts:
-            row = row_of[min(hosts, key=lambda host: _remoteness(word, host))]
+            host = min(hosts, key=lambda host: _remoteness(word, host))
+            row = row_of[host]
+            for rival in hosts if not _is_drawn_after(word, host) else ():
+                if row_of[rival] is not row and abs(word.box.beside(rival.box)) < 0.1 * word.size:
+                    word.is_damaged = rival.is_damaged = True
         else:
             height = round(word.baseline / 8)
             level = (row for step in (0, -1, 1) for row in by_height.get(height + step, ()))
@@ -128,8 +134,14 @@ def _hangs_on(word: Word, host: Word, row: list[Word]) -> bool:
     return is_script(word, host) or (_is_level(word, host) and host.size < row[0].size)
 
 
-def _remoteness(word: Word, host: Word) -> float:
-    return abs(word.box.beside(host.box)) + abs(word.baseline - host.baseline) / 2
+def _remoteness(word: Word, host: Word) -> tuple[bool, float]:
+    distance = abs(word.box.beside(host.box)) + abs(word.baseline - host.baseline) / 2
+    return not _is_drawn_after(word, host), distance
+
+
+def _is_drawn_after(word: Word, host: Word) -> bool:
+    """At once, but for the line break that the library puts before a change of height."""
+    return 0 <= word.order - host.order - len(host.text) <= 2
 
 
 def _parted(row: list[Word], uprights: Sequence[Box], orders: list[int]) -> Iterator[PrintedLine]:
@@ -141,7 +153,8 @@ def _parted(row: list[Word], uprights: Sequence[Box], orders: list[int]) -> Iter
     for word in row[1:]:
         size = max(word.size, cells[-1][0].size)
         is_walled = bisect_left(walls, right - 0.5) < bisect_left(walls, word.box.left + 0.5)
-        if is_walled or word.box.left - right > BETWEEN_CELLS * size:
+        least = WELL_APART if cells[-1][-1].text[-1] in ":," else BETWEEN_CELLS
+        if is_walled or word.box.left - right > least * size:
             cells.append([])
         cells[-1].append(word)
         right = max(right, word.box.right)
@@ -152,6 +165,7 @@ def _parted(row: list[Word], uprights: Sequence[Box], orders: list[int]) -> Iter
         others = bisect_left(orders, turns[-1] + 1) - bisect_left(orders, turns[0]) - len(turns)
         distance = box_of(cell).beside(box_of(lines[-1][-1])) / size_of(words)
         is_open = lines[-1][-1][-1].text[-1] in "=≈+×-" or cell[0].text[0] in "=≈+×"
+        is_open &= others < _COLUMN
         if others > 0 and distance > (4 if is_open else WELL_APART):
             lines.append([])
         lines[-1].append(cell)

@@ -1,7 +1,9 @@
 """One page as rows of text: lines, headings and the rows of tables."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from math import inf
 from typing import Any
 
@@ -16,6 +18,9 @@ from verify.posts.formats.pdf.lines import PrintedLine, in_reading_order, lines_
 from verify.posts.formats.pdf.symbols import UNKNOWN
 from verify.posts.formats.pdf.tables import PrintedTable, tables_in
 from verify.posts.formats.pdf.words import CrowdedError, Text, Words
+
+_LONE_NUMBER = re.compile(r"-?[\d.]+")
+_FEWEST_TICKS = 3
 
 
 @dataclass(eq=False)
@@ -55,7 +60,14 @@ def rows_of(page: Any, number: int) -> list[Row]:
             rows += _rows(Words(words), drawings, number, turned(bounds, turns), not rows)
         except CrowdedError:
             return []
-    return rows
+    return list(_without_ticks(rows))
+
+
+def _without_ticks(rows: list[Row]) -> Iterator[Row]:
+    """Lone numbers, one under another, are the scale of a plot and nobody's results."""
+    for is_number, run in groupby(rows, lambda row: bool(_LONE_NUMBER.fullmatch(row.text))):
+        alike = list(run)
+        yield from () if is_number and len(alike) >= _FEWEST_TICKS else alike
 
 
 def _rows(

@@ -99,7 +99,8 @@ def _has_open_bracket(text: str) -> bool:
 
 def _is_mid_sentence(before: str, after: str) -> bool:
     if _NUMBERED.match(after) or re.match(r"[^\s=]{1,40}(?:\([^=]*\))? ?[=≈]", after):
-        return before[-1] == "," or (before[-1].islower() and not _NUMBERED.match(after))
+        ends_in_word = bool(re.search(r" [a-z]{2,}$", before[-30:]))
+        return before[-1] == "," or (ends_in_word and not _NUMBERED.match(after))
     if before[-1] in ".。!?！？:：;；":
         return before[-1] in ":：" and after[0].isdigit()
     is_word = before[-1].isalpha() or before[-1] in ",，、-“”<>≤≥"
