@@ -27,6 +27,8 @@ def said_of(tmp_path, text, data="weather"):
         "{} is the biggest so it wins.",
         "So I split on {}.",
         "so {} next",
+        "{} wins.",
+        "Root = {} (see above)",
     ],
 )
 @pytest.mark.parametrize(("name", "verdict"), [("outlook", "correct"), ("wind", "wrong")])
@@ -36,7 +38,15 @@ def test_a_choice_after_the_gains(tmp_path, line, name, verdict):
 
 @pytest.mark.parametrize(
     "line",
-    ["∴根节点为{}", "根结点：{}", "因此以“{}”为根结点。", "故按{}划分。", "按{}划分", "选{}"],
+    [
+        "∴根节点为{}",
+        "根结点：{}",
+        "因此以“{}”为根结点。",
+        "故按{}划分。",
+        "按{}划分",
+        "选{}",
+        "所以选{}。",
+    ],
 )
 @pytest.mark.parametrize(("name", "verdict"), [("纹理", "correct"), ("触感", "wrong")])
 def test_a_choice_in_chinese(tmp_path, line, name, verdict):

@@ -46,14 +46,15 @@ _PATTERNS = tuple(
         rf"\b{_SO} (?:we|I) split (?:\w+ ){{0,2}}on {_NAMES}(?:$|\bbecause|\bsince)",
         rf"\b{_SO}{_NAME}(?:is |comes |goes )?next$",
         rf"^{_NAME}(?:is|comes out) (?:the )?(?:biggest|largest|highest|best),? {_SO}\b",
-        rf"^{_NAME}goes (?:at|on|to) (?:the )?(?:top|root)$",
+        rf"^{_NAME}(?:goes (?:at|on|to) (?:the )?(?:top|root)|wins)$",
+        rf"(?:∴|故|因此|所以)应?该?选[择取]?{_NAME}$",
         rf"{_NAME}(?:[-=]+>|[→⇒]) ?root$",
         rf"(?:^|[,∴]|故|因此|所以)应?该?[以用将把]{_NAME}(?:作为|做为|为)(?:根[结节]点|(?:划分|分裂)(?:属性|特征))$",
         rf"(?:∴|故|因此|所以)应?该?按照?{_NAME}来?(?:进行)?(?:划分|分裂)$",
     )
 )
 _LABELLED = re.compile(
-    rf"(?i)\W{{0,4}}(?:root|根[结节]点|(?:划分|分裂)(?:属性|特征)) ?[:=]{_NAME}\W?"
+    rf"(?i)\W{{0,4}}(?:root|根[结节]点|(?:划分|分裂)(?:属性|特征)) ?[:=]{_NAME}(?:\([^()]*\))?\W?"
 )
 _TERSE = tuple(
     re.compile(pattern, re.IGNORECASE)
@@ -65,7 +66,7 @@ _TERSE = tuple(
 """Each is a whole line."""
 _HINT = re.compile(
     r"(?i)选|取|最|est\b|max|min|most|least|chos|choos|select|pick|take|root|split|winner"
-    r"|next|\btop\b|根|划分|分裂"
+    r"|wins|next|\btop\b|根|划分|分裂"
 )
 _LOW = re.compile(r"(?i)lowest|smallest|minimum|least|最[小低]")
 _HIGH = re.compile(r"(?i)highest|largest|greatest|max|most|最[大高]")
