@@ -76,7 +76,7 @@ align-items:baseline;padding:.2em 0}
 .verify .more{padding-left:2.5em}
 .verify svg{display:block;margin:0 auto;font-size-adjust:none}
 .verify .beside{display:flex;flex-wrap:wrap;gap:0 1.2em}
-.verify .beside>*{flex:1 1 20em;min-width:min-content}
+.verify .beside>*{flex:1 1 20em;max-width:100%}
 .verify .beside>*+*{flex-grow:1.6}
 .verify .beside h3+.wide table,.verify .worked:not(.boxed *) table{margin-left:0}
 .verify .worked{border-top:1px solid #e4e8ec}

@@ -72,7 +72,7 @@ _OPENING = r"\begin{document}\small\abovedisplayskip=3pt\belowdisplayskip=3pt"
 def tex(document: Handout) -> str:
     words = Prose(document.lang)
     parts = [rf"{{\centering\LARGE\bfseries {_line(document.title)}\par}}"]
-    parts += (text for block in document.blocks for text in _blocks(block, 0, words))
+    parts += _run(document.blocks, 0, words)
     body = "\n\n".join(parts)
     opening = ["% !TeX program = xelatex", r"\documentclass[a4paper]{article}"]
     opening += (*_fonts(body, document.lang), _PREAMBLE + _OPENING)
@@ -86,13 +86,22 @@ def _fonts(body: str, lang: str) -> Iterator[str]:
         # Fandol comes with TeX Live, but lacks Korean and rare characters.
         yield r"\IfFontExistsTF{Noto Serif CJK SC}{\setCJKmainfont{Noto Serif CJK SC}}{}"
         western_quotes = r'\xeCJKDeclareCharClass{Default}{"201C,"201D,"2026}'
-        yield r"\linespread{1.2}" if lang == "zh" else western_quotes
+        yield r"\linespread{1.1}" if lang == "zh" else western_quotes
     if _GREEK_OR_CYRILLIC.search(body):
         yield r"\IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}[Scale=0.88]}{}"
 
 
-def _blocks(block: Block, level: int, words: Prose, share: float = 1) -> Iterator[str]:
-    """`share` is the part of the page's width that the block has."""
+def _run(blocks: Iterable[Block], level: int, words: Prose, share: float = 1) -> Iterator[str]:
+    """`share` is the part of the page's width that the blocks have."""
+    before = None
+    for block in blocks:
+        if isinstance(before, Paragraph) and isinstance(block, Tabular | TreeFigure | Plot):
+            yield r"\nopagebreak"
+        yield from _blocks(block, level, words, share)
+        before = block
+
+
+def _blocks(block: Block, level: int, words: Prose, share: float) -> Iterator[str]:
     match block:
         case Section():
             yield from _section(block, level, words, share)
@@ -129,7 +138,7 @@ def _section(section: Section, level: int, words: Prose, share: float) -> Iterat
         parts = [rf"\fbox{{\parbox{{\dimexpr\linewidth-2\fboxsep-2\fboxrule}}{{{parts[0]}}}}}"]
     elif parts[0].startswith(r"\begin{minipage}"):  # or calculations run together
         parts[0] = _RULE + parts[0]
-    parts += (text for block in blocks for text in _blocks(block, level + 1, words, share))
+    parts += _run(blocks, level + 1, words, share)
     yield from [r"{\footnotesize", *parts, "}"] if section.tone == "small" else parts
 
 
@@ -138,8 +147,7 @@ def _beside(pair: Beside, level: int, words: Prose, heading: str = "") -> Iterat
     sides = (pair.left, 0.38), (pair.right, 0.6)
     fits = all(_fits(blocks, share, words) for blocks, share in sides)
     left, right = (
-        [text for block in blocks for text in _blocks(block, level, words, share if fits else 1)]
-        for blocks, share in sides
+        list(_run(blocks, level, words, share if fits else 1)) for blocks, share in sides
     )
     left[:0] = [heading] if heading else []
     if not fits:
@@ -256,8 +264,7 @@ def _table(grid: Tabular) -> str:
 
 def _fitted(content: str) -> str:
     return (
-        "\\nopagebreak[3]{\\centering"
-        "\\begin{adjustbox}{max width=\\linewidth,max totalheight=.9\\textheight}\n"
+        "{\\centering\\begin{adjustbox}{max width=\\linewidth,max totalheight=.9\\textheight}\n"
         f"{content}\n\\end{{adjustbox}}\\par}}"
     )
 
