@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from verify.errors import InputError
-from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
+from verify.oracle.allowance import SINGLE
+from verify.oracle.findings import NodeFinding, NodeVerdict, Reason, doubted
 from verify.oracle.judgement import JudgedModel, JudgedTree
 from verify.oracle.request import Request
 from verify.oracle.scikit.losses import LOSSES, ClassLoss, Leeway, Loss, Quantile, Targets
@@ -140,14 +141,14 @@ def _leaf_findings(
 
 
 def _compared(stated: float, rights: list[Leeway]) -> NodeFinding | None:
-    (true, error), verdict = rights[0], NodeVerdict.WRONG
-    if error == inf:
-        verdict = NodeVerdict.ROUNDING  # the curvature is lost to rounding, so any step may come
-        rights = [Leeway(true, abs(true) * 2.0**-22)]
-    if any(abs(stated - right.value) <= right.error for right in rights):
+    finding = NodeFinding(NodeVerdict.WRONG, "label", Reason.WRONG_VALUE)
+    if (first := rights[0]).error == inf:
+        rights = [Leeway(first.value, abs(first.value) * float(SINGLE))]
+        finding = doubted(finding, Message("judge.excuses.curvature"))
+    if any(abs(stated - value) <= error for value, error in rights):
         return None
-    message = Message("judge.wrong step", given=stated, true=_digits(Leeway(true, error)))
-    return NodeFinding(verdict, "label", Reason.WRONG_VALUE, message=message)
+    message = Message("judge.wrong step", given=stated, true=_digits(rights[0]))
+    return replace(finding, message=message)
 
 
 def _digits(right: Leeway) -> str:

@@ -18,6 +18,8 @@ from verify.trees.fast.survey import Array
 
 _U = 2.0**-53
 _LN2_HIGH, _LN2_LOW = 6.93147180369123816490e-01, 1.90821492927058770002e-10
+_LEAST_CURVATURE = 1e-150
+"""Below this the program takes no step."""
 _SERIES = [1 / factorial(power) for power in range(14, -1, -1)]
 
 
@@ -162,15 +164,24 @@ class ClassLoss(Loss):
     def probabilities(running: Array) -> Array:
         """Off by at most (trees + 24)u, and twice what `running` is off by."""
 
+    def _cancelled(self, running: Array, tree: int) -> float:
+        """The targets of these rows of the tree's class are off as numbers of this size are."""
+        return 0
+
     def leaf(self, rows: Array, tree: int, running: Array, targets: Targets) -> Iterator[Leeway]:
-        """If a and b > 2d are off by d, then a/b is off by at most 2d·(1 + |a/b|)/b."""
-        own, weights, trees = targets.values[rows, tree], self.weights[rows], self.y.shape[1]
-        slope = _mean(own, weights).value
-        curvature = _mean(self._curvature(self.y[rows, tree], own), weights).value
-        doubt = 4 * (len(rows) + trees + 24) * _U * max(abs(own).max(), self.least_magnitude)
+        """If a and b > 2d are off by d, then a/b is off by at most 2d·(1 + |a/b|)/b. A small
+        probability keeps its digits, but for u times its exponent."""
+        y, own, trees = self.y[rows, tree], targets.values[rows, tree], self.y.shape[1]
+        slope = _mean(own, self.weights[rows]).value
+        curvature = _mean(self._curvature(y, own), self.weights[rows]).value
+        exponent = min(2 * abs(running[rows]).max(), 750)
+        size = max(abs(own).max(), self._cancelled(running[rows[y > 0]], tree), 1e-290)
+        doubt = 4 * (len(rows) + trees + exponent + 24) * _U * size
         factor = (trees - 1) / trees or 1
         step = slope / curvature if curvature else 0
-        if curvature <= max(2 * doubt, 1e-149):
+        if curvature + doubt < _LEAST_CURVATURE:
+            yield Leeway(0, 0)
+        elif curvature - doubt <= max(doubt, _LEAST_CURVATURE):
             yield Leeway(factor * step, inf)
         else:
             yield Leeway(factor * step, 2 * doubt * (1 + abs(step)) / curvature)
@@ -195,6 +206,14 @@ class LogLoss(ClassLoss):
 
     def targets(self, running: Array) -> Iterator[Targets]:
         yield Targets(self.y - self.probabilities(running))
+
+    def _cancelled(self, running: Array, tree: int) -> float:
+        """1 - p is off as p is. But below 2**-60 it comes out as itself or as 0."""
+        if running.shape[1] == 1:
+            rest = self.probabilities(-running)
+        else:
+            rest = np.delete(self.probabilities(running), tree, axis=1).sum(axis=1)
+        return min(1.0, 2.0**60 * float(rest.max(initial=0)))
 
     def _curvature(self, y: Array, targets: Array) -> Array:
         return (y - targets) * (1 - (y - targets))
