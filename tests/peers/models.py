@@ -133,16 +133,16 @@ def blinded(X, y, root):
 
 def beats_root(model, full, blind, column, y, weights):
     """Whether scikit-learn itself, shown the column, does clearly better at the first root."""
-    stump = {"max_depth": 1, "ccp_alpha": 0, "max_leaf_nodes": None}
+    stump = {"max_depth": 1, "max_leaf_nodes": None}
     if "n_estimators" in model.get_params():
         stump["n_estimators"] = 1
 
-    def removed(X):
-        tree = trees_of(fitted(clone(model).set_params(**stump), X, y, weights))[0]
+    def removed(X, **more):
+        tree = trees_of(fitted(clone(model).set_params(**stump, **more), X, y, weights))[0]
         mass = tree.impurity * tree.weighted_n_node_samples
         return (mass[0] - mass[1:].sum()) / mass[0] if tree.node_count > 1 else 0, tree
 
-    (own, tree), (own_blind, _) = removed(full), removed(blind)
+    (own, tree), (own_blind, _) = removed(full), removed(blind, ccp_alpha=0)
     return tree.node_count > 1 and tree.feature[0] == column and own > own_blind + 0.01
 
 
@@ -162,7 +162,8 @@ class Trials:
         searches_all = repr(model.max_features) in ("None", "1.0")
         if not searches_all or getattr(model, "monotonic_cst", None) is not None:
             return
-        if np.ptp(y) < 1e-5 * abs(y).max():
+        spread = 1 if weights is None else weights.max() / weights[weights > 0].min()
+        if np.ptp(y) < 1e-5 * abs(y).max() or spread > 1e12:
             return  # a right program's doubles can lose a column here too
         tables = list(blinded(X, y, trees_of(grown)[0].feature[0]))
         # A drawn threshold can make a good column lose, but not a column of two values.

@@ -69,6 +69,20 @@ def test_targets_far_from_0():
     assert "any choice would have passed" in str(judgement)
 
 
+def test_poisson_growth_that_a_trace_of_a_zero_sum_stops():
+    model, rows, counts, weights = models.regression_case(419)
+    judgement = verify.judge(models.fitted(model, rows, counts, weights), (rows, counts, weights))
+    assert judgement.ok
+    assert "whose targets are all 0 may have won" in str(judgement)
+
+
+def test_a_least_weight_that_doubles_hold_exactly_excuses_nothing():
+    rows, targets = [[0], [1], [1], [1]], [0, 5, 5, 5]
+    model = DecisionTreeRegressor(min_weight_fraction_leaf=0.25)
+    assert verify.judge(model.fit(rows, targets), (rows, targets), strict=True).ok
+    assert reasons(verify.judge(model.fit([[0]] * 4, targets), (rows, targets))) == {"early-leaf"}
+
+
 def test_truth_values_are_numbers_to_a_regressor():
     assert verify.judge(DecisionTreeRegressor().fit(X, y > 150), (X, y > 150)).ok
 
@@ -236,6 +250,11 @@ def test_export_text_with_a_fault():
         ("50.00", "49.00", "misreported"),
     ]:
         assert reason in reasons(verify.judge(text.replace(old, new), IRIS)), old
+
+
+def test_export_text_of_a_single_class():
+    data = [[0], [1]], ["only", "only"]
+    assert verify.judge(export_text(DecisionTreeClassifier().fit(*data)), data).ok
 
 
 def test_a_pickle_is_never_loaded(tmp_path):

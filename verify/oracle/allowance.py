@@ -88,6 +88,7 @@ class Arithmetic:
         no smaller than `least_magnitude`."""
         self.root, self._least_magnitude = root, least_magnitude
         self._criterion, self.epsilon = rules.scoring, rules.quirks.epsilon
+        self._routes_whole_rows = rules.gap_rows != "share"
         self._subtracts = rules.quirks.subtracts_siblings
         self._scores: dict[Sample, Fraction] = {}
 
@@ -113,6 +114,12 @@ class Arithmetic:
     def sums_exactly(self, sample: Sample) -> bool:
         """Whether doubles hold all the statistics here without rounding."""
         return self.weighs_exactly(sample) and self._whole_targets
+
+    def holds_part(self, share: Fraction) -> bool:
+        """Whether doubles hold this share of the whole weight, and every weight held against it."""
+        if not self._whole_weights or not self._routes_whole_rows or share > 1:
+            return False
+        return Fraction(float(share) * int(self.root.weight)) == share * self.root.weight
 
     def share(self, sample: Sample) -> Fraction:
         """For a part of the weight, and for any score of classes."""

@@ -7,7 +7,7 @@ from functools import partial
 
 from verify.data.table import MISSING
 from verify.exact import Exact, exact
-from verify.oracle.allowance import ratio_allowance
+from verify.oracle.allowance import needs_positive_sums, ratio_allowance
 from verify.oracle.findings import NodeFinding, NodeVerdict, Reason
 from verify.oracle.site import Site, Strictness
 from verify.trees.candidates import candidate_splits, possible_splits
@@ -29,6 +29,7 @@ from verify.trees.splitter import (
     weighted_decrease,
 )
 from verify.trees.statistics import Statistics
+from verify.wording import Message
 
 _wrong = partial(NodeFinding, NodeVerdict.WRONG, "split")
 
@@ -239,6 +240,22 @@ def strictest(site: Site, rules: Rules, decision: Decision, exactly: bool) -> Ru
     return tight
 
 
+def by_zero_branch(
+    leaf: NodeFinding, site: Site, rules: Rules, to_beat: Exact
+) -> NodeFinding | None:
+    """A side whose sum is 0 is barred, but not if rounding leaves a trace of it. Where such a split
+    wins, its impurity comes out infinite, and the program gives the node up."""
+    sample, criterion = site.sample, rules.scoring
+    if not (needs_positive_sums(criterion) and _leaves_a_trace(site, rules)):
+        return None
+    least = to_beat - site.arithmetic.score(sample)
+    for column in sample.table.attributes:
+        for split, _ in possible_splits(sample, column, rules):
+            if not criterion.admits(split.branches) and score_of(split, rules) >= least:
+                return replace(leaf, verdict=NodeVerdict.ROUNDING, remark=Message("judge.trace"))
+    return None
+
+
 def judge_leaf(site: Site, rules: Rules, decision: Decision) -> NodeFinding:
     if (winner := decision.winner) is None:
         return NodeFinding(NodeVerdict.BEST, "leaf", stop=decision.stop)
@@ -251,6 +268,8 @@ def judge_leaf(site: Site, rules: Rules, decision: Decision) -> NodeFinding:
         stops = site.decision(tight, 1).winner is None
     if stops:
         return replace(finding, verdict=NodeVerdict.ROUNDING)
+    if derailed := by_zero_branch(finding, site, rules, winner.score):
+        return derailed
     if not rules.min_gain and not rules.min_decrease:
         return finding
     # Cuts that tie on gain differ in ratio, so one of them may fall short of the limit.

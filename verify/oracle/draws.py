@@ -7,8 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verify.data.table import MISSING, Column
-from verify.exact import Exact
-from verify.oracle.choices import judge_split, shortfall, strictest
+from verify.exact import Exact, exact
+from verify.oracle.choices import by_zero_branch, judge_split, shortfall, strictest
 from verify.oracle.findings import Aspect, NodeFinding, NodeVerdict, Reason
 from verify.oracle.given import Search
 from verify.oracle.site import Site, Strictness
@@ -66,8 +66,8 @@ def _split(
 
     unseen = len(site.sample.table.attributes) - _shown(site, search)
     if rivals(_yields(site, rules, search, 0, decision), Fraction(0)) <= unseen:
-        exact = own.verdict in (NodeVerdict.BEST, NodeVerdict.TIED)
-        return replace(drawn(search, False, split), better=own.better) if exact else own
+        is_exact = own.verdict in (NodeVerdict.BEST, NodeVerdict.TIED)
+        return replace(drawn(search, False, split), better=own.better) if is_exact else own
     sure = rivals(
         _yields(site, site.nudged(rules, 1), search, 1), site.arithmetic.lead(site.sample)
     )
@@ -89,7 +89,8 @@ def _leaf(
     least = least_decrease(site, tight, search, 1)
     if finding.verdict is NodeVerdict.ROUNDING or least is None or least < tight.min_decrease:
         return replace(finding, verdict=NodeVerdict.ROUNDING)
-    return replace(finding, remark=Message("judge.every draw splits"))
+    derailed = by_zero_branch(finding, site, rules, to_beat=exact(0))
+    return derailed or replace(finding, remark=Message("judge.every draw splits"))
 
 
 def least_decrease(

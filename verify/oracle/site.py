@@ -78,6 +78,8 @@ class Site:
             "min_decrease": lambda: self.decrease_allowance,
             "ccp_alpha": arithmetic.decrease,
         }
+        if rules.min_weight_fraction and arithmetic.holds_part(rules.min_weight_fraction):
+            del margins["min_weight_fraction"]
         if not rules.tolerance and not arithmetic.weighs_exactly(sample):
             margins["min_weight"] = lambda: rules.min_weight * arithmetic.share(sample)
         moved: dict[str, Any] = {

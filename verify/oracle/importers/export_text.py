@@ -86,7 +86,9 @@ def _leaf(words: str, table: Table) -> GivenNode | None:
     figures = (
         NodeFigure("count", _rounded(n), name) for n, name in zip(counts, classes, strict=False)
     )
-    return GivenNode(label_code(table, match[2]), figures=tuple(figures))
+    # Of a single class it prints the position.
+    label = 0 if len(classes) == 1 and match[2] == "0" else label_code(table, match[2])
+    return GivenNode(label, figures=tuple(figures))
 
 
 def _inner(lines: _Lines, table: Table) -> GivenNode:
