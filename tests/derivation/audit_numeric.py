@@ -40,6 +40,9 @@ class NumericAudit(Audit):
         variance = squared_error(rows) / divisor if divisor > 0 else 0
         if name == "SD":
             return mp.sqrt(real(variance))
+        if name == "Impurity":  # half the mean Poisson deviance
+            each = (real(r["weight"] * r["y"]) * self.log(real(r["y"] / mean(rows))) for r in rows)
+            return sum(each) / real(weight)
         distances = sum(row["weight"] * abs(row["y"] - median(rows)) for row in rows)
         values = {"Mean": mean(rows), "Median": median(rows), "SSE": squared_error(rows)}
         values |= {"MSE": values["SSE"] / weight, "Var": variance, "MAE": distances / weight}

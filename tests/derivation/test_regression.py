@@ -36,6 +36,13 @@ def test_all_that_is_printed_is_true(name, seed):
     assert audit.cells > 10
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_every_poisson_deviance_is_true(seed):
+    rows = [{**row, "y": abs(row["y"]) + 1} for row in measured_rows(seed, gaps=0.1 * seed)]
+    text = str(verify.derive(table_of(rows), "cart-regression", criterion="poisson", depth=0))
+    assert NumericAudit(rows, base="e").read(text, ("ΔImpurity", True)).steps > 10
+
+
 def test_the_audit_notices_an_altered_digit():
     rows = measured_rows(3)
     text = str(verify.derive(table_of(rows), "sdr", node=1))

@@ -73,7 +73,8 @@ def _step(writer: Writer, step: PessimisticStep, met: set[Position]) -> Section:
     shown = (step.position, *step.leaves) if few else (step.position,)
     weights = ((p, p.sample.weight, writer.criterion.errors(p.sample.counts)) for p in shown)
     rows = (cells(Formula(node(p)), *map(writer.weight, figures)) for p, *figures in weights)
-    head = cells(words.line("node column"), Formula(_N), Formula(_ERRORS))
+    head = cells(words.line("node column"), words.line("total column", N=Formula(_N)))
+    head += cells(words.line("errors column", E=Formula(_ERRORS)))
     worked = not (by_limit and writer.options.tables_only)
     chains = [equation(node(step.position), step.as_leaf, worked)]
     for leaf in (leaf for leaf in shown[1:] if by_limit and leaf.sample.rows):
