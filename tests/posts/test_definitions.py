@@ -31,6 +31,9 @@ RIGHT = [
     rf"Gain(D, a) = Ent(D) - \sum_{{v \in Values(a)}} {WEIGHT} Ent(D_v)",
     rf"Gain(D, a) = Gini(D) - \sum_v {WEIGHT} Gini(D_v)",
     "g(D, A) = H(D) - H(D|A)",
+    r"E(S) = \sum_{i=1}^c -p_i \log_2p_i",
+    r"I(X; Y) = \sum_x \sum_y p(x,y) \log \frac{p(x,y)}{p(x) p(y)}",
+    rf"Gain(D, a) = I(D) - \sum_v {WEIGHT} I(D_v)",
     "IG(X, Y) = H(X) + H(Y) - H(X, Y)",
     "IG(sunny, wind) = H(play | outlook = sunny) - H(sunny, wind)",
     r"GainRatio(A) = \frac{Gain(A)}{SplitInfo(A)}",
@@ -53,6 +56,9 @@ NOT_UNDERSTOOD = [
     r"H(x) = \sum_t w_t h_t(x)",
     r"H(x) = -p(x) \log p(x)",
     r"H(X) = \log_2 n",
+    r"E(T) = \sum_t N_t E(t)",
+    r"I(x) = -\log_2 p(x)",
+    rf"Gini(D, a) = \sum_v {WEIGHT} I(D_v)",
     "H(X, Y) = H(X) + H(Y)",
     "Gain(D, a) = Ent(D)",
     r"Gain_{MDL}(S, A) = Gain(S, A) - \frac{1}{|S|} \log_2 n",
@@ -104,6 +110,7 @@ USUAL = {
 OFF = [
     (r"Ent(D) = \sum_{k=1}^y p_k \log_2 p_k", "entropy", lambda t: -entropy(classes(t))),
     (r"H(p) = p \log p + (1-p) \log(1-p)", "entropy", lambda t: -entropy(classes(t))),
+    (r"E(S) = \sum_i p_i \log_2 p_i", "entropy", lambda t: -entropy(classes(t))),
     (r"Gini(D) = \sum_k p_k^2", "gini", lambda t: squares(classes(t))),
     (r"Gini(D) = 1 - (\sum_k p_k)^2", "gini", lambda t: 0),
     (r"Gini = \sum_k p_k(1-p_k) = 1 + \sum_k p_k^2", "gini", lambda t: 1 + squares(classes(t))),
@@ -178,6 +185,11 @@ def test_a_letter_that_each_formula_binds_anew(definitions):
 def test_gini_as_the_name_of_purity(definitions):
     (found,) = definitions(r"Gini = \sum_k p_k^2", after="The impurity is 1 - Gini.")
     assert not found.is_question
+
+
+@pytest.mark.parametrize("below", ["where p(x_i) is a share", "其中 p(x_i) 是比例", "(2)"])
+def test_words_on_the_next_line_are_not_the_rest_of_it(check, below):
+    assert any(finding.suspect for finding in check(f"$${OFF[0][0]}$$\n{below}").findings)
 
 
 def test_a_comment_silences_it(check):

@@ -36,7 +36,8 @@ _ENDS = re.compile(
     rf"|(?!log)[a-z]{{2,}} |{NAME.pattern}\s*=)"
 )
 _GOES_ON = re.compile(
-    rf"[+×*/(\[{{∑|]|log|- ?(?:[(\[{{∑|p]|{NAME.pattern}\s*$)|[^=]*\(\w+[_^][^=]*$"
+    rf"(?!{IDEOGRAPH}|(?i:where|here)\b|\(\d+\)$)"
+    rf"(?:[+×*/(\[{{∑|]|log|- ?(?:[(\[{{∑|p]|{NAME.pattern}\s*$)|[^=]*\(\w+[_^][^=]*$)"
 )
 """The next line is the rest of the formula, or could be."""
 _RELATION = re.compile(
@@ -45,6 +46,8 @@ _RELATION = re.compile(
 """After a step that is not understood, the chain goes on only if nothing else could have begun."""
 _NEXT_STEP = re.compile(r"\s*=\s*")
 _VALUE_COUNT = re.compile(r"\|?[Vv]\|?")
+_ANY_IMPURITY = re.compile(r"(?<![A-Za-z])[EI] ?[(_]")
+"""These letters also stand for Gini, error, expectation and mutual information."""
 _COMPLEMENT = re.compile(r"(?i)1 ?- ?gini")
 _LONGEST = 600
 _MOST_STEPS = 8
@@ -175,6 +178,8 @@ class _Habits:
 
     def _meanings(self, step: _Equality) -> tuple[Term, ...]:
         meanings = meanings_of(step.family, step.name["scripts"] + (step.name["arguments"] or ""))
+        if step.name[step.family] == "I":
+            return (*meanings, Measured(Q.GAIN))
         if step.family != "gini":
             return meanings
         # Some halve it, as p(1 - p). Some give the name to the purity, and say so by 1 - Gini.
@@ -185,11 +190,13 @@ class _Habits:
 
 def _defines(step: _Equality) -> bool:
     """`H(X, Y) = H(X) + H(Y)` or `Gain = H(D)` states a special case."""
-    if _is_variant(step):
+    signs = {node.sign for node in nodes_of(step.formula) if isinstance(node, Applied)}
+    if _is_variant(step) or (step.family == "gini" and _ANY_IMPURITY.search(step.text.text)):
+        return False
+    if _ANY_IMPURITY.match(step.name[0]) and "log" not in signs:
         return False
     symbols = [node for node in nodes_of(step.formula) if isinstance(node, Variable)]
     if step.sums or any(symbol.kind != "measure" for symbol in symbols):
-        signs = {node.sign for node in nodes_of(step.formula) if isinstance(node, Applied)}
         is_bare_letter = step.name[step.family] in ("H", "g", "SI", "GR")
         is_telling = bool(step.measures) or ("log" in signs and step.family != "gain")
         return (is_telling or not is_bare_letter) and (

@@ -14,7 +14,7 @@ NAMES = {
     r"|IV|SI|分裂信息|固有值",
     "gini": r"(?i:gini(?:[ _]?(?:index|impurity|split))?)|基尼(?:指数|系数|值|不纯度)",
     "gain": r"(?i:(?:info(?:rmation)?[ _]?)?gain)|IG|g(?= ?\()|信息增益",
-    "entropy": r"(?i:entrop(?:y|ie|[ií]a)|ent|info)|H|(?:信息|条件)?熵",
+    "entropy": r"(?i:entrop(?:y|ie|[ií]a)|ent|info)|H|[EI](?= ?\(|_)|(?:信息|条件)?熵",
 }
 _SCRIPT = (
     r" ?[_^] ?(?:\{(?:[^{}]|\{[^{}]*\}){0,60}\}|(?:yes|no|pos|neg|left|right)\b|[^\W_]'?|[-+⊕⊖])"
