@@ -42,10 +42,11 @@ def notebook(shown, indent):
         (r"$$Gini &= 1 \\ &\quad - (1/4)^2 - (3/4)^2 \\ &= 0.375$$", 1),
         ("Entropy = 0.94\n- 0.5 × 0.8 = 0.4", 2),
         ("Entropy = 0.94\n-(1/2)log2(1/2) - (1/2)log2(1/2) = 1", 2),
+        ("H = -(1/2)*log2(1/2) - (1/2)*log2\n(1/2) = 1", 1),
         ("Entropy = 0.94\n- 9/14\n- 5/14", 3),
     ],
 )
-def test_a_sign_under_a_lone_number_goes_on_only_if_the_result_says_so(text, count):
+def test_which_lines_are_one_formula(text, count):
     assert len(lines(text)) == count
 
 

@@ -9,7 +9,7 @@ from verify.posts.formats.document import Document
 
 
 def with_pages_considered(claims: Sequence[Claim], document: Document) -> tuple[Claim, ...]:
-    """Damaged text may bear a figure out but proves no error, and a page without text is owned up to."""
+    """Damaged text may confirm but never refute, and a page without text is owned up to."""
     damaged: set[int] = set()
     for span in document.damaged:
         first, last = (document.origin.locate(offset).line for offset in (span[0], span[-1]))

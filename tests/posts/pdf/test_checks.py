@@ -56,6 +56,17 @@ def test_a_slide_that_builds_up_is_reported_once_where_it_first_shows(read):
     assert [(f.printed, f.page) for f in found.results] == [("0.822", 2), ("0.940", 3)]
 
 
+def test_a_step_that_only_brightens_its_text_is_the_one_reported(read):
+    assert raised(read("0.9 g " + slide("Entropy", WRONG), slide("Entropy", WRONG))) == [
+        ("0.822", 2)
+    ]
+
+
+def test_words_that_a_later_step_puts_in_front(read):
+    found = read(slide("Entropy", WRONG), slide("Entropy", f"So we have {WRONG}"))
+    assert raised(found) == [("0.822", 2)]
+
+
 def test_a_slide_whose_remark_changes_is_reported_once(read):
     found = read(*(slide("Entropy", WRONG, OTHER, remark) for remark in ("Why?", "That is why.")))
     assert [(f.printed, f.page) for f in found.results] == [("0.822", 1), ("0.940", 1)]

@@ -25,7 +25,7 @@ _PADDING = re.compile(r"[\s…⋯$~_.·➡]*(?=[-+×=≈])|- +(?=[=≈])")
 """Authors line a sign up under the one above with anything."""
 _OPENS_WITH_RELATION = re.compile(r"[=≈](?:[^=>]|$)")
 _OPENS_WITH_SIGN = re.compile(r"[-+×*/)\]]")
-_LEFT_OPEN = re.compile(r"(?:[=≈+×*(\[/]|[\d)\]}=]\s*-)$")
+_LEFT_OPEN = re.compile(r"(?:[=≈+×*(\[/]|[\d)\]}=]\s*-|log_?\{?2?\}?)$")
 _ENDS_IN_WORKING = re.compile(r"[=≈:][^=≈:]*[-+×*/(][^=≈:]*[\d)\]}]$")
 _ENDS_IN_NUMBER = re.compile(r"[=≈]\s*(-?\{?[\d.]+(?:/\d+\}?)?)$")
 _TERMS_AND_RESULT = re.compile(

@@ -54,7 +54,8 @@ def without_build_ups(pages: Sequence[list[Row]]) -> Iterator[list[Row]]:
     for rows in pages:
         if held and _is_part(held, rows):
             earlier: dict[str, list[Row]] = {}
-            for row in reversed(held):
+            # With the same text on both, the earlier step showed some of it only faintly.
+            for row in reversed(held) if _texts(held) != _texts(rows) else ():
                 earlier.setdefault(row.text, []).append(row)
             for row in rows:
                 if earlier.get(row.text):
@@ -68,18 +69,20 @@ def without_build_ups(pages: Sequence[list[Row]]) -> Iterator[list[Row]]:
 
 
 def _is_part(earlier: Sequence[Row], later: Sequence[Row]) -> bool:
-    def cells(rows: Sequence[Row]) -> list[str]:
-        return [cell.text for row in rows if not row.is_picture for cell in row.cells if cell.text]
-
-    remaining = iter(cells(later))
-    return bool(cells(earlier)) and all(
-        any(_begins(whole, part) for whole in remaining) for part in cells(earlier)
-    )
+    remaining = iter(_texts(later))
+    return all(any(_holds(whole, part) for whole in remaining) for part in _texts(earlier))
 
 
-def _begins(whole: str, part: str) -> bool:
-    """0.9 is not the beginning of 0.94."""
-    return whole.startswith(part) and not re.match(r"\d[\d.]", whole[len(part) - 1 :])
+def _texts(rows: Sequence[Row]) -> list[str]:
+    cells = (cell.text for row in rows if not row.is_picture for cell in row.cells)
+    return [text for cell in cells for text in cell.split(GAP) if text]
+
+
+def _holds(whole: str, part: str) -> bool:
+    """At its start or, for a long part, anywhere. But 0.9 is not the beginning of 0.94."""
+    start = whole.find(part)
+    is_placed = start == 0 or (start > 0 and len(part) >= _TELLING)
+    return is_placed and not re.match(r"\d[\d.]", whole[start + len(part) - 1 :])
 
 
 def repeated_rows(earlier: Sequence[Row], later: Sequence[Row]) -> set[Row]:
