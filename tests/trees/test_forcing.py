@@ -93,3 +93,14 @@ def test_an_ordinal_attribute_is_cut_between_its_levels():
     assert paths(tree)[1:] == [("x0≤M",), ("x0>M",)]
     assert tree.evaluate().accuracy == 1
     assert paths(verify.grow(table, force="x0<=S"))[1] == ("x0≤S",)
+
+
+@pytest.mark.parametrize("rules", ["id3", "cart", "sklearn"])
+def test_a_condition_that_all_rows_meet_names_the_same_node(rules):
+    root = verify.grow("weather", rules).root
+    cool = node_where(root, "temperature=cool,humidity=normal")
+    assert (cool.depth, cool.sample.row_ids()) == (1, ("5", "6", "7", "9"))
+    with pytest.raises(verify.InputError, match="does not part the rows"):
+        node_where(root, "temperature=cool,humidity=high")
+    with pytest.raises(verify.InputError, match="does not part the rows"):
+        verify.grow("weather", rules, force="temperature=cool,humidity=normal")

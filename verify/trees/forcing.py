@@ -81,7 +81,10 @@ def grow_forced(
 
 
 def node_where(root: Position, conditions: str) -> Position:
-    """The node with these conditions, in this tree or else in one that is forced to have it."""
+    """The node with these conditions, in this tree or else in one that is forced to have it.
+
+    A condition that every row at its node meets is passed over.
+    """
     listed = _conditions(conditions, root.table) if conditions.strip() not in ("", "root") else []
     position = root
     for condition in listed:
@@ -89,6 +92,9 @@ def node_where(root: Position, conditions: str) -> Position:
         if branch is None:
             raise InputError(Message("forcing.no branch", name=condition[0].name))
         if test != position.node.test:
+            sizes = position.sample.split(test).sizes
+            if 0 < sizes[branch] == sum(sizes):
+                continue
             way = [step for _, step in position.steps()]
             position = Position(_regrown(position, test), root.rules, root.sample).descend(way)
         position = position.children[branch]
@@ -167,12 +173,20 @@ def _test(position: Position, condition: _Condition) -> tuple[Test, int | None]:
             return own, own.groups.index(group)
     else:
         raise InputError(Message("forcing.sign", name=column.name, sign=sign))
-    if test is None or sum(map(bool, sample.split(test).sizes)) < 2:
-        raise InputError(Message("forcing.no split", name=column.name, node=_name(position)))
-    if sign and rules.gap_rows == "best-side":
+    if test is None:
+        raise _no_split(position, column)
+    if sign and rules.gap_rows == "best-side" and _parts(sample, test):
         sides = best_of((sample.split(replace(test, gap_branch=b)) for b in (1, 0)), rules)
         test = sides.split.test if sides else test
     return test, branch
+
+
+def _parts(sample: Sample, test: Test) -> bool:
+    return sum(map(bool, sample.split(test).sizes)) > 1
+
+
+def _no_split(position: Position, column: Column) -> InputError:
+    return InputError(Message("forcing.no split", name=column.name, node=_name(position)))
 
 
 def _name(position: Position) -> str | Message:
@@ -182,6 +196,8 @@ def _name(position: Position) -> str | Message:
 def _regrown(position: Position, test: Test) -> Node:
     """The whole tree, with this test at that node and the rules' own growth below it."""
     rules, sample = position.rules, position.sample
+    if not _parts(sample, test):
+        raise _no_split(position, test.column)
     used = frozenset(step.column.name for step, _ in [*position.steps(), (test, 0)])
     label = class_code(sample, rules)
     children = (
