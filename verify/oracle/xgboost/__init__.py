@@ -1,0 +1,1 @@
+"""XGBoost's models, judged tree by tree on gradients from their own earlier trees."""
