@@ -14,7 +14,7 @@ import sklearn
 
 from tests.oracle.hunting import causes, hunt
 from tests.oracle.planted import FAULTS, Learner
-from tests.peers import models, trials
+from tests.peers import models, r, rpart_trials, trials, xgboost_trials
 from tests.peers.weka import Weka, absence
 from verify.oracle.conform.examples import TableSpec
 from verify.oracle.conform.protocol import Program
@@ -67,6 +67,39 @@ def defaults_part(scratch):
 
 def printed_part(scratch):
     return report("scikit-learn's export_text", models.printed_trials(range(1000)))
+
+
+def rpart_part(scratch):
+    if reason := r.absence():
+        print(reason)
+        return False
+    with r.R(scratch) as running:
+        version = running.run('cat(format(packageVersion("rpart")))').strip()
+        runs = {
+            "random": rpart_trials.random_trials(running, range(1000)),
+            "defaults on diabetes and breast cancer": rpart_trials.real_trials(running),
+        }
+        alike = Counter(
+            rpart_trials.grows_alike(running, rpart_trials.random_problem(seed))
+            for seed in range(1000)
+        )
+    good = report_forms(f"rpart {version}", runs)
+    print(f"our own tree is R's in {alike[True]} of the {1000 - alike[None]} fits without a tie")
+    return good and not alike[False]
+
+
+def xgboost_part(scratch):
+    runs = {
+        "random": xgboost_trials.random_trials(range(1000)),
+        "defaults on diabetes and breast cancer": xgboost_trials.real_trials(),
+    }
+    return report_forms(f"XGBoost {xgboost_trials.VERSION}", runs)
+
+
+def report_forms(program, runs):
+    forms = ((name, *own) for name, trials in runs.items() for own in trials.items())
+    results = [report_trials(f"{program}, {name}, {form}", own) for name, form, own in forms]
+    return all(results)
 
 
 def sklearn_part(scratch):
@@ -217,6 +250,8 @@ PARTS = {
     "ensembles": ensembles_part,
     "defaults": defaults_part,
     "printed": printed_part,
+    "rpart": rpart_part,
+    "xgboost": xgboost_part,
     "id3": id3_part,
     "j48": j48_part,
     "real": real_part,

@@ -1,6 +1,7 @@
 """`verify.judge`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from os import PathLike
 from typing import Any, Literal, Unpack
 
 from verify.api.tables import table_of
@@ -40,6 +41,7 @@ def judge(
     pruned: bool = False,
     train: Iterable[str | int] | None = None,
     predictions: bool = True,
+    params: Mapping[str, Any] | str | PathLike[str] | None = None,
     **overrides: Unpack[RuleKeywords],
 ) -> Judgement:
     """Say, node by node, whether `tree` is one that the rules can grow from `data`.
@@ -52,6 +54,7 @@ def judge(
     pruned: the tree was pruned by some other means, so that its leaves may be early.
     train: the rows that it was grown from, if not all.
     predictions: a model that can predict is held to its own trees.
+    params: what an XGBoost model was trained with, which it forgets once it is saved.
     Other keywords override single rules. `print` the result for the report.
 
     >>> judge({"humidity": {"high": "no", "normal": "yes"}}, "weather", max_depth=1)
@@ -64,6 +67,7 @@ def judge(
             Message("judge.data apart", given=Message("judge.keyword", name=misplaced[0]))
         )
     rows = None if train is None else list(train)
-    request = Request(data, rules, overrides, strict, pruned, rows, predictions, read=table_of)
+    settings = overrides if params is None else {**overrides, "params": params}
+    request = Request(data, rules, settings, strict, pruned, rows, predictions, read=table_of)
     judged = judge_model(tree, request)
     return Judgement(judged.trees, judged.strict, judged.notes)

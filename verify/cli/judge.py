@@ -25,6 +25,7 @@ from verify.wording import Message
 @click.option("--strict", is_flag=True)
 @click.option("--pruned", is_flag=True)
 @click.option("--train", metavar="ROWS")
+@click.option("--params", metavar="SETTINGS")
 @language_option
 @output_option
 @rule_options
@@ -36,6 +37,7 @@ def command(
     strict: bool,
     pruned: bool,
     train: str | None,
+    params: str | None,
     lang: str,
     output: Path | None,
     rules: str | None,
@@ -45,6 +47,9 @@ def command(
     if data == tree == "-":
         raise InputError(Message("judge.input twice"))
     declare_input(tree)
+    if params is not None:
+        declare_input(params)
+        overrides = overrides | {"params": params}
     check_outputs()
     rows = None if train is None else train.replace(",", " ").split()
     request = Request(load_table(data, table_options, lang), rules, overrides, strict, pruned, rows)

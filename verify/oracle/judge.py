@@ -13,6 +13,7 @@ from verify.oracle.figures import judge_figures, judge_label, judge_threshold
 from verify.oracle.findings import Aspect, NodeFinding, NodeVerdict, Reason, doubted, message_of
 from verify.oracle.layout import Layout
 from verify.oracle.pruning import after_trimming, prunes_by_errors
+from verify.oracle.rpart_rules.complexity import is_rparts
 from verify.trees.progress import Progress
 from verify.trees.pruning.passes import trims
 from verify.trees.rules import Rules
@@ -42,7 +43,7 @@ def judge_nodes(
         if progress:
             progress.advance(1 / len(indices))
     whole: tuple[NodeFinding, ...] = ()
-    if trims(rules):
+    if trims(rules) or is_rparts(rules):
         growth, whole = _with_pruning(layout, rules, growth)
     found = {}
     for index, choice in growth.items():

@@ -10,6 +10,7 @@ from verify.oracle.findings import NodeFinding, NodeVerdict, Reason, doubted
 from verify.oracle.given import GivenNode, Search
 from verify.oracle.layout import Binding, Layout
 from verify.oracle.regrowth import NodeKey, guides, node_key, regrown, too_pure
+from verify.oracle.rpart_rules.complexity import after_cp, is_rparts
 from verify.oracle.site import Site
 from verify.trees.nodes import Position
 from verify.trees.pruning.cost_complexity import Risk
@@ -32,6 +33,8 @@ def after_trimming(layout: Layout, rules: Rules, growth: Growth) -> dict[int, No
     """The findings that stand once the rules' own pruning is taken into account."""
     if prunes_by_errors(rules):
         return _against_reference(layout, rules, growth)
+    if is_rparts(rules):
+        growth = after_cp(layout, rules, growth)
     found = dict(growth)
     if rules.ccp_alpha:
         found |= _cost_complexity(layout, rules, growth)

@@ -16,6 +16,7 @@ from verify.trees.nodes import Label, Position
 from verify.trees.sample import check_digits
 from verify.trees.splitter import majorities, majority
 from verify.trees.statistics import Counts, class_totals
+from verify.trees.surrogates import for_new_rows
 from verify.trees.weight_bounds import WeightBounds
 from verify.wording import Message
 
@@ -95,7 +96,9 @@ def _branch(position: Position, case: Case) -> int:
     cell = case.cells.get(test.column.name)
     if position.rules.gap_rows == "surrogates":
         if (sent := branch_for(test, cell)) is None and (fallback := position.sample.fallback):
-            sent = fallback(position.sample, test).branch(lambda other: case.cells.get(other.name))
+            rows = [len(child.sample.rows) for child in position.children]
+            rest = for_new_rows(fallback(position.sample, test), rows, position.rules)
+            sent = rest.branch(lambda other: case.cells.get(other.name))
         return _UNSEEN if sent is None else sent
     if cell is None:
         return _SHARED if test.gap_branch is None else test.gap_branch

@@ -1,8 +1,8 @@
 """Surrogate splits, as rpart finds them: other attributes that stand in for a missing value."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
@@ -14,8 +14,6 @@ from verify.trees.rules import Rules
 from verify.trees.sample import Sample
 from verify.trees.splits import Cut, Grouping, Test
 
-_Sent: TypeAlias = Mapping[int, tuple[int, Rational]]
-"""The rows that the node's own test can send, each with its branch and its weight."""
 _Tally: TypeAlias = Mapping[int, Sequence[Rational]]
 """By another attribute's code: the weight sent down each branch, then the rows of each."""
 
@@ -51,36 +49,69 @@ def with_some_value(table: Table, rows: Sequence[int] | None) -> list[int]:
 
 def fallback(ranked: Sequence[Surrogate], sizes: Sequence[Rational], rules: Rules) -> Fallback:
     kept = tuple(ranked[: rules.max_surrogates]) if rules.use_surrogates else ()
-    follows = rules.use_surrogates == 2 and rules.max_surrogates and sizes[0] != sizes[1]
-    return Fallback(kept, int(sizes[1] > sizes[0]) if follows else None)
+    follows = rules.use_surrogates == 2 and rules.max_surrogates
+    return Fallback(kept, larger_side(sizes) if follows else None)
+
+
+def larger_side(sizes: Sequence[Rational]) -> int | None:
+    return None if sizes[0] == sizes[1] else int(sizes[1] > sizes[0])
+
+
+def for_new_rows(grown: Fallback, rows: Sequence[int], rules: Rules) -> Fallback:
+    """In predicting, rpart's majority is the child with more rows, whatever they weigh."""
+    return replace(grown, heavier=larger_side(rows) if rules.use_surrogates == 2 else None)
 
 
 def all_surrogates(sample: Sample, test: Test, left: int, rules: Rules) -> list[Surrogate]:
     """Each other attribute's best, if it beats the majority. Of equals the first column leads."""
+    offers = (_best_on(*own, left, rules) for own in _tallies(sample, test))
+    useful = [offer for offer in offers if offer and offer.agreed > offer.majority]
+    return sorted(useful, key=lambda offer: -offer.agreement)
+
+
+def close_calls(sample: Sample, test: Test, margin: Rational) -> Iterator[Column]:
+    """The attributes whose surrogate, or whether they have one, hangs on so little weight."""
+    for column, tally, unknown in _tallies(sample, test):
+        sums = _sums(tally)
+        if isinstance(column, Continuous):
+            agreed = sorted((cut[0] for cut in _cuts(tally, sums)), reverse=True)[:2]
+            leads = [agreed[0] - own for own in agreed[1:]]
+        else:
+            agreed = [sum(max(entry[:2]) for entry in tally.values())]
+            leads = [abs(entry[0] - entry[1]) for entry in tally.values() if any(entry[2:])]
+        if agreed and agreed[0] + margin >= max(sums[:2]):
+            majorities = max(sums[:2]), max(sums[0] + unknown[0], sums[1] + unknown[1])
+            if any(abs(lead) <= margin for lead in (*leads, *(agreed[0] - m for m in majorities))):
+                yield column
+
+
+def _tallies(sample: Sample, test: Test) -> Iterator[tuple[Column, _Tally, Sequence[Rational]]]:
+    """For each other attribute; with the entry of its missing values apart."""
     codes = test.column.codes
     sent = {
         row: (branch, weight)
         for row, weight in sample.items()
         if codes[row] != MISSING and (branch := test.branch_of(codes[row])) is not None
     }
-    others = (column for column in sample.table.attributes if column is not test.column)
-    offers = (_best_on(column, sample, sent, left, rules) for column in others)
-    useful = [offer for offer in offers if offer and offer.agreed > offer.majority]
-    return sorted(useful, key=lambda offer: -offer.agreement)
+    for column in (own for own in sample.table.attributes if own is not test.column):
+        tally: dict[int, list[Rational]] = defaultdict(lambda: [0, 0, 0, 0])
+        for row in sample.rows:
+            entry = tally[column.codes[row]]
+            if row in sent:
+                branch, weight = sent[row]
+                entry[branch] += weight
+                entry[2 + branch] += 1
+        yield column, tally, tally.pop(MISSING, [0, 0, 0, 0])
+
+
+def _sums(tally: _Tally) -> list[Rational]:
+    return [sum(entry[place] for entry in tally.values()) for place in range(4)]
 
 
 def _best_on(
-    column: Column, sample: Sample, sent: _Sent, left: int, rules: Rules
+    column: Column, tally: _Tally, unknown: Sequence[Rational], left: int, rules: Rules
 ) -> Surrogate | None:
-    tally: dict[int, list[Rational]] = defaultdict(lambda: [0, 0, 0, 0])
-    for row in sample.rows:
-        entry = tally[column.codes[row]]
-        if row in sent:
-            branch, weight = sent[row]
-            entry[branch] += weight
-            entry[2 + branch] += 1
-    unknown = tally.pop(MISSING, [0, 0, 0, 0])
-    sums = [sum(entry[place] for entry in tally.values()) for place in range(4)]
+    sums = _sums(tally)
     if isinstance(column, Continuous):
         found = _best_cut(column, tally, sums)
     else:
@@ -90,24 +121,29 @@ def _best_on(
     return found and Surrogate(*found, sums[0] + sums[1], max(sums[:2]))
 
 
-def _best_cut(
-    column: Continuous, tally: _Tally, sums: Sequence[Rational]
-) -> tuple[Test, bool, Rational] | None:
-    """The lowest of the best cuts that send two rows each way. Rows that the node's test cannot
-    send do not count, but their values are still neighbours."""
-    best, record, last = None, max(sums[:2]), MISSING
+def _cuts(tally: _Tally, sums: Sequence[Rational]) -> Iterator[tuple[Rational, bool, int, int]]:
+    """Those that send two rows each way: what agrees, whether flipped, and the codes around it.
+    Rows that the node's test cannot send do not count, but their values are still neighbours."""
+    last = MISSING
     below: Sequence[Rational] = (0, 0, 0, 0)
     for code in sorted(tally):
         if 2 <= below[2] + below[3] <= sums[2] + sums[3] - 2:
             straight = below[0] + sums[1] - below[1]
             flipped = sums[0] + sums[1] - straight
-            if max(straight, flipped) > record:
-                best, record = (last, code, flipped > straight), max(straight, flipped)
+            yield max(straight, flipped), flipped > straight, last, code
         below, last = [a + b for a, b in zip(below, tally[code], strict=True)], code
-    if best is None:
+
+
+def _best_cut(
+    column: Continuous, tally: _Tally, sums: Sequence[Rational]
+) -> tuple[Test, bool, Rational] | None:
+    """The lowest of the best."""
+    best = max(_cuts(tally, sums), key=lambda cut: cut[0], default=None)
+    if best is None or best[0] <= max(sums[:2]):
         return None
-    middle = (column.values[best[0]] + column.values[best[1]]) / 2
-    return Cut(column, middle, strict=True), best[2], record
+    agreed, flipped, lower, upper = best
+    middle = (column.values[lower] + column.values[upper]) / 2
+    return Cut(column, middle, strict=True), flipped, agreed
 
 
 def _best_grouping(

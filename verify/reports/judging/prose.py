@@ -16,6 +16,7 @@ _MOST_CAUSES = 2
 _MOST_FIGURES = 3
 _PATH_ENDS = 12
 _LONGEST_FORM = 240
+_LONGEST_FRACTION = 30
 
 
 class _Fold(NamedTuple):
@@ -67,7 +68,8 @@ def _row(name: str, digits: str, value: Exact) -> str:
 
 def _form(value: Exact, digits: str) -> str:
     form = str(value)
-    return "" if form == digits or len(form) > _LONGEST_FORM else form
+    longest = _LONGEST_FORM if value.as_fraction() is None else _LONGEST_FRACTION
+    return "" if form == digits or len(form) > longest else form
 
 
 def _headline(judgement: JudgedModel, say: Voice) -> str:

@@ -104,6 +104,15 @@ def cp_section(writer: Writer, steps: Sequence[ComplexityStep]) -> Section:
         saved = f"({number(step.risk)} − {left} − {right})"
         return f"{saved} / {step.branch.splits} {sign} {number(value)}"
 
+    def node(position: Position) -> Line:
+        """With its own branch only, since whole paths would fill the page."""
+        if position.parent is None or position.branch is None:
+            return writer.title(position)
+        branch = captions.condition(position.parent.test, position.branch, writer.words)
+        return words.line(
+            "node and branch", n=writer.steps.numbering.numbers[position], branch=branch
+        )
+
     def outcome(step: ComplexityStep) -> Line:
         why = "little risk" if step.outcome == "untried" and step.risk <= alpha else step.outcome
         folded = [str(writer.steps.numbering.numbers[child]) for child in step.folded]
@@ -111,7 +120,7 @@ def cp_section(writer: Writer, steps: Sequence[ComplexityStep]) -> Section:
         return words.join([words.line(f"cp {why}"), note])
 
     rows = tuple(
-        cells(writer.title(s.position), number(s.risk), number(s.bound), complexity(s), outcome(s))
+        cells(node(s.position), number(s.risk), number(s.bound), complexity(s), outcome(s))
         for s in steps
     )
     head = map(words.line, ("node column", "risk", "bound", "complexity", "outcome"))

@@ -1,0 +1,1 @@
+"""R's rpart: its printout and its export, laid over the table and judged."""
