@@ -49,7 +49,7 @@ def test_committed_reports_are_current(tmp_path):
         ("post-004", 299, "0.171", "0.322", "follows"),
         ("post-004", 311, "0.322", "0.722", "follows"),
         ("post-004", 313, "色泽, 触感", "触感", "follows"),
-        ("post-000", 99, "5/7", "3/7", None),
+        ("post-000", 99, "5/7", "3/7", "slip-in-working"),
         ("post-000", 299, "0.039", "0.041", None),
         ("post-000", 300, "0.291", "0.297", "slipped-digit"),
         ("post-000", 301, "纹理", "敲声", None),

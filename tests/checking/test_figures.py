@@ -160,7 +160,7 @@ def test_the_wrong_term_is_found(chain, errors):
 
 def test_a_dropped_minus_sign_is_the_steps_fault():
     step, figure = report('entropy = "8/17*log2(8/17) + 9/17*log2(9/17) = 0.998"').findings
-    assert (step.verdict, step.codes, figure.verdict) == ("wrong", ("sign",), "correct")
+    assert (step.verdict, step.codes, figure.verdict) == ("wrong", ("slip-in-working", "sign"), "correct")
 
 
 def test_natural_logarithms_that_are_written_as_such():
@@ -225,11 +225,9 @@ def test_the_first_step_that_breaks_is_the_root():
     assert [(f.printed, bool(f.follows)) for f in errors] == [("0.649", False), ("0.291", True)]
 
 
-def test_the_result_of_a_sound_chain_is_not_accused_of_a_near_miss():
-    near, far = 'attribute = "色泽", gain = 0.112', 'attribute = "色泽", gain = 0.212'
-    assert result(near).verdict == "wrong"
-    assert result('arithmetic = "1.000 - 0.888 = 0.112"', near).verdict == "unchecked"
-    assert result('arithmetic = "1.000 - 0.788 = 0.212"', far).verdict == "wrong"
+def test_a_sound_chain_does_not_excuse_a_figure_whose_subject_is_stated():
+    near = 'attribute = "色泽", gain = 0.112'
+    assert result('arithmetic = "1.000 - 0.888 = 0.112"', near).verdict == "wrong"
 
 
 @pytest.mark.parametrize(
@@ -249,7 +247,7 @@ def test_a_doubtful_reading_never_accuses():
     assert result('doubt = "node-uncertain", entropy = 0.5').verdict == "unchecked"
     assert result('doubt = "node-uncertain", entropy = 0.998').verdict == "correct"
     assert result('doubt = "node-uncertain", counts = [1, 2]').verdict == "unchecked"
-    assert result('doubt = "node-uncertain", entropy = "I(1,1) = 1"').basis == "arithmetic"
+    assert result('doubt = "node-uncertain", entropy = "I(1,1) = 1"').verdict == "unchecked"
 
 
 def test_an_undefined_quantity_is_unchecked():
@@ -265,7 +263,7 @@ def test_a_doubtful_figure_that_looks_wrong_gets_a_conditional_note():
     checked = report("entropy = 0.998", 'doubt = "meaning-uncertain", entropy = 0.989')
     assert checked.ok
     assert "if it is the entropy at the root, it should be 0.998" in checked.findings[1].message
-    assert "if it is" not in result('doubt = "meaning-uncertain", entropy = 0.123').message
+    assert checked.findings[1].suspect
 
 
 def test_a_unit_does_not_hide_a_figure():

@@ -239,7 +239,7 @@ def test_rounds_subtrees_and_predictions_are_named():
 
 
 def test_github_gets_the_gravest_mistakes_of_all_files_first():
-    save("a.md", "Entropy is a sum.\n\n" + "".join(f"H = {n}.5 + 1 = 0.25\n\n" for n in range(11)))
+    save("a.md", "Entropy is a sum.\n\n" + "".join(f"H = 1.{n}5 + 1 = 0.25\n\n" for n in range(11)))
     lines = run("a.md", save("b.md", POST), "--format", "github").stdout.splitlines()
     assert lines[0].startswith("::error file=b.md,title=miscount")
     assert sum(line.startswith("::error") for line in lines) == 12

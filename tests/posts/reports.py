@@ -46,6 +46,7 @@ class Read:
         self.report, self.findings = report, report.findings
         self.results = [finding for finding in self.findings if not finding.term]
         self.wrong = [finding.printed for finding in self.findings if finding.verdict == "wrong"]
+        self.asked = [finding.printed for finding in self.findings if finding.suspect]
 
     def __getitem__(self, printed):
         """The last result that is printed so."""

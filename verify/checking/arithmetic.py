@@ -17,6 +17,7 @@ from verify.checking.slips import (
     repairs,
     share_totals,
     with_one_copied,
+    with_shares_moved,
     with_short_decimals_exact,
 )
 from verify.checking.tracer import Tracer
@@ -103,10 +104,22 @@ class Arithmetic:
         ):
             stricter = self.against(exact, rest[-1:], base)
             if stricter and stricter[-1].wrong:
+                if self._is_past_any_rounding(base):
+                    return stricter
                 return [*found[:-1], question(stricter[-1], Doubt.MEANING)]
         if not found[-1].wrong and (odd := self._odd_shares(found[-1])):
             return [*found[:-1], question(odd, Doubt.MEANING)]
         return found
+
+    def _is_past_any_rounding(self, base: Base) -> bool:
+        """Two shares move together, which their separate ranges do not show. An impurity is
+        concave, so over all that they may be it lies between its values at these three."""
+        figure, ranges = Figure.of(self._steps[-1]), Ranges(base)
+        values = list(map(ranges.value, with_shares_moved(self._steps[0])))
+        known = [value for value in values if value is not None]
+        if not (figure and known and len(known) == len(values)):
+            return False
+        return figure.value + figure.unit < min(known) or max(known) < figure.value - figure.unit
 
     def _with_earlier_results(self, step: Expr) -> Expr:
         """Each decimal that is an earlier result, as the exact value that it stands for."""
@@ -181,6 +194,9 @@ class Arithmetic:
 def _is_slip_sized(finding: Finding) -> bool:
     if not finding.wrong or finding.expr is None or finding.value is None:
         return True
+    figure = Figure.of(finding.expr)
+    if figure and figure.places is None:
+        return False  # `(2/2) = 2 rows` may say what the fraction stands for.
     if any(cause.why is not Why.ARITHMETIC for cause in finding.causes) and is_figure(finding.expr):
         return True
     printed, value = abs(roughly(finding.expr)), abs(float(finding.value))

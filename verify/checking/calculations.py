@@ -80,13 +80,16 @@ class _Calculation:
                 return self._accepted(
                     trial._replace(findings=[trial.result], on_table=trial.on_table[-1:])
                 )
-        if proved := next((trial for trial in trials if trial.is_proved), None):
-            return self._accepted(proved)
+        restated = self._restated()
+        repeated = [restated] if restated and not restated.is_question else []
+        # Counts under the same name are no proof against a figure that was worked out elsewhere.
+        for trial in trials:
+            if trial.is_proved and (trial.on_table or not repeated):
+                return self._accepted(trial)
         if any(finding.wrong for finding in own):
             return own
-        restated = self._restated()
-        if restated and not restated.is_question:
-            return [restated]
+        if repeated:
+            return repeated
         if likely := next((trial for trial in trials if trial.is_likely), None):
             return self._asked(likely, own)
         return own or [restated or self._impossible() or self._unchecked()]
@@ -219,7 +222,7 @@ class _Calculation:
 
 
 def _is_traced(on_table: _Trial, cleared: _Trial) -> bool:
-    is_own = cleared.result.basis == "counts" and cleared.is_likely
+    is_own = cleared.result.basis == "counts" and (cleared.is_likely or cleared.findings[1:])
     return not is_own or any(f.follows for f in on_table.findings)
 
 

@@ -126,8 +126,12 @@ class Chain:
         self, figure: Figure, pair: Pair, allowed: Carry, printed: dict[Expr, Exact] | None = None
     ) -> bool:
         own, *fewer = _carried_places(figure)
-        coarse = allowed & (Carry.IMPURITIES | Carry.GAINS) if own > DEFAULT_PLACES else allowed
-        ways = [(own, allowed), *((places, coarse) for places in fewer)]
+        ways = [(own, allowed)]
+        for places in fewer:
+            coarse = (
+                Carry.IMPURITIES | Carry.GAINS if places == DEFAULT_PLACES else Carry.IMPURITIES
+            )
+            ways.append((places, allowed & coarse if own > DEFAULT_PLACES else allowed))
         return any(
             figure.comes_from(value * pair.sign)
             for places, kinds in ways

@@ -166,6 +166,8 @@ class Calculation(Claim):
     """Other fair readings; the first that fits is taken."""
     name: str = ""
     """What the source calls the quantity."""
+    written: str = ""
+    """A result such as `\\frac{3}{5}`, as it stands in the source."""
     references: tuple[Reference, ...] = ()
     restates: Place | None = None
     """The earlier calculation whose result it repeats, or whose name it has."""

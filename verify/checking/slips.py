@@ -10,10 +10,12 @@ from enum import Enum, auto
 from fractions import Fraction
 
 from verify.formulas.shapes import (
+    Shape,
     is_figure,
     log_in,
     rebuilt,
     roughly,
+    shape_of,
     share_in,
     terms_of,
     unsigned,
@@ -163,3 +165,14 @@ def with_short_decimals_exact(step: Expr) -> Expr:
         or (number.places == 2 and number.value * 20 % 1 == 0 and 1 - number.value in values)
     )
     return _with(step, {number: replace(number, places=None) for number in exact})
+
+
+def with_shares_moved(step: Expr) -> Iterator[Expr]:
+    """An impurity of two shares at one place, with them as they are and at either extreme."""
+    numbers = [node for node in step.walk() if isinstance(node, Number) and node.places]
+    low, high = (f((n.value for n in numbers), default=Fraction(0)) for f in (min, max))
+    is_pair = all(n.places == 1 and n.value in (low, high) for n in numbers) and low + high == 1
+    if is_pair and low < high and shape_of(step) in (Shape.ENTROPY, Shape.GINI):
+        for shift in Fraction(-1, 20), Fraction(0), Fraction(1, 20):
+            moved = {low: low + shift, high: high - shift}
+            yield _with(step, {n: replace(n, value=moved[n.value]) for n in numbers})

@@ -28,6 +28,7 @@ from verify.formulas.syntax import (
     Power,
     Product,
     Quotient,
+    Root,
     Sum,
 )
 from verify.wording import Message
@@ -52,10 +53,10 @@ _GRAMMAR = """
     | product factor -> times
     | product _OVER signed -> over
 ?signed: factor | MINUS signed -> negation
-?factor: power | LOG factor -> log
+?factor: power | LOG factor -> log | ROOT factor -> root
 ?power: atom | atom _POWER signed -> raised
 ?atom: LEAF -> leaf | OPEN sum _CLOSE -> group
-%declare LEAF LOG MINUS OPEN _PLUS _TIMES _OVER _POWER _CLOSE
+%declare LEAF LOG ROOT MINUS OPEN _PLUS _TIMES _OVER _POWER _CLOSE
 """
 _IMPURITY = re.compile(
     r"(?i)(?P<name>i|e|h|b|ent|entropy|entropie|entrop[ií]a|info|information|gini|熵|信息熵)"
@@ -191,7 +192,7 @@ def _terminals(step: Traced, words: Sequence[Token], origin: Origin) -> Iterator
         elif word.kind == "LOG":
             base = int(word.base) if word.base.isdigit() else word.base
             yield "LOG", (base or _BASES.get(part.text[-2:].lower()), place)
-        elif word.kind in ("MINUS", "OPEN"):
+        elif word.kind in ("MINUS", "OPEN", "ROOT"):
             yield word.kind, place
         elif word.kind in ("PLUS", "TIMES", "OVER", "POWER", "CLOSE"):
             yield "_" + word.kind, None
@@ -261,6 +262,9 @@ class _Builder:
     def log(self, parts: tuple["Terminal", Expr]) -> Expr:
         base, place = parts[0].value
         return Log(parts[1], base, place=place)
+
+    def root(self, parts: tuple["Terminal", Expr]) -> Expr:
+        return Root(parts[1], place=parts[0].value)
 
     def group(self, parts: tuple["Terminal", Expr]) -> Expr:
         return parts[1]

@@ -1,4 +1,4 @@
-"""The words of a formula in plain text: numbers, logarithms, symbols, signs and brackets."""
+"""The words of a formula in plain text: numbers, functions, symbols, signs and brackets."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ _TOKEN = re.compile(
     rf"""\s*(?:
     (?P<NUMBER>{NUMBER}(?:\ ?%)?)
   | (?P<LOG>(?:(?:math|np|numpy)\.)?(?i:log|ln|lg|lb|ld)(?![a-df-z]))
+  | (?P<ROOT>(?:√|(?:(?:math|np|numpy)\.)?sqrt(?:\[2\])?)(?=\ ?(?:[({{]|[\d.]++(?!\ ?/))))
   | (?P<TIMES>×|\*(?!\*)|[xX](?=\s*[\d(\[{{]|\s+log|\s+-)|[xX](?=log))
   | (?P<NAME>{_WORD}{_SCRIPT}{{0,5}}|\|~?[^\W\d][^|=\n]{{0,24}}\|)
   | (?P<RELATION>≈|~=|=~|==?|~(?=\s*[\d.]))

@@ -98,6 +98,7 @@ class CountReader:
         found = [self._counted(line, run) for run in known if run[1:]]
         found.sort(key=lambda counted: (counted.start, -len(counted.counts)))
         found += [self._counted(line, run, is_certain=False) for run in others if run[1:]]
+        found = [counted for counted in found if not _is_numbering(counted)]
         found += self._listed(line)
         # A pure node: `4 yes`.
         alone = (run for run in _runs(self._count_first, text) if not run[1:])
@@ -145,6 +146,12 @@ class CountReader:
 
     def _count(self, line: Traced, found: re.Match[str]) -> Number:
         return self.origin.number(line[slice(*found.span("count"))])
+
+
+def _is_numbering(counted: Counted) -> bool:
+    """`1 good, 2 fair, 3 poor` gives values their codes."""
+    numbers = [count.value for _, count in counted.counts]
+    return not counted.is_certain and numbers[:3] == [1, 2, 3]
 
 
 def _runs(pattern: re.Pattern[str], text: str) -> list[list[re.Match[str]]]:

@@ -14,6 +14,7 @@ from verify.posts.formats.blocks import IDEOGRAPH, PICTURE
 from verify.posts.mentions.names import Caption, caption_of
 
 _SIGNS = ("PLUS", "MINUS", "TIMES", "OVER", "POWER")
+_FUNCTIONS = ("LOG", "ROOT")
 _SYMBOL = re.compile(
     rf"(?!{IDEOGRAPH})\w$|[∑∏|~]|\w*? ?[_^]|[A-Za-z]+\d? ?[(\[]|[A-Za-z]\d$|.*[熵益率数] ?\("
 )
@@ -154,7 +155,9 @@ class _Finder:
         word = self._word(at)
         if self._kind(at - 1) not in ("NUMBER", "CLOSE") or word in _COMPARISONS:
             return False
-        if self._kind(at + 1) not in ("NUMBER", "OPEN", "LOG") or GAP in self._space_before(at + 1):
+        if self._kind(at + 1) not in ("NUMBER", "OPEN", *_FUNCTIONS) or GAP in self._space_before(
+            at + 1
+        ):
             return False
         if word in ".,":
             is_decimal = self._kind(at - 1) == self._kind(at + 1) == "NUMBER"
@@ -172,16 +175,19 @@ class _Finder:
             return end
         # A step in words, or one that is damaged, still belongs to the chain.
         is_result = end > start and all(self._kind(at) != "NAME" for at in range(start, end))
-        is_clean = self._kind(end) not in (*_SIGNS, "NUMBER", "LOG") and self._word(end) != "…"
+        is_clean = (
+            self._kind(end) not in (*_SIGNS, "NUMBER", *_FUNCTIONS) and self._word(end) != "…"
+        )
         is_clean &= not self._is_unknown_sign(end) and not self._opens_formula(end)
-        is_clean |= end == start + 1 and bool(re.search(r"\.\d\d", self._word(start)))
+        is_lone = end == start + 1 + (self._kind(start) == "MINUS")
+        is_clean |= is_lone and bool(re.search(r"\.\d\d", self._word(end - 1)))
         if is_result and (is_clean and (end < start + 3 or not self._is_glued(end))):
             return end
         depth, has_sign = 0, False
         for at in range(start, min(start + 400, len(self.words))):
             kind = self._kind(at)
             depth += (kind == "OPEN") - (kind == "CLOSE")
-            has_sign |= kind in _SIGNS or kind == "LOG"
+            has_sign |= kind in _SIGNS or kind in _FUNCTIONS
             if kind == "RELATION" and has_sign and is_named:
                 return at
             is_word = kind == "NAME" and not self._is_symbol(at)
@@ -194,7 +200,9 @@ class _Finder:
 
     def _opens_formula(self, at: int) -> bool:
         """`1/6 (-0 - 0 × undefined)` goes on in its bracket; `0 (all yes)` does not."""
-        is_signed = self._kind(at + 1) in ("MINUS", "LOG", "OPEN") or self._kind(at + 2) in _SIGNS
+        is_signed = (
+            self._kind(at + 1) in ("MINUS", *_FUNCTIONS, "OPEN") or self._kind(at + 2) in _SIGNS
+        )
         is_remark = self._kind(at - 2) == "RELATION" and self._kind(at + 1) in ("NAME", "NUMBER")
         return self._kind(at) == "OPEN" and is_signed and not is_remark
 
@@ -248,5 +256,5 @@ class _Finder:
         if kind == "OPEN" and after_number and space:
             # `0.94 (2)` and `0.36 (5/14)` at the end of a chain are remarks.
             close = next((i for i in range(at, at + 40) if self._kind(i) in ("CLOSE", "")), at)
-            return self._kind(close + 1) in ("RELATION", "LOG", "CLOSE", *_SIGNS)
+            return self._kind(close + 1) in ("RELATION", *_FUNCTIONS, "CLOSE", *_SIGNS)
         return True

@@ -20,6 +20,8 @@ class Measure(Enum):
     VARIANCE = auto()
     DEVIATION = auto()
     MEAN = auto()
+    LOSS = auto()
+    """Of boosted trees, after some round."""
     CHI_SQUARED = auto()
     GAIN = auto()
     GAIN_RATIO = auto()
@@ -75,7 +77,8 @@ _SYMBOLS = {
     Measure.SPLIT_INFO: r"(?:IV|SI|iv)",
     Measure.ENTROPY: r"(?:H|E|I|EI|[Rr]em|B)",
     Measure.GINI: r"(?:GI|I_\{?G\}?)",
-    Measure.SQUARED_ERROR: r"(?:m(?=\((?:s|[\d.]+|s ?= ?[\d.]+)\))|L(?=\(y ?,))",
+    Measure.SQUARED_ERROR: r"m(?=\((?:s|[\d.]+|s ?= ?[\d.]+)\))",
+    Measure.LOSS: r"L(?=\(y ?, ?f)",
     Measure.VARIANCE: r"[Vv]ar",
     Measure.MEAN: r"c(?=_?\{?[12LR]\}?$)",
     Measure.RHO: r"ρ",
@@ -219,6 +222,8 @@ def caption_of(lead: str) -> Caption:
                 break
             is_averaged = bool(_AVERAGED.search(symbol) or clause.startswith("∑"))
             said = about or clause[:start]
+            if measure is Measure.MEAN:
+                said = "left" if re.search("[1L]", about) else "right"
             return Caption(symbol, (measure,), said, is_symbol=bool(about), is_averaged=is_averaged)
     if re.fullmatch(r"[a-zα-ω](?:[_^].*|\d)?|[A-Za-z]+_\w+|\|.*", symbol):
         return Caption(symbol, about=symbol)

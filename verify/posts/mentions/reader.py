@@ -29,6 +29,7 @@ from verify.posts.mentions.parses import (
     parsed_as_meant,
     with_decimal_points,
 )
+from verify.posts.mentions.pieces import function_opened, piece_in
 from verify.posts.mentions.records import (
     ClassCounts,
     DataGrid,
@@ -69,6 +70,8 @@ class _Reader:
         self.grid: int | None = None
         self.awaited: Caption | None = None
         """What the line above announced without giving its value."""
+        self.function: tuple[str, str] | None = None
+        """The one whose pieces are being listed."""
         self.single_counts: list[tuple[int, str, Number]] = []
 
     def read(self) -> list[Mention]:
@@ -144,6 +147,8 @@ class _Reader:
             self.single_counts.append((text.origins[0], *single))
             return
         self._end_single_counts()
+        if self._piece(text):
+            return
         named, self.awaited = named or self.awaited, dumps.prompted(text.text)
         if self.awaited:
             return
@@ -171,6 +176,18 @@ class _Reader:
         if not spans and (caption := caption_of(text.text.rstrip(":"))).measure:
             is_announcing = text.text.endswith((":", "为", "是", "is")) or caption.is_symbol
             self.awaited = caption if is_announcing else None
+
+    def _piece(self, text: Traced) -> bool:
+        opened = function_opened(text.text)
+        function = opened or self.function
+        piece = piece_in(text.text, function) if function else None
+        self.function = function if opened or piece or len(text.text) < 3 else None
+        if piece:
+            start, end, caption = piece
+            steps = (parse_step(text[start:end], self.origin),)
+            make = partial(Result, steps=steps, caption=caption, end=text.origins[end - 1])
+            self._add(make, text.origins[start])
+        return piece is not None
 
     def _end_single_counts(self, fewest: int = 2) -> None:
         if len(self.single_counts) >= fewest:

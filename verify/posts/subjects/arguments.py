@@ -14,7 +14,8 @@ _SIDE = re.compile(
     r"(?i)(?P<low>\^\{?-|left|_\{?l\b|左|[≤<])|(?P<high>\^\{?\+|right|_\{?r\b|右|[≥>])"
 )
 _OTHERS = re.compile(r"(?i)other|rest\b|\bnot\b|其[他余它]|≠")
-_NUMBER = re.compile(r"(?:[,;=≤>] *|at )(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
+_NUMBER = re.compile(r"(?:[,;=≤>] *|at |^ ?\()(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
+_CUT_ALONE = re.compile(r" ?\((?:s ?= ?)?-?[\d.]+\)")
 _VALUE_NUMBER = re.compile(r" *= *(\w{1,8})")
 _WHOLE = re.compile(
     r"(?i)(?<![A-Za-z])(?:(?-i:[DSTYC])|parent|root|data ?set|data|total|all|before|target|class"
@@ -28,7 +29,7 @@ _GAIN_OF_A_STRANGER = re.compile(
 )
 """A name that the table lacks, and no word such as `this split` or 该属性."""
 _FILLER = re.compile(
-    r"(?i)(?<![A-Za-z])(?:[atv]|(?-i:A)|after|split|weighted|index|children|of|for|the"
+    r"(?i)(?<![A-Za-z])(?:[astv]|(?-i:A)|after|split|weighted|index|children|of|for|the"
     r"|and|when|given|where|with|on|in)(?![A-Za-z])"
     r"|[\W\d_]|[ρ∑γ]|[rp](?=_)"
 )
@@ -74,7 +75,8 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
     if not is_symbol and _BEFORE.search(found.rest):
         said.attributes = []
     attribute = said.attributes[0] if len(said.attributes) == 1 else scene.attribute
-    if len(scene.continuous) == 1 and not said.attributes and is_cell and "t = " in rest:
+    is_cut = (is_cell and "t = " in rest) or bool(_CUT_ALONE.fullmatch(rest))
+    if len(scene.continuous) == 1 and not said.attributes and is_cut:
         attribute = scene.continuous[0]
     column = scene.survey.columns.get(attribute or "")
     if isinstance(column, Continuous) and (number := _NUMBER.search(rest)):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from verify.checking.claims import Calculation, Claim, Doubt, TableUse, Unchecked
 from verify.exact import Exact, exact, log
 from verify.formulas.shapes import Shape, is_figure
-from verify.formulas.syntax import Base, Log, Number, Place
+from verify.formulas.syntax import Base, Log, Number, Place, Quotient
 from verify.posts.formats.document import Document
 from verify.posts.mentions.names import IMPURITIES, Measure, measures_in
 from verify.posts.mentions.records import Listing, Mention, Prose, Result, Unread
@@ -25,6 +25,7 @@ _CLASSES = re.compile(
     r"(?i)\b(two|three|four|[2-9])[ -](?:class|categor|label)|\b(binary) (?:class|label|target)"
     r"|([两二三四2-9])(?:个|种)?分?类"
 )
+_TEX_FRACTION = re.compile(r"\\[dtc]?frac ?\{ ?\d+ ?\} ?\{ ?\d+ ?\}")
 _NUMBERS = {"two": 2, "binary": 2, "three": 3, "four": 4, "两": 2, "二": 2, "三": 3, "四": 4}
 _NOT_SCORES = (None, Measure.SHARE, Measure.THRESHOLD)
 
@@ -38,6 +39,7 @@ class Claims:
         directions: Directions,
     ) -> None:
         self._mentions, self._candidates, self._directions = mentions, candidates, directions
+        self._text = document.origin.text
         self._locate: Callable[[int], Place] = document.origin.locate
         entries = list(entries_of(mentions, candidates, directions, document.words, self._locate))
         self._on_tables = dict(Placer(entries).claims())
@@ -116,6 +118,7 @@ class Claims:
         found = replace(
             claim or replace(bare, doubt=Doubt.MEANING if self._on_tables else Doubt.NO_TABLE),
             references=(*counted, *self._results.references(result)),
+            written=self._fraction_as_written(result),
             restates=self._results.restated(result),
             greatest=self._greatest(result),
             sizes=sizes_before(index, self._counts) if result.outline.shape else (),
@@ -126,6 +129,11 @@ class Claims:
         if result.caption.measure not in _NOT_SCORES:
             self._is_in_list = True
         return found if claim or found.restates or not self._is_aside(result) else None
+
+    def _fraction_as_written(self, result: Result) -> str:
+        is_fraction = isinstance(result.outline.result, Quotient)
+        found = _TEX_FRACTION.finditer(self._text, max(result.end - 40, 0), result.end + 2)
+        return next((f[0] for f in found if is_fraction and f.end() >= result.end), "")
 
     def _note_conventions(self, result: Result) -> None:
         if result.impurity in IMPURITIES:

@@ -233,6 +233,10 @@ class CountTables:
             for r in earlier
         )
 
+    def is_past(self, node: Node, index: int) -> bool:
+        """Whether a split has been scored since, so that its words may now name that."""
+        return any(map(_is_score, self._results(node.index, index)))
+
     def is_last(self, group: Group, index: int) -> bool:
         """Whether it is the run of counts just before, with no score among them."""
         first, last = group.nodes[0], group.nodes[-1]

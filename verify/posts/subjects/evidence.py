@@ -168,8 +168,10 @@ class Evidence:
         }
         return len(right) > 1 and len(right) >= len(wrong)
 
-    def _scored(self, index: int, candidate: Candidate) -> str | None:
-        return self._entries[index].views[candidate].topic.attribute
+    def _scored(self, index: int, candidate: Candidate) -> Hashable:
+        """Its attribute or, where the table has only one, its subject."""
+        topic = self._entries[index].views[candidate].topic
+        return topic.attribute if candidate.table.attributes[1:] else topic.subject(())
 
     def is_in_use(self, index: int, candidate: Candidate) -> bool:
         """Whether agreeing with the table is more than chance, and a misfit worth a look."""

@@ -18,6 +18,7 @@ from verify.posts.subjects.readings import Support
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.survey import Answer, Query
 from verify.posts.subjects.topics import FEW_ROWS, Fit, Placement, Topic
+from verify.trees.quantities import Quantity
 
 _ALTERNATIVES = 3
 """Of the subjects that nearly fit, each is judged exactly; more than a few never differ."""
@@ -45,7 +46,7 @@ class FigureTopic(Topic):
         elif said.is_subset:
             self.attribute = scene.attribute
         self._is_labelled = is_labelled if self.is_split else is_branch_labelled
-        self.is_foreign = said.is_foreign
+        self.is_foreign, self._is_purity = said.is_foreign, interpreter.is_purity
         self._most_classes = len(scene.survey.table.target.values)
         rest = scene.lexicon.find(caption.name).rest
         self.head = "".join(filter(str.isalpha, rest)).casefold()
@@ -145,13 +146,26 @@ class FigureTopic(Topic):
         minuend, before = self._minuend, option.answer.before
         return None if minuend is None or before is None else minuend.nears(before)
 
+    def _starts_from_above(self, option: _Option) -> bool:
+        """A gain with the right branches, taken from the impurity of a node higher up."""
+        minuend, digits, (value, _, before) = self._minuend, self._result.digits, option.answer
+        if not (minuend and minuend.is_telling and digits and before and option.query.node):
+            return False
+        higher = (
+            self._survey.answer(option.query._replace(node=option.query.node[:depth]))
+            for depth in range(len(option.query.node))
+        )
+        return digits.nears(minuend.value - before + value) and any(
+            answer and answer.before and minuend.nears(answer.before) for answer in higher
+        )
+
     def _is_worked_rightly(self, option: _Option) -> bool:
         return any(w.is_telling and w.nears(option.answer.value) for w in self._result.workings)
 
     def _is_shown(self, option: _Option) -> bool:
         """A node's size alone says little, unless the figure names the node too."""
         starts_right, total = self._starts_right(option), self._result.outline.total
-        if self._is_worked_rightly(option):
+        if self._is_worked_rightly(option) or self._starts_from_above(option):
             return True
         if starts_right and self._minuend and self._minuend.is_telling:
             return total is None or self._is_sized(option)
@@ -235,6 +249,10 @@ class FigureTopic(Topic):
         has_form = result.outline.shape is not None and is_shown
         # A working that is never finished may be a part of what it is named after.
         yield result.digits is None or result.is_open
+        # Some call the sum of squares Gini.
+        yield self._is_purity
+        # Posts compute these in several ways, so its other uses must show ours.
+        yield lead.query.quantity in (Quantity.CHI_SQUARE, Quantity.LOSS) and not is_kin
         yield not (self._is_plain or has_form or (is_kin and not result.caption.is_loose))
         yield lead.support is Support.OPEN and not (has_form or (is_kin and self.is_named))
         yield lead.support is Support.IMPLIED and not (
@@ -256,7 +274,7 @@ class FigureTopic(Topic):
     def _is_of_other_rows(self, option: _Option) -> bool:
         """A working that agrees with itself, and starts from another total or another impurity."""
         workings = self._result.outline.workings
-        if not self._result.is_well_formed:
+        if not self._result.is_well_formed or self._starts_from_above(option):
             return False
         has_more_classes = not self.is_split and len(shares_of(workings[0])) > self._most_classes
         return (
@@ -274,7 +292,7 @@ class FigureTopic(Topic):
         if result.digits is None or (result.is_sound and lead.support is Support.OPEN):
             return False
         if result.is_sound and not self._is_shown(lead):
-            return placement.is_near and self.is_named
+            return (placement.is_near and self.is_named) or placement.builds_on_site
         is_measure = self._is_plain or placement.kin is not None or self._is_shown(lead)
         return is_measure or (result.digits.is_telling and self.is_named and placement.is_near)
 

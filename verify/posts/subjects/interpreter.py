@@ -9,7 +9,7 @@ from verify.formulas.shapes import Shape
 from verify.formulas.syntax import Base, Log
 from verify.posts.mentions.names import IMPURITIES, SPREADS, Caption, Measure, decreased_in
 from verify.posts.mentions.records import Result
-from verify.posts.subjects.arguments import arguments_of
+from verify.posts.subjects.arguments import Arguments, arguments_of
 from verify.posts.subjects.readings import Reading, Support
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.survey import MAX_BRANCHES, Query
@@ -43,10 +43,14 @@ _OF_A_SPLIT = {
     Measure.SPLIT_INFO: Q.SPLIT_INFO,
     Measure.THRESHOLD: Q.THRESHOLD,
     Measure.RHO: Q.RHO,
+    Measure.CHI_SQUARED: Q.CHI_SQUARE,
 }
-_FOR_NUMBERS = (*SPREADS, Measure.MEAN, Measure.IMPURITY, Measure.GAIN, Measure.THRESHOLD)
+_OF_NUMBERS = (*SPREADS, Measure.MEAN, Measure.LOSS)
+_FOR_NUMBERS = (*_OF_NUMBERS, Measure.IMPURITY, Measure.GAIN, Measure.THRESHOLD)
 _LISTED = (Measure.GAIN, Measure.GAIN_RATIO, Measure.GINI, Measure.ENTROPY, *SPREADS)
 """What a list such as `Outlook: 0.247` may hold."""
+_MEAN = re.compile(r"(?i)\b(?:mean|average|avg|predict\w*)\b|均值|平均|输出值|预测值")
+_ROUND = re.compile(r"(?:^T|\(y ?, ?f)_?\{?(\d\d?)")
 BEST = re.compile(r"(?i)best|optim|chosen|最[优佳好]|应于")
 
 
@@ -67,8 +71,10 @@ class Interpreter:
         self.said = arguments_of(
             caption.about, scene, is_symbol=caption.is_symbol, is_cell=caption.is_cell
         )
+        if caption.measure is Measure.LOSS:
+            self.said = Arguments(is_root=True)
         self._best = Support.OPEN if self.said.is_foreign else Support.NAMED
-        self.is_split = False
+        self.is_split = self.is_purity = False
         if result.position:
             self._take_in_turn(*result.position)
         if not caption.measure:
@@ -86,6 +92,8 @@ class Interpreter:
 
     def _borrowed_caption(self) -> Caption:
         """With no name of its own, a figure is what its working shows or what was announced."""
+        if self._survey.is_regression and _MEAN.search(self.caption.name):
+            return replace(self.caption, measures=(Measure.MEAN,))
         if self._shape:
             self._best = max(self._best, Support.IMPLIED)
             return replace(self.caption, measures=(OF_SHAPE[self._shape],))
@@ -98,7 +106,8 @@ class Interpreter:
     def readings(self) -> list[Reading]:
         self._note_conventions()
         measures = dict.fromkeys(filter(self._suits_table, self.caption.measures))
-        if self._scene.is_gini_purity and self._is_about_gini():
+        self.is_purity = self._scene.is_gini_purity and self._is_about_gini()
+        if self.is_purity and self._scene.candidate.use.origin != "given":
             return []
         found: dict[Reading, None] = {}
         for rank, measure in enumerate(measures):
@@ -113,7 +122,7 @@ class Interpreter:
     def _suits_table(self, measure: Measure) -> bool:
         if self._survey.is_regression:
             return measure in _FOR_NUMBERS
-        return measure not in (*SPREADS, Measure.MEAN)
+        return measure not in _OF_NUMBERS
 
     def _note_conventions(self) -> None:
         scene, result = self._scene, self._result
@@ -178,7 +187,12 @@ class Interpreter:
         elif measure is Measure.SHARE:
             yield from self._shares()
         elif measure is Measure.MEAN:
-            yield from self._of_node(Q.MEAN)
+            for reading in self._of_node(Q.MEAN):
+                # The first tree of boosting is the plain one.
+                later = self._round() if self._round() > 1 else 0
+                yield reading._replace(query=reading.query._replace(round=later))
+        elif measure is Measure.LOSS:
+            yield Reading(Query(Q.LOSS, round=self._round()), Support.NAMED, from_root=True)
         elif measure is Measure.GAIN:
             yield from self._gains()
         elif measure is Measure.IMPURITY:
@@ -188,6 +202,10 @@ class Interpreter:
         elif measure in FAMILIES:
             is_any = self.caption.is_any_impurity and self._shape is not Shape.ENTROPY
             yield from self._of_impurities([self._scene.impurity] * is_any + [measure])
+
+    def _round(self) -> int:
+        found = _ROUND.search(self.caption.name)
+        return int(found[1]) or 1 if found else 1
 
     def _usual(self) -> Iterable[Measure]:
         return SPREADS if self._survey.is_regression else IMPURITIES[:2]

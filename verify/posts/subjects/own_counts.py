@@ -156,9 +156,8 @@ def _own_node(result: Result, index: int, tables: CountTables) -> _Lead | None:
     if words and (named := [node for node in nodes if node.words and words <= node.words]):
         latest = [node for node in named if node in tables.last_list(index)]
         if len(latest) == 1:
-            return _Lead(
-                Group((latest[0],)), latest[0].is_certain and not result.caption.is_loose, True
-            )
+            is_open = result.caption.is_loose or tables.is_past(latest[0], index)
+            return _Lead(Group((latest[0],)), latest[0].is_certain and not is_open, True)
     if len(waiting) == 1 and not tables.follow(index):
         group = Group((waiting[0],))
         is_plain = not _OVER_BRANCHES.search(

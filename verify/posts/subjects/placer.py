@@ -24,7 +24,8 @@ class Placer:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries, self._evidence = entries, Evidence(entries)
         self._errors: deque[int] = deque(maxlen=REACH)
-        self._miscounts: set[tuple[Site, str | None]] = set()
+        self._miscounted: set[int] = set()
+        """Miscounted branches, and the scores that follow them."""
 
     def claims(self) -> Iterator[tuple[Mention, Claim]]:
         evidence = self._evidence
@@ -80,6 +81,7 @@ class Placer:
             doubt,
             Grounds(tuple(sorted(lines)), is_stated=is_named or is_at_root),
             is_near=bool(tied or step or around[1:]) or is_given,
+            builds_on_site=self._builds_on(index, site),
             rests_on_error=rests_on_error,
             kin=next((evidence.meaning(other, site) for other in kin), None),
         )
@@ -92,6 +94,12 @@ class Placer:
             return []
         return [index - 1] if evidence.topic(index - 1, site).attribute == attribute else []
 
+    def _builds_on(self, index: int, site: Site) -> bool:
+        """Its working uses the figure before, which is right at this site."""
+        before, evidence = self._entries[index - 1].mention, self._evidence
+        is_used = index and isinstance(before, Result) and evidence.topic(index, site).uses(before)
+        return bool(is_used) and evidence.bears_out(index - 1, index, site)
+
     def _is_in_a_series(self, index: int, site: Site, around: Sequence[int]) -> bool:
         """It stands between two right figures of its own kind, whatever the words around it."""
         heads = {self._evidence.topic(other, site).head for other in (index, *around)}
@@ -99,7 +107,7 @@ class Placer:
 
     def _rests_on_error(self, index: int, site: Site) -> bool:
         topic, proved = self._evidence.topic(index, site), self._evidence.proved
-        return (site, topic.attribute) in self._miscounts or any(
+        return index in self._miscounted or any(
             isinstance(result := self._entries[other].mention, Result) and topic.uses(result)
             for other in self._errors
             if proved[other] == site or (other == index - 1 and proved[other][0] is site[0])
@@ -122,10 +130,22 @@ class Placer:
             for site in (
                 s for s in likely if s.candidate is candidate and self._are_miscounted(indices, s)
             ):
-                self._miscounts.add((site, attribute))
-                for index in indices:
+                for index in (*indices, *self._steps_after(indices[-1], site)):
+                    self._miscounted.add(index)
                     evidence.sites[index] = site
                 break
+
+    def _steps_after(self, last: int, site: Site) -> Iterator[int]:
+        """The figures that go on with the same attribute, each kind of score once."""
+        attribute, scores = self._evidence.topic(last, site).attribute, set()
+        for index in range(last + 1, min(last + REACH, len(self._entries))):
+            view = self._entries[index].views.get(site.candidate)
+            if not view or view.topic.attribute not in (attribute, None):
+                return
+            if view.topic.is_split and view.topic.head in scores:
+                return
+            scores |= {view.topic.head} if view.topic.is_split else set()
+            yield from [index] if view.topic.attribute else []
 
     def _are_miscounted(self, indices: Sequence[int], site: Site) -> bool:
         evidence, parent = self._evidence, site.candidate.survey.spot(site.node).sample

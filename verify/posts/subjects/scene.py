@@ -28,6 +28,7 @@ ROOT_WORDS = re.compile(
     r"(?i)\broot\b|(?:whole|entire|full|original|overall|complete) (?:data|set|table|training)"
     r"|根[结节]?点|整个|总体|全部样本|原始数据|初始"
 )
+_SENTENCE_END = re.compile(r"\w\w\. (?=[A-Z])|。")
 _THE_ROOT = re.compile(r"(?i)\bthe root\b|\broot node")
 _NUMBERED_NODE = re.compile(r"(?i)(?:node|[结节]点) ?\d+ ?:")
 _LAST_NUMBER = re.compile(r"[^\d]+ (\d{1,9}\.\d{1,9})\W*")
@@ -261,6 +262,10 @@ class Scene:
         return is_from_root and bool(_NUMBERED_NODE.match(text) or len(conditions) > 1)
 
     def _follow_branches(self, prose: Prose, branches: list[Branch]) -> None:
+        # What an earlier sentence said of a branch is done with.
+        ends = _SENTENCE_END.finditer(prose.text, 0, branches[-1].start if branches else 0)
+        start = max((end.end() for end in ends), default=0)
+        branches = [branch for branch in branches if branch.start >= start]
         conditions = list(dict.fromkeys(filter(None, map(self.condition_of, branches))))
         if prose.heading and self._is_whole_path(conditions, prose.text):
             self._cues = [_Cue(condition, True, prose.heading, True) for condition in conditions]

@@ -39,6 +39,8 @@ class Placement:
     grounds: Grounds
     is_near: bool
     """The figures beside it are about this site."""
+    builds_on_site: bool = False
+    """Its working takes up the right figure before it."""
     rests_on_error: bool = False
     """Counts or figures that it uses are proved wrong, so its other numbers will be off too."""
     kin: Hashable = None

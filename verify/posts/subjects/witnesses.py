@@ -105,15 +105,22 @@ class Witnesses:
             yield from (Site(candidate, node) for node in self._nodes[key])
 
     def _confirmed(self, found: dict[int, list[Site]]) -> dict[int, list[Site]]:
-        order = list(found)
+        order, joined = list(found), {}
         for position, index in enumerate(order):
             entry = self._entries[index]
             around = order[max(position - 1, 0) : position] + order[position + 1 : position + 2]
             spoken = {*named_sites(entry), *(site for other in around for site in found[other])}
             shown = (_shows(entry, site) for site in found[index])
-            if spoken.isdisjoint(found[index]) and not any(shown):
+            if not spoken.isdisjoint(found[index]) or any(shown):
+                continue
+            # The figure before it may name nothing, and so not have been tried there.
+            before = index - 1
+            is_free = before >= 0 and before not in found
+            if is_free and (shared := self._fitting(self._entries[before], found[index])):
+                joined[before] = shared
+            else:
                 self.strays.add(index)
-        kept = {index: sites for index, sites in found.items() if index not in self.strays}
+        kept = {i: sites for i, sites in sorted((found | joined).items()) if i not in self.strays}
         for indices in (list(kept), list(kept)[::-1]):
             for earlier, later in pairwise(indices):
                 kept[later] = [s for s in kept[later] if s in kept[earlier]] or kept[later]

@@ -70,7 +70,8 @@ def finding_records(say: Review, start: int = 0) -> Iterator[ReportedFinding]:
             line=line,
             column=finding.place.column if line else None,
             page=source.pages.page_of(finding.place) if source.pages else None,
-            printed=say.printed(finding),
+            printed=(not finding.term and getattr(finding.claim, "written", ""))
+            or say.printed(finding),
             quantity=symbol(error) or say.topic(error),
             node=None if (node := node_of(error)) is None else tuple(say.conditions(node)),
             verdict=finding.verdict.value,

@@ -24,7 +24,29 @@ class Book:
         return list(filter(None, f"{own}|{others}|{shared}|{english}".split("|")))
 
 
+_RAIN = "rain|rainy|raining|雨|雨天|下雨|有雨|lluvia"
 _WIND = "wind|windy|wind speed|风|风力|有风|刮风|是否有风|风速|风况|风强|viento|vento"
+_WEATHER = {
+    "outlook": "weather|天气|天气状况|天氣|阴晴|景象|cielo|aspecto",
+    "outlook=sunny": "sun|晴|晴天|晴朗|soleado",
+    "outlook=overcast": "cloudy|阴|阴天|多云|nublado",
+    "outlook=rain": _RAIN,
+    "outlook=rainy": _RAIN,
+    "temperature": "temp|温度|气温|溫度|temperatura",
+    "temperature=hot": "热|炎热|高温|高",
+    "temperature=mild": "温和|适中|温暖|温|中",
+    "temperature=cool": "cold|冷|寒冷|凉爽|凉|低温|低",
+    "humidity": "湿度|濕度|humedad",
+    "humidity=high": "高|大",
+    "humidity=normal": "正常|中|适中|一般",
+    "wind": _WIND,
+    "wind=weak": f"弱|无风|微风|小|light|{NO}",
+    "wind=strong": f"强|大风|大|{YES}",
+    "windy": _WIND,
+    "windy=false": "weak|弱|无风",
+    "windy=true": "strong|强",
+    "play": "play tennis|play golf|play ball|decision|tennis|golf|打球|是否打球|活动",
+}
 BOOKS = (
     Book(
         ("watermelon-2.0", "watermelon-3.0", "watermelon-2.0a"),
@@ -62,27 +84,10 @@ BOOKS = (
     ),
     Book(
         ("weather", "weather-numeric", "weather-numeric-quinlan"),
-        {
-            "outlook": "weather|天气|天气状况|天氣|阴晴|景象|cielo|aspecto",
-            "outlook=sunny": "sun|晴|晴天|晴朗|soleado",
-            "outlook=overcast": "cloudy|阴|阴天|多云|nublado",
-            "outlook=rain": "rainy|raining|雨|雨天|下雨|有雨|lluvia",
-            "temperature": "temp|温度|气温|溫度|temperatura",
-            "temperature=hot": "热|炎热|高温|高",
-            "temperature=mild": "温和|适中|温暖|温|中",
-            "temperature=cool": "cold|冷|寒冷|凉爽|凉|低温|低",
-            "humidity": "湿度|濕度|humedad",
-            "humidity=high": "高|大",
-            "humidity=normal": "正常|中|适中|一般",
-            "wind": _WIND,
-            "wind=weak": f"弱|无风|微风|小|light|{NO}",
-            "wind=strong": f"强|大风|大|{YES}",
-            "windy": _WIND,
-            "windy=false": "weak|弱|无风",
-            "windy=true": "strong|强",
-            "play": "play tennis|play golf|play ball|decision|tennis|golf|打球|是否打球|活动",
-        },
+        _WEATHER,
     ),
+    Book(("hours-played",), {**_WEATHER, "hours": "hours played|golf players|players|decision"}),
+    Book(("li-hang-8.2", "li-hang-5.2"), {}),
     Book(
         ("all-electronics",),
         {

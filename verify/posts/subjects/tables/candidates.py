@@ -12,6 +12,7 @@ from verify.data.table import Continuous, Nominal, Table
 from verify.posts.formats.blocks import Grid
 from verify.posts.formats.document import Document
 from verify.posts.subjects.tables.books import BOOKS, Book
+from verify.posts.subjects.tables.classes import REGRESSION
 from verify.posts.subjects.tables.lexicon import EVERYDAY, Lexicon, lenders
 from verify.posts.subjects.tables.printed import Printed, differences, printed_table, rows_of
 from verify.posts.subjects.tables.survey import Survey
@@ -104,16 +105,19 @@ def candidates_for(
 
 def _recognised(words: str) -> Iterator[Candidate]:
     for book in BOOKS:
-        if _is_worth_a_look(book, words):
-            for name in book.tables:
-                candidate = Candidate(TableUse(_bundled()[name], "recognised"))
-                if name == book.tables[0] and not candidate.lexicon.is_spoken_in(words):
-                    break
-                if name == book.tables[0] or _is_called_for(candidate.table, words):
-                    yield candidate
-                if name == "weather" and _GOLF.search(words):
-                    use = TableUse(_with_skies_exchanged(candidate.table), "recognised")
-                    yield Candidate(use, is_variant=True)
+        usual, *variants = (Candidate(TableUse(_bundled()[n], "recognised")) for n in book.tables)
+        table = usual.table
+        if table.target_is_measurement and not REGRESSION.search(words):
+            continue
+        if len(table.attributes) == 1:
+            # It has no words of its own, so only its figures can earn it.
+            yield from (usual, *variants)
+        elif _is_worth_a_look(book, words) and usual.lexicon.is_spoken_in(words):
+            yield usual
+            if table.attributes[0].name == "outlook" and _GOLF.search(words):
+                use = TableUse(_with_skies_exchanged(table), "recognised")
+                yield Candidate(use, is_variant=True)
+            yield from (variant for variant in variants if _is_called_for(variant.table, words))
 
 
 def _with_skies_exchanged(weather: Table) -> Table:
@@ -122,7 +126,7 @@ def _with_skies_exchanged(weather: Table) -> Table:
     assert isinstance(outlook, Nominal)
     exchanged = replace(outlook, values=outlook.values[::-1])
     return replace(
-        weather, attributes=(exchanged, *others), name="weather (sunny and rain exchanged)"
+        weather, attributes=(exchanged, *others), name=f"{weather.name} (sunny and rain exchanged)"
     )
 
 

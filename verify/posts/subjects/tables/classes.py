@@ -1,4 +1,4 @@
-"""Which column of a printed table is the class."""
+"""Which column of a printed table is the target."""
 
 import re
 from collections import Counter
@@ -11,10 +11,24 @@ _CLASS_NAME = re.compile(
     r"(?i)(?<![a-z])(?:class|label|target|play|decision|outcome|result|buys|approv|default)|^y$"
     r"|好瓜|类别|分类|标签|结果|标记"
 )
+REGRESSION = re.compile(
+    r"(?i)regression.tree|(?:variance|deviation).reduction|reduction in variance|squared error"
+    r"|\b(?:SDR|SSE|MSE|RSS)\b|回归树|提升树|平方(?:损失|误差)|均方误差|标准差"
+)
+_AMOUNT = re.compile(r"-?\d{1,12}(?:\.\d{1,12})?")
 _BEFORE_A_BAR = re.compile(r"\( ?([^\W\d]\w{1,40}) ?\|")
 """The `mode` of `H(mode | rain)`."""
 _DECIMAL = re.compile(r"(?<![\d.])(\d?)\.(\d{2,5})")
 _WEIGHT_BY_PLACES = {5: 3, 4: 3, 3: 2, 2: 1}
+
+
+def amount_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None:
+    """The last, if it holds many different numbers and the post speaks of regression."""
+    *others, last = columns
+    cells = columns[last]
+    is_amount = all(map(_AMOUNT.fullmatch, cells)) and 2 * len(set(cells)) > len(cells) > 4
+    has_class = any(_CLASS_NAME.search(name) for name in others)
+    return last if is_amount and not has_class and REGRESSION.search(words) else None
 
 
 def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None:

@@ -16,10 +16,11 @@ from verify.posts.formats.blocks import Grid
 from verify.posts.mentions.grids import NUMERIC_CELL, header_caption
 from verify.posts.mentions.names import Measure
 from verify.posts.subjects.tables.books import Book
-from verify.posts.subjects.tables.classes import class_column
+from verify.posts.subjects.tables.classes import amount_column, class_column
 from verify.posts.subjects.tables.lexicon import book_column, folded
 
 _COUNT_NAME = re.compile(r"(?i)^(?:count|weight|frequency|freq|计数|数量|人数|频数|权重|样本数)$")
+_FOR_EACH_ROW = re.compile(r"(?<=^[A-Za-z])_\{?i\}?$")
 _FEWEST_ROWS = 4
 _FEW_CODES = 4
 
@@ -51,7 +52,10 @@ def _table_of(
         return None
     if not header[0].text and all(row[0].text.isdigit() for row in rows):
         header = (Traced("ID", ()), *header[1:])  # A DataFrame's index.
-    names = [cell.text or f"column {index + 1}" for index, cell in enumerate(header)]
+    names = [
+        _FOR_EACH_ROW.sub("", cell.text) or f"column {index + 1}"
+        for index, cell in enumerate(header)
+    ]
     if any(header_caption(n).measure not in (None, Measure.SHARE) and len(n) > 1 for n in names):
         return None
     if any(NUMERIC_CELL.fullmatch(n) for n in names) or len(set(names)) < len(names):
@@ -61,7 +65,9 @@ def _table_of(
     if any("…" in column or "⋮" in column for column in texts.values()):
         return None
     weights = next((n for n in names if _COUNT_NAME.match(n) and texts[n][0].isdigit()), None)
-    target = class_column({name: texts[name] for name in names if name != weights}, words)
+    columns = {name: texts[name] for name in names if name != weights}
+    amounts = amount_column(columns, words)
+    target = amounts or class_column(columns, words)
     if target is None:
         return None
     coded = [n for n in names if n not in (target, weights) and _is_coded(texts[n])]
@@ -73,6 +79,11 @@ def _table_of(
             target=target,
             nominal=coded,
             weights=weights,
+            continuous=[
+                n
+                for n in names
+                if amounts and (n == amounts or len(names) == 2 and texts[n][0].isdigit())
+            ],
         )
     except VerifyError:
         return None
@@ -114,7 +125,11 @@ def differences(
     table = printed.table
     pairs = [(c, book_column(book, original, c.name)) for c in table.attributes]
     matched = [(own, theirs) for own, theirs in pairs if theirs and type(own) is type(theirs)]
-    if len(table) != len(original) or not len(matched) == len(pairs) > 1:
+    if len(table) != len(original) or not len(matched) == len(pairs) >= min(
+        len(original.attributes), 2
+    ):
+        return None
+    if table.target_is_measurement != original.target_is_measurement:
         return None
     matched.append((table.target, original.target))
     ours = [_in_book_words(own, theirs, book) for own, theirs in matched]

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from verify.checking.claims import Condition, Path, Setting, Subject
+from verify.checking.claims import Boosting, Condition, Path, Setting, Subject
 from verify.checking.locator import Locator, Spot, branch_condition, cut, grouping, neighbours
 from verify.data.table import MISSING, Continuous, Nominal, Table
 from verify.errors import VerifyError
@@ -39,6 +39,8 @@ class Query(NamedTuple):
     """By the less usual convention: a nominal attribute's best split in two, missing values as
     one more outcome of the split information, or the variance of a sample."""
     base: Base = 2
+    round: int = 0
+    """Of boosting; 0 for a single tree."""
 
 
 class Answer(NamedTuple):
@@ -84,7 +86,8 @@ class Survey:
         elif query.is_other_way:
             conventions |= {"nominal_splits": "subsets"} if criterion else _UNKNOWN_AS_A_BRANCH
         names = {query.attribute, *(condition.attribute for condition in query.node)}
-        return self.setting(not self._extra.isdisjoint(names), **conventions)
+        setting = self.setting(not self._extra.isdisjoint(names), **conventions)
+        return replace(setting, boosting=Boosting(query.round)) if query.round else setting
 
     def subject(self, query: Query) -> Subject:
         side = query.side
@@ -156,9 +159,18 @@ class Survey:
 
     def _answer(self, query: Query) -> Answer | None:
         try:
+            if query.round:
+                return self._of_round(query)
             return self._of_split(query) if query.attribute else self._of_node(query)
         except (VerifyError, ZeroDivisionError):
             return None
+
+    def _of_round(self, query: Query) -> Answer:
+        setting = self._setting_of(query)
+        sample = self._locator.spot(setting, query.node).sample
+        if query.quantity is Quantity.LOSS:
+            return Answer(float(self._locator.boosted(setting).rounds[-1].loss), sample.weight)
+        return Answer(float(self._impurity(Quantity.MEAN, sample.statistics, False)), sample.weight)
 
     def _find_impurity(self, quantity: Quantity, statistics: Any, is_sample: bool) -> Exact:
         rules = self.setting(variance="sample").rules if is_sample else self.setting().rules
