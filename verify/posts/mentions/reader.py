@@ -102,8 +102,7 @@ class _Reader:
         return (stray for stray in self.strays if stray.block in worked)
 
     def _add(self, make: partial[Any], at: int) -> None:
-        is_damaged = self.document.is_damaged(at)
-        mention = make(at=at, block=self.block, grid=self.grid, is_damaged=is_damaged)
+        mention = make(at=at, block=self.block, grid=self.grid)
         is_own_name = (
             self.found and isinstance(self.found[-1], Prose) and self.found[-1].block == self.block
         )

@@ -21,8 +21,6 @@ class Mention:
     """Counts lines and rows of tables, to tell how near two mentions are."""
     grid: int | None = None
     """The first block of the table in which it stands."""
-    is_damaged: bool = False
-    """It may have lost a sign or a fraction bar, so it is evidence of nothing."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

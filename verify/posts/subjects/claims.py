@@ -124,8 +124,7 @@ class Claims:
             sizes=sizes_before(index, self._counts) if result.outline.shape else (),
             notation="open" if result.is_open else "known" if is_known else "unfamiliar",
         )
-        if not result.is_damaged:
-            self._results.note(result, place)
+        self._results.note(result, place)
         if result.caption.measure not in _NOT_SCORES:
             self._is_in_list = True
         return found if claim or found.restates or not self._is_aside(result) else None

@@ -92,7 +92,7 @@ class CountTables:
         self._nodes: list[Node] = []
         for index, mention in enumerate(mentions):
             node = self._node(index, mention, locate(mention.at).line)
-            if node and node.size and not mention.is_damaged and not self._is_worked_again(node):
+            if node and node.size and not self._is_worked_again(node):
                 self._nodes.append(node)
         self._nodes = self._borne_out()
         self._indices = [node.index for node in self._nodes]

@@ -57,7 +57,7 @@ def references_to_counts(
     """`impurity` and `base` are those that the post has been using."""
     stated, others = _quantities(result, impurity)
     nodes, groups = tables.nodes_near(index), tables.groups_near(index)
-    if not (stated and result.digits and nodes) or result.is_damaged:
+    if not (stated and result.digits and nodes):
         return ()
     is_node = stated[0] in NODE_QUANTITIES
     lead = _own_node(result, index, tables) if is_node else _own_group(result, index, tables)
