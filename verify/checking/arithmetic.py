@@ -22,7 +22,15 @@ from verify.checking.slips import (
 )
 from verify.checking.tracer import Tracer
 from verify.checking.truth import Truths
-from verify.formulas.shapes import counts_in, is_figure, is_numeric, rebuilt, roughly, shape_of
+from verify.formulas.shapes import (
+    Shape,
+    counts_in,
+    is_figure,
+    is_numeric,
+    rebuilt,
+    roughly,
+    shape_of,
+)
 from verify.formulas.syntax import Base, Expr, Log, Number, Part, Quotient, Sum
 
 _BASES: tuple[Base, ...] = (2, "e", 10)
@@ -163,7 +171,7 @@ class Arithmetic:
     def _odd_shares(self, result: Finding) -> Finding | None:
         """Shares that pass one, or weights that leave out rows which no count has mentioned."""
         first = self._steps[0]
-        if shape_of(first) is None or counts_in(first):
+        if shape_of(first) in (None, Shape.PURITY) or counts_in(first):
             return None
         flaws = flaws_of(first)
         for shares, of_classes in share_totals(first):

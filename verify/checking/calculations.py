@@ -30,6 +30,8 @@ class _Trial(NamedTuple):
     is_proved: bool
     is_likely: bool
     on_table: Sequence[Judged] = ()
+    is_chosen: bool = False
+    """The result itself chose the subject, so most of the working must bear that out."""
 
     @property
     def is_clean(self) -> bool:
@@ -73,6 +75,8 @@ class _Calculation:
         for trial in trials:
             if trial.result.wrong or trial.is_clean or trial.result.term or not trial.is_likely:
                 continue
+            if trial.is_chosen and 2 * sum(f.wrong for f in trial.findings) >= len(trial.findings):
+                continue
             if is_broken or (trial.is_proved and not self._ledger.is_post):
                 return as_slips(self._accepted(trial, only_arithmetic=not trial.is_proved))
             # A chain that holds, with a right result, is only arranged in a way of its own.
@@ -99,13 +103,14 @@ class _Calculation:
         # A table that is in doubt comes after the source's own counts.
         if claim.doubt is Doubt.NO_TABLE:
             yield from self._on_references()
-        for truth in _possible_truths(claim, truths):
+        for index, truth in enumerate(_possible_truths(claim, truths)):
             ranges = Ranges(truth.subject.setting.base)
             tracer = Tracer(truth, truths, self._ledger, ranges)
             if judged := list(
                 Chain(claim, truth.working, ranges, truths, tracer, "data").judge(self._steps)
             ):
-                yield _Trial([j.finding for j in judged], not claim.doubt, claim.is_likely, judged)
+                found, is_chosen = [j.finding for j in judged], bool(claim.doubt and index)
+                yield _Trial(found, not claim.doubt, claim.is_likely, judged, is_chosen)
         if claim.doubt is not Doubt.NO_TABLE:
             yield from self._on_references()
 
@@ -253,11 +258,15 @@ def _obstacle(claim: Calculation, steps: Sequence[Expr]) -> Doubt:
 
 
 def _possible_truths(claim: Calculation, truths: Truths) -> Iterator[Truth]:
-    bases = {log.base for log in _logs(claim.steps)}
+    def is_rounded(truth: Truth) -> bool:
+        return figure is not None and figure.is_rounded(truth.value)
+
+    figure, bases = Figure.of(claim.steps[-1]), {log.base for log in _logs(claim.steps)}
     for subject in filter(None, (claim.subject, *claim.alternatives)):
         for reading in _in_bases(subject, bases):
             try:
-                yield from truths.all(reading)
+                # Of tied answers, or of two conventions, the one that it rounds comes first.
+                yield from sorted(truths.all(reading), key=lambda truth: not is_rounded(truth))
             except InputError:
                 continue
 

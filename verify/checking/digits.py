@@ -13,6 +13,8 @@ _EXTRA_PLACES = 3
 _FLOAT_PLACES = 13
 _FLOAT_ERROR = Fraction(1, 2**45)
 """256 units in the last place of a double just below 1: ample for a sum of a few dozen terms."""
+_SINGLE_PLACES, _SINGLE_ERROR = range(7, 10), Fraction(1, 2**21)
+"""The same for single precision, of which programs print no more places than these."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ class Figure:
         if (places := self.places) is None:
             return None
         if abs(value - self.value) > self.unit + _FLOAT_ERROR:
-            return None
+            is_single = places in _SINGLE_PLACES and abs(value - self.value) <= _SINGLE_ERROR
+            return Route.FLOAT_TAIL if is_single else None
         if value.round(places, ROUND_DOWN) == self.value:
             return Route.TRUNCATED
         if any(self.is_rounded(exact(value.round(places + more))) for more in (1, 2)):

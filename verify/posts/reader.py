@@ -1,5 +1,6 @@
 """A post, as it stands, read into claims."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from verify.checking.claims import Source
@@ -20,6 +21,8 @@ def read_post(
 ) -> Source:
     """`data` is the table that the post is about; without it, the reader looks for one."""
     document = read_document(path, encoding)
+    if data is not None:
+        document = replace(document, is_all_on_topic=True)
     try:
         printed = printed_tables(document)
         candidates = candidates_for(document, printed, data)

@@ -53,6 +53,8 @@ class Document:
     damaged: tuple[range, ...] = ()
     """Offsets, in order, of text that may differ from what the page shows."""
     pages: Pages | None = None
+    is_all_on_topic: bool = False
+    """Its table was given, so it needs no word to show that it is about trees."""
 
     def is_damaged(self, offset: int) -> bool:
         after = bisect_right(self.damaged, offset, key=lambda span: span.start)
@@ -61,7 +63,8 @@ class Document:
     @cached_property
     def on_topic(self) -> set[int]:
         """The indices of the blocks that are about decision trees."""
-        return blocks_on_topic(self.blocks)
+        is_all = self.is_all_on_topic and len(self.words) < _SHORT_POST
+        return set(range(len(self.blocks))) if is_all else blocks_on_topic(self.blocks)
 
     @cached_property
     def words_on_topic(self) -> str:

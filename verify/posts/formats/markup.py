@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from verify.formulas.parsing_trace import Traced
 from verify.posts.formats.blocks import CELL
+from verify.posts.formats.blocks import PICTURE
 from verify.posts.formats.images import picture, without_entities
 from verify.posts.formats.verbatim import CLOSING, opening
 
@@ -31,6 +32,8 @@ _TAG = re.compile(
     r"|<!--(?s:.*?)(?:-->|\Z)|<[!?](?:doctype|xml)[^<>]*>",
     re.IGNORECASE,
 )
+_PICTURE_SOURCE = re.compile(rf"<!--\s*(\$\$[^<>$]{{1,4000}}\$\$)\s*-->(?=\s*(?:{PICTURE}|<img))")
+"""A formula in a comment, before the picture that was made from it."""
 _ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _RENDERED_COPY = re.compile(r"katex-html|MathJax(?:_\w+)?$|gutter|line-numbers-rows|pre-numbering")
 _TEX_ATTRIBUTES = ("data-tex", "data-formula", "data-latex", "data-math")
@@ -63,6 +66,12 @@ class _Element:
 
 def without_markup(source: Traced, *, is_page: bool) -> Traced:
     """In a page, unlike in Markdown, a line break in the source is only a space."""
+    marks = (
+        edit
+        for found in _PICTURE_SOURCE.finditer(source.text)
+        for edit in ((found.start(), found.start(1), ""), (found.end(1), found.end(), ""))
+    )
+    source = source.edited(marks)
     return without_entities(_Rewriter(source, is_page).rewritten())
 
 

@@ -52,6 +52,11 @@ _ANY_LABEL_FIRST = re.compile(
 )
 _BARE = re.compile(r"(?<![\w\])])[\[(] ?(\d{1,7}(?: ?, ?\d{1,7}){1,9}) ?[\])](?! ?[-+*×/=])")
 _LABELS = re.compile(r"[\[{] ?((?:\"?'?[^\W_]{1,8}\"?'? ?, ?){2,60}\"?'?[^\W_]{1,8}\"?'?) ?[\]}]")
+_SHARES = re.compile(
+    r"(?<![\w\])])[\[({] ?0?\.\d{1,3}(?: ?, ?0?\.\d{1,3}){1,9} ?[\])}](?! ?[-+*×/=])"
+    r"|(?<![\d./({=+*×-])(?<![=+*×-] )\b\d{1,3}(?:[/:]|% ?[/:-] ?)\d{1,2}\b%?(?![\d./)}]| *[-+*×=])"
+)
+_NUMBER = re.compile(r"[\d.]+")
 _ITEM = re.compile(r"[^\W_]+")
 
 
@@ -133,12 +138,18 @@ class CountReader:
         return replace(counted, start=found.start(), total=total, is_certain=True)
 
     def _listed(self, line: Traced) -> Iterator[Counted]:
-        """The rows' labels, as in `[N, N, Y]`, or bare counts, as in `[2, 1]`."""
+        """The rows' labels, as in `[N, N, Y]`; shares, as in `80/20`; or bare counts, `[2, 1]`."""
         for found in _LABELS.finditer(line.text):
             times = Counter(_ITEM.findall(found[1]))
             if len(times) < sum(times.values()) and all(len(k) < 2 or k.isalpha() for k in times):
                 counts = tuple((k, Number(str(n), Fraction(n))) for k, n in times.items())
                 yield Counted(*found.span(), counts, None, all(map(self.is_label, times)))
+        for found in _SHARES.finditer(line.text):
+            parts = [Fraction(part) for part in _NUMBER.findall(found[0])]
+            if sum(parts) in (1, 100) and max(parts) != 1:
+                per_mille = (1000 * part / sum(parts) for part in parts)
+                counts = tuple(("", Number(str(part), part)) for part in per_mille)
+                yield Counted(*found.span(), counts, None, is_certain=False)
         for found in _BARE.finditer(line.text):
             spans = (item.span() for item in _ITEM.finditer(line.text, *found.span(1)))
             counts = tuple(("", self.origin.number(line[a:b])) for a, b in spans)

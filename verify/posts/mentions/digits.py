@@ -54,5 +54,14 @@ class Digits(NamedTuple):
         drift = self.unit and self.significant and (hand if self.unit <= hand else 0)
         return self.fits(value) or abs(self.value - value) <= drift + min(self.unit, drift) * 1.01
 
+    def is_a_digit_from(self, value: float, rivals: int) -> bool:
+        """Whether one slipped digit parts it from the value, as would happen with under one in
+        five of all figures by chance, were they tried against so many `rivals`."""
+        if not self.unit or 90 * self.significant * rivals > 10**self.significant * 2:
+            return False
+        own = f"{round(abs(self.value) / self.unit):020}"[: None if self.unit > 1e-12 else -4]
+        ways = (f"{way(abs(value) / self.unit):020}" for way in (round, int))
+        return any(sum(a != b for a, b in zip(own, way, strict=False)) == 1 for way in ways)
+
     def meets(self, other: "Digits") -> bool:
         return self.nears(other.value) or other.nears(self.value)

@@ -19,6 +19,7 @@ _SYMBOL = re.compile(
     rf"(?!{IDEOGRAPH})\w$|[∑∏|~]|\w*? ?[_^]|[A-Za-z]+\d? ?[(\[]|[A-Za-z]\d$|.*[熵益率数] ?\("
 )
 _COUNTS_CALL = re.compile(r"\w+(?:_\{\w+\})? ?[(\[]+ *[+-]?[\d.{]")
+_UNIT = re.compile(r"(?i)(?:bit|nat)s?\b|比特")
 _CLAUSE_MARKS = frozenset(",;。!?:")
 _CONJUNCTIONS = frozenset(("and", "but", "while", "so", "or", "和", "与", "而"))
 _COMPARISONS = frozenset("→<>≤≥≠、\"'")
@@ -250,6 +251,8 @@ class _Finder:
         )
         if after_number and len(space) > 1:
             return False  # Two equations side by side.
+        if kind == "NAME" and _UNIT.match(self._word(at)):
+            return False
         if kind == "NAME":
             goes_on = self._kind(at + 1) in _SIGNS or self._holds_counts(at)
             return self._is_symbol(at) and (not after_number or goes_on or not space)

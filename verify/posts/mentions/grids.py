@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from verify.formulas.parsing_trace import Traced
 from verify.posts.formats.blocks import PICTURE, Grid
-from verify.posts.mentions.names import Caption, Measure, caption_of, measures_in
+from verify.posts.mentions.names import IMPURITIES, Caption, Measure, caption_of, measures_in
 
 NUMERIC_CELL = re.compile(
     r"(?:≈ ?)?(-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-\d+)?%?|\{?\d+/\d+\}?)(?: ?bits?)?\W{0,3}"
@@ -37,6 +37,17 @@ def header_caption(text: str) -> Caption:
     if _COUNTS_HEADER.fullmatch(text):
         return Caption(text, (Measure.ENTROPY,))
     return caption_of(text)
+
+
+def column_captions(grid: Grid) -> list[Caption]:
+    """A column of whole numbers counts rows, even under `E` or `Error`."""
+    captions = [header_caption(cell.text) for cell in grid.rows[0]]
+    for index, caption in enumerate(captions):
+        cells = [row[index].text for row in grid.rows[1:] if row[index:]]
+        is_whole = all(map(str.isdecimal, cells)) and set(cells) - {"0", "1"}
+        if is_whole and caption.measure in IMPURITIES:
+            captions[index] = Caption(caption.name)
+    return captions
 
 
 def cell_caption(column: Caption, row: Caption, label: str) -> Caption:

@@ -73,14 +73,14 @@ _MEASURE = re.compile(
 )
 _SYMBOLS = {
     Measure.GAIN_RATIO: r"(?:g_?\{?[Rr]\}?|GR|IGR|G_\{?[Rr](?:atio)?\}?)",
-    Measure.GAIN: r"(?:IG|ig|g|G|MI|Δ ?[A-Za-z]*|I(?= ?\([^()]*;))",
+    Measure.GAIN: r"(?:IG|ig|g(?!\([tT]_?\{?\d*\}?\))|G|MI|Δ ?[A-Za-z]*|I(?= ?\([^()]*;))",
     Measure.SPLIT_INFO: r"(?:IV|SI|iv)",
     Measure.ENTROPY: r"(?:H|E|I|EI|[Rr]em|B)",
     Measure.GINI: r"(?:GI|I_\{?G\}?)",
     Measure.SQUARED_ERROR: r"m(?=\((?:s|[\d.]+|s ?= ?[\d.]+)\))",
-    Measure.LOSS: r"L(?=\(y ?, ?f)",
+    Measure.LOSS: r"L(?=\((?:y ?, ?)?f)",
     Measure.VARIANCE: r"[Vv]ar",
-    Measure.MEAN: r"c(?=_?\{?[12LR]\}?$)",
+    Measure.MEAN: r"(?:c(?=_?\{?[12LR]\}?$)|[Mm]ean(?=\())",
     Measure.RHO: r"ρ",
     Measure.SHARE: r"~?[pPrγ]",
 }
@@ -96,7 +96,7 @@ _OF_A_GAIN = re.compile(
 )
 _CLAUSE_END = re.compile(r"[,;。!?\u2003]|\. |\.$")
 _LINK = re.compile(
-    r"(?:[\s:=≈→\"'(\-]|\b(?:is|are|was|of|be|equals?|to|about|approximately|around|only|just|at)\b"
+    r"(?:[\s:=≈→\"'(\-]|\b(?:is|are|was|of|be|equals?|to|as|about|approximately|around|only|just|at)\b"
     r"|分别|[只仅]有|仅|高达|[约仍则均都就也]|[为是]|等于|达到?|[至到]了?"
     r"|如下){0,12}$"
 )
@@ -222,7 +222,7 @@ def caption_of(lead: str) -> Caption:
                 break
             is_averaged = bool(_AVERAGED.search(symbol) or clause.startswith("∑"))
             said = about or clause[:start]
-            if measure is Measure.MEAN:
+            if found[0] == "c":
                 said = "left" if re.search("[1L]", about) else "right"
             return Caption(symbol, (measure,), said, is_symbol=bool(about), is_averaged=is_averaged)
     if re.fullmatch(r"[a-zα-ω](?:[_^].*|\d)?|[A-Za-z]+_\w+|\|.*", symbol):

@@ -36,6 +36,7 @@ _NEXT_IN_LIST = re.compile(
 _LIST = re.compile(rf"(?<![\d.]){_DIGITS}(?:\s*[,、]\s*{_DIGITS}){{2,400}}(?![\d.]\d)")
 _SET = re.compile(r"\{\s*[A-Za-z]?\d{1,7}(?:\s*[,、]\s*[A-Za-z]?\d{1,7}){0,400}\s*\}")
 _NUMBER = re.compile(_DIGITS)
+_AFTER_COUNTS = re.compile(r"[\s)\]}]*(?:[:=≈→]|is)\s*(\d\.\d{1,40})(?![\d%]| *[-+*×/] *[\d(])")
 _BARE_RATIO = re.compile(r"(?i)(?:and |so )?(?:the |a )?ratio|比值")
 _BEFORE_A_RATIO = (Measure.GAIN, Measure.SPLIT_INFO)
 _LONGEST_LABEL = 40
@@ -96,6 +97,17 @@ def figures_in(text: Traced, origin: Origin) -> Iterator[ProseFigure]:
                 own = replace(caption, about=f"{caption.about} {trail[1]}", is_loose=True)
             yield ProseFigure(*found.span(), value, own, (index, len(run)) if run[1:] else None)
         done, previous = run[-1].end(), caption
+
+
+def figure_after_counts(text: Traced, before: str, origin: Origin) -> ProseFigure | None:
+    """`Entropy (4 pass, 1 fail): 0.722`, or only `3 yes, 2 no → 0.971`."""
+    found = _AFTER_COUNTS.match(text.text)
+    if not found:
+        return None
+    caption = caption_of(before)
+    if not caption.measure:
+        caption = Caption("", (Measure.IMPURITY,), is_loose=True)
+    return ProseFigure(*found.span(1), origin.number(text[slice(*found.span(1))]), caption)
 
 
 def _caption(lead: str, printed: str, text_after: str, previous: Caption | None) -> Caption | None:

@@ -241,8 +241,13 @@ class _Reader:
             yield from self._bare_figure(text, bare, named)
             return
         ends = [0, *(end for span in taken for end in span[:2]), len(text.text)]
-        for start, end in zip(ends[::2], ends[1::2], strict=True):
-            for found in prose.figures_in(text[start:end], self.origin):
+        for last, start, end in zip([None, *taken], ends[::2], ends[1::2], strict=True):
+            figures = list(prose.figures_in(text[start:end], self.origin))
+            if last and "counts" in last[2].keywords:
+                before = text.text[max(last[0] - 200, 0) : last[0]]
+                bare_one = prose.figure_after_counts(text[start:end], before, self.origin)
+                figures = [bare_one, *figures] if bare_one else figures
+            for found in figures:
                 make = partial(
                     Result, steps=(found.value,), caption=found.caption, position=found.position
                 )
@@ -259,7 +264,7 @@ class _Reader:
     def _grid(self, grid: Grid) -> None:
         self._end_single_counts()
         grid = grids.upright(grid)
-        header = [grids.header_caption(cell.text) for cell in grid.rows[0]]
+        header = grids.column_captions(grid)
         if any(grids.NUMERIC_CELL.fullmatch(cell.text) for cell in grid.rows[0][1:]):
             # No header: each row speaks for itself.
             for cells in grid.rows:

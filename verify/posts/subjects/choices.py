@@ -12,7 +12,7 @@ from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.aliases import ATTRIBUTE_ALIAS, alias_key
 from verify.posts.subjects.nodes import below
 from verify.posts.subjects.scene import CRITERIA, ROOT_WORDS, Scene
-from verify.posts.subjects.topics import Fit, Placement, Topic
+from verify.posts.subjects.topics import Agreement, Placement, Topic
 
 _ASKED = re.compile(r"(?i)(?<!, )\bwhich\b")
 """`see which has the highest gain` names no winner."""
@@ -63,8 +63,8 @@ class ChoiceTopic(Topic):
         first = next(options)
         return first if first[0] else next((option for option in options if option[0]), first)
 
-    def fit(self, node: Path) -> Fit:
-        return Fit.WEAK if self._judge(node)[0] else Fit.NONE
+    def fit(self, node: Path) -> Agreement:
+        return Agreement.WEAK if self._judge(node)[0] else Agreement.NONE
 
     def claim(self, placement: Placement) -> Choice | Unchecked | None:
         node = placement.site.node

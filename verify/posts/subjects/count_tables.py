@@ -4,10 +4,12 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache, cached_property
+from math import lcm
 
 from verify.exact import Rational
-from verify.formulas.shapes import Shape, counts_in
+from verify.formulas.shapes import Shape, counts_in, is_plain, roughly
 from verify.formulas.syntax import Place
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
@@ -31,7 +33,7 @@ def key_words(text: str) -> frozenset[str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Node:
+class CountedNode:
     index: int
     """Of its mention."""
     line: int
@@ -53,7 +55,7 @@ class Node:
 class Group:
     """One node, or the branches of a split."""
 
-    nodes: tuple[Node, ...]
+    nodes: tuple[CountedNode, ...]
     is_whole: bool = False
     """They add up to a parent, or fill a table."""
     given: tuple[Counts, ...] = ()
@@ -76,7 +78,7 @@ class Group:
         return result.block - self.nodes[-1].block <= 2 * len(self.nodes) + 2
 
 
-def _aligned(nodes: Sequence[Node]) -> tuple[Counts, ...]:
+def _aligned(nodes: Sequence[CountedNode]) -> tuple[Counts, ...]:
     """By label where all have labels, and otherwise in the order given."""
     if all(all(node.labels) for node in nodes):
         labels = dict.fromkeys(label for node in nodes for label in node.labels)
@@ -89,7 +91,7 @@ def _aligned(nodes: Sequence[Node]) -> tuple[Counts, ...]:
 class CountTables:
     def __init__(self, mentions: Sequence[Mention], locate: Callable[[int], Place]) -> None:
         self._mentions = mentions
-        self._nodes: list[Node] = []
+        self._nodes: list[CountedNode] = []
         for index, mention in enumerate(mentions):
             node = self._node(index, mention, locate(mention.at).line)
             if node and node.size and not self._is_worked_again(node):
@@ -98,7 +100,7 @@ class CountTables:
         self._indices = [node.index for node in self._nodes]
         self._groups = cache(lambda first, end: list(_groups(self._nodes[first:end])))
 
-    def _node(self, index: int, mention: Mention, line: int) -> Node | None:
+    def _node(self, index: int, mention: Mention, line: int) -> CountedNode | None:
         place = index, line, mention.block, mention.grid
         if isinstance(mention, ClassCounts):
             labels = tuple(
@@ -108,14 +110,33 @@ class CountTables:
             if len(set(labels)) < len(labels):
                 labels = ("",) * len(labels)
             words = key_words(mention.lead or self._label_above(index))
-            return Node(*place, labels, counts, words, True, mention.is_certain)
+            return CountedNode(*place, labels, counts, words, True, mention.is_certain)
         if isinstance(mention, Result) and mention.outline.shape in (Shape.ENTROPY, Shape.GINI):
             shown = next(filter(None, map(counts_in, mention.outline.workings)), ())
             if shown and mention.caption.measure is not Measure.SPLIT_INFO:
-                return Node(*place, ("",) * len(shown), tuple(map(int, shown)))
+                return CountedNode(*place, ("",) * len(shown), tuple(map(int, shown)))
+        if shares := self._shares_up_to(index):
+            return CountedNode(*place, ("",) * len(shares), shares)
         return None
 
-    def _borne_out(self) -> list[Node]:
+    def _shares_up_to(self, index: int) -> Counts:
+        """`p(yes) = 9/14, p(no) = 5/14`, where the last of them makes up the whole."""
+        shares: list[Fraction] = []
+        for mention in reversed(self._mentions[max(index - _NODES_IN_REACH, 0) : index + 1]):
+            if isinstance(mention, Prose) and shares:
+                continue
+            if not (isinstance(mention, Result) and mention.caption.measure is Measure.SHARE):
+                break
+            plain = next(filter(is_plain, mention.steps), None)
+            if plain is None or not 0 < (value := roughly(plain)) < 1:
+                break
+            shares.insert(0, Fraction(value).limit_denominator(10_000))
+            if sum(shares) == 1:
+                whole = lcm(*(share.denominator for share in shares))
+                return tuple(int(share * whole) for share in shares)
+        return ()
+
+    def _borne_out(self) -> list[CountedNode]:
         """Words are labels of classes if some figure is the impurity of the counts beside it."""
         labels = {node.labels for node in self._nodes if node.is_stated and self._has_figure(node)}
         return [
@@ -123,7 +144,7 @@ class CountTables:
             for n in self._nodes
         ]
 
-    def _has_figure(self, node: Node) -> bool:
+    def _has_figure(self, node: CountedNode) -> bool:
         beside = (
             r.digits for r in self._results(node.index, node.index + 4) if r.block <= node.block + 1
         )
@@ -137,7 +158,7 @@ class CountTables:
         above = self._mentions[index - 1] if index else None
         return above.text if isinstance(above, Prose) and above.is_label else ""
 
-    def _is_worked_again(self, node: Node) -> bool:
+    def _is_worked_again(self, node: CountedNode) -> bool:
         """A working's shares are those of counts that were stated a little earlier."""
         recent = (
             n for n in self._nodes[-_NODES_IN_REACH:] if node.block - n.block < _BLOCKS_IN_REACH
@@ -160,7 +181,7 @@ class CountTables:
         is_far = end > first and block - self._nodes[end - 1].block > _BLOCKS_IN_REACH
         return (end if is_far else first), end
 
-    def nodes_near(self, index: int) -> list[Node]:
+    def nodes_near(self, index: int) -> list[CountedNode]:
         """The nearest first."""
         return [
             node for node in self._nodes[slice(*self._span(index))][::-1] if node.index != index
@@ -184,7 +205,7 @@ class CountTables:
     def _results(self, start: int, end: int) -> Iterator[Result]:
         return (mention for mention in self._mentions[start:end] if isinstance(mention, Result))
 
-    def waiting(self, index: int, measure: Measure | None) -> list[Node]:
+    def waiting(self, index: int, measure: Measure | None) -> list[CountedNode]:
         """The counts that were stated since the last figure of this measure."""
         found = []
         for node in self.nodes_near(index):
@@ -201,9 +222,9 @@ class CountTables:
             found.append(node)
         return [node for node in reversed(found) if node.is_stated]
 
-    def last_list(self, index: int) -> list[Node]:
+    def last_list(self, index: int) -> list[CountedNode]:
         """The stated counts since the last score of a split, or else the list before that."""
-        found: list[Node] = []
+        found: list[CountedNode] = []
         for node in self.nodes_near(index):
             end = found[-1].index if found else node.index
             if any(map(_is_score, self._results(node.index, end))):
@@ -211,7 +232,7 @@ class CountTables:
             found += [node] if node.is_stated and node.index < index else []
         return found[::-1]
 
-    def in_turn(self, index: int, measure: Measure | None) -> Node | None:
+    def in_turn(self, index: int, measure: Measure | None) -> CountedNode | None:
         """The third of three counts, for the third of the figures that follow them."""
         nodes = self.last_list(index)
         if len(nodes) < 2 or not all(node.is_certain for node in nodes):
@@ -220,7 +241,7 @@ class CountTables:
         is_waiting = not any(self._results(nodes[0].index, nodes[-1].index))
         return nodes[len(before)] if is_waiting and len(before) < len(nodes) else None
 
-    def is_total(self, node: Node) -> bool:
+    def is_total(self, node: CountedNode) -> bool:
         rows = [other for other in self.nodes_near(node.index) if other.grid == node.grid]
         return len(rows) > 1 and sum(row.size for row in rows) == node.size
 
@@ -233,7 +254,7 @@ class CountTables:
             for r in earlier
         )
 
-    def is_past(self, node: Node, index: int) -> bool:
+    def is_past(self, node: CountedNode, index: int) -> bool:
         """Whether a split has been scored since, so that its words may now name that."""
         return any(map(_is_score, self._results(node.index, index)))
 
@@ -246,7 +267,12 @@ class CountTables:
             )
             == 1
         )
-        return is_one_kind and not any(map(_is_score, self._results(first.index, last.index)))
+        has_parent = len(group.nodes) > 2 and 2 * first.size == group.size
+        return (
+            is_one_kind
+            and not has_parent
+            and not any(map(_is_score, self._results(first.index, last.index)))
+        )
 
     def is_anothers(self, group: Group, index: int, result: Result) -> bool:
         """Whether the figure that followed these counts names another attribute than this one."""
@@ -292,7 +318,7 @@ def _is_score(result: Result) -> bool:
     return is_named or is_shown or result.caption.is_averaged
 
 
-def _groups(nodes: Sequence[Node]) -> Iterator[Group]:
+def _groups(nodes: Sequence[CountedNode]) -> Iterator[Group]:
     """The latest first: runs that add up to another node or fill a table, then the last runs."""
     found: dict[tuple[int, int], Group] = {}
     for end in range(len(nodes), 1, -1):
@@ -314,7 +340,7 @@ def _groups(nodes: Sequence[Node]) -> Iterator[Group]:
         yield from _with_a_pure_rest(run, nodes[:start])
 
 
-def _adds_up(run: Sequence[Node], parent: Node) -> bool:
+def _adds_up(run: Sequence[CountedNode], parent: CountedNode) -> bool:
     if sum(node.size for node in run) != parent.size:
         return False
     nodes = (*run, parent)
@@ -328,14 +354,16 @@ def _adds_up(run: Sequence[Node], parent: Node) -> bool:
     return tuple(map(sum, zip(*branches, strict=True))) == whole
 
 
-def _is_table(run: Sequence[Node], outside: Sequence[Node]) -> bool:
+def _is_table(run: Sequence[CountedNode], outside: Sequence[CountedNode]) -> bool:
     grid = run[0].grid
     is_all = all(node.grid == grid for node in run) and all(node.grid != grid for node in outside)
     has_total = any(2 * node.size == sum(other.size for other in run) for node in (run[0], run[-1]))
     return grid is not None and is_all and not (has_total and len(run) > 2)
 
 
-def _with_a_pure_rest(run: Sequence[Node], earlier: Sequence[Node]) -> Iterator[Group]:
+def _with_a_pure_rest(
+    run: Sequence[CountedNode], earlier: Sequence[CountedNode]
+) -> Iterator[Group]:
     """A branch of one class often goes without counts, since its impurity is 0."""
     for parent in earlier if all(all(node.labels) for node in run) else ():
         *branches, whole = _aligned((*run, parent))

@@ -17,7 +17,7 @@ from verify.posts.subjects.interpreter import Interpreter
 from verify.posts.subjects.readings import Support
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.survey import Answer, Query
-from verify.posts.subjects.topics import FEW_ROWS, Fit, Placement, Topic
+from verify.posts.subjects.topics import FEW_ROWS, Agreement, Placement, Topic
 from verify.trees.quantities import Quantity
 
 _ALTERNATIVES = 3
@@ -49,7 +49,7 @@ class FigureTopic(Topic):
         self.is_foreign, self._is_purity = said.is_foreign, interpreter.is_purity
         self._most_classes = len(scene.survey.table.target.values)
         rest = scene.lexicon.find(caption.name).rest
-        self.head = "".join(filter(str.isalpha, rest)).casefold()
+        self.head = "".join(filter(str.isalpha, rest)).casefold() + "," * bool(said.attributes)
         self._is_plain = caption.measure is not None and not (
             caption.is_loose or said.is_foreign or (not caption.is_symbol and other_words(rest))
         )
@@ -70,19 +70,21 @@ class FigureTopic(Topic):
     def _is_sized(self, option: _Option) -> bool:
         return self._result.outline.total == option.answer.total
 
-    def _fit_of(self, option: _Option) -> Fit:
+    def _fit_of(self, option: _Option) -> Agreement:
         result, value = self._result, option.answer.value
-        is_open, best = option.support >= Support.OPEN, Fit.NONE
+        is_open, best = option.support >= Support.OPEN, Agreement.NONE
         for digits in filter(None, (result.digits, *result.workings)):
             is_near = digits.nears(value) and (not is_open or self._is_sized(option))
             if is_near or digits.fits(value):
                 # Among many open readings, two digits agree by chance.
                 needed = 3 if is_open and not self._is_sized(option) else 2
-                best = max(best, Fit.TELLING if digits.significant >= needed else Fit.WEAK)
+                best = max(
+                    best, Agreement.TELLING if digits.significant >= needed else Agreement.WEAK
+                )
         # Every split of a pure node scores 0, and nobody works those out.
-        return Fit.NONE if option.answer.before == 0 else best
+        return Agreement.NONE if option.answer.before == 0 else best
 
-    def _find_fitting(self, node: Path) -> tuple[Fit, list[_Option]]:
+    def _find_fitting(self, node: Path) -> tuple[Agreement, list[_Option]]:
         stated = self._options(node, Support.IMPLIED)
         fits = [(self._fit_of(option), option) for option in stated]
         if not any(fit for fit, _ in fits):
@@ -91,9 +93,9 @@ class FigureTopic(Topic):
                 (fit, option) for fit, option in fits if self._is_left_open(option, stated, fit)
             ]
         fits = sorted((f for f in fits if f[0]), key=lambda f: (-f[0], not self._is_sized(f[1])))
-        return (fits[0][0] if fits else Fit.NONE), [option for _, option in fits]
+        return (fits[0][0] if fits else Agreement.NONE), [option for _, option in fits]
 
-    def _is_left_open(self, option: _Option, stated: list[_Option], fit: Fit) -> bool:
+    def _is_left_open(self, option: _Option, stated: list[_Option], fit: Agreement) -> bool:
         """A name, or a label just before, rules out the other attributes."""
         firm = [
             o
@@ -103,7 +105,7 @@ class FigureTopic(Topic):
         if not firm:
             return True
         is_own = _attribute(option) in (self.attribute, None) or not self.is_split
-        return is_own and (fit is Fit.TELLING or self._is_sized(option))
+        return is_own and (fit is Agreement.TELLING or self._is_sized(option))
 
     def is_common(self, node: Path) -> bool:
         fitting = self._fitting(node)[1]
@@ -120,7 +122,7 @@ class FigureTopic(Topic):
             float(n.value) == digits.value for n in numbers if digits
         )
 
-    def fit(self, node: Path) -> Fit:
+    def fit(self, node: Path) -> Agreement:
         return self._fitting(node)[0]
 
     def fits_otherwise(self, node: Path) -> bool:
@@ -208,18 +210,22 @@ class FigureTopic(Topic):
 
     def claim(self, placement: Placement) -> Calculation | None:
         """Only the subject that was found without the result can make it wrong."""
-        node, digits = placement.site.node, self._result.digits
+        node = placement.site.node
         fit, fitting = self._fitting(node)
-        if fit is Fit.WEAK and not placement.is_near:
+        if fit is Agreement.WEAK and not placement.is_near:
             fitting = [o for o in fitting if o.support < Support.OPEN or self._is_sized(o)]
         lead = self._likeliest(node, placement.kin)
         doubt = placement.doubt or (self._doubt(lead, placement) if lead else Doubt.MEANING)
         is_likely = bool(lead and (not doubt or self._is_likely(lead, placement)))
-        if not lead and not fitting and placement.is_near and digits and not self._result.workings:
-            # No subject here has these digits. They only choose the one that the question names.
-            kin = [o for o in self._options(node, Support.OPEN) if _meaning(o) == placement.kin]
-            lead = min(kin, key=lambda o: abs(o.answer.value - digits.value), default=None)
-            is_likely = digits.is_telling
+        if not (is_likely or fitting) and (guess := self._guess(placement, has_lead=bool(lead))):
+            lead, is_likely = guess, True
+        if (
+            placement.site.candidate.use.origin == "given"
+            and lead
+            and lead.support is Support.NAMED
+        ):
+            # What the text does not name cannot clear a figure.
+            fitting = [o for o in fitting if o.support < Support.OPEN or self._result.workings]
         stated = self._options(node, Support.IMPLIED)
         others = [o.query for o in dict.fromkeys((*fitting, *stated)) if o != lead][:_ALTERNATIVES]
         if not (lead or others):
@@ -235,6 +241,20 @@ class FigureTopic(Topic):
             is_likely=is_likely,
         )
 
+    def _guess(self, placement: Placement, *, has_lead: bool) -> _Option | None:
+        """No subject here has these digits. They only choose the one that a question names."""
+        node, digits = placement.site.node, self._result.digits
+        if not (digits and digits.is_telling) or self._result.workings:
+            return None
+        options = [o for s in (Support.IMPLIED, Support.OPEN) for o in self._options(node, s)]
+        rivals = len({option.answer.value for option in options})
+        for option in options:
+            if digits.is_a_digit_from(option.answer.value, rivals):
+                return option
+        kin = [o for o in options if _meaning(o) == placement.kin and placement.is_near]
+        nearest = min(kin, key=lambda o: abs(o.answer.value - digits.value), default=None)
+        return None if has_lead else nearest
+
     def _is_stated(self, option: _Option) -> bool:
         """The quantity is, and the name has no other sense that gives another value."""
         return self._is_plain and option.support < Support.OPEN
@@ -246,7 +266,9 @@ class FigureTopic(Topic):
         """What keeps the quantity and the split from being proved."""
         result, is_shown = self._result, self._is_shown(lead)
         is_kin = placement.kin == _meaning(lead)
-        has_form = result.outline.shape is not None and is_shown
+        # Under a symbol of the author's own, a like form may be another quantity.
+        is_own_symbol = not result.caption.measure and "(" in result.caption.name
+        has_form = result.outline.shape is not None and is_shown and not is_own_symbol
         # A working that is never finished may be a part of what it is named after.
         yield result.digits is None or result.is_open
         # Some call the sum of squares Gini.
@@ -262,6 +284,8 @@ class FigureTopic(Topic):
             return
         node = placement.site.node
         yield self._is_of_other_rows(lead)
+        # A working that holds, and shows nothing of this node, needs a name to tie it here.
+        yield result.is_sound and not (is_shown or self.is_named)
         yield not self._is_worked_rightly(lead) and self.fits_otherwise(node)
         # Something else that the text leaves open has nearly these digits.
         yield any(option.query != lead.query for option in self._fitting(node)[1][:1])

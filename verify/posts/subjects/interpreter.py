@@ -50,7 +50,7 @@ _FOR_NUMBERS = (*_OF_NUMBERS, Measure.IMPURITY, Measure.GAIN, Measure.THRESHOLD)
 _LISTED = (Measure.GAIN, Measure.GAIN_RATIO, Measure.GINI, Measure.ENTROPY, *SPREADS)
 """What a list such as `Outlook: 0.247` may hold."""
 _MEAN = re.compile(r"(?i)\b(?:mean|average|avg|predict\w*)\b|均值|平均|输出值|预测值")
-_ROUND = re.compile(r"(?:^T|\(y ?, ?f)_?\{?(\d\d?)")
+_ROUND = re.compile(r"(?:^T|\((?:y ?, ?)?f)_?\{?(\d\d?)")
 BEST = re.compile(r"(?i)best|optim|chosen|最[优佳好]|应于")
 
 
@@ -117,6 +117,8 @@ class Interpreter:
             self.is_split = was_split if rank else self.is_split
         readings = sorted(found, key=lambda reading: max(reading.support, Support.IMPLIED))
         self._move_on(readings)
+        if self._survey.is_regression:
+            return self._in_its_round(readings)
         return self._in_other_bases(readings)
 
     def _suits_table(self, measure: Measure) -> bool:
@@ -168,7 +170,10 @@ class Interpreter:
         if self.is_split and query.attribute:
             for condition in query.node:
                 scene.enter(condition, is_strong=True)
+            named_in = scene.attribute_passage
             scene.score(query.attribute)
+            if not (self.said.attributes or self.said.branches):
+                scene.attribute_passage = named_in
             cut = self.said.side
             if cut and cut.operator == "<=" and cut != scene.side:
                 scene.cut_at(cut.values[0])
@@ -187,12 +192,9 @@ class Interpreter:
         elif measure is Measure.SHARE:
             yield from self._shares()
         elif measure is Measure.MEAN:
-            for reading in self._of_node(Q.MEAN):
-                # The first tree of boosting is the plain one.
-                later = self._round() if self._round() > 1 else 0
-                yield reading._replace(query=reading.query._replace(round=later))
+            yield from self._of_node(Q.MEAN)
         elif measure is Measure.LOSS:
-            yield Reading(Query(Q.LOSS, round=self._round()), Support.NAMED, from_root=True)
+            yield Reading(Query(Q.LOSS), Support.NAMED, from_root=True)
         elif measure is Measure.GAIN:
             yield from self._gains()
         elif measure is Measure.IMPURITY:
@@ -203,9 +205,13 @@ class Interpreter:
             is_any = self.caption.is_any_impurity and self._shape is not Shape.ENTROPY
             yield from self._of_impurities([self._scene.impurity] * is_any + [measure])
 
-    def _round(self) -> int:
-        found = _ROUND.search(self.caption.name)
-        return int(found[1]) or 1 if found else 1
+    def _in_its_round(self, readings: list[Reading]) -> list[Reading]:
+        """The first tree of boosting is the plain one, but only a round has a loss."""
+        named = _ROUND.search(self.caption.name)
+        number = int(named[1]) if named else self._scene.round
+        if self.caption.measure is not Measure.LOSS and number < 2:
+            return readings
+        return [r._replace(query=r.query._replace(round=max(number, 1))) for r in readings]
 
     def _usual(self) -> Iterable[Measure]:
         return SPREADS if self._survey.is_regression else IMPURITIES[:2]

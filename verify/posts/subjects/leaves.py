@@ -8,7 +8,7 @@ from verify.formulas.syntax import Place
 from verify.posts.mentions.records import Leaf
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.scene import Scene
-from verify.posts.subjects.topics import Fit, Placement, Topic
+from verify.posts.subjects.topics import Agreement, Placement, Topic
 
 _NO_PATH = re.compile(r"(?i)[!≠∉¬|]|<>|\b(?:or|no)\b|[或否]")
 """Signs that the conditions named do not all hold."""
@@ -32,9 +32,9 @@ class LeafTopic(Topic):
         counts = self._survey.spot(node).sample.counts
         return counts[self._survey.table.target.values.index(self.label or "")], max(counts)
 
-    def fit(self, node: Path) -> Fit:
+    def fit(self, node: Path) -> Agreement:
         own, most = self._count(self._node)
-        return Fit.WEAK if own == most else Fit.NONE
+        return Agreement.WEAK if own == most else Agreement.NONE
 
     def claim(self, placement: Placement) -> Label | None:
         if not self._survey.size(self._node):

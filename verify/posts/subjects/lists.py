@@ -12,7 +12,7 @@ from verify.posts.subjects.arguments import arguments_of
 from verify.posts.subjects.readings import Reading, Support
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.survey import Query
-from verify.posts.subjects.topics import FEW_ROWS, Fit, Placement, Topic
+from verify.posts.subjects.topics import FEW_ROWS, Agreement, Placement, Topic
 from verify.trees.quantities import Quantity
 
 
@@ -68,11 +68,15 @@ class _AboutRows(Topic):
         holding = next((option for option in options if self._holds(option[1])), None)
         return holding is not None, *(holding or options[0])
 
-    def fit(self, node: Path) -> Fit:
+    def fit(self, node: Path) -> Agreement:
         holds, support, path = self._best(node)
         if not holds:
-            return Fit.NONE
-        return Fit.TELLING if support < Support.OPEN and self._survey.size(path) > 2 else Fit.WEAK
+            return Agreement.NONE
+        return (
+            Agreement.TELLING
+            if support < Support.OPEN and self._survey.size(path) > 2
+            else Agreement.WEAK
+        )
 
     def is_common(self, node: Path) -> bool:
         return self._survey.size(self._best(node)[2]) < FEW_ROWS - 1

@@ -66,7 +66,7 @@ def references_to_counts(
     singles = [Group((node,)) for node in nodes] + [group.pooled for group in groups]
     if lead and lead.is_alone:
         singles, groups = ([lead.group], groups) if is_node else (singles, [lead.group])
-    options = (
+    options = [
         _Option(quantity, group, other)
         for other in dict.fromkeys((base, *_BASES))
         for quantity in (*stated, *others)
@@ -75,7 +75,11 @@ def references_to_counts(
             *([lead.group] if lead and (quantity in NODE_QUANTITIES) == is_node else []),
             *(singles if quantity in NODE_QUANTITIES else groups),
         )
-    )
+        if quantity in stated
+        or quantity in NODE_QUANTITIES
+        or group.is_whole
+        or not group.nodes[0].is_stated
+    ]
     fitting = [
         o
         for o in options
@@ -90,6 +94,10 @@ def references_to_counts(
             not result.is_sound or (total == lead.group.size and lead.is_proved)
         )
         found.append(_reference(option, is_proved=is_proved, is_likely=is_likely))
+    if not (fitting or result.workings or (lead and found[-1].is_likely)):
+        usual = {o.value: o for o in options if o.quantity in stated and o.base in (2, base)}
+        near = (o for value, o in usual.items() if result.digits.is_a_digit_from(value, len(usual)))
+        found += [_reference(option, is_likely=True) for option in list(near)[:1]]
     return tuple(found)
 
 

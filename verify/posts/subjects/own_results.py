@@ -18,6 +18,7 @@ from verify.posts.subjects.count_tables import key_words
 
 _REMEMBERED = 60
 """The figures of a root with a dozen attributes, which a summary may then repeat."""
+_BRANCHES = 6
 _MIDPOINT_WORDS = re.compile(
     r"(?i)threshold|candidate|mid-?point|split|cut|[划切]分点|候选|中[点位]"
 )
@@ -62,7 +63,8 @@ class OwnResults:
         """The earlier figure that a lone one repeats or, by its name, should repeat."""
         digits, was_restating = result.digits, self._is_restating
         self._is_restating = False
-        if digits is None or result.workings:
+        has_lost_working = any(isinstance(s, Name) and not s.text for s in result.steps)
+        if digits is None or result.workings or has_lost_working:
             return None
         words, measure = _words(result), result.caption.measure
         alike = [
@@ -81,7 +83,11 @@ class OwnResults:
         namesake = next(
             (e for e in alike if words and e.words == words and e.result.workings), None
         )
-        return namesake.place if namesake and was_restating else None
+        if namesake and was_restating:
+            return namesake.place
+        rivals = {earlier.digits.value for earlier in alike}
+        near = (e for e in alike if digits.is_a_digit_from(e.digits.value, len(rivals)))
+        return next((earlier.place for earlier in near if measure), None)
 
     def repeated(self, number: Number) -> Place | None:
         """The earlier figure that has all the digits of one in passing words."""
@@ -141,7 +147,7 @@ class OwnResults:
         own = [e for e in bottoms if e.words & words] or [
             e for e in bottoms[:1] if not (words and e.words)
         ]
-        pairs = [(top, bottom) for bottom in own[:2] for top in tops if top is not bottom]
+        pairs = [(top, bottom) for bottom in own[:2] for top in _likely(tops) if top is not bottom]
         fitting = next((pair for pair in pairs if digits.nears(_combined(result, *pair))), None)
         if fitting:
             yield _reference(result, *fitting, is_likely=False)
@@ -180,6 +186,11 @@ class OwnResults:
 
 def _words(result: Result) -> frozenset[str]:
     return key_words(result.caption.about)
+
+
+def _likely(parents: list[_Earlier]) -> list[_Earlier]:
+    """Past one split's branches, only a figure that names no branch can be their parent's."""
+    return parents[:_BRANCHES] + [parent for parent in parents[_BRANCHES:] if not parent.words]
 
 
 def _spelt(name: str) -> str:

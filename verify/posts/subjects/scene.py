@@ -29,6 +29,8 @@ ROOT_WORDS = re.compile(
     r"|根[结节]?点|整个|总体|全部样本|原始数据|初始"
 )
 _SENTENCE_END = re.compile(r"\w\w\. (?=[A-Z])|。")
+_RESIDUALS = re.compile(r"(?i)residuals|残差(?!平方)")
+_ROUND = re.compile(r"(?i)(?:round|iteration|tree) (\d\d?)\b|第 ?(\d\d?) ?[轮棵]")
 _THE_ROOT = re.compile(r"(?i)\bthe root\b|\broot node")
 _NUMBERED_NODE = re.compile(r"(?i)(?:node|[结节]点) ?\d+ ?:")
 _LAST_NUMBER = re.compile(r"[^\d]+ (\d{1,9}\.\d{1,9})\W*")
@@ -104,6 +106,7 @@ class Scene:
         self.is_gini_purity = False
         """The post's Gini is the sum of squares itself, which no table here gives."""
         self.cuts_at_midpoints = False
+        self._named_round, self._has_residuals = 1, False
         self.continuous = [c.name for c in (only, *others) if isinstance(c, Continuous)]
         self._cues: list[_Cue] = []
         self.chosen: set[str] = set()
@@ -114,6 +117,11 @@ class Scene:
     @property
     def trail(self) -> Path:
         return tuple(cue.condition for cue in self._cues)
+
+    @property
+    def round(self) -> int:
+        """Of boosting. From the second on, figures are about residuals."""
+        return self._named_round if self._has_residuals else 1
 
     def winners(self, node: Path) -> list[str]:
         """The attributes that the post's criterion would choose."""
@@ -197,6 +205,10 @@ class Scene:
     def read(self, prose: Prose) -> None:
         text, found = prose.text, self.lexicon.find(prose.text)
         self._leave_sentence(prose.block)
+        if self.survey.is_regression:
+            self._has_residuals |= bool(_RESIDUALS.search(text))
+            if prose.is_label and (named := _ROUND.search(text)):
+                self._named_round = int(named[named.lastindex or 0])
         is_understood = not other_words(found.rest)
         if not is_understood:
             self.passage, self._prose_block = self.passage + 1, prose.block

@@ -14,7 +14,7 @@ from verify.posts.mentions.records import Listing, Result
 from verify.posts.subjects.figures import FigureTopic
 from verify.posts.subjects.interpreter import BEST
 from verify.posts.subjects.scene import Scene
-from verify.posts.subjects.topics import Fit, Placement, Topic
+from verify.posts.subjects.topics import Agreement, Placement, Topic
 
 
 def is_cut(result: Result, scene: Scene) -> bool:
@@ -65,10 +65,10 @@ class CutTopic(Topic):
         near = self._survey.cuts_near(node, self.attribute or "", value)
         return any(2 * abs(cut - value) <= _unit(self._number) for cut in near)
 
-    def fit(self, node: Path) -> Fit:
+    def fit(self, node: Path) -> Agreement:
         if self._as_best:
             return self._as_best.fit(node)
-        return Fit.WEAK if self._is_midpoint(node) else Fit.NONE
+        return Agreement.WEAK if self._is_midpoint(node) else Agreement.NONE
 
     def subject(self, node: Path) -> Hashable:
         return self._as_best and self._as_best.subject(node)
@@ -124,8 +124,8 @@ class ThresholdsTopic(Topic):
 
         return sum(map(is_among, self._numbers))
 
-    def fit(self, node: Path) -> Fit:
-        return Fit.TELLING if self._best(node)[0] else Fit.NONE
+    def fit(self, node: Path) -> Agreement:
+        return Agreement.TELLING if self._best(node)[0] else Agreement.NONE
 
     def shows(self, node: Path) -> bool:
         """The other numbers of the list bear each one out."""

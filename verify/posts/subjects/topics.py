@@ -21,7 +21,7 @@ class Site(NamedTuple):
     node: Path
 
 
-class Fit(IntEnum):
+class Agreement(IntEnum):
     NONE = 0
     WEAK = 1
     """It agrees, as a 0 or a 1 would with many things."""
@@ -61,7 +61,7 @@ class Topic:
     size: Fraction | None = None
     """The rows that it gives a named branch."""
 
-    def fit(self, node: Path) -> Fit:
+    def fit(self, node: Path) -> Agreement:
         raise NotImplementedError
 
     def is_common(self, node: Path) -> bool:

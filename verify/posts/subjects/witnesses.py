@@ -9,15 +9,15 @@ from verify.posts.subjects.entries import Entry
 from verify.posts.subjects.nodes import below, children
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.candidates import Candidate
-from verify.posts.subjects.topics import Fit, Site
+from verify.posts.subjects.topics import Agreement, Site
 
 MAX_NODES = 24
 """Of one table, tried though the post does not name them. Each is one more to fit by chance."""
 
 
-def fit_at(entry: Entry, site: Site) -> Fit:
+def fit_at(entry: Entry, site: Site) -> Agreement:
     view = entry.views.get(site.candidate)
-    return view.topic.fit(site.node) if view else Fit.NONE
+    return view.topic.fit(site.node) if view else Agreement.NONE
 
 
 def _shows(entry: Entry, site: Site) -> bool:
@@ -33,6 +33,11 @@ def named_sites(entry: Entry) -> Iterator[Site]:
             continue
         trail = view.bearing.trail
         yield from (Site(candidate, trail[:depth]) for depth in range(len(trail), -1, -1))
+
+
+def _is_beside(entry: Entry, other: Entry, site: Site) -> bool:
+    own, theirs = (e.views.get(site.candidate) for e in (entry, other))
+    return bool(own and theirs and own.bearing.passage == theirs.bearing.passage)
 
 
 def _usual_nodes(scene: Scene) -> list[Path]:
@@ -90,7 +95,7 @@ class Witnesses:
 
     @staticmethod
     def _fitting(entry: Entry, sites: Iterable[Site]) -> list[Site]:
-        return [site for site in dict.fromkeys(sites) if fit_at(entry, site) is Fit.TELLING]
+        return [site for site in dict.fromkeys(sites) if fit_at(entry, site) is Agreement.TELLING]
 
     def _usual_sites(self, entry: Entry) -> Iterator[Site]:
         """The mixed nodes of the tree that the post's criterion grows, whichever way ties go."""
@@ -109,7 +114,15 @@ class Witnesses:
         for position, index in enumerate(order):
             entry = self._entries[index]
             around = order[max(position - 1, 0) : position] + order[position + 1 : position + 2]
-            spoken = {*named_sites(entry), *(site for other in around for site in found[other])}
+            spoken = {site for other in around for site in found[other]}
+            # Within one passage the post does not turn to another table for a single figure.
+            held = {
+                s.candidate
+                for o in around
+                for s in found[o]
+                if _is_beside(entry, self._entries[o], s)
+            }
+            spoken |= {s for s in named_sites(entry) if not held or s.candidate in held}
             shown = (_shows(entry, site) for site in found[index])
             if not spoken.isdisjoint(found[index]) or any(shown):
                 continue

@@ -24,7 +24,7 @@ EVERYDAY = frozenset(
     "|type|class|decision|weather|一般|正常|良好|适中|工作".split("|")
 )
 _LINK = re.compile(
-    r"(?:\.(?= ?=))?[\"'\]\s]*(?:(?P<other>≠|is not|不是|不为|∉)|[=:∈(_→]|is\b|in\b|equals?(?: to)?"
+    r"(?:\.(?= ?=))?[\"'\]\s]*(?:(?P<other>≠|is not|不是|不为|∉)|[=:∈(_→@]|is\b|in\b|equals?(?: to)?"
     r"|的?取?值?[为是]|取)?[\"'{\s]*"
 )
 _ALSO = re.compile(r"[\"'\s]*(?:[,/、]|or\b|或)[\"'\s]*")

@@ -54,8 +54,12 @@ class Answer(NamedTuple):
 
 
 class Survey:
-    def __init__(self, table: Table, training: tuple[int, ...] | None, numbering: Nominal) -> None:
+    def __init__(
+        self, table: Table, training: tuple[int, ...] | None, numbering: Nominal, round: int = 0
+    ) -> None:
         self.table, self._training = table, training
+        self._boosting = Boosting(round) if round else None
+        self._in_round = cache(lambda later: Survey(table, training, numbering, later))
         self.is_regression = table.target_is_measurement
         self.columns = {column.name: column for column in (numbering, *table.attributes)}
         self._numbered = replace(table, attributes=tuple(self.columns.values()))
@@ -74,7 +78,7 @@ class Survey:
         if self.is_regression:
             conventions.setdefault("criterion", "squared-error")
         table = self._numbered if is_numbered else self.table
-        return Setting(table, Rules(**conventions), self._training)
+        return Setting(table, Rules(**conventions), self._training, boosting=self._boosting)
 
     def _setting_of(self, query: Query) -> Setting:
         conventions: dict[str, Any] = {}
@@ -86,10 +90,11 @@ class Survey:
         elif query.is_other_way:
             conventions |= {"nominal_splits": "subsets"} if criterion else _UNKNOWN_AS_A_BRANCH
         names = {query.attribute, *(condition.attribute for condition in query.node)}
-        setting = self.setting(not self._extra.isdisjoint(names), **conventions)
-        return replace(setting, boosting=Boosting(query.round)) if query.round else setting
+        return self.setting(not self._extra.isdisjoint(names), **conventions)
 
     def subject(self, query: Query) -> Subject:
+        if query.round:
+            return self._in_round(query.round).subject(query._replace(round=0))
         side = query.side
         return Subject(
             replace(self._setting_of(query), base=query.base),
@@ -158,19 +163,12 @@ class Survey:
         return next((c.split for c in candidates if c.attribute == attribute), None)
 
     def _answer(self, query: Query) -> Answer | None:
+        if query.round:
+            return self._in_round(query.round).answer(query._replace(round=0))
         try:
-            if query.round:
-                return self._of_round(query)
             return self._of_split(query) if query.attribute else self._of_node(query)
         except (VerifyError, ZeroDivisionError):
             return None
-
-    def _of_round(self, query: Query) -> Answer:
-        setting = self._setting_of(query)
-        sample = self._locator.spot(setting, query.node).sample
-        if query.quantity is Quantity.LOSS:
-            return Answer(float(self._locator.boosted(setting).rounds[-1].loss), sample.weight)
-        return Answer(float(self._impurity(Quantity.MEAN, sample.statistics, False)), sample.weight)
 
     def _find_impurity(self, quantity: Quantity, statistics: Any, is_sample: bool) -> Exact:
         rules = self.setting(variance="sample").rules if is_sample else self.setting().rules
@@ -188,6 +186,8 @@ class Survey:
             known = (*node[:-1], Condition(node[-1].attribute, "known"))
             total = self.size(known)
             value = exact(Fraction(self.size((*known, node[-1])), total))
+        elif quantity is Quantity.LOSS:
+            value = exact(self._locator.boosted(self.setting()).rounds[-1].loss)
         elif quantity is Quantity.MEAN_GAIN:
             gains = [c.gain for c in self._locator.decision(self.spot(node), Rules()).candidates]
             value = sum(gains, exact(0)) / len(gains)
