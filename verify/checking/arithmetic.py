@@ -104,7 +104,7 @@ class Arithmetic:
             return found
         if (known := self._with_earlier_results(first)) is not first:
             truer = self.against(known, self._steps, base)
-            if truer and (truer[-1].follows or not any(finding.wrong for finding in truer)):
+            if truer and all(finding.follows for finding in truer if finding.wrong):
                 found = [f for f in truer if f.wrong or f.expr not in set(first.walk())]
         if (
             found[-1].verdict is Verdict.ROUNDING

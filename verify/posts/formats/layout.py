@@ -11,6 +11,7 @@ from verify.formulas.parsing_tex import plain
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.shapes import roughly
 from verify.posts.formats.blocks import CELL, Block, Line
+from verify.posts.formats.columns import column_grids
 from verify.posts.formats.grids import grid_of, with_aligned_grids, with_cells_marked
 from verify.posts.formats.latex import with_tabulars_as_rows
 from verify.posts.formats.markdown import as_plain_text
@@ -47,6 +48,7 @@ def blocks_of(language: str | None, text: Traced) -> Iterator[Block]:
     if is_program(language, text.text):
         lines = [Line(line.stripped()) for line in plain(text).split(_NEWLINE)]
         yield from (b for b in with_aligned_grids(lines, is_code=True) if not isinstance(b, Line))
+        yield from column_grids(text)
         text = remarks_in(text)
     else:
         text = as_session(text)

@@ -8,8 +8,7 @@ import re
 from dataclasses import dataclass
 
 from verify.formulas.parsing_trace import Traced
-from verify.posts.formats.blocks import CELL
-from verify.posts.formats.blocks import PICTURE
+from verify.posts.formats.blocks import CELL, PICTURE
 from verify.posts.formats.images import picture, without_entities
 from verify.posts.formats.verbatim import CLOSING, opening
 

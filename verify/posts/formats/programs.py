@@ -39,6 +39,8 @@ _WORKING = re.compile(r"^\s*[=≈]|≈|(?<![=<>!])=[^=,;]*[-+*/×(][^=,;]*(?<![<
 _NAMED_RESULT = re.compile(r"\s*\w+ ?\(\D[^=]*\) *= *-?\d*\.\d\d")
 _RESULT = re.compile(r"\d\.\d\d|\d *[-+*/×] *[\d(][^=\n]{0,200}[=≈] *-?\d")
 """A comment such as `a pure node has entropy = 0` gives a rule, and no result."""
+_GIVES = re.compile(r"^(?:[-=]>|→|returns?:?|(?i:output):?)(?= *-?\d*\.\d)")
+_OF_COUNTS = re.compile(r"(?i)\b(?:entropy|gini|info)\(\[?\d+(?:, ?\d+)+\]?\)(?=\)?$)")
 _ASKED = re.compile(r"\s*(?:>>>|In ?\[[\d ]*\]:|>>?(?= +[A-Za-z_])|\$(?= [a-z.])|julia>) ?")
 _ASKED_ON = re.compile(r"\s*\.\.\.:?(?: |$)")
 _ANSWER_MARK = re.compile(
@@ -140,8 +142,11 @@ def _workings(code: list[Traced]) -> Iterator[Traced | None]:
 
 def _remark(statement: Traced, remark: Traced) -> Iterator[Traced]:
     """A figure alone is the value of the statement before it, unless that is itself a figure."""
+    remark = remark.sub(_GIVES, "=")
     is_figure = re.fullmatch(r"([=≈]?) *-?\d*\.\d\d+", remark.text)
-    if is_figure and re.search(r"\d ?[-+*/] ?[\d(]", statement.text):
+    if call := is_figure and _OF_COUNTS.search(statement.text):
+        statement = statement[slice(*call.span())]
+    if is_figure and (call or re.search(r"\d ?[-+*/] ?[\d(]", statement.text)):
         sign = Traced("" if is_figure[1] else "=", [remark.origins[0]] * (not is_figure[1]))
         yield Traced.joined([statement, sign, remark], " ")
     elif is_figure:

@@ -102,7 +102,12 @@ class CountReader:
         others = _runs(_ANY_COUNT_FIRST, text) + _runs(_ANY_LABEL_FIRST, text)
         found = [self._counted(line, run) for run in known if run[1:]]
         found.sort(key=lambda counted: (counted.start, -len(counted.counts)))
-        found += [self._counted(line, run, is_certain=False) for run in others if run[1:]]
+        unsure = [self._counted(line, run, is_certain=False) for run in others if run[1:]]
+        # A list that goes on past the labels that we know may have more classes.
+        longer = [
+            u for u in unsure for k in found if u.start == k.start and u.counts[len(k.counts) :]
+        ]
+        found = [*longer, *found, *unsure]
         found = [counted for counted in found if not _is_numbering(counted)]
         found += self._listed(line)
         # A pure node: `4 yes`.

@@ -48,6 +48,9 @@ class Digits(NamedTuple):
         """Whether rounding or cutting the value may give it."""
         return abs(self.value - value) < self.unit + _DOUBLE * (1 + abs(value))
 
+    def is_rounded(self, value: float) -> bool:
+        return abs(self.value - value) < self.unit / 2 + _DOUBLE * (1 + abs(value))
+
     def nears(self, value: float) -> bool:
         """Whether a calculation by hand, with rounded terms, may give it."""
         hand = 10.0**-_HAND_PLACES
@@ -55,9 +58,9 @@ class Digits(NamedTuple):
         return self.fits(value) or abs(self.value - value) <= drift + min(self.unit, drift) * 1.01
 
     def is_a_digit_from(self, value: float, rivals: int) -> bool:
-        """Whether one slipped digit parts it from the value, as would happen with under one in
-        five of all figures by chance, were they tried against so many `rivals`."""
-        if not self.unit or 90 * self.significant * rivals > 10**self.significant * 2:
+        """Whether one slipped digit parts it from the value, as would happen with under half
+        of all figures by chance, were they tried against so many `rivals`."""
+        if not self.unit or 18 * self.significant * rivals > 10**self.significant:
             return False
         own = f"{round(abs(self.value) / self.unit):020}"[: None if self.unit > 1e-12 else -4]
         ways = (f"{way(abs(value) / self.unit):020}" for way in (round, int))

@@ -6,7 +6,14 @@ from dataclasses import replace
 
 from verify.formulas.parsing_trace import Traced
 from verify.posts.formats.blocks import PICTURE, Grid
-from verify.posts.mentions.names import IMPURITIES, Caption, Measure, caption_of, measures_in
+from verify.posts.mentions.names import (
+    BARE_RATIO,
+    IMPURITIES,
+    Caption,
+    Measure,
+    caption_of,
+    measures_in,
+)
 
 NUMERIC_CELL = re.compile(
     r"(?:≈ ?)?(-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-\d+)?%?|\{?\d+/\d+\}?)(?: ?bits?)?\W{0,3}"
@@ -29,7 +36,7 @@ def upright(grid: Grid) -> Grid:
 
 def names_cuts(header: str) -> bool:
     named = {header_caption(header).measure, *(m for m, _ in measures_in(header))} - {None}
-    return named == {Measure.THRESHOLD} or bool(_CUT_HEADER.fullmatch(header))
+    return named == {Measure.THRESHOLD} or (not named and bool(_CUT_HEADER.fullmatch(header)))
 
 
 def header_caption(text: str) -> Caption:
@@ -47,6 +54,10 @@ def column_captions(grid: Grid) -> list[Caption]:
         is_whole = all(map(str.isdecimal, cells)) and set(cells) - {"0", "1"}
         if is_whole and caption.measure in IMPURITIES:
             captions[index] = Caption(caption.name)
+        elif BARE_RATIO.fullmatch(caption.name) and any(
+            c.measure is Measure.GAIN for c in captions
+        ):
+            captions[index] = replace(caption, measures=(Measure.GAIN_RATIO,), about="")
     return captions
 
 

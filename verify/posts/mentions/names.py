@@ -65,6 +65,7 @@ _WORDS = {
     Measure.IMPURITY: rf"impurity|不纯度|weighted{_J}(?:average|sum|total|avg|mean)|加权平均",
     Measure.THRESHOLD: rf"threshold|(?:split(?:ting)?|cut){_J}(?:point|value)|[划切]分点"
     r"|分[割裂界]点|阈值",
+    Measure.MEAN: r"mean\b(?! +(?:abs|that|the\b|of the g))|(?<!加权)平?均值",
     Measure.ACCURACY: r"accuracy|精度|准确率|正确率|准确度",
 }
 _MEASURE = re.compile(
@@ -80,7 +81,7 @@ _SYMBOLS = {
     Measure.SQUARED_ERROR: r"m(?=\((?:s|[\d.]+|s ?= ?[\d.]+)\))",
     Measure.LOSS: r"L(?=\((?:y ?, ?)?f)",
     Measure.VARIANCE: r"[Vv]ar",
-    Measure.MEAN: r"(?:c(?=_?\{?[12LR]\}?$)|[Mm]ean(?=\())",
+    Measure.MEAN: r"c(?=_?\{?[12LR]\}?$)",
     Measure.RHO: r"ρ",
     Measure.SHARE: r"~?[pPrγ]",
 }
@@ -94,10 +95,16 @@ _AVERAGED = re.compile(
 _OF_A_GAIN = re.compile(
     r"(?i)(?P<GINI>gini|基尼)|(?P<VARIANCE>variance|方差)|(?P<DEVIATION>deviation|SDR|标准差)"
 )
+_HINTS = re.compile(
+    r"(?i)(?P<GAIN>\b(?:reduction|decrease|improvement|gained)\b|下降了|减少了)[^\d]{0,16}$"
+    r"|(?P<IMPURITY>\b(?:cost|weighted)\)?)$"
+)
+"""Everyday words that, beside figures of a tree, most often mean these."""
+BARE_RATIO = re.compile(r"(?i)(?:and |so )?(?:the |a )?ratio|比值")
 _CLAUSE_END = re.compile(r"[,;。!?\u2003]|\. |\.$")
 _LINK = re.compile(
     r"(?:[\s:=≈→\"'(\-]|\b(?:is|are|was|of|be|equals?|to|as|about|approximately|around|only|just|at)\b"
-    r"|分别|[只仅]有|仅|高达|[约仍则均都就也]|[为是]|等于|达到?|[至到]了?"
+    r"|➡|分别|依次|[只仅]有|仅|高达|[约仍则均都就也]|[为是]|等于|达到?|[至到]了?"
     r"|如下){0,12}$"
 )
 _LONGEST_LEAD = 160
@@ -222,7 +229,7 @@ def caption_of(lead: str) -> Caption:
                 break
             is_averaged = bool(_AVERAGED.search(symbol) or clause.startswith("∑"))
             said = about or clause[:start]
-            if found[0] == "c":
+            if measure is Measure.MEAN:
                 said = "left" if re.search("[1L]", about) else "right"
             return Caption(symbol, (measure,), said, is_symbol=bool(about), is_averaged=is_averaged)
     if re.fullmatch(r"[a-zα-ω](?:[_^].*|\d)?|[A-Za-z]+_\w+|\|.*", symbol):
@@ -231,9 +238,12 @@ def caption_of(lead: str) -> Caption:
 
 
 def _in_words(clause: str, measures: tuple[Measure, ...]) -> Caption:
-    return Caption(
-        clause.lstrip(" -"), measures, clause, is_averaged=bool(_AVERAGED.search(clause))
-    )
+    name = clause.lstrip(" -")
+    if not measures and (hint := _HINTS.search(clause)):
+        measure = Measure[hint.lastgroup or ""]
+        is_averaged = measure is Measure.IMPURITY
+        return Caption(name, (measure,), clause, is_averaged=is_averaged, is_loose=True)
+    return Caption(name, measures, clause, is_averaged=bool(_AVERAGED.search(clause)))
 
 
 def _is_operand(before: str, *, has_arguments: bool) -> bool:

@@ -8,6 +8,8 @@ from verify.formulas.parsing import Origin, parse_step
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Expr, Number
 from verify.posts.mentions.names import (
+    BARE_RATIO,
+    SPREADS,
     Caption,
     Measure,
     caption_of,
@@ -36,8 +38,9 @@ _NEXT_IN_LIST = re.compile(
 _LIST = re.compile(rf"(?<![\d.]){_DIGITS}(?:\s*[,、]\s*{_DIGITS}){{2,400}}(?![\d.]\d)")
 _SET = re.compile(r"\{\s*[A-Za-z]?\d{1,7}(?:\s*[,、]\s*[A-Za-z]?\d{1,7}){0,400}\s*\}")
 _NUMBER = re.compile(_DIGITS)
-_AFTER_COUNTS = re.compile(r"[\s)\]}]*(?:[:=≈→]|is)\s*(\d\.\d{1,40})(?![\d%]| *[-+*×/] *[\d(])")
-_BARE_RATIO = re.compile(r"(?i)(?:and |so )?(?:the |a )?ratio|比值")
+_AFTER_COUNTS = re.compile(
+    r"[\s)\]}]*(?:[:=≈→;(]|is|has)\s*(\d\.\d{1,40})(?![\d%]| *[-+*×/] *[\d(])"
+)
 _BEFORE_A_RATIO = (Measure.GAIN, Measure.SPLIT_INFO)
 _LONGEST_LABEL = 40
 
@@ -114,7 +117,7 @@ def _caption(lead: str, printed: str, text_after: str, previous: Caption | None)
     if previous and previous.measure and _NEXT_IN_LIST.fullmatch(lead) and "." in printed:
         return previous
     caption = caption_of(lead)
-    if previous and previous.measure in _BEFORE_A_RATIO and _BARE_RATIO.fullmatch(caption.name):
+    if previous and previous.measure in _BEFORE_A_RATIO and BARE_RATIO.fullmatch(caption.name):
         caption = replace(caption, measures=(Measure.GAIN_RATIO,))
     link = lead[len(without_link(lead)) :]
     is_decimal = "." in printed
@@ -125,7 +128,9 @@ def _caption(lead: str, printed: str, text_after: str, previous: Caption | None)
     if caption.measure:
         is_plausible = is_decimal or "%" in printed or "/" in printed or printed in ("0", "1")
         is_plausible |= bool(link.strip()) and text_after.startswith(("bit", "比特"))
-        is_adjacent = is_decimal and len(caption.about) < _LONGEST_LABEL
+        is_amount = caption.measure in (*SPREADS, Measure.MEAN)
+        is_plausible |= is_amount and not text_after[:1].isalpha()
+        is_adjacent = (is_decimal or is_amount) and len(caption.about) < _LONGEST_LABEL
         if not is_plausible or ("≈" in link and printed in ("0", "1")):
             return None
         if not (link.strip(" \u2003\"'") or is_adjacent):

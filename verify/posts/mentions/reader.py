@@ -50,6 +50,8 @@ _NEAR = 4
 _STRAY = re.compile(r"(?<![A-Za-z\d.])[01]?\.\d{2,40}(?!\.?\d)")
 _IS_GIVEN = re.compile(r"(?:[<>≤≥]|(?<![A-Za-z])t ?=|大于|小于|等于) ?$")
 """A threshold in a condition is no result."""
+_BRACKETED = re.compile(r"[(\[]\d+[+-]?(?:, ?\d+[+-]?)+[)\]]")
+_GOES_ON = re.compile(r"[a-z\d]")
 _DEFINING = re.compile(r"∑|log")
 
 
@@ -70,6 +72,7 @@ class _Reader:
         self.grid: int | None = None
         self.awaited: Caption | None = None
         """What the line above announced without giving its value."""
+        self.tail: Traced | None = None
         self.function: tuple[str, str] | None = None
         """The one whose pieces are being listed."""
         self.single_counts: list[tuple[int, str, Number]] = []
@@ -140,6 +143,7 @@ class _Reader:
             text = with_decimal_points(text)
         if (label := leaf_label(text)) and self.found and isinstance(self.found[-1], Prose):
             self._add(partial(Leaf, label=label.text, above=self.found[-1].text), label.origins[0])
+        tail, self.tail = self._carried_into(text), None
         if single := self.counts.single(text):
             if any(single[0] == label for _, label, _ in self.single_counts):
                 self._end_single_counts()
@@ -153,7 +157,7 @@ class _Reader:
             return
         spans = _without_overlaps([*self._chains(text, named), *self._lists(text)])
         # The number in a heading such as `Try 3.5` belongs to its words.
-        figures = self._figures(text, spans, named)
+        figures = self._figures(text, spans, named, tail)
         spans += [span for span in figures if not heading or _is_named(span)]
         spans = _without_overlaps(spans)
         spans += [(end, end, make) for end, make in selections_in(text, bool(heading))]
@@ -169,12 +173,23 @@ class _Reader:
             self._add(make, text.origins[min(start, len(text.text) - 1)])
             done = max(done, end)
         self._words(text[done:], heading, is_whole=not done)
+        if not heading and self.grid is None and done < len(text.text):
+            self.tail = text[max(done, len(text.text) - _LONGEST_LABEL) :]
         if PICTURE in text.text:
             at = text.origins[text.text.index(PICTURE)]
             self._add(partial(Unread, printed="", doubt=Doubt.PICTURE), at)
         if not spans and (caption := caption_of(text.text.rstrip(":"))).measure:
             is_announcing = text.text.endswith((":", "为", "是", "is")) or caption.is_symbol
             self.awaited = caption if is_announcing else None
+
+    def _carried_into(self, text: Traced) -> Traced | None:
+        """The end of the line above, where a paragraph is wrapped in the middle of a sentence."""
+        if not (self.tail and text.text and _GOES_ON.match(text.text)):
+            return None
+        above, here = (
+            self.origin.locate(at).line for at in (self.tail.origins[-1], text.origins[0])
+        )
+        return self.tail if here - above == 1 and self.tail.text[-1] not in ".。!?" else None
 
     def _piece(self, text: Traced) -> bool:
         opened = function_opened(text.text)
@@ -235,14 +250,17 @@ class _Reader:
             yield start, end, partial(Listing, lead=lead(start), numbers=numbers, trail=trail)
 
     def _figures(
-        self, text: Traced, taken: Sequence[_Span], named: Caption | None
+        self, text: Traced, taken: Sequence[_Span], named: Caption | None, tail: Traced | None
     ) -> Iterator[_Span]:
         if named and named.measure and (bare := grids.NUMERIC_CELL.fullmatch(text.text)):
             yield from self._bare_figure(text, bare, named)
             return
         ends = [0, *(end for span in taken for end in span[:2]), len(text.text)]
         for last, start, end in zip([None, *taken], ends[::2], ends[1::2], strict=True):
-            figures = list(prose.figures_in(text[start:end], self.origin))
+            part = text[start:end]
+            if tail and not last:
+                part, start = Traced.joined([tail, part], " "), -len(tail.text) - 1
+            figures = [f for f in prose.figures_in(part, self.origin) if start + f.start >= 0]
             if last and "counts" in last[2].keywords:
                 before = text.text[max(last[0] - 200, 0) : last[0]]
                 bare_one = prose.figure_after_counts(text[start:end], before, self.origin)
@@ -290,7 +308,8 @@ class _Reader:
                     caption = replace(caption, measures=announced.measures, is_loose=True)
                 if index in cuts:
                     caption = Caption("t", (Measure.THRESHOLD,))
-                if re.search(r"\d", cell.text) and not label.startswith(cell.text):
+                is_counted = cell is row[0] and _BRACKETED.fullmatch(cell.text)
+                if is_counted or (re.search(r"\d", cell.text) and not label.startswith(cell.text)):
                     self._line(cell, named=caption)
                     self._end_single_counts(fewest=1)
                     self.awaited = None

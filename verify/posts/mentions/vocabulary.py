@@ -28,7 +28,7 @@ _ENGLISH = """
     lowest smallest minimum min choose chose chosen select selected pick becomes winner since
     because pure yes no true false positive negative count counts number size point criterion
     id cart log ln output solution answer biggest wins goes top name
-    ig igr gr iv si mi gi
+    ig igr gr iv si mi gi subtree level
 """
 _CHINESE = """
     我们 可以 能够 可得 得到 得出 求得 求出 算出 算得 计算 运算 同理 同样 类似 相似 类推 依次 分别

@@ -9,7 +9,7 @@ from verify.exact import Exact, exact, log
 from verify.formulas.shapes import Shape, is_figure
 from verify.formulas.syntax import Base, Log, Number, Place, Quotient
 from verify.posts.formats.document import Document
-from verify.posts.mentions.names import IMPURITIES, Measure, measures_in
+from verify.posts.mentions.names import IMPURITIES, Caption, Measure, measures_in
 from verify.posts.mentions.records import Listing, Mention, Prose, Result, Unread
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.count_tables import CountTables
@@ -17,17 +17,18 @@ from verify.posts.subjects.directions import Directions
 from verify.posts.subjects.entries import calculation, entries_of
 from verify.posts.subjects.own_counts import references_to_counts, sizes_before
 from verify.posts.subjects.own_results import OwnResults
+from verify.posts.subjects.own_values import OwnValues
 from verify.posts.subjects.placer import Placer
 from verify.posts.subjects.pruning import PruningReader
 from verify.posts.subjects.tables.candidates import Candidate
 
 _CLASSES = re.compile(
     r"(?i)\b(two|three|four|[2-9])[ -](?:class|categor|label)|\b(binary) (?:class|label|target)"
-    r"|([两二三四2-9])(?:个|种)?分?类"
+    r"|([两二三四2-9])(?:个|种)?分?类|\bclasses\b"
 )
 _TEX_FRACTION = re.compile(r"\\[dtc]?frac ?\{ ?\d+ ?\} ?\{ ?\d+ ?\}")
 _NUMBERS = {"two": 2, "binary": 2, "three": 3, "four": 4, "两": 2, "二": 2, "三": 3, "四": 4}
-_NOT_SCORES = (None, Measure.SHARE, Measure.THRESHOLD)
+_NOT_SCORES = (None, Measure.SHARE, Measure.THRESHOLD, Measure.MEAN)
 
 
 class Claims:
@@ -46,6 +47,7 @@ class Claims:
         held_out = (c for c in candidates if c.training is not None)
         self._pruning = next((PruningReader(c, document.words) for c in held_out), None)
         self._counts, self._results = CountTables(mentions, self._locate), OwnResults()
+        self._values = OwnValues()
         self._impurity = Measure.ENTROPY
         self._base: Base = 2
         self._classes: tuple[int, int] | None = None
@@ -77,13 +79,12 @@ class Claims:
 
     def _claims_of(self, index: int, mention: Mention) -> Sequence[Claim]:
         place, claim = self._locate(mention.at), self._on_tables.get(mention)
+        self._values.note(mention, place.line)
         match mention:
             case Prose():
                 self._read(mention)
-            case Unread(number=Number() as number) if earlier := self._results.repeated(number):
-                claim = Calculation(
-                    place=place, steps=(number,), restates=earlier, doubt=Doubt.MEANING
-                )
+            case Unread(number=Number() as number) if found := self._stray(index, number, place):
+                claim = found
             case Unread(doubt=doubt, printed=printed, name=name):
                 claim = Unchecked(place=place, doubt=doubt, printed=printed, name=name)
             case Listing():
@@ -93,6 +94,15 @@ class Claims:
                 claim = self._figure(index, mention, place, claim)
         return [claim] if claim else []
 
+    def _stray(self, index: int, number: Number, place: Place) -> Calculation | None:
+        """A decimal in passing words, if it repeats a result or comes from the last counts."""
+        mention = self._mentions[index]
+        result = Result(at=mention.at, block=mention.block, steps=(number,), caption=Caption())
+        counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
+        earlier = self._results.repeated(number)
+        claim = replace(calculation(result, place), doubt=Doubt.MEANING)
+        return replace(claim, references=counted, restates=earlier) if earlier or counted else None
+
     def _read(self, prose: Prose) -> None:
         if self._pruning:
             self._pruning.read(prose)
@@ -100,9 +110,10 @@ class Claims:
         self._impurity = next((m for m in reversed(named) if m in IMPURITIES), self._impurity)
         if named or (not prose.is_label and other_words(prose.text)):
             self._is_in_list = bool(named)
-        if found := _CLASSES.search(prose.text):
-            word = found[found.lastindex or 0].lower()
-            self._classes = _NUMBERS.get(word) or int(word), prose.block
+        for found in _CLASSES.finditer(prose.text):
+            word = found[found.lastindex].lower() if found.lastindex else ""
+            number = _NUMBERS.get(word) or int(word or 0)
+            self._classes = (number, prose.block) if number else None
 
     def _figure(
         self, index: int, result: Result, place: Place, claim: Claim | None
@@ -117,7 +128,11 @@ class Claims:
         counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
         found = replace(
             claim or replace(bare, doubt=Doubt.MEANING if self._on_tables else Doubt.NO_TABLE),
-            references=(*counted, *self._results.references(result)),
+            references=(
+                *counted,
+                *self._values.references(result),
+                *self._results.references(result),
+            ),
             written=self._fraction_as_written(result),
             restates=self._results.restated(result),
             greatest=self._greatest(result),
@@ -127,7 +142,11 @@ class Claims:
         self._results.note(result, place)
         if result.caption.measure not in _NOT_SCORES:
             self._is_in_list = True
-        return found if claim or found.restates or not self._is_aside(result) else None
+        return (
+            found
+            if claim or found.restates or found.references or not self._is_aside(result)
+            else None
+        )
 
     def _fraction_as_written(self, result: Result) -> str:
         is_fraction = isinstance(result.outline.result, Quotient)

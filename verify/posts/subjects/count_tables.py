@@ -13,11 +13,13 @@ from verify.formulas.shapes import Shape, counts_in, is_plain, roughly
 from verify.formulas.syntax import Place
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
-from verify.posts.mentions.records import ClassCounts, Mention, Prose, Result
+from verify.posts.mentions.records import ClassCounts, Mention, Prose, Result, Unread
 from verify.posts.mentions.vocabulary import other_words
+from verify.posts.subjects.loose_counts import loose_counts
 from verify.trees.measures import entropy, gini
 from verify.trees.statistics import Counts
 
+_IMPURITIES = {Measure.ENTROPY: entropy, Measure.GINI: gini}
 _NODES_IN_REACH = 16
 """Four attributes of three values, with their parents. More would fit a figure by chance."""
 _BLOCKS_IN_REACH = 40
@@ -92,10 +94,14 @@ class CountTables:
     def __init__(self, mentions: Sequence[Mention], locate: Callable[[int], Place]) -> None:
         self._mentions = mentions
         self._nodes: list[CountedNode] = []
+        self.loose: dict[int, list[CountedNode]] = {}
+        """For a figure that no counts give, what the numbers before it may be."""
         for index, mention in enumerate(mentions):
             node = self._node(index, mention, locate(mention.at).line)
             if node and node.size and not self._is_worked_again(node):
                 self._nodes.append(node)
+            elif not node and (digits := _lone_digits(mention)):
+                self._note_loose(index, digits, locate(mention.at).line)
         self._nodes = self._borne_out()
         self._indices = [node.index for node in self._nodes]
         self._groups = cache(lambda first, end: list(_groups(self._nodes[first:end])))
@@ -118,6 +124,25 @@ class CountTables:
         if shares := self._shares_up_to(index):
             return CountedNode(*place, ("",) * len(shares), shares)
         return None
+
+    def _note_loose(self, index: int, digits: Digits, line: int) -> None:
+        mention = self._mentions[index]
+        if any(n.is_certain and n.block == mention.block for n in self._nodes[-1:]) or mention.grid:
+            return
+        named = mention.impurity if isinstance(mention, Result) else None
+        measures = [m for name, m in _IMPURITIES.items() if named in (name, None)]
+
+        def gives(counts: Counts) -> bool:
+            return any(digits.is_rounded(float(measure(counts))) for measure in measures)
+
+        if any(gives(node.counts) for node in self._nodes[-_NODES_IN_REACH // 2 :]):
+            return
+        # Two digits agree by chance with one in a hundred.
+        most = None if digits.significant > 2 else 3 if named else 0
+        ways = loose_counts(self._mentions, index)[:most] if measures else []
+        nodes = [CountedNode(index - 1, line, mention.block, None, ("",) * len(c), c) for c in ways]
+        self._nodes += [node for node in nodes if gives(node.counts)][:1]
+        self.loose[index] = nodes
 
     def _shares_up_to(self, index: int) -> Counts:
         """`p(yes) = 9/14, p(no) = 5/14`, where the last of them makes up the whole."""
@@ -146,7 +171,9 @@ class CountTables:
 
     def _has_figure(self, node: CountedNode) -> bool:
         beside = (
-            r.digits for r in self._results(node.index, node.index + 4) if r.block <= node.block + 1
+            r.digits
+            for r in self._results(node.index, node.index + _NODES_IN_REACH)
+            if r.block <= node.block + 1
         )
         telling = [digits for digits in beside if digits and digits.significant > 2]
         impurities = (float(measure(node.counts)) for measure in (entropy, gini))
@@ -310,6 +337,19 @@ class CountTables:
         end = min(self._indices[at : at + 1] or [len(self._mentions)])
         later = self._results(index + 1, min(end, index + _BLOCKS_IN_REACH))
         return (result.digits for result in later if result.digits)
+
+
+def _lone_digits(mention: Mention) -> Digits | None:
+    digits = None
+    if isinstance(mention, Unread) and mention.number:
+        digits = Digits.of(mention.number)
+    elif isinstance(mention, Result) and mention.caption.measure in (
+        *_IMPURITIES,
+        Measure.IMPURITY,
+        None,
+    ):
+        digits = None if mention.workings or mention.caption.is_averaged else mention.digits
+    return digits if digits and digits.is_telling and digits.unit else None
 
 
 def _is_score(result: Result) -> bool:

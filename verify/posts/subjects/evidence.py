@@ -124,7 +124,7 @@ class Evidence:
 
     def _is_stale(self, index: int, site: Site, printed: Site) -> bool:
         """It is right for a textbook's table, where the post works with a different one."""
-        if site.candidate.use.origin != "recognised" or printed.candidate.use.book:
+        if site.candidate.use.origin != "recognised":
             return False
         telling = _nearest(self._telling.get(printed.candidate, []), index)
         own = [other for other in telling if not self.witness_on(other, site.candidate)]

@@ -20,6 +20,7 @@ from verify.posts.subjects.tables.survey import Answer, Query
 from verify.posts.subjects.topics import FEW_ROWS, Agreement, Placement, Topic
 from verify.trees.quantities import Quantity
 
+_FAR = 10
 _ALTERNATIVES = 3
 """Of the subjects that nearly fit, each is judged exactly; more than a few never differ."""
 
@@ -286,9 +287,13 @@ class FigureTopic(Topic):
         yield self._is_of_other_rows(lead)
         # A working that holds, and shows nothing of this node, needs a name to tie it here.
         yield result.is_sound and not (is_shown or self.is_named)
-        yield not self._is_worked_rightly(lead) and self.fits_otherwise(node)
-        # Something else that the text leaves open has nearly these digits.
-        yield any(option.query != lead.query for option in self._fitting(node)[1][:1])
+        # Something else has these digits, and the name's other uses do not rule that out.
+        is_fixed = is_kin and lead.support is Support.NAMED and self.is_named
+        yield not (is_fixed or self._is_worked_rightly(lead)) and self.fits_otherwise(node)
+        yield any(
+            option.query != lead.query and not (is_fixed and _meaning(option) != placement.kin)
+            for option in self._fitting(node)[1][:1]
+        )
         # A calculator's long result from terms that were rounded in some way of the author's own.
         digits = result.digits
         yield bool(
@@ -315,6 +320,8 @@ class FigureTopic(Topic):
         result = self._result
         if result.digits is None or (result.is_sound and lead.support is Support.OPEN):
             return False
+        if not self._is_plain and abs(result.digits.value) > _FAR * (1 + lead.answer.value):
+            return False  # A threshold or a count that stands beside a name.
         if result.is_sound and not self._is_shown(lead):
             return (placement.is_near and self.is_named) or placement.builds_on_site
         is_measure = self._is_plain or placement.kin is not None or self._is_shown(lead)

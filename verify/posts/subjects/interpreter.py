@@ -49,7 +49,7 @@ _OF_NUMBERS = (*SPREADS, Measure.MEAN, Measure.LOSS)
 _FOR_NUMBERS = (*_OF_NUMBERS, Measure.IMPURITY, Measure.GAIN, Measure.THRESHOLD)
 _LISTED = (Measure.GAIN, Measure.GAIN_RATIO, Measure.GINI, Measure.ENTROPY, *SPREADS)
 """What a list such as `Outlook: 0.247` may hold."""
-_MEAN = re.compile(r"(?i)\b(?:mean|average|avg|predict\w*)\b|均值|平均|输出值|预测值")
+_MEAN = re.compile(r"(?i)\b(?:average|avg|predict\w*)\b|平均|输出值|预测值")
 _ROUND = re.compile(r"(?:^T|\((?:y ?, ?)?f)_?\{?(\d\d?)")
 BEST = re.compile(r"(?i)best|optim|chosen|最[优佳好]|应于")
 
@@ -248,7 +248,8 @@ class Interpreter:
             yield from self._of_split(decrease)
         if shape in (Shape.AVERAGE, Shape.DIFFERENCE):
             yield from self._of_split(average)
-            yield from _at_most(Support.OPEN, self._of_node(at_node))
+            if not said.attributes:
+                yield from _at_most(Support.OPEN, self._of_node(at_node))
         elif said.attributes and not (said.is_subset and is_single):
             yield from self._of_named_attribute(measure, at_node, average, decrease)
         elif caption.is_averaged and not is_single:

@@ -15,7 +15,7 @@ from verify.formulas.shapes import Shape
 from verify.formulas.syntax import Base
 from verify.posts.mentions.names import IMPURITIES, Measure, decreased_in
 from verify.posts.mentions.records import Result
-from verify.posts.subjects.count_tables import CountTables, Group, key_words
+from verify.posts.subjects.count_tables import CountedNode, CountTables, Group, key_words
 from verify.posts.subjects.interpreter import FAMILIES, OF_SHAPE
 from verify.trees.criteria import MEASURED_BY
 from verify.trees.quantities import IMPURITIES as NODE_QUANTITIES
@@ -57,13 +57,17 @@ def references_to_counts(
     """`impurity` and `base` are those that the post has been using."""
     stated, others = _quantities(result, impurity)
     nodes, groups = tables.nodes_near(index), tables.groups_near(index)
-    if not (stated and result.digits and nodes):
+    loose = [Group((node,)) for node in tables.loose.get(index, ())]
+    if not (result.digits and (nodes or loose)):
         return ()
+    if not stated:
+        return _for_a_nameless_figure(result, nodes, groups, impurity)
     is_node = stated[0] in NODE_QUANTITIES
     lead = _own_node(result, index, tables) if is_node else _own_group(result, index, tables)
     groups = [group for group in groups if group.is_whole or tables.is_last(group, index)]
     groups = [group for group in groups if not tables.is_anothers(group, index, result)]
     singles = [Group((node,)) for node in nodes] + [group.pooled for group in groups]
+    lead = None if result.position and not is_node else lead
     if lead and lead.is_alone:
         singles, groups = ([lead.group], groups) if is_node else (singles, [lead.group])
     options = [
@@ -95,10 +99,30 @@ def references_to_counts(
         )
         found.append(_reference(option, is_proved=is_proved, is_likely=is_likely))
     if not (fitting or result.workings or (lead and found[-1].is_likely)):
-        usual = {o.value: o for o in options if o.quantity in stated and o.base in (2, base)}
+        rivals = [_Option(stated[0], group) for group in loose if is_node]
+        rivals += (o for o in options if o.quantity in stated and o.group.is_fresh(result))
+        usual = {option.value: option for option in rivals if option.base in (2, base)}
         near = (o for value, o in usual.items() if result.digits.is_a_digit_from(value, len(usual)))
         found += [_reference(option, is_likely=True) for option in list(near)[:1]]
     return tuple(found)
+
+
+def _for_a_nameless_figure(
+    result: Result, nodes: Sequence[CountedNode], groups: Sequence[Group], impurity: Measure
+) -> tuple[Reference, ...]:
+    """Three digits tell what it is, among the few things that the last counts give."""
+    digits = result.digits
+    if not digits or digits.significant < 3 or result.workings or result.caption.measure:
+        return ()
+    at_node, *of_split = FAMILIES[impurity][0]
+    singles = [Group((node,)) for node in nodes[:_ALTERNATIVES]]
+    options = [_Option(at_node, group) for group in singles if group.is_fresh(result)]
+    for group in [group for group in groups if group.is_fresh(result)][:1]:
+        options += (_Option(quantity, group) for quantity in of_split)
+    fitting = [_reference(option) for option in options if digits.fits(option.value)]
+    options = [o for o in options if o.group.is_whole or not o.group.nodes[1:]]
+    near = (option for option in options if digits.is_a_digit_from(option.value, len(options)))
+    return tuple(fitting[:1] or [_reference(option, is_likely=True) for option in near][:1])
 
 
 def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list[Quantity]]:

@@ -83,9 +83,10 @@ class OwnResults:
         namesake = next(
             (e for e in alike if words and e.words == words and e.result.workings), None
         )
-        if namesake and was_restating:
+        if namesake and was_restating and digits.is_telling and not result.position:
             return namesake.place
         rivals = {earlier.digits.value for earlier in alike}
+        alike = [earlier for earlier in alike if earlier.result.caption.measure is measure]
         near = (e for e in alike if digits.is_a_digit_from(e.digits.value, len(rivals)))
         return next((earlier.place for earlier in near if measure), None)
 
@@ -138,7 +139,9 @@ class OwnResults:
             bottoms = [e for e in recent if e.result.caption.measure is Measure.SPLIT_INFO]
         elif result.caption.measure is Measure.GAIN:
             bottoms = [
-                e for e in recent if e.result.caption.measure in _ANY_IMPURITY or e.is_average
+                e
+                for e in recent
+                if e.result.caption.measure in _ANY_IMPURITY or e.result.impurity or e.is_average
             ]
             tops = [e for e in bottoms if not e.is_average]
         else:

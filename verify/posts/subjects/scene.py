@@ -213,6 +213,8 @@ class Scene:
         if not is_understood:
             self.passage, self._prose_block = self.passage + 1, prose.block
         if prose.heading:
+            if not is_understood and prose.heading <= self._level:
+                self.turn_to(None)
             self._level, self.branch = prose.heading, None
             self._cues = [cue for cue in self._cues if cue.heading < prose.heading]
         if measures := tuple(measure for measure, _ in reversed(measures_in(text))):

@@ -39,11 +39,18 @@ def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None
     last = list(columns)[-1]
     questions = [name for name in columns if name.endswith("?")]
     named = [name for name in repeating if _CLASS_NAME.search(name) or [name] == questions]
-    if named:
-        return named[-1]
+    # Y is the class beside x₁ and x₂, but an attribute between X and Z.
+    named = [
+        name
+        for name in named
+        if not _is_scored(name, words) and (name != "Y" or "Z" not in columns)
+    ]
+    declared = [name for name in repeating if _is_declared(name, words)]
+    if named or len(declared) == 1:
+        return (named or declared)[-1]
     possible = [n for n in repeating if not any("." in c or "/" in c for c in columns[n])]
     usual = last if last in possible else None
-    if len(columns) < 3 or not possible or possible[0] == last:
+    if len(columns) < 3 or not possible or possible[0] == last or _is_scored(possible[0], words):
         return usual
     conditioned = set(possible).intersection(_BEFORE_A_BAR.findall(words))
     if len(conditioned) == 1:
@@ -57,6 +64,18 @@ def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None
     first, second = figures(possible[0]), figures(usual)
     is_first = _support(first - second, words) > 2 * _support(second - first, words)
     return possible[0] if is_first else usual
+
+
+def _is_declared(name: str, words: str) -> bool:
+    before = r"(?:(?i:target|class|label)(?: variable| attribute)? is|目标(?:变量|属性)?[为是])"
+    return bool(re.search(rf"{before}[\s*$`\"“]*{re.escape(name)}(?![A-Za-z])", words))
+
+
+def _is_scored(name: str, words: str) -> bool:
+    """As in `Gain(D, name)`."""
+    return bool(
+        re.search(rf"(?:[Gg]ain|IG|\bg)\W{{0,2}}\([^(),]{{1,12}}, ?{re.escape(name)}\)", words)
+    )
 
 
 def _figures(labels: Sequence[str], attributes: Sequence[Sequence[str]]) -> Iterator[float]:

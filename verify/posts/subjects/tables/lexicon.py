@@ -35,6 +35,7 @@ _BETWEEN_GROUPS = re.compile(
     r"[\"' ]*(?:[)\]].{0,8}[(\[]|\}.{0,8}|.{0,8}\{|\||vs\.?|versus)[\"' ]*"
 )
 _TREE_ROOT = re.compile(r"(?i)the root|root node")
+_DENIED = re.compile(r"(?i)(?:\b(?:not|other than|except) |\bnon-?|非|不是)[\"']?$")
 _NEGATED = re.compile(r"(?:没|无|不|非|没有|\bnot |\bno )$")
 
 
@@ -172,10 +173,20 @@ class Lexicon:
                 attributes.append((start, at, name))
             elif word in self._owners and not _is_syllable(text, start, at):
                 is_plain = word not in EVERYDAY and len(word) > 1
-                branches.append(Branch(start, at, tuple(self._owners[word]), is_plain))
+                options = tuple(self._owners[word])
+                if denial := _DENIED.search(text, max(start - 12, 0), start):
+                    options, start = tuple(map(self._without, options)), denial.start()
+                branches.append(Branch(start, at, options, is_plain))
             rest[start:at] = " " * (at - start)
         mentions = TableWords(tuple(attributes), tuple(branches), "".join(rest), names_class)
         return self._as_split(mentions, text) or _paired(mentions)
+
+    def _without(self, condition: Condition) -> Condition:
+        column = self.table.column(condition.attribute)
+        assert isinstance(column, Nominal)
+        return condition._replace(
+            values=tuple(v for v in column.values if v not in condition.values)
+        )
 
     def _as_split(self, found: TableWords, text: str) -> TableWords | None:
         for column in self.table.attributes if len(found.branches) > 1 else ():

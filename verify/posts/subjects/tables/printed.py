@@ -82,7 +82,7 @@ def _table_of(
             continuous=[
                 n
                 for n in names
-                if amounts and (n == amounts or len(names) == 2 and texts[n][0].isdigit())
+                if amounts and (n == amounts or (len(names) == 2 and texts[n][0].isdigit()))
             ],
         )
     except VerifyError:

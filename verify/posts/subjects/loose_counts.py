@@ -1,0 +1,49 @@
+"""Counts in wording that we do not know: `9 of the 12 stayed`, `five passes and two fails`.
+
+They are only the last few numbers before a figure, so they confirm it or ask, and never accuse.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import lcm
+
+from verify.posts.mentions.records import ClassCounts, Mention, Prose
+from verify.trees.statistics import Counts
+
+_WORDS = "one two three four five six seven eight nine ten eleven twelve"
+_SPELT = {word: str(number) for number, word in enumerate(_WORDS.split(), 1)}
+_NUMBER = re.compile(
+    rf"(?<![\w.^{{])(?:\d{{1,6}}(?:/[1-9]\d{{0,3}})?)(?!\.?\d)|(?<=[^\W_\x00-\x7f])\d{{1,6}}(?![./]?\d)"
+    rf"|(?i:\b(?:{'|'.join(_SPELT)})\b)"
+)
+_MOST_CLASSES = 4
+_BLOCKS_BACK = 3
+"""A label, its counts and a line or two of results."""
+
+
+def loose_counts(mentions: Sequence[Mention], index: int) -> list[Counts]:
+    """The ways to take the last numbers before a mention, the likeliest first."""
+    numbers: list[Fraction] = []
+    for mention in reversed(mentions[max(index - 3 * _BLOCKS_BACK, 0) : index]):
+        if len(numbers) >= _MOST_CLASSES or mentions[index].block - mention.block > _BLOCKS_BACK:
+            break
+        if isinstance(mention, Prose):
+            found = _NUMBER.findall(mention.text[-400:])
+            numbers[:0] = (Fraction(_SPELT.get(text.lower(), text)) for text in found)
+        elif isinstance(mention, ClassCounts) and not mention.is_certain:
+            numbers[:0] = (count.value for _, count in mention.counts)
+    return list(dict.fromkeys(map(_whole, filter(all, _ways(numbers[-_MOST_CLASSES:])))))
+
+
+def _ways(numbers: list[Fraction]) -> Iterator[list[Fraction]]:
+    for run in (numbers, numbers[:-1]):
+        if run[1:]:
+            yield run[-2:]
+            yield [min(run[-2:]), abs(run[-1] - run[-2])]  # So many of so many.
+        yield from (run[-size:] for size in range(3, len(run) + 1))
+
+
+def _whole(numbers: list[Fraction]) -> Counts:
+    scale = lcm(*(number.denominator for number in numbers))
+    return tuple(int(number * scale) for number in numbers)
