@@ -160,7 +160,11 @@ def test_the_wrong_term_is_found(chain, errors):
 
 def test_a_dropped_minus_sign_is_the_steps_fault():
     step, figure = report('entropy = "8/17*log2(8/17) + 9/17*log2(9/17) = 0.998"').findings
-    assert (step.verdict, step.codes, figure.verdict) == ("wrong", ("slip-in-working", "sign"), "correct")
+    assert (step.verdict, step.codes, figure.verdict) == (
+        "wrong",
+        ("slip-in-working", "sign"),
+        "correct",
+    )
 
 
 def test_natural_logarithms_that_are_written_as_such():

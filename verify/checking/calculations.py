@@ -67,6 +67,7 @@ class _Calculation:
             is_outranked = not trial.on_table and any(
                 t.is_proved and t.on_table and _is_traced(t, trial) for t in trials
             )
+            is_outranked |= trial.is_chosen and any(r.is_proved for r in self._claim.references)
             if trial.is_clean and not is_outranked:
                 return self._accepted(trial) if trial.on_table else self._or_following(trial)
             trials.append(trial)
@@ -109,7 +110,10 @@ class _Calculation:
             if judged := list(
                 Chain(claim, truth.working, ranges, truths, tracer, "data").judge(self._steps)
             ):
-                found, is_chosen = [j.finding for j in judged], bool(claim.doubt and index)
+                found, is_chosen = (
+                    [j.finding for j in judged],
+                    bool(claim.doubt and (index or not claim.is_likely)),
+                )
                 yield _Trial(found, not claim.doubt, claim.is_likely, judged, is_chosen)
         if claim.doubt is not Doubt.NO_TABLE:
             yield from self._on_references()

@@ -12,7 +12,8 @@ _TOPIC = re.compile(
     r"|\b(?:CART|IG|IV)\b|(?<![A-Za-z])(?:Ent|Err|[HIg]) ?[(_]|(?<!交叉)熵|基尼|增益|决策树|剪枝"
     r"|划分|log_?\{?2"
     r"|回归树|提升树|切分点|平方(?:损失|误差)|(?i:regression.tree|variance.reduction)"
-    r"|(?i:deviation.reduction)|\b(?:SDR|SSE|MSE)\b|(?<![A-Za-z])(?:m\(s\)|L\(y, ?f|H ?[=≈] ?\d?\.\d)"
+    r"|(?i:deviation.reduction)|\b(?:SDR|SSE|MSE)\b"
+    r"|(?<![A-Za-z])(?:m\(s\)|L\(y, ?f|H ?[=≈] ?\d?\.\d)"
 )
 _BLOCKS_AFTER, _BLOCKS_BEFORE = 14, 8
 

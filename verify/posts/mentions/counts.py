@@ -51,7 +51,7 @@ _ANY_LABEL_FIRST = re.compile(
     r"(?! *[-+*×] *\d)"
 )
 _BARE = re.compile(r"(?<![\w\])])[\[(] ?(\d{1,7}(?: ?, ?\d{1,7}){1,9}) ?[\])](?! ?[-+*×/=])")
-_LABELS = re.compile(r"[\[{] ?((?:\"?'?[^\W_]{1,8}\"?'? ?, ?){2,60}\"?'?[^\W_]{1,8}\"?'?) ?[\]}]")
+_LABELS = re.compile(r"[\[{] ?((?:\"?'?[^\W_]{1,8}\"?'? ?, ?){0,60}\"?'?[^\W_]{1,8}\"?'?) ?[\]}]")
 _SHARES = re.compile(
     r"(?<![\w\])])[\[({] ?0?\.\d{1,3}(?: ?, ?0?\.\d{1,3}){1,9} ?[\])}](?! ?[-+*×/=])"
     r"|(?<![\d./({=+*×-])(?<![=+*×-] )\b\d{1,3}(?:[/:]|% ?[/:-] ?)\d{1,2}\b%?(?![\d./)}]| *[-+*×=])"
@@ -144,9 +144,16 @@ class CountReader:
 
     def _listed(self, line: Traced) -> Iterator[Counted]:
         """The rows' labels, as in `[N, N, Y]`; shares, as in `80/20`; or bare counts, `[2, 1]`."""
-        for found in _LABELS.finditer(line.text):
-            times = Counter(_ITEM.findall(found[1]))
-            if len(times) < sum(times.values()) and all(len(k) < 2 or k.isalpha() for k in times):
+        lists = [(found, Counter(_ITEM.findall(found[1]))) for found in _LABELS.finditer(line.text)]
+        # A list with a repeat is of labels, and so is any other that holds only the same ones.
+        labels = {
+            label
+            for _, times in lists
+            if times.total() > max(len(times), 2) and all(len(k) < 2 or k.isalpha() for k in times)
+            for label in times
+        }
+        for found, times in lists:
+            if labels & times.keys() and len(times.keys() - labels) < 2:
                 counts = tuple((k, Number(str(n), Fraction(n))) for k, n in times.items())
                 yield Counted(*found.span(), counts, None, all(map(self.is_label, times)))
         for found in _SHARES.finditer(line.text):

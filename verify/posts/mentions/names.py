@@ -22,6 +22,7 @@ class Measure(Enum):
     MEAN = auto()
     LOSS = auto()
     """Of boosted trees, after some round."""
+    ABSOLUTE_ERROR = auto()
     CHI_SQUARED = auto()
     GAIN = auto()
     GAIN_RATIO = auto()
@@ -34,7 +35,7 @@ class Measure(Enum):
 
 
 IMPURITIES = (Measure.ENTROPY, Measure.GINI, Measure.ERROR)
-SPREADS = (Measure.SQUARED_ERROR, Measure.VARIANCE, Measure.DEVIATION)
+SPREADS = (Measure.SQUARED_ERROR, Measure.VARIANCE, Measure.DEVIATION, Measure.ABSOLUTE_ERROR)
 
 _J = r"[ _\-{}]{0,3}"
 _WORDS = {
@@ -52,6 +53,7 @@ _WORDS = {
     r"|(?:基尼(?:指数|系数|值)?|熵|不纯度|方差|标准差)的?(?:下降|减少|降低)[量值]?(?![到至])",
     Measure.SQUARED_ERROR: rf"(?:(?:mean|sum of){_J})?squared?{_J}(?:errors?|loss|residuals)"
     r"|(?-i:SSE|MSE|RSS|SSR)|mse|[平均]方(?:损失)?误差和?|平方损失|[误残]差平方和",
+    Measure.ABSOLUTE_ERROR: rf"(?:mean{_J})?absolute{_J}error|(?-i:MAE)|(?:平均)?绝对误差",
     Measure.VARIANCE: r"variance|方差",
     Measure.DEVIATION: rf"(?:standard|std\.?){_J}dev(?:iation)?s?|stdev|(?-i:SD)|标准差",
     Measure.CHI_SQUARED: rf"chi{_J}squared?|(?:chi|χ)\^\{{?2\}}?|卡方值?",

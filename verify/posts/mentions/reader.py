@@ -52,6 +52,7 @@ _IS_GIVEN = re.compile(r"(?:[<>≤≥]|(?<![A-Za-z])t ?=|大于|小于|等于) ?
 """A threshold in a condition is no result."""
 _BRACKETED = re.compile(r"[(\[]\d+[+-]?(?:, ?\d+[+-]?)+[)\]]")
 _GOES_ON = re.compile(r"[a-z\d]")
+_MAX = re.compile(r" ?- ?(?:max|min)")
 _DEFINING = re.compile(r"∑|log")
 
 
@@ -216,7 +217,7 @@ class _Reader:
             unread = partial(Unread, printed=printed, name=caption.name)
             if chain.is_past_limit:
                 yield chain.start, chain.end, partial(unread, doubt=Doubt.LIMIT)
-            elif any(map(is_numeric, chain.steps)):
+            elif any(map(is_numeric, chain.steps)) and not _runs_on(text, chain):
                 after_dash = text.text.startswith("- ") and chain.start == 0
                 first, *others = apart(chain.steps)
                 steps = parsed_as_meant(
@@ -345,6 +346,11 @@ def _name_of(chain: Equation, announced: Caption | None) -> Caption:
         if isinstance(step, Name) and (caption := caption_of(step.text)).is_symbol:
             return caption
     return announced if announced and not chain.caption.name else chain.caption
+
+
+def _runs_on(text: Traced, chain: Equation) -> bool:
+    """The 1 of `1 - max p` is no result."""
+    return is_figure(chain.steps[-1]) and bool(_MAX.match(text.text, chain.end))
 
 
 def _may_be_labelled(chain: Equation) -> bool:

@@ -104,6 +104,7 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
     said.is_foreign |= is_cell and bool(re.match(r"_\{?[A-Za-z]{3}\w*\}?\(", rest))
     # A comparison that was not understood, such as a threshold outside the attribute's values.
     said.is_foreign |= bool(re.search(r"[≤≥<>] *\d", found.rest)) and not said.side
+    said.is_foreign |= any(not branch.options for branch in found.branches)
     # `touch = stiff`, where that is another attribute's value.
     said.is_foreign |= any(
         re.fullmatch(r" ?= ?", about[end : branch.start])

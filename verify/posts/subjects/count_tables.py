@@ -222,9 +222,9 @@ class CountTables:
         return self._groups(max(at - _NODES_IN_REACH // 2, 0), at + _NODES_IN_REACH // 2)
 
     def follow(self, index: int) -> bool:
-        """Whether more counts follow it in its own sentence, before any other figure."""
+        """Whether more counts follow it in its own clause, before any other figure."""
         for later in self._mentions[index + 1 : index + 3]:
-            if isinstance(later, Prose) and not re.search(r"[.;。]( |$)|。", later.text):
+            if isinstance(later, Prose) and not re.search(r"[.;]( |$)|[。,]", later.text):
                 continue
             return isinstance(later, ClassCounts) and later.block == self._mentions[index].block
         return False

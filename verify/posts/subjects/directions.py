@@ -95,6 +95,11 @@ def _node(text: str, candidate: Candidate) -> Path:
     if text == "root":
         return ()
     found = candidate.lexicon.find(text.replace("<=", "≤").replace(">=", "≥"))
-    if found.attributes or re.search(r"\w", found.rest) or not found.branches:
+    if (
+        found.attributes
+        or re.search(r"\w", found.rest)
+        or not found.branches
+        or not all(branch.options for branch in found.branches)
+    ):
         raise InputError(Message("post.no node", text=text, table=candidate.table.name))
     return tuple(branch.options[0] for branch in found.branches)

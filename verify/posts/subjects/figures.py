@@ -267,6 +267,7 @@ class FigureTopic(Topic):
         """What keeps the quantity and the split from being proved."""
         result, is_shown = self._result, self._is_shown(lead)
         is_kin = placement.kin == _meaning(lead)
+        is_loose = result.caption.is_loose and bool(result.caption.name)
         # Under a symbol of the author's own, a like form may be another quantity.
         is_own_symbol = not result.caption.measure and "(" in result.caption.name
         has_form = result.outline.shape is not None and is_shown and not is_own_symbol
@@ -276,10 +277,14 @@ class FigureTopic(Topic):
         yield self._is_purity
         # Posts compute these in several ways, so its other uses must show ours.
         yield lead.query.quantity in (Quantity.CHI_SQUARE, Quantity.LOSS) and not is_kin
-        yield not (self._is_plain or has_form or (is_kin and not result.caption.is_loose))
+        yield not (self._is_plain or has_form or (is_kin and not is_loose))
         yield lead.support is Support.OPEN and not (has_form or (is_kin and self.is_named))
         yield lead.support is Support.IMPLIED and not (
-            self._is_labelled or is_shown or self.is_named or placement.rests_on_error
+            self._is_labelled
+            or is_shown
+            or self.is_named
+            or placement.rests_on_error
+            or placement.has_step
         )
         if placement.rests_on_error:
             return

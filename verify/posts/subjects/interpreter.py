@@ -27,6 +27,7 @@ FAMILIES = {
         Measure.SQUARED_ERROR: ["squared-error", "mse"],
         Measure.VARIANCE: ["variance"],
         Measure.DEVIATION: ["sdr"],
+        Measure.ABSOLUTE_ERROR: ["absolute-error"],
     }.items()
 }
 """Each impurity at a node, over a split, and its decrease."""

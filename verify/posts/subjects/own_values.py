@@ -74,7 +74,8 @@ class OwnValues:
         if fitting:
             yield Reference(*fitting)
         elif options and (is_own or is_split) and is_plain and not result.is_sound:
-            yield Reference(*options[0], is_likely=True)
+            working, lines = options[0]
+            yield Reference(working, lines, is_likely=True)
 
     def _of_nodes(
         self, measure: Measure | None, lists: Sequence[_Values]

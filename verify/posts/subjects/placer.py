@@ -16,6 +16,8 @@ from verify.posts.subjects.evidence import REACH, Evidence
 from verify.posts.subjects.lists import CountsTopic
 from verify.posts.subjects.topics import Placement, Site
 
+_NEIGHBOURS = 4
+"""From one right figure to the next, past a 0 or a 1 on either side."""
 _LINES_CITED = 3
 """Of the right figures that bear a finding out: enough to look up, and no list to wade through."""
 
@@ -62,7 +64,7 @@ class Placer:
             (is_given and (is_named or is_at_root or bool(tied)))
             or (topic.shows(site.node) and bool(around or is_named or not site.node))
             or bool(is_in_list or step)
-            or self._is_in_a_series(index, site, around)
+            or self._is_alone_among_right_ones(index, site, around)
         )
         doubt = None
         if not evidence.is_earned(index, site.candidate):
@@ -81,6 +83,7 @@ class Placer:
             doubt,
             Grounds(tuple(sorted(lines)), is_stated=is_named or is_at_root),
             is_near=bool(tied or step or around[1:]) or is_given,
+            has_step=bool(step),
             builds_on_site=self._builds_on(index, site),
             rests_on_error=rests_on_error,
             kin=next((evidence.meaning(other, site) for other in kin), None),
@@ -100,10 +103,21 @@ class Placer:
         is_used = index and isinstance(before, Result) and evidence.topic(index, site).uses(before)
         return bool(is_used) and evidence.bears_out(index - 1, index, site)
 
-    def _is_in_a_series(self, index: int, site: Site, around: Sequence[int]) -> bool:
-        """It stands between two right figures of its own kind, whatever the words around it."""
-        heads = {self._evidence.topic(other, site).head for other in (index, *around)}
-        return list(around) == [index - 1, index + 1] and len(heads) == 1
+    def _is_alone_among_right_ones(self, index: int, site: Site, around: Sequence[int]) -> bool:
+        """The figures on both sides are right at this site, or it is the first after its table.
+        A turn to other data and back again, for one figure, is all that could excuse it."""
+        evidence = self._evidence
+        before, after = ([o for o in around if (o > index) is side] for side in (False, True))
+        is_first = site.candidate is self._entries[index].printed and not site.node
+        is_first &= not any(
+            o < index and evidence.witness_on(o, site.candidate) for o in evidence.around(index)
+        )
+        if not after or not (before or is_first):
+            return False
+        between = range(min([*before, index]), after[0])
+        return len(between) <= _NEIGHBOURS and not any(
+            o != index and evidence.is_misfit(o) for o in between
+        )
 
     def _rests_on_error(self, index: int, site: Site) -> bool:
         topic, proved = self._evidence.topic(index, site), self._evidence.proved
@@ -119,7 +133,7 @@ class Placer:
         placed = [
             (i, site, evidence.topic(i, site)) for i, site in enumerate(evidence.sites) if site
         ]
-        for (candidate, attribute, kind), run in groupby(
+        for (candidate, _, kind), run in groupby(
             (item for item in placed if item[2].size or item[2].is_split),
             lambda item: (item[1].candidate, item[2].attribute, item[2].size and type(item[2])),
         ):

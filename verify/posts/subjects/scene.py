@@ -45,6 +45,7 @@ CRITERIA: dict[Measure, tuple[dict[str, Any], ...]] = {
     Measure.SQUARED_ERROR: ({}, {"nominal_splits": "subsets"}),
     Measure.VARIANCE: ({"criterion": "variance"},),
     Measure.DEVIATION: ({"criterion": "sdr"},),
+    Measure.ABSOLUTE_ERROR: ({"criterion": "absolute-error"},),
 }
 """For each measure that chooses splits, the ways in which books apply it."""
 
@@ -280,6 +281,9 @@ class Scene:
         ends = _SENTENCE_END.finditer(prose.text, 0, branches[-1].start if branches else 0)
         start = max((end.end() for end in ends), default=0)
         branches = [branch for branch in branches if branch.start >= start]
+        if any(not branch.options for branch in branches):
+            self.passage, self.branch = self.passage + 1, None
+            self.moves.append(None)
         conditions = list(dict.fromkeys(filter(None, map(self.condition_of, branches))))
         if prose.heading and self._is_whole_path(conditions, prose.text):
             self._cues = [_Cue(condition, True, prose.heading, True) for condition in conditions]

@@ -39,6 +39,8 @@ class Placement:
     grounds: Grounds
     is_near: bool
     """The figures beside it are about this site."""
+    has_step: bool = False
+    """The figure before it is placed, and is about the same attribute."""
     builds_on_site: bool = False
     """Its working takes up the right figure before it."""
     rests_on_error: bool = False

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from verify.checking.claims import Path
 from verify.posts.mentions.names import Measure
+from verify.posts.mentions.records import Result
 from verify.posts.subjects.entries import Entry
 from verify.posts.subjects.nodes import below, children
 from verify.posts.subjects.scene import Scene
@@ -79,12 +80,18 @@ class Witnesses:
             near = [*last, *named_sites(entry), *before_last, *self._below(entry, last)]
             sites = self._fitting(entry, near)
             is_known = any(fit_at(entry, site) or _shows(entry, site) for site in near)
-            if not is_known and entry.direction.node is None:
+            if not is_known and entry.direction.node is None and not self._is_copy(index):
                 sites = self._fitting(entry, self._usual_sites(entry))
             if sites:
                 found[index], self._visited = sites, self._visited | dict.fromkeys(sites)
                 before_last, last = (last if set(last).isdisjoint(sites) else before_last), sites
         return found
+
+    def _is_copy(self, index: int) -> bool:
+        """The digits of the figure above need no other node to explain them."""
+        pair = [entry.mention for entry in self._entries[max(index - 1, 0) : index + 1]]
+        digits = [mention.digits for mention in pair if isinstance(mention, Result)]
+        return len(digits) == 2 and digits[0] == digits[1]
 
     @staticmethod
     def _below(entry: Entry, sites: Iterable[Site]) -> Iterator[Site]:

@@ -24,8 +24,8 @@ EVERYDAY = frozenset(
     "|type|class|decision|weather|一般|正常|良好|适中|工作".split("|")
 )
 _LINK = re.compile(
-    r"(?:\.(?= ?=))?[\"'\]\s]*(?:(?P<other>≠|is not|不是|不为|∉)|[=:∈(_→@]|is\b|in\b|equals?(?: to)?"
-    r"|的?取?值?[为是]|取)?[\"'{\s]*"
+    r"(?:\.(?= ?=))?[\"'\]\s]*(?:(?P<other>≠|is not|不是|不为|∉)|[=:∈(_→@]|is\b|in\b|"
+    r"equals?(?: to)?|的?取?值?[为是]|取)?[\"'{\s]*"
 )
 _ALSO = re.compile(r"[\"'\s]*(?:[,/、]|or\b|或)[\"'\s]*")
 _COMPARISON = re.compile(
@@ -36,6 +36,7 @@ _BETWEEN_GROUPS = re.compile(
 )
 _TREE_ROOT = re.compile(r"(?i)the root|root node")
 _DENIED = re.compile(r"(?i)(?:\b(?:not|other than|except) |\bnon-?|非|不是)[\"']?$")
+_ORDERED = re.compile(r"[\"']? ?[≤≥<>](?! ?\d)")
 _NEGATED = re.compile(r"(?:没|无|不|非|没有|\bnot |\bno )$")
 
 
@@ -223,6 +224,10 @@ class Lexicon:
             return Branch(start, found.end(), (side,), True) if side else None
         if not isinstance(column, Nominal):
             return None
+        if ordered := _ORDERED.match(text, end):
+            # The order of the values is the author's, so the side is not known.
+            ends = [last for last, _ in self._values_after(name, text, ordered.end())]
+            return Branch(start, ends[-1], (), True) if ends else None
         following = list(self._values_after(name, text, end))
         values = {value for _, value in following}
         link = _LINK.match(text, end)
