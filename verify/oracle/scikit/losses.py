@@ -164,22 +164,22 @@ class ClassLoss(Loss):
     def probabilities(running: Array) -> Array:
         """Off by at most (trees + 24)u, and twice what `running` is off by."""
 
-    def _cancelled(self, running: Array, tree: int) -> float:
-        """The targets of these rows of the tree's class are off as numbers of this size are."""
-        return 0
+    @abstractmethod
+    def _most_curvature(self, y: Array, running: Array, tree: int) -> Array:
+        """By row: within a factor 2 of a bound on it, whichever way a program works it out."""
 
     def leaf(self, rows: Array, tree: int, running: Array, targets: Targets) -> Iterator[Leeway]:
         """If a and b > 2d are off by d, then a/b is off by at most 2d·(1 + |a/b|)/b. A small
-        probability keeps its digits, but for u times its exponent."""
+        probability keeps its digits, but for u times its exponent; 1 less it does not."""
         y, own, trees = self.y[rows, tree], targets.values[rows, tree], self.y.shape[1]
         slope = _mean(own, self.weights[rows]).value
         curvature = _mean(self._curvature(y, own), self.weights[rows]).value
         exponent = min(2 * abs(running[rows]).max(), 750)
-        size = max(abs(own).max(), self._cancelled(running[rows[y > 0]], tree), 1e-290)
+        size = max(abs(own).max(), self.least_magnitude * y.max())
         doubt = 4 * (len(rows) + trees + exponent + 24) * _U * size
         factor = (trees - 1) / trees or 1
-        step = slope / curvature if curvature else 0
-        if curvature + doubt < _LEAST_CURVATURE:
+        step = slope / curvature if curvature >= _LEAST_CURVATURE else 0
+        if 2 * self._most_curvature(y, running[rows], tree).max() < _LEAST_CURVATURE:
             yield Leeway(0, 0)
         elif curvature - doubt <= max(doubt, _LEAST_CURVATURE):
             yield Leeway(factor * step, inf)
@@ -207,13 +207,12 @@ class LogLoss(ClassLoss):
     def targets(self, running: Array) -> Iterator[Targets]:
         yield Targets(self.y - self.probabilities(running))
 
-    def _cancelled(self, running: Array, tree: int) -> float:
-        """1 - p is off as p is. But below 2**-60 it comes out as itself or as 0."""
+    def _most_curvature(self, y: Array, running: Array, tree: int) -> Array:
+        """The lesser of p and 1 - p, the latter taken without a subtraction."""
         if running.shape[1] == 1:
-            rest = self.probabilities(-running)
-        else:
-            rest = np.delete(self.probabilities(running), tree, axis=1).sum(axis=1)
-        return min(1.0, 2.0**60 * float(rest.max(initial=0)))
+            return self.probabilities(-abs(running))
+        shares = self.probabilities(running)
+        return np.minimum(shares[:, tree], np.delete(shares, tree, axis=1).sum(axis=1))
 
     def _curvature(self, y: Array, targets: Array) -> Array:
         return (y - targets) * (1 - (y - targets))
@@ -230,6 +229,9 @@ class Exponential(ClassLoss):
 
     def _curvature(self, y: Array, targets: Array) -> Array:
         return abs(targets)
+
+    def _most_curvature(self, y: Array, running: Array, tree: int) -> Array:
+        return exp((1 - 2 * y) * running[:, 0])
 
 
 LOSSES: dict[str, type[Loss]] = {
