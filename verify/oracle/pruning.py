@@ -194,6 +194,7 @@ def _cut_back_unseen(site: Site, rules: Rules, finding: NodeFinding, search: Sea
     least = least_decrease(site, tight, search, 1)
     if least is not None and least > tight.ccp_alpha:
         return finding
+    finding = replace(finding, message=Message("judge.maybe pruned"))
     return doubted(finding, Message("judge.excuses.pruned search"))
 
 
