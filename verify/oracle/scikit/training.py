@@ -37,7 +37,7 @@ def as_numbers(table: Table) -> Table:
 
 def _with_truth_values(target: Nominal) -> Nominal:
     """To a regressor they are 0 and 1."""
-    if not set(target.values) <= {"False", "True"}:
+    if target.numbers is not None or not set(target.values) <= {"False", "True"}:
         return target
     ones = np.array([value == "True" for value in target.values], np.int64)
     return replace(target, numbers=ArrayColumn(target.name, ones[np.asarray(target.codes)]))
