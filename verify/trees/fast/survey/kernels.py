@@ -13,7 +13,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from verify.trees.criteria import CRITERIA, Criterion
+from verify.trees.criteria import Criterion
+from verify.trees.criteria.entropy import Entropy
+from verify.trees.criteria.gini import Gini
+from verify.trees.criteria.poisson import Poisson
+from verify.trees.criteria.squared_error import MeanSquaredError
 from verify.trees.fast.bounds import Array
 from verify.trees.fast.estimates import log2
 from verify.trees.fast.survey.block import Block
@@ -334,15 +338,14 @@ class _Poisson(_SumKernel):
         return np.minimum(*self._side_sums(carried)) > 0
 
 
-_KERNELS: dict[str, type[Kernel]] = {
-    "gini": _Gini,
-    "entropy": _Entropy,
-    "mse": _Squares,
-    "poisson": _Poisson,
+_KERNELS: dict[type[Criterion], type[Kernel]] = {
+    Gini: _Gini,
+    Entropy: _Entropy,
+    MeanSquaredError: _Squares,
+    Poisson: _Poisson,
 }
 
 
 def kernel_for(criterion: Criterion) -> type[Kernel] | None:
     """None for a criterion that is judged by the plain path alone."""
-    by_class = {CRITERIA[name]: kernel for name, kernel in _KERNELS.items()}
-    return by_class.get(type(criterion))
+    return _KERNELS.get(type(criterion))
