@@ -22,7 +22,7 @@ from verify.oracle.scikit.figures import Reports
 from verify.oracle.scikit.reading import TreeArrays, binary
 from verify.oracle.scikit.training import Training
 from verify.oracle.scikit.weights import RowWeights
-from verify.trees.fast.survey import Array, Fit, Forest, Proof, Survey, can_survey
+from verify.trees.fast.survey import Array, FittedTree, Forest, Proof, Survey, can_survey
 from verify.trees.progress import Progress, quietly
 from verify.trees.rules import Rules
 from verify.trees.sample import Sample
@@ -185,7 +185,7 @@ def _together(
         weights, targets = member.weights, member.targets
         own = None if weights.are_ones else weights.floats[weights.rows]
         targets = training.targets if targets is None else targets
-        fits.append(Fit(member.arrays.flat, weights.rows, own, targets[weights.rows]))
+        fits.append(FittedTree(member.arrays.flat, weights.rows, own, targets[weights.rows]))
     classes = 0 if rules.scoring.regression else len(training.table.target.values)
     forest = Forest(training.values, fits, classes, all(m.weights.whole for m in members))
     with np.errstate(all="ignore"):  # a NaN proves nothing

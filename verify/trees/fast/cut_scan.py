@@ -36,7 +36,7 @@ _Rows: TypeAlias = Sequence[tuple[int, int]]
 """Weights and targets."""
 
 
-class _Node(NamedTuple):
+class _Totals(NamedTuple):
     unit: int
     """What a weight of 1 has become."""
     scale: int
@@ -48,7 +48,7 @@ class _Node(NamedTuple):
     rules: Rules
 
 
-def _spreads(rows: _Rows, node: _Node) -> Iterator[tuple[float, float]]:
+def _spreads(rows: _Rows, node: _Totals) -> Iterator[tuple[float, float]]:
     """For each prefix: its share of the weight, and that times its variance over `size`².
     Both are quotients of integers, so correctly rounded."""
     lost = node.unit * (getattr(node.rules.scoring, "variance", None) == "sample")
@@ -60,12 +60,12 @@ def _spreads(rows: _Rows, node: _Node) -> Iterator[tuple[float, float]]:
         yield weight / node.weight, spread / ((weight - lost) * scale) if weight > lost else 0.0
 
 
-def _squares(rows: _Rows, node: _Node) -> list[float]:
+def _squares(rows: _Rows, node: _Totals) -> list[float]:
     """Off by a factor 1 ± u."""
     return [mass for _, mass in _spreads(rows, node)]
 
 
-def _penalised(rows: _Rows, node: _Node) -> list[float]:
+def _penalised(rows: _Rows, node: _Totals) -> list[float]:
     """Σw·y² - (|Σw·y| - α)² / (Σw + λ). Quotients of integers, so off by a factor 1 ± u."""
     penalty, per = (node.rules.reg_lambda * node.unit).as_integer_ratio()
     taken, parts = (node.rules.reg_alpha * node.unit * node.scale).as_integer_ratio()
@@ -78,12 +78,12 @@ def _penalised(rows: _Rows, node: _Node) -> list[float]:
     return costs
 
 
-def _deviations(rows: _Rows, node: _Node) -> list[float]:
+def _deviations(rows: _Rows, node: _Totals) -> list[float]:
     """Off by a factor 1 ± 3u, or by underflow: IEEE rounds a root correctly."""
     return [sqrt(share * mass) for share, mass in _spreads(rows, node)]
 
 
-def _deviances(rows: _Rows, node: _Node) -> list[float]:
+def _deviances(rows: _Rows, node: _Totals) -> list[float]:
     """-s·log2(s / w) for shares s of the total and w of the weight.
 
     Each logarithm is off by less than 66u and is at most 54, so a cost is off by less than 400u.
@@ -97,7 +97,7 @@ def _deviances(rows: _Rows, node: _Node) -> list[float]:
     ]
 
 
-def _distances(rows: _Rows, node: _Node) -> list[float]:
+def _distances(rows: _Rows, node: _Totals) -> list[float]:
     """Σw·|y - median|, off by a factor 1 ± u. Fenwick trees over the targets find the median."""
     values = sorted({y for _, y in rows})
     ranks, size = {y: rank for rank, y in enumerate(values, 1)}, len(values)
@@ -120,7 +120,7 @@ def _distances(rows: _Rows, node: _Node) -> list[float]:
     return costs
 
 
-COSTS: dict[type[Criterion], Callable[[_Rows, _Node], list[float]]] = {
+COSTS: dict[type[Criterion], Callable[[_Rows, _Totals], list[float]]] = {
     SquaredError: _squares,
     MeanSquaredError: _squares,
     Variance: _squares,
@@ -143,7 +143,7 @@ class CutScan:
             weights, unit = [int(weight * common) for weight in scaled], unit * common
         self._rows = list(zip(weights, targets, strict=True))
         total = sum(w * y for w, y in self._rows)
-        self._node = _Node(unit, scale, sum(weights), total, max(map(abs, targets)), rules)
+        self._node = _Totals(unit, scale, sum(weights), total, max(map(abs, targets)), rules)
         self._costs, self._limits = COSTS[type(rules.scoring)], Limits.of(sample, rules)
         self._bounded = not rules.scoring.logarithmic or (
             min(weights) << _MOST_BITS > self._node.weight

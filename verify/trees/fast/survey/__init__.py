@@ -13,8 +13,17 @@ side by side. Nothing here finds a fault. Whatever the floats cannot prove right
 """
 
 from verify.trees.fast.bounds import Array
-from verify.trees.fast.survey.forest import Fit, FlatTree, Forest
+from verify.trees.fast.survey.forest import FittedTree, FlatTree, Forest
 from verify.trees.fast.survey.kernels import kernel_for
 from verify.trees.fast.survey.proofs import Proof, Survey, can_survey
 
-__all__ = ["Array", "Fit", "FlatTree", "Forest", "Proof", "Survey", "can_survey", "kernel_for"]
+__all__ = [
+    "Array",
+    "FittedTree",
+    "FlatTree",
+    "Forest",
+    "Proof",
+    "Survey",
+    "can_survey",
+    "kernel_for",
+]

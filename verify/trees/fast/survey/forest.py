@@ -78,7 +78,7 @@ def _arrays(tree: FlatTree) -> tuple[Array, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class FittedTree:
     """A tree in preorder, with what it was grown from. Floats are within 4u of the exact."""
 
     tree: FlatTree
@@ -92,7 +92,9 @@ class Fit:
 class Forest:
     """An entry is one row in one tree. In the order of their leaves, any node's are adjacent."""
 
-    def __init__(self, values: Array, fits: Sequence[Fit], classes: int, whole: bool) -> None:
+    def __init__(
+        self, values: Array, fits: Sequence[FittedTree], classes: int, whole: bool
+    ) -> None:
         """`classes` is 0 for regression. `whole`: all weights are whole and total below 2**26."""
         self.classes, self.whole = classes, whole
         self.tree, self.roots = tree, roots = FlatTree.joined([fit.tree for fit in fits])
