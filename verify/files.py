@@ -172,10 +172,15 @@ def named_file(name: str, folder: Path) -> Path:
     return real if str(path) == "-" else path
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Write each file whole or not at all, and none if any is an input or read-only."""
+def write_files(contents: Mapping[Path, bytes], *, source: Path | None = None) -> None:
+    """Write each file whole or not at all, and none if any is an input or read-only.
+
+    `source` is an input that was read outside a guarded run, as in a call from Python.
+    """
     _check_distinct(list(contents))
-    _run().check(*contents)
+    run = _run()
+    run.inputs.add(source and _identity(source))
+    run.check(*contents)
     for path in contents:
         _check_writable(path)
     _write(contents)

@@ -89,6 +89,13 @@ def test_an_exercise_does_not_replace_its_table(folder, link):
     assert source.read_bytes() == before
 
 
+def test_a_table_keeps_its_file_from_what_is_made_of_it(folder):
+    table = verify.load(verify.load("w.csv"), nominal="sky")
+    with pytest.raises(InputError, match="will not be written over"):
+        write_files({Path("new.md"): b"", Path("w.csv"): b""}, source=table.reading.file)
+    assert contents(folder) == FILES
+
+
 @pytest.mark.parametrize("program", [["sh", "post.md"], ["sh", "-c", "sh ./post.md"]])
 def test_a_tested_program_is_not_written_over(folder, program):
     assert "will not be written over" in run("conform -o post.md --", *program).stderr

@@ -99,7 +99,9 @@ def _draft(source: Any, y: Any, options: Options) -> Draft:
         raise _not_found(name)
     from verify.data.files import draft_of_file
 
-    return draft_of_file(name, options)
+    draft = draft_of_file(name, options)
+    file = None if name == "-" else Path(name).absolute()
+    return replace(draft, reading=replace(draft.reading, file=file))
 
 
 def _is_file_name(name: str) -> bool:

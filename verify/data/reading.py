@@ -1,6 +1,7 @@
 """The record of how a table was read: every choice that its columns do not show."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal
 
 NoteKind = Literal[
@@ -52,6 +53,8 @@ class Reading:
     floats: bool = False
     """Some numbers came as floats, and each stands for the shortest decimal that rounds to it."""
     notes: tuple[Note, ...] = ()
+    file: Path | None = field(default=None, compare=False)
+    """Where it was read from, so that nothing made of it is saved there."""
 
     def noting(self, *notes: Note) -> "Reading":
         if not notes:
