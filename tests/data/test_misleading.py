@@ -83,6 +83,12 @@ def test_asked_about(file, remedy, root, lang):
         (beside("k", ["steel", "-", "steel", "-"]), "--missing ''", {"missing": ""}),
         (beside("k", ["↑", "↓", "-", "↑"]), "--missing -", {"missing": "-"}),
         (beside("k", ["EMEA", "NA", "APAC", "NA"]), "--missing NA", {"missing": "NA"}),
+        (beside("k", "uvuvu", classes=["alt", "null", "alt"]), "--missing ''", {"missing": ""}),
+        (beside("k", ["yes", "NA", "NA", "yes"]), "--missing NA", {"missing": "NA"}),
+        (beside("who,k", ["Al,x", "Bo,x", "Cy,y", "Di,y"]), "--ignore who", {"ignore": "who"}),
+        ("x,1,2,3,4\ny,4.5,4.75,4.91,5.34\n", "transpose", {"header": False}),
+        ("sky,sun,sun,fog,fog\nwind,low,high,low,high\nplay,no,no,yes,no\n",
+         "transpose", {"header": True}),
         (beside("k", ["x", "", "x", ""], first="a0"), "fill them in", {"missing": ""}),
         (beside("k", ["a", "b", "?", "-", "a"]), "--missing '?'", {"missing": "?"}),
         (beside("k", ["a", "b", "缺失", "a"]), "--missing '缺失'", {"missing": "缺失"}),
@@ -109,7 +115,7 @@ def test_asked_about(file, remedy, root, lang):
         ("sky,kind\nsun,0.5\nsun,0.50\nrain,1\n", "--nominal kind", {"nominal": "kind"}),
         ("sky,wind,play\n" + "sun,weak,play\nrain,strong,stay\n" * 2, "--header", {"header": True}),
         ("rose,red,tall,flower\noak,green,short,tree\nfir,green,short,tree\nivy,green,short,vine\n",
-         "--no-header", {"header": False}),
+         "--no-header", {"header": False, "ignore": 0}),
         ("bat,fur,yes,mammal\nowl,down,no,bird\ncod,scale,no,fish\n",
          "--no-header", {"header": False}),
     ],
@@ -128,6 +134,8 @@ def test_a_question_names_its_remedy(read, content, advice, remedy):
         (["Very High", "Very high", "Very High", "Low"], ["Very High"] * 3 + ["Low"]),
         (["Y", "n", "N", "y", "Y", "N"], list("YNNYYN")),
         (["a", "**a**", "<b>a</b>", "b"], list("aaab")),
+        (["*", "**", "***", "*", "*****"], ["*", "**", "***", "*", "*****"]),
+        (["A", "A*", "A**", "A"], ["A", "A*", "A**", "A"]),
         (["weak.", "weak", "ｗeak", "b"], ["weak"] * 3 + ["b"]),
         (["青 绿", "青绿", "青绿", "乌黑"], ["青绿"] * 3 + ["乌黑"]),
         (["M", "F", "NA", "M"], ["M", "F", None, "M"]),
@@ -261,5 +269,11 @@ def test_a_first_row_whose_numbers_recur_is_data_despite_a_new_word(read):
 
 
 def test_a_few_names_are_not_taken_in_silence(read):
-    table = read("animal,a,kind\ncat,x,p\ndog,x,p\neel,y,q\nfox,y,p\n")
+    """In the first column they are asked about."""
+    table = read("a,animal,kind\nx,cat,p\nx,dog,p\ny,eel,q\ny,fox,p\n")
     assert [(note.kind, note.column) for note in table.reading.notes] == [("identifier", "animal")]
+
+
+@pytest.mark.parametrize(("last", "rows"), [("total,7,no", 4), ("total,6,", 3), ("Total,6,-", 3)])
+def test_a_row_that_has_a_class_is_no_total(read, last, rows):
+    assert len(read(f"cover,days,go\npart,1,yes\npart,2,no\nnone,3,yes\n{last}\n")) == rows

@@ -84,6 +84,17 @@ def class_doubts(table: Table, *, by_position: bool) -> Iterator[Note]:
                 yield Note("class_like", column.name, (target.name,))
 
 
+def lies_sideways(table: Table) -> bool:
+    """As books print a short table: wider than long, its names down the first column, and a first
+    row that is no header."""
+    if table.reading.format == "memory" or not 0 < len(table) < len(table.attributes):
+        return False
+    first, reading = table.attributes[0], table.reading
+    repeats = sum(note.kind == "renamed" for note in reading.notes)
+    has_names = isinstance(first, Nominal) and _all_differ(first, fewest=len(table))
+    return has_names and (not reading.header or repeats > 1)
+
+
 def ask_about(notes: Sequence[Note], table: Table, source: object, *, by_position: bool) -> None:
     """Stop at the first doubt under which another tree is about as likely to be the one meant."""
     if by_position and (classes := _class_counts(table)):
@@ -132,9 +143,9 @@ def _question(note: Note, table: Table, by_position: bool) -> str | None:
         return None if is_outcome or len(target.values) == 2 < len(column.values) else "which class"
     if note.kind == "weight_like":
         return "counts" if _is_tally(column, table) else None
-    if isinstance(column, Nominal):
-        return "names" if _all_differ(column) else None
     leads = column is table.attributes[0] and not table.ids
+    if isinstance(column, Nominal):
+        return "names" if leads or _all_differ(column) else None
     return "serials" if leads and not _VARIABLE.fullmatch(column.name) else None
 
 

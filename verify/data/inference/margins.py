@@ -111,4 +111,10 @@ def _is_total_row(lines: Sequence[Line], row: int) -> bool:
     cell = lines[row].cells[position]
     if not is_total(cell):
         return False
-    return sum(cell in line.cells[position : position + 1] for line in lines) == 1
+
+    def recurs(at: int) -> bool:
+        return sum(lines[row].cells[at] in line.cells[at : at + 1] for line in lines) > 1
+
+    # No total has a class, while "total" may be a value like "partial".
+    last = lines[row].filled[-1]
+    return not recurs(position) and not (clean(lines[row].cells[last]).isalpha() and recurs(last))

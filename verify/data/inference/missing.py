@@ -15,6 +15,8 @@ from verify.wording import Message
 _PLUS = re.compile(r"[+＋]+|±|\+/?-")
 _TICKS = {"x", "×", "✓", "✔", "√", "*", "●", "○", "y", "yes", "true", "是", "有"}
 """What is put in a box that may also be left empty or struck out."""
+_ALSO_WORDS = {"na", "n/a", "null"}
+"""Marks that may be the other one of two answers, as `null` is beside `alternative`."""
 _SYMBOL = re.compile(r"[^\w\s]+|[xoXO]")
 _CODE = re.compile(r"[A-Z][A-Z0-9]{1,4}")
 _WORDS_IN_CAPITALS = {"YES", "NO", "TRUE", "FALSE", "LOW", "HIGH", "MED", "MALE"}
@@ -62,6 +64,11 @@ class MissingMarks:
         if "NA" in marks and self._are_codes(others, column):
             self.ask(column, "NA", Message("missing.among codes", others=", ".join(others[:3])))
             return ["NA"]
+        if len(others) == 1 and not looks_numeric(others[0]):
+            for mark in marks:
+                if mark.casefold() in _ALSO_WORDS and not self._users(mark, column):
+                    self.ask(column, mark, Message("missing.beside", others=others[0]))
+                    return [mark]
         if marks == [""] and is_tick and self._asks:
             raise InputError(
                 Message("missing.empty box", place=self._draft.place_of(column, ""), tick=others[0])

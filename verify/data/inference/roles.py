@@ -7,7 +7,13 @@ from typing import Any, Literal
 from verify.data.draft import Draft
 from verify.data.inference.class_counts import with_class_counts
 from verify.data.inference.columns import ColumnReader
-from verify.data.inference.doubts import ask_about, attribute_doubts, class_doubts, holds_names
+from verify.data.inference.doubts import (
+    ask_about,
+    attribute_doubts,
+    class_doubts,
+    holds_names,
+    lies_sideways,
+)
 from verify.data.inference.layout import draft_of_rows
 from verify.data.inference.row_numbers import as_ids, row_number_columns
 from verify.data.options import Options, find_column, find_columns
@@ -166,6 +172,8 @@ def _with_doubts(table: Table, draft: Draft, options: Options, roles: _Roles) ->
         if is_inferred and "*" not in options.continuous:
             notes += attribute_doubts(column, table)
     if draft.manner != "lenient" and draft.target is None and not draft.is_settled:
+        if options.header is None and not options.names and lies_sideways(table):
+            raise InputError(Message("roles.sideways", source=draft.source))
         ask_about(notes, table, draft.source, by_position=by_position)
     return replace(table, reading=table.reading.noting(*notes))
 

@@ -9,7 +9,9 @@ from verify.data import numerals
 from verify.data.cells import recode
 from verify.data.table import MISSING, Continuous, Nominal
 
-_MARKUP = re.compile(r"</?[a-z]{1,6}>|&nbsp;|^\*\*|\*\*$|\x1b\[[\d;]*m|(?<=\w)[.。]$")
+_MARKUP = re.compile(r"</?[a-z]{1,6}>|&nbsp;|\x1b\[[\d;]*m|(?<=\w)[.。]$")
+_BOLD = re.compile(r"^\*\*([^*]+)\*\*$")
+"""Other stars may be a rating."""
 _LOOSE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))\.0+")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -21,7 +23,7 @@ _VERSION = re.compile(r"\d+(?:\.\d{1,2})?")
 
 def _undressed(text: str) -> str:
     """Without markup left from a page or a terminal, a full stop, or the .0 of a whole number."""
-    bare = _MARKUP.sub("", numerals.folded(text)) or text
+    bare = _MARKUP.sub("", _BOLD.sub(r"\1", numerals.folded(text))) or text
     return whole[1] if (whole := _WHOLE.fullmatch(bare)) else bare
 
 
