@@ -41,11 +41,14 @@ def report(name, tally, noun="trees"):
 def report_trials(name, found):
     good = report(name, found.right, "models")
     missed = Counter(kind for _, kind in found.missed)
+    missed["withheld column"] += len(found.excused)
     print(
         f"  caught {found.altered - missed['altered leaf']:,} of {found.altered:,} with a leaf "
         f"altered, and {found.withheld - missed['withheld column']:,} of {found.withheld:,} "
         "grown without their best column"
     )
+    if found.excused:
+        print(f"  passed as rounding, as a Poisson split with a zero side may win: {found.excused}")
     for case, kind in found.missed[:10]:
         print(f"  missed: {case}, {kind}")
     return good and not found.missed

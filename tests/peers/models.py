@@ -152,6 +152,8 @@ class Trials:
     altered: int = 0
     withheld: int = 0
     missed: list = field(default_factory=list)
+    excused: list = field(default_factory=list)
+    """Grown without a column, but just as a right program's Poisson sums could have grown it."""
 
     def add(self, name, model, X, y, weights=None):
         data, grown = (X, y) if weights is None else (X, y, weights), fitted(model, X, y, weights)
@@ -171,7 +173,10 @@ class Trials:
         for full, blind, column in tables[-1:] if draws else tables:
             if beats_root(model, full, blind, column, y, weights):
                 self.withheld += 1
-                if verify.judge(fitted(model, blind, y, weights), (full, *data[1:])).ok:
+                judgement = verify.judge(fitted(model, blind, y, weights), (full, *data[1:]))
+                if judgement.ok and "whose targets are all 0 may have won" in str(judgement):
+                    self.excused.append(name)
+                elif judgement.ok:
                     self.missed.append((name, "withheld column"))
                 return
 

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_diabetes, load_iris
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import (
     ExtraTreesRegressor,
     GradientBoostingClassifier,
@@ -17,6 +18,7 @@ from sklearn.ensemble import (
     RandomForestRegressor,
 )
 from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler, TargetEncoder
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, export_text
@@ -37,13 +39,13 @@ def reasons(judgement):
 @pytest.mark.parametrize("case", [models.regression_case, models.ensemble_case])
 def test_random_models_pass_and_their_faults_are_caught(case):
     found = models.random_trials(case, range(36))
-    assert (found.right.alarms, found.missed) == ([], [])
+    assert (found.right.alarms, found.missed, found.excused) == ([], [], [])
     assert found.withheld > 5
 
 
 def test_default_models_on_real_data():
     found = models.real_trials(n_estimators=3, max_depth=3)
-    assert (found.right.alarms, found.missed, found.right.undecided) == ([], [], 0)
+    assert (found.right.alarms, found.missed + found.excused, found.right.undecided) == ([], [], 0)
 
 
 @pytest.mark.parametrize("criterion", models.CRITERIA)
@@ -124,6 +126,40 @@ def test_a_warm_start_with_another_learning_rate_is_no_fault():
     assert (judgement.ok, judgement.complete) == (True, False)
     model.estimators_[4, 0].tree_.value[-1] += 1
     assert reasons(verify.judge(model, (X, y))) == {"wrong-value"}
+
+
+@pytest.mark.parametrize("kind", [RandomForestRegressor, GradientBoostingRegressor])
+def test_a_warm_start_on_other_rows_is_no_fault(kind):
+    model = kind(n_estimators=1, max_depth=2, warm_start=True, random_state=0).fit(X[:30], y[:30])
+    data = X[30:], y[30:]
+    judgement = verify.judge(model.set_params(n_estimators=3).fit(*data), data)
+    assert judgement.ok
+    assert {node.tree for node in judgement.nodes if node.verdict == "undecidable"} == {0}
+    models.trees_of(model)[2].value[-1] += 1
+    assert reasons(verify.judge(model, data)) == {"wrong-value"}
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_boosting_that_starts_from_a_linear_model(order):
+    for model, targets in (
+        (GradientBoostingRegressor(n_estimators=3, init=LinearRegression()), y),
+        (GradientBoostingClassifier(n_estimators=3, init=LogisticRegression()), y > 150),
+    ):
+        judgement = verify.judge(model.fit(np.array(X, order=order), targets), (X, targets))
+        assert (judgement.ok, judgement.complete) == (True, True)
+
+
+def test_a_start_that_cannot_be_repeated_is_neither_a_fault_nor_a_pass():
+    model = GradientBoostingClassifier(n_estimators=2, init=DummyClassifier(strategy="stratified"))
+    judgement = verify.judge(model.fit(*IRIS), IRIS)
+    assert (judgement.ok, judgement.failures) == (False, ())
+    assert "init=None" in str(judgement)
+
+
+def test_a_tiny_score_is_not_printed_as_0():
+    data = [[0], [1]], [0, 2e-5]
+    report = str(verify.judge(DecisionTreeRegressor().fit([[0], [0]], data[1]), data))
+    assert re.search(r"x0≤0.5: 0\.00000000010*\b", report)
 
 
 def test_a_report_gives_totals_first_and_each_finding_once():

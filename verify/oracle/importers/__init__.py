@@ -86,7 +86,8 @@ def _mapping(text: str) -> Mapping[Any, Any]:
     return found
 
 
-def _literal(text: str, as_json: json.JSONDecodeError) -> Any:
+def _literal(text: str, no_json: json.JSONDecodeError) -> Any:
+    as_json = Message("given.at line", n=no_json.lineno, column=no_json.colno)
     if len(text) > MAX_LITERAL_CHARACTERS:
         most = f"{MAX_LITERAL_CHARACTERS:,}"
         raise LimitError(Message("given.long literal", json=as_json, most=most))
@@ -95,7 +96,7 @@ def _literal(text: str, as_json: json.JSONDecodeError) -> Any:
             syntax = ast.parse(text.strip(), mode="eval")
         return ast.literal_eval(_WithoutNumpy().visit(syntax))
     except SyntaxError as error:
-        problem = Message("given.at line", n=error.lineno, error=error.msg)
+        problem = Message("given.at line", n=error.lineno or 1, column=error.offset or 1)
     except (ValueError, TypeError):
         problem = Message("given.not plain")
     neither = Message("given.neither", json=as_json, python=problem)

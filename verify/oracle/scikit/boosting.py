@@ -14,7 +14,7 @@ from verify.oracle.findings import NodeFinding, NodeVerdict, Reason, doubted
 from verify.oracle.judgement import JudgedModel, JudgedTree
 from verify.oracle.request import Request
 from verify.oracle.scikit.losses import LOSSES, ClassLoss, Leeway, Loss, Quantile, Targets
-from verify.oracle.scikit.members import Member, judge_members
+from verify.oracle.scikit.members import Member, after_warm_start, judge_members
 from verify.oracle.scikit.predicting import Probes, sum_margin
 from verify.oracle.scikit.reading import read_estimator
 from verify.oracle.scikit.training import Training
@@ -37,39 +37,58 @@ def judge_boosting(model: Any, training: Training, request: Request) -> JudgedMo
         )
         for (stage, tree), estimator in np.ndenumerate(model.estimators_)
     ]
-    notes = []
+    notes, predicts = [], request.predictions
     if excuse := _hidden_rows(model):
         rules = request.rules_for(members[0].tree)
         trees = [JudgedTree.undecidable(m.layout(training, rules), excuse, m.name) for m in members]
     else:
         weights.check(model.estimators_[0, 0].tree_)
-        loss = LOSSES[model.loss](_indicators(training), weights.floats, getattr(model, "alpha", 0))
-        first = _start(model, training.values[:, training.positions])
-        members = list(_staged(members, loss, first.copy(), model.learning_rate, training))
-        why = Message("judge.excuses.earlier stage")
-        trees = judge_members(
-            members, training, request, len(members) if model.warm_start else 1, why
-        )
-        if model.warm_start:
-            first_stage = model.estimators_.shape[1]
-            trees[first_stage:] = [_warm(tree, loss) for tree in trees[first_stage:]]
-        if model.init is None:
-            for finding in _start_findings(loss, first[0]):
-                trees[0].add(0, finding)
-        elif not isinstance(model.init, str):
+        features = training.values[:, training.positions]
+        if _has_own_start(model):
+            trees = _after_estimator(model, members, features, training, request)
             notes.append(Message("judge.own start"))
-    if request.predictions and (wrong := _check_sum(model, Probes(model, members, training))):
+        else:
+            trees = _stages(model, members, _start(model, features), training, request)
+    if _has_own_start(model) and JudgedModel(trees).vacuous:
+        predicts = False  # it may draw its predictions at random
+    if predicts and (wrong := _check_sum(model, Probes(model, members, training))):
         trees[0].add(0, wrong)
     return JudgedModel(trees, request.strict, notes)
 
 
-def _warm(tree: JudgedTree, loss: Loss) -> JudgedTree:
-    """A warm start may have changed the learning rate, and with it what a stage was fitted to.
-    The root's figures show that, unless the targets are only the residuals' signs."""
-    other_targets = any(f.figure and f.verdict is NodeVerdict.WRONG for f in tree.findings(0))
-    if other_targets or (isinstance(loss, Quantile) and any(True for _ in tree.failing(False))):
-        return JudgedTree.undecidable(tree.layout, Message("judge.excuses.warm start"), tree.name)
-    return tree
+def _has_own_start(model: Any) -> bool:
+    return not (model.init is None or isinstance(model.init, str))
+
+
+def _stages(
+    model: Any, members: list[Member], first: Array, training: Training, request: Request
+) -> list[JudgedTree]:
+    weights = members[0].weights.floats
+    loss = LOSSES[model.loss](_indicators(training), weights, getattr(model, "alpha", 0))
+    members = list(_staged(members, loss, first.copy(), model.learning_rate, training))
+    why = Message("judge.excuses.earlier stage")
+    trees = judge_members(members, training, request, len(members) if model.warm_start else 1, why)
+    opening = trees[0]
+    if model.warm_start:
+        # Where the targets are only the residuals' signs, other residuals need not show in figures.
+        trees = [after_warm_start(tree, isinstance(loss, Quantile)) for tree in trees]
+    if model.init is None and trees[0] is opening:
+        for finding in _start_findings(loss, first[0]):
+            opening.add(0, finding)
+    return trees
+
+
+def _after_estimator(
+    model: Any, members: list[Member], features: Array, training: Training, request: Request
+) -> list[JudgedTree]:
+    """The model does not keep what its `init` predicted. A linear one works in float32, and gives
+    other digits for rows that lie otherwise in memory. So a failure here proves nothing."""
+    for order in (np.ascontiguousarray, np.asfortranarray):
+        trees = _stages(model, members, _start(model, order(features)), training, request)
+        if not JudgedModel(trees).failed:
+            return trees
+    excuse = Message("judge.excuses.init")
+    return [JudgedTree.undecidable(tree.layout, excuse, tree.name) for tree in trees]
 
 
 def _name(model: Any, stage: int, tree: int) -> Message:
@@ -168,6 +187,8 @@ def _check_sum(model: Any, probes: Probes) -> NodeFinding | None:
     steps = model.learning_rate * probes.leaf_values().reshape(len(start), -1, start.shape[1])
     terms = np.concatenate([start[:, None], steps], axis=1)
     own, error = terms.sum(axis=1), sum_margin(terms)
+    if _has_own_start(model):  # threads add up a forest's trees in any order
+        error += float(SINGLE) * abs(start).max()
     if probes.training.labels is None:
         return probes.compare("predict", own, error)
     loss, most = LOSSES[model.loss], error.max(axis=1, keepdims=True)

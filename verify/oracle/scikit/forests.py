@@ -10,7 +10,7 @@ from verify.errors import InputError
 from verify.exact import Rational, rational
 from verify.oracle.judgement import JudgedModel
 from verify.oracle.request import Request
-from verify.oracle.scikit.members import Member, judge_members
+from verify.oracle.scikit.members import Member, after_warm_start, judge_members
 from verify.oracle.scikit.predicting import check_average
 from verify.oracle.scikit.reading import class_factors, read_estimator
 from verify.oracle.scikit.training import Training
@@ -36,7 +36,10 @@ def judge_forest(forest: Any, training: Training, request: Request) -> JudgedMod
     ]
     members[0].weights.check(forest.estimators_[0].tree_)
     why = Message("judge.excuses.enough")
-    trees = judge_members(members, training, request, MAX_FAILED_TREES, why)
+    most_failed = len(members) if forest.warm_start else MAX_FAILED_TREES
+    trees = judge_members(members, training, request, most_failed, why)
+    if forest.warm_start:
+        trees = list(map(after_warm_start, trees))
     if request.predictions:
         check_average(forest, members, training, trees[0])
     notes = []

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -154,6 +154,20 @@ def judge_members(
         failed += any(True for _ in tree.failing(strict=False))
         progress.advance(1 / len(members))
     return trees
+
+
+def after_warm_start(tree: JudgedTree, any_failure: bool = False) -> JudgedTree:
+    """The tree may be of an earlier fit, on other rows or residuals. Those spoil the figures of
+    the root, or of two siblings."""
+
+    def is_spoilt(index: int) -> bool:
+        wrong = (f for f in tree.findings(index) if f.verdict is NodeVerdict.WRONG)
+        return any(any_failure or finding.figure for finding in wrong)
+
+    spoilt = filter(is_spoilt, tree.failing(strict=False))
+    if is_spoilt(0) or any(True for _ in islice(spoilt, 0 if any_failure else 1, None)):
+        return JudgedTree.undecidable(tree.layout, Message("judge.excuses.warm start"), tree.name)
+    return tree
 
 
 def _surveyed(

@@ -32,8 +32,8 @@ class Probes:
         self.kinds = np.repeat([kind for kind, _ in groups], [len(part) for _, part in groups])
         self.rows = np.concatenate([part for _, part in groups])
         self._ends = np.concatenate([seen, self._leaves(self.rows[len(rows) :])])
-        self.features = self.rows[:, training.positions]
-        """In the model's order."""
+        self.features = np.ascontiguousarray(self.rows[:, training.positions])
+        """In the model's order, and laid out as its `predict` would lay them out."""
 
     def _leaves(self, rows: Array) -> Array:
         """[row, tree]"""

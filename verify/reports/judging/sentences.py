@@ -140,6 +140,8 @@ class Voice(Wording):
         """Each number of a finding: its name, enough digits to tell it from the other, itself."""
         given, better, loss = finding.given_score, finding.better_score, finding.loss
         places = 6
+        while any(score and not score.round(places - 2) for score in (given, better)):
+            places += 3
         while loss and given is not None and better is not None:
             if given.round(places) != better.round(places):
                 break
