@@ -10,6 +10,7 @@ import verify
 from tests.peers import sklearn_paths
 from tests.speed.tables import outline, random_table
 from verify.formulas.evaluation import value_of
+from verify.trees.prediction import evaluate
 from verify.trees.pruning.confidence import rounded
 from verify.trees.pruning.pessimistic import combined_limit, upper_limit
 
@@ -62,8 +63,9 @@ def test_each_subtree_is_the_smallest_of_least_cost(seed):
         if alpha:
             pruned = verify.grow(table, ccp_alpha=alpha, **rules)
             assert outline(pruned.nodes) == outline(path.at(alpha).nodes)
-    selection = path.select(map(table.case, range(len(table))))
-    assert selection.losses == tuple(selection.evaluation(t).loss for t in path.subtrees)
+    cases = [*map(table.case, range(len(table)))]
+    losses = tuple(evaluate(path.grown, cases, subtree).loss for subtree in path.subtrees)
+    assert path.select(cases).losses == losses
 
 
 @pytest.mark.parametrize("risk", ["errors", "impurity"])

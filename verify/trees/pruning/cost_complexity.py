@@ -13,7 +13,7 @@ from verify.exact import Exact, Rational, exact
 from verify.formulas.syntax import Expr, Product, Quotient
 from verify.trees.keywords import Setting
 from verify.trees.nodes import Position
-from verify.trees.prediction import Evaluation, Labeller, evaluate, loss_of, visitors
+from verify.trees.prediction import Labeller, evaluate, loss_of, visitors
 from verify.trees.pruning.subtrees import collapse, inner_nodes, leaves_of
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
@@ -247,13 +247,12 @@ class PruningPath:
                 loss = loss_of(cases[index], labeller.label(cases[index], self.grown))
                 total, own[index] = total + loss - own[index], loss
             losses.append(total)
-        return Selection(self, cases, tuple(losses))
+        return Selection(self, tuple(losses))
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
     path: PruningPath
-    cases: tuple[Case, ...] = field(repr=False)
     losses: tuple[Rational, ...]
     """By subtree: `Evaluation.loss`."""
 
@@ -265,9 +264,6 @@ class Selection:
     @property
     def chosen(self) -> Subtree:
         return self.tied[-1]
-
-    def evaluation(self, subtree: Subtree) -> Evaluation:
-        return evaluate(self.path.grown, self.cases, subtree)
 
 
 def weak_links(root: Position, collapsed: set[Position]) -> Iterator[tuple[Position, Exact]]:
