@@ -185,6 +185,14 @@ def test_nothing_is_overwritten_unasked():
     assert contents("x") == contents("y")
 
 
+def test_saving_from_python_keeps_the_table_that_was_given():
+    run("exercise --seed 1 --rows 30 --out x")
+    before = contents()
+    with pytest.raises(verify.InputError, match="will not be written over"):
+        verify.exercise("x/table.csv").save("x", overwrite=True)
+    assert contents() == before
+
+
 def test_formats_and_variants_can_be_added_but_an_edited_sheet_is_kept():
     run("exercise --variants 2 --out x")
     assert run("exercise --variants 3 --format tex --out x").exit_code == 0

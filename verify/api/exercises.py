@@ -102,7 +102,9 @@ class Exercise:
             _check_free(each)
         made = dict(zip(folders, self.variants(variants) if variants else [self], strict=True))
         files = dict(file for at, one in made.items() for file in one._files(at, wanted))
-        write_files(files if overwrite else _new(files))
+        source = self._problem.plan.source
+        own_file = None if source is None else source.reading.file
+        write_files(files if overwrite else _new(files), source=own_file)
         return made
 
     def _files(self, folder: Path, formats: set[str]) -> Iterator[tuple[Path, bytes]]:

@@ -202,16 +202,25 @@ class Review(Explaining):
         return self.joined(sentences)
 
     def tables(self) -> list[str]:
-        lines = dict.fromkeys(line for use in self.source.tables for line in self._table(use))
-        if self.audit.checked and not self.source.tables:
-            return [self.words("tables.counts" if self.audit.checked["counts"] else "tables.none")]
-        return list(lines)
+        """Tables that were found in the same way share a sentence."""
+        words, uses = self.words, self.source.tables
+        if self.audit.checked and not uses:
+            return [words("tables.counts" if self.audit.checked["counts"] else "tables.none")]
+        return list(dict.fromkeys(line for use in uses for line in self._table(use)))
 
     def _table(self, use: TableUse) -> Iterable[str]:
         words = self.words
         phrase = "copy" if use.origin == "printed" and use.book else use.origin
-        place = use.place and self.lines([use.place.line])
-        yield words(f"tables.{phrase}", name=use.book or use.table.name, place=place, book=use.book)
+        alike = [
+            other
+            for other in self.source.tables
+            if other.origin == use.origin and (phrase == "recognised" or other.book == use.book)
+        ]
+        names = list(dict.fromkeys(other.book or other.table.name for other in alike))
+        lines = {other.place.line for other in alike if other.place}
+        n = len(lines) if use.origin == "printed" else len(names)
+        slots = {"name": self.listed(names), "place": self.lines(lines), "book": use.book}
+        yield words(f"tables.{phrase}", n=n, **slots)
         for cell in use.differences:
             yield words("tables.cell", **vars(cell) | {"place": self.lines([cell.place.line])})
 
