@@ -35,6 +35,7 @@ _VERDICTS = {
     Proof.BEST: NodeVerdict.BEST,
     Proof.TIED: NodeVerdict.TIED,
     Proof.DRAWN: NodeVerdict.UNDECIDABLE,
+    Proof.PURE: NodeVerdict.DEVIATION,
 }
 
 
@@ -79,9 +80,11 @@ class SurveyedTree(JudgedTree):
         super().__init__(layout, {})
         self._proofs, self._negative, self._pruned = proofs, negative, pruned
         self._open = np.flatnonzero(proofs == Proof.NONE).tolist()
+        self._deviating = np.flatnonzero(proofs == Proof.PURE).tolist()
+        """Their verdict is proved, but their findings are worked out only to be read."""
 
     def _own(self, index: int) -> tuple[NodeFinding, ...]:
-        if not (proof := self._proofs[index]):
+        if (proof := self._proofs[index]) in (Proof.NONE, Proof.PURE):
             if index not in self._found:
                 self._found |= judge_nodes(self.layout, self.layout.rules, [index], self._pruned)
             return self._found[index]
@@ -97,18 +100,20 @@ class SurveyedTree(JudgedTree):
     def _drawn(self) -> tuple[NodeFinding, NodeFinding]:
         return drawn(self.layout.tree.search, False), drawn(self.layout.tree.search, True)
 
-    def _judge_all(self) -> None:
-        for index in self._open:
+    def _judge(self, indices: Iterable[int]) -> None:
+        for index in indices:
             self._own(index)
 
     def _own_verdicts(self) -> dict[int, NodeVerdict]:
-        self._judge_all()
+        self._judge(self._open)
         verdicts = dict(enumerate(map(_VERDICTS.get, self._proofs.tolist())))
         rounded = np.flatnonzero(self._negative & (self._proofs != Proof.DRAWN)).tolist()
         return verdicts | dict.fromkeys(rounded, NodeVerdict.ROUNDING) | super()._own_verdicts()  # type: ignore[return-value]
 
     def _may_fail(self, strict: bool) -> Iterable[int]:
-        return [*np.flatnonzero(self._negative).tolist(), *self._open] if strict else self._open
+        if not strict:
+            return self._open
+        return [*np.flatnonzero(self._negative).tolist(), *self._deviating, *self._open]
 
     @property
     def has_judged_choice(self) -> bool:
@@ -120,7 +125,7 @@ class SurveyedTree(JudgedTree):
 
     @property
     def examined(self) -> dict[int, tuple[NodeFinding, ...]]:
-        self._judge_all()
+        self._judge(sorted(self._open + self._deviating))
         return dict(super().examined)
 
     def leave_open(self, excuse: Message) -> None:
@@ -210,7 +215,9 @@ def _together(
             proofs[tied & (proofs == Proof.BEST)] = Proof.TIED
         else:
             hold = reports.of_numbers(members[0].least_magnitude, members[0].tree.refitted)
-    proofs *= hold
+    sizes = [len(member.arrays) for member in members]
+    leaves_a_trace = np.repeat([member.weights.fractional for member in members], sizes)
+    proofs *= hold & ((proofs != Proof.PURE) | (leaves_a_trace & (reports.impurity >= 0)))
     negative = (reports.impurity < 0) & (proofs != Proof.NONE)
     for member, layout, root in zip(members, layouts, forest.roots.tolist(), strict=True):
         layout.shortcut = (

@@ -69,6 +69,11 @@ class RowWeights:
         return self.are_integers and bool(self.floats.sum() < MOST_WHOLE_WEIGHT)
 
     @cached_property
+    def fractional(self) -> bool:
+        """Whether one is surely not whole. Fractional factors may give a whole product."""
+        return bool((abs(self.floats - np.rint(self.floats)) > self.floats / 2**40).any())
+
+    @cached_property
     def are_ones(self) -> bool:
         return self.are_integers and bool(self.floats.max() <= 1)
 

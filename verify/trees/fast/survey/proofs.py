@@ -27,6 +27,8 @@ class Proof(IntEnum):
     """As BEST, but another split is exactly as good."""
     DRAWN = 3
     """A full search does better, but some draw of attributes or thresholds does just this."""
+    PURE = 4
+    """A split of a node whose targets are all alike, and which no other rule stops."""
 
 
 def can_survey(rules: Rules) -> bool:
@@ -54,12 +56,13 @@ class Survey:
         if numbers.max() > _RANGE or numbers[numbers > 0].min() < 1 / _RANGE:
             return proofs
         stops = forest.sizes < max(2, rules.min_split_rows, 2 * rules.min_leaf_rows)
-        stops |= forest.least == forest.greatest
         if rules.max_depth is not None:
             stops |= forest.depths >= rules.max_depth
-        is_leaf = forest.tree.left < 0
-        proofs[stops & is_leaf & (forest.sizes > 0)] = Proof.BEST
+        is_leaf, is_pure = forest.tree.left < 0, forest.least == forest.greatest
         one_sided = ~is_leaf & (forest.sizes[forest.tree.left] % np.maximum(forest.sizes, 1) == 0)
+        proofs[is_pure & ~(stops | is_leaf | one_sided)] = Proof.PURE
+        stops |= is_pure
+        proofs[stops & is_leaf & (forest.sizes > 0)] = Proof.BEST
         share = float(min(rules.min_weight_fraction, Fraction(1)))
         for block in blocks(forest, np.flatnonzero(~stops & ~one_sided)):
             nodes = block.nodes
