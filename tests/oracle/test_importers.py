@@ -141,3 +141,9 @@ def test_weka_s_lines_with_awkward_names():
     assert verify.judge(
         "Id3\n\np <= q = a: b: x (1)\np <= q = c = d: y: z\n", table, strict=True
     ).ok
+
+
+def test_a_binary_model_is_known_by_its_content(tmp_path):
+    (path := tmp_path / "saved.model").write_bytes(b"{L\0\0\0\0\0\0\0\7learner{")
+    with pytest.raises(verify.InputError, match="binary form"):
+        verify.judge(path, "weather")

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from os import PathLike
 from typing import Any, NamedTuple
 
-from verify.errors import InputError
 from verify.oracle import export_text, stated_trees
 from verify.oracle.importers import parsed
 from verify.oracle.importers.export_text import looks_like_export_text
@@ -13,7 +11,6 @@ from verify.oracle.importers.weka import looks_like_weka
 from verify.oracle.judgement import JudgedModel
 from verify.oracle.request import Request
 from verify.oracle.rpart.judge import judge_rpart, looks_like_rpart
-from verify.wording import Message
 
 
 class ModelKind(NamedTuple):
@@ -70,7 +67,5 @@ MODEL_KINDS = (
 
 
 def judge_model(model: Any, request: Request) -> JudgedModel:
-    if isinstance(model, str | PathLike) and str(model).endswith(".ubj"):
-        raise InputError(Message("xgboost.binary"))
     source = parsed(model)
     return next(kind for kind in MODEL_KINDS if kind.recognises(source)).judge(source, request)

@@ -10,8 +10,9 @@ from numbers import Real
 from typing import Any
 
 from verify.data.table import Table
-from verify.data.text import read_text
+from verify.data.text import decode
 from verify.errors import InputError, LimitError
+from verify.files import read_bytes, shown_name
 from verify.oracle.given import GivenTree
 from verify.oracle.importers.naming import NUMBER
 from verify.oracle.importers.nested import read_nested
@@ -26,6 +27,8 @@ _ASSIGNED = re.compile(r"\s*(?:\w+\s*[=:]\s*)?(?=\{)")
 _SHOWN_TEXT = re.compile(r"""\s*(['"])\|-.*\\n\1\s*""")
 """`export_text` as a notebook shows it without `print`."""
 _PICKLES = (".pkl", ".pickle", ".joblib")
+_BINARY_JSON = b"{L\0\0\0\0"
+"""How XGBoost starts a model that it saves under any name but .json."""
 _NUMPY_SCALAR = re.compile(r"(?:np|numpy)\.(?:str_|bool_?|u?int\d+|float\d+)")
 _FORMS = Message("given.forms")
 
@@ -36,7 +39,9 @@ def parsed(tree: Any) -> Any:
     if isinstance(tree, os.PathLike) or (isinstance(tree, str) and os.path.isfile(tree)):
         if os.fspath(tree).lower().endswith(_PICKLES):
             raise InputError(Message("given.pickle", name=tree))
-        tree = read_text(tree).text
+        if (content := read_bytes(tree)).startswith(_BINARY_JSON):
+            raise InputError(Message("xgboost.binary"))
+        tree = decode(content, shown_name(tree)).text
     if isinstance(tree, str) and _SHOWN_TEXT.fullmatch(tree):
         tree = tree.strip()[1:-1].replace("\\n", "\n")
     if isinstance(tree, str) and (start := _ASSIGNED.match(tree)):

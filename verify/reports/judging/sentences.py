@@ -8,6 +8,7 @@ from verify.data.table import Continuous
 from verify.exact import Exact, Rational, decimal_text, digits_text, exact
 from verify.oracle.findings import Explanation, NodeFinding, NodeVerdict, Reason
 from verify.oracle.judgement import JudgedModel, JudgedNode
+from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules, changed_rules
 from verify.trees.splits import Cut, Split, branch_text, threshold_text
 from verify.trees.statistics import Moments
@@ -121,7 +122,9 @@ class Voice(Wording):
             labels=self("or").join(finding.labels),
             figure=figure
             and self(
-                f"figures.{figure.kind}", subject=figure.subject, measure=self._measure(finding)
+                f"figures.{figure.kind}",
+                subject=figure.subject,
+                measure=self._measure(finding, node.layout.rules),
             ),
             subject=figure and figure.subject,
             shape=self(f"shapes.{rules.nominal_splits}"),
@@ -129,12 +132,12 @@ class Voice(Wording):
             max_leaves=rules.max_leaves,
         )
 
-    def _measure(self, finding: NodeFinding) -> str:
-        return (
-            self.text(Message(f"check.quantities.{finding.quantity}"))
-            if finding.quantity
-            else self("score")
-        )
+    def _measure(self, finding: NodeFinding, rules: Rules) -> str:
+        if finding.quantity is Quantity.GAIN and rules.scoring.regression:
+            return self("gain")  # not of information
+        if finding.quantity:
+            return self.text(Message(f"check.quantities.{finding.quantity}"))
+        return self("score")
 
     def scores(self, finding: NodeFinding, node: JudgedNode) -> Iterator[tuple[str, str, Exact]]:
         """Each number of a finding: its name, enough digits to tell it from the other, itself."""
@@ -150,7 +153,7 @@ class Voice(Wording):
             if better is not None:
                 yield self("true value"), f"{better.round(places):f}", better
             return
-        measure = self._measure(finding)
+        measure = self._measure(finding, node.layout.rules)
         if given is not None and finding.given:
             name = self("score of", measure=measure, split=self.split(finding.given, node))
             yield name, f"{given.round(places):f}", given
