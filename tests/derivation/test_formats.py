@@ -12,6 +12,7 @@ import sympy
 from markdown_it import MarkdownIt
 
 import verify
+from tests.derivation.campaign import examine
 from tests.derivation.tables import AWKWARD, HELD_OUT, awkward_table, staircase
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -110,6 +111,18 @@ def test_latex_compiles_and_shows_names_as_typed(lang, tmp_path):
     if shutil.which("pdftotext"):
         text = subprocess.run(["pdftotext", "d.pdf", "-"], cwd=tmp_path, capture_output=True).stdout
         assert [name for name in AWKWARD if name not in text.decode()] == []
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["weather --depth 0", "li-hang-5.2 --rules cart-regression --max-depth 2 --threshold lower"],
+)
+def test_compiled_latex_checks_clean_and_a_spoiled_figure_is_raised(command, tmp_path):
+    if not all(map(has_latex_package, ["adjustbox.sty", "tikz.sty"])):
+        pytest.skip("needs xelatex with adjustbox and TikZ")
+    counts, faults = examine(command.split(), "pdf", tmp_path)
+    assert faults == []
+    assert counts["passed"] > 10 * counts["unchecked"]
 
 
 def test_the_page_is_self_contained_and_has_its_parts():

@@ -99,6 +99,12 @@ def test_the_scale_of_a_plot_is_left_out():
     assert texts(lines("Gain(S, t)", "0.4", "0.3", "0.2")) == ["Gain(S, t)"]
 
 
+def test_the_scales_of_a_plot_are_left_out_among_its_labels():
+    page = lines("SSE(D, t)", "2000", "t = 10", "1500", "best", "1000", "6 7 8 9")
+    assert texts(page) == ["SSE(D, t)", "t = 10", "best"]
+    assert texts(lines("Counts", "2 4 3")) == ["Counts", "2 4 3"]
+
+
 def test_a_square_that_touches_the_line_above_stays_with_its_base():
     above = line("rows 6, 7,", 91 - width("rows 6, 7,"), 707)
     assert (

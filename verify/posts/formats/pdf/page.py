@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from decimal import Decimal
+from itertools import groupby, pairwise
 from math import inf
 from typing import Any
 
@@ -20,6 +21,7 @@ from verify.posts.formats.pdf.tables import PrintedTable, tables_in
 from verify.posts.formats.pdf.words import CrowdedError, Text, Words
 
 _LONE_NUMBER = re.compile(r"-?[\d.]+")
+_TICK = re.compile(r"-?\d{1,9}(?:\.\d{1,9})?")
 _FEWEST_TICKS = 3
 
 
@@ -64,10 +66,31 @@ def rows_of(page: Any, number: int) -> list[Row]:
 
 
 def _without_ticks(rows: list[Row]) -> Iterator[Row]:
-    """Lone numbers, one under another, are the scale of a plot and nobody's results."""
-    for is_number, run in groupby(rows, lambda row: bool(_LONE_NUMBER.fullmatch(row.text))):
-        alike = list(run)
-        yield from () if is_number and len(alike) >= _FEWEST_TICKS else alike
+    """Lone numbers, one under another or in even steps, are a plot's scales and nobody's results.
+
+    Other labels of the plot, or its marks, may be drawn among them.
+    """
+    columns: dict[int, list[Row]] = {}
+    for row in sorted(rows, key=lambda row: row.baseline):
+        if _TICK.fullmatch(row.text.strip(PICTURE + " ")):
+            digits = [box for box in row.cells[0].boxes if box]
+            columns.setdefault(round(Box.around(digits).right / row.size), []).append(row)
+    ticks = {row for row in rows if _is_scale(row.text.split())}
+    for column in columns.values():
+        for run in zip(*(column[start:] for start in range(_FEWEST_TICKS)), strict=False):
+            if _is_scale([row.text.strip(PICTURE + " ") for row in run]):
+                ticks.update(run)
+    for is_number, group in groupby(rows, lambda row: bool(_LONE_NUMBER.fullmatch(row.text))):
+        if is_number and len(alike := list(group)) >= _FEWEST_TICKS:
+            ticks.update(alike)
+    return (row for row in rows if row not in ticks)
+
+
+def _is_scale(words: list[str]) -> bool:
+    if len(words) < _FEWEST_TICKS or not all(map(_TICK.fullmatch, words)):
+        return False
+    steps = {after - before for before, after in pairwise(map(Decimal, words))}
+    return len(steps) == 1 and min(steps) > 0
 
 
 def _rows(
