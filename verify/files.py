@@ -179,7 +179,8 @@ def write_files(contents: Mapping[Path, bytes], *, source: Path | None = None) -
     """
     _check_distinct(list(contents))
     run = _run()
-    run.inputs.add(source and _identity(source))
+    if source:
+        run.inputs.add(_identity(source))
     run.check(*contents)
     for path in contents:
         _check_writable(path)
