@@ -20,13 +20,12 @@ class Orders:
         self.ranks = np.empty((len(self.attribute), rows), np.uint32)
         """[order, row]"""
         self._held = np.full((self.width, rows + 2), np.nan, np.float32)
-        self.crowding = np.zeros(len(self.attribute), np.uint32)
-        """By order: the most by which the ranks of values that are not apart differ."""
+        self.crowded: dict[int, Array] = {}
+        """[attribute][rank]: whether the next value is not apart from this one, where any is so."""
         at_once = max(1, (1 << 16) // rows)
         for first in range(0, self.width, at_once):
             self._rank(first, np.ascontiguousarray(values[:, first : first + at_once].T))
         self.ranks[self.width :] = np.where(missing[:, doubled].T, 0, self.ranks[doubled])
-        self.crowding[self.width :] = self.crowding[doubled]
         self.bits = int(self.ranks.max()).bit_length()
 
     def __len__(self) -> int:
@@ -43,10 +42,8 @@ class Orders:
         self.ranks[own, order], self._held[own, ranks] = ranks, ordered
         close = rises & ~self.apart(lower, upper)
         for place in np.flatnonzero(close.any(axis=1)).tolist():
-            # Values that are not apart have no neighbours between them that are.
-            edges = np.flatnonzero(~close[place][rises[place]])
-            longest = np.diff(edges, prepend=-1, append=rises[place].sum()).max() - 1
-            self.crowding[first + place] = longest
+            self.crowded[first + place] = crowded = np.zeros(self._held.shape[1], bool)
+            crowded[ranks[place, :-1][close[place]]] = True
 
     def held(self, orders: Array, ranks: Array) -> Array:
         """The values of these ranks; NaN for the missing."""

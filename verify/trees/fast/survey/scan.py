@@ -118,10 +118,13 @@ class Scan:
         cuts = np.empty(ranks.shape, bool)
         np.not_equal(ranks[:, :-1], ranks[:, 1:], out=cuts[:, :-1])
         cuts[:, block.lasts] = False
-        for own in np.flatnonzero(orders.crowding[first : first + len(ranks)]).tolist():
-            order, line = first + own, ranks[own]
-            close = np.flatnonzero((np.diff(line) <= orders.crowding[order]) & cuts[own, :-1])
-            neighbours = (orders.held(order, line[at]) for at in (close, close + 1))
+        for own, attribute in enumerate(orders.attribute[first : first + len(ranks)].tolist()):
+            if (crowded := orders.crowded.get(attribute)) is None:
+                continue
+            # A value that is apart from the next is apart from all above it.
+            line = ranks[own]
+            close = np.flatnonzero(crowded.take(line, mode="wrap") & cuts[own])
+            neighbours = (orders.held(first + own, line[at]) for at in (close, close + 1))
             cuts[own, close] = orders.apart(*neighbours)
         if first >= orders.width:
             # The attribute's first order has all the cuts of a node without missing values, and
