@@ -35,6 +35,7 @@ summary { cursor: pointer; color: #0757ba }
 table { border-collapse: collapse; font-size: .9em; margin: .6em 0 }
 th, td { text-align: left; vertical-align: top; padding: .2em .8em .2em 0;
   border-bottom: 1px solid #e3e6ea; overflow-wrap: normal }
+.marks :is(th, td):not(:first-child, :last-child) { word-break: keep-all }
 .mistakes { width: 100%; table-layout: fixed }
 details .mistakes { margin-top: 0 }
 .text { margin-top: .8em; border-top: 2px solid #1f2328 }
@@ -43,7 +44,7 @@ details .mistakes { margin-top: 0 }
 .line:target { background: #f0f4ff }
 .line > span { color: #6e7781; text-align: right; font-size: .85em; user-select: none }
 .line > div { white-space: pre-wrap;
-  font: 14px/1.7 ui-monospace, Consolas, "DejaVu Sans Mono", var(--han), monospace }
+  font: .875em/1.7 ui-monospace, Consolas, "DejaVu Sans Mono", var(--han), monospace }
 .text > details > summary { margin-left: 4.7em; font-size: .85em }
 .line > .sheet { white-space: normal; line-height: 0 }
 aside { font-size: .85em }
@@ -61,7 +62,7 @@ mark.follows { background: #ffebcc; text-decoration: underline dashed #bc6c00 }
 mark.question { background: #ecdcff; text-decoration: underline wavy #8250df }
 mark.unchecked { background: #e6e8eb; font-style: italic }
 ins { color: #116329; font-weight: bold; text-decoration: none; padding-left: .3em }
-@media print { article + article { break-before: page } }
+@media print { body { font-size: 13px } .marks ~ article { break-before: page } }
 @media screen and (max-width: 46em) {
   .line { grid-template-columns: 2em minmax(0, 1fr) } aside { grid-column: 2 }
   .mistakes { table-layout: auto } .mistakes col { width: auto !important }
@@ -69,7 +70,7 @@ ins { color: #116329; font-weight: bold; text-decoration: none; padding-left: .3
 """
 _KINDS = "wrong", "follows", "question", "rounding", "correct", "unchecked"
 """Where two marks overlap, the earlier kind is shown."""
-_WIDTHS = "3em", "6.5em", "6em", "11em", "6.5em", "auto"
+_WIDTHS = "3em", "6.5em", "6em", "10em", "6.5em", "auto"
 _UNFOLDED = 4
 """Rows of the table of mistakes: more would push the text off the first screen."""
 _QUIET, _CONTEXT = 16, 3
@@ -103,7 +104,7 @@ def _contents(batch: Batch) -> Iterator[str]:
     header, rows = batch.table()
     positions = {say.source.file: index for index, say in enumerate(batch.reviews)}
     yield f'<p class="answer"><strong>{html(batch.total())}</strong></p>'
-    yield "<table>" + _row(map(html, header), "th")
+    yield '<table class="marks">' + _row(map(html, header), "th")
     for file, *cells in rows:
         name = (
             f'<a href="#f{positions[file]}">{html(file)}</a>' if file in positions else html(file)

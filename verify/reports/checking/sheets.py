@@ -25,6 +25,8 @@ _PIXELS = 1300
 """Along a page's longer side: small print stays legible, at about 100 kB a page."""
 _LEVELS = 6
 """Of each colour, so that a pixel takes one byte."""
+_EFFORT = 3
+"""Of compression: the default takes three times as long to save a quarter."""
 _FINE = 10_000
 
 
@@ -67,7 +69,7 @@ def _png(pixels: Any) -> bytes:
         )
 
     step = 255 // (_LEVELS - 1)
-    levels = ((np.arange(256) + step // 2) // step).astype(np.uint8)[pixels[:, :, :3]]
+    levels = (np.minimum(pixels[:, :, :3], 255 - step // 2) + step // 2) // step
     indices = (levels[:, :, 0] * _LEVELS + levels[:, :, 1]) * _LEVELS + levels[:, :, 2]
     palette = bytes(step * level for colour in np.ndindex(*[_LEVELS] * 3) for level in colour)
     height, width = indices.shape
@@ -75,6 +77,6 @@ def _png(pixels: Any) -> bytes:
         b"\x89PNG\r\n\x1a\n"
         + chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 3, 0, 0, 0))
         + chunk(b"PLTE", palette)
-        + chunk(b"IDAT", zlib.compress(np.pad(indices, ((0, 0), (1, 0))).tobytes()))
+        + chunk(b"IDAT", zlib.compress(np.pad(indices, ((0, 0), (1, 0))).tobytes(), _EFFORT))
         + chunk(b"IEND", b"")
     )
