@@ -1,5 +1,7 @@
 """Real R: its fits pass, spoilt ones do not, and our own rpart trees are its trees."""
 
+import re
+
 import pytest
 
 import verify
@@ -136,6 +138,18 @@ def test_what_is_not_modelled_neither_passes_nor_fails(r, argument, name):
         judgement = verify.judge(text, table)
         assert (judgement.ok, judgement.failed) == (False, False)
         assert name in str(judgement)
+
+
+def test_a_computed_term_is_judged_on_the_frame_that_the_refusal_names(r):
+    call = "rpart(log(Ozone) ~ sqrt(Solar.R) + I(Wind / 2) + factor(Month), d)"
+    table, printout, export = fitted(r, "airquality", call, target="Ozone")
+    with pytest.raises(verify.InputError, match="works out") as refusal:
+        verify.judge(export, table)
+    advice = re.search(r"write\.csv\(.*\)", str(refusal.value))[0]
+    r.run(f"data <- d <- airquality; fit <- {call}; {advice}")
+    table = verify.load(r.folder / "data.csv", target="log(Ozone)")
+    assert verify.judge(export, table).ok
+    assert verify.judge(printout, table).ok
 
 
 def test_an_export_that_is_cut_short_or_of_another_target_is_refused(r):

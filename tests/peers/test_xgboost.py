@@ -224,6 +224,23 @@ def test_other_data_is_the_callers_mistake(data, said):
         verify.judge(regressor(), data)
 
 
+@METHODS
+def test_other_values_fail_with_a_word_on_the_data(method):
+    judgement = verify.judge(regressor(tree_method=method, max_depth=5), (X / 100, Y))
+    assert judgement.failed
+    assert "the very rows" in str(judgement)
+    assert any(not node.rows and node.attribute for node in judgement.nodes)
+
+
+def test_approx_may_drop_a_light_value_however_few_there_are():
+    cells = np.repeat(np.arange(6.0), 10)[:, None]
+    data = cells, (cells[:, 0] >= 3).astype(int), np.where(cells[:, 0] == 3, 1, 10_000)
+    model = XGBClassifier(n_estimators=1, max_depth=1, tree_method="approx")
+    judgement = verify.judge(model.fit(*data[:2], sample_weight=data[2]), data)
+    assert not judgement.failed
+    assert 'tree_method="exact"' in str(judgement)
+
+
 def test_the_command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     frame = pd.DataFrame(X, columns=list("abc"))

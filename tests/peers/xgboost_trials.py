@@ -34,10 +34,18 @@ _RARE = {
 }
 
 
+def _lopsided(rng):
+    """A larger table, whose rare values and uneven weights try the bins."""
+    rows = 600
+    X = np.column_stack([rng.geometric(0.2, rows), rng.lognormal(0, 4, rows), rng.zipf(1.5, rows)])
+    X[rng.random(X.shape) < rng.choice([0, 0.3])] = np.nan
+    return X, rng.integers(0, 4, rows), [None, rng.lognormal(0, 3, rows)][rng.integers(2)]
+
+
 def random_case(seed):
     """An estimator, X, y and weights. Half are logistic, and half `exact`."""
-    X, y, weights, _ = sklearn_case(seed)
     rng = np.random.default_rng([seed, 3])
+    X, y, weights = _lopsided(rng) if seed % 25 == 24 else sklearn_case(seed)[:3]
     settings = {
         "n_estimators": int(rng.integers(1, 6)),
         "tree_method": "exact" if seed % 2 else rng.choice(["hist"] * 4 + ["approx"]).item(),
@@ -107,6 +115,12 @@ def _wins_at_any_weight(model, record, *tables):
     return _beats_root(clone(model).set_params(min_child_weight=1.001 * lightest), *tables)
 
 
+def _is_coarse(model, cells):
+    if model.tree_method == "approx" and "logistic" in model.objective:
+        return True
+    return model.tree_method != "exact" and len(np.unique(cells)) > (model.max_bin or 256)
+
+
 def _forms(model):
     """Each with what the judge is told of it."""
     record = saved(model)
@@ -136,8 +150,9 @@ def add(trials, name, model, X, y, weights=None):
         return
     root = trees_of(saved(grown))[0]["split_indices"][0]
     for full, blind, column in blinded(X, y, root):
-        is_coarse = model.max_bin and len(np.unique(full[:, column])) > model.max_bin
-        if not is_coarse and _beats_root(model, full, blind, column, y, weights):
+        if not _is_coarse(model, full[:, column]) and _beats_root(
+            model, full, blind, column, y, weights
+        ):
             for form, (source, told) in _forms(fitted(model, blind, y, weights)).items():
                 if form == ALONE and not _wins_at_any_weight(
                     model, source, full, blind, column, y, weights

@@ -225,7 +225,9 @@ def _exported(
 ) -> Iterator[tuple[int, NodeFinding]]:
     """What only the export states: each split's improvement, surrogates and complexity."""
     rules, arithmetic = layout.rules, layout.arithmetic
-    replay = None if rules.cp is None or fit.pruned else Replay(layout, rules, NodeVerdict.ROUNDING)
+    replay = None
+    if rules.cp is not None and not fit.pruned:
+        replay = Replay(layout, rules, NodeVerdict.ROUNDING, of_leaves=False)
     for index in layout.walk():
         node, sample, split = places[index].node, layout.sample(index), places[index].split
         if not (split and node.split and all(sample.split(split.test).sizes)):

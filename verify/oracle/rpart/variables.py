@@ -30,8 +30,8 @@ def _bare(variable: str) -> str:
 def find_column(table: Table, variable: str) -> Column | None:
     """The target too."""
     name, columns = _bare(variable), (*table.attributes, table.target)
-    for spelt in (str, r_name):
-        if column := next((c for c in columns if spelt(c.name) == name), None):
+    for spelt, wanted in ((str, variable), (str, name), (r_name, name)):
+        if column := next((c for c in columns if spelt(c.name) == wanted), None):
             return column
     # R numbers unnamed columns from 1, and we from 0.
     unnamed = all(column.name == f"x{place}" for place, column in enumerate(table.attributes))
@@ -42,7 +42,10 @@ def find_column(table: Table, variable: str) -> Column | None:
 
 
 def column_for(table: Table, variable: str) -> Column:
-    column = find_column(table, variable) or attribute(table, _bare(variable))
+    column = find_column(table, variable)
+    if column is None and re.fullmatch(r"[\w.]+\(.*\)", _bare(variable)):
+        raise InputError(Message("rpart.computed", term=variable[:60]))
+    column = column or attribute(table, _bare(variable))
     if column is table.target:
         raise InputError(Message("rpart.splits the target", name=column.name))
     return column

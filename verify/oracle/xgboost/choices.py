@@ -61,6 +61,10 @@ class Choices:
                 stop = Stop.DEPTH if at_depth else Stop.TOO_SMALL
                 yield index, (NodeFinding(NodeVerdict.BEST, "leaf", stop=stop),)
                 continue
+            if not order.shape[1]:  # its stored sums, and its parent's split, show the fault
+                unreached = NodeFinding(NodeVerdict.UNDECIDABLE, "split", Reason.UNREACHED)
+                yield from ((own, (unreached,)) for own in tree.below(index))
+                continue
             search = NodeSearch(
                 self._columns, order, self._gradients, at(self._sums, index), settings
             )
@@ -177,6 +181,8 @@ class Choices:
         limit = self._settings.column_limit
         needed = max(map(len, self._columns.distinct))
         bins = Message("xgboost.excuses.bins", value=self._settings.max_bin, wanted=needed)
+        if self._settings.tree_method == "approx":
+            bins = Message("xgboost.excuses.approx")
         ways = (
             (search.in_bins & (seen | (not limit)), None),
             (search.in_bins, limit),

@@ -83,7 +83,7 @@ class Figures:
         """For each leaf that says anything of it, the learning rates that give its value."""
         leaves = self._tree.leaves
         weights, values = self._weights.at(leaves), self._tree.condition[leaves].astype(float)
-        telling = (weights.low * weights.high > 0) & np.isfinite(values)
+        telling = ((weights.low > 0) | (weights.high < 0)) & np.isfinite(values)
         low, likely, high = (values[telling] / part[telling] for part in weights)
         return Range(np.minimum(low, high), likely, np.maximum(low, high))
 

@@ -105,7 +105,8 @@ def _undecidable(
 ) -> JudgedModel:
     """Each tree stands as its root alone, since not even its tests need be ones that we have."""
     rules = settings.rules if table.target.numbers else replace(Rules(), name="xgboost")
-    layout = Layout(GivenTree([GivenNode()]), root_sample(table, rules), rules)
+    root = GivenNode(figures=(_weight(model.trees[0], 0),))
+    layout = Layout(GivenTree([root]), root_sample(table, rules), rules)
     trees = [JudgedTree.undecidable(layout, excuse, _name(n)) for n in range(len(model.trees))]
     return JudgedModel(trees, request.strict)
 
@@ -114,9 +115,12 @@ def _name(number: int) -> Message:
     return Message("xgboost.tree", n=number)
 
 
+def _weight(tree: SavedTree, index: int) -> NodeFigure:
+    return NodeFigure("weight", stated(shown(tree.cover[index]), ""))
+
+
 def _node(tree: SavedTree, table: Table, index: int) -> GivenNode:
-    number = stated(shown(tree.condition[index]), "")
-    weight = NodeFigure("weight", stated(shown(tree.cover[index]), ""))
+    number, weight = stated(shown(tree.condition[index]), ""), _weight(tree, index)
     if index not in tree.depths or not tree.children(index):
         return GivenNode(figures=(NodeFigure("value", number), weight))
     sides = zip(tree.children(index), (True, False), strict=True)

@@ -33,12 +33,14 @@ class Columns:
         used = [(tree.feature[i], tree.condition[i]) for tree in model.trees for i in tree.inner]
         self._used = np.array(used, float).reshape(-1, 2)
         self._settings, self._weights = settings, weights.astype(float)
+        # Where h varies, `approx` sketches by rank alone, and drops light values however few.
+        by_rank = settings.tree_method == "approx" and model.logistic
         self.coarse = {
             feature: self._bins(feature)
             for feature, distinct in enumerate(self.distinct)
-            if settings.tree_method != "exact" and len(distinct) > settings.max_bin
+            if settings.tree_method != "exact" and len(distinct) > settings.max_bin * (not by_rank)
         }
-        """For the columns with more values than bins."""
+        """For the columns whose bins may hold several values."""
 
     def _bins(self, feature: int) -> "_Bins":
         column, distinct = self.values[feature], self.distinct[feature]
