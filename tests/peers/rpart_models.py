@@ -40,6 +40,7 @@ class Problem:
             continuous=numbers + ["y"] * self.regression,
             weights="w" if self.weights else None,
             header=True,
+            missing=["NA"],
         )
 
     def fit(self, without=None):
@@ -68,6 +69,7 @@ def random_problem(seed):
     draw = random.Random(seed)
     defaults = draw.random() < 0.25
     rows = draw.randint(40, 120) if defaults else draw.randint(6, 45)
+    rows = 250 if seed % 25 == 24 else rows
     missing = draw.choice([0, 0, 0.1, 0.3])
     hidden = [draw.random() for _ in range(rows)]
 

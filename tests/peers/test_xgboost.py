@@ -233,9 +233,9 @@ def test_other_values_fail_with_a_word_on_the_data(method):
 
 
 def test_approx_may_drop_a_light_value_however_few_there_are():
-    cells = np.repeat(np.arange(6.0), 10)[:, None]
-    data = cells, (cells[:, 0] >= 3).astype(int), np.where(cells[:, 0] == 3, 1, 10_000)
-    model = XGBClassifier(n_estimators=1, max_depth=1, tree_method="approx")
+    cells = np.arange(8.0)[:, None]
+    data = cells, (cells[:, 0] >= 3).astype(int), np.array([10] * 7 + [10_000])
+    model = XGBClassifier(n_estimators=1, max_depth=1, tree_method="approx", base_score=0.5)
     judgement = verify.judge(model.fit(*data[:2], sample_weight=data[2]), data)
     assert not judgement.failed
     assert 'tree_method="exact"' in str(judgement)

@@ -78,10 +78,11 @@ def close_calls(sample: Sample, test: Test, margin: Rational) -> Iterator[Column
             leads = [agreed[0] - own for own in agreed[1:]]
         else:
             agreed = [sum(max(entry[:2]) for entry in tally.values())]
-            leads = [abs(entry[0] - entry[1]) for entry in tally.values() if any(entry[2:])]
+            leads = [entry[0] - entry[1] for entry in tally.values() if any(entry[2:])]
         if agreed and agreed[0] + margin >= max(sums[:2]):
             majorities = max(sums[:2]), max(sums[0] + unknown[0], sums[1] + unknown[1])
-            if any(abs(lead) <= margin for lead in (*leads, *(agreed[0] - m for m in majorities))):
+            leads += [agreed[0] - majority for majority in majorities]
+            if any(-margin <= lead <= margin for lead in leads):
                 yield column
 
 
