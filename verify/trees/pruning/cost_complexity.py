@@ -247,12 +247,13 @@ class PruningPath:
                 loss = loss_of(cases[index], labeller.label(cases[index], self.grown))
                 total, own[index] = total + loss - own[index], loss
             losses.append(total)
-        return Selection(self, tuple(losses))
+        return Selection(self, cases, tuple(losses))
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
     path: PruningPath
+    cases: tuple[Case, ...] = field(repr=False)
     losses: tuple[Rational, ...]
     """By subtree: `Evaluation.loss`."""
 
