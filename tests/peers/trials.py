@@ -191,10 +191,11 @@ def generated_weka_trials(weka, count, folder):
 
 
 def bundled_differences(weka):
-    """The bundled tables on which our j48 tree is not Weka's, or Weka's does not pass."""
+    """The bundled tables of classes where our j48 tree is not Weka's, or Weka's does not pass."""
     different = []
     for name in DATASETS:
-        table = verify.load(name)
+        if (table := verify.load(name)).target_is_measurement:
+            continue
         printed = weka.run("J48", to_arff(table))
         judgement = verify.judge(printed, table, strict=True)
         if not (judgement.ok and same_tree(verify.grow(table, "j48"), printed)):
