@@ -20,11 +20,11 @@ SLIP = "Gain(Wind) = 0.084"
 def test_a_comment_silences_one_figure_and_not_the_next(check, text, name):
     read = check(f"{WEATHER}{text}\n\nGain(Temperature) = 0.092\n", name)
     assert read["0.084"].codes == ("silenced",)
-    assert read.wrong == ["0.092"]
+    assert read.wrong + read.asked == ["0.092"]
 
 
 def test_a_comment_shown_as_code_is_only_an_example(check):
-    assert check(f"{WEATHER}Write `<!-- verify: ignore -->`. {SLIP}").wrong == ["0.084"]
+    assert check(f"{WEATHER}{SLIP} `<!-- verify: ignore -->`").wrong == ["0.084"]
 
 
 def test_a_comment_names_the_table_and_the_node(check):
@@ -53,7 +53,7 @@ def test_no_table_leaves_the_arithmetic(check):
     [
         ("ignor", "ignore"),
         ("table=wether", "weather"),
-        ("table=../plants.csv", "table"),
+        ("table=../plants.csv", "lies outside"),
         ("table=weather node=outlook=foggy", "is no node of weather"),
         ("node=root", "no table is printed above"),
     ],

@@ -59,7 +59,7 @@ def test_any_tied_attribute_is_a_right_choice(check, name):
 
 
 def test_a_slip_that_changes_the_tree_says_so(check):
-    assert check(WEATHER + "Gain(Wind) = 0.480")["0.480"].changes_tree
+    assert check(WEATHER + "Gain(Wind) = 0.840")["0.840"].changes_tree
     assert not check(WEATHER + "Gain(Wind) = 0.084")["0.084"].changes_tree
 
 

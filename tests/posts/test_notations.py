@@ -27,11 +27,13 @@ WORKINGS = [
     "H = -(3/5) log2(3/5)\n  - (2/5) log2(2/5)\n  = 0.442 + 0.529\n  = «0.971|0.791»",
     "$$\\begin{aligned}\nH &= -0.6\\log_2 0.6 \\\\\n&\\quad -0.4\\log_2 0.4 \\\\\n"
     "&= «0.971|0.791»\n\\end{aligned}$$",
-    "I(3,2) = «0.971|0.791»",
+    "$$H = -\\sum_k p_k \\log_2 p_k$$\n$$-0.6\\log_2 0.6 - 0.4\\log_2 0.4 = «0.971|0.931»$$",
+    "I(9,5) = 0.940, I(3,2) = «0.971|0.791»",
     "Entropy([3+, 2-]) = «0.971|0.791»",
+    "info([9,5]) = «0.940|0.970»",
     "info([3,2],[5,0]) = «0.485|0.458»",
     r"$latex info(\[3,2\])=«0.971|0.791» bits$",
-    "B(3/5) = «0.971|0.791»",
+    "B(1/3) = 0.918, B(3/5) = «0.971|0.791»",
     "Gini = 1 - (3/5)² - (2/5)² = «0.48|0.84»",
     "Gini = 1 - (3/5)2 - (2/5)2 = «0.48|0.84»",
     "Gini = 1 - (3/5)**2 - (2/5)**2 = «0.48|0.84»",
@@ -44,7 +46,6 @@ WORKINGS = [
 ON_THE_TABLE = [
     "Gain(S, Wind) = «0.048|0.084»",
     "$g(D, wind) = «0.048|0.084»$",
-    "info([9,5]) = «0.940|0.970»",
     "IG(Wind) = «0.048|0.084»",
     "I(Play; Wind) = «0.048|0.084»",
     "H(Play | Wind) = «0.892|0.829»",
@@ -63,11 +64,8 @@ ON_THE_TABLE = [
     "wind 的信息增益为 «0.048|0.084»。",
     "温度和风力的信息增益分别为0.029与«0.048|0.084»。",
     "The gains of Outlook, Temperature and Wind are 0.247, 0.029 and «0.048|0.084».",
-    "Likewise, Temperature gives 0.029 and Wind «0.048|0.084».",
     "outlook=rainy时，entropy=«0.971|0.791»",
     "{overcast} | {sunny, rain}: Gini gain = «0.102|0.201»",
-    "Let A and B stand for Temperature and Wind.\n\nGain(B) = «0.048|0.084»",
-    "以1，2，3表示outlook的值为sunny、overcast和rain。\n\nGini(D, A1=2) = «0.357|0.537»",
     "## Sunny\n\nGain(Humidity) = 0.971\n\nGain(Temperature) = «0.571|0.751»",
     "| Attribute | Gain |\n|---|---|\n| Temperature | 0.029 |\n| Wind | «0.048|0.084» |",
     "| | Temperature | Wind |\n|---|---|---|\n| Gain | 0.029 | «0.048|0.084» |",
@@ -77,6 +75,16 @@ ON_THE_TABLE = [
     "H(Play|Wind) = -(6/14 log2(6/8) + 2/14 log2(2/8)) - (3/14 log2(3/6) + 3/14 log2(3/6))"
     " = «0.892|0.829»",
 ]
+
+UNPROVED = [
+    "Likewise, Temperature gives 0.029 and Wind «0.048|0.084».",
+    "Let A and B stand for Temperature and Wind.\n\nGain(B) = «0.048|0.084»",
+    "以1，2，3表示outlook的值为sunny、overcast和rain。\n\nGini(D, A1=2) = «0.357|0.537»",
+    "I(3,2) = «0.971|0.791»",
+    "B(3/5) = «0.971|0.791»",
+    "Some 30 remain.\n\nEntropy (4 kept, 1 sold): «0.722|0.672»",
+]
+"""The name is the author's to define, or words before it may have changed the subject."""
 
 NEVER_WRONG = [
     "Step 2 - 3/5 = 0.6 of the rows go left.",
@@ -157,6 +165,14 @@ def test_a_figure_is_tied_to_its_quantity(check, text):
     read = check(faulty)
     assert read.wrong == [wrong]
     assert read[wrong].basis == "data"
+
+
+@pytest.mark.parametrize("text", UNPROVED)
+def test_what_falls_short_of_a_proof_is_asked(check, text):
+    (sound, right), (faulty, wrong) = versions(WEATHER + text + "\n")
+    assert check(sound)[right].verdict == "correct"
+    read = check(faulty)
+    assert (read.wrong, read.asked, read[wrong].right) == ([], [wrong], right)
 
 
 @pytest.mark.parametrize("text", NEVER_WRONG)

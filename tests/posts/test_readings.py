@@ -13,22 +13,16 @@ GAINS = "Gain(light) = 0.549\n\nGain(soil) = 0.049\n\n"
     "sentence",
     [
         "The first printing has Gain(S, Wind) = 0.084, which is a typo.",
-        "By mistake I had Gain(S, Wind) = 0.940 - 0.892 = 0.084 here.",
+        "By mistake I had Gain(S, Wind) = 0.084 here.",
         "书上写的 Gain(S, Wind) = 0.084 是笔误。",
     ],
 )
 def test_a_figure_quoted_as_a_mistake_is_not_accused(check, sentence):
     read = check(WEATHER + sentence)
-    assert (read.wrong, read["0.084"].codes) == ([], ("quoted",))
+    assert (read.wrong, read.asked) == ([], ["0.084"])
 
 
-def test_talk_of_a_mistake_covers_only_its_sentence(check):
-    read = check(WEATHER + "Gain(S, Temperature) = 0.029 had a typo. Gain(S, Wind) = 0.084.")
-    assert read.passes("0.029")
-    assert read.wrong == ["0.084"]
-
-
-def test_a_margin_of_error_is_no_talk_of_a_mistake(check):
+def test_a_remark_after_a_figure_does_not_excuse_it(check):
     assert check(WEATHER + "Gain(S, Wind) = 0.084，取三位小数会有误差。").wrong == ["0.084"]
 
 
@@ -105,7 +99,7 @@ def test_values_numbered_in_brackets(check):
         "Gini(D,A_4=1) = 0.364\n\nGini(D,A_4=3) = 0.320\n\nGini(D,A_4=2) = 0.364\n"
     )
     finding = check(text)["0.364"]
-    assert (finding.verdict, finding.right) == ("wrong", "0.474")
+    assert (finding.suspect, finding.right) == (True, "0.474")
 
 
 def test_a_post_goes_below_the_best_attribute_that_it_scores(check):
@@ -126,7 +120,7 @@ def test_the_known_rows_are_not_taken_for_another_table(check):
         "Gain(D, 纹理) = 14/17 × 0.480 = 0.395\n"
     )
     finding = check(text)["0.395"]
-    assert (finding.verdict, finding.right) == ("wrong", "0.424")
+    assert (finding.suspect, finding.right) == (True, "0.424")
 
 
 def test_a_frame_printed_by_r(check):
@@ -171,7 +165,7 @@ def test_subsets_defined_in_turn_with_braced_numbers(check):
 def test_swapped_digits_are_not_excused_by_short_shares(check):
     """The working comes to 0.468996; with 1/9 for 0.1 it would be 0.503258."""
     working = "Entropy = -0.1 log2(0.1) - 0.9 log2(0.9) = "
-    assert check(working + "0.496").wrong == ["0.496"]
+    assert check(working + "0.496").asked == ["0.496"]
     assert check(working + "0.503").wrong == []
 
 

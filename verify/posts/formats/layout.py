@@ -102,7 +102,8 @@ def _continuation(above: Line, line: Line, below: Sequence[Line]) -> Traced | No
         return None
     if _LEFT_OPEN.search(before[-20:]) and re.search("[=≈]", before):
         return rest[int(before[-1] == text[0] == "+") :]
-    if not _OPENS_WITH_SIGN.match(text):
+    # What follows a definition is its use, and no further term of it.
+    if not _OPENS_WITH_SIGN.match(text) or "∑" in _without_arguments(before[-600:]).split("=")[-1]:
         return None
     number = _ENDS_IN_NUMBER.search(before[-40:])
     if number and _is_first_term(number[1], text, below):

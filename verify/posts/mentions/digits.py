@@ -60,7 +60,10 @@ class Digits(NamedTuple):
     def is_a_digit_from(self, value: float, rivals: int) -> bool:
         """Whether one slipped digit parts it from the value, as would happen with under half
         of all figures by chance, were they tried against so many `rivals`."""
-        if not self.unit or 18 * self.significant * rivals > 10**self.significant:
+        # The zeros of 2.500 are those of every other half.
+        count = len(str(round(abs(self.value) / (self.unit or 1))).rstrip("0"))
+        count = min(count + 1, self.significant)
+        if not self.unit or 18 * count * rivals > 10**count:
             return False
         own = f"{round(abs(self.value) / self.unit):020}"[: None if self.unit > 1e-12 else -4]
         ways = (f"{way(abs(value) / self.unit):020}" for way in (round, int))

@@ -12,7 +12,7 @@ from verify.posts.mentions.records import Result
 from verify.posts.subjects.arguments import Arguments, arguments_of
 from verify.posts.subjects.readings import Reading, Support
 from verify.posts.subjects.scene import Scene
-from verify.posts.subjects.tables.survey import MAX_BRANCHES, Query
+from verify.posts.subjects.tables.survey import MAX_BRANCHES, Query, has_two_divisors
 from verify.trees.criteria import CRITERIA, MEASURED_BY
 from verify.trees.quantities import Quantity as Q
 from verify.trees.working import IN_BITS
@@ -297,7 +297,7 @@ class Interpreter:
     def _of_node(self, quantity: Q) -> Iterator[Reading]:
         for reading in self._of_nodes(quantity):
             yield reading
-            if quantity in (Q.VARIANCE, Q.SD):
+            if has_two_divisors(quantity):
                 yield reading._replace(query=reading.query._replace(is_other_way=True))
 
     def _of_nodes(self, quantity: Q) -> Iterator[Reading]:
@@ -361,6 +361,7 @@ class Interpreter:
             last = path[-1]
             is_plain = quantity is Q.GINI_INDEX or last.operator != "in" or len(last.values) > 1
             is_plain |= quantity is Q.GINI_DECREASE and self.caption.is_cell
+            is_plain |= self._survey.is_regression and said.is_whole
             query = Query(quantity, path[:-1], last.attribute, last)
             yield Reading(query, Support.NAMED if is_plain else Support.OPEN)
         for attribute in self._attributes():
@@ -392,8 +393,8 @@ class Interpreter:
         has_missing = self._survey.has_missing(attribute)
         if (
             (has_missing and quantity in (Q.SPLIT_INFO, Q.GAIN_RATIO))
-            or (is_binary and not (is_continuous or sides or self._survey.is_regression))
-            or (criterion and criterion.impurity_name in (Q.VARIANCE, Q.SD))
+            or (is_binary and not (is_continuous or sides))
+            or has_two_divisors(quantity)
         ):
             options += [option._replace(is_other_way=True) for option in options]
         known = [said.is_known_only, not said.is_known_only] if has_missing else [False]

@@ -1,18 +1,20 @@
 """Figures against the counts that the post itself states, in its sentences, lists and tables."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from verify.checking.claims import Reference
+from verify.checking.claims import Calculation, Claim, Reference
 from verify.data.table import Nominal
 from verify.exact import Exact, in_base
-from verify.formulas.shapes import Shape
+from verify.formulas.shapes import Shape, roughly
 from verify.formulas.syntax import Base
+from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import IMPURITIES, Measure, decreased_in
 from verify.posts.mentions.records import Result
 from verify.posts.subjects.count_tables import CountedNode, CountTables, Group, key_words
@@ -30,7 +32,8 @@ _RULES = Rules()
 _BASES: tuple[Base, ...] = (2, "e", 10)
 _ALTERNATIVES = 3
 _OF_A_SPLIT = {Measure.GAIN_RATIO: Quantity.GAIN_RATIO, Measure.SPLIT_INFO: Quantity.SPLIT_INFO}
-_OVER_BRANCHES = re.compile(r"(?i)\||,|;|total|sum\b|[合总]计")
+_TOTAL = re.compile(r"(?i)total|sum\b|[合总]计")
+_OVER_BRANCHES = re.compile(_TOTAL.pattern + "|[|,;]")
 
 
 class _Option(NamedTuple):
@@ -131,6 +134,8 @@ def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list
     measure = caption.measure or (OF_SHAPE[shape] if shape else None)
     if measure in _OF_A_SPLIT:
         return [_OF_A_SPLIT[measure]], []
+    if caption.name == "G" and impurity is Measure.GINI:
+        measure = impurity
     named = [m for m in (*caption.measures, decreased_in(caption.name)) if m in IMPURITIES]
     if re.search("(?i)info|IG|信息", caption.name) and not named:
         named = [Measure.ENTROPY] * (impurity is Measure.ENTROPY)
@@ -180,9 +185,11 @@ def _own_node(result: Result, index: int, tables: CountTables) -> _Lead | None:
     words = key_words(result.caption.about) if result.caption.measure else frozenset()
     beside = [node for node in waiting if node.block == result.block]
     if result.grid is not None and beside:
-        is_plain = not _OVER_BRANCHES.search(result.caption.about) or not tables.is_total(
-            beside[-1]
+        about = result.caption.about
+        is_sum = _TOTAL.search(about) or (
+            _OVER_BRANCHES.search(about) and tables.is_total(beside[-1])
         )
+        is_plain = not is_sum
         return _Lead(Group((beside[-1],)), beside[-1].is_certain and is_plain, is_alone=is_plain)
     nodes = [node for node in tables.nodes_near(index) if node.is_stated]
     if words and (named := [node for node in nodes if node.words and words <= node.words]):
@@ -191,21 +198,12 @@ def _own_node(result: Result, index: int, tables: CountTables) -> _Lead | None:
             is_open = result.caption.is_loose or tables.is_past(latest[0], index)
             return _Lead(Group((latest[0],)), latest[0].is_certain and not is_open, True)
     if len(waiting) == 1 and not tables.follow(index):
-        group = Group((waiting[0],))
-        is_plain = not _OVER_BRANCHES.search(
-            result.caption.about if result.caption.is_symbol else ""
-        )
-        is_tied = is_plain and tables.is_tied(group, index, words)
-        return (
-            _Lead(group, is_tied and waiting[0].is_certain)
-            if is_tied or waiting[0].is_certain
-            else None
-        )
-    return (
-        _Lead(Group((turn,)), False)
-        if (turn := tables.in_turn(index, result.caption.measure))
-        else None
-    )
+        group, about = Group((waiting[0],)), result.caption.about * result.caption.is_symbol
+        is_tied = not _OVER_BRANCHES.search(about) and tables.is_tied(group, index, words)
+        if is_tied or waiting[0].is_certain:
+            return _Lead(group, is_tied and waiting[0].is_certain)
+    guess = tables.in_turn(index, result.caption.measure) or next(reversed(beside), None)
+    return _Lead(Group((guess,)), False) if guess else None
 
 
 def _own_group(result: Result, index: int, tables: CountTables) -> _Lead | None:
@@ -267,6 +265,30 @@ def _working(quantity: Quantity, counts: tuple[Counts, ...], base: Base) -> Work
     if quantity in NODE_QUANTITIES:
         return impurity_working(quantity, counts[0], base)
     return split_working(quantity, _split(counts), _RULES, base)
+
+
+def with_names_borne_out(claims: Sequence[Claim]) -> Iterator[Claim]:
+    """Where a quantity misses its own counts more than once, and more often than it meets them,
+    the post may mean something else by it, or scale it. Those counts then only ask."""
+    met: Counter[Quantity | None] = Counter()
+    missed: Counter[Quantity | None] = Counter()
+    for claim in claims:
+        if isinstance(claim, Calculation) and (digits := Digits.of(claim.steps[-1])):
+            for own in (r for r in claim.references if r.counts and digits.is_telling):
+                if digits.nears(roughly(own.formula)):
+                    met[own.quantity] += 1
+                    break
+                missed[own.quantity] += own.is_proved
+    doubted = {quantity for quantity, count in missed.items() if count > max(met[quantity], 1)}
+    for claim in claims:
+        if isinstance(claim, Calculation) and doubted:
+            references = (
+                replace(r, is_proved=False) if r.counts and r.quantity in doubted else r
+                for r in claim.references
+            )
+            yield replace(claim, references=tuple(references))
+        else:
+            yield claim
 
 
 def sizes_before(index: int, tables: CountTables) -> tuple[Fraction, ...]:

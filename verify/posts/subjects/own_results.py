@@ -71,8 +71,7 @@ class OwnResults:
             earlier
             for earlier in reversed(self._earlier)
             if len({measure, earlier.result.caption.measure} - {None, Measure.IMPURITY}) < 2
-            # The same digits under another attribute's name are a copied line, and no repeat.
-            if words & earlier.words or not (words and earlier.words)
+            if _may_be_one(result, earlier)
         ]
         for earlier in alike:
             is_named = earlier.result.caption.name == result.caption.name or words & earlier.words
@@ -185,6 +184,14 @@ class OwnResults:
         if 2 * len(fitting) <= len(pairs):
             return []
         return [Calculation(place=n.place or Place(1), steps=(half, n)) for half, n in pairs]
+
+
+def _may_be_one(result: Result, earlier: _Earlier) -> bool:
+    """The same digits under another attribute's name are a copied line, and no repeat."""
+    own, theirs = _words(result), earlier.words
+    if result.caption.is_symbol and earlier.result.caption.is_symbol:
+        return own <= theirs or theirs <= own
+    return bool(own & theirs) or not (own and theirs)
 
 
 def _words(result: Result) -> frozenset[str]:

@@ -13,6 +13,7 @@ from verify.posts.mentions.names import SPREADS, Measure, decreased_in
 from verify.posts.mentions.records import ClassCounts, Listing, Mention, Prose, Result
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.interpreter import FAMILIES
+from verify.posts.subjects.tables.survey import has_two_divisors
 from verify.trees.criteria import MEASURED_BY
 from verify.trees.quantities import Quantity
 from verify.trees.rules import Rules
@@ -106,5 +107,4 @@ class OwnValues:
 def _conventions(quantity: Quantity) -> list[Rules]:
     criterion = MEASURED_BY.get(quantity, MEASURED_BY[Quantity.SQUARED_ERROR]).name
     usual = [Rules(criterion=criterion)]
-    has_two = quantity in (Quantity.VARIANCE, Quantity.SD)
-    return [*usual, Rules(criterion=criterion, variance="sample")] if has_two else usual
+    return usual + [Rules(criterion=criterion, variance="sample")] * has_two_divisors(quantity)

@@ -53,6 +53,12 @@ class Answer(NamedTuple):
     """The impurity that a gain starts from."""
 
 
+def has_two_divisors(quantity: Quantity) -> bool:
+    """Whether it rests on a variance, which may be of a population or of a sample."""
+    criterion = MEASURED_BY.get(quantity)
+    return (criterion.impurity_name if criterion else quantity) in (Quantity.VARIANCE, Quantity.SD)
+
+
 class Survey:
     def __init__(
         self, table: Table, training: tuple[int, ...] | None, numbering: Nominal, round: int = 0
@@ -85,7 +91,7 @@ class Survey:
         criterion = MEASURED_BY.get(query.quantity)
         if criterion:
             conventions["criterion"] = criterion.name
-        if query.is_other_way and self.is_regression:
+        if query.is_other_way and has_two_divisors(query.quantity):
             conventions["variance"] = "sample"
         elif query.is_other_way:
             conventions |= {"nominal_splits": "subsets"} if criterion else _UNKNOWN_AS_A_BRANCH
