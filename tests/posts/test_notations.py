@@ -118,6 +118,7 @@ NEVER_WRONG = [
     "The feature importances:\n\nOutlook: 0.362\n\nWind: 0.211",
     "ID3 on other rows: H(D|A) = 5/15 × 0.971 + 5/15 × 0.971 + 5/15 × 0.722 = 0.888",
     "Gain(Wind) = 0.940 - Info(Wind)",
+    r"$Err(S) = 1 - \max_k\,p_k$",
     "Gain(Wind) = 0.940\n- (8/14) * Entropy(Weak)\n- (6/14) * Entropy(Strong)",
     "The gain of Wind is 0.940 minus 0.892.",
     "The gain of Wind is 0.940 - 0.892.",

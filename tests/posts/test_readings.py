@@ -197,7 +197,7 @@ def test_the_gain_of_an_attribute_that_the_table_lacks(check, remark):
     assert check(PLANTS + text + remark).wrong == []
 
 
-def test_a_wrong_minuend_before_the_last_result(check):
+def test_another_minuend_may_be_of_other_data(check):
     text = "For soil we go on like this.\n\nH_after = 4/8 × 1 + 4/8 × 0.811 = 0.906\n\n"
     read = check(PLANTS + "Gain(light) = 0.549\n\n" + text + "IG = 0.994 - 0.906 = 0.088\n")
-    assert read.wrong == ["0.994", "0.088"]
+    assert (read.wrong, read.asked, read["0.088"].right) == ([], ["0.088"], "0.049")

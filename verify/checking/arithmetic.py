@@ -119,6 +119,27 @@ class Arithmetic:
             return [*found[:-1], question(odd, Doubt.MEANING)]
         return found
 
+    def resting_on_question(self) -> Finding | None:
+        """A result is no surer than an earlier figure that its working takes up."""
+        numbers = (n for step in self._steps[:1] for n in step.walk() if isinstance(n, Number))
+        earlier = {number: self._ledger.result_printed_as(number) for number in numbers}
+        asked: dict[Expr, Finding] = {
+            number: finding.suspicion
+            for number, finding in earlier.items()
+            if finding and finding.suspicion
+        }
+        if not asked or len(self._steps) < 2 or _has_class_shares(self._steps[0]):
+            return None
+        truer = rebuilt(self._steps[0], lambda n: (n in asked and _as_exact(asked[n])) or n)
+        found = self.against(truer, self._steps[-1:])
+        is_open = any(_as_exact(finding) is None for finding in asked.values())
+        if not (found and (found[-1].wrong or is_open)):
+            return None
+        result = replace(found[-1], right=(), value=None, route=None) if is_open else found[-1]
+        causes, place = (Cause(Why.QUESTIONED),), next(iter(asked.values())).place
+        result = replace(result, verdict=Verdict.WRONG, causes=causes, follows=(), earlier=place)
+        return question(result, Doubt.MEANING)
+
     def _is_past_any_rounding(self, base: Base) -> bool:
         """Two shares move together, which their separate ranges do not show. An impurity is
         concave, so over all that they may be it lies between its values at these three."""
@@ -134,16 +155,9 @@ class Arithmetic:
 
         def change(node: Expr) -> Expr:
             earlier = self._ledger.result_printed_as(node) if isinstance(node, Number) else None
-            if earlier is None or earlier.value is None or earlier.working is None:
-                return node
-            return Part(earlier.working, earlier.value)
+            return (earlier and _as_exact(earlier)) or node
 
-        # The shares of an impurity are no results, whatever their digits.
-        return (
-            step
-            if any(of_classes for _, of_classes in share_totals(step))
-            else rebuilt(step, change)
-        )
+        return step if _has_class_shares(step) else rebuilt(step, change)
 
     def _as_a_slip(self, found: list[Finding]) -> list[Finding] | None:
         first, last = self._steps[0], Figure.of(self._steps[-1])
@@ -197,6 +211,17 @@ class Arithmetic:
                     result, verdict=Verdict.WRONG, causes=causes, right=(), value=None, route=None
                 )
         return None
+
+
+def _as_exact(result: Finding) -> Part | None:
+    if result.value is None or result.working is None:
+        return None
+    return Part(result.working, result.value)
+
+
+def _has_class_shares(step: Expr) -> bool:
+    """The shares of an impurity are no earlier results, whatever their digits."""
+    return any(of_classes for _, of_classes in share_totals(step))
 
 
 def _is_slip_sized(finding: Finding) -> bool:

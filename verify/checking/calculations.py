@@ -61,6 +61,37 @@ class _Calculation:
         self._arithmetic = Arithmetic(claim, steps, truths, ledger)
 
     def findings(self) -> list[Finding]:
+        *terms, result = self._findings()
+        if result.verdict is Verdict.UNCHECKED:
+            return [*terms, result if result.is_question else self._unbalanced() or result]
+        if result.wrong or result.term or result.basis == "data":
+            return [*terms, result]
+        # It holds by the source's own numbers, which may themselves be in question.
+        arithmetic = self._arithmetic_of(result)
+        return [*terms, arithmetic.resting_on_question() or self._unbalanced() or result]
+
+    def _unbalanced(self) -> Finding | None:
+        if (imbalance := self._claim.imbalance) is None:
+            return None
+        wrong = replace(
+            self._unchecked(),
+            verdict=Verdict.WRONG,
+            basis="arithmetic",
+            causes=(Cause(Why.BRANCHES),),
+            counts=(*imbalance.branches, imbalance.node),
+            earlier=Place(imbalance.line),
+        )
+        return question(wrong, Doubt.MEANING)
+
+    def _arithmetic_of(self, result: Finding) -> Arithmetic:
+        """A lone figure has the earlier results that give it for a working."""
+        steps = self._steps
+        if len(steps) == 1 and result.working and result.basis == "arithmetic":
+            steps = [result.working, *steps]
+        claim = replace(self._claim, grounds=result.claim.grounds)
+        return Arithmetic(claim, steps, self._truths, self._ledger)
+
+    def _findings(self) -> list[Finding]:
         trials: list[_Trial] = []
         for trial in self._trials():
             # The source's own numbers clear a figure, unless the table has proved those wrong.
@@ -151,22 +182,21 @@ class _Calculation:
         """What holds by the source's earlier results is still wrong if one of those is."""
         if trial.result.basis == "counts":
             return trial.findings
-        steps = self._steps
-        if len(steps) == 1 and trial.result.working:
-            steps = [trial.result.working, *steps]
-        claim = replace(self._claim, grounds=trial.result.claim.grounds)
-        return Arithmetic(claim, steps, self._truths, self._ledger).findings() or trial.findings
+        return self._arithmetic_of(trial.result).findings() or trial.findings
 
     def _asked(self, trial: _Trial, own: list[Finding]) -> list[Finding]:
         doubt = (self._claim.doubt if trial.on_table else None) or Doubt.MEANING
         terms = [f for f in trial.findings if f.wrong and f.term and Figure.of(f.expr or Expr())]
+        if trial.result.basis == "arithmetic" and own and terms:
+            # The chain holds, but with another value than one of its terms was given.
+            term, place = terms[0], self._source_of(terms[0])
+            changed = replace(term, causes=(Cause(Why.CHANGED),), earlier=place)
+            causes = (Cause(Why.QUESTIONED),)
+            result = replace(trial.result, causes=causes, follows=(), earlier=term.place)
+            asked = question(result, doubt) if result.wrong else own[-1]
+            return [question(changed, doubt), *own[:-1], asked]
         if trial.result.basis == "arithmetic" and own:
-            # The chain holds, but with another value than one of its names was given.
-            changed = (
-                replace(f, causes=(Cause(Why.CHANGED),), earlier=self._source_of(f))
-                for f in terms[:1]
-            )
-            return [*(question(finding, doubt) for finding in changed), *own]
+            return own
         return [*own[:-1], question(trial.result, doubt)] if trial.result.wrong else own
 
     def _source_of(self, term: Finding) -> Place:

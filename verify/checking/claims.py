@@ -154,6 +154,15 @@ class Reference:
     """A mismatch is worth a question. Otherwise the reference can only confirm."""
 
 
+class Imbalance(NamedTuple):
+    """The source's counts of a split's branches, which do not add up to those of their node."""
+
+    branches: tuple[tuple[Rational, ...], ...]
+    node: tuple[Rational, ...]
+    line: int
+    """Where the node is counted."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Calculation(Claim):
     """A chain `a = b ≈ c` without its leading name. A lone figure is a chain of one step."""
@@ -171,6 +180,7 @@ class Calculation(Claim):
     references: tuple[Reference, ...] = ()
     restates: Place | None = None
     """The earlier calculation whose result it repeats, or whose name it has."""
+    imbalance: Imbalance | None = None
     greatest: Exact | None = None
     """The most that such a quantity can be."""
     sizes: tuple[Rational, ...] = ()

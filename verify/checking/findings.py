@@ -59,6 +59,8 @@ class Why(StrEnum):
     IMPOSSIBLE = "impossible-value"
     CHANGED = "changed-value"
     SHARES = "shares-do-not-add-up"
+    BRANCHES = "branches-do-not-add-up"
+    QUESTIONED = "uses-questioned-figure"
     DEFINITION = "other-formula"
 
 

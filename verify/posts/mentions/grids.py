@@ -46,9 +46,20 @@ def header_caption(text: str) -> Caption:
     return caption_of(text)
 
 
+def captions_among(headers: Sequence[str]) -> list[Caption]:
+    """The B and E of `A, B, … E` are no symbols."""
+    letters = {header for header in headers if len(header) == 1}
+    return [
+        Caption(header, about=header)
+        if header in letters and letters & {chr(ord(header) - 1), chr(ord(header) + 1)} - set("GHI")
+        else header_caption(header)
+        for header in headers
+    ]
+
+
 def column_captions(grid: Grid) -> list[Caption]:
     """A column of whole numbers counts rows, even under `E` or `Error`."""
-    captions = [header_caption(cell.text) for cell in grid.rows[0]]
+    captions = captions_among([cell.text for cell in grid.rows[0]])
     for index, caption in enumerate(captions):
         cells = [row[index].text for row in grid.rows[1:] if row[index:]]
         is_whole = all(map(str.isdecimal, cells)) and set(cells) - {"0", "1"}

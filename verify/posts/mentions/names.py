@@ -78,7 +78,7 @@ _SYMBOLS = {
     Measure.GAIN_RATIO: r"(?:g_?\{?[Rr]\}?|GR|IGR|G_\{?[Rr](?:atio)?\}?)",
     Measure.GAIN: r"(?:IG|ig|g(?!\([tT]_?\{?\d*\}?\))|G|MI|Δ ?[A-Za-z]*|I(?= ?\([^()]*;))",
     Measure.SPLIT_INFO: r"(?:IV|SI|iv)",
-    Measure.ENTROPY: r"(?:H|E|I|EI|[Rr]em|B)",
+    Measure.ENTROPY: r"(?:H|E|I|EI|[Rr]em|B(?=\())",
     Measure.GINI: r"(?:GI|I_\{?G\}?)",
     Measure.SQUARED_ERROR: r"m(?=\((?:s|[\d.]+|s ?= ?[\d.]+)\))",
     Measure.LOSS: r"L(?=\((?:y ?, ?)?f)",

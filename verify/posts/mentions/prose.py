@@ -23,6 +23,7 @@ _FIGURE = re.compile(
     rf"(?<![\d.A-Za-z_^/{{])(?:\{{\d{{1,9}}/\d{{1,9}}\}}|\d{{1,9}}/\d{{1,9}}"
     rf"|{_DIGITS}(?:e-\d\d?)?(?: ?%)?)"
     r"(?![\d/^]|\.\d|(?!bit)[A-Za-z]| *[-+*×/~] *[\d({.]| *[个条类种次年月]| *log|\) *[*×]"
+    r"| *[-+*×/] *(?:∑|max|min|[A-Za-z]+[_(^])"
     r"| ?(?:minus|plus|times|divided|[减加][去上]|[乘除]以))"
 )
 _NOT_A_VALUE = re.compile(

@@ -53,7 +53,7 @@ _IS_GIVEN = re.compile(r"(?:[<>≤≥]|(?<![A-Za-z])t ?=|大于|小于|等于) ?
 _BRACKETED = re.compile(r"[(\[]\d+[+-]?(?:, ?\d+[+-]?)+[)\]]")
 _GOES_ON = re.compile(r"[a-z\d]")
 _MAX = re.compile(r" ?- ?(?:max|min)")
-_DEFINING = re.compile(r"∑|log")
+_DEFINING = re.compile(r"∑|log|max")
 
 
 def mentions_of(document: Document, data: Collection[Grid], labels: Iterable[str]) -> list[Mention]:
@@ -294,7 +294,11 @@ class _Reader:
         cuts = {index for index, cell in enumerate(grid.rows[0]) if grids.names_cuts(cell.text)}
         self._words(Traced.joined(grid.rows[0], " , "))
         counted = count_rows(grid, self.counts.is_label)
-        for number, (label, row) in enumerate(grids.labelled_rows(grid), 1):
+        rows = list(grids.labelled_rows(grid))
+        row_captions = grids.captions_among([row[0].text or label for label, row in rows])
+        for number, ((label, row), row_caption) in enumerate(
+            zip(rows, row_captions, strict=True), 1
+        ):
             self.block += 1
             if not any(re.search(r"\d", cell.text) for cell in row[1:]):
                 continue
@@ -302,7 +306,6 @@ class _Reader:
             self._add(partial(Prose, text=label, is_label=True, is_row=True), first.origins[0])
             for counts in counted.get(number, ()):
                 self._row_counts(counts, label)
-            row_caption = grids.header_caption(row[0].text or label)
             for index, (column, cell) in enumerate(zip(header, row, strict=False)):
                 caption = grids.cell_caption(column, row_caption, label)
                 if not caption.measure and announced and "." in cell.text:

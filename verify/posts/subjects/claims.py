@@ -17,6 +17,7 @@ from verify.posts.subjects.directions import Directions
 from verify.posts.subjects.entries import calculation, entries_of
 from verify.posts.subjects.own_counts import references_to_counts, sizes_before
 from verify.posts.subjects.own_results import OwnResults
+from verify.posts.subjects.own_terms import OwnTerms
 from verify.posts.subjects.own_values import OwnValues
 from verify.posts.subjects.placer import Placer
 from verify.posts.subjects.pruning import PruningReader
@@ -47,7 +48,7 @@ class Claims:
         held_out = (c for c in candidates if c.training is not None)
         self._pruning = next((PruningReader(c, document.words) for c in held_out), None)
         self._counts, self._results = CountTables(mentions, self._locate), OwnResults()
-        self._values = OwnValues()
+        self._values, self._terms = OwnValues(), OwnTerms(self._counts)
         self._impurity = Measure.ENTROPY
         self._base: Base = 2
         self._classes: tuple[int, int] | None = None
@@ -126,15 +127,18 @@ class Claims:
             return claim
         is_known = result.caption.measure or result.outline.shape
         counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
+        self._terms.use(self._impurity, self._base)
         found = replace(
             claim or replace(bare, doubt=Doubt.MEANING if self._on_tables else Doubt.NO_TABLE),
             references=(
+                *self._terms.references(result, index),
                 *counted,
                 *self._values.references(result),
                 *self._results.references(result),
             ),
             written=self._fraction_as_written(result),
             restates=self._results.restated(result),
+            imbalance=self._terms.imbalance(result, index),
             greatest=self._greatest(result),
             sizes=sizes_before(index, self._counts) if result.outline.shape else (),
             notation="open" if result.is_open else "known" if is_known else "unfamiliar",

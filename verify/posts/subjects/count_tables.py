@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
+from itertools import takewhile
 from math import lcm
 
 from verify.exact import Rational
@@ -104,6 +105,9 @@ class CountTables:
                 self._note_loose(index, digits, locate(mention.at).line)
         self._nodes = self._borne_out()
         self._indices = [node.index for node in self._nodes]
+        self._by_size: dict[Rational, list[CountedNode]] = {}
+        for node in filter(_is_of_classes, self._nodes):
+            self._by_size.setdefault(node.size, []).append(node)
         self._groups = cache(lambda first, end: list(_groups(self._nodes[first:end])))
 
     def _node(self, index: int, mention: Mention, line: int) -> CountedNode | None:
@@ -254,10 +258,21 @@ class CountTables:
         found: list[CountedNode] = []
         for node in self.nodes_near(index):
             end = found[-1].index if found else node.index
-            if any(map(_is_score, self._results(node.index, end))):
+            if any(map(is_score, self._results(node.index, end))):
                 break
             found += [node] if node.is_stated and node.index < index else []
         return found[::-1]
+
+    def since_last_score(self, index: int) -> list[CountedNode]:
+        near = [node for node in self.nodes_near(index) if node.index < index]
+        fresh = takewhile(lambda node: not self.is_past(node, index), near)
+        return list(filter(_is_of_classes, fresh))[::-1]
+
+    def of_size(self, size: Rational, index: int) -> list[CountedNode]:
+        """The nodes before a mention that have so many rows, the latest first."""
+        nodes = self._by_size.get(size, [])
+        end = bisect_left(nodes, index, key=lambda node: node.index)
+        return nodes[max(end - _NODES_IN_REACH, 0) : end][::-1]
 
     def in_turn(self, index: int, measure: Measure | None) -> CountedNode | None:
         """The third of three counts, for the third of the figures that follow them."""
@@ -277,13 +292,12 @@ class CountTables:
         kind = result.caption.measures[:2], result.caption.is_averaged
         earlier = self._results(group.nodes[-1].index, index)
         return any(
-            (r.caption.measures[:2], r.caption.is_averaged) == kind and _is_score(r)
-            for r in earlier
+            (r.caption.measures[:2], r.caption.is_averaged) == kind and is_score(r) for r in earlier
         )
 
     def is_past(self, node: CountedNode, index: int) -> bool:
         """Whether a split has been scored since, so that its words may now name that."""
-        return any(map(_is_score, self._results(node.index, index)))
+        return any(map(is_score, self._results(node.index, index)))
 
     def is_last(self, group: Group, index: int) -> bool:
         """Whether it is the run of counts just before, with no score among them."""
@@ -298,13 +312,13 @@ class CountTables:
         return (
             is_one_kind
             and not has_parent
-            and not any(map(_is_score, self._results(first.index, last.index)))
+            and not any(map(is_score, self._results(first.index, last.index)))
         )
 
     def is_anothers(self, group: Group, index: int, result: Result) -> bool:
         """Whether the figure that followed these counts names another attribute than this one."""
         words = key_words(result.caption.about)
-        scores = (r for r in self._results(group.nodes[-1].index, index) if _is_score(r))
+        scores = (r for r in self._results(group.nodes[-1].index, index) if is_score(r))
         theirs = next(filter(None, (key_words(score.caption.about) for score in scores)), None)
         return bool(words and theirs and not words & (theirs | self.words_around(group)))
 
@@ -339,6 +353,10 @@ class CountTables:
         return (result.digits for result in later if result.digits)
 
 
+def _is_of_classes(node: CountedNode) -> bool:
+    return node.is_certain or not node.is_stated
+
+
 def _lone_digits(mention: Mention) -> Digits | None:
     digits = None
     if isinstance(mention, Unread) and mention.number:
@@ -352,7 +370,7 @@ def _lone_digits(mention: Mention) -> Digits | None:
     return digits if digits and digits.is_telling and digits.unit else None
 
 
-def _is_score(result: Result) -> bool:
+def is_score(result: Result) -> bool:
     is_named = result.caption.measure in (Measure.GAIN, Measure.GAIN_RATIO, Measure.SPLIT_INFO)
     is_shown = result.outline.shape in (Shape.AVERAGE, Shape.DIFFERENCE)
     return is_named or is_shown or result.caption.is_averaged
@@ -384,9 +402,7 @@ def _adds_up(run: Sequence[CountedNode], parent: CountedNode) -> bool:
     if sum(node.size for node in run) != parent.size:
         return False
     nodes = (*run, parent)
-    if not all(all(n.labels) for n in nodes) and all(
-        n.is_certain or not n.is_stated for n in nodes
-    ):
+    if not all(all(n.labels) for n in nodes) and all(map(_is_of_classes, nodes)):
         return True
     if len(parent.counts) < 2:
         return False

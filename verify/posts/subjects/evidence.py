@@ -30,6 +30,7 @@ class Evidence:
         """The mentions that are proved wrong so far. They too show where the post is."""
         self.blind_sites = cache(self._by_evidence)
         self.is_misfit = cache(self._is_misfit)
+        self._departure = cache(self._find_departure)
         self._support = cache(self._find_support)
         self._passages: dict[tuple[Candidate, int], list[int]] = {}
         self._telling: dict[Candidate, list[int]] = {}
@@ -197,6 +198,28 @@ class Evidence:
         return all(
             move and move.attribute in scene.stepped for move in scene.moves[: bearing.moves]
         )
+
+    def has_turned(self, index: int, site: Site) -> bool:
+        """Whether the post has turned to an altered copy of the table, of which many figures stay
+        right. It has if it gives the node other counts, or gives two things a second value."""
+        near = range(max(index - REACH, 0), min(index + REACH, len(self._entries)))
+        here = [other for other in near if self.sites[other] == site]
+        departures = [d for other in here if (d := self._departure(other)) and d[1] < index]
+        recounted = (
+            self.topic(other, site).is_of_other_counts(site.node) for other in here if other < index
+        )
+        is_bound = site.candidate.use.origin == "given"
+        return len(dict(departures)) > 1 or (not is_bound and any(recounted))
+
+    def _find_departure(self, index: int) -> tuple[Hashable, int] | None:
+        """For a figure that misfits, its subject and the last figure to give that rightly."""
+        site = self.sites[index]
+        if site is None or index in self._at or self.topic(index, site).fit(site.node):
+            return None
+        subject = self._witnesses.subject(index, site)
+        right = self._witnesses.given.get(subject, []) if subject[1] else []
+        before = bisect_left(right, index)
+        return (subject, right[before - 1]) if before else None
 
     def is_given_rightly(self, index: int, site: Site, *, in_a_list: bool = False) -> bool:
         """What the post gives rightly and also otherwise is more likely a new subject than a

@@ -177,6 +177,13 @@ class FigureTopic(Topic):
     def shows(self, node: Path) -> bool:
         return any(map(self._is_shown, self._options(node, Support.IMPLIED)))
 
+    def is_of_other_counts(self, node: Path) -> bool:
+        if self.is_split or not self._result.is_sound or self.fit(node):
+            return False
+        lead = self._likeliest(node)
+        is_impurity = self._result.outline.shape in (Shape.ENTROPY, Shape.GINI)
+        return is_impurity and lead is not None and lead.query.node == node
+
     def _likeliest(self, node: Path, kin: Hashable = None) -> _Option | None:
         stated = self._options(node, Support.IMPLIED)
         unstated = self._options(node, Support.OPEN) if kin or not stated else []
@@ -246,6 +253,8 @@ class FigureTopic(Topic):
         """No subject here has these digits. They only choose the one that a question names."""
         node, digits = placement.site.node, self._result.digits
         if not (digits and digits.is_telling) or self._result.workings:
+            return None
+        if not (self._is_plain or self.is_named or placement.is_near):
             return None
         options = [o for s in (Support.IMPLIED, Support.OPEN) for o in self._options(node, s)]
         rivals = len({option.answer.value for option in options})

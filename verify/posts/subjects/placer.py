@@ -67,7 +67,10 @@ class Placer:
             or self._is_alone_among_right_ones(index, site, around)
         )
         doubt = None
-        if not evidence.is_earned(index, site.candidate):
+        may_have_turned = not (is_directed or topic.fit(site.node))
+        if not evidence.is_earned(index, site.candidate) or (
+            may_have_turned and evidence.has_turned(index, site)
+        ):
             doubt = Doubt.NO_TABLE
         elif is_directed or rests_on_error:
             pass

@@ -82,6 +82,10 @@ class Topic:
         """Whether its working, without its result, is of this node."""
         return False
 
+    def is_of_other_counts(self, node: Path) -> bool:
+        """Whether it works out the node's own impurity soundly, from counts that are not its."""
+        return False
+
     def subject(self, node: Path) -> Hashable:
         """Equal for two mentions of one thing. None where that is not known."""
         return None

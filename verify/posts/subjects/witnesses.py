@@ -48,7 +48,8 @@ def _usual_nodes(scene: Scene) -> list[Path]:
         if len(nodes) >= MAX_NODES:
             break
         # A post may leave attributes out, or choose wrongly.
-        own = () if node else scene.chosen
+        is_left_out = scene.stepped.isdisjoint(scene.winners(node))
+        own = () if node else scene.chosen | (scene.stepped if is_left_out else set())
         attributes = dict.fromkeys((*scene.survey.best(node), *scene.winners(node), *sorted(own)))
         nodes += children(scene.survey, node, attributes, is_binary=is_binary)
     return nodes[:MAX_NODES]

@@ -18,6 +18,7 @@ from verify.trees.terms import Working
 _SHOWN_CAUSES = {
     *(Why.MISCOUNT, Why.ARITHMETIC, Why.FOLLOWS, Why.REPEATS, Why.FILTERED),
     *(Why.WORKING, Why.IMPOSSIBLE, Why.CHANGED, Why.SHARES, Why.DEFINITION),
+    *(Why.BRANCHES, Why.QUESTIONED),
 }
 """The source shows these. The others only reproduce the figure."""
 _IN_WORDS = said.Choice, said.Label, said.Drawing, said.Predicted, said.Pruning, said.Candidates
@@ -98,6 +99,9 @@ class Explaining(Naming):
         if isinstance(error.claim, Definition):
             quantity = self.words(f"quantities.{error.claim.quantity}")
             return self.words("questions.definition", printed=printed, what=quantity, right=right)
+        if error.earlier:
+            phrase = f"questions.{error.causes[0].why}{'' if right else ' open'}"
+            return self.words(phrase, printed=printed, right=right)
         is_read = error.basis != "arithmetic"
         phrase = "if it is" if is_read else "as written"
         if isinstance(error.claim, _IN_WORDS):
@@ -139,8 +143,12 @@ class Explaining(Naming):
             return self._counterexample(cause, finding)
         words = self.words
         places = self.places(finding.follows if cause.why is Why.REPEATS else finding.origins())
-        if cause.why is Why.CHANGED and finding.earlier:
+        if cause.why in (Why.CHANGED, Why.BRANCHES, Why.QUESTIONED) and finding.earlier:
             places = self.lines([finding.earlier.line])
+        if cause.why is Why.BRANCHES:
+            *branches, node = finding.counts
+            counts = {"branches": self.tallies(branches), "node": self.tallies([node])}
+            return words(f"causes.{cause.why}", places=places, **counts)
         return words(
             f"causes.{cause.why}",
             tallies=words("clauses").join(self._tally(tally, finding) for tally in cause.tallies),

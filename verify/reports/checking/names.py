@@ -143,7 +143,7 @@ class Naming:
         words = self.words
         if finding.subject:
             return self.subject(finding.subject)
-        if finding.quantity and finding.counts:
+        if finding.quantity and finding.counts and not finding.term:
             quantity = words(f"quantities.{finding.quantity}")
             return words("topics.of counts", quantity=quantity, counts=self.tallies(finding.counts))
         if finding.basis == "data" and claim.subject and not finding.doubt:

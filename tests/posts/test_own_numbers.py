@@ -1,0 +1,51 @@
+"""With no table, a post is held to its own counts and to what it has worked out."""
+
+import pytest
+
+from tests.posts.reports import pipe_table
+
+ROOT = "H(S) = -9/14 log2(9/14) - 5/14 log2(5/14) = 0.940\n\n"
+FIRST = "H(a) = -2/5 log2(2/5) - 3/5 log2(3/5) = 0.971\n\n"
+SECOND = "H(b) = -7/9 log2(7/9) - 2/9 log2(2/9) = 0.764\n\n"
+
+
+def average_and_gain(second):
+    average = 5 / 14 * 0.971 + 9 / 14 * second
+    return (
+        f"H(S|x) = 5/14 × 0.971 + 9/14 × {second} = {average:.3f}\n\n"
+        f"Gain = 0.940 - {average:.3f} = {0.940 - average:.3f}\n"
+    )
+
+
+def test_a_split_that_holds_together_raises_nothing(check):
+    read = check(ROOT + FIRST + SECOND + average_and_gain(0.764))
+    assert (read.wrong, read.asked) == ([], [])
+
+
+def test_a_term_that_is_not_its_branchs_is_asked_about_with_all_that_uses_it(check):
+    read = check(ROOT + FIRST + SECOND + average_and_gain(0.918))
+    assert (read.wrong, read.asked) == ([], ["0.918", "0.937", "0.003"])
+    assert (read["0.937"].right, read["0.003"].right) == ("0.838", "0.102")
+
+
+def test_the_roots_entropy_at_a_lower_node_is_asked_about(check):
+    branch = "H(c) = -1/3 log2(1/3) - 2/3 log2(2/3) = 0.918\n\n"
+    read = check(ROOT + FIRST + branch + "Gain = 0.940 - 3/5 × 0.918 - 2/5 × 0 = 0.389\n")
+    assert (read.wrong, read["0.389"].right) == ([], "0.420")
+
+
+def test_branches_that_add_up_in_no_order_are_asked_about(check):
+    second = "H(b) = -8/9 log2(8/9) - 1/9 log2(1/9) = 0.503\n\n"
+    read = check(ROOT + FIRST + second + average_and_gain(0.503))
+    assert (read.wrong, read.asked) == ([], ["0.670", "0.270"])
+    assert "(2, 3), (8, 1)" in read["0.670"].causes[0]
+
+
+@pytest.mark.parametrize(("scale", "wrong"), [((1, 1, 0.8), ["0.384"]), ((0.8, 0.8, 0.8), [])])
+def test_a_name_that_misses_all_its_counts_may_mean_something_else(check, scale, wrong):
+    rows = [["shop", "yes", "no", "Gini"]]
+    for name, yes, no, factor in zip("CDE", (1, 2, 3), (6, 7, 2), scale, strict=True):
+        rows.append([name, yes, no, f"{factor * 2 * yes * no / (yes + no) ** 2:.3f}"])
+    read = check(pipe_table(rows))
+    assert read.wrong == wrong
+    assert "0.384" in read.wrong + read.asked
