@@ -13,6 +13,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from verify.checking.ranges import Ranges
+from verify.checking.slips import with_short_decimals_exact
 from verify.formulas.syntax import (
     Expr,
     Log,
@@ -88,7 +89,8 @@ def align(
         return whole
     # Errors that cancel are less likely than terms that were regrouped.
     regrouped = found.misfits + bool(found.misfits and found.dropped) > 1
-    return whole if regrouped and ranges.overlap(step, reference) else pairs
+    is_equal = regrouped and ranges.overlap(with_short_decimals_exact(step), reference)
+    return whole if is_equal else pairs
 
 
 class _Matcher:
@@ -107,7 +109,8 @@ class _Matcher:
         pairs, size = ((printed, reference),), _figures(printed)
         if self._ranges.loose(printed) is None or self._ranges.loose(reference) is None:
             return _Match(_SYMBOL * size + (_MISFIT * size if size > 1 else 0), pairs)
-        if self._ranges.overlap_in_size(printed, reference):
+        strict = with_short_decimals_exact(printed) if size > 1 else printed
+        if self._ranges.overlap_in_size(strict, reference):
             # Dearer than one misfit among many figures, which a wide range could hide.
             return _Match((_WHOLE + _MISFIT) * (size > 1), pairs)
         if size == 1 and self._believed(printed, reference):

@@ -131,7 +131,7 @@ class Arithmetic:
         if not asked or len(self._steps) < 2 or _has_class_shares(self._steps[0]):
             return None
         truer = rebuilt(self._steps[0], lambda n: (n in asked and _as_exact(asked[n])) or n)
-        found = self.against(truer, self._steps[-1:])
+        found = self.against(with_short_decimals_exact(truer), self._steps[-1:])
         is_open = any(_as_exact(finding) is None for finding in asked.values())
         if not (found and (found[-1].wrong or is_open)):
             return None

@@ -100,6 +100,9 @@ class _Calculation:
             )
             is_outranked |= trial.is_chosen and any(r.is_proved for r in self._claim.references)
             if trial.is_clean and not is_outranked:
+                placed = [t for t in trials[:1] if t.on_table and t.result.wrong]
+                if placed and self._claim.is_placed and not trial.on_table:
+                    return self._asked(placed[0], trial.findings)
                 return self._accepted(trial) if trial.on_table else self._or_following(trial)
             trials.append(trial)
         own = self._arithmetic.findings()

@@ -177,6 +177,9 @@ class Calculation(Claim):
     """What the source calls the quantity."""
     written: str = ""
     """A result such as `\\frac{3}{5}`, as it stands in the source."""
+    is_placed: bool = False
+    """Its table and node are proved, and the text names its split or branch. A misfit is then
+    worth a question even where the source's own counts give the figure."""
     references: tuple[Reference, ...] = ()
     restates: Place | None = None
     """The earlier calculation whose result it repeats, or whose name it has."""

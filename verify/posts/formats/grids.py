@@ -31,6 +31,7 @@ _LITERAL_MARKS = re.compile(r"^[^\[(]*=|\bu(?=['\"])|[\[\]()'\"]|, *$|(?<=[\])])
 _LITERAL = re.compile(r"[\[(] *(?:u?['\"]|\d).*,.*[\])]")
 _WORDY = re.compile(r"=(?<![<>]=)|[。:;!]|[a-z]\.$")
 _DECIMAL = re.compile(r"-?\d*\.\d+")
+_CSV = re.compile(r"[\w.-]+(?:,[\w.-]+){2,}")
 _FEWEST_ROWS = 4
 _LONGEST_CELL = 24
 _NAMES_SOUGHT = 40
@@ -178,7 +179,7 @@ def _fields(line: Line, is_code: bool) -> tuple[bool, list[Traced]]:
     is_literal = bool(_LITERAL.search(text.text)) and (is_code or "'" in text.text)
     if is_literal:
         text = text.sub(_LITERAL_MARKS, "")
-    if (is_code and not is_literal) or _WORDY.search(text.text):
+    if (is_code and not is_literal and not _CSV.fullmatch(text.text)) or _WORDY.search(text.text):
         return False, []
     for separator in _SEPARATORS:
         fields = separator.split(text.text.strip(" ,"))

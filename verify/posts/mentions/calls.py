@@ -1,12 +1,13 @@
 """What a post means by `I(9, 5)`. The name is the author's to define, so only its uses tell."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from verify.formulas.shapes import is_numeric, rebuilt, roughly
+from verify.formulas.shapes import Shape, is_numeric, rebuilt, roughly
 from verify.formulas.syntax import (
     Base,
     Expr,
@@ -17,8 +18,10 @@ from verify.formulas.syntax import (
     Product,
 )
 from verify.posts.mentions.digits import Digits
-from verify.posts.mentions.records import Mention, Result
+from verify.posts.mentions.names import Measure, measures_in
+from verify.posts.mentions.records import Mention, Prose, Result
 
+_G = re.compile(r"G(?![A-Za-z]|_\{?(?i:gain|r\b|ratio))")
 _USES_TRIED = 12
 """Of one name. Each is worked out under every meaning, and a dozen settle it."""
 
@@ -49,6 +52,22 @@ def with_calls_as_used(mentions: Sequence[Mention]) -> Iterator[Mention]:
             yield _as_used(mention, name, uses[name])
         else:
             yield mention
+
+
+def with_g_as_used(mentions: Sequence[Mention]) -> list[Mention]:
+    """G is a gain, unless the post works it out as a Gini impurity, or speaks of nothing else."""
+    own = {m for m in mentions if isinstance(m, Result) and _G.match(m.caption.name)}
+    words = (m.text for m in mentions if isinstance(m, Prose)) if own else ()
+    spoken = {measure for text in words for measure, _ in measures_in(text)}
+    is_gini = Measure.GINI in spoken and spoken.isdisjoint((Measure.GAIN, Measure.ENTROPY))
+    if not (is_gini or any(result.outline.shape is Shape.GINI for result in own)):
+        return list(mentions)
+    return [
+        replace(m, caption=replace(m.caption, measures=(Measure.GINI,)))
+        if isinstance(m, Result) and m in own and m.outline.shape is not Shape.DIFFERENCE
+        else m
+        for m in mentions
+    ]
 
 
 def _as_used(result: Result, name: str, uses: dict[Result, list[_Meaning]]) -> Result:

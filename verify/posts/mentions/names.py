@@ -98,7 +98,7 @@ _OF_A_GAIN = re.compile(
     r"(?i)(?P<GINI>gini|基尼)|(?P<VARIANCE>variance|方差)|(?P<DEVIATION>deviation|SDR|标准差)"
 )
 _HINTS = re.compile(
-    r"(?i)(?P<GAIN>\b(?:reduction|decrease|improvement|gained)\b|下降了|减少了)[^\d]{0,16}$"
+    r"(?i)(?P<GAIN>\b(?:reduction|decrease|improvement|gained)\b|下降[了量]|减少[了量]|降幅)[^\d]{0,16}$"
     r"|(?P<IMPURITY>\b(?:cost|weighted)\)?)$"
 )
 """Everyday words that, beside figures of a tree, most often mean these."""

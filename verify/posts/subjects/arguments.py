@@ -8,11 +8,8 @@ from verify.checking.claims import Condition
 from verify.data.table import Continuous, Nominal
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.aliases import ATTRIBUTE_ALIAS, SUBSET_ALIAS, alias_key
-from verify.posts.subjects.scene import ROOT_WORDS, Scene
+from verify.posts.subjects.scene import ROOT_WORDS, SIDE, Scene
 
-_SIDE = re.compile(
-    r"(?i)(?P<low>\^\{?-|left|_\{?l\b|左|[≤<])|(?P<high>\^\{?\+|right|_\{?r\b|右|[≥>])"
-)
 _OTHERS = re.compile(r"(?i)other|rest\b|\bnot\b|其[他余它]|≠")
 _NUMBER = re.compile(r"(?:[,;=≤>] *|at |^ ?\()(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
 _CUT_ALONE = re.compile(r" ?\((?:s ?= ?)?-?[\d.]+\)")
@@ -82,9 +79,9 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
     if isinstance(column, Continuous) and (number := _NUMBER.search(rest)):
         is_within = column.values[0] <= Fraction(number[1]) <= column.values[-1]
         said.side = Condition(column.name, "<=", (number[1],)) if is_within else None
-    said.is_halved = is_cell and bool(said.is_subset or _SIDE.search(rest) or _OTHERS.search(rest))
-    if (side := _SIDE.search(rest)) and not said.branches:
-        rest = _SIDE.sub("", rest)
+    said.is_halved = is_cell and bool(said.is_subset or SIDE.search(rest) or _OTHERS.search(rest))
+    if (side := SIDE.search(rest)) and not said.branches:
+        rest = SIDE.sub("", rest)
         cut = said.side or scene.side
         said.is_subset = True
         if cut and cut.operator != "in":

@@ -107,6 +107,7 @@ class Claims:
     def _read(self, prose: Prose) -> None:
         if self._pruning:
             self._pruning.read(prose)
+        self._results.read(prose)
         named = [measure for measure, _ in measures_in(prose.text)]
         self._impurity = next((m for m in reversed(named) if m in IMPURITIES), self._impurity)
         if named or (not prose.is_label and other_words(prose.text)):
@@ -128,16 +129,21 @@ class Claims:
         is_known = result.caption.measure or result.outline.shape
         counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
         self._terms.use(self._impurity, self._base)
+        references = [
+            *self._terms.references(result, index),
+            *counted,
+            *self._values.references(result),
+            *self._results.references(result),
+        ]
+        changed, restated = self._results.changed(result), self._results.restated(result)
+        if changed and not any(reference.is_proved for reference in references):
+            # Its digits may be those of a branch, or of the line above, which excuses nothing.
+            references, restated = [], changed
         found = replace(
             claim or replace(bare, doubt=Doubt.MEANING if self._on_tables else Doubt.NO_TABLE),
-            references=(
-                *self._terms.references(result, index),
-                *counted,
-                *self._values.references(result),
-                *self._results.references(result),
-            ),
+            references=tuple(references),
             written=self._fraction_as_written(result),
-            restates=self._results.restated(result),
+            restates=restated,
             imbalance=self._terms.imbalance(result, index),
             greatest=self._greatest(result),
             sizes=sizes_before(index, self._counts) if result.outline.shape else (),

@@ -12,6 +12,7 @@ from math import lcm
 from verify.exact import Rational
 from verify.formulas.shapes import Shape, counts_in, is_plain, roughly
 from verify.formulas.syntax import Place
+from verify.posts.mentions.counts import NEGATIVE, POSITIVE
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import ClassCounts, Mention, Prose, Result, Unread
@@ -52,6 +53,15 @@ class CountedNode:
     @property
     def size(self) -> Rational:
         return sum(self.counts)
+
+    @property
+    def as_part_of_whole(self) -> "Group | None":
+        """`7 tries, 5 won` has the form of two classes, and is 5 against 2."""
+        if len(self.counts) != 2 or not self.is_stated or self.counts[0] < self.counts[1]:
+            return None
+        if {label.casefold() for label in self.labels} & {*POSITIVE, *NEGATIVE}:
+            return None
+        return Group((self,), given=((self.counts[1], self.counts[0] - self.counts[1]),))
 
 
 @dataclass(frozen=True)

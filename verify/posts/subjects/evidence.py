@@ -179,12 +179,13 @@ class Evidence:
         entry = self._entries[index]
         if candidate.use.origin == "given" or candidate is entry.printed:
             return True
-        named = [
-            o
-            for o in self._support(index, candidate)
-            if self._entries[o].views[candidate].topic.is_named
-        ]
-        if entry.views[candidate].topic.is_named:
+
+        def is_said(other: int) -> bool:
+            topic = self._entries[other].views[candidate].topic
+            return topic.is_named or (topic.is_labelled and bool(topic.attribute))
+
+        named = list(filter(is_said, self._support(index, candidate)))
+        if is_said(index):
             return bool(named or self.witness_on(index, candidate))
         return bool(named) and any(self.witness_on(o, candidate) for o in self.around(index))
 
@@ -198,6 +199,16 @@ class Evidence:
         return all(
             move and move.attribute in scene.stepped for move in scene.moves[: bearing.moves]
         )
+
+    def is_never_right(self, index: int, site: Site) -> bool:
+        impurity, candidate = self.topic(index, site).impurity, site.candidate
+        if impurity is None or candidate.use.origin == "given":
+            return False
+        near = range(max(index - REACH, 0), min(index + REACH, len(self._entries)))
+        views = ((other, self._entries[other].views.get(candidate)) for other in near)
+        alike = [other for other, view in views if view and view.topic.impurity == impurity]
+        is_right = any(self.witness_on(other, candidate) for other in alike)
+        return not is_right and sum(map(self.is_misfit, alike)) > 1
 
     def has_turned(self, index: int, site: Site) -> bool:
         """Whether the post has turned to an altered copy of the table, of which many figures stay

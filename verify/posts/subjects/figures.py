@@ -46,7 +46,7 @@ class FigureTopic(Topic):
             self.attribute = first.attribute or (first.node[-1].attribute if first.node else None)
         elif said.is_subset:
             self.attribute = scene.attribute
-        self._is_labelled = is_labelled if self.is_split else is_branch_labelled
+        self.is_labelled = is_labelled if self.is_split else is_branch_labelled
         self.is_foreign, self._is_purity = said.is_foreign, interpreter.is_purity
         self._most_classes = len(scene.survey.table.target.values)
         rest = scene.lexicon.find(caption.name).rest
@@ -54,6 +54,7 @@ class FigureTopic(Topic):
         self._is_plain = caption.measure is not None and not (
             caption.is_loose or said.is_foreign or (not caption.is_symbol and other_words(rest))
         )
+        self.impurity = result.impurity
         self._minuend = Digits.of(outline.minuend) if outline.minuend else None
         is_of_branch = first and not self.is_split and outline.shape in (Shape.ENTROPY, Shape.GINI)
         if is_of_branch and self.attribute and outline.workings:
@@ -74,6 +75,8 @@ class FigureTopic(Topic):
     def _fit_of(self, option: _Option) -> Agreement:
         result, value = self._result, option.answer.value
         is_open, best = option.support >= Support.OPEN, Agreement.NONE
+        if is_open and result.is_sound and self._has_other_total(option):
+            return best
         for digits in filter(None, (result.digits, *result.workings)):
             is_near = digits.nears(value) and (not is_open or self._is_sized(option))
             if is_near or digits.fits(value):
@@ -99,9 +102,7 @@ class FigureTopic(Topic):
     def _is_left_open(self, option: _Option, stated: list[_Option], fit: Agreement) -> bool:
         """A name, or a label just before, rules out the other attributes."""
         firm = [
-            o
-            for o in stated
-            if o.support is Support.NAMED or (self._is_labelled and self.attribute)
+            o for o in stated if o.support is Support.NAMED or (self.is_labelled and self.attribute)
         ]
         if not firm:
             return True
@@ -224,7 +225,8 @@ class FigureTopic(Topic):
             fitting = [o for o in fitting if o.support < Support.OPEN or self._is_sized(o)]
         lead = self._likeliest(node, placement.kin)
         doubt = placement.doubt or (self._doubt(lead, placement) if lead else Doubt.MEANING)
-        is_likely = bool(lead and (not doubt or self._is_likely(lead, placement)))
+        is_placed = bool(lead and not placement.doubt and self._is_placed(lead, placement))
+        is_likely = bool(lead and (not doubt or is_placed or self._is_likely(lead, placement)))
         if not (is_likely or fitting) and (guess := self._guess(placement, has_lead=bool(lead))):
             lead, is_likely = guess, True
         if (
@@ -247,7 +249,14 @@ class FigureTopic(Topic):
             doubt=doubt,
             grounds=replace(placement.grounds, is_stated=is_stated),
             is_likely=is_likely,
+            is_placed=is_placed and bool(doubt),
         )
+
+    def _is_placed(self, lead: _Option, placement: Placement) -> bool:
+        is_meant = lead.support < Support.OPEN or placement.kin == _meaning(lead)
+        is_said = self.is_named or (self.is_labelled and bool(self.attribute))
+        is_measure = self._is_plain or self._result.outline.shape is not None
+        return is_meant and is_said and is_measure and not self._is_purity
 
     def _guess(self, placement: Placement, *, has_lead: bool) -> _Option | None:
         """No subject here has these digits. They only choose the one that a question names."""
@@ -282,6 +291,9 @@ class FigureTopic(Topic):
         has_form = result.outline.shape is not None and is_shown and not is_own_symbol
         # A working that is never finished may be a part of what it is named after.
         yield result.digits is None or result.is_open
+        # A working that holds, in no form that we know, may be the author's own measure.
+        yield result.is_sound and result.outline.shape is None and not placement.rests_on_error
+        yield placement.is_never_right
         # Some call the sum of squares Gini.
         yield self._is_purity
         # Posts compute these in several ways, so its other uses must show ours.
@@ -289,7 +301,7 @@ class FigureTopic(Topic):
         yield not (self._is_plain or has_form or (is_kin and not is_loose))
         yield lead.support is Support.OPEN and not (has_form or (is_kin and self.is_named))
         yield lead.support is Support.IMPLIED and not (
-            self._is_labelled
+            self.is_labelled
             or is_shown
             or self.is_named
             or placement.rests_on_error

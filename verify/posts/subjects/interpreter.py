@@ -31,6 +31,7 @@ FAMILIES = {
     }.items()
 }
 """Each impurity at a node, over a split, and its decrease."""
+_SCORES = {score for families in FAMILIES.values() for _, *scores in families for score in scores}
 OF_SHAPE = {
     Shape.ENTROPY: Measure.ENTROPY,
     Shape.GINI: Measure.GINI,
@@ -290,7 +291,10 @@ class Interpreter:
             yield from _at_most(best, self._of_split(Q.SPLIT_INFO))
         is_mutual = caption.name.startswith("I(") and not is_single
         yield from _at_most(Support.NAMED if is_mutual else Support.OTHER, self._of_split(decrease))
-        yield from _at_most(Support.OPEN, (*self._of_split(average), *self._of_node(at_node)))
+        yield from _at_most(Support.OPEN, self._of_split(average))
+        if not (self._result.caption.measure or self._shape):
+            return  # `Wind: 0.971` is a score of some kind.
+        yield from _at_most(Support.OPEN, self._of_node(at_node))
         for attribute in self.said.attributes:
             yield Reading(Query(at_node, (), attribute), Support.OPEN, every="branch")
 
@@ -333,8 +337,20 @@ class Interpreter:
             for attribute in self._attributes():
                 is_own = attribute == scene.attribute != scene.candidate.numbering.name
                 for every in ("branch", "half") if is_own else ("branch",):
-                    reading = Reading(Query(quantity, (), attribute), Support.OPEN, every=every)
+                    support = Support.OTHER if self._is_at_a_cut(attribute) else Support.OPEN
+                    reading = Reading(Query(quantity, (), attribute), support, every=every)
                     yield from self._with_missing(reading)
+                if scene.side and self._is_at_a_cut(attribute):
+                    for half in scene.side, self._survey.other_side(scene.side):
+                        yield from self._with_missing(
+                            Reading(Query(quantity, (half,)), Support.OPEN)
+                        )
+
+    def _is_at_a_cut(self, attribute: str) -> bool:
+        """A threshold has been named, and is still to get its score."""
+        scene = self._scene
+        is_cut = scene.side and scene.side.attribute == attribute and attribute in scene.continuous
+        return bool(is_cut) and scene.given.isdisjoint(_SCORES)
 
     def _with_missing(self, reading: Reading) -> Iterator[Reading]:
         """A branch's impurity is of its known rows while scoring, and of all once it is a node."""
@@ -406,7 +422,7 @@ class Interpreter:
                     option, support, said.is_root, is_known_only and quantity is not Q.RHO
                 )
         if not sides and attribute in (scene.attribute, *said.attributes):
-            is_usual = is_continuous or is_binary
+            is_usual = (is_continuous or is_binary) and not self._is_at_a_cut(attribute)
             yield Reading(query, Support.OPEN if is_usual else Support.OTHER, every="side")
 
     def _shares(self) -> Iterator[Reading]:

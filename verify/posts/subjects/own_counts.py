@@ -70,9 +70,11 @@ def references_to_counts(
     groups = [group for group in groups if group.is_whole or tables.is_last(group, index)]
     groups = [group for group in groups if not tables.is_anothers(group, index, result)]
     singles = [Group((node,)) for node in nodes] + [group.pooled for group in groups]
+    singles += [node.as_part_of_whole for node in nodes[:2] if node.as_part_of_whole]
     lead = None if result.position and not is_node else lead
     if lead and lead.is_alone:
-        singles, groups = ([lead.group], groups) if is_node else (singles, [lead.group])
+        own = [group for group in singles if group.nodes == lead.group.nodes]
+        singles, groups = (own, groups) if is_node else (singles, [lead.group])
     options = [
         _Option(quantity, group, other)
         for other in dict.fromkeys((base, *_BASES))
@@ -134,8 +136,6 @@ def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list
     measure = caption.measure or (OF_SHAPE[shape] if shape else None)
     if measure in _OF_A_SPLIT:
         return [_OF_A_SPLIT[measure]], []
-    if caption.name == "G" and impurity is Measure.GINI:
-        measure = impurity
     named = [m for m in (*caption.measures, decreased_in(caption.name)) if m in IMPURITIES]
     if re.search("(?i)info|IG|信息", caption.name) and not named:
         named = [Measure.ENTROPY] * (impurity is Measure.ENTROPY)
@@ -202,7 +202,9 @@ def _own_node(result: Result, index: int, tables: CountTables) -> _Lead | None:
         is_tied = not _OVER_BRANCHES.search(about) and tables.is_tied(group, index, words)
         if is_tied or waiting[0].is_certain:
             return _Lead(group, is_tied and waiting[0].is_certain)
-    guess = tables.in_turn(index, result.caption.measure) or next(reversed(beside), None)
+    guess = tables.in_turn(index, result.caption.measure) or next(
+        (n for n in reversed(beside) if n.counts[1:]), None
+    )
     return _Lead(Group((guess,)), False) if guess else None
 
 

@@ -9,11 +9,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from verify.checking.claims import Calculation, Reference
-from verify.formulas.shapes import Shape, rebuilt, roughly
+from verify.formulas.shapes import Shape, is_figure, rebuilt, roughly, unsigned
 from verify.formulas.syntax import Expr, Name, Negation, Number, Place, Quotient, Sum
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import IMPURITIES, SPREADS, Measure
-from verify.posts.mentions.records import Listing, Result
+from verify.posts.mentions.records import Listing, Prose, Result
 from verify.posts.subjects.count_tables import key_words
 
 _REMEMBERED = 60
@@ -23,6 +23,10 @@ _MIDPOINT_WORDS = re.compile(
     r"(?i)threshold|candidate|mid-?point|split|cut|[划切]分点|候选|中[点位]"
 )
 _ANY_IMPURITY = (*IMPURITIES, *SPREADS, Measure.IMPURITY)
+_OPERANDS: dict[tuple[Measure | None, Shape | None], tuple[Measure | Shape | None, ...]] = {
+    (Measure.GAIN, Shape.DIFFERENCE): (None, Shape.AVERAGE),
+    (Measure.GAIN_RATIO, Shape.RATIO): (Measure.GAIN, Measure.SPLIT_INFO),
+}
 _TWO = Number("2", Fraction(2))
 
 
@@ -31,6 +35,8 @@ class _Earlier(NamedTuple):
     digits: Digits
     place: Place
     words: frozenset[str]
+    section: frozenset[str]
+    """The words of the heading above it."""
 
     @property
     def number(self) -> Expr:
@@ -40,24 +46,42 @@ class _Earlier(NamedTuple):
 
     @property
     def is_average(self) -> bool:
-        caption = self.result.caption
-        return (
-            caption.is_averaged
-            or self.result.outline.shape is Shape.AVERAGE
-            or "|" in caption.about
-        )
+        return _kind(self.result) is Shape.AVERAGE
 
 
 class OwnResults:
     def __init__(self) -> None:
         self._earlier: deque[_Earlier] = deque(maxlen=_REMEMBERED)
         self._values: deque[Listing] = deque(maxlen=2)
+        self._section: frozenset[str] = frozenset()
         self._is_restating = False
         """The figure before repeated an earlier one, as in a summary."""
 
     def note(self, result: Result, place: Place) -> None:
-        if result.digits:
-            self._earlier.append(_Earlier(result, result.digits, place, _words(result)))
+        if digits := result.digits:
+            self._earlier.append(_Earlier(result, digits, place, _words(result), self._section))
+
+    def read(self, prose: Prose) -> None:
+        if prose.heading:
+            self._section = key_words(prose.text)
+
+    def changed(self, result: Result) -> Place | None:
+        """For a lone score in a summary, the one that was worked out under its name, if that
+        has other digits."""
+        digits, words = result.digits, _words(result)
+        is_summary = result.grid is not None or self._is_restating
+        if not (digits and digits.is_telling and words and is_summary) or result.workings:
+            return None
+        kind = _kind(result, may_be_average=True)
+        namesakes = [
+            earlier
+            for earlier in self._earlier
+            if _kind(earlier.result) == kind and words <= (earlier.words or earlier.section)
+        ]
+        if len(namesakes) != 1 or result.position or digits.meets(namesakes[0].digits):
+            return None
+        # A second example has the same names, and its own heading.
+        return namesakes[0].place if namesakes[0].section != self._section else None
 
     def restated(self, result: Result) -> Place | None:
         """The earlier figure that a lone one repeats or, by its name, should repeat."""
@@ -100,6 +124,29 @@ class OwnResults:
         yield from self._by_names(result)
         if not result.workings and result.digits.is_telling:
             yield from self._by_definition(result, result.digits)
+        elif result.is_sound and not result.workings[1:]:
+            yield from self._by_operands(result)
+
+    def _by_operands(self, result: Result) -> Iterator[Reference]:
+        """`gain(a) = 0.954 - 0.811`, where a's weighted sum was given as something else."""
+        step, words = result.outline.workings[0], _words(result)
+        operands = [unsigned(part) for part in step.children()]
+        kinds = _OPERANDS.get((result.caption.measure, result.outline.shape), ())
+        if len(operands) != len(kinds) or not all(map(is_figure, operands)):
+            return
+        right: dict[Expr, _Earlier] = {}
+        for operand, kind in zip(operands, kinds, strict=True):
+            alike = [e for e in reversed(self._earlier) if kind and _kind(e.result) == kind]
+            own = [e for e in alike if words and e.words and (words <= e.words or e.words <= words)]
+            # With no name, it is that of its own section, if that has only one.
+            own = own or [e for e in alike if e.section == self._section and not e.words]
+            digits = Digits.of(operand)
+            if digits and len(own) == 1 and not digits.meets(own[0].digits):
+                right[operand] = own[0]
+        if right:
+            formula = rebuilt(step, lambda part: right[part].number if part in right else part)
+            lines = tuple(sorted({earlier.place.line for earlier in right.values()}))
+            yield Reference(formula, lines, is_likely=True)
 
     def _by_names(self, result: Result) -> Iterator[Reference]:
         """`Gain = H(D) - H(D|A) = 0.2`, where both have been given."""
@@ -184,6 +231,18 @@ class OwnResults:
         if 2 * len(fitting) <= len(pairs):
             return []
         return [Calculation(place=n.place or Place(1), steps=(half, n)) for half, n in pairs]
+
+
+def _kind(result: Result, *, may_be_average: bool = False) -> Measure | Shape | None:
+    """What tells a score of a split from the others of that split."""
+    caption = result.caption
+    if caption.measure in (Measure.GAIN, Measure.GAIN_RATIO, Measure.SPLIT_INFO):
+        return caption.measure
+    is_average = (
+        caption.is_averaged or result.outline.shape is Shape.AVERAGE or "|" in caption.about
+    )
+    is_average |= may_be_average and caption.measure in _ANY_IMPURITY
+    return Shape.AVERAGE if is_average else caption.measure
 
 
 def _may_be_one(result: Result, earlier: _Earlier) -> bool:

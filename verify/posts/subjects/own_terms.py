@@ -4,12 +4,14 @@ Sizes are all that ties a term to its node, so these ask and never accuse.
 """
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import permutations, product
 from typing import NamedTuple
 
 from verify.checking.claims import Imbalance, Reference
+from verify.exact import Rational
 from verify.formulas.shapes import Shape, is_plain, rebuilt, roughly, shape_of, share_in, terms_of
-from verify.formulas.syntax import Base, Expr, Number, Product, Quotient
+from verify.formulas.syntax import Base, Expr, Number, Product, Quotient, Sum
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Result
@@ -24,14 +26,17 @@ _MOST_CLASSES, _MOST_BRANCHES = 3, 5
 
 
 class _Term(NamedTuple):
-    size: int
+    weight: Expr
     impurity: Number
-    node: CountedNode | None
+    node: CountedNode | None = None
 
 
 class _Sum(NamedTuple):
-    total: int
+    total: Rational
     terms: list[_Term]
+
+    def size_of(self, term: _Term) -> Rational:
+        return term.node.size if term.node else round(roughly(term.weight) * self.total)
 
 
 class OwnTerms:
@@ -39,7 +44,7 @@ class OwnTerms:
         self._tables = tables
         self._measure = Measure.ENTROPY
         self._base: Base = 2
-        self._last: tuple[Digits | None, int] = None, 0
+        self._last: tuple[Digits | None, Rational] = None, 0
         """The latest weighted sum, and the rows that it is of."""
 
     def use(self, impurity: Measure, base: Base) -> None:
@@ -57,13 +62,16 @@ class OwnTerms:
         parents, minuend = self._tables.of_size(total, index), result.outline.minuend
         if parents and isinstance(minuend, Number):
             nodes[minuend] = next((n for n in parents if self._fits(minuend, n)), parents[0])
-        misfits: dict[Expr, CountedNode] = {
-            number: node for number, node in nodes.items() if not self._fits(number, node)
-        }
-        if misfits:
-            formula = rebuilt(step, lambda n: self._working(misfits[n]) if n in misfits else n)
-            lines = tuple(sorted({node.line for node in misfits.values()}))
-            yield Reference(formula, lines, is_likely=True)
+        misfits = {number: node for number, node in nodes.items() if not self._fits(number, node)}
+        right: dict[Expr, Expr] = {number: self._working(n) for number, n in misfits.items()}
+        lines = {node.line for node in misfits.values()}
+        for weight, _, node in shown.terms if shown else ():
+            if node and not _is_share(weight, node.size / Fraction(total)):
+                right[weight] = Quotient(*(Number(str(n), Fraction(n)) for n in (node.size, total)))
+                lines.add(node.line)
+        if right:
+            formula = rebuilt(step, lambda part: right.get(part, part))
+            yield Reference(formula, tuple(sorted(lines)), is_likely=True)
 
     def imbalance(self, result: Result, index: int) -> Imbalance | None:
         """Branches that have all the rows of a node, and in no order its classes."""
@@ -72,7 +80,7 @@ class OwnTerms:
         nodes, pure = self._tables.since_last_score(index), []
         if shown := self._sum(result, index):
             nodes = [term.node for term in shown.terms if term.node]
-            pure = [term.size for term in shown.terms if not (term.node or term.impurity.value)]
+            pure = [shown.size_of(term) for term in shown.terms if not term.node]
         elif nodes and 2 * nodes[0].size == sum(node.size for node in nodes):
             nodes = nodes[1:]
         total = sum(node.size for node in nodes) + sum(pure)
@@ -83,28 +91,47 @@ class OwnTerms:
         return Imbalance(counts, parents[0].counts, parents[0].line)
 
     def _sum(self, result: Result, index: int) -> _Sum | None:
-        """Its terms, if the nodes just before have the sizes of all that are not 0."""
         step = next(iter(result.outline.workings), None)
         if step is None or shape_of(step) not in (Shape.AVERAGE, Shape.DIFFERENCE):
             return None
-        weighted = list(filter(None, (_weighted(term) for _, term in terms_of(step))))
-        totals = {roughly(share.bottom) for share, _ in weighted}
-        free, terms = self._tables.since_last_score(index), []
-        # Of two nodes of one size, each term that fits takes its own first.
-        for share, number in sorted(
-            weighted, key=lambda term: not any(self._fits(term[1], node) for node in free)
-        ):
-            sized = [node for node in reversed(free) if node.size == roughly(share.top)]
-            node = next((n for n in sized if self._fits(number, n)), None)
-            node = node or (sized[0] if sized and number.value else None)
-            if number.value and not node:
-                return None
-            free = [other for other in free if other is not node]
-            terms.append(_Term(int(roughly(share.top)), number, node))
-        is_tied = len(totals) == 1 and any(term.node for term in terms)
-        return _Sum(int(totals.pop()), terms) if is_tied else None
+        terms = list(filter(None, (_weighted(term) for _, term in terms_of(step))))
+        nodes = self._tables.since_last_score(index)
+        return self._by_sizes(terms, nodes) or self._by_impurities(terms, nodes, index)
 
-    def _total_of(self, difference: Expr) -> int:
+    def _by_sizes(self, terms: list[_Term], nodes: list[CountedNode]) -> _Sum | None:
+        """If the nodes have the sizes of all the terms that are not 0."""
+        fractions = [term.weight for term in terms if isinstance(term.weight, Quotient)]
+        totals = {roughly(fraction.bottom) for fraction in fractions}
+        if len(totals) != 1 or len(fractions) < len(terms) or not all(map(is_plain, fractions)):
+            return None
+        total, found = int(totals.pop()), []
+        # Of two nodes of one size, each term that fits takes its own first.
+        for term in sorted(terms, key=lambda t: not any(self._fits(t.impurity, n) for n in nodes)):
+            sized = [n for n in reversed(nodes) if n.size == round(roughly(term.weight) * total)]
+            node = next((n for n in sized if self._fits(term.impurity, n)), None)
+            node = node or (sized[0] if sized and term.impurity.value else None)
+            if term.impurity.value and not node:
+                return None
+            nodes = [other for other in nodes if other is not node]
+            found.append(term._replace(node=node))
+        return _Sum(total, found) if any(term.node for term in found) else None
+
+    def _by_impurities(
+        self, terms: list[_Term], nodes: list[CountedNode], index: int
+    ) -> _Sum | None:
+        """If the last nodes have the terms' impurities in turn, and all the rows of a node."""
+        last = nodes[-len(terms) :]
+        is_whole = terms[1:] and _is_share(Sum(tuple(term.weight for term in terms)), Fraction(1))
+        if not is_whole or len(last) < len(terms):
+            return None
+        total, found = sum(node.size for node in last), []
+        for term, node in zip(terms, last, strict=True):
+            found += [term._replace(node=node)] * self._fits(term.impurity, node)
+        # The shares of a working may have been reduced, so their sizes need bearing out.
+        is_sized = all(node.is_stated for node in last) or self._tables.of_size(total, index)
+        return _Sum(total, found) if is_sized and len(found) == len(terms) else None
+
+    def _total_of(self, difference: Expr) -> Rational:
         """That of the weighted sum which it takes away, or 0."""
         average, total = self._last
         taken = [roughly(term) for is_taken, term in terms_of(difference) if is_taken]
@@ -119,15 +146,23 @@ class OwnTerms:
         return digits is not None and (digits.nears(value) or round(value, 1) == digits.value)
 
 
-def _weighted(term: Expr) -> tuple[Quotient, Number] | None:
+def _weighted(term: Expr) -> _Term | None:
     """The 5/14 and the 0.971 of their product."""
     share = share_in(term)
-    if not (isinstance(term, Product) and isinstance(share, Quotient) and is_plain(share)):
+    if share is None or not isinstance(term, Product):
         return None
-    return next(((share, f) for f in term.factors if isinstance(f, Number)), None)
+    others = (f for f in term.factors if isinstance(f, Number) and f is not share)
+    return next((_Term(share, impurity) for impurity in others), None)
 
 
-def _may_add_up(nodes: Sequence[CountedNode], pure: Sequence[int], parent: CountedNode) -> bool:
+def _is_share(weight: Expr, share: Fraction) -> bool:
+    digits = Digits.of(weight)
+    return digits is not None and (digits.fits(float(share)) or round(share, 1) == digits.value)
+
+
+def _may_add_up(
+    nodes: Sequence[CountedNode], pure: Sequence[Rational], parent: CountedNode
+) -> bool:
     *branches, whole = Group((*nodes, parent)).counts
     is_labelled = all(all(node.labels) for node in (*nodes, parent))
     if len(whole) > len(parent.counts):

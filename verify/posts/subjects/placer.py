@@ -7,12 +7,13 @@ and the other figures allow, one at which it is right.
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import groupby
+from itertools import chain, groupby
 
 from verify.checking.claims import Claim, Doubt, Grounds
 from verify.posts.mentions.records import Mention, Result
 from verify.posts.subjects.entries import Entry
 from verify.posts.subjects.evidence import REACH, Evidence
+from verify.posts.subjects.figures import FigureTopic
 from verify.posts.subjects.lists import CountsTopic
 from verify.posts.subjects.topics import Placement, Site
 
@@ -67,9 +68,9 @@ class Placer:
             or self._is_alone_among_right_ones(index, site, around)
         )
         doubt = None
-        may_have_turned = not (is_directed or topic.fit(site.node))
+        misfits_here = not (is_directed or topic.fit(site.node))
         if not evidence.is_earned(index, site.candidate) or (
-            may_have_turned and evidence.has_turned(index, site)
+            misfits_here and evidence.has_turned(index, site)
         ):
             doubt = Doubt.NO_TABLE
         elif is_directed or rests_on_error:
@@ -89,6 +90,7 @@ class Placer:
             has_step=bool(step),
             builds_on_site=self._builds_on(index, site),
             rests_on_error=rests_on_error,
+            is_never_right=misfits_here and evidence.is_never_right(index, site),
             kin=next((evidence.meaning(other, site) for other in kin), None),
         )
 
@@ -136,12 +138,17 @@ class Placer:
         placed = [
             (i, site, evidence.topic(i, site)) for i, site in enumerate(evidence.sites) if site
         ]
-        for (candidate, _, kind), run in groupby(
-            (item for item in placed if item[2].size or item[2].is_split),
-            lambda item: (item[1].candidate, item[2].attribute, item[2].size and type(item[2])),
-        ):
+        # Counts and the workings beside them each tell of the same branches.
+        runs = (
+            groupby(
+                (p for p in placed if p[2].is_split or (p[2].size and isinstance(p[2], kind))),
+                lambda item: (item[1].candidate, item[2].attribute, bool(item[2].size)),
+            )
+            for kind in (CountsTopic, FigureTopic)
+        )
+        for (candidate, _, has_size), run in chain.from_iterable(runs):
             indices, sites, _ = zip(*run, strict=True)
-            if not kind or len(indices) < 2 or not evidence.is_earned(indices[0], candidate):
+            if not has_size or len(indices) < 2 or not evidence.is_earned(indices[0], candidate):
                 continue
             likely = dict.fromkeys((*evidence.blind_sites(indices[0])[:1], *sites))
             for site in (

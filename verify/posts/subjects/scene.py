@@ -20,6 +20,9 @@ _THRESHOLD = re.compile(
     r"(?i)(?:(?<![A-Za-z])[st](?= ?=)|threshold|split(?:ting)? point|cut|[划切]分点|阈值)"
     r" ?(?:[=:为是取]|is|at|of)? ?(-?\d{1,12}(?:\.\d{1,20})?)"
 )
+SIDE = re.compile(
+    r"(?i)(?P<low>\^\{?-|left|_\{?l\b|左|[≤<])|(?P<high>\^\{?\+|right|_\{?r\b|右|[≥>])"
+)
 _NODE_WORDS = re.compile(
     r"(?i)branch|sub-?(?:set|tree|table)|node|under\b|within|given|recurs|分[支枝]|[结节]点"
     r"|子[集树]|递归|情况下|条件下"
@@ -241,6 +244,10 @@ class Scene:
         self.codes |= codes_defined(text, self.lexicon)
         self.side = found.side or self.side
         self._follow_threshold(prose, is_bare=not found.attributes and not branches)
+        sides = list(SIDE.finditer(found.rest)) if self.side and not branches else []
+        if len(sides) == 1 and self.side and self.side.operator != "in":
+            self.branch = self.side._replace(operator="<=" if sides[0]["low"] else ">")
+            self.branch_passage, self.branch_block, self.given = self.passage, prose.block, set()
 
     def _follow_attribute(self, text: str, found: TableWords, branches: list[Branch]) -> None:
         if found.attributes:

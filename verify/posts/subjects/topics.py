@@ -45,6 +45,8 @@ class Placement:
     """Its working takes up the right figure before it."""
     rests_on_error: bool = False
     """Counts or figures that it uses are proved wrong, so its other numbers will be off too."""
+    is_never_right: bool = False
+    """Its impurity misfits again and again and never fits, so the post may define it otherwise."""
     kin: Hashable = None
     """What the same name means in the figures beside it."""
 
@@ -54,12 +56,16 @@ class Topic:
     """It is about a split of the node, and not about one of its branches."""
     is_named = False
     """It uses the table's own words."""
+    is_labelled = False
+    """The words just before it name its attribute or branch."""
     is_foreign = False
     """Its name holds a word that the table does not have."""
     attribute: str | None = None
     """The one that it scores, or is a step towards scoring."""
     head: str | None = None
     """Its name, less what that is about."""
+    impurity: Hashable = None
+    """The one that its name or form shows."""
     size: Fraction | None = None
     """The rows that it gives a named branch."""
 

@@ -88,9 +88,19 @@ def _table_of(
     except VerifyError:
         return None
     first = table.attributes[0] if len(table.attributes) > 1 else None
-    if not table.ids and isinstance(first, Nominal) and len(first.values) == len(rows):
-        table = replace(table, attributes=table.attributes[1:], ids=first)
+    if first and not table.ids and _names_the_rows(first, texts[first.name], words):
+        ids = Nominal.of(first.name, texts[first.name])
+        table = replace(table, attributes=table.attributes[1:], ids=ids)
     return Printed(grid, table, cells) if table.attributes and len(table) == len(rows) else None
+
+
+def _names_the_rows(column: Column, cells: list[str], words: str) -> bool:
+    """Words that all differ; or 1, 2, 3, unless they are a variable's or the post cuts them."""
+    if isinstance(column, Nominal):
+        return len(column.values) == len(cells)
+    is_variable = re.fullmatch(r"[AXax](?:_?\{?\d\}?)?", column.name)
+    is_cut = re.search(re.escape(column.name) + r"\W{0,3}[<>≤≥]", words)
+    return cells == [str(row + 1) for row in range(len(cells))] and not (is_variable or is_cut)
 
 
 def _one_spelling(column: list[str]) -> list[str]:
