@@ -15,6 +15,7 @@ from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.errors import InputError
 from verify.formulas.evaluation import NoValueError, PowerLimitError, value_of
+from verify.formulas.shapes import is_plain
 from verify.formulas.syntax import Base, Expr, Log, Name, Number, Place, Product
 from verify.trees.quantities import Quantity
 
@@ -189,7 +190,7 @@ class _Calculation:
 
     def _asked(self, trial: _Trial, own: list[Finding]) -> list[Finding]:
         doubt = (self._claim.doubt if trial.on_table else None) or Doubt.MEANING
-        terms = [f for f in trial.findings if f.wrong and f.term and Figure.of(f.expr or Expr())]
+        terms = [f for f in trial.findings if f.wrong and f.term and f.expr and is_plain(f.expr)]
         if trial.result.basis == "arithmetic" and own and terms:
             # The chain holds, but with another value than one of its terms was given.
             term, place = terms[0], self._source_of(terms[0])
@@ -198,7 +199,7 @@ class _Calculation:
             result = replace(trial.result, causes=causes, follows=(), earlier=term.place)
             asked = question(result, doubt) if result.wrong else own[-1]
             return [question(changed, doubt), *own[:-1], asked]
-        if trial.result.basis == "arithmetic" and own:
+        if trial.result.basis == "arithmetic" and own and not trial.result.wrong:
             return own
         return [*own[:-1], question(trial.result, doubt)] if trial.result.wrong else own
 

@@ -17,6 +17,7 @@ from verify.checking.digits import DEFAULT_PLACES, Figure
 from verify.checking.findings import Basis, Cause, Edit, Finding, Route, Verdict, Why
 from verify.checking.ledger import Belief
 from verify.checking.ranges import Ranges
+from verify.checking.slips import with_short_decimals_exact
 from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.exact import Exact, decimal_text, fraction_text
@@ -182,7 +183,9 @@ class Chain:
         if figure and figure.places is not None:
             return figure.is_rounded(value)
         if _has_decimals(pair.printed) or _has_decimals(pair.reference):
-            return self._ranges.overlap(*pair)
+            # A weight of 0.5 may be off by a tenth, which would excuse any whole step.
+            step = with_short_decimals_exact(pair.printed) if self._on_data else pair.printed
+            return self._ranges.overlap(*pair._replace(printed=step))
         return face == value
 
     def _explain(
@@ -229,7 +232,9 @@ class Chain:
             if inherited and _has_decimals(origin.pair.reference if origin else pair.printed):
                 return Route.OWN_WORKING
             if figure is None:
-                return Route.CARRIED if ranges.overlap_if_carried(*pair) else None
+                step = with_short_decimals_exact(pair.printed) if self._on_data else pair.printed
+                is_near = ranges.overlap_if_carried(step, pair.reference, pair.sign)
+                return Route.CARRIED if is_near else None
         if figure is None:
             return None
         if figure.places is None:

@@ -222,13 +222,20 @@ def _impurity(call: Traced, origin: Origin) -> Impurity | None:
             return None
         counts = re.compile(_COUNT).finditer(arguments.text, *group.span(1))
         groups.append(tuple(parse_step(arguments[slice(*c.span(1))], origin) for c in counts))
-    if found["name"] == "B" and [len(group) for group in groups] == [1]:
+    is_lone = [len(group) for group in groups] == [1]
+    if is_lone and (found["name"] == "B" or (found["name"] == "H" and _is_share(groups[0][0]))):
         # Russell and Norvig's entropy of a Boolean variable that is true with this probability.
         groups = [(groups[0][0], Sum((_ONE, Negation(groups[0][0]))))]
     if not groups or min(map(len, groups)) < 2:
         return None
     measure = "gini" if found["name"].lower() == "gini" else "entropy"
     return Impurity(found["name"], measure, tuple(groups), place=origin.locate(call.origins[0]))  # type: ignore[arg-type]
+
+
+def _is_share(argument: Expr) -> bool:
+    return isinstance(argument, Quotient) or (
+        isinstance(argument, Number) and 0 < argument.value < 1
+    )
 
 
 class _Builder:

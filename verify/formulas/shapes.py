@@ -211,6 +211,19 @@ def is_square(term: Expr) -> bool:
     return isinstance(term, Power)
 
 
+def _are_squared(terms: Sequence[Expr]) -> bool:
+    """The 0.36 and 0.16 of shares that add up to one."""
+    roots = [math.sqrt(abs(roughly(term))) for term in terms if is_plain(term)]
+    return len(roots) == len(terms) > 1 and round(sum(roots), 2) == 1
+
+
+def _is_twice_p_q(term: Expr) -> bool:
+    if not isinstance(term, Product) or len(term.factors) != 3:
+        return False
+    two, *shares = map(roughly, term.factors)
+    return two == 2 and round(sum(shares), 2) == 1
+
+
 @lru_cache(maxsize=1024)
 def shape_of(step: Expr) -> Shape | None:
     if isinstance(step, Impurity):
@@ -221,6 +234,8 @@ def shape_of(step: Expr) -> Shape | None:
     signed = list(terms_of(step))
     (negated, first), *others = signed
     terms = [term for _, term in signed]
+    if not others and _is_twice_p_q(first):
+        return Shape.GINI
     if not others or any(isinstance(n, Name) and "∑" in n.text for n in step.walk()):
         return None
     if any(map(_has_whole_log, terms)):
@@ -236,7 +251,9 @@ def shape_of(step: Expr) -> Shape | None:
     ):
         return Shape.PURITY
     if not negated and all(minus for minus, _ in others):
-        is_gini = roughly(first) == 1 and all(map(is_square, terms[1:]))
+        is_gini = roughly(first) == 1 and (
+            all(map(is_square, terms[1:])) or _are_squared(terms[1:])
+        )
         return Shape.GINI if is_gini else Shape.DIFFERENCE
     is_weighted = any(isinstance(term, Product) and not log_in(term) for term in terms)
     is_positive = not any(roughly(f) < 0 for term in terms for f in term.children())

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from verify.formulas.parsing_trace import Traced
 from verify.posts.formats.blocks import Grid
 from verify.posts.mentions.grids import header_caption, names_cuts
+from verify.posts.mentions.names import IMPURITIES
 
 _WHOLE = re.compile(r"[0-9]{1,9}")
 _TOTAL = re.compile(
@@ -46,7 +47,9 @@ def count_rows(grid: Grid, is_label: Callable[[str], bool]) -> dict[int, list[Co
     names = {index: class_named(header[index].text) for index in columns}
     by_class = {n: row for n, row in rows.items() if is_label(class_named(row[0].text))}
     labelled = [index for index in columns if is_label(names[index])]
-    if len(by_class) > 1 and len(labelled) < 2:
+    # A row that has an impurity is a node, though it be named `True` or `Yes`.
+    has_impurity = any(header_caption(cell.text).measure in IMPURITIES for cell in header[1:])
+    if len(by_class) > 1 and len(labelled) < 2 and not has_impurity:
         turned = [
             CountRow(
                 header[index if columns[1:] else 0].text,

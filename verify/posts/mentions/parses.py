@@ -23,7 +23,7 @@ from verify.posts.mentions.digits import Digits
 
 _WITH_COMMA = re.compile(r"(?<![\d.,(\[{])0,\d(?:\d| *[*×])")
 _WITH_POINT = re.compile(r"(?<![\d.])0\.\d\d")
-_COMMA = re.compile(r"(?<![\d.,])(?:(?<![A-Za-z]\()(?<!\[)|(?<=log\())\d{1,3}(,)\d+(?![\d.]|,\d)")
+_COMMA = re.compile(r"(?<![\d.,])(?:(?<![A-Za-z]\()(?<!\[)|(?<=log\())\d{1,3}(,)\d+(?!\d|[.,]\d)")
 
 
 def has_decimal_commas(text: str) -> bool:

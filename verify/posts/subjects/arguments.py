@@ -66,7 +66,7 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
             said.branches.append(condition)
         else:
             said.possible += branch.options
-    said.branches = _merged(said.branches)
+    said.branches = [c for c in _merged(said.branches) if not _lists_every_value(c, scene)]
     rest = _read_subsets(found.rest, said, scene)
     rest = _read_aliases(rest, said, scene, is_symbol)
     if not is_symbol and _BEFORE.search(found.rest):
@@ -100,7 +100,10 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
     # `Gain_MDL(D, a)` over a column is another quantity, whichever attribute its row names.
     said.is_foreign |= is_cell and bool(re.match(r"_\{?[A-Za-z]{3}\w*\}?\(", rest))
     # A comparison that was not understood, such as a threshold outside the attribute's values.
-    said.is_foreign |= bool(re.search(r"[≤≥<>] *\d", found.rest)) and not said.side
+    compared = re.findall(r"[≤≥<>] *(\d[\d.]*)", found.rest)
+    said.is_foreign |= not said.side and not set(compared) <= set(
+        scene.side.values if scene.side else ()
+    )
     said.is_foreign |= any(not branch.options for branch in found.branches)
     # `touch = stiff`, where that is another attribute's value.
     said.is_foreign |= any(
@@ -122,6 +125,11 @@ def _merged(conditions: list[Condition]) -> list[Condition]:
         else:
             merged.append(condition)
     return merged
+
+
+def _lists_every_value(condition: Condition, scene: Scene) -> bool:
+    column = scene.survey.columns[condition.attribute]
+    return isinstance(column, Nominal) and 1 < len(column.values) == len(condition.values)
 
 
 def _read_subsets(rest: str, said: Arguments, scene: Scene) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -176,24 +177,22 @@ class CountTables:
         return ()
 
     def _borne_out(self) -> list[CountedNode]:
-        """Words are labels of classes if some figure is the impurity of the counts beside it."""
-        labels = {node.labels for node in self._nodes if node.is_stated and self._has_figure(node)}
+        """Words are labels of classes if impurities beside their counts agree to three digits."""
+        agreeing: Counter[tuple[str, ...]] = Counter()
+        for node in self._nodes:
+            if node.is_stated and not node.is_certain:
+                agreeing[node.labels] += self._agreeing_digits(node)
         return [
-            replace(n, is_certain=True) if n.is_stated and n.labels in labels else n
+            replace(n, is_certain=True) if n.is_stated and agreeing[n.labels] > 2 else n
             for n in self._nodes
         ]
 
-    def _has_figure(self, node: CountedNode) -> bool:
-        beside = (
-            r.digits
-            for r in self._results(node.index, node.index + _NODES_IN_REACH)
-            if r.block <= node.block + 1
-        )
-        telling = [digits for digits in beside if digits and digits.significant > 2]
-        impurities = (float(measure(node.counts)) for measure in (entropy, gini))
-        return bool(telling and not node.is_certain) and any(
-            d.fits(v) for v in impurities for d in telling
-        )
+    def _agreeing_digits(self, node: CountedNode) -> int:
+        results = self._results(node.index, node.index + _NODES_IN_REACH)
+        beside = [r.digits for r in results if r.digits and r.block <= node.block + 1]
+        impurities = [float(measure(node.counts)) for measure in (entropy, gini) if beside]
+        fitting = (d.significant for d in beside if d.is_telling and any(map(d.fits, impurities)))
+        return max(fitting, default=0)
 
     def _label_above(self, index: int) -> str:
         above = self._mentions[index - 1] if index else None

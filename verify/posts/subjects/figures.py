@@ -44,6 +44,8 @@ class FigureTopic(Topic):
         first = next((r.query for r in self.readings[:1] if r.support < Support.OPEN), None)
         if first:
             self.attribute = first.attribute or (first.node[-1].attribute if first.node else None)
+        elif len(said.attributes) == 1:
+            self.attribute = said.attributes[0]
         elif said.is_subset:
             self.attribute = scene.attribute
         self.is_labelled = is_labelled if self.is_split else is_branch_labelled
@@ -345,6 +347,8 @@ class FigureTopic(Topic):
         """Whether a misfit is worth a question."""
         result = self._result
         if result.digits is None or (result.is_sound and lead.support is Support.OPEN):
+            return False
+        if placement.doubt is Doubt.NO_TABLE and not result.digits.is_telling:
             return False
         if not self._is_plain and abs(result.digits.value) > _FAR * (1 + lead.answer.value):
             return False  # A threshold or a count that stands beside a name.

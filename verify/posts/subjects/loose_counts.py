@@ -37,7 +37,7 @@ def loose_counts(mentions: Sequence[Mention], index: int) -> list[Counts]:
 
 
 def _ways(numbers: list[Fraction]) -> Iterator[list[Fraction]]:
-    for run in (numbers, numbers[:-1]):
+    for run in (numbers, numbers[:-1], numbers[:-2]):
         if run[1:]:
             yield run[-2:]
             yield [min(run[-2:]), abs(run[-1] - run[-2])]  # So many of so many.

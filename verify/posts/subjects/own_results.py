@@ -214,7 +214,7 @@ class OwnResults:
                 ]
             )
             if parents and (bottom is recent[0] or bottom.words & words or is_ratio):
-                yield _reference(result, parents[0], bottom, is_likely=True)
+                yield _reference(result, parents[0], bottom, is_likely=not result.caption.is_loose)
 
     def midpoints(self, listing: Listing) -> list[Calculation]:
         """Thresholds listed after the values that they lie between."""

@@ -10,13 +10,23 @@ from typing import NamedTuple
 
 from verify.checking.claims import Imbalance, Reference
 from verify.exact import Rational
-from verify.formulas.shapes import Shape, is_plain, rebuilt, roughly, shape_of, share_in, terms_of
+from verify.formulas.shapes import (
+    Shape,
+    counts_in,
+    is_plain,
+    rebuilt,
+    roughly,
+    shape_of,
+    share_in,
+    terms_of,
+)
 from verify.formulas.syntax import Base, Expr, Number, Product, Quotient, Sum
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Result
 from verify.posts.subjects.count_tables import CountedNode, CountTables, Group, is_score
 from verify.posts.subjects.interpreter import FAMILIES
+from verify.posts.subjects.topics import FEW_ROWS
 from verify.trees.statistics import Counts
 from verify.trees.terms import Working
 from verify.trees.working import impurity_working
@@ -52,11 +62,13 @@ class OwnTerms:
 
     def references(self, result: Result, index: int) -> Iterator[Reference]:
         """The working again, with each impurity that is not its node's put right."""
+        if result.is_sound and (weighted := self._as_weighted(result.outline.workings[0], index)):
+            yield weighted
         if not result.is_sound or result.outline.shape not in (Shape.AVERAGE, Shape.DIFFERENCE):
             return
         step, shown = result.outline.workings[0], self._sum(result, index)
         nodes = {term.impurity: term.node for term in shown.terms if term.node} if shown else {}
-        total = shown.total if shown else self._total_of(step)
+        total = shown.total if shown else self._total_of(result)
         if result.outline.shape is Shape.AVERAGE:
             self._last = result.digits, total
         parents, minuend = self._tables.of_size(total, index), result.outline.minuend
@@ -67,7 +79,7 @@ class OwnTerms:
         lines = {node.line for node in misfits.values()}
         for weight, _, node in shown.terms if shown else ():
             if node and not _is_share(weight, node.size / Fraction(total)):
-                right[weight] = Quotient(*(Number(str(n), Fraction(n)) for n in (node.size, total)))
+                right[weight] = _share(node, total)
                 lines.add(node.line)
         if right:
             formula = rebuilt(step, lambda part: right.get(part, part))
@@ -131,10 +143,27 @@ class OwnTerms:
         is_sized = all(node.is_stated for node in last) or self._tables.of_size(total, index)
         return _Sum(total, found) if is_sized and len(found) == len(terms) else None
 
-    def _total_of(self, difference: Expr) -> Rational:
-        """That of the weighted sum which it takes away, or 0."""
-        average, total = self._last
-        taken = [roughly(term) for is_taken, term in terms_of(difference) if is_taken]
+    def _as_weighted(self, step: Expr, index: int) -> Reference | None:
+        """For the plain mean of the impurities of branches that differ in size."""
+        if not (isinstance(step, Quotient) and isinstance(step.top, Sum)):
+            return None
+        numbers = [term for term in step.top.terms if isinstance(term, Number)]
+        nodes = self._tables.since_last_score(index)[-len(numbers) :]
+        is_mean = len(step.top.terms) == len(numbers) == len(nodes) == roughly(step.bottom)
+        if not (is_mean and all(map(self._fits, numbers, nodes))):
+            return None
+        total = sum(node.size for node in nodes)
+        terms = (Product((_share(node, total), self._working(node))) for node in nodes)
+        lines = tuple(sorted({node.line for node in nodes}))
+        return Reference(Sum(tuple(terms)), lines, is_likely=all(n.is_stated for n in nodes))
+
+    def _total_of(self, result: Result) -> Rational:
+        """That of its weights, or of the weighted sum which it takes away; or else 0."""
+        step, (average, total) = result.outline.workings[0], self._last
+        # Fifths may be tenths that were reduced.
+        if (size := sum(counts_in(step))) > FEW_ROWS:
+            return size
+        taken = [roughly(term) for is_taken, term in terms_of(step) if is_taken]
         return total if average and taken == [average.value] else 0
 
     def _working(self, node: CountedNode) -> Working:
@@ -153,6 +182,12 @@ def _weighted(term: Expr) -> _Term | None:
         return None
     others = (f for f in term.factors if isinstance(f, Number) and f is not share)
     return next((_Term(share, impurity) for impurity in others), None)
+
+
+def _share(node: CountedNode, total: Rational) -> Quotient:
+    return Quotient(
+        Number(str(node.size), Fraction(node.size)), Number(str(total), Fraction(total))
+    )
 
 
 def _is_share(weight: Expr, share: Fraction) -> bool:

@@ -61,9 +61,10 @@ class Placer:
         # In a list of results, one may be right by chance, so most must be.
         misfits = [o for o in beside if evidence.is_misfit(o) and o not in evidence.proved]
         is_in_list = (tied or (is_named and on_table)) and len(on_table) > len(misfits)
+        is_free = not bearing.is_stated or site.node[: len(bearing.trail)] == bearing.trail
         is_proved = (
             (is_given and (is_named or is_at_root or bool(tied)))
-            or (topic.shows(site.node) and bool(around or is_named or not site.node))
+            or (topic.shows(site.node) and (is_named or (is_free and (around or not site.node))))
             or bool(is_in_list or step)
             or self._is_alone_among_right_ones(index, site, around)
         )

@@ -48,7 +48,7 @@ def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None
     declared = [name for name in repeating if _is_declared(name, words)]
     if named or len(declared) == 1:
         return (named or declared)[-1]
-    possible = [n for n in repeating if not any("." in c or "/" in c for c in columns[n])]
+    possible = [name for name in repeating if _may_be_labels(columns[name])]
     usual = last if last in possible else None
     if len(columns) < 3 or not possible or possible[0] == last or _is_scored(possible[0], words):
         return usual
@@ -64,6 +64,13 @@ def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None
     first, second = figures(possible[0]), figures(usual)
     is_first = _support(first - second, words) > 2 * _support(second - first, words)
     return possible[0] if is_first else usual
+
+
+def _may_be_labels(cells: Sequence[str]) -> bool:
+    """Numbers that stand for classes start at about 0; others count or measure."""
+    if all(map(str.isdecimal, cells)):
+        return max(map(int, cells)) <= len(set(cells)) + 2
+    return not any("." in cell or "/" in cell for cell in cells)
 
 
 def _is_declared(name: str, words: str) -> bool:
