@@ -92,6 +92,7 @@ _SYMBOL_END = r"(?:(?![A-Za-z])|(?=A\d\())"
 _SYMBOL = {measure: re.compile(symbol + _SYMBOL_END) for measure, symbol in _SYMBOLS.items()}
 _AVERAGED = re.compile(
     r"(?i)weight|average|avg|expected|conditional|remainder|\brem\b|after|children|∑|split\b"
+    r"|^E ?\["
     r"|条件|加权|期望|平均|[划分][分裂]后"
 )
 _OF_A_GAIN = re.compile(

@@ -69,14 +69,17 @@ class Claims:
                 yield replace(claim, doubt=Doubt.SILENCED) if is_silenced else claim
 
     def tables(self) -> tuple[TableUse, ...]:
-        """Those that claims were tied to, and any copy that differs from its book."""
+        """The given one, those that claims were tied to, and copies that differ from a book."""
         uses = (c.use for c in self._candidates if c.training is None)
         named = {
             claim.subject.setting.table.name
             for claim in self._on_tables.values()
             if isinstance(claim, Calculation) and claim.subject
         }
-        return tuple(use for use in uses if use.differences or use.table.name in self._used | named)
+        names = self._used | named
+        return tuple(
+            u for u in uses if u.differences or u.origin == "given" or u.table.name in names
+        )
 
     def _claims_of(self, index: int, mention: Mention) -> Sequence[Claim]:
         place, claim = self._locate(mention.at), self._on_tables.get(mention)

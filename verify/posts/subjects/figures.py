@@ -295,7 +295,6 @@ class FigureTopic(Topic):
         yield result.digits is None or result.is_open
         # A working that holds, in no form that we know, may be the author's own measure.
         yield result.is_sound and result.outline.shape is None and not placement.rests_on_error
-        yield placement.is_never_right
         # Some call the sum of squares Gini.
         yield self._is_purity
         # Posts compute these in several ways, so its other uses must show ours.
@@ -313,6 +312,7 @@ class FigureTopic(Topic):
             return
         node = placement.site.node
         yield self._is_of_other_rows(lead)
+        yield placement.is_never_right and (result.is_well_formed or not result.workings)
         # A working that holds, and shows nothing of this node, needs a name to tie it here.
         yield result.is_sound and not (is_shown or self.is_named)
         # Something else has these digits, and the name's other uses do not rule that out.
@@ -348,7 +348,7 @@ class FigureTopic(Topic):
         result = self._result
         if result.digits is None or (result.is_sound and lead.support is Support.OPEN):
             return False
-        if placement.doubt is Doubt.NO_TABLE and not result.digits.is_telling:
+        if placement.doubt is Doubt.NO_TABLE and not (result.digits.is_telling or result.workings):
             return False
         if not self._is_plain and abs(result.digits.value) > _FAR * (1 + lead.answer.value):
             return False  # A threshold or a count that stands beside a name.

@@ -134,9 +134,8 @@ class Interpreter:
         if self._shape in (Shape.GINI, Shape.PURITY):
             scene.is_gini_purity = self._shape is Shape.PURITY
         logs = [n for step in result.steps for n in step.walk() if isinstance(n, Log)]
-        if len(bases := {log.base or 2 for log in logs}) == 1 and any(
-            working.is_telling for working in result.workings
-        ):
+        is_telling = result.is_well_formed and any(w.is_telling for w in result.workings)
+        if len(bases := {log.base or 2 for log in logs}) == 1 and is_telling:
             scene.base = next((base for base in ("e", 10) if base in bases), 2)
 
     def _is_about_gini(self) -> bool:

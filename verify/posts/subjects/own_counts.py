@@ -70,7 +70,7 @@ def references_to_counts(
     groups = [group for group in groups if group.is_whole or tables.is_last(group, index)]
     groups = [group for group in groups if not tables.is_anothers(group, index, result)]
     singles = [Group((node,)) for node in nodes] + [group.pooled for group in groups]
-    singles += [node.as_part_of_whole for node in nodes[:2] if node.as_part_of_whole]
+    singles += filter(None, (n.as_part_of_whole for n in nodes[:2] if result.digits.is_telling))
     lead = None if result.position and not is_node else lead
     if lead and lead.is_alone:
         own = [group for group in singles if group.nodes == lead.group.nodes]
@@ -102,8 +102,10 @@ def references_to_counts(
         is_likely = not result.caption.is_loose and (
             not result.is_sound or (total == lead.group.size and lead.is_proved)
         )
-        found.append(_reference(option, is_proved=is_proved, is_likely=is_likely))
-    if not (fitting or result.workings or (lead and found[-1].is_likely)):
+        # A working of other weights may come near these counts by chance.
+        if is_likely or not result.is_sound or total == lead.group.size:
+            found.append(_reference(option, is_proved=is_proved, is_likely=is_likely))
+    if not (fitting or result.workings or any(r.is_likely for r in found)):
         rivals = [_Option(stated[0], group) for group in loose if is_node]
         rivals += (o for o in options if o.quantity in stated and o.group.is_fresh(result))
         usual = {option.value: option for option in rivals if option.base in (2, base)}

@@ -206,5 +206,5 @@ def _may_add_up(
         return True
     ways: list[set[Counts]] = [{b} if is_labelled else set(permutations(b)) for b in branches]
     ways += [set(permutations((size, *[0] * (len(whole) - 1)))) for size in pure]
-    sums = (tuple(map(sum, zip(*order, strict=True))) for order in product(*ways))
-    return whole in sums
+    sums = (sorted(map(sum, zip(*order, strict=True))) for order in product(*ways))
+    return any(total == sorted(whole) for total in sums)

@@ -37,7 +37,8 @@ def printed_table(grid: Grid, name: str, words: str) -> Printed | None:
     """The grid as a table of examples, if it is one, and whole. `words` are the post's."""
     found = _table_of(grid, grid.rows, name, words)
     widths = set(map(len, grid.rows))
-    if not found and len(widths) == 1 and min(widths) > len(grid.rows) + 1:
+    is_wide = len(widths) == 1 and min(widths) > len(grid.rows) + 1
+    if not found and is_wide and not any(_names_a_result(cell.text) for cell in grid.rows[0]):
         # One column for each example.
         return _table_of(grid, list(zip(*grid.rows, strict=True)), name, words)
     return found
@@ -56,7 +57,7 @@ def _table_of(
         _FOR_EACH_ROW.sub("", cell.text) or f"column {index + 1}"
         for index, cell in enumerate(header)
     ]
-    if any(header_caption(n).measure not in (None, Measure.SHARE) and len(n) > 1 for n in names):
+    if any(map(_names_a_result, names)):
         return None
     if any(NUMERIC_CELL.fullmatch(n) for n in names) or len(set(names)) < len(names):
         return None
@@ -92,6 +93,10 @@ def _table_of(
         ids = Nominal.of(first.name, texts[first.name])
         table = replace(table, attributes=table.attributes[1:], ids=ids)
     return Printed(grid, table, cells) if table.attributes and len(table) == len(rows) else None
+
+
+def _names_a_result(header: str) -> bool:
+    return len(header) > 1 and header_caption(header).measure not in (None, Measure.SHARE)
 
 
 def _names_the_rows(column: Column, cells: list[str], words: str) -> bool:
