@@ -58,9 +58,9 @@ class Offers:
         """Between the means of the two groups' nearest levels; below 0 where they interleave."""
         if (means := self._ranking(split.column)) is None or not isinstance(split.test, Grouping):
             return None
-        one, other = (
-            [means[code] for code in group if code in means] for group in split.test.groups
-        )
+        # Another program's split may have further branches, which no row here takes.
+        groups = ([means[code] for code in group if code in means] for group in split.test.groups)
+        one, other = filter(None, groups)
         return max(min(other) - max(one), min(one) - max(other))
 
     @cached_property
