@@ -77,7 +77,8 @@ def source_notes(problem: Problem) -> list[str]:
         left = sorted(set(range(len(source))) - set(problem.rows))
         is_most = len(left) < len(problem.rows)
         phrase, rows = ("rows left", left) if is_most else ("rows taken", list(problem.rows))
-        notes.append(words(phrase, ids=words.listed(map(source.row_id, rows)), n=len(source)))
+        ids = "{" + ", ".join(map(source.row_id, rows)) + "}"
+        notes.append(words(phrase, ids=ids, n=len(source)))
         is_small = plan.rows is None and len(source) <= MAX_WHOLE_ROWS
         if is_small and problem.variant == 1 and not plan.allow_ties:
             notes.append(words("not whole"))
