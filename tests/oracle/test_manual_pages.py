@@ -22,7 +22,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("judge.md", [*NodeVerdict, *Reason, *FAULTS, *testing.__all__]),
+        ("judge.md", [*NodeVerdict, *testing.__all__]),
+        ("judgements.md", [*Reason, *FAULTS]),
         ("conform.md", get_args(Mishap)),
     ],
 )

@@ -288,6 +288,14 @@ def test_export_text_with_a_fault():
         assert reason in reasons(verify.judge(text.replace(old, new), IRIS)), old
 
 
+def test_a_learner_may_return_export_text():
+    def learn(X, y):
+        return export_text(DecisionTreeClassifier().fit(X, y), decimals=9, max_depth=30)
+
+    outcome = testing.check_learner(learn, "sklearn", tables=15, gaps=False, extremes=False)
+    assert outcome.passed == 15
+
+
 def test_export_text_of_a_single_class():
     data = [[0], [1]], ["only", "only"]
     assert verify.judge(export_text(DecisionTreeClassifier().fit(*data)), data).ok

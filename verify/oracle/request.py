@@ -32,7 +32,7 @@ class Request:
 
     @cached_property
     def table(self) -> Table:
-        return self.read(self.data)
+        return self.data if isinstance(self.data, Table) else self.read(self.data)
 
     @property
     def asks_regression(self) -> bool:
