@@ -21,10 +21,10 @@ class _Locale(Mapping[str, str]):
     def __init__(self, lang: str) -> None:
         self._sources: dict[str, list[str]] = {}
         self._tables: dict[str, dict[str, str]] = {}
-        for path in sorted((Path(__file__).parent / "locales").glob(f"*{lang}.toml")):
-            _, *parts = _HEADER.split("\n" + path.read_text(encoding="utf-8"))
-            for name, source in zip(parts[::2], parts[1::2], strict=True):
-                self._sources.setdefault(name, []).append(source)
+        path = Path(__file__).parent / "locales" / f"{lang}.toml"
+        _, *parts = _HEADER.split("\n" + path.read_text(encoding="utf-8"))
+        for name, source in zip(parts[::2], parts[1::2], strict=True):
+            self._sources.setdefault(name, []).append(source)
 
     def _table(self, name: str) -> dict[str, str]:
         if name not in self._tables:

@@ -21,7 +21,7 @@ def test_every_language_has_the_same_keys_and_placeholders(lang):
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-def test_reading_table_by_table_gives_what_the_whole_files_hold(lang):
+def test_reading_table_by_table_gives_what_the_whole_file_holds(lang):
     def entries(table, prefix=""):
         for name, value in table.items():
             if isinstance(value, str):
@@ -29,6 +29,6 @@ def test_reading_table_by_table_gives_what_the_whole_files_hold(lang):
             else:
                 yield from entries(value, f"{prefix}{name}.")
 
-    files = (Path(verify.__file__).parent / "locales").glob(f"*{lang}.toml")
-    whole = [entry for path in files for entry in entries(tomllib.loads(path.read_text("utf-8")))]
+    path = Path(verify.__file__).parent / "locales" / f"{lang}.toml"
+    whole = entries(tomllib.loads(path.read_text("utf-8")))
     assert sorted(whole) == sorted(sentences(lang).items())
