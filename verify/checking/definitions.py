@@ -84,6 +84,7 @@ _TABLES: tuple[_Table, ...] = (
 """A row for each branch. No count is 0, so every logarithm has a value; and the branches and
 classes differ in number and in size, so that one cannot pass for the other."""
 _HIGHEST_POWER = 8
+"""Definitions square; a huge exponent would never finish."""
 
 
 def _classes(table: _Table) -> list[int]:

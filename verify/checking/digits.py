@@ -9,8 +9,11 @@ from verify.exact import Exact, exact
 from verify.formulas.syntax import Expr, Negation, Number
 
 DEFAULT_PLACES = 3
+"""As the textbooks print."""
 _EXTRA_PLACES = 3
+"""Added so that a small value is not corrected to 0.000."""
 _FLOAT_PLACES = 13
+"""Only a program prints so many."""
 _FLOAT_ERROR = Fraction(1, 2**45)
 """256 units in the last place of a double just below 1: ample for a sum of a few dozen terms."""
 _SINGLE_PLACES, _SINGLE_ERROR = range(7, 10), Fraction(1, 2**21)

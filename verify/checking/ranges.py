@@ -8,6 +8,7 @@ from verify.formulas.evaluation import NoValueError, range_of, stands_for, value
 from verify.formulas.syntax import Base, Expr, Number, Part
 
 _BITS = 128
+"""Far finer than any printed place, so that the enclosure widens no range."""
 _CARRIED_UNITS = 2
 """How far, in its last place, a figure that was itself carried from rounded terms may be off."""
 

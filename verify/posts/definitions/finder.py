@@ -51,6 +51,7 @@ _ANY_IMPURITY = re.compile(r"(?<![A-Za-z])[EI] ?[(_]")
 _COMPLEMENT = re.compile(r"(?i)1 ?- ?gini")
 _LONGEST = 600
 _MOST_STEPS = 8
+"""Characters of one step, and steps of one chain: they keep a long line's time linear."""
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ GINI_DECREASE = Operation(
 )
 _ALL_ROWS = re.compile(r"\(~?[DS]\)")
 _MOST_READINGS = 200
+"""Each is evaluated exactly, and among more one would be right by chance."""
 _AXES: tuple[Axis, Axis] = "classes", "branches"
 
 

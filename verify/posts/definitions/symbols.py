@@ -43,7 +43,9 @@ _FIXED = (
 )
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _DEEPEST = 30
+"""Brackets. The parser recurses, and no definition has ten."""
 _MOST_SUMS = 3
+"""Over branches, classes and one more; each doubles the readings."""
 
 
 class UnreadableError(Exception):

@@ -36,7 +36,9 @@ _NOT_TEXT = re.compile(
     r"|<(?:script|style)[^<>]*>[^<]*+(?:<(?!/s)[^<]*+)*+|<[/A-Za-z][^<>]*+>"
 )
 _WEIGHT_OF_A_TAG = 8
+"""Dropping a tag takes about as long as reading this many characters."""
 _SHORT_POST = 40_000
+"""Characters. More is a term's notes, whose other chapters use the same letters."""
 _PAGES = (".html", ".htm", ".xhtml")
 _LATEX = (".tex", ".ltx", ".latex")
 

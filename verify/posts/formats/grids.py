@@ -33,8 +33,11 @@ _WORDY = re.compile(r"=(?<![<>]=)|[。:;!]|[a-z]\.$")
 _DECIMAL = re.compile(r"-?\d*\.\d+")
 _CSV = re.compile(r"[\w.-]+(?:,[\w.-]+){2,}")
 _FEWEST_ROWS = 4
+"""Fewer lines have as many words each by chance."""
 _LONGEST_CELL = 24
+"""Characters. More between two commas is a clause."""
 _NAMES_SOUGHT = 40
+"""Lines. A program names its columns in the function that holds its rows."""
 
 
 def with_cells_marked(source: Traced) -> Traced:

@@ -18,7 +18,9 @@ _CHARACTER = re.compile(
 )
 _CLOSERS = re.compile(r"[)\]}∣|%\u200b]*")
 _STARTS_TRIED = 3
+"""A word or two of the sentence may look like the first of the spaced symbols."""
 _LONGEST_FORMULA = 3000
+"""Characters. It bounds the search for the other two copies."""
 
 
 def without_flattened_copies(source: Traced) -> Traced:

@@ -35,6 +35,7 @@ _DEFINITION = re.compile(
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
 _PARAMETER = re.compile(r"#(\d)")
 _MACRO_DEPTH = 3
+"""Macros that use macros. One that uses itself must end somewhere."""
 
 
 def with_listings_marked(source: Traced) -> Traced:

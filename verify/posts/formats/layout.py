@@ -35,8 +35,11 @@ _TERMS_AND_RESULT = re.compile(
 _WORD = re.compile(r"[^\W\d_]{2,}(?<!log)(?<!ln)\b(?![(_^])|:")
 _ARGUMENTS = re.compile(r"(?<=[\w}\0])(?:[_^]\{[^{}]*\}|\([^()]*\))")
 _DEEPEST_ARGUMENTS = 3
+"""As in `Gain(D_{wind=weak}, f(x))`."""
 _LOOK_AHEAD = 6
+"""Lines in which a bracket that was left open may close."""
 _LONGEST_CONTINUED = 20_000
+"""Characters. Each line that is joined copies those before it."""
 
 
 def blocks_of(language: str | None, text: Traced) -> Iterator[Block]:

@@ -16,6 +16,7 @@ _TOPIC = re.compile(
     r"|(?<![A-Za-z])(?:m\(s\)|L\(y, ?f|H ?[=≈] ?\d?\.\d)"
 )
 _BLOCKS_AFTER, _BLOCKS_BEFORE = 14, 8
+"""A list of results follows the word that names them, and their counts stand just before it."""
 
 
 def blocks_on_topic(blocks: Sequence[Block]) -> set[int]:

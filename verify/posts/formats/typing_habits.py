@@ -19,16 +19,15 @@ _DOT_FOR_TIMES = re.compile(
     re.MULTILINE,
 )
 _OTHER_POINT = re.compile(r"。(?<=[-+×*=]0。)(?=\d\d)|\{,\}(?<=(?<![\d.])0\{,\})(?=\d)")
-_WITHIN_NUMBER = re.compile(
-    r" (?<== 0\. )(?=\d\d)|,(?<=[1-9],)(?=000(?![\d.]))|,(?<=/[1-9],)(?=\d{3}(?![\d./]))"
+_STRAY = re.compile(
+    r",(?<=:,)(?= ?\d)"
+    r"| (?<== 0\. )(?=\d\d)|,(?<=[1-9],)(?=000(?![\d.]))|,(?<=/[1-9],)(?=\d{3}(?![\d./]))"
 )
 
 
 def repaired(text: Traced) -> Traced:
     """`(3/5)2` was a square, and the dot of `(3/5).log2(3/5)` is a multiplication sign."""
     squares = ((found.end(), found.end(), "^") for found in _LOST_SQUARE.finditer(text.text))
-    text = (
-        text.edited(squares).sub(_OTHER_LOG, "log").sub(_OTHER_POINT, ".").sub(_WITHIN_NUMBER, "")
-    )
+    text = text.edited(squares).sub(_OTHER_LOG, "log").sub(_OTHER_POINT, ".").sub(_STRAY, "")
     text = text.sub(_MISPLACED_BASE, "log_2 ").sub(_DOT_FOR_TIMES, "×")
     return text.sub(_DIGRAPH, lambda found: _DIGRAPHS.get(found[0], "→"))

@@ -16,6 +16,7 @@ _NODE = re.compile(
 _COUNT = re.compile(r"(?<![\d.])\d+")
 _PROMPT = re.compile(r"(?:>>>|In ?\[\d*\]:)(.*)")
 LINES_OF_A_NODE = 3
+"""One each for the impurity, the samples and the value."""
 
 
 def tree_nodes(lines: Sequence[Traced], origin: Origin) -> Iterator[tuple[Traced, Impurity]]:

@@ -111,6 +111,7 @@ _LINK = re.compile(
     r"|如下){0,12}$"
 )
 _LONGEST_LEAD = 160
+"""Characters. A clause is shorter, and a bound keeps a long line's time linear."""
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ _AFTER_COUNTS = re.compile(
 )
 _BEFORE_A_RATIO = (Measure.GAIN, Measure.SPLIT_INFO)
 _LONGEST_LABEL = 40
+"""Characters. After more words, a number need not be the value of what they name."""
 
 
 @dataclass(frozen=True)

@@ -45,8 +45,10 @@ from verify.posts.mentions.selections import selections_in, without_announcement
 _Span: TypeAlias = tuple[int, int, partial[Any]]
 """A part of a line, and the mention that it makes once its place is given."""
 _LONGEST_LABEL = 48
+"""Characters. A longer line is a sentence, which may name a branch in passing."""
 _NAMED_AFTER = re.compile(r" ?\(([^()\d]{1,24})\)| for ([^\d,.;]{1,24}?)(?=[,.;]| and |$)")
 _NEAR = 4
+"""Blocks from a worked figure. Further off, a decimal is likely to be about something else."""
 _STRAY = re.compile(r"(?<![A-Za-z\d.])[01]?\.\d{2,40}(?!\.?\d)")
 _IS_GIVEN = re.compile(r"(?:[<>≤≥]|(?<![A-Za-z])t ?=|大于|小于|等于) ?$")
 """A threshold in a condition is no result."""

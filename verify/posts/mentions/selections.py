@@ -71,6 +71,7 @@ _HINT = re.compile(
 _LOW = re.compile(r"(?i)lowest|smallest|minimum|least|最[小低]")
 _HIGH = re.compile(r"(?i)highest|largest|greatest|max|most|最[大高]")
 _LONGEST_CLAUSE = 200
+"""Characters. The patterns backtrack, so a text without stops must not reach them whole."""
 
 
 def _names_the_worst(clause: str) -> bool:

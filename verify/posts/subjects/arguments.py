@@ -12,6 +12,7 @@ from verify.posts.subjects.scene import ROOT_WORDS, SIDE, Scene
 
 _OTHERS = re.compile(r"(?i)other|rest\b|\bnot\b|其[他余它]|≠")
 _NUMBER = re.compile(r"(?:[,;=≤>] *|at |^ ?\()(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
+_COMPARED = re.compile(r"(?i)(?:[<≤]|小于(?:等于)?|less than|below) *(-?\d{1,12}(?:\.\d{1,20})?)")
 _CUT_ALONE = re.compile(r" ?\((?:s ?= ?)?-?[\d.]+\)")
 _VALUE_NUMBER = re.compile(r" *= *(\w{1,8})")
 _WHOLE = re.compile(
@@ -72,11 +73,12 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
     if not is_symbol and _BEFORE.search(found.rest):
         said.attributes = []
     attribute = said.attributes[0] if len(said.attributes) == 1 else scene.attribute
-    is_cut = (is_cell and "t = " in rest) or bool(_CUT_ALONE.fullmatch(rest))
+    asked = _COMPARED.search(rest) if is_cell else None
+    is_cut = asked or (is_cell and "t = " in rest) or _CUT_ALONE.fullmatch(rest)
     if len(scene.continuous) == 1 and not said.attributes and is_cut:
         attribute = scene.continuous[0]
     column = scene.survey.columns.get(attribute or "")
-    if isinstance(column, Continuous) and (number := _NUMBER.search(rest)):
+    if isinstance(column, Continuous) and (number := asked or _NUMBER.search(rest)):
         is_within = column.values[0] <= Fraction(number[1]) <= column.values[-1]
         said.side = Condition(column.name, "<=", (number[1],)) if is_within else None
     said.is_halved = is_cell and bool(said.is_subset or SIDE.search(rest) or _OTHERS.search(rest))

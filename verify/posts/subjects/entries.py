@@ -71,7 +71,9 @@ def entries_of(
     unprinted = [candidate for candidate in candidates if not candidate.shown_by]
     printed: list[Candidate] = []
     for mention in mentions:
-        in_reach = list(dict.fromkeys((*printed, *unprinted, *ahead[:1])))
+        # A book's copy stands for the book, and so comes before the book's variants.
+        copies = (c for c in ahead[:1] if c.use.book and not c.use.differences)
+        in_reach = list(dict.fromkeys((*printed, *copies, *unprinted, *ahead[:1])))
         if isinstance(mention, DataGrid):
             shown = shown_at.get(mention.at)
             for candidate in in_reach:

@@ -112,26 +112,28 @@ class Evidence:
 
     def _choose(self, index: int) -> Site | None:
         entry, sites = self._entries[index], self.blind_sites(index)
+        site = self._fitting_site(index, sites)
+        own = next((other for other in sites if other.candidate is entry.printed), None)
+        return own if site and own and self._is_stale(index, site, own) else site
+
+    def _fitting_site(self, index: int, sites: list[Site]) -> Site | None:
         if index in self._at:
-            site = next((site for site in sites if site in self._at[index]), self._at[index][0])
-            own = next((other for other in sites if other.candidate is entry.printed), None)
-            return own if own and self._is_stale(index, site, own) else site
+            return next((site for site in sites if site in self._at[index]), self._at[index][0])
         # A weak fit may be at a site that the figures around it are at, and at no other.
-        around = self.around(index)
+        entry, around = self._entries[index], self.around(index)
         allowed = (
             s for s in sites if s is sites[0] or any(self.bears_out(o, index, s) for o in around)
         )
         return next((site for site in allowed if fit_at(entry, site)), next(iter(sites), None))
 
     def _is_stale(self, index: int, site: Site, printed: Site) -> bool:
-        """It is right for a textbook's table, where the post works with a different one."""
+        """It would be put in a textbook's table, where the post works with a different one."""
         if site.candidate.use.origin != "recognised":
             return False
         telling = _nearest(self._telling.get(printed.candidate, []), index)
         own = [other for other in telling if not self.witness_on(other, site.candidate)]
-        return (
-            len(own) > 1 and self.topic(index, printed).is_named and printed not in self._at[index]
-        )
+        is_named = self.topic(index, printed).is_named
+        return len(own) > 1 and is_named and printed not in self._at.get(index, ())
 
     def is_placed_by_its_result(self, index: int, site: Site) -> bool:
         """Whether the evidence alone would have given it another subject."""
@@ -214,7 +216,8 @@ class Evidence:
         """Whether the post has turned to an altered copy of the table, of which many figures stay
         right. It has if it gives the node other counts, or gives two things a second value."""
         near = range(max(index - REACH, 0), min(index + REACH, len(self._entries)))
-        here = [other for other in near if self.sites[other] == site]
+        printed = self._entries[index].printed
+        here = [o for o in near if self.sites[o] == site and self._entries[o].printed is printed]
         departures = [d for other in here if (d := self._departure(other)) and d[1] < index]
         recounted = (
             self.topic(other, site).is_of_other_counts(site.node) for other in here if other < index

@@ -21,6 +21,7 @@ from verify.posts.subjects.topics import FEW_ROWS, Agreement, Placement, Topic
 from verify.trees.quantities import Quantity
 
 _FAR = 10
+"""A slipped point makes a figure ten times too large, and nothing makes it larger."""
 _ALTERNATIVES = 3
 """Of the subjects that nearly fit, each is judged exactly; more than a few never differ."""
 
@@ -355,7 +356,8 @@ class FigureTopic(Topic):
         if result.is_sound and not self._is_shown(lead):
             return (placement.is_near and self.is_named) or placement.builds_on_site
         is_measure = self._is_plain or placement.kin is not None or self._is_shown(lead)
-        return is_measure or (result.digits.is_telling and self.is_named and placement.is_near)
+        is_here = placement.is_near or (placement.grounds.is_stated and lead.support < Support.OPEN)
+        return is_measure or (result.digits.is_telling and self.is_named and is_here)
 
 
 def _attribute(option: _Option) -> str | None:

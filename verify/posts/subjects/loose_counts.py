@@ -18,6 +18,7 @@ _NUMBER = re.compile(
     rf"|(?i:\b(?:{'|'.join(_SPELT)})\b)"
 )
 _MOST_CLASSES = 4
+"""Of more numbers in a sentence, some are not counts."""
 _BLOCKS_BACK = 3
 """A label, its counts and a line or two of results."""
 

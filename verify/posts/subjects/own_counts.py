@@ -31,6 +31,7 @@ from verify.trees.working import IN_BITS, impurity_working, split_working
 _RULES = Rules()
 _BASES: tuple[Base, ...] = (2, "e", 10)
 _ALTERNATIVES = 3
+"""Each is judged exactly, and more than a few never differ."""
 _OF_A_SPLIT = {Measure.GAIN_RATIO: Quantity.GAIN_RATIO, Measure.SPLIT_INFO: Quantity.SPLIT_INFO}
 _TOTAL = re.compile(r"(?i)total|sum\b|[合总]计")
 _OVER_BRANCHES = re.compile(_TOTAL.pattern + "|[|,;]")

@@ -19,6 +19,7 @@ from verify.posts.subjects.count_tables import key_words
 _REMEMBERED = 60
 """The figures of a root with a dozen attributes, which a summary may then repeat."""
 _BRANCHES = 6
+"""Hardly a split that is worked by hand has more."""
 _MIDPOINT_WORDS = re.compile(
     r"(?i)threshold|candidate|mid-?point|split|cut|[划切]分点|候选|中[点位]"
 )

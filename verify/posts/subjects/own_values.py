@@ -27,6 +27,7 @@ _LIST = re.compile(rf"(?<![\w.]){_NUMBER}(?: ?[,、] ?{_NUMBER}){{2,200}}(?!\.?\
 _LISTS_RECALLED = 3
 """A node and its two sides."""
 _BLOCKS_IN_REACH = 12
+"""A list, its mean, the squared deviations one to a line, and their sum."""
 
 
 class _Values(NamedTuple):

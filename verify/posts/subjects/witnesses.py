@@ -118,7 +118,7 @@ class Witnesses:
             yield from (Site(candidate, node) for node in self._nodes[key])
 
     def _confirmed(self, found: dict[int, list[Site]]) -> dict[int, list[Site]]:
-        order, joined = list(found), {}
+        order, joined, unconfirmed = list(found), {}, set()
         for position, index in enumerate(order):
             entry = self._entries[index]
             around = order[max(position - 1, 0) : position] + order[position + 1 : position + 2]
@@ -139,9 +139,11 @@ class Witnesses:
             is_free = before >= 0 and before not in found
             if is_free and (shared := self._fitting(self._entries[before], found[index])):
                 joined[before] = shared
-            else:
+                continue
+            unconfirmed.add(index)
+            if not held or any(site.candidate in held for site in found[index]):
                 self.strays.add(index)
-        kept = {i: sites for i, sites in sorted((found | joined).items()) if i not in self.strays}
+        kept = {i: sites for i, sites in sorted((found | joined).items()) if i not in unconfirmed}
         for indices in (list(kept), list(kept)[::-1]):
             for earlier, later in pairwise(indices):
                 kept[later] = [s for s in kept[later] if s in kept[earlier]] or kept[later]

@@ -10,6 +10,7 @@ from verify.posts.formats.pdf.words import Word, box_of, text_of
 
 _LABEL = re.compile(r"(?i:ent(?:ropy)?|gini|err(?:or)?|[HE])[=≈][\d./]+")
 _REACH = 2.5
+"""Ems between a node's box and its label."""
 
 
 def add_counts_to_labels(lines: Sequence[PrintedLine], lattices: Sequence[Lattice]) -> None:

@@ -19,6 +19,7 @@ _Point: TypeAlias = tuple[float, float]
 _THIN = 2.6
 """Points. The bar of a fraction in 40-point type is about this thick."""
 _LONGEST_OUTLINE = 600
+"""Segments. More is a drawing, not a rule or a letter."""
 _LETTER = 45
 """Points. Larger shapes are frames and backgrounds, not parts of a line."""
 

@@ -15,6 +15,7 @@ _BRACKETS = "()[]{}|"
 _PIECES = {"⎛": "(", "⎞": ")"}
 _ACCENTS = dict.fromkeys("¯ˉ‾", "\u0304") | {"˜": "\u0303", "ˆ": "\u0302", "´": "\u0301"}
 _WITHIN_WORD = 0.13
+"""Ems. TeX's thinnest space is a sixth."""
 
 
 class _Style(NamedTuple):

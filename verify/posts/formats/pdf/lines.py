@@ -14,6 +14,7 @@ from verify.posts.formats.pdf.symbols import UNKNOWN
 from verify.posts.formats.pdf.words import Word, Words, box_of, centred, size_of, text_of
 
 _LEVEL = 0.28
+"""Ems. Baselines that are closer are one line; a fraction's parts stand further off."""
 BETWEEN_CELLS = 0.45
 """Wider than the spaces of a sentence or a formula; as narrow as a browser sets two cells."""
 WELL_APART = 0.75
@@ -23,7 +24,9 @@ _EQUATION_NUMBER = re.compile(r"[(（]\d{1,2}(?:[.-]\d{1,2})?[)）]")
 _COLUMN = 100
 """Words. Where so many are drawn between two neighbours, a gutter parts those."""
 _MOST_SORTED = 500
+"""Parts of a page. Each pair is compared, so more are left in the order of drawing."""
 _FEWEST_LETTERS = 8
+"""Outlines in one cluster. Fewer are an icon or an arrow, not a formula."""
 _SCAN, _STAMP = 400, 40
 """A picture of so many points, under fewer characters than this, is no mere background."""
 

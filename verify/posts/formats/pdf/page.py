@@ -23,6 +23,7 @@ from verify.posts.formats.pdf.words import CrowdedError, Text, Words
 _LONE_NUMBER = re.compile(r"-?[\d.]+")
 _TICK = re.compile(r"-?\d{1,9}(?:\.\d{1,9})?")
 _FEWEST_TICKS = 3
+"""Any two numbers are evenly spaced."""
 
 
 @dataclass(eq=False)

@@ -30,6 +30,7 @@ _LIST_NUMBER = re.compile(r"\A\d{1,2}[.)、]\s+")
 _IN_BRACKETS = re.compile(r"(?<=[{(/]\|) | (?=\|[})/])|(?<=\() | (?=\))")
 _MEAN = re.compile("(\\w)\u0304")
 _NEIGHBOURS = 3
+"""Lines on either side that show where the right margin is."""
 
 
 @dataclass

@@ -8,9 +8,11 @@ from verify.formulas.parsing_tex import GAP
 from verify.posts.formats.pdf.page import Row
 
 _MARGIN = 0.16
+"""The share of a page's height, at either end, in which running heads stand."""
 _TELLING = 20
 """So many letters recur by design, even where the margins of the pages differ."""
 _MOST_NUMBERS = 9
+"""A handout has up to nine slides on a page, each with its number."""
 _PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page|第)? ?\d{1,3} ?(?:(?:/|of) ?\d{1,3}|页)?[-– ]*")
 _NUMBER_APART = re.compile(rf"^\d{{1,3}}(?={GAP})|(?<={GAP})\d{{1,3}}$")
 _FIGURE = re.compile(r"[=≈]|\d\.\d\d")

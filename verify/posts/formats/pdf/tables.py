@@ -12,6 +12,7 @@ from verify.posts.formats.pdf.lines import BETWEEN_CELLS, WELL_APART, PrintedLin
 from verify.posts.formats.pdf.words import Word, box_of, text_of
 
 _ROW_DISTANCE = 3.2
+"""Ems between baselines. Slides pad their rows to about three."""
 _HALF_A_LINE = 0.85
 """Cells of one and of two lines are centred on their row, so their baselines lie this close."""
 _ITEM = re.compile(r"\(?\w{1,2}[.)、]")

@@ -27,6 +27,7 @@ _NUMBERS = re.compile(
 )
 _GAPS = re.compile(r"(?i)missing|unknown|缺失|ρ|\\rho|2\.0 ?[aα]")
 _TABLES_RECALLED = 20
+"""Each new table is compared with these, in a text that may print thousands."""
 _GOLF = re.compile(r"(?i)golf|rainy|高尔夫")
 
 

@@ -22,7 +22,9 @@ from verify.posts.subjects.tables.lexicon import book_column, folded
 _COUNT_NAME = re.compile(r"(?i)^(?:count|weight|frequency|freq|计数|数量|人数|频数|权重|样本数)$")
 _FOR_EACH_ROW = re.compile(r"(?<=^[A-Za-z])_\{?i\}?$")
 _FEWEST_ROWS = 4
+"""Fewer are a sample of the data, or a table of its branches."""
 _FEW_CODES = 4
+"""Small whole numbers with so few values are codes, not measurements."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,79 @@
+"""Habits of authors that no table of notations lists. Each text has one wrong figure."""
+
+import pytest
+
+from tests.posts.reports import HOURS, PLANT_ROWS, WEATHER, pipe_table
+
+TITLE = "# Decision trees\n\n"
+POINTS = pipe_table([["x", "y"], *zip("123456", ["2", "3", "3.5", "8", "9", "9.5"], strict=True)])
+"""The squared error left by the cuts 1.5 to 5.5: 38.7, 23, 7/3, 21.3125, 40.2."""
+QUESTIONS = [(1.5, "0.357"), (2.5, "0.208"), (3.5, "0.376"), (4.5, "0.188")]
+
+MISTAKES = {
+    "G for Gini": (
+        TITLE + "G(S) = 1 - (3/8)^2 - (5/8)^2 = 0.469\n\nThe left has 1 yes and 3 no, so G = 0.357",
+        ("0.357", "0.375"),
+    ),
+    "a decimal comma before a full stop": (
+        "The node has 3 yes and 1 no, so its entropy is 0,918.",
+        ("0,918", "0,811"),
+    ),
+    "a comma printed after the colon": (
+        WEATHER + "Information gain:\n\nOutlook:, 0.247\nWind:, 0.084",
+        ("0.084", "0.048"),
+    ),
+    "questions that leave out the only measurement's name": (
+        HOURS
+        + pipe_table(
+            [["question", "weighted Gini"], *([f"less than {t}?", g] for t, g in QUESTIONS)]
+        ),
+        ("0.376", "0.367"),
+    ),
+    "rows in a code fence": (
+        "```\n{}\n```\n\n".format("\n".join(map(",".join, PLANT_ROWS)))
+        + "Entropy(S) = 0.954\n\nGain(light) = 0.549\n\nGain(soil) = 0.094",
+        ("0.094", "0.049"),
+    ),
+    "a regression's table of cuts": (
+        POINTS
+        + "A regression tree takes the cut with the least squared error.\n\n"
+        + pipe_table(
+            [["s", 1.5, 2.5, 3.5, 4.5, 5.5], ["m(s)", "38.70", "23.00", "2.33", "21.31", "46.20"]]
+        ),
+        ("46.20", "40.20"),
+    ),
+    "chi-square": (
+        WEATHER + "chi-square of Outlook = 3.547\n\nchi-square of Humidity = 2.8\n\n"
+        "chi-square of Wind = 0.993",
+        ("0.993", "0.933"),
+    ),
+    "a weakest link": ("g(t) = (6/16 - 2/16)/(3 - 1) = 0.152", ("0.152", "0.125")),
+}
+
+SUSPECTS = {
+    "half of Gini": (
+        "The left node has 3 yes and 1 no.\n\nGini = 3/4 × 1/4 = 0.1875",
+        ("0.1875", "0.3750"),
+    ),
+    "the variance of a list": (
+        "# Regression trees\n\nThe node holds the values 2, 4, 9.\n\nmean = 5\n\nvariance = 8.76",
+        ("8.76", "8.67"),
+    ),
+    "a summary that departs from the working": (
+        "Gain(S, shape) = 0.971 - 0.551 = 0.420\n\nGain(S, colour) = 0.971 - 0.846 = 0.125\n\n"
+        "To sum up:\n\n- Gain(S, shape) = 0.420\n- Gain(S, colour) = 0.371",
+        ("0.371", "0.125"),
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "expected"), MISTAKES.values(), ids=MISTAKES)
+def test_the_mistake_is_proved(check, text, expected):
+    read, (printed, right) = check(text + "\n"), expected
+    assert (read.wrong, read.asked, read[printed].right) == ([printed], [], right)
+
+
+@pytest.mark.parametrize(("text", "expected"), SUSPECTS.values(), ids=SUSPECTS)
+def test_what_may_be_a_convention_is_asked_about(check, text, expected):
+    read, (printed, right) = check(text + "\n"), expected
+    assert (read.wrong, read.asked, read[printed].right) == ([], [printed], right)
