@@ -35,7 +35,7 @@ def test_a_derivation_is_clean_and_nearly_all_checked(check, arguments, form):
     read = check(derived(arguments, form), f"post.{form}")
     figures = [finding for finding in read.results if finding.codes != ("definition",)]
     on_data = [f for f in figures if f.basis == "data" and f.verdict != "unchecked"]
-    assert not read.wrong
+    assert (read.wrong, read.asked) == ([], [])
     assert len(on_data) >= max(0.8 * len(figures), 20)
 
 

@@ -45,6 +45,7 @@ class Arguments:
     """It is about a part of the node that has a number or a side, and no name."""
     is_halved: bool = False
     """Its row names a binary split, and its column one of the two sides."""
+    is_second_half: bool = False
     is_whole: bool = False
     is_root: bool = False
     is_known_only: bool = False
@@ -82,6 +83,7 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
         is_within = column.values[0] <= Fraction(number[1]) <= column.values[-1]
         said.side = Condition(column.name, "<=", (number[1],)) if is_within else None
     said.is_halved = is_cell and bool(said.is_subset or SIDE.search(rest) or _OTHERS.search(rest))
+    said.is_second_half = SUBSET_ALIAS.findall(found.rest) == ["2"] or bool(_OTHERS.search(rest))
     if (side := SIDE.search(rest)) and not said.branches:
         rest = SIDE.sub("", rest)
         cut = said.side or scene.side

@@ -229,6 +229,7 @@ class FigureTopic(Topic):
         lead = self._likeliest(node, placement.kin)
         doubt = placement.doubt or (self._doubt(lead, placement) if lead else Doubt.MEANING)
         is_placed = bool(lead and not placement.doubt and self._is_placed(lead, placement))
+        is_placed &= not any(option.support is Support.NAMED for option in fitting)
         is_likely = bool(lead and (not doubt or is_placed or self._is_likely(lead, placement)))
         if not (is_likely or fitting) and (guess := self._guess(placement, has_lead=bool(lead))):
             lead, is_likely = guess, True

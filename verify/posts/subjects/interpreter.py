@@ -309,7 +309,7 @@ class Interpreter:
             paths = [tuple(said.branches)]
             if said.is_halved:
                 paths.append((*said.branches[:-1], self._survey.other_side(said.branches[-1])))
-            for path in paths:
+            for path in reversed(paths) if said.is_second_half else paths:
                 yield from self._with_missing(Reading(Query(quantity, path), Support.NAMED))
             return
         for condition in said.possible:

@@ -39,13 +39,15 @@ class _AboutRows(Topic):
             is_next = scene.branch_passage == scene.passage and type(self) not in scene.given
             is_next &= not said.is_whole
             paths.append(((scene.branch,), Support.IMPLIED if is_next else Support.OPEN))
+        # A second set of counts in one row is of all the other values.
+        is_second = type(self) in scene.given
         scene.given.add(type(self))
         for path, support in paths:
             reading = Reading(Query(Quantity.WEIGHT, path), support)
             if self._survey.has_missing(path[-1].attribute):
                 yield reading._replace(is_known_only=True)
             yield reading
-            if path[-1].operator != "in":
+            if path[-1].operator != "in" or is_second:
                 other = (*path[:-1], self._survey.other_side(path[-1]))
                 yield Reading(Query(Quantity.WEIGHT, other), Support.OPEN)
         if said.branches:

@@ -59,6 +59,8 @@ class _Cue(NamedTuple):
     heading: int
     """The level of the section in which it holds."""
     is_in_heading: bool = False
+    is_numbered: bool = False
+    """It is part of a heading such as `Node 4: …`, and so no candidate for a split."""
 
 
 @dataclass(frozen=True)
@@ -166,8 +168,9 @@ class Scene:
         self.scored[attribute] = None
         self.stepped.add(attribute)
         self._cues = self._cues[: len(above(self.trail, attribute))]
-        if self._cues and self._cues[-1].condition.attribute == attribute:
-            self._cues = self._cues[: -1 if self._cues[-1].condition.operator != "in" else None]
+        if self._cues and (last := self._cues[-1]).condition.attribute == attribute:
+            is_node = last.is_numbered or last.condition.operator == "in"
+            self._cues = self._cues[: None if is_node else -1]
         self.branch, self.subsets = None, {}
         self.turn_to(attribute)
 
@@ -293,7 +296,8 @@ class Scene:
             self.moves.append(None)
         conditions = list(dict.fromkeys(filter(None, map(self.condition_of, branches))))
         if prose.heading and self._is_whole_path(conditions, prose.text):
-            self._cues = [_Cue(condition, True, prose.heading, True) for condition in conditions]
+            is_numbered = bool(_NUMBERED_NODE.match(prose.text))
+            self._cues = [_Cue(c, True, prose.heading, True, is_numbered) for c in conditions]
             self.moves += conditions
             self.scored, self.branch, self._has_node_headings = {}, None, True
             return

@@ -136,7 +136,7 @@ def json_report(batch: Batch) -> str:
 def _file(say: Review) -> dict[str, object]:
     return {
         "file": say.source.file,
-        "tables": say.tables(),
+        "tables": say.tables(apart=True),
         "checked": {basis: say.audit.checked[basis] for basis in BASES},
         "verdicts": {verdict.value: say.audit.count(verdict) for verdict in Verdict},
         "mistakes": len(say.mistakes),

@@ -201,19 +201,20 @@ class Review(Explaining):
             sentences.append(words("coverage.unchecked", n=len(self.unchecked)))
         return self.joined(sentences)
 
-    def tables(self) -> list[str]:
-        """Tables that were found in the same way share a sentence."""
+    def tables(self, *, apart: bool = False) -> list[str]:
+        """Unless `apart`, tables that were found in the same way share a sentence."""
         words, uses = self.words, self.source.tables
         if self.audit.checked and not uses:
             return [words("tables.counts" if self.audit.checked["counts"] else "tables.none")]
-        return list(dict.fromkeys(line for use in uses for line in self._table(use)))
+        lines = (line for use in uses for line in self._table(use, [use] if apart else uses))
+        return list(dict.fromkeys(lines))
 
-    def _table(self, use: TableUse) -> Iterable[str]:
+    def _table(self, use: TableUse, among: Iterable[TableUse]) -> Iterable[str]:
         words = self.words
         phrase = "copy" if use.origin == "printed" and use.book else use.origin
         alike = [
             other
-            for other in self.source.tables
+            for other in among
             if other.origin == use.origin and (phrase == "recognised" or other.book == use.book)
         ]
         names = list(dict.fromkeys(other.book or other.table.name for other in alike))
