@@ -68,18 +68,19 @@ def examine(seed, folder):
     wrong, line = spoiled(answers, seed)
     key, right = marked(folder, "answers.md"), marked(folder, "right.txt", answers)
     raised = alarms(marked(folder, "wrong.txt", wrong))
-    is_caught = any(f.line == line and not f.suspect for f in raised)
+    own = [f for f in raised if f.line == line]
     others = [f for f in raised if f.line != line]
     faults = {
         "alarms on keys": [(f.line, f.message) for f in alarms(key)],
         "alarms on right answers": [(f.line, f.message) for f in (*alarms(right), *others)],
         "answers not passed": unjudged(answers, right),
-        "errors not caught": [] if is_caught else [(line, wrong.splitlines()[line - 1])],
+        "errors not raised": [] if own else [(line, wrong.splitlines()[line - 1])],
     }
     counts = {
         "keys": 1,
         "figures solved": solution.audit(),
         "passed in keys": sum(f.verdict in ("correct", "rounding") for f in key.findings),
+        "errors proved": any(not f.suspect for f in own),
         "answers": len(re.findall(r"^[^#\n]", answers, re.M)),
     }
     return counts, faults

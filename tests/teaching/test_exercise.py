@@ -34,10 +34,11 @@ def contents(folder="."):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 11, 17, 25])
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 8, 11, 17, 25, 37, 43])
 def test_keys_agree_with_an_independent_solution_and_answers_are_marked_rightly(seed, tmp_path):
     counts, faults = examine(seed, tmp_path)
     assert counts["passed in keys"] >= counts["figures solved"] >= 10
+    assert counts["errors proved"]
     assert {kind: found for kind, found in faults.items() if found} == {}
 
 

@@ -60,9 +60,11 @@ class Digits(NamedTuple):
     def is_a_digit_from(self, value: float, rivals: int) -> bool:
         """Whether one slipped digit parts it from the value, as would happen with under half
         of all figures by chance, were they tried against so many `rivals`."""
-        # The zeros of 2.500 are those of every other half.
+        # The zeros of 0.400 are those of every other tenth, and all quarters end alike.
         count = len(str(round(abs(self.value) / (self.unit or 1))).rstrip("0"))
         count = min(count + 1, self.significant)
+        if self.value > 1 and (self.value * 4).is_integer():
+            count = min(count, len(str(int(self.value))) + 1)
         if not self.unit or 18 * count * rivals > 10**count:
             return False
         own = f"{round(abs(self.value) / self.unit):020}"[: None if self.unit > 1e-12 else -4]

@@ -34,8 +34,8 @@ class ChoiceTopic(Topic):
             for start, end, name in found.attributes or _by_alias(found.rest, scene)
             if start in selection.names and name != scene.candidate.numbering.name
         ]
-        if selection.is_terse and not {name for _, _, name in named} < set(scene.scored):
-            named = []  # Nothing has been compared yet, so this may be the next one to try.
+        if selection.is_terse and not {name for _, _, name in named} <= set(scene.scored):
+            named = []  # It has no score yet, so it may be the next one to try.
         self.attributes = tuple(dict.fromkeys(name for _, _, name in named))
         self._branches = [c for b in found.branches if b.is_plain and (c := scene.condition_of(b))]
         self._is_root = bool(ROOT_WORDS.search(found.rest))

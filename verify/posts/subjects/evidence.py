@@ -93,11 +93,12 @@ class Evidence:
         def evidence(site: Site) -> tuple[object, ...]:
             topic, bearing, _ = entry.views[site.candidate]
             witnesses = [other for other in around if self.bears_out(other, index, site)]
+            beside = [other for other in around if self._is_tied(other, index, site.candidate)]
             is_in_force = any(other.candidate is site.candidate for other in spoken)
             return (
                 is_in_force and topic.shows(site.node),
                 topic.is_named,
-                is_in_force and bearing.is_stated and bearing.trail == site.node,
+                is_in_force and self.is_stated(index, site, beside),
                 any(self._is_tied(other, index, site.candidate) for other in witnesses),
                 site.candidate is entry.printed,
                 len(witnesses),
@@ -190,6 +191,13 @@ class Evidence:
         if is_said(index):
             return bool(named or self.witness_on(index, candidate))
         return bool(named) and any(self.witness_on(o, candidate) for o in self.around(index))
+
+    def is_stated(self, index: int, site: Site, witnesses: Sequence[int]) -> bool:
+        """The words name the node, and the nearest right figure under them is not elsewhere."""
+        bearings = {i: self._entries[i].views[site.candidate].bearing for i in (index, *witnesses)}
+        alike = [other for other in witnesses if bearings[other].trail == site.node]
+        is_belied = bool(alike) and site not in self._at[alike[0]]
+        return bearings[index].is_stated and bearings[index].trail == site.node and not is_belied
 
     def is_still_at_root(self, index: int, site: Site) -> bool:
         """Nothing has led below it: no branch, no choice, no figure, and no other table."""

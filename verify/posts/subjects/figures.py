@@ -267,7 +267,8 @@ class FigureTopic(Topic):
         node, digits = placement.site.node, self._result.digits
         if not (digits and digits.is_telling) or self._result.workings:
             return None
-        if not (self._is_plain or self.is_named or placement.is_near):
+        is_among_right_ones = placement.is_near and (placement.kin or not placement.doubt)
+        if not (self._is_plain or self.is_named or is_among_right_ones):
             return None
         options = [o for s in (Support.IMPLIED, Support.OPEN) for o in self._options(node, s)]
         rivals = len({option.answer.value for option in options})

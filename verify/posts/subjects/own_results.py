@@ -14,6 +14,7 @@ from verify.formulas.syntax import Expr, Name, Negation, Number, Place, Quotient
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import IMPURITIES, SPREADS, Measure
 from verify.posts.mentions.records import Listing, Prose, Result
+from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.count_tables import key_words
 
 _REMEMBERED = 60
@@ -110,7 +111,9 @@ class OwnResults:
         if namesake and was_restating and digits.is_telling and not result.position:
             return namesake.place
         rivals = {earlier.digits.value for earlier in alike}
-        alike = [earlier for earlier in alike if earlier.result.caption.measure is measure]
+        alike = [e for e in alike if e.result.caption.measure is measure]
+        is_described = not result.caption.is_symbol and other_words(result.caption.name)
+        alike = [e for e in alike if not is_described or words & e.words]
         near = (e for e in alike if digits.is_a_digit_from(e.digits.value, len(rivals)))
         return next((earlier.place for earlier in near if measure), None)
 

@@ -55,7 +55,7 @@ class Placer:
             site.candidate.use.origin == "given",
             entry.direction.node is not None,
         )
-        is_named = is_directed or (bearing.is_stated and bearing.trail == site.node)
+        is_named = is_directed or evidence.is_stated(index, site, on_table)
         is_at_root = evidence.is_still_at_root(index, site)
         rests_on_error = self._rests_on_error(index, site)
         # In a list of results, one may be right by chance, so most must be.
@@ -68,6 +68,7 @@ class Placer:
             or bool(is_in_list or step)
             or self._is_alone_among_right_ones(index, site, around)
         )
+        is_bound = is_given and tied and (is_named or is_at_root)
         doubt = None
         misfits_here = not (is_directed or topic.fit(site.node))
         if not evidence.is_earned(index, site.candidate) or (
@@ -76,7 +77,7 @@ class Placer:
             doubt = Doubt.NO_TABLE
         elif is_directed or rests_on_error:
             pass
-        elif not is_proved or evidence.is_placed_by_its_result(index, site):
+        elif not is_proved or (not is_bound and evidence.is_placed_by_its_result(index, site)):
             doubt = Doubt.NODE
         elif evidence.is_given_rightly(index, site, in_a_list=len(tied) > 1):
             doubt = Doubt.MEANING

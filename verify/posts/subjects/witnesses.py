@@ -103,7 +103,11 @@ class Witnesses:
 
     @staticmethod
     def _fitting(entry: Entry, sites: Iterable[Site]) -> list[Site]:
-        return [site for site in dict.fromkeys(sites) if fit_at(entry, site) is Agreement.TELLING]
+        """Where it fits the node that the text states, its result fits others by chance."""
+        fitting = [s for s in dict.fromkeys(sites) if fit_at(entry, s) is Agreement.TELLING]
+        bearings = ((site, entry.views[site.candidate].bearing) for site in fitting)
+        stated = {s.candidate: s for s, b in bearings if b.is_stated and b.trail == s.node}
+        return [s for s in fitting if stated.get(s.candidate, s) == s or _shows(entry, s)]
 
     def _usual_sites(self, entry: Entry) -> Iterator[Site]:
         """The mixed nodes of the tree that the post's criterion grows, whichever way ties go."""
