@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 SIZES = (1_000, 25_000, 90_000, 270_000)
+LOGS = (300, 3_000)
 PROSE = (
     "A tree asks one question at each node, and the rows that give the same answer go the same "
     "way. We want the question after which the classes are mixed least, so we try each in turn.\n\n"
@@ -25,6 +26,15 @@ CHAPTER = (PROSE * 3).join(
         "Gain(S, Temperature) = 0.571, Gain(S, Humidity) = 0.971, Gain(S, Wind) = 0.020\n\n",
     ]
 )
+
+
+def training_log(lines):
+    """Pasted output of a program, in which every line has figures and names an entropy."""
+    epochs = (
+        f"epoch {n}: loss = {1 / (n + 1):.4f}, entropy = {0.9 - n / lines / 2:.4f}, acc = 0.{n:04}"
+        for n in range(lines)
+    )
+    return CHAPTER + "```\n" + "\n".join(epochs) + "\n```\n"
 
 
 def processor_time(*arguments):
@@ -43,13 +53,16 @@ def main():
     print(f"Python's start{floor:16.3f} s")
     with tempfile.TemporaryDirectory() as folder:
         posts = [Path(name) for name in sys.argv[1:]]
-        for size in () if posts else SIZES:
-            posts.append(Path(folder) / f"{size}.md")
-            posts[-1].write_text((CHAPTER * (size // len(CHAPTER) + 1))[:size], encoding="utf-8")
+        texts = {f"post-{n}.md": (CHAPTER * (n // len(CHAPTER) + 1))[:n] for n in SIZES}
+        texts |= {f"log-{lines}.md": training_log(lines) for lines in LOGS}
+        for name, text in () if posts else texts.items():
+            posts.append(Path(folder) / name)
+            posts[-1].write_text(text, encoding="utf-8")
         for post in posts:
             seconds = processor_time("-m", "verify", "check", str(post))
             size = post.stat().st_size / 1000
-            print(f"{size:11.0f} kB{seconds:15.2f} s{seconds / floor:6.0f} times the start")
+            ratio = f"{seconds / floor:.0f} times the start"
+            print(f"{post.name:16}{size:5.0f} kB{seconds:6.2f} s  {ratio}")
 
 
 if __name__ == "__main__":

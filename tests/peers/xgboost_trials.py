@@ -94,14 +94,14 @@ def with_leaf_altered(model, y, rng):
     return record
 
 
-def _beats_root(model, full, blind, column, y, weights):
+def _beats_root(model, full, blind, column, y, weights, **limits):
     """Whether XGBoost itself, shown the column, does clearly better at the first root."""
 
     def root(X, **settings):
         stump = clone(model).set_params(n_estimators=1, max_depth=1, **settings)
         return trees_of(saved(fitted(stump, X, y, weights)))[0]
 
-    own, rival = root(full), root(blind, gamma=0)
+    own, rival = root(full, **limits), root(blind, gamma=0)
     wins = own["left_children"][0] > 0 and own["split_indices"][0] == column
     return wins and own["loss_changes"][0] > 1.01 * max(rival["loss_changes"][0], 1e-6)
 
@@ -112,7 +112,7 @@ def _wins_at_any_weight(model, record, *tables):
     if not grown:
         return False
     lightest = min(tree["sum_hessian"][leaf] for tree, leaves in grown for leaf in leaves)
-    return _beats_root(clone(model).set_params(min_child_weight=1.001 * lightest), *tables)
+    return _beats_root(model, *tables, min_child_weight=1.001 * lightest)
 
 
 def _is_coarse(model, cells):
@@ -149,13 +149,16 @@ def add(trials, name, model, X, y, weights=None):
     if model.colsample_bytree or model.colsample_bynode:
         return
     root = trees_of(saved(grown))[0]["split_indices"][0]
+    # A saved model does not say that it was grown by `exact`, so its bins may have been coarse.
+    binned = clone(model).set_params(tree_method="hist")
     for full, blind, column in blinded(X, y, root):
         if not _is_coarse(model, full[:, column]) and _beats_root(
             model, full, blind, column, y, weights
         ):
             for form, (source, told) in _forms(fitted(model, blind, y, weights)).items():
-                if form == ALONE and not _wins_at_any_weight(
-                    model, source, full, blind, column, y, weights
+                if form == ALONE and (
+                    _is_coarse(binned, full[:, column])
+                    or not _wins_at_any_weight(model, source, full, blind, column, y, weights)
                 ):
                     continue
                 trials[form].withheld += 1
