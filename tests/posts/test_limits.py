@@ -47,3 +47,11 @@ def test_an_embedded_picture_is_no_text(check):
 def test_macros_that_call_themselves_end(check):
     macros = "\\newcommand{\\a}{" + "\\a " * 200 + "}\n\\a\n\n"
     assert check(macros + WEATHER + SLIP, "post.tex").wrong == ["0.092"]
+
+
+@pytest.mark.parametrize("entry", ["epoch {}: entropy = {:.4f}", "Epoch {}/300\nentropy: {:.4f}"])
+def test_a_training_log_is_listed_once_as_unchecked(check, entry):
+    log = "\n".join(entry.format(n, 0.99 - n / 1000) for n in range(300))
+    read = check(f"{WEATHER}Gain(Temperature) = 0.092\n\n```\n{log}\n```\n")
+    assert (read.wrong, read.asked) == (["0.092"], [])
+    assert [(f.line, f.codes) for f in read.findings if f.line > 9] == [(12, ("other-program",))]

@@ -22,6 +22,7 @@ from verify.posts.mentions.count_grids import CountRow, count_rows
 from verify.posts.mentions.counts import CountReader
 from verify.posts.mentions.equations import Equation, equations_in
 from verify.posts.mentions.leaves import leaf_label
+from verify.posts.mentions.logs import logs_in
 from verify.posts.mentions.names import Caption, Measure, caption_of, last_clause
 from verify.posts.mentions.parses import (
     apart,
@@ -83,9 +84,14 @@ class _Reader:
     def read(self) -> list[Mention]:
         blocks = self.document.blocks
         on_topic = self.document.on_topic
+        logged = {index: log for log in logs_in(blocks) for index in log}
         for index, block in enumerate(blocks):
             self.block += 1
-            if isinstance(block, Grid) and id(block) in self.data:
+            if isinstance(block, Line) and index in logged:
+                if index == logged[index].start and not on_topic.isdisjoint(logged[index]):
+                    unread = partial(Unread, printed="", doubt=Doubt.OTHER_PROGRAM)
+                    self._add(unread, block.text.origins[0])
+            elif isinstance(block, Grid) and id(block) in self.data:
                 self._add(partial(DataGrid, cells=block), block.at)
             elif isinstance(block, Grid) and index in on_topic:
                 self.grid = self.block
