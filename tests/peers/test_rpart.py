@@ -25,7 +25,9 @@ def wrong(judgement):
 
 
 def test_random_fits_pass_and_their_faults_are_caught(r):
-    for trials in rpart_trials.random_trials(r, [*range(20), 186, 239]).values():
+    for trials in rpart_trials.random_trials(
+        r, [*range(20), 186, 239, 379, 462, 765, 950, 984]
+    ).values():
         assert (trials.right.alarms, trials.missed, trials.right.undecided) == ([], [], 0)
         assert min(trials.altered, trials.withheld) >= 20
 

@@ -82,15 +82,17 @@ def place(fit: RpartFit, root: Sample, rules: Rules) -> list[Place]:
             complete &= are_all
             children = [2 * number + (branch != split.left) for branch in (0, 1)]
             for rest in rests:
-                parts = dict(zip(children, divided(here.sample, split.test, rest), strict=True))
+                sides = divided(here.sample, split.test, rest.branch_of_row)
+                parts = dict(zip(children, sides, strict=True))
                 off = sum(len(misfits(fit.nodes[c], part, arithmetic)) for c, part in parts.items())
                 ways.append((off, split, rest, parts))
         # A cut is read in the way that does it most credit, unless the figures rule that out.
-        fitting = [way for way in ways if not way[0]] or ways
+        least = min(way[0] for way in ways)
+        fitting = [way for way in ways if way[0] == least]
         if len(tests := dict.fromkeys(way[1].test for way in fitting)) > 1:
             best = max(tests, key=lambda test: here.sample.split(test).decrease(rules))
             fitting = [way for way in fitting if way[1].test == best]
-        least, here.split, rest, parts = min(fitting, key=lambda way: way[0])
+        _, here.split, rest, parts = fitting[0]
         sure = here.sure and complete and sum(way[0] <= least for way in ways) == 1
         router.chosen[_key(here.sample, here.split.test)] = rest
         places |= {child: Place(fit.nodes[child], part, sure) for child, part in parts.items()}

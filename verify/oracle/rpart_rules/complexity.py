@@ -14,7 +14,12 @@ from verify.exact import Rational
 from verify.oracle.choices import winning_splits
 from verify.oracle.findings import NodeFinding, NodeVerdict, Reason, doubted
 from verify.oracle.layout import Layout
-from verify.oracle.rpart_rules.fallbacks import divided, possible_fallbacks
+from verify.oracle.rpart_rules.fallbacks import (
+    divided,
+    every_division,
+    possible_fallbacks,
+    waiting_rows,
+)
 from verify.oracle.rpart_rules.offers import Offers
 from verify.oracle.site import Site
 from verify.trees.factors import left_branch
@@ -32,6 +37,8 @@ from verify.wording import Message
 
 MAX_REPLAYED = 20_000
 """Pairs of children tried below one leaf, once ties are followed."""
+_FEW_WAITING = 5
+"""So many rows can be sent in 243 ways."""
 _LEVELS = (NodeVerdict.BEST, NodeVerdict.TIED, NodeVerdict.ROUNDING)
 """A replay follows the rules' own choices; then exact ties too; then all that doubles may do."""
 
@@ -160,7 +167,7 @@ class Replay:
             survives = self.alpha + self.margin
             self._complete &= all(
                 site.sample is self._top and offers.surely_saves(column) > survives
-                for column in offers.level_ties
+                for column in offers.level_ties(followed=False)
             )
             return list(offers.choices())
         winners: list[Split | None] = [*winning_splits(site.decision(self._rules), self._rules)]
@@ -176,9 +183,17 @@ class Replay:
             rests, are_all = possible_fallbacks(
                 sample, split.test, left, self._rules, site.arithmetic
             )
-            self._complete &= are_all
-            divisions += [divided(sample, split.test, rest) for rest in rests]
+            self._complete &= are_all or (sample is self._top and self._always_survives(split))
+            divisions += [divided(sample, split.test, rest.branch_of_row) for rest in rests]
         yield from ((parts[left], parts[1 - left]) for parts, left in product(divisions, lefts))
+
+    def _always_survives(self, split: Split) -> bool:
+        """Whether the leaf's split saves more than cp asks, wherever its waiting rows go."""
+        risk = risk_of(self._top, self._rules)
+        return len(waiting_rows(self._top, split.test)) <= _FEW_WAITING and not any(
+            self._may_fail(risk - sum(risk_of(part, self._rules) for part in parts if part.rows))
+            for parts in every_division(self._top, split.test)
+        )
 
 
 def is_rparts(rules: Rules) -> bool:

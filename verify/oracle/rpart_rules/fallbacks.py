@@ -1,9 +1,9 @@
 """Where rpart may have sent the rows that a split cannot, and the surrogates that it states."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, groupby, islice, pairwise, permutations
+from itertools import chain, groupby, islice, pairwise, permutations, product
 from math import factorial, prod
 
 from verify.data.table import MISSING, cell_at
@@ -75,11 +75,19 @@ def _orders(ties: list[list[Surrogate]]) -> Iterator[list[Surrogate]]:
         yield from (list(chain(first, rest)) for first in permutations(ties[0]))
 
 
-def divided(sample: Sample, test: Test, rest: Fallback) -> list[Sample]:
+def every_division(sample: Sample, test: Test) -> Iterator[list[Sample]]:
+    """Each waiting row goes left, goes right or stays."""
+    waiting = waiting_rows(sample, test)
+    for sides in product((0, 1, None), repeat=len(waiting)):
+        yield divided(sample, test, dict(zip(waiting, sides, strict=True)).__getitem__)
+
+
+def divided(sample: Sample, test: Test, send: Callable[[int], int | None]) -> list[Sample]:
+    """`send` gives the branch of a row that the test cannot place."""
     parts: list[list[int]] = [[], []]
     for place, row in enumerate(sample.rows):
         branch = branch_for(test, cell_at(test.column, row))
-        if (branch := rest.branch_of_row(row) if branch is None else branch) is not None:
+        if (branch := send(row) if branch is None else branch) is not None:
             parts[branch].append(place)
     rows, weights = sample.rows, sample.root_weights
     return [

@@ -20,6 +20,8 @@ from verify.wording import Message
 
 _NEGLIGIBLE = Fraction(1, 10**10)
 """rpart drops an improvement of at most this times the largest that it has met."""
+_FEW_LEVELS = 8
+"""So many have 127 subsets, each of which is scored at every node that is grown again."""
 _OF_SEARCH = (Reason.WORSE_ATTRIBUTE, Reason.WORSE_CUT, Reason.SHAPE, Reason.EARLY_LEAF)
 
 
@@ -67,13 +69,13 @@ class Offers:
     def _close(self) -> Fraction:
         return 2 * self._site.arithmetic.value(self._sample)
 
-    @property
-    def level_ties(self) -> Iterator[Column]:
+    def level_ties(self, *, followed: bool) -> Iterator[Column]:
         """The factors in which the order of levels with equal means could decide which splits a
-        minimum size admits."""
+        minimum size admits: those whose every order `choices` has `followed`, or the others."""
         for column in self._sample.table.attributes if self._rules.min_leaf_rows > 1 else ():
             means = sorted((self._ranking(column) or {}).values())
-            if any(upper - lower <= self._close for lower, upper in pairwise(means)):
+            is_tied = any(upper - lower <= self._close for lower, upper in pairwise(means))
+            if is_tied and (len(means) <= _FEW_LEVELS) == followed:
                 yield column
 
     def surely_saves(self, column: Column) -> Exact:
@@ -125,6 +127,10 @@ class Offers:
         if best <= self.least:
             yield None
         yield from (split for split, score in self.scored if score + self.margin >= best)
+        any_subset = replace(self._rules, nominal_splits="subsets")
+        for column in self.level_ties(followed=True):
+            offered = filter(self.could_offer, candidate_splits(self._sample, column, any_subset))
+            yield from (s for s in offered if score_of(s, self._rules) + self.margin >= best)
 
     def reconsidered(self, finding: NodeFinding) -> NodeFinding:
         """The finding on a split or a leaf, allowing for the ways of rpart's search."""
