@@ -12,8 +12,6 @@ DEFAULT_PLACES = 3
 """As the textbooks print."""
 _EXTRA_PLACES = 3
 """Added so that a small value is not corrected to 0.000."""
-_FLOAT_PLACES = 13
-"""Only a program prints so many."""
 _FLOAT_ERROR = Fraction(1, 2**45)
 """256 units in the last place of a double just below 1: ample for a sum of a few dozen terms."""
 _SINGLE_PLACES, _SINGLE_ERROR = range(7, 10), Fraction(1, 2**21)
@@ -66,7 +64,8 @@ class Figure:
             return Route.TRUNCATED
         if any(self.is_rounded(exact(value.round(places + more))) for more in (1, 2)):
             return Route.ROUNDED_TWICE
-        if places >= _FLOAT_PLACES and abs(value - self.value) <= _FLOAT_ERROR + self.unit / 2:
+        # Below 13 places, rounding twice has already covered so small an error.
+        if abs(value - self.value) <= _FLOAT_ERROR + self.unit / 2:
             return Route.FLOAT_TAIL
         return None
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from fractions import Fraction
-from itertools import chain, permutations
+from itertools import chain
 from typing import Any
 
 from verify.checking.claims import (
@@ -29,9 +28,6 @@ from verify.formulas.syntax import Expr, Number
 from verify.trees.quantities import Quantity
 from verify.trees.splitter import available, majorities
 from verify.wording import Message
-
-_MAX_UNLABELLED = 6
-"""Up to this many classes, counts without labels are tried in every order."""
 
 
 def verdict_on(claim: Claim, holds: bool, **details: Any) -> Finding:
@@ -95,16 +91,9 @@ def _classes_counted(claim: Counts, true: Sequence[Rational]) -> Sequence[int]:
         return [target.code(str(label)) for label, _ in claim.counts]
     printed = [_rational(count) for _, count in claim.counts]
     padded = [*true, *[0] * (len(printed) - len(true))]
-    if len(padded) > _MAX_UNLABELLED:
-        by_size = sorted(range(len(padded)), key=lambda code: -padded[code])
-        ranks = sorted(range(len(printed)), key=lambda index: -printed[index])
-        return [by_size[ranks.index(index)] for index in range(len(printed))]
-    return min(
-        permutations(range(len(padded)), len(printed)),
-        key=lambda codes: sum(
-            abs(Fraction(n - padded[c])) for n, c in zip(printed, codes, strict=True)
-        ),
-    )
+    by_size = sorted(range(len(padded)), key=lambda code: -padded[code])
+    ranks = sorted(range(len(printed)), key=lambda index: -printed[index])
+    return [by_size[ranks.index(index)] for index in range(len(printed))]
 
 
 def _listing(claim: Claim, said: Iterable[str], *right: Sequence[str]) -> Finding:

@@ -1,0 +1,91 @@
+"""What each of the reader's bounds is for. Without its bound, each text is misread."""
+
+from tests.posts.reports import PLANT_ROWS, PLANTS, WEATHER, pipe_table
+from verify.posts.mentions.digits import Digits
+
+
+def test_one_figure_between_right_ones_is_proved_across_sentences(check):
+    read = check(
+        PLANTS + "The entropy is 0.954.\n\nLamps are cheap. The gain of light is 0.594.\n\n"
+        "Digging takes longer. The gain of soil is 0.049.\n"
+    )
+    assert read.wrong == ["0.594"]
+
+
+def test_a_proof_cites_the_right_figures_beside_it(check):
+    assert check(WEATHER + "Gain(S, Wind) = 0.084\n")["0.084"].proof.lines == (3, 5, 7, 9)
+
+
+def test_the_impurities_of_a_few_rows_earn_no_textbooks_table(check):
+    read = check(
+        "# A decision tree for outlook, temperature, humidity and wind\n\n"
+        "Entropy(Outlook = sunny) = 0.971\n\nEntropy(Temperature = cool) = 0.811\n\n"
+        "Entropy(Wind = weak) = 0.650\n"
+    )
+    assert read.wrong == []
+
+
+def test_a_gain_is_held_to_a_parent_that_has_a_name(check):
+    read = check(
+        "Entropy(coastal) = 0.863\n\nThe conditional entropy given rain is 0.571.\n\n"
+        "So the gain is 0.292.\n"
+    )
+    assert read.passes("0.292", "arithmetic")
+
+
+def test_counts_in_unknown_wording_confirm_a_figure_below_them(check):
+    read = check("Out of 13 callers we kept 9.\n\nThe entropy is 0.890.\n")
+    assert read.passes("0.890", "counts")
+
+
+def test_a_table_printed_again_is_no_new_table(check):
+    read = check(PLANTS + "Gain(light) = 0.549\n\n" + PLANTS + "Gain(soil) = 0.049\n")
+    assert (len(read.tables), read.passes("0.049")) == (1, True)
+
+
+def test_a_score_may_be_of_two_values_against_two(check):
+    rows = [["dye", "fades"], *zip("aaabbbcccdddd", "YYYYYNYNNNNNN", strict=True)]
+    rows[1:] = [[{"a": "red", "b": "tan", "c": "sky", "d": "ink"}[d], f] for d, f in rows[1:]]
+    # {red, sky} against {tan, ink}: 4 to 2 and 2 to 5.
+    read = check(pipe_table(rows) + "Gini(D) = 0.497\n\nGini_index(D, dye) = 0.425\n")
+    assert read.passes("0.425")
+
+
+def test_a_few_first_rows_are_not_the_table(check):
+    read = check(
+        pipe_table([PLANT_ROWS[0], *PLANT_ROWS[3:6]])
+        + "Entropy(S) = 0.918\n\nGain(light) = 0.549\n"
+    )
+    assert (read.wrong, read.asked) == ([], [])
+
+
+def test_small_whole_numbers_are_codes(check):
+    rows = [["ward", "well"], *zip("000111222", "YYYNNNYYN", strict=True)]
+    read = check(pipe_table(rows) + "Entropy(S) = 0.991\n\nGain(ward) = 0.685\n")
+    assert read.passes("0.685")
+
+
+def test_an_exact_figure_fits_a_double_that_is_off_in_its_last_place():
+    third = Digits(1 / 3, unit=0, significant=2)
+    assert (third.fits(1 - 2 / 3), third.fits(0.3333333)) == (True, False)
+
+
+def test_a_quantity_named_far_back_in_a_clause_is_not_the_figures(check):
+    read = check(WEATHER + "The gain of Wind " + "and of much else " * 12 + "is 0.084\n")
+    assert read.wrong + read.asked == []
+
+
+def test_under_an_unknown_name_only_a_result_of_the_right_size_is_a_slip(check):
+    read = check("# Decision trees\n\nu = 0.94 + 0.69 + 2 = 3.91\n\nv = 0.94 + 0.69 + 2 = 47.18\n")
+    assert (read.wrong, read.asked) == (["3.91"], ["47.18"])
+
+
+def test_a_lost_minus_is_the_workings_fault_also_with_no_table(check):
+    read = check("H(S) = -3/7 log2(3/7) + 4/7 log2(4/7) = 0.985\n")
+    assert read.passes("0.985", "arithmetic")
+    assert [f.codes[0] for f in read.findings if f.verdict == "wrong"] == ["slip-in-working"]
+
+
+def test_shares_that_were_cut_off_still_add_up(check):
+    read = check("H(S) = -0.66 log2(0.66) - 0.33 log2(0.33) = 0.92\n")
+    assert (read.wrong, read.asked, read.passes("0.92", "arithmetic")) == ([], [], True)
