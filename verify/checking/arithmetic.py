@@ -1,10 +1,11 @@
 """A chain against itself, with no table and no counts: each step must give the next."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
+from verify.checking.brackets import regroupings
 from verify.checking.chains import Chain
 from verify.checking.claims import Calculation, Doubt
 from verify.checking.digits import Figure
@@ -71,6 +72,7 @@ class Arithmetic:
         self._claim, self._truths, self._ledger = claim, truths, ledger
         self._steps = [s for s in steps if is_numeric(s) and Ranges(2).value(s) is not None]
         is_bare = any(isinstance(n, Log) and not n.base for s in self._steps for n in s.walk())
+        self.lacks_brackets = False
         self._bases = _BASES if is_bare else _BASES[:1]
 
     def against(self, reference: Expr, steps: Sequence[Expr], base: Base = 2) -> list[Finding]:
@@ -90,7 +92,12 @@ class Arithmetic:
             if not any(finding.wrong for finding in readings[-1]):
                 return self._holding(readings[-1], base)
         found = min(readings, key=lambda findings: sum(finding.wrong for finding in findings))
-        found = self._as_a_slip(found) or self._without_bad_advice(found)
+        slipped = self._as_a_slip(found, self._repairs)
+        if not slipped and (regrouped := self._as_a_slip(found, lambda step, _: regroupings(step))):
+            # Brackets may be lost in copying, or left to the reader, so this proves no slip.
+            self.lacks_brackets = True
+            return [question(f, Doubt.UNREADABLE) if f.wrong else f for f in regrouped]
+        found = slipped or self._without_bad_advice(found)
         # Far apart, and of no known form: more likely misread than miscalculated.
         notation = self._claim.notation
         if notation == "open" or (notation == "unfamiliar" and not all(map(_is_slip_sized, found))):
@@ -159,11 +166,13 @@ class Arithmetic:
 
         return step if _has_class_shares(step) else rebuilt(step, change)
 
-    def _as_a_slip(self, found: list[Finding]) -> list[Finding] | None:
+    def _as_a_slip(
+        self, found: list[Finding], repairs: Callable[[Expr, Figure], Iterator[Expr]]
+    ) -> list[Finding] | None:
         first, last = self._steps[0], Figure.of(self._steps[-1])
         if not (found[-1].wrong and last and last.significant > 1):
             return None
-        for repaired, base in product(self._repairs(first, last), self._bases):
+        for repaired, base in product(repairs(first, last), self._bases):
             # Two hundredths apart, no rounding joins them; the exact test follows.
             if abs(roughly(repaired, base) - last.value) < Fraction(1, 50):
                 judged = self.against(repaired, self._steps, base)

@@ -108,6 +108,7 @@ class _Calculation:
             trials.append(trial)
         own = self._arithmetic.findings()
         is_broken = any(finding.wrong and not finding.follows for finding in own)
+        is_broken |= self._arithmetic.lacks_brackets and any(t.is_proved for t in trials)
         for trial in trials:
             if trial.result.wrong or trial.is_clean or trial.result.term or not trial.is_likely:
                 continue

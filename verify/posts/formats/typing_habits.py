@@ -5,6 +5,7 @@ import re
 from verify.formulas.parsing_trace import Traced
 
 _LOST_SQUARE = re.compile(r"(?<!log)(?<!log2)\( ?(?:\d+ ?/ ?\d+|0?\.\d+) ?\)(?=2(?![\d./]))")
+_LOST_EXPONENT = re.compile(r"(?<=\d) ?[×x*] ?10(-\d\d?)(?![\d./×*])(?<!10-0)")
 _DIGRAPHS = {"<=": "≤", ">=": "≥", "!=": "≠", "...": "…", "<>": ","}
 _DIGRAPH = re.compile(r"[<>!]=|<>|={1,2}>|-{1,2}>(?!\d)|\.\.\.")
 _OTHER_LOG = re.compile(r"l ?o ?g(?<!log)(?= ?[_2(])|lg(?<![A-Za-z]lg)(?![A-Za-z])")
@@ -28,6 +29,7 @@ _STRAY = re.compile(
 def repaired(text: Traced) -> Traced:
     """`(3/5)2` was a square, and the dot of `(3/5).log2(3/5)` is a multiplication sign."""
     squares = ((found.end(), found.end(), "^") for found in _LOST_SQUARE.finditer(text.text))
-    text = text.edited(squares).sub(_OTHER_LOG, "log").sub(_OTHER_POINT, ".").sub(_STRAY, "")
+    text = text.edited(squares).sub(_LOST_EXPONENT, lambda found: f"e{found[1]}")
+    text = text.sub(_OTHER_LOG, "log").sub(_OTHER_POINT, ".").sub(_STRAY, "")
     text = text.sub(_MISPLACED_BASE, "log_2 ").sub(_DOT_FOR_TIMES, "×")
     return text.sub(_DIGRAPH, lambda found: _DIGRAPHS.get(found[0], "→"))

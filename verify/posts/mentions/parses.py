@@ -170,8 +170,10 @@ def _with_base(steps: Sequence[Expr]) -> Sequence[Expr]:
     """A bare `log` is to base 2, unless the chain's own result shows another base."""
     if not any(isinstance(n, Log) and n.base is None for step in steps for n in step.walk()):
         return steps
-    bases: tuple[Base, ...] = (2, "e", 10)
     first, *later = [step for step in steps if is_numeric(step)] or steps
+    # To the base of the number of classes, an entropy is at most 1.
+    classes = sum(isinstance(node, Log) for node in first.walk())
+    bases: tuple[Base, ...] = (2, "e", 10, max(classes, 2))
     result = Digits.of(later[-1]) if later and is_figure(later[-1]) else None
     for base in bases if result else ():
         if result and (working := Digits.of(first, base)) and working.meets(result):

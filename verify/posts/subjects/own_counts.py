@@ -1,5 +1,6 @@
 """Figures against the counts that the post itself states, in its sentences, lists and tables."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -32,6 +33,8 @@ _RULES = Rules()
 _BASES: tuple[Base, ...] = (2, "e", 10)
 _ALTERNATIVES = 3
 """Each is judged exactly, and more than a few never differ."""
+_MOST_ROWS = 30
+"""Of a parent that is only supposed. Among more sizes, one gives any three digits."""
 _OF_A_SPLIT = {Measure.GAIN_RATIO: Quantity.GAIN_RATIO, Measure.SPLIT_INFO: Quantity.SPLIT_INFO}
 _TOTAL = re.compile(r"(?i)total|sum\b|[合总]计")
 _OVER_BRANCHES = re.compile(_TOTAL.pattern + "|[|,;]")
@@ -235,8 +238,24 @@ def _obstacles(result: Result, index: int, option: _Option, tables: CountTables)
     yield digits.is_telling and digits.fits(1 - value)
     wholes = (whole.size for whole in chain(tables.groups_near(index), tables.groups_ahead(index)))
     yield digits.is_telling and any(digits.fits(value * option.group.size / n) for n in wholes)
+    yield digits.is_telling and any(map(digits.is_rounded, _parts_of(option, digits)))
     # These counts have their own, right figure further on.
     yield any(later.is_telling and later.nears(value) for later in tables.figures_ahead(index))
+
+
+def _parts_of(option: _Option, digits: Digits) -> Iterator[float]:
+    """What a text may call a node's impurity: half its Gini, one class's term, or its own term in
+    a split of rows that were never counted. Only three digits tell that last from chance."""
+    if option.quantity not in NODE_QUANTITIES:
+        return
+    size = int(option.group.size)
+    for share in (count / size for count in option.group.counts[0] if 0 < count < size):
+        bits = -math.log2(share)
+        is_gini = option.quantity is Quantity.GINI
+        yield from (share**2, share * (1 - share)) if is_gini else (bits, share * bits)
+    if digits.significant > 2 and digits.value > 0:
+        whole = round(option.value * size / digits.value)
+        yield from [option.value * size / whole] if size < whole <= _MOST_ROWS else []
 
 
 def _reference(option: _Option, *, is_proved: bool = False, is_likely: bool = False) -> Reference:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from verify.checking.claims import CellDifference
+from verify.data.cells import clean
 from verify.data.inference.roles import build_table
 from verify.data.table import MISSING, Column, Continuous, Nominal, Table
 from verify.errors import VerifyError
@@ -56,7 +57,7 @@ def _table_of(
     if not header[0].text and all(row[0].text.isdigit() for row in rows):
         header = (Traced("ID", ()), *header[1:])  # A DataFrame's index.
     names = [
-        _FOR_EACH_ROW.sub("", cell.text) or f"column {index + 1}"
+        clean(_FOR_EACH_ROW.sub("", cell.text)) or f"column {index + 1}"
         for index, cell in enumerate(header)
     ]
     if any(map(_names_a_result, names)):
