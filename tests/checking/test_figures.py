@@ -64,7 +64,7 @@ def test_earlier_figures_may_be_carried_at_their_own_precision():
         'attribute = "触感", gain = 0.004',
         'attribute = "触感", gain = 0',
         "entropy = 1",
-        'node = "色泽=浅白", entropy = 0.7200',
+        'node = "色泽=浅白", entropy = 0.7230',
     ],
 )
 def test_near_figures_that_no_route_gives_are_wrong(claim):

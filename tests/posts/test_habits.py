@@ -77,3 +77,69 @@ def test_the_mistake_is_proved(check, text, expected):
 def test_what_may_be_a_convention_is_asked_about(check, text, expected):
     read, (printed, right) = check(text + "\n"), expected
     assert (read.wrong, read.asked, read[printed].right) == ([], [printed], right)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Gini = 1 - (2/3)^2 - (1/3)^2 = 0.442",  # 1 - 0.67² - 0.33²
+        "The node has 3 yes and 1 no, so its entropy is 0.815.",  # 0.75 × 0.42 + 0.25 × 2
+        "Entropy = -(3/4)log2(3/4) - (1/4)log2(1/4) = 0.315 + 0.5 = 0.815",
+        "Entropy = -(8/12)log2(8/12) - (4/12)log2(4/12) = 0.91800",
+        "Weighted entropy = 4/17 × 0.722 + 13/17 × 0.971 = 0.9112",  # 0.24 and 0.76
+    ],
+)
+def test_parts_that_were_rounded_by_hand_are_no_mistake(check, text):
+    assert check(text + "\n").results[-1].verdict == "rounding"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "GainRatio = 0.94 - 0.693 / 1.577 = 0.157",
+        "threshold = 70 + 75 / 2 = 72.5",
+        "Gini = 1 - 3^2/5 - 2^2/5 = 0.48",
+        "Variance = (1-0.5)^2 * 15 + (0-0.5)^2 * 15 / 30 = 0.25",
+        "SD = √(1-4)^2 + (3-4)^2 + (8-4)^2 / 3 = 2.94",
+    ],
+)
+def test_a_result_that_brackets_would_give_stands_and_its_working_is_asked_about(check, text):
+    read = check(TITLE + text + "\n")
+    assert (read.wrong, bool(read.asked), read.results[-1].verdict) == ([], True, "correct")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sunny: 2 yes, 3 no, entropy = 0.347",  # 5/14 of it
+        "Sunny: 2 yes, 3 no, Gini = 0.24",
+        "With 9 yes and 5 no the entropy of yes is 0.410.",
+    ],
+)
+def test_a_part_of_an_impurity_under_its_name_is_asked_about(check, text):
+    read = check(text + "\n")
+    assert (read.wrong, len(read.asked)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "H = -(1/2 log 1/2 + 1/4 log 1/4 + 1/4 log 1/4) = 0.946",
+        "Gain = 0.940 - 0.937 = 3 × 10-3",
+    ],
+)
+def test_base_three_and_a_flattened_power_of_ten(check, text):
+    assert check(TITLE + text + "\n").results[-1].verdict == "correct"
+
+
+def test_a_result_is_right_that_an_earlier_figures_true_value_gives(check):
+    read = check(
+        "H(S) = -9/14 log2(9/14) - 5/14 log2(5/14) = 0.940\n\n"
+        "H(S|x) = 5/14 × 0.971 + 5/14 × 0.971 = 0.724\n\nIG = H(S) - H(S|x) = 0.246\n"
+    )
+    assert (read.wrong, read.asked) == (["0.724"], [])
+
+
+def test_a_header_with_doubled_spaces(check):
+    rows = [["the  light", *PLANT_ROWS[0][1:]], *PLANT_ROWS[1:]]
+    assert check(pipe_table(rows) + "Gain(soil) = 0.049\n").passes("0.049")

@@ -70,6 +70,7 @@ class Arithmetic:
         self, claim: Calculation, steps: Sequence[Expr], truths: Truths, ledger: Ledger
     ) -> None:
         self._claim, self._truths, self._ledger = claim, truths, ledger
+        self._all_steps = steps
         self._steps = [s for s in steps if is_numeric(s) and Ranges(2).value(s) is not None]
         is_bare = any(isinstance(n, Log) and not n.base for s in self._steps for n in s.walk())
         self.lacks_brackets = False
@@ -80,6 +81,14 @@ class Arithmetic:
         tracer = Tracer(None, self._truths, self._ledger, ranges)
         chain = Chain(self._claim, reference, ranges, self._truths, tracer, "arithmetic")
         return [judged.finding for judged in chain.judge(steps)]
+
+    def by_earlier_results(self, formula: Expr) -> list[Finding]:
+        """Where one of those is wrong, a figure that its true value gives is right."""
+        found = self.against(formula, self._all_steps)
+        if found and found[-1].wrong and (known := self._with_earlier_results(formula)) != formula:
+            truer = self.against(known, self._all_steps)
+            return truer if truer and not truer[-1].wrong else found
+        return found
 
     def findings(self) -> list[Finding]:
         if len(self._steps) < 2:
@@ -140,6 +149,8 @@ class Arithmetic:
         truer = rebuilt(self._steps[0], lambda n: (n in asked and _as_exact(asked[n])) or n)
         found = self.against(with_short_decimals_exact(truer), self._steps[-1:])
         is_open = any(_as_exact(finding) is None for finding in asked.values())
+        # The same digits twice may stand for two different things.
+        is_open |= len({number.value for number in earlier if number in asked}) < len(asked)
         if not (found and (found[-1].wrong or is_open)):
             return None
         result = replace(found[-1], right=(), value=None, route=None) if is_open else found[-1]
@@ -182,6 +193,8 @@ class Arithmetic:
 
     def _repairs(self, first: Expr, last: Figure) -> Iterator[Expr]:
         yield from repairs(first)
+        if (known := self._with_earlier_results(first)) is not first:
+            yield known
         if last.significant > 2 or (last.places or 0) > 2:
             yield from with_one_copied(first, self._ledger.recent_numbers())
 

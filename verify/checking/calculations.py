@@ -17,7 +17,7 @@ from verify.errors import InputError
 from verify.formulas.evaluation import NoValueError, PowerLimitError, value_of
 from verify.formulas.shapes import is_plain
 from verify.formulas.syntax import Base, Expr, Log, Name, Number, Place, Product
-from verify.trees.quantities import Quantity
+from verify.trees.quantities import IMPURITIES, Quantity
 
 _SHARES = frozenset(
     {Quantity.ACCURACY, Quantity.ERROR, Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.RHO}
@@ -150,7 +150,14 @@ class _Calculation:
                     [j.finding for j in judged],
                     bool(claim.doubt and (index or not claim.is_likely)),
                 )
-                yield _Trial(found, not claim.doubt, claim.is_likely, judged, is_chosen)
+                # Some node's impurity can be rounded by hand into most digits.
+                is_impurity = truth.subject.quantity in IMPURITIES
+                if index and is_impurity and found[-1].route is Route.CARRIED:
+                    continue
+                # A post need not say which convention it keeps.
+                is_conventional = any(cause.why is Why.CONVENTION for cause in found[-1].causes)
+                is_proved = not (claim.doubt or (is_conventional and self._ledger.is_post))
+                yield _Trial(found, is_proved, claim.is_likely, judged, is_chosen)
         if claim.doubt is not Doubt.NO_TABLE:
             yield from self._on_references()
 
@@ -163,7 +170,7 @@ class _Calculation:
         claim = replace(self._claim, grounds=Grounds(reference.lines))
         if not reference.counts:
             arithmetic = Arithmetic(claim, self._steps, self._truths, self._ledger)
-            return arithmetic.against(reference.formula, self._steps)
+            return arithmetic.by_earlier_results(reference.formula)
         bases = {node.base for node in reference.formula.walk() if isinstance(node, Log)}
         ranges = Ranges(next(filter(None, bases), 2))
         tracer = Tracer(None, self._truths, self._ledger, ranges)

@@ -1,7 +1,7 @@
 """The values that a formula takes when its parts are rounded before they are used, as by hand.
 
-Only whole entropies, gains, branch shares and ρ are carried in a result. Carrying single
-probabilities or p·log p terms as well would excuse real miscounts, such as 0.004 for 0.006.
+Where no working is shown, only whole entropies, gains, branch shares and ρ are carried. Carrying
+single probabilities as well would excuse real miscounts, such as 0.004 for 0.006.
 """
 
 from collections.abc import Iterator, Mapping
@@ -16,7 +16,18 @@ from verify.checking.alignment import is_fraction
 from verify.checking.ranges import Ranges
 from verify.exact import Exact, exact
 from verify.formulas.evaluation import NoValueError, value_of
-from verify.formulas.syntax import Expr, Impurity, Log, Name, Negation, Part, Product, Quotient, Sum
+from verify.formulas.syntax import (
+    Expr,
+    Impurity,
+    Log,
+    Name,
+    Negation,
+    Part,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+)
 from verify.trees.quantities import IMPURITIES, Quantity
 from verify.trees.terms import Working
 
@@ -31,11 +42,13 @@ class Carry(Flag):
     TERMS = auto()
     """The terms of the outermost sum."""
     PROBABILITIES = auto()
-    """Class shares and their logarithms."""
+    LOGARITHMS = auto()
+    ARGUMENTS = auto()
+    """The shares inside logarithms, which a calculator is often given whole."""
 
     UNSHOWN = IMPURITIES | SHARES | GAINS | MEASURES
     SHOWN = UNSHOWN | TERMS
-    ANY = SHOWN | PROBABILITIES
+    ANY = SHOWN | PROBABILITIES | LOGARITHMS | ARGUMENTS
 
 
 def carried_values(
@@ -73,8 +86,11 @@ def carried_values(
 
     choices = [(Carry(0), kind) for kind in inside(formula)]
     for mode, chosen in product(modes, product(*choices)):
+        carried = reduce(or_, chosen, Carry(0))
+        if Carry.ARGUMENTS in carried and Carry.PROBABILITIES in inside(formula) & ~carried:
+            continue  # Nobody rounds a share inside its logarithm only.
         with suppress(NoValueError):
-            yield value(formula, mode, reduce(or_, chosen, Carry(0)))
+            yield value(formula, mode, carried)
 
 
 def _kinds(formula: Expr) -> Iterator[tuple[Expr, Carry]]:
@@ -85,7 +101,11 @@ def _kinds(formula: Expr) -> Iterator[tuple[Expr, Carry]]:
         if isinstance(node, Working):
             yield node, _kind_of(node.quantity)
         elif isinstance(node, Log):
-            yield node, Carry.PROBABILITIES
+            yield node, Carry.LOGARITHMS
+            if is_fraction(node.argument):
+                yield node.argument, Carry.ARGUMENTS
+        elif isinstance(node, Power) and is_fraction(node.base):
+            yield node.base, Carry.PROBABILITIES
         elif isinstance(node, Impurity | Name):
             yield node, Carry.IMPURITIES
         elif isinstance(formula, Working):

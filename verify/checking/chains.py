@@ -5,7 +5,7 @@ With a table or counts the reference is the true working; otherwise it is the ch
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP
+from decimal import ROUND_DOWN, ROUND_HALF_UP
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -20,14 +20,16 @@ from verify.checking.ranges import Ranges
 from verify.checking.slips import with_short_decimals_exact
 from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
-from verify.exact import Exact, decimal_text, fraction_text
-from verify.formulas.syntax import Expr, Impurity, Name, Number, Part, Quotient
+from verify.exact import Exact, decimal_text, exact, fraction_text
+from verify.formulas.syntax import Expr, Impurity, Log, Name, Number, Part, Quotient
 from verify.trees.quantities import IMPURITIES, Quantity
 from verify.trees.terms import Working
 
 _COUNTED = Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.WEIGHT
 _FEWEST_CARRIED_PLACES = 2
 """Terms cut to one place give almost anything: 0.3 for a gain of 0.108."""
+_HAND_ERROR = Fraction(3, 100)
+"""Parts at two places move a result by less. Further off, no route is sought."""
 
 
 class Judged(NamedTuple):
@@ -139,6 +141,23 @@ class Chain:
             for value in carried_values(pair.reference, places, kinds, self._ranges, printed)
         )
 
+    def _by_hand(self, figure: Figure, formula: Expr, sign: int = 1) -> bool:
+        """Whether rounding any of its parts gives the figure. That is allowed only where it can
+        hide no miscount: in a working that is shown, or in one node's impurity."""
+        face = self._ranges.value(formula)
+        if face is None or abs(face * sign - figure.value) > _HAND_ERROR * max(abs(face), exact(1)):
+            return False
+        own, is_unshown = _carried_places(figure)[0], isinstance(formula, Working)
+        for places in range(_FEWEST_CARRIED_PLACES, min(own, DEFAULT_PLACES + 1) + 1):
+            # Logarithms cut off at fewer places than the result has would give almost any slip.
+            may_cut = places == own or not any(isinstance(n, Log) for n in formula.walk())
+            modes = (ROUND_HALF_UP, ROUND_DOWN) if may_cut else (ROUND_HALF_UP,)
+            for value in carried_values(formula, places, Carry.ANY, self._ranges, modes=modes):
+                is_padded = not is_unshown and figure.value == (value * sign).round(places)
+                if is_padded or figure.comes_from(value * sign):
+                    return True
+        return False
+
     def _judge(self, pair: Pair, origin: _Origin | None, result: bool) -> Judged | None:
         printed, ranges = pair.printed, self._ranges
         value, face = ranges.value(pair.reference), ranges.value(printed)
@@ -244,13 +263,20 @@ class Chain:
             return Route.TRUNCATED if not exact_claim and whole.comes_from(value) else None
         sound = [s for s in self._steps if not any(node in self._errors for node in s.walk())]
         if not term and any(
-            self._carries(figure, Pair(pair.printed, s), Carry.SHOWN) for s in sound
+            self._carries(figure, Pair(pair.printed, s), Carry.SHOWN) or self._by_hand(figure, s)
+            for s in sound
         ):
+            return Route.OWN_WORKING
+        own = origin.pair if origin and term and not origin.errors else None
+        if own and own.printed is pair.printed and self._by_hand(figure, own.reference, own.sign):
             return Route.OWN_WORKING
         if truth and (route := self._tracer.excused_before(truth, figure)):
             return route
         allowed = Carry.ANY if term else Carry.UNSHOWN
-        if self._carries(figure, pair, allowed):
+        is_impurity = isinstance(pair.reference, Working) and pair.reference.quantity in IMPURITIES
+        if self._carries(figure, pair, allowed) or (
+            is_impurity and self._by_hand(figure, pair.reference, pair.sign)
+        ):
             return Route.CARRIED
         earlier = self._tracer.sound_figures(pair.reference)
         return Route.CARRIED if earlier and self._carries(figure, pair, allowed, earlier) else None

@@ -239,6 +239,12 @@ class Survey:
         in a score, or a branch's impurity times its share."""
         criterion = MEASURED_BY.get(query.quantity)
         if criterion and query.attribute:
+            if query.quantity is Quantity.CONDITIONAL_ENTROPY:
+                parts = [
+                    self.answer(query),
+                    self.answer(query._replace(quantity=Quantity.SPLIT_INFO)),
+                ]
+                yield sum(part.value for part in parts if part)  # The joint entropy.
             own = self.answer(Query(criterion.impurity_name, query.node, base=query.base))
             yield from [own.value] if own else []
         elif (
