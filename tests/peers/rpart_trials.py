@@ -64,13 +64,16 @@ def _blinded(problem, root):
 def add(trials, r, name, problem):
     """`trials` are by form: the printout and the export."""
     table = problem.save(r.folder)
-    for form, judgement in judgements(problem, table, *written(r, problem.fit())).items():
+    right = judgements(problem, table, *written(r, problem.fit()))
+    for form, judgement in right.items():
         trials[form].right.add(name, judgement)
 
     root = r.run(problem.fit() + "cat(fit$frame$var[1])").strip()
 
     def must_fail(texts, table, count, fault, **options):
         for form, judgement in judgements(problem, table, *texts, **options).items():
+            if count == "altered" and not right[form].complete:
+                continue  # The printout leaves the leaf's rows in doubt, and the report says so.
             setattr(trials[form], count, getattr(trials[form], count) + 1)
             if not judgement.failed:
                 trials[form].missed.append((name, fault))

@@ -49,3 +49,42 @@ def test_a_name_that_misses_all_its_counts_may_mean_something_else(check, scale,
     read = check(pipe_table(rows))
     assert read.wrong == wrong
     assert "0.384" in read.wrong + read.asked
+
+
+GINIS = (
+    "Gini(left) = 1 - (3/4)^2 - (1/4)^2 = 0.375\n\nGini(right) = 1 - (1/6)^2 - (5/6)^2 = 0.278\n\n"
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Entropy(S) = (9/14)log2(9/14) + (5/14)log2(5/14) = -0.940",
+        "Entropy(a) = -(3/5)log2(2/5) - (2/5)log2(3/5) = 1.088",
+        "Gini = 1 - (3/5)^2 + (2/5)^2 = 0.8",
+        "Gini = 1 - (3/5)^2 = 0.64",
+        "Gain(S, wind) = 0.722 - 8/14 × 0.811 - 6/14 × 1 = -0.170",
+        "Gain(S, wind) = 0.940 - 8/14 × 0.811 + 6/14 × 1 = 0.905",
+        GINIS + "Gini(split) = 0.375 + 0.278 = 0.653",
+        GINIS + "Gini(split) = 4/10 × 0.375 + 5/10 × 0.278 = 0.289",
+        "H(S) = 0.940\n\nH(S|wind) = 0.892\n\nGain(wind) = 0.904 - 0.892 = 0.012",
+    ],
+)
+def test_sound_arithmetic_does_not_clear_a_working_of_the_wrong_form(check, text):
+    read = check(text + "\n")
+    assert (read.wrong, read.asked[-1:]) == ([], [text.split()[-1]])
+
+
+def test_a_pure_branch_among_nested_entropies_is_no_flaw(check):
+    read = check("H(D|age) = 5/14 I(2,3) + 4/14 I(4,0) + 5/14 I(3,2) = 0.694\n")
+    assert read.passes("0.694", "arithmetic")
+
+
+def test_each_row_of_two_sides_is_a_split_of_its_own(check):
+    rows = [
+        ["cut", "left", "right", "weighted entropy"],
+        ["x < 2", "2 yes, 0 no", "3 yes, 3 no", "0.750"],
+        ["x < 3", "3 yes, 2 no", "2 yes, 1 no", "0.915"],
+    ]
+    read = check(pipe_table(rows))
+    assert (read.wrong + read.asked, read["0.915"].right) == (["0.915"], "0.951")

@@ -31,6 +31,8 @@ from verify.formulas.shapes import (
     rebuilt,
     roughly,
     shape_of,
+    share_in,
+    terms_of,
 )
 from verify.formulas.syntax import Base, Expr, Log, Number, Part, Quotient, Sum
 
@@ -181,7 +183,7 @@ class Arithmetic:
         self, found: list[Finding], repairs: Callable[[Expr, Figure], Iterator[Expr]]
     ) -> list[Finding] | None:
         first, last = self._steps[0], Figure.of(self._steps[-1])
-        if not (found[-1].wrong and last and last.significant > 1):
+        if not (found[-1].wrong and last and (last.significant > 1 or flaws_of(first))):
             return None
         for repaired, base in product(repairs(first, last), self._bases):
             # Two hundredths apart, no rounding joins them; the exact test follows.
@@ -205,11 +207,19 @@ class Arithmetic:
         return [replace(f, right=(), value=None) if f.wrong and not f.term else f for f in found]
 
     def _odd_shares(self, result: Finding) -> Finding | None:
-        """Shares that pass one, or weights that leave out rows which no count has mentioned."""
-        first = self._steps[0]
+        """Mixed signs, shares that pass one, or weights that leave out rows which no count has
+        mentioned."""
+        first, flaws = self._steps[0], flaws_of(self._steps[0])
+        is_entropy = shape_of(first) is Shape.ENTROPY
+        is_mixed = Flaw.SIGN in flaws and roughly(first) > 0 and shape_of(first) is None
+        if self._claim.least is not None and (is_mixed or (Flaw.ARGUMENT in flaws and is_entropy)):
+            return _without_value(result, Cause(Why.MALFORMED))
+        if shape_of(first) is Shape.GINI and len(terms := list(terms_of(first))) == 2:
+            total = Ranges(2).value(share_in(terms[1][1]) or first)
+            if total is not None and 0 < total < 1:
+                return _without_value(result, Cause(Why.SHARES, gives=total))
         if shape_of(first) in (None, Shape.PURITY) or counts_in(first):
             return None
-        flaws = flaws_of(first)
         for shares, of_classes in share_totals(first):
             total = Ranges(2).value(Sum(tuple(shares)))
             tops = sorted(roughly(s.top) for s in shares if isinstance(s, Quotient))
@@ -228,11 +238,12 @@ class Arithmetic:
                 and total != 1
                 and (is_odd or (Flaw.SHORT in flaws and is_all_there))
             ):
-                causes = (Cause(Why.SHARES, gives=total),)
-                return replace(
-                    result, verdict=Verdict.WRONG, causes=causes, right=(), value=None, route=None
-                )
+                return _without_value(result, Cause(Why.SHARES, gives=total))
         return None
+
+
+def _without_value(result: Finding, cause: Cause) -> Finding:
+    return replace(result, verdict=Verdict.WRONG, causes=(cause,), right=(), value=None, route=None)
 
 
 def _as_exact(result: Finding) -> Part | None:

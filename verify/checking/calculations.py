@@ -69,7 +69,8 @@ class _Calculation:
             return [*terms, result]
         # It holds by the source's own numbers, which may themselves be in question.
         arithmetic = self._arithmetic_of(result)
-        return [*terms, arithmetic.resting_on_question() or self._unbalanced() or result]
+        doubted = arithmetic.resting_on_question() or self._unbalanced() or self._impossible()
+        return [*terms, doubted or result]
 
     def _unbalanced(self) -> Finding | None:
         if (imbalance := self._claim.imbalance) is None:
@@ -261,10 +262,11 @@ class _Calculation:
         return replace(own, verdict=Verdict.ROUNDING, route=earlier.route or Route.CARRIED)
 
     def _impossible(self) -> Finding | None:
-        figure, greatest = Figure.of(self._steps[-1]), self._claim.greatest
-        if not figure or greatest is None or figure.value - figure.unit <= greatest:
+        figure, least, most = Figure.of(self._steps[-1]), self._claim.least, self._claim.greatest
+        is_low = figure and least is not None and figure.value + figure.unit < least
+        if not (is_low or (figure and most is not None and figure.value - figure.unit > most)):
             return None
-        causes = (Cause(Why.IMPOSSIBLE, gives=greatest),)
+        causes = (Cause(Why.IMPOSSIBLE),)
         wrong = replace(self._unchecked(), verdict=Verdict.WRONG, basis="arithmetic", causes=causes)
         return question(wrong, Doubt.MEANING)
 

@@ -184,8 +184,9 @@ class Calculation(Claim):
     restates: Place | None = None
     """The earlier calculation whose result it repeats, or whose name it has."""
     imbalance: Imbalance | None = None
+    least: Exact | None = None
     greatest: Exact | None = None
-    """The most that such a quantity can be."""
+    """What such a quantity can be."""
     sizes: tuple[Rational, ...] = ()
     """Those of the branches that were counted just before it."""
     notation: Literal["known", "unfamiliar", "open"] = "known"

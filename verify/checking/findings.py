@@ -44,6 +44,7 @@ class Why(StrEnum):
     FORGOT_RHO = "forgotten-rho"
     KNOWN_ONLY = "known-rows-only"
     COMPLEMENT = "complement"
+    MALFORMED = "malformed-working"
     CONVENTION = "other-convention"
     ROOT_IMPURITY = "root-impurity"
     OTHER_NODE = "wrong-node"

@@ -93,6 +93,8 @@ def roughly(expr: Expr, base: Base = 2) -> float:
     This tells parses and subjects apart. Whether a figure is right is decided exactly.
     """
     bounds = _face(expr, base)
+    if bounds is not None and bounds.low <= 0 <= bounds.high:
+        return 0.0  # A pure branch's entropy has no sign.
     try:
         return math.nan if bounds is None else float(bounds.low)
     except OverflowError:

@@ -87,12 +87,13 @@ def place(fit: RpartFit, root: Sample, rules: Rules) -> list[Place]:
                 off = sum(len(misfits(fit.nodes[c], part, arithmetic)) for c, part in parts.items())
                 ways.append((off, split, rest, parts))
         # A cut is read in the way that does it most credit, unless the figures rule that out.
-        least = min(way[0] for way in ways)
-        fitting = [way for way in ways if way[0] == least]
+        # One figure that is off may be the fit's fault; more show that no way is R's.
+        fewest = min(way[0] for way in ways)
+        fitting = [way for way in ways if way[0] == fewest or fewest > 1]
         if len(tests := dict.fromkeys(way[1].test for way in fitting)) > 1:
             best = max(tests, key=lambda test: here.sample.split(test).decrease(rules))
             fitting = [way for way in fitting if way[1].test == best]
-        _, here.split, rest, parts = fitting[0]
+        least, here.split, rest, parts = min(fitting, key=lambda way: way[0])
         sure = here.sure and complete and sum(way[0] <= least for way in ways) == 1
         router.chosen[_key(here.sample, here.split.test)] = rest
         places |= {child: Place(fit.nodes[child], part, sure) for child, part in parts.items()}

@@ -82,7 +82,7 @@ def count_rows(grid: Grid, is_label: Callable[[str], bool]) -> dict[int, list[Co
 
 def class_named(header: str) -> str:
     """The `yes` of `# yes`, of `Play = yes` and of `yes = p`."""
-    return _AROUND_CLASS.sub("", header)
+    return _AROUND_CLASS.sub("", " ".join(header.split()))
 
 
 def _is_sum(column: int, columns: Sequence[int], rows: Sequence[Sequence[Traced]]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from verify.checking.claims import Calculation, Claim, Doubt, TableUse, Unchecked
 from verify.exact import Exact, exact, log
-from verify.formulas.shapes import Shape, is_figure
+from verify.formulas.shapes import Shape, is_figure, terms_of
 from verify.formulas.syntax import Base, Log, Number, Place, Quotient
 from verify.posts.formats.document import Document
 from verify.posts.mentions.names import IMPURITIES, Caption, Measure, measures_in
@@ -148,6 +148,7 @@ class Claims:
             written=self._fraction_as_written(result),
             restates=restated,
             imbalance=self._terms.imbalance(result, index),
+            least=exact(0) if _is_never_negative(result) else None,
             greatest=self._greatest(result),
             sizes=sizes_before(index, self._counts) if result.outline.shape else (),
             notation="open" if result.is_open else "known" if is_known else "unfamiliar",
@@ -196,3 +197,10 @@ class Claims:
         if caption.measure is Measure.GINI and classes:
             return 1 - exact(1) / classes
         return log(classes, 2) if caption.measure is Measure.ENTROPY and classes else None
+
+
+def _is_never_negative(result: Result) -> bool:
+    """One class's term, or one branch's share of a gain, may be; so it needs a whole working."""
+    is_named = result.caption.measure in (*IMPURITIES[:2], Measure.GAIN, Measure.SPLIT_INFO)
+    is_whole = any(len(list(terms_of(step))) > 1 for step in result.outline.workings[:1])
+    return is_named and is_whole and not result.caption.is_loose

@@ -421,7 +421,11 @@ def _adds_up(run: Sequence[CountedNode], parent: CountedNode) -> bool:
 
 def _is_table(run: Sequence[CountedNode], outside: Sequence[CountedNode]) -> bool:
     grid = run[0].grid
+    blocks = {node.block for node in run}
     is_all = all(node.grid == grid for node in run) and all(node.grid != grid for node in outside)
+    # Where each row has several counts, each row is a split of its own.
+    is_row = len(blocks) == 1 and blocks.isdisjoint(node.block for node in outside)
+    is_all = is_row or (is_all and len(blocks) == len(run))
     has_total = any(2 * node.size == sum(other.size for other in run) for node in (run[0], run[-1]))
     return grid is not None and is_all and not (has_total and len(run) > 2)
 

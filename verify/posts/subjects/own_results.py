@@ -44,7 +44,10 @@ class _Earlier(NamedTuple):
     def number(self) -> Expr:
         """Without a place, since it is not this figure's to answer for."""
         assert self.result.outline.result
-        return rebuilt(self.result.outline.result, lambda node: replace(node, place=None))
+        number = rebuilt(self.result.outline.result, lambda node: replace(node, place=None))
+        if isinstance(number, Number) and not self.digits.significant:
+            return replace(number, places=None)  # An entropy of 1.0 is no range.
+        return number
 
     @property
     def is_average(self) -> bool:
@@ -102,7 +105,11 @@ class OwnResults:
         for earlier in alike:
             is_named = earlier.result.caption.name == result.caption.name or words & earlier.words
             is_same = digits.fits(earlier.digits.value) or earlier.digits.fits(digits.value)
-            if is_same and (is_named or (digits.is_telling and earlier.digits.is_telling)):
+            # Two digits that are only near recur by chance among so many.
+            shared = min(digits.significant, earlier.digits.significant)
+            if is_same and (
+                is_named or shared > (1 if digits.value == earlier.digits.value else 2)
+            ):
                 self._is_restating = True
                 return earlier.place
         namesake = next(
@@ -147,10 +154,22 @@ class OwnResults:
             digits = Digits.of(operand)
             if digits and len(own) == 1 and not digits.meets(own[0].digits):
                 right[operand] = own[0]
+        if kinds[0] is None and not right and (parent := self._other_parent(*operands)):
+            right[operands[0]] = parent
         if right:
             formula = rebuilt(step, lambda part: right[part].number if part in right else part)
             lines = tuple(sorted({earlier.place.line for earlier in right.values()}))
             yield Reference(formula, lines, is_likely=True)
+
+    def _other_parent(self, minuend: Expr, taken: Expr) -> _Earlier | None:
+        """The whole set's impurity, where a gain starts from a figure that was never given."""
+        first, second = Digits.of(minuend), Digits.of(taken)
+        if not (first and second) or any(first.meets(e.digits) for e in self._earlier):
+            return None
+        nodes = [e for e in self._earlier if _kind(e.result) in _ANY_IMPURITY]
+        wholes = [e for e in nodes if not e.words and e.digits.value >= second.value]
+        is_split = any(e.is_average and second.meets(e.digits) for e in self._earlier)
+        return wholes[0] if is_split and len(wholes) == 1 else None
 
     def _by_names(self, result: Result) -> Iterator[Reference]:
         """`Gain = H(D) - H(D|A) = 0.2`, where both have been given."""

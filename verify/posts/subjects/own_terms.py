@@ -133,29 +133,35 @@ class OwnTerms:
     ) -> _Sum | None:
         """If the last nodes have the terms' impurities in turn, and all the rows of a node."""
         last = nodes[-len(terms) :]
-        is_whole = terms[1:] and _is_share(Sum(tuple(term.weight for term in terms)), Fraction(1))
+        total, found = sum(node.size for node in last), []
+        weights = [term.weight for term in terms]
+        is_of_all = all(isinstance(w, Quotient) and roughly(w.bottom) == total for w in weights)
+        is_whole = terms[1:] and (is_of_all or _is_share(Sum(tuple(weights)), Fraction(1)))
         if not is_whole or len(last) < len(terms):
             return None
-        total, found = sum(node.size for node in last), []
         for term, node in zip(terms, last, strict=True):
             found += [term._replace(node=node)] * self._fits(term.impurity, node)
         # The shares of a working may have been reduced, so their sizes need bearing out.
-        is_sized = all(node.is_stated for node in last) or self._tables.of_size(total, index)
+        is_sized = is_of_all or all(n.is_stated for n in last) or self._tables.of_size(total, index)
         return _Sum(total, found) if is_sized and len(found) == len(terms) else None
 
     def _as_weighted(self, step: Expr, index: int) -> Reference | None:
-        """For the plain mean of the impurities of branches that differ in size."""
-        if not (isinstance(step, Quotient) and isinstance(step.top, Sum)):
+        """For the plain sum of branches' impurities, or their mean where they differ in size."""
+        top = step.top if isinstance(step, Quotient) else step
+        if not isinstance(top, Sum):
             return None
-        numbers = [term for term in step.top.terms if isinstance(term, Number)]
+        numbers = [term for term in top.terms if isinstance(term, Number)]
         nodes = self._tables.since_last_score(index)[-len(numbers) :]
-        is_mean = len(step.top.terms) == len(numbers) == len(nodes) == roughly(step.bottom)
+        count = roughly(step.bottom) if isinstance(step, Quotient) else len(nodes)
+        is_mean = len(top.terms) == len(numbers) == len(nodes) == count
         if not (is_mean and all(map(self._fits, numbers, nodes))):
             return None
         total = sum(node.size for node in nodes)
         terms = (Product((_share(node, total), self._working(node))) for node in nodes)
         lines = tuple(sorted({node.line for node in nodes}))
-        return Reference(Sum(tuple(terms)), lines, is_likely=all(n.is_stated for n in nodes))
+        return Reference(
+            Sum(tuple(terms)), lines, is_likely=top is step or all(n.is_stated for n in nodes)
+        )
 
     def _total_of(self, result: Result) -> Rational:
         """That of its weights, or of the weighted sum which it takes away; or else 0."""

@@ -18,7 +18,7 @@ from verify.trees.terms import Working
 _SHOWN_CAUSES = {
     *(Why.MISCOUNT, Why.ARITHMETIC, Why.FOLLOWS, Why.REPEATS, Why.FILTERED),
     *(Why.WORKING, Why.IMPOSSIBLE, Why.CHANGED, Why.SHARES, Why.DEFINITION),
-    *(Why.BRANCHES, Why.QUESTIONED),
+    *(Why.BRANCHES, Why.QUESTIONED, Why.MALFORMED),
 }
 """The source shows these. The others only reproduce the figure."""
 _IN_WORDS = said.Choice, said.Label, said.Drawing, said.Predicted, said.Pruning, said.Candidates
