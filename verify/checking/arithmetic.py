@@ -87,8 +87,8 @@ class Arithmetic:
     def by_earlier_results(self, formula: Expr) -> list[Finding]:
         """Where one of those is wrong, a figure that its true value gives is right."""
         found = self.against(formula, self._all_steps)
-        if found and found[-1].wrong and (known := self._with_earlier_results(formula)) != formula:
-            truer = self.against(known, self._all_steps)
+        if found and found[-1].wrong and self._uses_an_error(formula):
+            truer = self.against(self._with_earlier_results(formula), self._all_steps)
             return truer if truer and not truer[-1].wrong else found
         return found
 
@@ -170,6 +170,10 @@ class Arithmetic:
             return False
         return figure.value + figure.unit < min(known) or max(known) < figure.value - figure.unit
 
+    def _uses_an_error(self, step: Expr) -> bool:
+        numbers = (node for node in step.walk() if isinstance(node, Number))
+        return any(f and f.wrong for f in map(self._ledger.result_printed_as, numbers))
+
     def _with_earlier_results(self, step: Expr) -> Expr:
         """Each decimal that is an earlier result, as the exact value that it stands for."""
 
@@ -195,8 +199,8 @@ class Arithmetic:
 
     def _repairs(self, first: Expr, last: Figure) -> Iterator[Expr]:
         yield from repairs(first)
-        if (known := self._with_earlier_results(first)) is not first:
-            yield known
+        if self._uses_an_error(first):
+            yield self._with_earlier_results(first)
         if last.significant > 2 or (last.places or 0) > 2:
             yield from with_one_copied(first, self._ledger.recent_numbers())
 

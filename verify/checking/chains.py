@@ -144,10 +144,12 @@ class Chain:
     def _by_hand(self, figure: Figure, formula: Expr, sign: int = 1) -> bool:
         """Whether rounding any of its parts gives the figure. That is allowed only where it can
         hide no miscount: in a working that is shown, or in one node's impurity."""
-        face = self._ranges.value(formula)
+        face, is_unshown = self._ranges.value(formula), isinstance(formula, Working)
+        if not is_unshown and any(isinstance(node, Part) for node in formula.walk()):
+            return False
         if face is None or abs(face * sign - figure.value) > _HAND_ERROR * max(abs(face), exact(1)):
             return False
-        own, is_unshown = _carried_places(figure)[0], isinstance(formula, Working)
+        own = _carried_places(figure)[0]
         for places in range(_FEWEST_CARRIED_PLACES, min(own, DEFAULT_PLACES + 1) + 1):
             # Logarithms cut off at fewer places than the result has would give almost any slip.
             may_cut = places == own or not any(isinstance(n, Log) for n in formula.walk())

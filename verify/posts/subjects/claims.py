@@ -28,6 +28,8 @@ _CLASSES = re.compile(
     r"|([两二三四2-9])(?:个|种)?分?类|\bclasses\b"
 )
 _TEX_FRACTION = re.compile(r"\\[dtc]?frac ?\{ ?\d+ ?\} ?\{ ?\d+ ?\}")
+_VARIANT = re.compile(r"_\W*[A-Z]{3}")
+"""As in `Gain_MDL`, which pays a penalty."""
 _NUMBERS = {"two": 2, "binary": 2, "three": 3, "four": 4, "两": 2, "二": 2, "三": 3, "四": 4}
 _NOT_SCORES = (None, Measure.SHARE, Measure.THRESHOLD, Measure.MEAN)
 
@@ -203,4 +205,5 @@ def _is_never_negative(result: Result) -> bool:
     """One class's term, or one branch's share of a gain, may be; so it needs a whole working."""
     is_named = result.caption.measure in (*IMPURITIES[:2], Measure.GAIN, Measure.SPLIT_INFO)
     is_whole = any(len(list(terms_of(step))) > 1 for step in result.outline.workings[:1])
-    return is_named and is_whole and not result.caption.is_loose
+    is_variant = _VARIANT.search(result.caption.name)
+    return is_named and is_whole and not (result.caption.is_loose or is_variant)

@@ -218,14 +218,16 @@ def _own_group(result: Result, index: int, tables: CountTables) -> _Lead | None:
     """The one split whose counts have been given since the last such figure, or under its name."""
     words = key_words(result.caption.about) if result.caption.measure else frozenset()
     whole = [group for group in tables.groups_near(index) if group.is_whole]
-    named = [group for group in whole if words and words <= tables.words_around(group)]
-    unscored = [group for group in named or whole if not tables.is_scored(group, index, result)]
+    in_row = [g for g in whole if g.nodes[0].block == result.block and result.grid is not None]
+    named = [group for group in in_row or whole if words and words <= tables.words_around(group)]
+    unscored = [group for group in named or in_row or whole if not tables.is_scored(group, index, result)]
     if not unscored:
         return None
     group = unscored[0]
     is_certain = all(node.is_certain and node.is_stated for node in group.nodes)
     is_only = len(unscored) == 1 and not tables.follow(index)
-    return _Lead(group, is_certain and is_only and tables.is_tied(group, index, words))
+    is_proved = is_certain and is_only and tables.is_tied(group, index, words)
+    return _Lead(group, is_proved, is_alone=group in in_row)
 
 
 def _obstacles(result: Result, index: int, option: _Option, tables: CountTables) -> Iterator[bool]:
