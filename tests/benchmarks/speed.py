@@ -144,7 +144,7 @@ def _against_sympy():
         15,
         lambda: [plain_sympy.grow(*table) for table in tables],
         grow,
-        mock.patch.object(bitsets, "can_grow", return_value=False)(grow),
+        mock.patch.object(bitsets, "can_grow", lambda *_: False)(grow),
         lambda: [verify.judge(tree, table) for tree, table in zip(trees, tables, strict=True)],
     )
     jobs = zip(("grow", "grow, no bitsets", "judge"), ours, strict=True)

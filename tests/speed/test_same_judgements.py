@@ -9,6 +9,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import verify
 from verify.oracle.scikit import members
 from verify.trees.fast.survey import Proof
+from verify.trees.fast.survey.scan import Scan
 
 SEEDS = 25
 SETTINGS = {
@@ -88,3 +89,29 @@ def test_every_node_gets_the_same_verdict(regression, spoiled, monkeypatch):
         proofs.update(proofs_that_agree(seed, regression, spoiled, monkeypatch))
     assert set(proofs) == set(Proof)
     assert proofs[Proof.NONE] < proofs.total() * (0.7 if spoiled else 0.3)
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_tallies_prove_what_sorting_does(criterion, monkeypatch):
+    tallied, tally = [], Scan._tally
+    monkeypatch.setattr(Scan, "_tally", lambda *given: tallied.append(1) or tally(*given))
+    for seed in range(SEEDS):
+        chance = np.random.default_rng(seed)
+        X, y = chance.integers(0, 4, (400, 3)), chance.integers(0, 2 + seed % 2, 400)
+        X[:, 2] = X[:, 0] if seed % 3 else X[:, 2] * (X[:, 2] != 1)
+        settings = {"min_samples_leaf": 1 + seed % 4 * 9, "max_features": 2 + seed % 2}
+        model = DecisionTreeClassifier(criterion=criterion, max_depth=4, random_state=0, **settings)
+        spoil(model.fit(X, y).tree_, chance)
+        proofs = verify.judge(model, (X, y)).trees[0]._proofs.tolist()
+        with monkeypatch.context() as sorting:
+            sorting.setattr(Scan, "_pays_to_tally", lambda *_: False)
+            assert verify.judge(model, (X, y)).trees[0]._proofs.tolist() == proofs, seed
+    assert len(tallied) == SEEDS
+
+
+def test_a_node_whose_cuts_all_tie_is_proved_in_bulk():
+    """With each point of its own class, every cut leaves the same Gini."""
+    X, y = np.random.default_rng(0).random((40, 5)).repeat(3, axis=0), np.arange(120) // 3
+    model = DecisionTreeClassifier(random_state=0).fit(X, y)
+    (tree,) = verify.judge(model, (X, y)).trees
+    assert set(tree._proofs[model.tree_.feature >= 0].tolist()) == {Proof.TIED}

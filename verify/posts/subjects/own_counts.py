@@ -220,7 +220,9 @@ def _own_group(result: Result, index: int, tables: CountTables) -> _Lead | None:
     whole = [group for group in tables.groups_near(index) if group.is_whole]
     in_row = [g for g in whole if g.nodes[0].block == result.block and result.grid is not None]
     named = [group for group in in_row or whole if words and words <= tables.words_around(group)]
-    unscored = [group for group in named or in_row or whole if not tables.is_scored(group, index, result)]
+    unscored = [
+        group for group in named or in_row or whole if not tables.is_scored(group, index, result)
+    ]
     if not unscored:
         return None
     group = unscored[0]

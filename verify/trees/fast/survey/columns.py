@@ -26,7 +26,8 @@ class Orders:
         for first in range(0, self.width, at_once):
             self._rank(first, np.ascontiguousarray(values[:, first : first + at_once].T))
         self.ranks[self.width :] = np.where(missing[:, doubled].T, 0, self.ranks[doubled])
-        self.bits = int(self.ranks.max()).bit_length()
+        self.highest = int(self.ranks.max())
+        self.bits = self.highest.bit_length()
 
     def __len__(self) -> int:
         return len(self.attribute)

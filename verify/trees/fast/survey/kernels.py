@@ -74,6 +74,10 @@ class Kernel(ABC):
         """`Criterion.admits`"""
         return True
 
+    def tells_ties(self) -> Array:
+        """By node: whether scores within five times the error of each other are equal."""
+        return np.zeros(len(self.block.nodes), bool)
+
     def _units_of(self, carried: Array) -> Array:
         return self.units.take(carried, mode="wrap")
 
@@ -111,7 +115,12 @@ def _squared(numbers: Array) -> Array:
     return np.multiply(floats, floats, out=floats)
 
 
-class _ClassKernel(Kernel):
+def _mixed(counts: Array) -> Array:
+    """[cut, class]: a side's mass depends only on these, which for a pure side are all 0."""
+    return np.sort(counts, axis=1) * (np.count_nonzero(counts, axis=1) > 1)[:, None]
+
+
+class ClassKernel(Kernel):
     """Both measures sum a function of each class's weight on each side."""
 
     def __init__(self, block: Block) -> None:
@@ -138,6 +147,15 @@ class _ClassKernel(Kernel):
 
     @abstractmethod
     def _term(self, weights: Array) -> Array: ...
+
+    @staticmethod
+    def signature(left: Array, right: Array) -> Array:
+        """From the sides' whole weights [cut, class]: equal rows are exactly tied cuts."""
+        return np.hstack((_mixed(left), _mixed(right)))
+
+    @abstractmethod
+    def side_scores(self, counts: Array) -> Array:
+        """A side's part of a score, from its whole weights [class, …]."""
 
     def _sums(self, carried: Array, sides: tuple[Array, Array]) -> tuple[Array, Array]:
         """Of the terms of the classes on the left, and on the right."""
@@ -202,7 +220,7 @@ class _ClassKernel(Kernel):
         return self._changes(self.units)
 
 
-class _Gini(_ClassKernel):
+class _Gini(ClassKernel):
     """Σ count² / weight on each side.
 
     Proof of the error. With k classes, each of two quotients is off by a factor within
@@ -220,8 +238,16 @@ class _Gini(_ClassKernel):
     def impurities(forest: Forest) -> Array:
         return 1 - np.square(forest.counts / forest.weight[:, None]).sum(axis=1)
 
+    def tells_ties(self) -> Array:
+        """With whole weights that total W, a score's denominator is at most W²/4. So two that
+        differ do so by at least 16/W⁴."""
+        return self.whole & (self.error * self.totals.astype(np.float64) ** 4 < 3)
+
     def _term(self, weights: Array) -> Array:
         return _squared(weights)
+
+    def side_scores(self, counts: Array) -> Array:
+        return self._term(counts).sum(axis=0) / np.maximum(counts.sum(axis=0), 1)
 
     def scores(self, carried: Array) -> Array:
         sides = self.sides(carried)
@@ -229,7 +255,7 @@ class _Gini(_ClassKernel):
         return self._per_weight(left, right, sides)
 
 
-class _Entropy(_ClassKernel):
+class _Entropy(ClassKernel):
     """Σ count·log2(count) - weight·log2(weight) on each side.
 
     Proof of the error. The terms of the classes, and those of the sides, are off by 172u times the
@@ -253,6 +279,16 @@ class _Entropy(_ClassKernel):
 
     def _term(self, weights: Array) -> Array:
         return self._table.take(weights, mode="wrap") if self.whole else _x_log_x(weights)
+
+    @staticmethod
+    def signature(left: Array, right: Array) -> Array:
+        """A class's term is the same on either side, and is 0 for a weight of 1."""
+        sides = _mixed(left), _mixed(right)
+        counts = np.sort(np.hstack(sides), axis=1)
+        return np.column_stack((counts * (counts > 1), *(side.sum(axis=1) for side in sides)))
+
+    def side_scores(self, counts: Array) -> Array:
+        return self._term(counts).sum(axis=0) - self._term(counts.sum(axis=0))
 
     @cached_property
     def _even_terms(self) -> Array:

@@ -1,13 +1,14 @@
 """Every admissible cut of a block's nodes, compared with the one that the tree made."""
 
-from typing import Any, NamedTuple
+import math
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
 from verify.trees.fast.bounds import Array
 from verify.trees.fast.survey.block import PLACES, ranges
 from verify.trees.fast.survey.columns import Orders
-from verify.trees.fast.survey.kernels import Kernel
+from verify.trees.fast.survey.kernels import ClassKernel, Kernel
 
 _MOST_NEAR = 8
 """Cuts for each order at a node. Proving more of them tied would cost more than it saves."""
@@ -58,11 +59,12 @@ class Scan:
         self._prepare_keys()
         at_once = max(1, PLACES // len(block.rows))
         runs = [(0, orders.width), (orders.width, len(orders))]
-        found = [
+        scanned = (
             self._scan(first, min(first + at_once, end))
             for start, end in runs
             for first in range(start, end, at_once)
-        ]
+        )
+        found = [self._tally(kernel)] if self._pays_to_tally(kernel) else list(scanned)
         self.near = Cuts(*map(np.concatenate, zip(*found, strict=True)))
         """The admissible cuts that may score just what the given one does."""
         self.best = self._by_attribute(np.maximum, self._best)
@@ -111,6 +113,37 @@ class Scan:
         near = np.flatnonzero((scores >= self._floor) & (scores <= self._ceiling))
         orders, places = np.divmod(near, len(block.rows))
         return Cuts(orders + first, places, keys.take(near), keys.take(near + 1))
+
+    def _pays_to_tally(self, kernel: Kernel) -> TypeGuard[ClassKernel]:
+        """Attributes of few values, with nothing but the number of rows to bar a cut."""
+        block, orders = self.block, self.orders
+        if not (isinstance(kernel, ClassKernel) and kernel.whole) or block.forest.weighted:
+            return False
+        is_plain = self._least_weight is None and not (self._random or orders.crowded)
+        cells = len(block.nodes) * orders.highest * kernel.classes
+        return is_plain and len(orders) == orders.width and cells < len(block.rows)
+
+    def _tally(self, kernel: ClassKernel) -> Cuts:
+        """As `_scan`, from the count of each class at each value, with no sort."""
+        block, orders = self.block, self.orders
+        shape = kernel.classes, len(block.nodes), orders.highest
+        firsts = (block.targets * shape[1] + block.node_of) * shape[2] - 1
+        near = []
+        for order, ranks in enumerate(orders.ranks):
+            cells = firsts + ranks.take(block.rows, mode="wrap")
+            counts = np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
+            left, held = counts.cumsum(axis=2), counts.any(axis=0)
+            scores = kernel.side_scores(left) + kernel.side_scores(left[..., -1:] - left)
+            places = block.starts[:, None] + left.sum(axis=0) - 1
+            scores = np.where(held & self._sized[places], scores, -np.inf)
+            self._best[order], self._varies[order] = scores.max(axis=1), held.sum(axis=1) > 1
+            # A cut's upper value is the next one that its node holds.
+            values = np.flatnonzero(held)
+            scores, places = scores.take(values), places.take(values)
+            at = np.flatnonzero((scores >= self._floor[places]) & (scores <= self._ceiling[places]))
+            lower, upper = (values[side] % shape[2] + 1 for side in (at, at + 1))
+            near.append((np.full(len(at), order), places[at], lower, upper))
+        return Cuts(*map(np.concatenate, zip(*near, strict=True)))
 
     def _cuts(self, first: int, ranks: Array) -> Array:
         """[order, place]: whether the rules tell the values on either side apart."""
@@ -162,11 +195,11 @@ class Scan:
         return placed & alike & (orders.attribute[cuts.orders] == tree.feature[nodes])
 
     def is_tied(self, cuts: Cuts) -> Array:
-        """Whether each is proved to score just what the given one does: it parts the rows alike
-        or, where weights are whole, makes sides of the same class weights in some order."""
+        """Whether each near cut is proved to score just what the given one does: no other score
+        is so near, or it parts the rows alike, or its sides have the same whole class weights."""
         block, own = self.block, self.block.node_of[cuts.places]
-        tied = np.zeros(len(own), bool)
-        tried = np.flatnonzero(np.bincount(own)[own] <= _MOST_NEAR * len(self.orders))
+        tied = self.kernel.tells_ties()[own]
+        tried = np.flatnonzero(~tied & (np.bincount(own)[own] <= _MOST_NEAR * len(self.orders)))
         through = np.maximum(block.sizes[own[tried]], block.forest.classes).cumsum()
         for some in np.split(tried, np.flatnonzero(np.diff(through // (8 * PLACES))) + 1):
             if len(some):
@@ -181,20 +214,13 @@ class Scan:
         went_left = block.rows_left[places] <= block.given_rows[own][cut_of]
         moved = np.bincount(cut_of, goes_left != went_left, len(own))
         alike = (moved == 0) | (moved == sizes)
-        if not (forest.classes and forest.whole):
+        if not (isinstance(kernel := self.kernel, ClassKernel) and forest.whole):
             return alike
         cells = cut_of * forest.classes + block.targets[places]
         left = np.bincount(cells, block.weights[places] * goes_left, len(own) * forest.classes)
         left, nodes = left.reshape(len(own), -1), block.nodes[own]
-        mine = _mixed(left), _mixed(forest.counts[nodes] - left)
-        given = [
-            _mixed(forest.counts[side[nodes]]) for side in (forest.tree.left, forest.tree.right)
-        ]
-        for first, second in (given, given[::-1]):
-            alike |= ((mine[0] == first) & (mine[1] == second)).all(axis=1)
+        mine = kernel.signature(left, forest.counts[nodes] - left)
+        given = [forest.counts[side[nodes]] for side in (forest.tree.left, forest.tree.right)]
+        for sides in (given, given[::-1]):
+            alike |= (mine == kernel.signature(*sides)).all(axis=1)
         return alike
-
-
-def _mixed(counts: Array) -> Array:
-    """[cut, class]: a side's mass depends only on these, which for a pure side are all 0."""
-    return np.sort(counts, axis=1) * (np.count_nonzero(counts, axis=1) > 1)[:, None]
