@@ -140,11 +140,15 @@ def _against_sympy():
     def grow():
         return [verify.grow(verify.load(*table)) for table in tables]
 
+    def grow_plainly():
+        with mock.patch.object(bitsets, "can_grow", return_value=False):
+            grow()
+
     peer, *ours = _race(
         15,
         lambda: [plain_sympy.grow(*table) for table in tables],
         grow,
-        mock.patch.object(bitsets, "can_grow", lambda *_: False)(grow),
+        grow_plainly,
         lambda: [verify.judge(tree, table) for tree, table in zip(trees, tables, strict=True)],
     )
     jobs = zip(("grow", "grow, no bitsets", "judge"), ours, strict=True)

@@ -103,7 +103,9 @@ class Arithmetic:
             if not any(finding.wrong for finding in readings[-1]):
                 return self._holding(readings[-1], base)
         found = min(readings, key=lambda findings: sum(finding.wrong for finding in findings))
-        slipped = self._as_a_slip(found, self._repairs)
+        last = Figure.of(self._steps[-1])
+        is_telling = last and (last.significant > 1 or flaws_of(first))
+        slipped = self._as_a_slip(found, self._repairs) if is_telling else None
         if not slipped and (regrouped := self._as_a_slip(found, lambda step, _: regroupings(step))):
             # Brackets may be lost in copying, or left to the reader, so this proves no slip.
             self.lacks_brackets = True
@@ -187,13 +189,13 @@ class Arithmetic:
         self, found: list[Finding], repairs: Callable[[Expr, Figure], Iterator[Expr]]
     ) -> list[Finding] | None:
         first, last = self._steps[0], Figure.of(self._steps[-1])
-        if not (found[-1].wrong and last and (last.significant > 1 or flaws_of(first))):
+        if not (found[-1].wrong and last):
             return None
         for repaired, base in product(repairs(first, last), self._bases):
             # Two hundredths apart, no rounding joins them; the exact test follows.
             if abs(roughly(repaired, base) - last.value) < Fraction(1, 50):
                 judged = self.against(repaired, self._steps, base)
-                if judged and not judged[-1].wrong and any(finding.wrong for finding in judged):
+                if judged and not judged[-1].wrong:
                     return as_slips(judged)
         return None
 

@@ -1,9 +1,10 @@
 """What a working comes to with brackets that its author did not type."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verify.formulas.shapes import rebuilt
-from verify.formulas.syntax import Expr, Negation, Power, Product, Quotient, Root, Sum
+from verify.formulas.syntax import Expr, Log, Negation, Power, Product, Quotient, Root, Sum
 
 _MOST_TERMS = 12
 """Each run of terms is tried, and of more runs one would give the result by chance."""
@@ -12,6 +13,7 @@ _MOST_TERMS = 12
 def regroupings(step: Expr) -> Iterator[Expr]:
     """`70 + 75 / 2` as a mean, `k × a + b` as k times the sum, `3^2/5` as a share's square."""
     yield rebuilt(step, _squared_whole)
+    yield rebuilt(step, _log_of_quotient)
     terms = step.terms if isinstance(step, Sum) else ()
     if len(terms) > _MOST_TERMS:
         return
@@ -25,6 +27,13 @@ def _squared_whole(node: Expr) -> Expr:
     match node:
         case Quotient(top=Power(base=top, exponent=exponent), bottom=bottom):
             return Power(Quotient(top, bottom), exponent)
+    return node
+
+
+def _log_of_quotient(node: Expr) -> Expr:
+    match node:
+        case Quotient(top=Product(factors=(*own, Log() as log)), bottom=bottom):
+            return Product((*own, replace(log, argument=Quotient(log.argument, bottom))))
     return node
 
 
@@ -43,6 +52,9 @@ def _joined(terms: tuple[Expr, ...]) -> Iterator[Expr]:
     match first:
         case Quotient(top=top, bottom=bottom):
             yield Quotient(top, Sum((bottom, *middle, last)))
+        case Product(factors=(*own, Quotient(top=top, bottom=bottom))):
+            yield Quotient(Product((*own, top)), Sum((bottom, *middle, last)))
+    match first:
         case Product(factors=(factor, *own)):
             yield Product((factor, Sum((Product(tuple(own)), *middle, last))))
     for index, term in enumerate(middle, 1):

@@ -83,7 +83,7 @@ _WITH_SETTING = re.compile(
 )
 _FRACTIONS = re.compile(r"[dtcs]?frac|nicefrac")
 _TOKEN = re.compile(
-    r"\\([A-Za-z]+|[^A-Za-z])|[{&\u200b-\u200d\u2061-\u2064\ufeff]|(?<=\S)~(?![\d.])"
+    r"\\([A-Za-z]+|[^A-Za-z])|[{&\u200b-\u200d\u2061-\u2064\ufeff]|(?<=[^\s(])~(?![\d.])"
     f"|[{''.join(_SUBSCRIPTS)}]+|[{''.join(_SUPERSCRIPTS)}]+|[½⅓⅔¼¾\U0001d400-\U0001d7ffℎ]"
 )
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)

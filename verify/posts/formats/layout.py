@@ -109,7 +109,9 @@ def _continuation(above: Line, line: Line, below: Sequence[Line]) -> Traced | No
     if not _OPENS_WITH_SIGN.match(text) or "∑" in _without_arguments(before[-600:]).split("=")[-1]:
         return None
     number = _ENDS_IN_NUMBER.search(before[-40:])
-    if number and _is_first_term(number[1], text, below):
+    # In a list whose items are whole workings, the next dash starts the next item.
+    is_item = before.startswith("- ") and text.startswith("- ") and before[2:3].isdigit()
+    if number and not is_item and _is_first_term(number[1], text, below):
         return rest
     is_result = number and rest.text == line.text.text
     is_working = _ENDS_IN_WORKING.search(_without_arguments(before[-600:]))

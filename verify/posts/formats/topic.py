@@ -8,7 +8,7 @@ from verify.posts.formats.blocks import Block, Grid
 _TOPIC = re.compile(
     r"(?i:entrop|gini|misclassif|gain\b|gain_?ratio|impurity|decision.tree|\bprun|\bID3|C4\.5"
     r"|split.?info"
-    r"|info[(_])"
+    r"|info[(_]|remainder ?\()"
     r"|\b(?:CART|IG|IV)\b|(?<![A-Za-z])(?:Ent|Err|[HIg]) ?[(_]|(?<!交叉)熵|基尼|增益|决策树|剪枝"
     r"|划分|log_?\{?2"
     r"|回归树|提升树|切分点|平方(?:损失|误差)|(?i:regression.tree|variance.reduction)"

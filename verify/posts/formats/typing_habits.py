@@ -20,6 +20,11 @@ _DOT_FOR_TIMES = re.compile(
     re.MULTILINE,
 )
 _OTHER_POINT = re.compile(r"。(?<=[-+×*=]0。)(?=\d\d)|\{,\}(?<=(?<![\d.])0\{,\})(?=\d)")
+_SPELT_SIGNS = {"minus": "-", "plus": "+", "times": "×", "divided by": "/"}
+_SPELT_SIGNS |= {"减去": "-", "加上": "+", "乘以": "×", "除以": "/"}
+_SPELT_SIGN = re.compile(
+    rf"(?<=[\d)}}]) ?({'|'.join(_SPELT_SIGNS)}) ?(?=[\d({{][-+×*/\d.(){{}} ]{{0,80}}=)"
+)
 _STRAY = re.compile(
     r",(?<=:,)(?= ?\d)"
     r"| (?<== 0\. )(?=\d\d)|,(?<=[1-9],)(?=000(?![\d.]))|,(?<=/[1-9],)(?=\d{3}(?![\d./]))"
@@ -32,4 +37,5 @@ def repaired(text: Traced) -> Traced:
     text = text.edited(squares).sub(_LOST_EXPONENT, lambda found: f"e{found[1]}")
     text = text.sub(_OTHER_LOG, "log").sub(_OTHER_POINT, ".").sub(_STRAY, "")
     text = text.sub(_MISPLACED_BASE, "log_2 ").sub(_DOT_FOR_TIMES, "×")
+    text = text.sub(_SPELT_SIGN, lambda found: _SPELT_SIGNS[found[1]])
     return text.sub(_DIGRAPH, lambda found: _DIGRAPHS.get(found[0], "→"))

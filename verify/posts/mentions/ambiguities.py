@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from fractions import Fraction
 
-from verify.formulas.shapes import is_figure, roughly, terms_of
+from verify.formulas.shapes import is_figure, is_plain, rebuilt, roughly, terms_of
 from verify.formulas.syntax import Expr, Impurity, Number, Power, Product, Quotient, Sum
 
 CLOSE = 0.01
@@ -14,17 +14,16 @@ CLOSE = 0.01
 def is_misleading(step: Expr, last: Expr) -> bool:
     """`last` is the chain's last step."""
     value, result = roughly(step), roughly(last)
-    if is_figure(step) or not is_figure(last) or not abs(value - result) >= CLOSE:
+    if is_figure(step) or not is_plain(last) or not abs(value - result) >= CLOSE:
         return False
     # `176 × 0.918` is 6/17 × 0.918 as copied from a page, and `105/105+39` lacks its brackets.
     if abs(result) <= 5 and abs(value) > 10 and not isinstance(step, Quotient):
         return True
     if isinstance(step, Impurity) and not all(map(_are_counts_or_shares, step.groups)):
         return True
-    others = _other_meanings(step)
-    return any(abs(other - result) < CLOSE / 4 for other in others) or _has_lost_squares(
-        step, result
-    )
+    if any(abs(other - result) < CLOSE / 4 for other in _other_meanings(step)):
+        return True
+    return any(abs(roughly(rebuilt(step, mend)) - result) < CLOSE for mend in _MENDS)
 
 
 def _are_counts_or_shares(group: tuple[Expr, ...]) -> bool:
@@ -46,14 +45,34 @@ def _other_meanings(step: Expr) -> list[float]:
     return []
 
 
-def _has_lost_squares(step: Expr, result: float) -> bool:
+def _with_squares(node: Expr) -> Expr:
     """`1 - 0.62 - 0.42`, `1 - 3/5^2 - 2/5^2` and `1 - (3/5)*2 - (2/5)*2` all come to 0.48."""
-    if not isinstance(step, Sum):
-        return False
-    (_, first), *others = terms_of(step)
+    if not isinstance(node, Sum):
+        return node
+    (_, first), *others = terms_of(node)
     shares = [_without_square(term) for _, term in others]
-    is_whole = roughly(first) == 1 and abs(sum(shares) - 1) < 2 * CLOSE
-    return is_whole and abs(1 - sum(share**2 for share in shares) - result) < CLOSE
+    if roughly(first) != 1 or not abs(sum(shares) - 1) < 2 * CLOSE:
+        return node
+    return Number("", Fraction(1 - sum(share**2 for share in shares)))
+
+
+def _with_fractions_divided(node: Expr) -> Expr:
+    """`2/14 ÷ 5/14`."""
+    match node:
+        case Quotient(top=Quotient(top=Quotient() as first, bottom=top), bottom=bottom):
+            return Quotient(first, Quotient(top, bottom))
+    return node
+
+
+def _with_coefficient(node: Expr) -> Expr:
+    """A whole number before a stacked fraction may multiply it."""
+    match node:
+        case Product(factors=(Sum(terms=(Number(), Quotient()) as parts), *others)):
+            return Product((*parts, *others))
+    return node
+
+
+_MENDS = _with_squares, _with_fractions_divided, _with_coefficient
 
 
 def _without_square(term: Expr) -> float:

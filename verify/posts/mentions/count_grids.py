@@ -49,7 +49,9 @@ def count_rows(grid: Grid, is_label: Callable[[str], bool]) -> dict[int, list[Co
     labelled = [index for index in columns if is_label(names[index])]
     # A row that has an impurity is a node, though it be named `True` or `Yes`.
     has_impurity = any(header_caption(cell.text).measure in IMPURITIES for cell in header[1:])
-    if len(by_class) > 1 and len(labelled) < 2 and not has_impurity:
+    is_by_column = any(header_caption(row[0].text).measure in IMPURITIES for row in body)
+    is_two_way = len(by_class) > 1 and not (has_impurity or header[0].text)
+    if len(by_class) > 1 and (len(labelled) < 2 or is_by_column) and not has_impurity:
         turned = [
             CountRow(
                 header[index if columns[1:] else 0].text,
@@ -63,9 +65,9 @@ def count_rows(grid: Grid, is_label: Callable[[str], bool]) -> dict[int, list[Co
     total = next((i for i in columns if _TOTAL.fullmatch(names[i])), None)
     total = total or next((i for i in columns if _is_sum(i, columns, list(rows.values()))), None)
     classes = labelled if labelled[1:] else [index for index in columns if index != total]
-    is_certain = bool(labelled[1:]) or (
-        total is not None and _is_sum(total, columns, list(rows.values()))
-    )
+    is_summed = total is not None and _is_sum(total, columns, list(rows.values()))
+    # With yes and no on both sides, and no name in the corner, either may be the classes.
+    is_certain = (bool(labelled[1:]) or is_summed) and not is_two_way
     return {
         n: [
             CountRow(

@@ -55,6 +55,7 @@ _LABELS = re.compile(r"[\[{] ?((?:\"?'?[^\W_]{1,8}\"?'? ?, ?){0,60}\"?'?[^\W_]{1
 _SHARES = re.compile(
     r"(?<![\w\])])[\[({] ?0?\.\d{1,3}(?: ?, ?0?\.\d{1,3}){1,9} ?[\])}](?! ?[-+*×/=])"
     r"|(?<![\d./({=+*×-])(?<![=+*×-] )\b\d{1,3}(?:[/:]|% ?[/:-] ?)\d{1,2}\b%?(?![\d./)}]| *[-+*×=])"
+    r"|(?<![\d.])\d\d?% [A-Za-z ]{1,20}(?:,|and|, and) \d\d?% [A-Za-z]+(?: [A-Z]\b)?"
 )
 _NUMBER = re.compile(r"[\d.]+")
 _ITEM = re.compile(r"[^\W_]+")
@@ -80,14 +81,15 @@ class CountReader:
         label = rf"(?i:{known})(?:(?=e?s\b)|(?![A-Za-z]))|[A-Z] ?类|(?i:class) \w\b|C_?\{{?\d\}}?"
         self._label = re.compile(rf"(?:{label}|[-+pnPNY])")
         self._count_first = re.compile(
-            rf"{_COUNT}\s*{_OF_ALL}(?:(?:{_ROWS}|{_ROWS_ZH})\s*)?{_VERB}(?:class (?=\"))?[\"']?"
+            rf"{_COUNT}(?!为)\s*{_OF_ALL}(?:(?:{_ROWS}|{_ROWS_ZH})\s*)?{_VERB}"
+            r"(?:class (?=\"))?[\"']?"
             rf"(?P<label>{label}|(?<=\d)[A-Z]\b|[-+](?![ ]*[\d(.{{A-Za-z])|(?<=\")[-+])"
             rf"(?:\"? {_ROWS})?"
         )
         self._label_first = re.compile(
             rf"(?<![A-Za-z])(?P<label>{label})[\"']?(?:\([^()]{{1,8}}\))?\s*"
             rf"(?:{_ROWS}|实例|样本|的)?(?:数量|个数|数|count)?\s*(?:[:=(]|共?有|为)?\s*{_COUNT}\)?"
-            rf"(?:\s*{_ROWS_ZH})?(?! *[-+*×] *\d)"
+            rf"(?:\s*{_ROWS_ZH})?(?! *[-+*×] *\d|、\d+[、,])"
         )
 
     def is_label(self, text: str) -> bool:
@@ -140,7 +142,10 @@ class CountReader:
         adds_up = total.value == sum(count.value for _, count in counted.counts)
         if not (adds_up or counted.is_certain):
             return counted
-        return replace(counted, start=found.start(), total=total, is_certain=True)
+        # Beside two classes, `3 missing` is no third.
+        known = sum(self.is_label(label) for label, _ in counted.counts)
+        is_certain = counted.is_certain or known < 2
+        return replace(counted, start=found.start(), total=total, is_certain=is_certain)
 
     def _listed(self, line: Traced) -> Iterator[Counted]:
         """The rows' labels, as in `[N, N, Y]`; shares, as in `80/20`; or bare counts, `[2, 1]`."""

@@ -57,6 +57,15 @@ class Digits(NamedTuple):
         drift = self.unit and self.significant and (hand if self.unit <= hand else 0)
         return self.fits(value) or abs(self.value - value) <= drift + min(self.unit, drift) * 1.01
 
+    def may_be_rounding(self, value: float) -> bool:
+        """Whether terms that the author rounded in some unknown way may give it: it is a unit off
+        in its last place, or is a calculator's long result."""
+        return (
+            self.nears(value)
+            if self.is_long
+            else self.fits(value) and self.value > value and not self.is_rounded(value)
+        )
+
     def is_a_digit_from(self, value: float, rivals: int) -> bool:
         """Whether one slipped digit parts it from the value, as would happen with under half
         of all figures by chance, were they tried against so many `rivals`."""
@@ -65,11 +74,19 @@ class Digits(NamedTuple):
         count = min(count + 1, self.significant)
         if self.value > 1 and (self.value * 4).is_integer():
             count = min(count, len(str(int(self.value))) + 1)
-        if not self.unit or 18 * count * rivals > 10**count:
+        if not (self.unit and self.is_telling) or 18 * count * rivals > 10**count:
             return False
         own = f"{round(abs(self.value) / self.unit):020}"[: None if self.unit > 1e-12 else -4]
         ways = (f"{way(abs(value) / self.unit):020}" for way in (round, int))
         return any(sum(a != b for a, b in zip(own, way, strict=False)) == 1 for way in ways)
+
+    def is_a_slip_from(self, value: float) -> bool:
+        """Whether a wrong or swapped digit, a lost zero or a small error parts it from the value."""
+        unit = self.unit or 1
+        own, right = (str(round(abs(number) / unit)) for number in (self.value, value))
+        differing = sum(a != b for a, b in zip(own.zfill(40), right.zfill(40), strict=False))
+        is_mistyped = differing < 2 or sorted(own.strip("0")) == sorted(right.strip("0"))
+        return (self.is_telling and is_mistyped) or abs(self.value - value) < abs(value) / 10
 
     def meets(self, other: "Digits") -> bool:
         return self.nears(other.value) or other.nears(self.value)

@@ -19,6 +19,8 @@ NUMERIC_CELL = re.compile(
     r"(?:≈ ?)?(-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-\d+)?%?|\{?\d+/\d+\}?)(?: ?bits?)?\W{0,3}"
 )
 _WORKED_CELL = re.compile(r"\d *[+×*/] *[\d({]|log|\d ?[^\W\d]+, ?\d|: ?\d|\{\d|\d[+-]\W")
+_WORKING_HEADER = re.compile(r"(?i)calculation|computation|working|formula|计算|公式")
+_FORMULA = re.compile(r"(?:[-+×*/^_.\d(){}\[\] ]|log|ln)+")
 _UNIT = re.compile(r" ?\((?:bits?|%|比特)\)$")
 _COUNTS_HEADER = re.compile(r"[Il]\(p\w*, ?n\w*\)")
 _CUT_HEADER = re.compile(
@@ -32,6 +34,22 @@ def upright(grid: Grid) -> Grid:
     if len(first) > 2 and names_cuts(first[0].text) and NUMERIC_CELL.fullmatch(first[1].text):
         return Grid(tuple(zip(*(row for row in grid.rows if len(row) == len(first)), strict=True)))
     return grid
+
+
+def with_workings_joined(grid: Grid) -> Grid:
+    """A column of calculations and the next, of their results, as one column of chains."""
+    header = grid.rows[0]
+    at = next((i for i, cell in enumerate(header[:-1]) if _WORKING_HEADER.search(cell.text)), None)
+    if at is None or any(len(row) != len(header) for row in grid.rows):
+        return grid
+    name = max(header[at : at + 2][::-1], key=lambda cell: bool(measures_in(cell.text)))
+    rows = [(*header[:at], name, *header[at + 2 :])]
+    for row in grid.rows[1:]:
+        working, result = row[at : at + 2]
+        if not (_FORMULA.fullmatch(working.text) and NUMERIC_CELL.fullmatch(result.text)):
+            return grid
+        rows.append((*row[:at], Traced.joined([working, result], " = "), *row[at + 2 :]))
+    return Grid(tuple(rows))
 
 
 def names_cuts(header: str) -> bool:
@@ -92,6 +110,14 @@ def cell_caption(column: Caption, row: Caption, label: str) -> Caption:
 def _is_summary(row: Caption) -> bool:
     """A last row such as `Gain` or `Weighted total` overrules the column's `Entropy`."""
     return row.measure is not Measure.THRESHOLD
+
+
+def section_starts(grid: Grid) -> set[int]:
+    """Where the first column names several rows at once, each run of those is a table by itself."""
+    names = [row[0].text for row in grid.rows]
+    changes = {n for n in range(2, len(names)) if names[n] and names[n] != names[n - 1]}
+    is_shared = len(set(names[1:]) - {""}) < len(names) - 1
+    return changes if is_shared and not NUMERIC_CELL.fullmatch(names[1]) else set()
 
 
 def labelled_rows(grid: Grid) -> Iterator[tuple[str, Sequence[Traced]]]:

@@ -134,7 +134,7 @@ class Caption:
     @property
     def is_any_impurity(self) -> bool:
         """`I(S)` is whichever impurity the post has been speaking of."""
-        return bool(re.match(r"(?:Δ ?|E ?\[ ?)?[IiE](?![A-Za-z])", self.name))
+        return bool(re.match(r"(?:Δ ?|E ?\[ ?)?(?:[IiE]|[Rr]em(?:ainder)?)(?![A-Za-z])", self.name))
 
     @property
     def measure(self) -> Measure | None:

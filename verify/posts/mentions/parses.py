@@ -85,11 +85,11 @@ def _without_running_totals(steps: Sequence[Expr]) -> Sequence[Expr]:
             continue
         parts = (part.operand if isinstance(part, Negation) else part for part in step.children())
         if any(is_figure(part) and abs(roughly(part) - value) < CLOSE / 5 for part in parts):
-            if _holds(steps[index:]):
+            if holds(steps[index:]):
                 return steps[index:]
             # The next formula has run into this one's result.
             first = step.children()[0]
-            if isinstance(step, Sum) and not is_figure(before) and _holds([before, first]):
+            if isinstance(step, Sum) and not is_figure(before) and holds([before, first]):
                 return [*steps[:index], first] if is_figure(first) and _has_log(step) else steps
     return steps
 
@@ -98,15 +98,13 @@ def apart(steps: Sequence[Expr]) -> list[Sequence[Expr]]:
     """Two whole chains, where the second has lost its name to a picture and starts with `=`."""
     for index in range(1, len(steps) - 1):
         head, tail = steps[:index], steps[index:]
-        is_finished = (
-            is_figure(head[-1]) and not is_figure(tail[0]) and (index == 1 or _holds(head))
-        )
-        if is_finished and _holds(tail[:2]) and not _holds([head[-1], tail[0]]):
+        is_finished = is_figure(head[-1]) and not is_figure(tail[0]) and (index == 1 or holds(head))
+        if is_finished and holds(tail[:2]) and not holds([head[-1], tail[0]]):
             return [head, *apart(tail)]
     return [steps]
 
 
-def _holds(steps: Sequence[Expr]) -> bool:
+def holds(steps: Sequence[Expr]) -> bool:
     values = [roughly(step) for step in steps if is_numeric(step)]
     return len(values) > 1 and max(values) - min(values) < CLOSE
 
@@ -173,6 +171,8 @@ def _with_base(steps: Sequence[Expr]) -> Sequence[Expr]:
     first, *later = [step for step in steps if is_numeric(step)] or steps
     # To the base of the number of classes, an entropy is at most 1.
     classes = sum(isinstance(node, Log) for node in first.walk())
+    shares = [roughly(node.argument) for node in first.walk() if isinstance(node, Log)]
+    classes = round(1 / shares[0]) if classes == 1 and 0.1 <= shares[0] < 1 else classes
     bases: tuple[Base, ...] = (2, "e", 10, max(classes, 2))
     result = Digits.of(later[-1]) if later and is_figure(later[-1]) else None
     for base in bases if result else ():

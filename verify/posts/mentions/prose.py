@@ -22,12 +22,12 @@ _DIGITS = r"(?:\d{1,20}(?:\.\d{1,40})?|\.\d{1,40})"
 _FIGURE = re.compile(
     rf"(?<![\d.A-Za-z_^/{{])(?:\{{\d{{1,9}}/\d{{1,9}}\}}|\d{{1,9}}/\d{{1,9}}"
     rf"|{_DIGITS}(?:e-\d\d?)?(?: ?%)?)"
-    r"(?![\d/^]|\.\d|(?!bit)[A-Za-z]| *[-+*×/~] *[\d({.]| *[个条类种次年月]| *log|\) *[*×]"
+    r"(?![\d/^]|\.\d|(?!bit)[A-Za-z]| *[-+*×/~] *[\d({.]| *[个条类种次年月]| *log|\) *[*×]|×"
     r"| *[-+*×/] *(?:∑|max|min|[A-Za-z]+[_(^])"
     r"| ?(?:minus|plus|times|divided|[减加][去上]|[乘除]以))"
 )
 _NOT_A_VALUE = re.compile(
-    r"(?i)(?:[表图式章节第版集例]|table|fig\w*\.?|eq\w*\.?|section|step|[<>≤≥+*×/^]|\d ?-|minus"
+    r"(?i)(?:[表图式章节第版集例]|table|fig\w*\.?|eq\w*\.?|section|step|[<>≤≥+*×/^]|[\d<>≤≥] ?-|minus"
     r"|plus|times) *\(?$"
 )
 _AND = re.compile(r"\s*(?:bits?)?\s*(?:[,、]|,? ?and|[和与及])\s*")
@@ -42,6 +42,8 @@ _NUMBER = re.compile(_DIGITS)
 _AFTER_COUNTS = re.compile(
     r"[\s)\]}]*(?:[:=≈→;(]|is|has)\s*(\d\.\d{1,40})(?![\d%]| *[-+*×/] *[\d(])"
 )
+_IN_ARGUMENTS = re.compile(r"\w\([^()]{1,40}= ?$")
+_NEARLY = re.compile("≈|约|about|approx|around")
 _BEFORE_A_RATIO = (Measure.GAIN, Measure.SPLIT_INFO)
 _LONGEST_LABEL = 40
 """Characters. After more words, a number need not be the value of what they name."""
@@ -123,7 +125,8 @@ def _caption(lead: str, printed: str, text_after: str, previous: Caption | None)
         caption = replace(caption, measures=(Measure.GAIN_RATIO,))
     link = lead[len(without_link(lead)) :]
     is_decimal = "." in printed
-    if caption.measure is Measure.SHARE:
+    is_condition = not is_decimal and text_after[:1] in (")", ",") and _IN_ARGUMENTS.search(lead)
+    if caption.measure is Measure.SHARE or is_condition:
         return None
     if caption.measure is Measure.THRESHOLD:
         return caption if is_decimal or link.strip() else None
@@ -133,7 +136,7 @@ def _caption(lead: str, printed: str, text_after: str, previous: Caption | None)
         is_amount = caption.measure in (*SPREADS, Measure.MEAN)
         is_plausible |= is_amount and not text_after[:1].isalpha()
         is_adjacent = (is_decimal or is_amount) and len(caption.about) < _LONGEST_LABEL
-        if not is_plausible or ("≈" in link and printed in ("0", "1")):
+        if not is_plausible or (_NEARLY.search(link) and printed in ("0", "1")):
             return None
         if not (link.strip(" \u2003\"'") or is_adjacent):
             return None

@@ -15,7 +15,7 @@ from verify.formulas.shapes import is_figure, is_numeric, is_worked
 from verify.formulas.syntax import Name, Number
 from verify.posts.formats.blocks import PICTURE, Grid, Line
 from verify.posts.formats.document import Document
-from verify.posts.mentions import dumps, grids, prose
+from verify.posts.mentions import dumps, edges, grids, prose
 from verify.posts.mentions.ambiguities import CLOSE
 from verify.posts.mentions.calls import with_calls_as_used, with_g_as_used
 from verify.posts.mentions.count_grids import CountRow, count_rows
@@ -27,6 +27,7 @@ from verify.posts.mentions.names import Caption, Measure, caption_of, last_claus
 from verify.posts.mentions.parses import (
     apart,
     has_decimal_commas,
+    holds,
     parsed_as_meant,
     with_decimal_points,
 )
@@ -150,6 +151,8 @@ class _Reader:
         """`named` is what a figure with no name of its own is called."""
         if self.has_commas or has_decimal_commas(text.text):
             text = with_decimal_points(text)
+        if self.grid is None and "=" in text.text:
+            text = edges.without_item_number(text)
         if (label := leaf_label(text)) and self.found and isinstance(self.found[-1], Prose):
             self._add(partial(Leaf, label=label.text, above=self.found[-1].text), label.origins[0])
         tail, self.tail = self._carried_into(text), None
@@ -227,7 +230,8 @@ class _Reader:
                 yield chain.start, chain.end, partial(unread, doubt=Doubt.LIMIT)
             elif any(map(is_numeric, chain.steps)) and not _runs_on(text, chain):
                 after_dash = text.text.startswith("- ") and chain.start == 0
-                first, *others = apart(chain.steps)
+                around = _before(text, chain), text.text[chain.end : chain.end + 8]
+                first, *others = apart(edges.trimmed(chain.steps, *around))
                 steps = parsed_as_meant(
                     first, after_dash=after_dash, follows_word=chain.follows_word
                 )
@@ -236,7 +240,9 @@ class _Reader:
                     yield chain.end, chain.end, make
                 is_wanted = caption.measure or is_worked(steps) or _may_be_labelled(chain)
                 if is_wanted and any(map(is_numeric, steps)):
-                    yield chain.start, chain.end, partial(Result, steps=steps, caption=caption)
+                    is_open = not holds(steps) and edges.is_in_doubt(steps, *around)
+                    make = partial(Result, steps=steps, caption=caption, is_open=is_open)
+                    yield chain.start, chain.end, make
             elif caption.measure and caption.measure is not Measure.SHARE:
                 self.awaited = caption if chain.end >= len(text.text) - 2 else None
                 is_damaged = len(re.findall(r"\d+[./ ]+\d", printed)) > 1
@@ -290,7 +296,7 @@ class _Reader:
 
     def _grid(self, grid: Grid) -> None:
         self._end_single_counts()
-        grid = grids.upright(grid)
+        grid = grids.with_workings_joined(grids.upright(grid))
         header = grids.column_captions(grid)
         if any(grids.NUMERIC_CELL.fullmatch(cell.text) for cell in grid.rows[0][1:]):
             # No header: each row speaks for itself.
@@ -302,12 +308,14 @@ class _Reader:
         cuts = {index for index, cell in enumerate(grid.rows[0]) if grids.names_cuts(cell.text)}
         self._words(Traced.joined(grid.rows[0], " , "))
         counted = count_rows(grid, self.counts.is_label)
-        rows = list(grids.labelled_rows(grid))
+        rows, sections = list(grids.labelled_rows(grid)), grids.section_starts(grid)
         row_captions = grids.captions_among([row[0].text or label for label, row in rows])
         for number, ((label, row), row_caption) in enumerate(
             zip(rows, row_captions, strict=True), 1
         ):
             self.block += 1
+            if number in sections:
+                self.grid = self.block
             if not any(re.search(r"\d", cell.text) for cell in row[1:]):
                 continue
             first = next(cell for cell in row if cell.text)
@@ -357,6 +365,12 @@ def _name_of(chain: Equation, announced: Caption | None) -> Caption:
         if isinstance(step, Name) and (caption := caption_of(step.text)).is_symbol:
             return caption
     return announced if announced and not chain.caption.name else chain.caption
+
+
+def _before(text: Traced, chain: Equation) -> str:
+    """The words that lead to its first step, with the `=` after a name."""
+    end = chain.start + (text.text[chain.start] in "=≈")
+    return text.text[max(end - _LONGEST_LABEL, 0) : end]
 
 
 def _runs_on(text: Traced, chain: Equation) -> bool:

@@ -1,6 +1,7 @@
 """What a figure's name points to: `Gain(S_sunny, Wind)`, `Ent(D̃²)`, `the entropy of Rain`."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -9,12 +10,14 @@ from verify.data.table import Continuous, Nominal
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.aliases import ATTRIBUTE_ALIAS, SUBSET_ALIAS, alias_key
 from verify.posts.subjects.scene import ROOT_WORDS, SIDE, Scene
+from verify.posts.subjects.tables.survey import MAX_BRANCHES
 
 _OTHERS = re.compile(r"(?i)other|rest\b|\bnot\b|其[他余它]|≠")
 _NUMBER = re.compile(r"(?:[,;=≤>] *|at |^ ?\()(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
 _COMPARED = re.compile(r"(?i)(?:[<≤]|小于(?:等于)?|less than|below) *(-?\d{1,12}(?:\.\d{1,20})?)")
 _CUT_ALONE = re.compile(r" ?\((?:s ?= ?)?-?[\d.]+\)")
 _VALUE_NUMBER = re.compile(r" *= *(\w{1,8})")
+_VALUE = re.compile(r" *[=,][ \"'{]*([^\W\d][\w -]{0,24})")
 _WHOLE = re.compile(
     r"(?i)(?<![A-Za-z])(?:(?-i:[DSTYC])|parent|root|data ?set|data|total|all|before|target|class"
     r"|labels?|node|system|decision)(?![A-Za-z])|数据集|样本集|父[结节]点|根[结节]点|划分前|总"
@@ -56,6 +59,7 @@ class Arguments:
 def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = False) -> Arguments:
     # The S of H(S) is the whole set, even where some attribute has that value.
     about = _LONE_SET.sub("(all", about) if is_symbol else about
+    about = ATTRIBUTE_ALIAS.sub(lambda alias: _spelt_out(alias, scene, is_symbol), about)
     found = scene.lexicon.find(about)
     said = Arguments(found.names, side=found.side, is_known_only="~" in about or "\u0303" in about)
     for branch in found.branches:
@@ -71,6 +75,7 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
     said.branches = [c for c in _merged(said.branches) if not _lists_every_value(c, scene)]
     rest = _read_subsets(found.rest, said, scene)
     rest = _read_aliases(rest, said, scene, is_symbol)
+    _read_values(about, found.attributes, said, scene)
     if not is_symbol and _BEFORE.search(found.rest):
         said.attributes = []
     attribute = said.attributes[0] if len(said.attributes) == 1 else scene.attribute
@@ -145,14 +150,34 @@ def _read_subsets(rest: str, said: Arguments, scene: Scene) -> str:
     return SUBSET_ALIAS.sub("", rest)
 
 
+def _read_values(
+    about: str, named: Sequence[tuple[int, int, str]], said: Arguments, scene: Scene
+) -> None:
+    """`age = 1` is a value under a code of the author's, and so may be any."""
+    for _, end, name in named:
+        column = scene.survey.columns[name]
+        if isinstance(column, Nominal) and _VALUE_NUMBER.match(about, end) and not said.possible:
+            said.possible += [Condition(name, "in", (v,)) for v in column.values[:MAX_BRANCHES]]
+
+
+def _attribute_of(alias: re.Match[str], scene: Scene, is_symbol: bool) -> str | None:
+    """Without a definition, A₂ is the second attribute."""
+    attributes, name = scene.candidate.table.attributes, scene.aliases.get(alias_key(alias))
+    is_numbered = is_symbol and alias[1] and alias[0][0] in "Aa"
+    if not name and is_numbered and 0 < int(alias[1]) <= len(attributes):
+        return attributes[int(alias[1]) - 1].name
+    return name
+
+
+def _spelt_out(alias: re.Match[str], scene: Scene, is_symbol: bool) -> str:
+    """`A₁ = young` is a branch, as `age = young` is."""
+    name, value = _attribute_of(alias, scene, is_symbol), _VALUE.match(alias.string, alias.end())
+    return name if name and value and scene.lexicon.value(name, value[1]) else alias[0]
+
+
 def _read_aliases(rest: str, said: Arguments, scene: Scene, is_symbol: bool) -> str:
-    """Without a definition, A₂ is the second attribute, and `A₂ = 1` its first value."""
-    attributes = scene.candidate.table.attributes
     for alias in ATTRIBUTE_ALIAS.finditer(rest) if not said.attributes else ():
-        name = scene.aliases.get(alias_key(alias))
-        is_numbered = is_symbol and alias[1] and alias[0][0] in "Aa"
-        if not name and is_numbered and 0 < int(alias[1]) <= len(attributes):
-            name = attributes[int(alias[1]) - 1].name
+        name = _attribute_of(alias, scene, is_symbol)
         if not name or name in said.attributes or (alias[0] == "A" and not is_symbol):
             continue
         said.attributes.append(name)
@@ -161,7 +186,7 @@ def _read_aliases(rest: str, said: Arguments, scene: Scene, is_symbol: bool) -> 
         if value and isinstance(column, Nominal):
             # Which value has which number is the author's to say. If it is not said, all are tried.
             coded = scene.codes.get((name, value[1]))
-            values = [coded] if coded else column.values[:20]
+            values = [coded] if coded else column.values[:MAX_BRANCHES]
             said.possible += [Condition(name, "in", (v,)) for v in values]
             end = value.end()
         rest = rest[: alias.start()] + " " * (end - alias.start()) + rest[end:]

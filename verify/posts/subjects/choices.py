@@ -16,6 +16,9 @@ from verify.posts.subjects.topics import Agreement, Placement, Topic
 
 _ASKED = re.compile(r"(?i)(?<!, )\bwhich\b")
 """`see which has the highest gain` names no winner."""
+_BEST = re.compile(r"(?i)est\b|\b(?:max|min|most|least|win|root)|[最根]")
+_THEREFORE = re.compile(r"(?i)\b(?:so|therefore|hence|thus)\b|[故∴]|因此|所以|于是")
+_USUAL = Measure.GAIN, Measure.GAIN_RATIO, Measure.GINI
 
 
 def _by_alias(text: str, scene: Scene) -> list[tuple[int, int, str]]:
@@ -40,13 +43,18 @@ class ChoiceTopic(Topic):
         self._branches = [c for b in found.branches if b.is_plain and (c := scene.condition_of(b))]
         self._is_root = bool(ROOT_WORDS.search(found.rest))
         said = [m for m, _ in measures_in(clause.text) if not self._survey.is_regression]
-        criteria = [
-            m
-            for m in (*said, scene.criterion)
-            if m in (Measure.GAIN, Measure.GAIN_RATIO, Measure.GINI, scene.criterion)
-        ]
+        self._names_criterion = bool(said)
+        criteria = [m for m in (*said, scene.criterion) if m in (*_USUAL, scene.criterion)]
         self._ways = [way for measure in dict.fromkeys(criteria) for way in CRITERIA[measure]]
         self._compared = set(scene.scored)
+        before, _, after = selection.sentence.rpartition(clause.text)
+        is_inferred = _THEREFORE.search(before[-8:] + clause.text[: selection.names.start])
+        self._is_first = bool(
+            scene.compared or (is_inferred and set(sentence.names) - set(found.names))
+        )
+        is_last = not after.strip() and not re.search(r"= ?\d", clause.text[: selection.names.stop])
+        is_claimed = _BEST.search(selection.sentence) or _THEREFORE.search(selection.sentence)
+        self._is_verdict = bool(is_claimed or is_last) and not selection.is_terse
         self._rivals = set(sentence.names) - set(self.attributes)
         self._is_plain = not other_words(sentence.rest) and not _ASKED.search(found.rest)
         if named:
@@ -63,6 +71,13 @@ class ChoiceTopic(Topic):
         first = next(options)
         return first if first[0] else next((option for option in options if option[0]), first)
 
+    def _wins_otherwise(self, node: Path) -> bool:
+        """By a criterion that its clause does not rule out."""
+        if self._names_criterion or self._survey.is_regression:
+            return False
+        ways = (way for measure in _USUAL for way in CRITERIA[measure])
+        return any(set(self.attributes) <= set(self._survey.best(node, **way)) for way in ways)
+
     def fit(self, node: Path) -> Agreement:
         return Agreement.WEAK if self._judge(node)[0] else Agreement.NONE
 
@@ -76,11 +91,12 @@ class ChoiceTopic(Topic):
         # The post has compared the attributes here, and the sentence does not leave the best out.
         is_firm = len(self._compared) > 1 and bool(best & self._compared) and path == node
         is_likely = self._is_plain and (not self._rivals or bool(best & self._rivals))
+        # A second choice is of the next node, and a choice that claims nothing may be an example.
+        is_likely &= self._is_first
+        is_certain = is_firm and is_likely and self._is_verdict and not self._wins_otherwise(path)
         return Choice(
             place=self._place,
-            doubt=None
-            if holds
-            else placement.doubt or (None if is_firm and is_likely else Doubt.MEANING),
+            doubt=None if holds else placement.doubt or (None if is_certain else Doubt.MEANING),
             grounds=placement.grounds,
             is_likely=is_likely and is_firm,
             setting=self._survey.setting(**way),

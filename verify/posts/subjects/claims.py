@@ -4,17 +4,17 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from verify.checking.claims import Calculation, Claim, Doubt, TableUse, Unchecked
+from verify.checking.claims import Calculation, Claim, Doubt, Reference, TableUse, Unchecked
 from verify.exact import Exact, exact, log
-from verify.formulas.shapes import Shape, is_figure, terms_of
-from verify.formulas.syntax import Base, Log, Number, Place, Quotient
+from verify.formulas.shapes import Shape, is_figure, rebuilt, roughly, terms_of
+from verify.formulas.syntax import Base, Log, Negation, Number, Place, Quotient
 from verify.posts.formats.document import Document
 from verify.posts.mentions.names import IMPURITIES, Caption, Measure, measures_in
 from verify.posts.mentions.records import Listing, Mention, Prose, Result, Unread
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.count_tables import CountTables
 from verify.posts.subjects.directions import Directions
-from verify.posts.subjects.entries import calculation, entries_of
+from verify.posts.subjects.entries import bases_named_in, calculation, entries_of
 from verify.posts.subjects.own_counts import references_to_counts, sizes_before
 from verify.posts.subjects.own_results import OwnResults
 from verify.posts.subjects.own_terms import OwnTerms
@@ -53,10 +53,15 @@ class Claims:
         self._values, self._terms = OwnValues(), OwnTerms(self._counts)
         self._impurity = Measure.ENTROPY
         self._base: Base = 2
+        self._unnamed_bases = {"e", 10} - set(bases_named_in(document.words))
+        self._bit_line = 0
+        """That of the last working that holds in base 2."""
         self._classes: tuple[int, int] | None = None
         """How many there are, and the block that says so."""
         self._is_in_list = False
         self._used: set[str] = set()
+        self._rough_logs: set[float] = set()
+        """The numbers whose logarithms the post gives at one place, as exams do."""
 
     def __iter__(self) -> Iterator[Claim]:
         for index, mention in enumerate(self._mentions):
@@ -131,10 +136,12 @@ class Claims:
         self._note_conventions(result)
         if claim is not None and not isinstance(claim, Calculation):
             return claim
+        is_open = result.is_open or self._uses_rough_logs(result)
         is_known = result.caption.measure or result.outline.shape
         counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
         self._terms.use(self._impurity, self._base)
         references = [
+            *self._in_bits(result),
             *self._terms.references(result, index),
             *counted,
             *self._values.references(result),
@@ -153,7 +160,7 @@ class Claims:
             least=exact(0) if _is_never_negative(result) else None,
             greatest=self._greatest(result),
             sizes=sizes_before(index, self._counts) if result.outline.shape else (),
-            notation="open" if result.is_open else "known" if is_known else "unfamiliar",
+            notation="open" if is_open else "known" if is_known else "unfamiliar",
         )
         self._results.note(result, place)
         if result.caption.measure not in _NOT_SCORES:
@@ -163,6 +170,27 @@ class Claims:
             if claim or found.restates or found.references or not self._is_aside(result)
             else None
         )
+
+    def _in_bits(self, result: Result) -> Iterator[Reference]:
+        """A bare `log` that gives its result only in another base, in a post that works in bits
+        and names no other: the calculator's key may have been taken for it."""
+        step = next(iter(result.outline.workings), None)
+        bases = {node.base for node in step.walk() if isinstance(node, Log)} if step else set()
+        if step and self._bit_line and bases and bases <= self._unnamed_bases:
+            formula = rebuilt(step, lambda n: replace(n, base=2) if isinstance(n, Log) else n)
+            yield Reference(formula, (self._bit_line,), is_likely=True)
+
+    def _uses_rough_logs(self, result: Result) -> bool:
+        logs = [node for step in result.steps for node in step.walk() if isinstance(node, Log)]
+        numbers = {roughly(n) for log in logs for n in log.argument.walk() if isinstance(n, Number)}
+        match result.steps:
+            case (
+                Log() | Negation(operand=Log()),
+                Number(places=1) | Negation(operand=Number(places=1)),
+            ):
+                self._rough_logs |= numbers - {1, 2}
+                return False
+        return not numbers.isdisjoint(self._rough_logs)
 
     def _fraction_as_written(self, result: Result) -> str:
         is_fraction = isinstance(result.outline.result, Quotient)
@@ -175,6 +203,7 @@ class Claims:
         bases = {n.base or 2 for step in result.steps for n in step.walk() if isinstance(n, Log)}
         if len(bases) == 1 and result.is_sound and result.digits and result.digits.is_telling:
             self._base = next((base for base in ("e", 10) if base in bases), 2)
+            self._bit_line = self._locate(result.at).line if bases == {2} else self._bit_line
 
     def _is_aside(self, result: Result) -> bool:
         """A lone number that claims nothing of a tree, and is not worth listing as unchecked."""

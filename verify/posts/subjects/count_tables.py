@@ -30,6 +30,8 @@ _BLOCKS_IN_REACH = 40
 _SIDES = re.compile(
     r"(?i)\b(?:left|right|parent|root)\b|[左右根父]|(?<=[_{ ])[LR]\b|(?<![\d.])\d(?![\d.])"
 )
+_CLAUSE_ENDS = re.compile(r"\s*(?:bits?|比特)?\s*(?:[.,;。()]|$)")
+_NEXT_SENTENCE = re.compile(r"[.。]\s*(?:\w+\W+){2}")
 
 
 def key_words(text: str) -> frozenset[str]:
@@ -92,11 +94,17 @@ class Group:
         return result.block - self.nodes[-1].block <= 2 * len(self.nodes) + 2
 
 
+def _signed(labels: tuple[str, ...]) -> Sequence[str]:
+    """A post that says `positive` in one line writes `+` in the next."""
+    signs = ["+" if name in POSITIVE else "-" if name in NEGATIVE else name for name in labels]
+    return signs if len(set(signs)) == len(labels) else labels
+
+
 def _aligned(nodes: Sequence[CountedNode]) -> tuple[Counts, ...]:
     """By label where all have labels, and otherwise in the order given."""
     if all(all(node.labels) for node in nodes):
-        labels = dict.fromkeys(label for node in nodes for label in node.labels)
-        by_label = (dict(zip(node.labels, node.counts, strict=True)) for node in nodes)
+        by_label = [dict(zip(_signed(n.labels), n.counts, strict=True)) for n in nodes]
+        labels = dict.fromkeys(label for counts in by_label for label in counts)
         return tuple(tuple(counts.get(label, 0) for label in labels) for counts in by_label)
     width = max(len(node.counts) for node in nodes)
     return tuple((*node.counts, *[0] * (width - len(node.counts))) for node in nodes)
@@ -131,7 +139,8 @@ class CountTables:
             if len(set(labels)) < len(labels):
                 labels = ("",) * len(labels)
             words = key_words(mention.lead or self._label_above(index))
-            return CountedNode(*place, labels, counts, words, True, mention.is_certain)
+            is_all = mention.total is None or mention.total.value == sum(counts)
+            return CountedNode(*place, labels, counts, words, True, mention.is_certain and is_all)
         if isinstance(mention, Result) and mention.outline.shape in (Shape.ENTROPY, Shape.GINI):
             shown = next(filter(None, map(counts_in, mention.outline.workings)), ())
             if shown and mention.caption.measure is not Measure.SPLIT_INFO:
@@ -299,7 +308,9 @@ class CountTables:
     def is_scored(self, group: Group, index: int, result: Result) -> bool:
         """Whether such a figure has already followed these counts."""
         kind = result.caption.measures[:2], result.caption.is_averaged
-        earlier = self._results(group.nodes[-1].index, index)
+        # In a table, a column that has one in each row is of that row alone.
+        first = group.nodes[0 if result.grid is not None else -1]
+        earlier = self._results(first.index, index)
         return any(
             (r.caption.measures[:2], r.caption.is_averaged) == kind and is_score(r) for r in earlier
         )
@@ -353,6 +364,23 @@ class CountTables:
         """Whether neither a figure's name nor the words before it bring in anything new."""
         between = map(other_words, self._prose(group.nodes[-1].index, index))
         return words.union(*between) <= self.words_around(group)
+
+    def is_in_sentence(self, group: Group, index: int) -> bool:
+        """Whether a figure ends the row or the sentence of its counts, or has a line to itself
+        below them."""
+        mention, last = self._mentions[index], group.nodes[-1]
+        after = next(iter(self._mentions[index + 1 : index + 2]), None)
+        is_followed = isinstance(after, Prose) and after.block == mention.block
+        if isinstance(after, Prose) and is_followed and not _CLAUSE_ENDS.match(after.text):
+            return False
+        between = " ".join(self._prose(last.index, index))
+        return mention.block - last.block < 2 and not _NEXT_SENTENCE.search(between)
+
+    def is_of_another_sentence(self, group: Group, index: int, result: Result) -> bool:
+        """Whether the counts have a name that the figure does not take up, and a stop between."""
+        last = group.nodes[-1]
+        is_named = bool(last.words) and last.words.isdisjoint(key_words(result.caption.about))
+        return is_named and any(re.search(r"\. |。", t) for t in self._prose(last.index, index))
 
     def figures_ahead(self, index: int) -> Iterator[Digits]:
         """Those up to the next counts."""

@@ -57,6 +57,10 @@ def calculation(result: Result, place: Place) -> Calculation:
     return Calculation(place=place, steps=result.steps, name=result.caption.name)
 
 
+def bases_named_in(words: str) -> list[Base]:
+    return [base for base, pattern in _BASES.items() if pattern.search(words)]
+
+
 def entries_of(
     mentions: Sequence[Mention],
     candidates: Sequence[Candidate],
@@ -64,7 +68,7 @@ def entries_of(
     words: str,
     locate: Callable[[int], Place],
 ) -> Iterator[Entry]:
-    bases = [base for base, pattern in _BASES.items() if pattern.search(words)]
+    bases = bases_named_in(words)
     scenes = {candidate: Scene(candidate, bases) for candidate in candidates}
     shown_at = {grid.at: candidate for candidate in candidates for grid in candidate.shown_by}
     ahead = [candidate for candidate in candidates if candidate.shown_by]

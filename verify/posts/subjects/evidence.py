@@ -4,12 +4,14 @@ from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from functools import cache
 
+from verify.checking.claims import Path
 from verify.posts.mentions.records import Result
 from verify.posts.subjects.entries import Entry
-from verify.posts.subjects.nodes import is_on
+from verify.posts.subjects.nodes import children, is_on
+from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.candidates import Candidate
 from verify.posts.subjects.topics import Site, Topic
-from verify.posts.subjects.witnesses import Witnesses, fit_at, named_sites
+from verify.posts.subjects.witnesses import MAX_NODES, Witnesses, fit_at, named_sites
 
 REACH = 24
 """Figures on either side that speak for one: a node's worth, in what may be a log of thousands."""
@@ -19,6 +21,16 @@ def _nearest(indices: Sequence[int], index: int) -> list[int]:
     at = bisect_left(indices, index)
     near = (other for other in indices[max(at - REACH, 0) : at + REACH] if other != index)
     return sorted(near, key=lambda other: abs(other - index))
+
+
+def _nodes_below_choices(scene: Scene) -> list[Path]:
+    nodes: list[Path] = [()]
+    for node in nodes:
+        if len(nodes) < MAX_NODES:
+            untested = scene.chosen - {step.attribute for step in node}
+            attributes = dict.fromkeys((*scene.winners(node), *sorted(untested) * bool(node)))
+            nodes += children(scene.survey, node, attributes, is_binary=False)
+    return nodes
 
 
 class Evidence:
@@ -31,6 +43,7 @@ class Evidence:
         self.blind_sites = cache(self._by_evidence)
         self.is_misfit = cache(self._is_misfit)
         self._departure = cache(self._find_departure)
+        self._nodes_below_choices = cache(_nodes_below_choices)
         self._support = cache(self._find_support)
         self._passages: dict[tuple[Candidate, int], list[int]] = {}
         self._telling: dict[Candidate, list[int]] = {}
@@ -209,6 +222,26 @@ class Evidence:
         return all(
             move and move.attribute in scene.stepped for move in scene.moves[: bearing.moves]
         )
+
+    def follows_a_choice(self, index: int, site: Site) -> bool:
+        _, bearing, scene = self._entries[index].views[site.candidate]
+        return None in scene.moves[: bearing.moves]
+
+    def fits_further_on(self, index: int, site: Site) -> bool:
+        """Once a split is chosen, a post may go on to any node below it without a word that we
+        know, or start again. Whether the mention and those beside it are right at such a node."""
+        if not (site.node or self.follows_a_choice(index, site)):
+            return False
+        beside = [o for o in self.passage(index, site.candidate) if abs(o - index) < 2]
+        for node in self._nodes_below_choices(self._entries[index].views[site.candidate].scene):
+            own, *others = (
+                fit_at(self._entries[i], Site(site.candidate, node)) for i in (index, *beside)
+            )
+            # One figure that is right for a node above is a common mistake.
+            is_above = node == site.node[: len(node)]
+            if own and (others and all(others) if is_above else any(others) or not others):
+                return True
+        return False
 
     def is_never_right(self, index: int, site: Site) -> bool:
         impurity, candidate = self.topic(index, site).impurity, site.candidate

@@ -38,6 +38,8 @@ class FigureTopic(Topic):
         caption, outline = result.caption, result.outline
         is_labelled = scene.attribute_passage == scene.passage
         is_branch_labelled = scene.branch_passage == scene.passage or not scene.branch
+        self._follows_other_words = scene.follows_other_words(result.block)
+        self._is_bound = scene.candidate.use.origin == "given"
         interpreter = Interpreter(result, scene)
         self.readings, said = interpreter.readings(), interpreter.said
         self.is_split = interpreter.is_split
@@ -233,14 +235,12 @@ class FigureTopic(Topic):
         is_likely = bool(lead and (not doubt or is_placed or self._is_likely(lead, placement)))
         if not (is_likely or fitting) and (guess := self._guess(placement, has_lead=bool(lead))):
             lead, is_likely = guess, True
-        if (
-            placement.site.candidate.use.origin == "given"
-            and lead
-            and lead.support is Support.NAMED
-        ):
+        if self._is_bound and lead and lead.support is Support.NAMED:
             # What the text does not name cannot clear a figure.
             fitting = [o for o in fitting if o.support < Support.OPEN or self._result.workings]
         stated = self._options(node, Support.IMPLIED)
+        if lead and self._is_cleared_by_another_meaning(lead, fitting, placement):
+            fitting, stated, doubt, is_likely = [], [], doubt or Doubt.MEANING, True
         others = [o.query for o in dict.fromkeys((*fitting, *stated)) if o != lead][:_ALTERNATIVES]
         if not (lead or others):
             return None
@@ -256,6 +256,19 @@ class FigureTopic(Topic):
             is_placed=is_placed and bool(doubt),
         )
 
+    def _is_fixed(self, lead: _Option, placement: Placement) -> bool:
+        return placement.kin == _meaning(lead) and lead.support is Support.NAMED and self.is_named
+
+    def _is_cleared_by_another_meaning(
+        self, lead: _Option, fitting: list[_Option], placement: Placement
+    ) -> bool:
+        """A lone figure is right, but not for what its name means in the figures beside it."""
+        digits = self._result.digits
+        if not (digits and self._is_fixed(lead, placement)) or self._result.workings:
+            return False
+        is_right = any(digits.is_rounded(option.answer.value) for option in fitting)
+        return is_right and all(_meaning(option) != placement.kin for option in fitting)
+
     def _is_placed(self, lead: _Option, placement: Placement) -> bool:
         is_meant = lead.support < Support.OPEN or placement.kin == _meaning(lead)
         is_said = self.is_named or (self.is_labelled and bool(self.attribute))
@@ -265,8 +278,10 @@ class FigureTopic(Topic):
     def _guess(self, placement: Placement, *, has_lead: bool) -> _Option | None:
         """No subject here has these digits. They only choose the one that a question names."""
         node, digits = placement.site.node, self._result.digits
-        if not (digits and digits.is_telling) or self._result.workings:
+        if not (digits and digits.is_telling):
             return None
+        if self._result.workings:
+            return self._nearest_split(placement, digits)
         is_among_right_ones = placement.is_near and (placement.kin or not placement.doubt)
         if not (self._is_plain or self.is_named or is_among_right_ones):
             return None
@@ -278,6 +293,18 @@ class FigureTopic(Topic):
         kin = [o for o in options if _meaning(o) == placement.kin and placement.is_near]
         nearest = min(kin, key=lambda o: abs(o.answer.value - digits.value), default=None)
         return None if has_lead else nearest
+
+    def _nearest_split(self, placement: Placement, digits: Digits) -> _Option | None:
+        """A score of this node's rows, under a name that we do not know, and of no attribute."""
+        node = placement.site.node
+        if not (self.is_split and self._result.is_sound and placement.is_under_table):
+            return None
+        if any(map(self._fit_of, self._options(node, Support.OTHER))):
+            return None
+        options = self._options(node, Support.OPEN)
+        own = [o for o in options if o.query.attribute and not o.query.side and self._is_sized(o)]
+        alike = (o for o in own if _meaning(o) == _meaning(own[0]))
+        return min(alike, key=lambda o: abs(o.answer.value - digits.value), default=None)
 
     def _is_stated(self, option: _Option) -> bool:
         """The quantity is, and the name has no other sense that gives another value."""
@@ -319,17 +346,27 @@ class FigureTopic(Topic):
         # A working that holds, and shows nothing of this node, needs a name to tie it here.
         yield result.is_sound and not (is_shown or self.is_named)
         # Something else has these digits, and the name's other uses do not rule that out.
-        is_fixed = is_kin and lead.support is Support.NAMED and self.is_named
+        is_fixed = self._is_fixed(lead, placement)
         yield not (is_fixed or self._is_worked_rightly(lead)) and self.fits_otherwise(node)
         yield any(
             option.query != lead.query and not (is_fixed and _meaning(option) != placement.kin)
             for option in self._fitting(node)[1][:1]
         )
-        # A calculator's long result from terms that were rounded in some way of the author's own.
+        # After words that may change its subject, a lone figure that is far off has another.
         digits = result.digits
-        yield bool(
-            digits and digits.is_long and not result.workings and digits.nears(lead.answer.value)
+        is_far = bool(
+            digits and not result.workings and not digits.is_a_slip_from(lead.answer.value)
         )
+        yield is_far and self._follows_other_words and not self._is_bound
+        yield self._is_ratio_to_the_node(lead)
+        yield bool(digits and not result.workings and digits.may_be_rounding(lead.answer.value))
+
+    def _is_ratio_to_the_node(self, option: _Option) -> bool:
+        """Some books divide the gain by the node's entropy."""
+        if option.query.quantity is not Quantity.GAIN_RATIO or not self._result.digits:
+            return False
+        gain = self._survey.answer(option.query._replace(quantity=Quantity.GAIN))
+        return bool(gain and gain.before and self._result.digits.nears(gain.value / gain.before))
 
     def _is_of_other_rows(self, option: _Option) -> bool:
         """A working that agrees with itself, and starts from another total or another impurity."""
@@ -356,6 +393,11 @@ class FigureTopic(Topic):
         if not self._is_plain and abs(result.digits.value) > _FAR * (1 + lead.answer.value):
             return False  # A threshold or a count that stands beside a name.
         if result.is_sound and not self._is_shown(lead):
+            is_own = placement.is_under_table and self._is_plain and lead.support < Support.OPEN
+            # A branch may have a row too many; further off, the post works on other rows.
+            off = abs((result.outline.total or 0) - lead.answer.total)
+            if is_own and off <= (self.is_named and not self.is_split):
+                return True
             return (placement.is_near and self.is_named) or placement.builds_on_site
         is_measure = self._is_plain or placement.kin is not None or self._is_shown(lead)
         is_here = placement.is_near or (placement.grounds.is_stated and lead.support < Support.OPEN)

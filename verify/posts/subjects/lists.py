@@ -1,5 +1,6 @@
 """Counts and lists of rows, as one table understands them."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import cache
@@ -114,20 +115,28 @@ class CountsTopic(_AboutRows):
             return stated == true
         return sorted(filter(None, self._stated)) == sorted(filter(None, true))
 
+    def _are_branch_sizes(self) -> bool:
+        """An attribute may have the values yes and no too."""
+        tallies = (Counter(column.codes).values() for column in self._survey.table.attributes)
+        return sorted(self._stated) in map(sorted, tallies)
+
     def claim(self, placement: Placement) -> Counts | None:
         holds, support, path = self._best(placement.site.node)
         is_sized = sum(self._stated) == self._survey.size(path)
         if holds and not (self._is_certain or support < Support.OPEN):
             return None
-        if not holds and (support is Support.OPEN or not self._is_certain):
+        # Below a table, counts of its classes are worth a question, whatever they add up to.
+        is_own = placement.is_under_table and self.by_class() is not None
+        is_whole = is_own and is_sized and not path and not self._are_branch_sizes()
+        if not (holds or is_whole) and (support is Support.OPEN or not self._is_certain):
             return None
-        if not (holds or is_sized or placement.rests_on_error):
+        if not (holds or is_sized or placement.rests_on_error or (is_own and self.is_named)):
             return None
         counts = tuple(zip(self._labels, (n for _, n in self._mention.counts), strict=True))
         total = self._mention.total
         return Counts(
             place=self._place,
-            doubt=None if holds else self._doubt(placement, is_sized),
+            doubt=None if holds else self._doubt(placement, is_sized and not is_whole),
             grounds=placement.grounds,
             setting=self._survey.setting(),
             node=path,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 from verify.checking.claims import Calculation, Claim, Reference
@@ -38,6 +38,7 @@ _MOST_ROWS = 30
 _OF_A_SPLIT = {Measure.GAIN_RATIO: Quantity.GAIN_RATIO, Measure.SPLIT_INFO: Quantity.SPLIT_INFO}
 _TOTAL = re.compile(r"(?i)total|sum\b|[合总]计")
 _OVER_BRANCHES = re.compile(_TOTAL.pattern + "|[|,;]")
+_OF_AN_ATTRIBUTE = re.compile(r"(?i)attribute|feature|特征|属性")
 
 
 class _Option(NamedTuple):
@@ -102,12 +103,16 @@ def references_to_counts(
     if lead:
         option = _Option(stated[0], lead.group, base if stated[0] in IN_BITS else 2)
         is_proved = lead.is_proved and not any(_obstacles(result, index, option, tables))
+        # Of a 0 or a 1, texts say in general what it means. And 1 and 0 are the classes' codes.
+        is_general = not (result.digits.is_telling or result.workings or result.grid is not None)
+        is_general = is_general and not tables.is_in_sentence(lead.group, index)
+        is_general |= lead.group.size == 1 and not result.workings and result.grid is None
         total = result.outline.total
         is_likely = not result.caption.is_loose and (
             not result.is_sound or (total == lead.group.size and lead.is_proved)
         )
         # A working of other weights may come near these counts by chance.
-        if is_likely or not result.is_sound or total == lead.group.size:
+        if not is_general and (is_likely or not result.is_sound or total == lead.group.size):
             found.append(_reference(option, is_proved=is_proved, is_likely=is_likely))
     if not (fitting or result.workings or any(r.is_likely for r in found)):
         rivals = [_Option(stated[0], group) for group in loose if is_node]
@@ -195,17 +200,20 @@ def _own_node(result: Result, index: int, tables: CountTables) -> _Lead | None:
         is_sum = _TOTAL.search(about) or (
             _OVER_BRANCHES.search(about) and tables.is_total(beside[-1])
         )
-        is_plain = not is_sum
-        return _Lead(Group((beside[-1],)), beside[-1].is_certain and is_plain, is_alone=is_plain)
+        is_plain = not (is_sum or beside[1:])
+        own = beside[0]
+        return _Lead(Group((own,)), own.is_certain and is_plain, is_alone=is_plain)
     nodes = [node for node in tables.nodes_near(index) if node.is_stated]
     if words and (named := [node for node in nodes if node.words and words <= node.words]):
         latest = [node for node in named if node in tables.last_list(index)]
         if len(latest) == 1:
             is_open = result.caption.is_loose or tables.is_past(latest[0], index)
+            is_open |= result.caption.is_symbol and "," in result.caption.about
             return _Lead(Group((latest[0],)), latest[0].is_certain and not is_open, True)
     if len(waiting) == 1 and not tables.follow(index):
         group, about = Group((waiting[0],)), result.caption.about * result.caption.is_symbol
         is_tied = not _OVER_BRANCHES.search(about) and tables.is_tied(group, index, words)
+        is_tied &= not _OF_AN_ATTRIBUTE.search(result.caption.about)
         if is_tied or waiting[0].is_certain:
             return _Lead(group, is_tied and waiting[0].is_certain)
     guess = tables.in_turn(index, result.caption.measure) or next(
@@ -243,6 +251,11 @@ def _obstacles(result: Result, index: int, option: _Option, tables: CountTables)
     wholes = (whole.size for whole in chain(tables.groups_near(index), tables.groups_ahead(index)))
     yield digits.is_telling and any(digits.fits(value * option.group.size / n) for n in wholes)
     yield digits.is_telling and any(map(digits.is_rounded, _parts_of(option, digits)))
+    yield digits.significant > 2 and any(map(digits.is_rounded, _with_sizes_for_counts(option)))
+    # What another sentence counts under a name of its own need not be this figure's rows.
+    is_far = not (result.workings or digits.is_a_slip_from(value))
+    yield is_far and tables.is_of_another_sentence(option.group, index, result)
+    yield not result.workings and digits.may_be_rounding(value)
     # These counts have their own, right figure further on.
     yield any(later.is_telling and later.nears(value) for later in tables.figures_ahead(index))
 
@@ -253,13 +266,24 @@ def _parts_of(option: _Option, digits: Digits) -> Iterator[float]:
     if option.quantity not in NODE_QUANTITIES:
         return
     size = int(option.group.size)
-    for share in (count / size for count in option.group.counts[0] if 0 < count < size):
+    for share in (float(count / size) for count in option.group.counts[0] if 0 < count < size):
         bits = -math.log2(share)
         is_gini = option.quantity is Quantity.GINI
         yield from (share**2, share * (1 - share)) if is_gini else (bits, share * bits)
     if digits.significant > 2 and digits.value > 0:
         whole = round(option.value * size / digits.value)
         yield from [option.value * size / whole] if size < whole <= _MOST_ROWS else []
+
+
+def _with_sizes_for_counts(option: _Option) -> Iterator[float]:
+    """`3 yes, 7 no` may be an attribute's two branches, whose classes are not given. Their weighted
+    impurity is then one of these."""
+    sizes, *others = option.group.counts
+    if others or len(sizes) != 2 or option.group.size > _MOST_ROWS / 2 or not all(sizes):
+        return
+    sides = ({_value(option.quantity, ((k, n - k),), 2) * n for k in range(int(n))} for n in sizes)
+    if option.quantity in NODE_QUANTITIES:
+        yield from (float(sum(masses) / option.group.size) for masses in product(*sides))
 
 
 def _reference(option: _Option, *, is_proved: bool = False, is_likely: bool = False) -> Reference:

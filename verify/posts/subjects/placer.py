@@ -11,11 +11,13 @@ from itertools import chain, groupby
 
 from verify.checking.claims import Claim, Doubt, Grounds
 from verify.posts.mentions.records import Mention, Result
+from verify.posts.subjects.choices import ChoiceTopic
 from verify.posts.subjects.entries import Entry
 from verify.posts.subjects.evidence import REACH, Evidence
 from verify.posts.subjects.figures import FigureTopic
 from verify.posts.subjects.lists import CountsTopic
 from verify.posts.subjects.topics import Placement, Site
+from verify.posts.subjects.witnesses import fit_at
 
 _NEIGHBOURS = 4
 """From one right figure to the next, past a 0 or a 1 on either side."""
@@ -62,12 +64,18 @@ class Placer:
         misfits = [o for o in beside if evidence.is_misfit(o) and o not in evidence.proved]
         is_in_list = (tied or (is_named and on_table)) and len(on_table) > len(misfits)
         is_free = not bearing.is_stated or site.node[: len(bearing.trail)] == bearing.trail
-        is_proved = (
+        is_proved = bool(
             (is_given and (is_named or is_at_root or bool(tied)))
             or (topic.shows(site.node) and (is_named or (is_free and (around or not site.node))))
             or bool(is_in_list or step)
             or self._is_alone_among_right_ones(index, site, around)
         )
+        # A few rows fit some node of any table, so a textbook's must be led to in words.
+        is_unheralded = (
+            site.node and not bearing.moves and site.candidate.use.origin == "recognised"
+        )
+        if isinstance(topic, ChoiceTopic) and site.node:
+            is_proved &= self._follows_placed_scores(index, site)
         is_bound = is_given and tied and (is_named or is_at_root)
         doubt = None
         misfits_here = not (is_directed or topic.fit(site.node))
@@ -75,6 +83,12 @@ class Placer:
             misfits_here and evidence.has_turned(index, site)
         ):
             doubt = Doubt.NO_TABLE
+        elif (
+            misfits_here
+            and not is_bound
+            and (is_unheralded or evidence.fits_further_on(index, site))
+        ):
+            doubt = Doubt.NODE
         elif is_directed or rests_on_error:
             pass
         elif not is_proved or (not is_bound and evidence.is_placed_by_its_result(index, site)):
@@ -89,12 +103,20 @@ class Placer:
             doubt,
             Grounds(tuple(sorted(lines)), is_stated=is_named or is_at_root),
             is_near=bool(tied or step or around[1:]) or is_given,
+            is_under_table=(is_given or site.candidate is entry.printed)
+            and not (site.node or evidence.follows_a_choice(index, site)),
             has_step=bool(step),
             builds_on_site=self._builds_on(index, site),
             rests_on_error=rests_on_error,
             is_never_right=misfits_here and evidence.is_never_right(index, site),
             kin=next((evidence.meaning(other, site) for other in kin), None),
         )
+
+    def _follows_placed_scores(self, index: int, site: Site) -> bool:
+        """A choice is at the node of the figures that lead to it."""
+        before = range(index)[-2:]
+        placed = [other for other in before if self._evidence.bears_out(other, index, site)]
+        return bool(placed) and all(o in placed or fit_at(self._entries[o], site) for o in before)
 
     def _step_towards(self, index: int, site: Site) -> list[int]:
         """The mention before, if it is placed and is about the same attribute."""

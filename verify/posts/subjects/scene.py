@@ -118,7 +118,7 @@ class Scene:
         self.chosen: set[str] = set()
         self._level = 0
         self._has_node_headings = self._has_just_chosen = False
-        self._figure_in_prose = self._prose_block = self._choice_block = -1
+        self._figure_in_prose = self._figure_block = self._prose_block = self._choice_block = -1
 
     @property
     def trail(self) -> Path:
@@ -129,6 +129,15 @@ class Scene:
         """Of boosting. From the second on, figures are about residuals."""
         return self._named_round if self._has_residuals else 1
 
+    @property
+    def compared(self) -> set[str]:
+        """The attributes whose scores still await a choice."""
+        return set() if self._has_just_chosen else set(self.scored)
+
+    def follows_other_words(self, block: int) -> bool:
+        """Whether words that are not known to be harmless stand in its line, or just above."""
+        return self._prose_block == block or self._prose_block == block - 1 > self._figure_block
+
     def winners(self, node: Path) -> list[str]:
         """The attributes that the post's criterion would choose."""
         ways = CRITERIA[self.criterion]
@@ -138,6 +147,7 @@ class Scene:
         """The last cue may name the branch that a count or an impurity is about, not its node."""
         self._leave_sentence(block)
         self._figure_in_prose = block if block == self._prose_block else -1
+        self._figure_block = block
         cues = self._cues
         if cues and not is_split and cues[-1].condition == self.branch:
             cues = cues[:-1]
@@ -219,6 +229,7 @@ class Scene:
         is_understood = not other_words(found.rest)
         if not is_understood:
             self.passage, self._prose_block = self.passage + 1, prose.block
+            self.subsets = {} if prose.is_label and not found.branches else self.subsets
         if prose.heading:
             if not is_understood and prose.heading <= self._level:
                 self.turn_to(None)

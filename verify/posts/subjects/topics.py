@@ -39,6 +39,8 @@ class Placement:
     grounds: Grounds
     is_near: bool
     """The figures beside it are about this site."""
+    is_under_table: bool = False
+    """The table is given or is the last one printed, and no split of it has been chosen yet."""
     has_step: bool = False
     """The figure before it is placed, and is about the same attribute."""
     builds_on_site: bool = False

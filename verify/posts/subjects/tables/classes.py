@@ -8,8 +8,8 @@ from functools import lru_cache
 from verify.trees.criteria import CRITERIA
 
 _CLASS_NAME = re.compile(
-    r"(?i)(?<![a-z])(?:class|label|target|play|decision|outcome|result|buys|approv|default)|^y$"
-    r"|好瓜|类别|分类|标签|结果|标记"
+    r"(?i)(?<![a-z])(?:class|label|target|play|decision|outcome|buys|approv|default)|^y$"
+    r"|好瓜|类别|分类|标签|标记|^(?:result|结果)"
 )
 REGRESSION = re.compile(
     r"(?i)regression.tree|(?:variance|deviation).reduction|reduction in variance|squared error"
@@ -32,7 +32,8 @@ def amount_column(columns: Mapping[str, Sequence[str]], words: str) -> str | Non
 
 
 def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None:
-    """By its name, or else the last, unless the post's figures fit the first one far better."""
+    """As declared, by its name, or else the last, unless the post's figures fit the first or the
+    last far better."""
     repeating = [
         n for n, cells in columns.items() if 1 < len(set(cells)) <= max(len(cells) * 0.6, 2)
     ]
@@ -40,30 +41,28 @@ def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None
     questions = [name for name in columns if name.endswith("?")]
     named = [name for name in repeating if _CLASS_NAME.search(name) or [name] == questions]
     # Y is the class beside x₁ and x₂, but an attribute between X and Z.
-    named = [
-        name
-        for name in named
-        if not _is_scored(name, words) and (name != "Y" or "Z" not in columns)
-    ]
+    named = [name for name in named if name != "Y" or "Z" not in columns]
     declared = [name for name in repeating if _is_declared(name, words)]
-    if named or len(declared) == 1:
-        return (named or declared)[-1]
-    possible = [name for name in repeating if _may_be_labels(columns[name])]
-    usual = last if last in possible else None
-    if len(columns) < 3 or not possible or possible[0] == last or _is_scored(possible[0], words):
-        return usual
-    conditioned = set(possible).intersection(_BEFORE_A_BAR.findall(words))
-    if len(conditioned) == 1:
-        return conditioned.pop()
+    if len(declared) == 1:
+        return declared[0]
+    possible = [name for name in repeating if name in named or _may_be_labels(columns[name])]
+    unscored = [name for name in possible if not _is_scored(name, words)]
+    usual = next((name for name in reversed(named) if name in unscored), None)
+    usual = usual or (last if last in possible else None)
+    conditioned = set(unscored).intersection(_BEFORE_A_BAR.findall(words))
+    if len(columns) < 3 or (len(conditioned) == 1 and usual not in named):
+        return usual if len(columns) < 3 else conditioned.pop()
 
     def figures(name: str | None) -> set[float]:
         others = [columns[other] for other in repeating if other != name]
         return {round(figure, 9) for figure in _figures(columns[name], others)} if name else set()
 
-    # The gain between the two is the same whichever is the class.
-    first, second = figures(possible[0]), figures(usual)
-    is_first = _support(first - second, words) > 2 * _support(second - first, words)
-    return possible[0] if is_first else usual
+    for rival in (n for n in (last, *possible[:1]) if n != usual and n in unscored):
+        # The gain between the two is the same whichever is the class.
+        first, second = figures(rival), figures(usual)
+        if _support(first - second, words) > 2 * _support(second - first, words):
+            return rival
+    return usual
 
 
 def _may_be_labels(cells: Sequence[str]) -> bool:
@@ -74,14 +73,15 @@ def _may_be_labels(cells: Sequence[str]) -> bool:
 
 
 def _is_declared(name: str, words: str) -> bool:
-    before = r"(?:(?i:target|class|label)(?: variable| attribute)? is|目标(?:变量|属性)?[为是])"
+    before = r"(?:(?i:target|class|label)(?: variable| attribute)? is|[Pp]redict(?:ing)?"
+    before += r"|目标(?:变量|属性)?[为是]|预测)"
     return bool(re.search(rf"{before}[\s*$`\"“]*{re.escape(name)}(?![A-Za-z])", words))
 
 
 def _is_scored(name: str, words: str) -> bool:
-    """As in `Gain(D, name)`."""
+    """As in `Gain(D, name)` and `Gain(name)`."""
     return bool(
-        re.search(rf"(?:[Gg]ain|IG|\bg)\W{{0,2}}\([^(),]{{1,12}}, ?{re.escape(name)}\)", words)
+        re.search(rf"(?:[Gg]ain|IG|\bg)\W{{0,2}}\((?:[^(),]{{1,12}}, ?)?{re.escape(name)}\)", words)
     )
 
 

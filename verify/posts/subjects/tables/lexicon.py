@@ -35,7 +35,9 @@ _BETWEEN_GROUPS = re.compile(
     r"[\"' ]*(?:[)\]].{0,8}[(\[]|\}.{0,8}|.{0,8}\{|\||vs\.?|versus)[\"' ]*"
 )
 _TREE_ROOT = re.compile(r"(?i)the root|root node")
-_DENIED = re.compile(r"(?i)(?:\b(?:not|other than|except) |\bnon-?|非|不是)[\"']?$")
+_DENIED = re.compile(
+    r"(?i)(?:\b(?:not|other than|except) |\bnon-?|非|不是|(?:[¬!~]|\b[SD] ?[-∖\\]) ?(?:[SD]_\{?)?)[\"']?$"
+)
 _ORDERED = re.compile(r"[\"']? ?[≤≥<>](?! ?\d)")
 _NEGATED = re.compile(r"(?:没|无|不|非|没有|\bnot |\bno )$")
 

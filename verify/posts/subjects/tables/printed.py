@@ -52,6 +52,9 @@ def _table_of(
 ) -> Printed | None:
     widest = Counter(map(len, lines)).most_common(1)[0][0]
     header, *rows = [row for row in lines if len(row) > 1] or [()]
+    if rows and 2 * sum(bool(cell.text) for cell in header) <= widest == len(rows[0]) > 2:
+        header, *rows = rows  # The first spans groups of columns.
+    rows = [row for row in rows if row[-1].text != "?"]  # A row that is still to be classified.
     if len(rows) < _FEWEST_ROWS or any(len(row) != widest for row in (header, *rows)):
         return None
     if not header[0].text and all(row[0].text.isdigit() for row in rows):
@@ -60,7 +63,7 @@ def _table_of(
         clean(_FOR_EACH_ROW.sub("", cell.text)) or f"column {index + 1}"
         for index, cell in enumerate(header)
     ]
-    if any(map(_names_a_result, names)):
+    if any(_names_a_result(n) and _has_numbers(rows, at) for at, n in enumerate(names)):
         return None
     if any(NUMERIC_CELL.fullmatch(n) for n in names) or len(set(names)) < len(names):
         return None
@@ -102,6 +105,10 @@ def _names_a_result(header: str) -> bool:
     return len(header) > 1 and header_caption(header).measure not in (None, Measure.SHARE)
 
 
+def _has_numbers(rows: Sequence[Sequence[Traced]], column: int) -> bool:
+    return any(re.search(r"\d", row[column].text) for row in rows)
+
+
 def _names_the_rows(column: Column, cells: list[str], words: str) -> bool:
     """Words that all differ; or 1, 2, 3, unless they are a variable's or the post cuts them."""
     if isinstance(column, Nominal):
@@ -113,8 +120,10 @@ def _names_the_rows(column: Column, cells: list[str], words: str) -> bool:
 
 def _one_spelling(column: list[str]) -> list[str]:
     """`Sunny` and `sunny` in a typed table are one value, as are `125K` and `125`."""
-    if all(re.fullmatch(r"\d+(?:\.\d+)? ?[Kk]", cell) for cell in column):
-        return [cell.rstrip("Kk ") for cell in column]
+    if all(re.fullmatch(r"[$€£¥]?\d+(?:\.\d+)? ?[Kk]", cell) for cell in column):
+        return [cell.strip("$€£¥Kk ") for cell in column]
+    if all(re.fullmatch(r"[$€£¥]?\d{1,3}(?:,\d{3})*", cell) for cell in column):
+        return [cell.strip("$€£¥").replace(",", "") for cell in column]
     first: dict[str, str] = {}
     return [first.setdefault(re.sub(r"\s|%%$", "", cell).casefold(), cell) for cell in column]
 
