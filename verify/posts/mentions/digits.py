@@ -81,7 +81,7 @@ class Digits(NamedTuple):
         return any(sum(a != b for a, b in zip(own, way, strict=False)) == 1 for way in ways)
 
     def is_a_slip_from(self, value: float) -> bool:
-        """Whether a wrong or swapped digit, a lost zero or a small error parts it from the value."""
+        """Whether a wrong or swapped digit, a lost zero or a small error gives it."""
         unit = self.unit or 1
         own, right = (str(round(abs(number) / unit)) for number in (self.value, value))
         differing = sum(a != b for a, b in zip(own.zfill(40), right.zfill(40), strict=False))

@@ -30,12 +30,16 @@ def without_item_number(line: Traced) -> Traced:
 
 def trimmed(steps: Sequence[Expr], before: str, after: str) -> Sequence[Expr]:
     """`before` and `after` are the line on either side."""
-    if steps[1:] and _is_label(*steps[:2], before, is_last=not steps[2:]):
+    if steps[1:] and _is_label(steps[0], steps[1], before, is_last=not steps[2:]):
         steps = steps[1:]
     for index, (earlier, step) in enumerate(pairwise(steps), 1):
         if (head := _head(step)) and _gives(earlier, head) and not _gives(earlier, step):
             return [*steps[:index], head]
-    if steps[1:] and _is_restated(*steps[-2:], after) and (steps[2:] or is_figure(steps[0])):
+    if (
+        steps[1:]
+        and _is_restated(steps[-2], steps[-1], after)
+        and (steps[2:] or is_figure(steps[0]))
+    ):
         return steps[:-1]
     return steps
 
@@ -50,7 +54,7 @@ def is_in_doubt(steps: Sequence[Expr], before: str, after: str) -> bool:
     return (
         bool(other_words(said) or said.split()[-1:] == ["of"])
         or any(_are_unrelated(*pair) for pair in pairwise(steps))
-        or _is_restated(*steps[-2:], after)
+        or _is_restated(steps[-2], steps[-1], after)
     )
 
 
@@ -99,7 +103,7 @@ def _is_restated(step: Expr, last: Expr, after: str) -> bool:
         return False
     if digits.value >= 100 and digits.value % 100 == 0:
         zeros = len(text := str(int(digits.value))) - len(text.rstrip("0"))
-        return abs(value - digits.value) < 10**zeros
+        return abs(value - digits.value) < 10.0**zeros
     scaled = (value * unit**power for unit in _UNITS for power in (1, -1))
     unit = digits.unit or abs(digits.value) / 100
     return after.lstrip()[:1].isalpha() and any(abs(v - digits.value) < unit for v in scaled)

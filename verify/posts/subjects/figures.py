@@ -395,8 +395,8 @@ class FigureTopic(Topic):
         if result.is_sound and not self._is_shown(lead):
             is_own = placement.is_under_table and self._is_plain and lead.support < Support.OPEN
             # A branch may have a row too many; further off, the post works on other rows.
-            off = abs((result.outline.total or 0) - lead.answer.total)
-            if is_own and off <= (self.is_named and not self.is_split):
+            off = abs(Fraction(result.outline.total or 0) - lead.answer.total)
+            if is_own and off <= (1 if self.is_named and not self.is_split else 0):
                 return True
             return (placement.is_near and self.is_named) or placement.builds_on_site
         is_measure = self._is_plain or placement.kin is not None or self._is_shown(lead)

@@ -118,7 +118,7 @@ class CountsTopic(_AboutRows):
     def _are_branch_sizes(self) -> bool:
         """An attribute may have the values yes and no too."""
         tallies = (Counter(column.codes).values() for column in self._survey.table.attributes)
-        return sorted(self._stated) in map(sorted, tallies)
+        return any(Counter(self._stated) == Counter(sizes) for sizes in tallies)
 
     def claim(self, placement: Placement) -> Counts | None:
         holds, support, path = self._best(placement.site.node)

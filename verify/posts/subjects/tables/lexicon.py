@@ -36,7 +36,8 @@ _BETWEEN_GROUPS = re.compile(
 )
 _TREE_ROOT = re.compile(r"(?i)the root|root node")
 _DENIED = re.compile(
-    r"(?i)(?:\b(?:not|other than|except) |\bnon-?|非|不是|(?:[¬!~]|\b[SD] ?[-∖\\]) ?(?:[SD]_\{?)?)[\"']?$"
+    r"(?i)(?:\b(?:not|other than|except) |\bnon-?|非|不是"
+    r"|(?:[¬!~]|\b[SD] ?[-∖\\]) ?(?:[SD]_\{?)?)[\"']?$"
 )
 _ORDERED = re.compile(r"[\"']? ?[≤≥<>](?! ?\d)")
 _NEGATED = re.compile(r"(?:没|无|不|非|没有|\bnot |\bno )$")

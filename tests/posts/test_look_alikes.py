@@ -1,0 +1,157 @@
+"""Right texts in which something looks like a part of a proof, and wrong ones that look right."""
+
+import pytest
+
+from tests.posts.reports import PLANT_ROWS, PLANTS, WEATHER, pipe_table
+
+TITLE = "# Entropy and Gini\n\n"
+ALL_GAINS = WEATHER + "Gain(S, Wind) = 0.048\n\nGain(S, Temperature) = 0.029\n\n"
+LOAN = "g(D,A1)=0.083，g(D,A2)=0.324，g(D,A3)=0.420，g(D,A4)=0.363\n\n"
+LOAN = "用A1,A2,A3,A4表示年龄、有工作、有自己的房子、信贷情况。\n\n" + LOAN
+MELONS = "Gain(D,色泽)=0.109，Gain(D,根蒂)=0.143，Gain(D,纹理)=0.381\n\n"
+CLASS_FIRST = pipe_table([row[::-1] for row in PLANT_ROWS])
+
+READ_AS_MEANT = {
+    "an item's number": ("(2) 5/14 × 0.971 + 5/14 × 0.971 = 0.694", "0.694"),
+    "an item's number with no space": ("Gini:\n\n1.1-(3/5)^2-(2/5)^2=0.48", "0.48"),
+    "a decimal in brackets": ("Gini = 1 - (1/3)^2 - (2/3)^2 = 4/9 (0.444)", "4/9"),
+    "a note's mark": ("Gain = 0.940 - 0.694 = 0.246<sup>[3]</sup>", "0.246"),
+    "signs in words": ("Gain is 0.940 minus 10/14 × 0.971 = 0.246.", "0.246"),
+    "signs in Chinese": ("信息增益为1减去3/4×0.918=0.311。", "0.311"),
+    "a range as a label": ("21-30 = -(2/5)log2(2/5) - (3/5)log2(3/5) = 0.971", "0.971"),
+    "nats, then bits": ("H = -(0.6 ln 0.6 + 0.4 ln 0.4) = 0.673 = 0.971 bits", "0.673"),
+    "the number of classes for a base": ("H = -4 × (1/4) log(1/4) = 1", "1"),
+    "a list of terms": ("- 5/14 × 0.971 = 0.347\n- 4/14 × 0 = 0\n- 5/14 × 0.971 = 0.347", "0"),
+    "a logarithm of a quotient": ("alpha = 1/2 ln (1-0.3)/0.3 = 0.42", "0.42"),
+    "a value under an alias": (LOAN + "Gini(D,A1=青年)=0.44，Gini(D,A1=中年)=0.48", "0.48"),
+    "a value under a code": (LOAN + "Gini(D,年龄=0)=0.44，Gini(D,年龄=1)=0.48", "0.48"),
+    "a denied branch": (WEATHER + "Entropy(~Sunny) = 0.764", "0.764"),
+    "a branch taken away": (WEATHER + "Entropy(S - Sunny) = 0.764", "0.764"),
+    "a class that is declared": (CLASS_FIRST + "We predict lives. Gain(light) = 0.549", "0.549"),
+}
+
+
+@pytest.mark.parametrize(("text", "result"), READ_AS_MEANT.values(), ids=READ_AS_MEANT)
+def test_it_is_read_as_meant(check, text, result):
+    read = check(TITLE + text + "\n")
+    assert read.wrong == []
+    assert read[result].verdict in ("correct", "rounding")
+
+
+UNREMARKABLE = {
+    "what a 0 means": "The node has 9 yes and 5 no. A Gini index of 0 is perfect purity.",
+    "when it is 0": "We have 9 yes and 5 no.\n\nEntropy is 0 if one class has all the rows.",
+    "about 0": "1个正例，999个反例，熵约等于0。",
+    "the classes' codes": "I coded the target (No = 0, Yes = 1).\n\nIts entropy is 0.940.",
+    "a value in a name": "Entropy for x1 = 0 = 0.918\n\nEntropy(x2=0) = 0.811",
+    "a share for an argument": "Entropy (1/4) = 0.811",
+    "one fraction over another": "The entropy needs P = 2/14 ÷ 5/14 = 0.4",
+    "squares lost in a sum": "Gini = 5/10×(1-0.62-0.42)+5/10×(1-0.82-0.22)=0.4",
+    "a coefficient": r"Gini = $2\frac{1}{3}\frac{2}{3}=\frac49$",
+    "each branch's term": pipe_table(
+        [
+            ["size", "yes", "no", "weighted entropy"],
+            ["big", 2, 3, "0.347"],
+            ["middling", 4, 0, "0"],
+            ["small", 3, 2, "0.347"],
+        ]
+    ),
+    "both sides in a row": pipe_table(
+        [
+            ["split", "left", "right", "Gini left", "Gini right"],
+            ["size", "3 yes, 3 no", "0 yes, 4 no", "0.5", "0"],
+        ]
+    ),
+    "attributes one under another": pipe_table(
+        [
+            ["feature", "value", "yes", "no", "weighted entropy"],
+            ["size", "big", 6, 2, "0.892"],
+            ["", "small", 3, 3, ""],
+            ["shade", "dark", 3, 4, "0.788"],
+            ["", "pale", 6, 1, ""],
+        ]
+    ),
+    "the next choice": ALL_GAINS + "Outlook has the highest gain. Then we split on Humidity.",
+    "the next choice, in one sentence": MELONS + "选择纹理作为根节点，然后选择根蒂作为划分属性。",
+}
+
+
+@pytest.mark.parametrize("text", UNREMARKABLE.values(), ids=UNREMARKABLE)
+def test_it_draws_nothing(check, text):
+    read = check(TITLE + text + "\n")
+    assert (read.wrong, read.asked) == ([], [])
+
+
+UNPROVED = {
+    "a word for an operation": "The square root of 4/9 = 0.667 is no Gini.",
+    "row numbers": "结点包含编号7和15，7为正例，15为反例，基尼值为0.5。",
+    "another unit": "The gain in accuracy is 0.95 - 0.90 = 5 percentage points.",
+    "a round number": "SSE gain = 12345 - 4321 ≈ 8000",
+    "two columns": "```\nIG(a) = 1 - 0.918     IG(b) = 1 - 0.5\n      = 0.082     = 0.5\n```",
+    "an exam's logarithms": "Take log2(3) = 1.6.\n\nH = log2(5) - 3/5 × log2(3) - 2/5"
+    " = 2.3 - 0.96 - 0.4",
+    "weights of classes": "Class weights: positive = 5, negative = 1. Gini = 0.32",
+    "branches named yes and no": "按是否有房划分，是：3个，否：7个，Gini=0.343",
+    "counts short of their total": "10个样本，A类3个，B类3个，其余为C类，熵为1.571。",
+    "an attribute's own entropy": "3个正例，2个反例，特征A的熵为1.522。",
+    "a unit in the last place": ALL_GAINS.replace("0.048", "0.049"),
+    "words that change the rows": MELONS + "去掉一行以后，Gain(D,触感)=0.046，Gain(D,脐部)=0.289",
+    "a ratio to the node's entropy": LOAN + "g_R(D,A2)=0.324/0.971=0.334",
+    "a choice to show the working": MELONS + "这里我们选择色泽进行划分，得到三个子集。",
+}
+
+
+@pytest.mark.parametrize("text", UNPROVED.values(), ids=UNPROVED)
+def test_it_is_no_proof(check, text):
+    read = check(TITLE + text + "\n")
+    assert (read.wrong, bool(read.results)) == ([], True)
+
+
+GAINS = "Gain(light) = 0.954 - 4/8 × 0.811 = 0.549\n\n"
+MISCOUNTED = " = 0.954 - (4/8 × 1 + 4/8 × 0) = 0.454"
+RAISED = {
+    "the root's shares": (PLANTS + "H(S) = -(6/8)log2(6/8) - (2/8)log2(2/8) = 0.811", "0.811"),
+    "an attribute under another name": (PLANTS + GAINS + "Gain(ground)" + MISCOUNTED, "0.454"),
+    "a table with a row to classify": (
+        pipe_table([*PLANT_ROWS, ["dim", "sand", "?"]]) + GAINS + "Gain(soil)" + MISCOUNTED,
+        "0.454",
+    ),
+    "a table under two headers": (
+        pipe_table([["", "conditions", "", ""], ["no.", *PLANT_ROWS[0]]])[:-1]
+        + "".join(f"| {n} | {' | '.join(row)} |\n" for n, row in enumerate(PLANT_ROWS[1:], 1))
+        + f"\n{GAINS}Gain(soil){MISCOUNTED}",
+        "0.454",
+    ),
+    "Gini's fall among gains": (WEATHER + "Gain(S, Wind) = 0.031", "0.031"),
+    "the calculator's own log": (
+        "H(D) = -7/12 log(7/12) - 5/12 log(5/12) = 0.980\n\n"
+        "H(D1) = -4/5 log(4/5) - 1/5 log(1/5) = 0.217",
+        "0.217",
+    ),
+    "a column of calculations": (
+        pipe_table(
+            [
+                ["node", "entropy calculation", "result"],
+                ["left", "-(4/5)log2(4/5) - (1/5)log2(1/5)", "0.811"],
+            ]
+        ),
+        "0.811",
+    ),
+    "shares in per cent": ("With 80% cats and 20% dogs, the Gini impurity is 0.16.", "0.16"),
+    "classes in words, then in signs": (
+        "Parent: 6 positive and 4 negative.\n\nChildren: [1+,4-] and [4+,1-].\n\n"
+        "Gain = 0.971 - 5/10 × 0.722 - 5/10 × 0.722 = 0.249",
+        "0.249",
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "figure"), RAISED.values(), ids=RAISED)
+def test_it_is_raised(check, text, figure):
+    read = check(TITLE + text + "\n")
+    assert figure in read.wrong + read.asked
+
+
+def test_the_roots_counts_are_held_to_the_table_above(check):
+    read = check(PLANTS + "The table has 6 yes and 2 no, so its entropy is 0.811.\n")
+    assert (read.wrong, len(read.asked)) == ([], 1)
