@@ -93,6 +93,12 @@ class Arithmetic:
         return found
 
     def findings(self) -> list[Finding]:
+        found = self._as_parsed()
+        if self._claim.notation != "open":
+            return found
+        return [question(f, Doubt.UNREADABLE) if f.wrong else f for f in found]
+
+    def _as_parsed(self) -> list[Finding]:
         if len(self._steps) < 2:
             return []
         first, *rest = self._steps
@@ -112,8 +118,7 @@ class Arithmetic:
             return [question(f, Doubt.UNREADABLE) if f.wrong else f for f in regrouped]
         found = slipped or self._without_bad_advice(found)
         # Far apart, and of no known form: more likely misread than miscalculated.
-        notation = self._claim.notation
-        if notation == "open" or (notation == "unfamiliar" and not all(map(_is_slip_sized, found))):
+        if self._claim.notation == "unfamiliar" and not all(map(_is_slip_sized, found)):
             return [question(f, Doubt.UNREADABLE) if f.wrong else f for f in found]
         return found
 

@@ -352,14 +352,13 @@ class FigureTopic(Topic):
             option.query != lead.query and not (is_fixed and _meaning(option) != placement.kin)
             for option in self._fitting(node)[1][:1]
         )
-        # After words that may change its subject, a lone figure that is far off has another.
-        digits = result.digits
-        is_far = bool(
-            digits and not result.workings and not digits.is_a_slip_from(lead.answer.value)
-        )
-        yield is_far and self._follows_other_words and not self._is_bound
+        digits = None if result.workings else result.digits
+        # After words that may change its subject, only its row or the step before ties it here.
+        if digits and self._follows_other_words and not self._is_bound:
+            is_tied = result.caption.is_cell or placement.has_step
+            yield not (is_tied and digits.is_a_slip_from(lead.answer.value))
         yield self._is_ratio_to_the_node(lead)
-        yield bool(digits and not result.workings and digits.may_be_rounding(lead.answer.value))
+        yield bool(digits and digits.may_be_rounding(lead.answer.value))
 
     def _is_ratio_to_the_node(self, option: _Option) -> bool:
         """Some books divide the gain by the node's entropy."""
