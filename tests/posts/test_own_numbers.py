@@ -88,3 +88,18 @@ def test_each_row_of_two_sides_is_a_split_of_its_own(check):
     ]
     read = check(pipe_table(rows))
     assert (read.wrong + read.asked, read["0.915"].right) == (["0.915"], "0.951")
+
+
+@pytest.mark.parametrize(
+    ("scores", "chosen", "asked"),
+    [
+        ("Gain(rent) = 0.246\n\nGain(pets) = 0.151", "pets", ["pets"]),
+        ("Gain(rent) = 0.246\n\nGain(pets) = 0.151", "rent", []),
+        ("Gain(rent) = 0.246\n\nGain(pets) = 0.246", "pets", []),
+        ("Weighted Gini(rent) = 0.34\n\nWeighted Gini(pets) = 0.41", "pets", ["pets"]),
+        ("Gain(rent) = 0.24, Gain(pets) = 0.15\n\nGR(rent) = 0.13, GR(pets) = 0.16", "pets", []),
+    ],
+)
+def test_a_choice_is_held_to_the_scores_before_it(check, scores, chosen, asked):
+    read = check(f"{scores}\n\nSo we choose {chosen} as the root.\n")
+    assert (read.wrong, read.asked) == ([], asked)

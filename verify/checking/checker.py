@@ -41,6 +41,8 @@ class _Checker:
     def check(self, claim: Claim) -> list[Finding]:
         if isinstance(claim, Definition):
             return [check_definition(claim)]
+        if isinstance(claim, said.Outscored) and claim.doubt is not Doubt.SILENCED:
+            return [_outscored(claim)]
         if claim.doubt is Doubt.SILENCED or isinstance(claim, said.Unchecked):
             return [_unchecked(claim, Doubt.MEANING)]
         try:
@@ -125,6 +127,14 @@ def _unchecked(claim: Claim, doubt: Doubt) -> Finding:
         verdict=Verdict.UNCHECKED,
         printed=getattr(claim, "printed", ""),
         doubt=claim.doubt or doubt,
+    )
+
+
+def _outscored(claim: said.Outscored) -> Finding:
+    found = _unchecked(claim, Doubt.MEANING)
+    wrong = replace(found, verdict=Verdict.WRONG, basis="arithmetic", doubt=None)
+    return replace(
+        found, suspicion=replace(wrong, causes=(Cause(Why.OUTSCORED),), earlier=claim.by)
     )
 
 

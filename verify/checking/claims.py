@@ -306,6 +306,13 @@ class Unchecked(Claim):
     name: str = ""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Outscored(Unchecked):
+    """A choice of attribute with no table, where the source gives another a better score."""
+
+    by: Place
+
+
 @dataclass(frozen=True)
 class CellDifference:
     """A cell where the source's copy of a textbook table differs from the book's."""

@@ -62,6 +62,7 @@ class Why(StrEnum):
     SHARES = "shares-do-not-add-up"
     BRANCHES = "branches-do-not-add-up"
     QUESTIONED = "uses-questioned-figure"
+    OUTSCORED = "not-the-best-score"
     DEFINITION = "other-formula"
 
 

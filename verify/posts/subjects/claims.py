@@ -10,11 +10,12 @@ from verify.formulas.shapes import Shape, is_figure, rebuilt, roughly, terms_of
 from verify.formulas.syntax import Base, Log, Negation, Number, Place, Quotient
 from verify.posts.formats.document import Document
 from verify.posts.mentions.names import IMPURITIES, Caption, Measure, measures_in
-from verify.posts.mentions.records import Listing, Mention, Prose, Result, Unread
+from verify.posts.mentions.records import Listing, Mention, Prose, Result, Selection, Unread
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.count_tables import CountTables
 from verify.posts.subjects.directions import Directions
 from verify.posts.subjects.entries import bases_named_in, calculation, entries_of
+from verify.posts.subjects.own_choices import OwnChoices
 from verify.posts.subjects.own_counts import references_to_counts, sizes_before
 from verify.posts.subjects.own_results import OwnResults
 from verify.posts.subjects.own_terms import OwnTerms
@@ -51,6 +52,7 @@ class Claims:
         self._pruning = next((PruningReader(c, document.words) for c in held_out), None)
         self._counts, self._results = CountTables(mentions, self._locate), OwnResults()
         self._values, self._terms = OwnValues(), OwnTerms(self._counts)
+        self._choices = OwnChoices(self._locate)
         self._impurity = Measure.ENTROPY
         self._base: Base = 2
         self._unnamed_bases = {"e", 10} - set(bases_named_in(document.words))
@@ -101,7 +103,11 @@ class Claims:
             case Listing():
                 claim = (self._pruning and self._pruning.rows(mention, place)) or claim
                 return [claim] if claim else self._results.midpoints(mention)
+            case Selection():
+                outscored = list(self._choices.claims(mention))
+                return [claim] if claim else outscored
             case Result():
+                self._choices.note(mention)
                 claim = self._figure(index, mention, place, claim)
         return [claim] if claim else []
 
@@ -136,7 +142,7 @@ class Claims:
         self._note_conventions(result)
         if claim is not None and not isinstance(claim, Calculation):
             return claim
-        is_open = result.is_open or self._uses_rough_logs(result)
+        is_open = self._uses_rough_logs(result) or result.is_open
         is_known = result.caption.measure or result.outline.shape
         counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
         self._terms.use(self._impurity, self._base)

@@ -18,9 +18,10 @@ from verify.trees.terms import Working
 _SHOWN_CAUSES = {
     *(Why.MISCOUNT, Why.ARITHMETIC, Why.FOLLOWS, Why.REPEATS, Why.FILTERED),
     *(Why.WORKING, Why.IMPOSSIBLE, Why.CHANGED, Why.SHARES, Why.DEFINITION),
-    *(Why.BRANCHES, Why.QUESTIONED, Why.MALFORMED),
+    *(Why.BRANCHES, Why.QUESTIONED, Why.MALFORMED, Why.OUTSCORED),
 }
 """The source shows these. The others only reproduce the figure."""
+_CITING_CAUSES = Why.CHANGED, Why.BRANCHES, Why.QUESTIONED, Why.OUTSCORED
 _IN_WORDS = said.Choice, said.Label, said.Drawing, said.Predicted, said.Pruning, said.Candidates
 _PLACES = 6
 _MAX_EXACT = 100
@@ -143,7 +144,7 @@ class Explaining(Naming):
             return self._counterexample(cause, finding)
         words = self.words
         places = self.places(finding.follows if cause.why is Why.REPEATS else finding.origins())
-        if cause.why in (Why.CHANGED, Why.BRANCHES, Why.QUESTIONED) and finding.earlier:
+        if cause.why in _CITING_CAUSES and finding.earlier:
             places = self.lines([finding.earlier.line])
         if cause.why is Why.BRANCHES:
             *branches, node = finding.counts
