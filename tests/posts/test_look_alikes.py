@@ -155,3 +155,63 @@ def test_it_is_raised(check, text, figure):
 def test_the_roots_counts_are_held_to_the_table_above(check):
     read = check(PLANTS + "The table has 6 yes and 2 no, so its entropy is 0.811.\n")
     assert (read.wrong, len(read.asked)) == ([], 1)
+
+
+MELONS_BINNED = (
+    "Gain(D,密度)=0.262，Gain(D,纹理)=0.381，Gain(D,色泽)=0.109\n\n把密度分为三档：\n\n"
+    "Gain(D,密度)=0.998-(8/17×1.000+5/17×0.722+4/17×0)=0.315"
+)
+ONE_UNKNOWN = pipe_table([["", "yes", "no"], ["sunny", 2, 3], ["overcast", 3, 0], ["rain", 3, 2]])
+DOCUMENTS = {
+    "thousands": ("post.md", "SSE = 110^2 + 80^2 + 60^2 = 22,100"),
+    "thousands in shares": ("post.md", "Gini = 1,500/2,000 × 0.4 + 500/2,000 × 0.2 = 0.35"),
+    "a whole number for a sum of squares": ("post.md", "SSE = 14200/3 = 4733"),
+    "a fraction after missing brackets": ("post.md", "The entropy needs P(yes) = 9/9+5 = 9/14"),
+    "two labels in a list": ("post.md", "entropy([0, 1]) = 1.0\n\ngini([1, 3]) = 0.375"),
+    "ranges for a measurement": ("post.md", MELONS_BINNED),
+    "a row with a missing value": (
+        "post.md",
+        f"{WEATHER}Say that one day's outlook is lost.\n\n{ONE_UNKNOWN}"
+        "info(T) = 0.961\n\nsplit info(outlook) = 1.809",
+    ),
+    "a new row": (
+        "post.md",
+        WEATHER + "Add a day: Temperature = Mild, Humidity = Normal, Wind = Weak, and we play.\n\n"
+        "Entropy(S) = 0.918\n\nGain(S, Outlook) = 0.224",
+    ),
+    "the book's training rows": (
+        "post.md",
+        MELONS + "## 剪枝\n\nGini_index(D,色泽) = 0.350\n\nGini_index(D,根蒂) = 0.440",
+    ),
+    "per cent in a header": (
+        "post.md",
+        WEATHER + pipe_table([["attribute", "gain ratio (%)"], ["wind", 4.9], ["humidity", 15.2]]),
+    ),
+    "a program's line on a split": (
+        "post.txt",
+        "Leaf: counts=[2, 1], gini=0.444\nLeaf: counts=[1, 5], gini=0.278\n"
+        "Split on x, counts=[3, 6], gini=0.333",
+    ),
+    "a draft that is not typeset": (
+        "post.tex",
+        "\\iffalse\n$Gini = 1-(1/3)^2-(2/3)^2=0.333$\n\\fi\n$Gini = 1-(1/3)^2-(2/3)^2=0.444$\n"
+        "\\end{document}\n$Gini = 1-(1/4)^2-(3/4)^2=0.333$",
+    ),
+}
+
+
+@pytest.mark.parametrize(("name", "text"), DOCUMENTS.values(), ids=DOCUMENTS)
+def test_a_right_document_is_read_and_not_accused(check, name, text):
+    read = check(text + "\n", name=name)
+    assert read.wrong == []
+    assert any(finding.verdict in ("correct", "rounding") for finding in read.results)
+
+
+def test_a_drawn_trees_source_holds_no_definition(check):
+    read = check('1 [label="gini = 0.5\\nsamples = 10\\nvalue = [5, 5]"] ;\n', name="tree.txt")
+    assert (read.asked, read["0.5"].verdict) == ([], "correct")
+
+
+def test_counts_in_a_figures_own_line_outrank_earlier_ones(check):
+    read = check("1 spam, 3 ham → H = 0.811\n\nNext week:\n\n15 spam, 55 ham → H = 0.811\n")
+    assert read.wrong == ["0.811"]

@@ -1,6 +1,6 @@
 """A chain against itself, with no table and no counts: each step must give the next."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -28,6 +28,7 @@ from verify.formulas.shapes import (
     counts_in,
     is_figure,
     is_numeric,
+    is_plain,
     rebuilt,
     roughly,
     shape_of,
@@ -111,8 +112,10 @@ class Arithmetic:
         found = min(readings, key=lambda findings: sum(finding.wrong for finding in findings))
         last = Figure.of(self._steps[-1])
         is_telling = last and (last.significant > 1 or flaws_of(first))
-        slipped = self._as_a_slip(found, self._repairs) if is_telling else None
-        if not slipped and (regrouped := self._as_a_slip(found, lambda step, _: regroupings(step))):
+        slipped = (
+            self._as_a_slip(found, self._repairs(first, last)) if last and is_telling else None
+        )
+        if not slipped and (regrouped := self._as_a_slip(found, regroupings(first))):
             # Brackets may be lost in copying, or left to the reader, so this proves no slip.
             self.lacks_brackets = True
             return [question(f, Doubt.UNREADABLE) if f.wrong else f for f in regrouped]
@@ -190,15 +193,13 @@ class Arithmetic:
 
         return step if _has_class_shares(step) else rebuilt(step, change)
 
-    def _as_a_slip(
-        self, found: list[Finding], repairs: Callable[[Expr, Figure], Iterator[Expr]]
-    ) -> list[Finding] | None:
-        first, last = self._steps[0], Figure.of(self._steps[-1])
-        if not (found[-1].wrong and last):
+    def _as_a_slip(self, found: list[Finding], repairs: Iterator[Expr]) -> list[Finding] | None:
+        last = self._steps[-1]
+        if not (found[-1].wrong and is_plain(last)):
             return None
-        for repaired, base in product(repairs(first, last), self._bases):
+        for repaired, base in product(repairs, self._bases):
             # Two hundredths apart, no rounding joins them; the exact test follows.
-            if abs(roughly(repaired, base) - last.value) < Fraction(1, 50):
+            if abs(roughly(repaired, base) - roughly(last)) < Fraction(1, 50):
                 judged = self.against(repaired, self._steps, base)
                 if judged and not judged[-1].wrong:
                     return as_slips(judged)

@@ -125,8 +125,13 @@ class _Calculation:
         restated = self._restated()
         repeated = [restated] if restated and not restated.is_question else []
         # Counts under the same name are no proof against a figure that was worked out elsewhere.
+        # Nor is a table, if that figure was not tied to it.
+        earlier = self._ledger.results_at.get(self._claim.restates)
+        is_unplaced = bool(earlier and earlier.is_question) or any(
+            f.basis == "arithmetic" and not f.wrong for f in repeated
+        )
         for trial in trials:
-            if trial.is_proved and (trial.on_table or not repeated):
+            if trial.is_proved and (not is_unplaced if trial.on_table else not repeated):
                 return self._accepted(trial)
         if any(finding.wrong for finding in own):
             return own

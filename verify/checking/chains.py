@@ -22,10 +22,16 @@ from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.exact import Exact, decimal_text, exact, fraction_text
 from verify.formulas.syntax import Expr, Impurity, Log, Name, Number, Part, Quotient
-from verify.trees.quantities import IMPURITIES, Quantity
+from verify.trees.criteria import MEASURED_BY
+from verify.trees.quantities import IMPURITIES, REGRESSION_NODE_MEASURES, Quantity
 from verify.trees.terms import Working
 
 _COUNTED = Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.WEIGHT
+_AMOUNTS = {
+    *REGRESSION_NODE_MEASURES,
+    *(quantity for quantity, criterion in MEASURED_BY.items() if criterion.regression),
+    Quantity.LOSS,
+}
 _FEWEST_CARRIED_PLACES = 2
 """Terms cut to one place give almost anything: 0.3 for a gain of 0.108."""
 _HAND_ERROR = Fraction(3, 100)
@@ -261,7 +267,9 @@ class Chain:
         if figure.places is None:
             counted = truth and truth.subject.quantity is not Quantity.THRESHOLD
             whole = Figure(replace(figure.number, places=0), figure.minus)
-            exact_claim = counted or term or figure.value in (0, 1)
+            # Sums of squares and means are rounded to whole numbers; counts and entropies are not.
+            is_amount = truth.subject.quantity in _AMOUNTS if truth else figure.value > 100
+            exact_claim = ((counted or term) and not is_amount) or figure.value in (0, 1)
             return Route.TRUNCATED if not exact_claim and whole.comes_from(value) else None
         sound = [s for s in self._steps if not any(node in self._errors for node in s.walk())]
         if not term and any(

@@ -22,6 +22,7 @@ from verify.posts.definitions.symbols import (
 )
 from verify.posts.formats.blocks import IDEOGRAPH, Line
 from verify.posts.formats.document import Document
+from verify.posts.mentions.dumps import is_tree_node
 from verify.trees.quantities import Quantity as Q
 
 _DEFINED = re.compile(rf"(?<![A-Za-z\d_\\Δ]){NAME.pattern}\s*:?=\s*")
@@ -97,7 +98,8 @@ def _steps(document: Document) -> Iterator[_Equality]:
     for line, below in zip(lines, [*lines[1:], None], strict=False):
         is_cut = below is not None and bool(_GOES_ON.match(below.text[:200]))
         done = 0
-        for name in _DEFINED.finditer(line.text) if "=" in line.text else ():
+        is_formula = "=" in line.text and not is_tree_node(line.text)
+        for name in _DEFINED.finditer(line.text) if is_formula else ():
             before = max(name.start() - 40, 0), name.start()
             if name.start() >= done and not _ANOTHER_THING.search(line.text, *before):
                 for step in _chain(name, line, is_cut):

@@ -12,6 +12,10 @@ MAX_MACRO_GROWTH = 4
 """Macros may make a text this many times as long; uses past that stay as they are."""
 
 _COMMENT = re.compile(r"(?<!\\)%.*|\{[\d.]*\\(?:text|line)width\}|(?<=\\begin\{alignat\*\})\{\d\}")
+_NOT_TYPESET = re.compile(
+    r"(?s)\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)"
+    r"|\\end\{document\}.*"
+)
 _LEVELS = {"chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4}
 _HEADING = re.compile(
     r"\\(chapter|(?:sub){0,2}section|paragraph|frametitle|begin\{frame\})\*?(?:\[[^\]\n]*\])?(?=\{)"
@@ -50,7 +54,7 @@ def with_listings_marked(source: Traced) -> Traced:
 
 
 def latex_as_markdown(source: Traced) -> Traced:
-    source = source.sub(_COMMENT, "").sub(_PICTURE, PICTURE)
+    source = source.sub(_COMMENT, "").sub(_NOT_TYPESET, "").sub(_PICTURE, PICTURE)
     closing = closing_braces(source.text)
     edits: list[Edit] = []
     for found in _HEADING.finditer(source.text):

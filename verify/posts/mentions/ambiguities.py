@@ -37,7 +37,7 @@ def _other_meanings(step: Expr) -> list[float]:
         case Quotient(top=Number(places=None) as top, bottom=Number(places=None) as bottom):
             # `a 70/30 split = 0.881`
             return [roughly(Impurity("", name, ((top, bottom),))) for name in ("entropy", "gini")]
-        case Impurity(groups=(group,)) if len(group) > 2:
+        case Impurity(groups=(group,)) if group[1:]:
             # The arguments may be the rows' labels, or the base may be the number of classes.
             times = Counter(map(roughly, group)).values()
             counts = tuple(Number(str(n), Fraction(n)) for n in times)

@@ -52,9 +52,17 @@ def is_in_doubt(steps: Sequence[Expr], before: str, after: str) -> bool:
     words = _LAST_WORDS.search(before) if is_numeric(steps[0]) else None
     said = words[0].strip() if words and not measures_in(words[0]) else ""
     return (
-        bool(other_words(said) or said.split()[-1:] == ["of"])
+        any(map(_may_have_decimal_comma, steps))
+        or bool(other_words(said) or said.split()[-1:] == ["of"])
         or any(_are_unrelated(*pair) for pair in pairwise(steps))
         or _is_restated(steps[-2], steps[-1], after)
+    )
+
+
+def _may_have_decimal_comma(step: Expr) -> bool:
+    return any(
+        isinstance(n, Number) and re.fullmatch(r"\d,(?!000)\d{3}", n.text) and not n.places
+        for n in step.walk()
     )
 
 

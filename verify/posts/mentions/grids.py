@@ -28,6 +28,23 @@ _CUT_HEADER = re.compile(
 )
 
 
+def under_one_header(grid: Grid) -> Grid:
+    """Without a first row that only names groups of columns."""
+    first, *rest = grid.rows
+    if not rest[1:] or any(NUMERIC_CELL.fullmatch(cell.text) for cell in rest[0]):
+        return grid
+    named = [sum(bool(cell.text) for cell in row) for row in (first, rest[0])]
+    is_spanning = named[0] < named[1] > 2 and named[0] < len(rest[0]) - 1
+    return Grid(tuple(rest)) if is_spanning else grid
+
+
+def with_unit(cell: Traced, header: Traced) -> Traced:
+    """A per cent sign in a header stands for one in each cell."""
+    if not (header.text.endswith(("%", "%)")) and re.fullmatch(r"[\d.]+", cell.text)):
+        return cell
+    return Traced.joined([cell, Traced("%", cell.origins[-1:])], "")
+
+
 def upright(grid: Grid) -> Grid:
     """A table with one column for each threshold, turned to have one row for each."""
     first = grid.rows[0]

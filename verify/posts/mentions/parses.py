@@ -24,6 +24,10 @@ from verify.posts.mentions.digits import Digits
 _WITH_COMMA = re.compile(r"(?<![\d.,(\[{])0,\d(?:\d| *[*×])")
 _WITH_POINT = re.compile(r"(?<![\d.])0\.\d\d")
 _COMMA = re.compile(r"(?<![\d.,])(?:(?<![A-Za-z]\()(?<!\[)|(?<=log\())\d{1,3}(,)\d+(?!\d|[.,]\d)")
+_THOUSANDS = re.compile(
+    r"[(\[{][\d, ]+[)\]}]|(?<![\d.,/])([1-9]\d{0,2}(?:,\d{3})+)(?![\d,]\d|\d)"
+    r"|(?<=/)([1-9]\d{0,2}(?:,\d{3})+)(?![\d/])"
+)
 
 
 def has_decimal_commas(text: str) -> bool:
@@ -32,6 +36,13 @@ def has_decimal_commas(text: str) -> bool:
 
 def with_decimal_points(line: Traced) -> Traced:
     return line.edited((*found.span(1), ".") for found in _COMMA.finditer(line.text))
+
+
+def without_thousands_commas(line: Traced) -> Traced:
+    """In a list or a call, such as `I(640,384)`, a comma parts two numbers."""
+    grouped = (found for found in _THOUSANDS.finditer(line.text) if found.lastindex)
+    commas = (at for found in grouped for at in range(*found.span()) if line.text[at] == ",")
+    return line.edited((at, at + 1, "") for at in commas)
 
 
 def parsed_as_meant(

@@ -30,6 +30,7 @@ from verify.posts.mentions.parses import (
     holds,
     parsed_as_meant,
     with_decimal_points,
+    without_thousands_commas,
 )
 from verify.posts.mentions.pieces import function_opened, piece_in
 from verify.posts.mentions.records import (
@@ -151,6 +152,8 @@ class _Reader:
         """`named` is what a figure with no name of its own is called."""
         if self.has_commas or has_decimal_commas(text.text):
             text = with_decimal_points(text)
+        elif "," in text.text:
+            text = without_thousands_commas(text)
         if self.grid is None and "=" in text.text:
             text = edges.without_item_number(text)
         if (label := leaf_label(text)) and self.found and isinstance(self.found[-1], Prose):
@@ -296,7 +299,7 @@ class _Reader:
 
     def _grid(self, grid: Grid) -> None:
         self._end_single_counts()
-        grid = grids.with_workings_joined(grids.upright(grid))
+        grid = grids.with_workings_joined(grids.upright(grids.under_one_header(grid)))
         header = grids.column_captions(grid)
         if any(grids.NUMERIC_CELL.fullmatch(cell.text) for cell in grid.rows[0][1:]):
             # No header: each row speaks for itself.
@@ -330,7 +333,7 @@ class _Reader:
                     caption = Caption("t", (Measure.THRESHOLD,))
                 is_counted = cell is row[0] and _BRACKETED.fullmatch(cell.text)
                 if is_counted or (re.search(r"\d", cell.text) and not label.startswith(cell.text)):
-                    self._line(cell, named=caption)
+                    self._line(grids.with_unit(cell, grid.rows[0][index]), named=caption)
                     self._end_single_counts(fewest=1)
                     self.awaited = None
 

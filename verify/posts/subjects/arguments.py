@@ -26,6 +26,7 @@ _LONE_SET = re.compile(r"^ ?\([SD](?=[),|])")
 _BEFORE = re.compile(r"(?i)(?:entropy|gini|impurity)\w* (?:before|of the parent)|[分裂]之?前的")
 _GAIN_OF_A_STRANGER = re.compile(
     r"(?i:gain(?: ratio)? (?:of|for) (?!th|it|a\b|each|split)[a-z]{3})"
+    r"|第 ?\d+ ?[个列]|(?i:feature|column) #?\d"
     r"|[^\W\d它其时后此的性征点分应到来个段样](?<![A-Za-z])的(?:信息)?增益"
 )
 """A name that the table lacks, and no word such as `this split` or 该属性."""

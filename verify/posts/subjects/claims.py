@@ -154,6 +154,8 @@ class Claims:
             *self._results.references(result),
         ]
         changed, restated = self._results.changed(result), self._results.restated(result)
+        if any(r.is_likely and r.counts and r.lines == (place.line,) for r in counted):
+            restated = None  # With counts of its own, it repeats nothing.
         if changed and not any(reference.is_proved for reference in references):
             # Its digits may be those of a branch, or of the line above, which excuses nothing.
             references, restated = [], changed

@@ -1,30 +1,34 @@
-"""A post's counts, gathered into nodes and into tables of branches by classes."""
+"""A post's counts, and which of them stand near enough to a figure to be its own."""
 
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from itertools import takewhile
 from math import lcm
 
 from verify.exact import Rational
 from verify.formulas.shapes import Shape, counts_in, is_plain, roughly
 from verify.formulas.syntax import Place
-from verify.posts.mentions.counts import NEGATIVE, POSITIVE
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import ClassCounts, Mention, Prose, Result, Unread
 from verify.posts.mentions.vocabulary import other_words
+from verify.posts.subjects.count_groups import (
+    NODES_IN_REACH,
+    CountedNode,
+    Group,
+    groups_of,
+    is_of_classes,
+)
 from verify.posts.subjects.loose_counts import loose_counts
 from verify.trees.measures import entropy, gini
 from verify.trees.statistics import Counts
 
 _IMPURITIES = {Measure.ENTROPY: entropy, Measure.GINI: gini}
-_NODES_IN_REACH = 16
-"""Four attributes of three values, with their parents. More would fit a figure by chance."""
 _BLOCKS_IN_REACH = 40
 """About a screenful of lines."""
 _SIDES = re.compile(
@@ -37,77 +41,6 @@ _NEXT_SENTENCE = re.compile(r"[.。]\s*(?:\w+\W+){2}")
 def key_words(text: str) -> frozenset[str]:
     """The words that tell one node or attribute from another."""
     return other_words(text) | {side[0].lower()[:1] for side in _SIDES.finditer(text)}
-
-
-@dataclass(frozen=True, eq=False)
-class CountedNode:
-    index: int
-    """Of its mention."""
-    line: int
-    block: int
-    grid: int | None
-    labels: tuple[str, ...]
-    counts: Counts
-    words: frozenset[str] = frozenset()
-    is_stated: bool = False
-    """It is counted in words, and not only shown by the shares of a working."""
-    is_certain: bool = False
-
-    @property
-    def size(self) -> Rational:
-        return sum(self.counts)
-
-    @property
-    def as_part_of_whole(self) -> "Group | None":
-        """`7 tries, 5 won` has the form of two classes, and is 5 against 2."""
-        if len(self.counts) != 2 or not self.is_stated or self.counts[0] < self.counts[1]:
-            return None
-        if {label.casefold() for label in self.labels} & {*POSITIVE, *NEGATIVE}:
-            return None
-        return Group((self,), given=((self.counts[1], self.counts[0] - self.counts[1]),))
-
-
-@dataclass(frozen=True)
-class Group:
-    """One node, or the branches of a split."""
-
-    nodes: tuple[CountedNode, ...]
-    is_whole: bool = False
-    """They add up to a parent, or fill a table."""
-    given: tuple[Counts, ...] = ()
-    """The counts, where they are not simply the nodes'."""
-
-    @cached_property
-    def counts(self) -> tuple[Counts, ...]:
-        return self.given or _aligned(self.nodes)
-
-    @property
-    def size(self) -> Rational:
-        return sum(map(sum, self.counts))
-
-    @cached_property
-    def pooled(self) -> "Group":
-        return Group(self.nodes, given=(tuple(map(sum, zip(*self.counts, strict=True))),))
-
-    def is_fresh(self, result: Result) -> bool:
-        """It stands in the figure's own list or paragraph."""
-        return result.block - self.nodes[-1].block <= 2 * len(self.nodes) + 2
-
-
-def _signed(labels: tuple[str, ...]) -> Sequence[str]:
-    """A post that says `positive` in one line writes `+` in the next."""
-    signs = ["+" if name in POSITIVE else "-" if name in NEGATIVE else name for name in labels]
-    return signs if len(set(signs)) == len(labels) else labels
-
-
-def _aligned(nodes: Sequence[CountedNode]) -> tuple[Counts, ...]:
-    """By label where all have labels, and otherwise in the order given."""
-    if all(all(node.labels) for node in nodes):
-        by_label = [dict(zip(_signed(n.labels), n.counts, strict=True)) for n in nodes]
-        labels = dict.fromkeys(label for counts in by_label for label in counts)
-        return tuple(tuple(counts.get(label, 0) for label in labels) for counts in by_label)
-    width = max(len(node.counts) for node in nodes)
-    return tuple((*node.counts, *[0] * (width - len(node.counts))) for node in nodes)
 
 
 class CountTables:
@@ -125,9 +58,9 @@ class CountTables:
         self._nodes = self._borne_out()
         self._indices = [node.index for node in self._nodes]
         self._by_size: dict[Rational, list[CountedNode]] = {}
-        for node in filter(_is_of_classes, self._nodes):
+        for node in filter(is_of_classes, self._nodes):
             self._by_size.setdefault(node.size, []).append(node)
-        self._groups = cache(lambda first, end: list(_groups(self._nodes[first:end])))
+        self._groups = cache(lambda first, end: list(groups_of(self._nodes[first:end])))
 
     def _node(self, index: int, mention: Mention, line: int) -> CountedNode | None:
         place = index, line, mention.block, mention.grid
@@ -159,7 +92,7 @@ class CountTables:
         def gives(counts: Counts) -> bool:
             return any(digits.is_rounded(float(measure(counts))) for measure in measures)
 
-        if any(gives(node.counts) for node in self._nodes[-_NODES_IN_REACH // 2 :]):
+        if any(gives(node.counts) for node in self._nodes[-NODES_IN_REACH // 2 :]):
             return
         # Two digits agree by chance with one in a hundred.
         most = None if digits.significant > 2 else 3 if named else 0
@@ -171,7 +104,7 @@ class CountTables:
     def _shares_up_to(self, index: int) -> Counts:
         """`p(yes) = 9/14, p(no) = 5/14`, where the last of them makes up the whole."""
         shares: list[Fraction] = []
-        for mention in reversed(self._mentions[max(index - _NODES_IN_REACH, 0) : index + 1]):
+        for mention in reversed(self._mentions[max(index - NODES_IN_REACH, 0) : index + 1]):
             if isinstance(mention, Prose) and shares:
                 continue
             if not (isinstance(mention, Result) and mention.caption.measure is Measure.SHARE):
@@ -197,7 +130,7 @@ class CountTables:
         ]
 
     def _agreeing_digits(self, node: CountedNode) -> int:
-        results = self._results(node.index, node.index + _NODES_IN_REACH)
+        results = self._results(node.index, node.index + NODES_IN_REACH)
         beside = [r.digits for r in results if r.digits and r.block <= node.block + 1]
         impurities = [float(measure(node.counts)) for measure in (entropy, gini) if beside]
         fitting = (d.significant for d in beside if d.is_telling and any(map(d.fits, impurities)))
@@ -210,7 +143,7 @@ class CountTables:
     def _is_worked_again(self, node: CountedNode) -> bool:
         """A working's shares are those of counts that were stated a little earlier."""
         recent = (
-            n for n in self._nodes[-_NODES_IN_REACH:] if node.block - n.block < _BLOCKS_IN_REACH
+            n for n in self._nodes[-NODES_IN_REACH:] if node.block - n.block < _BLOCKS_IN_REACH
         )
         counts = sorted(filter(None, node.counts))
         return not node.is_stated and any(
@@ -220,11 +153,11 @@ class CountTables:
     def _span(self, index: int) -> tuple[int, int]:
         """The nodes before a mention, and those in the rest of its line."""
         block, end = self._mentions[index].block, bisect_left(self._indices, index)
-        first = max(end - _NODES_IN_REACH, 0)
+        first = max(end - NODES_IN_REACH, 0)
         while (
             end < len(self._nodes)
             and self._nodes[end].block == block
-            and end - first < 2 * _NODES_IN_REACH
+            and end - first < 2 * NODES_IN_REACH
         ):
             end += 1
         is_far = end > first and block - self._nodes[end - 1].block > _BLOCKS_IN_REACH
@@ -241,7 +174,7 @@ class CountTables:
 
     def groups_ahead(self, index: int) -> list[Group]:
         at = bisect_left(self._indices, index)
-        return self._groups(max(at - _NODES_IN_REACH // 2, 0), at + _NODES_IN_REACH // 2)
+        return self._groups(max(at - NODES_IN_REACH // 2, 0), at + NODES_IN_REACH // 2)
 
     def follow(self, index: int) -> bool:
         """Whether more counts follow it in its own clause, before any other figure."""
@@ -284,13 +217,13 @@ class CountTables:
     def since_last_score(self, index: int) -> list[CountedNode]:
         near = [node for node in self.nodes_near(index) if node.index < index]
         fresh = takewhile(lambda node: not self.is_past(node, index), near)
-        return list(filter(_is_of_classes, fresh))[::-1]
+        return list(filter(is_of_classes, fresh))[::-1]
 
     def of_size(self, size: Rational, index: int) -> list[CountedNode]:
         """The nodes before a mention that have so many rows, the latest first."""
         nodes = self._by_size.get(size, [])
         end = bisect_left(nodes, index, key=lambda node: node.index)
-        return nodes[max(end - _NODES_IN_REACH, 0) : end][::-1]
+        return nodes[max(end - NODES_IN_REACH, 0) : end][::-1]
 
     def in_turn(self, index: int, measure: Measure | None) -> CountedNode | None:
         """The third of three counts, for the third of the figures that follow them."""
@@ -382,16 +315,18 @@ class CountTables:
         is_named = bool(last.words) and last.words.isdisjoint(key_words(result.caption.about))
         return is_named and any(re.search(r"\. |。", t) for t in self._prose(last.index, index))
 
+    def is_beside_a_split(self, group: Group, index: int) -> bool:
+        node = group.nodes[-1]
+        before = self._mentions[max(node.index - NODES_IN_REACH // 4, 0) : index]
+        words = (m.text for m in before if isinstance(m, Prose) and m.block == node.block)
+        return not any(node.labels) and any(re.search(r"(?i)split|划分|分裂", w) for w in words)
+
     def figures_ahead(self, index: int) -> Iterator[Digits]:
         """Those up to the next counts."""
         at = bisect_left(self._indices, index + 1)
         end = min(self._indices[at : at + 1] or [len(self._mentions)])
         later = self._results(index + 1, min(end, index + _BLOCKS_IN_REACH))
         return (result.digits for result in later if result.digits)
-
-
-def _is_of_classes(node: CountedNode) -> bool:
-    return node.is_certain or not node.is_stated
 
 
 def _lone_digits(mention: Mention) -> Digits | None:
@@ -411,62 +346,3 @@ def is_score(result: Result) -> bool:
     is_named = result.caption.measure in (Measure.GAIN, Measure.GAIN_RATIO, Measure.SPLIT_INFO)
     is_shown = result.outline.shape in (Shape.AVERAGE, Shape.DIFFERENCE)
     return is_named or is_shown or result.caption.is_averaged
-
-
-def _groups(nodes: Sequence[CountedNode]) -> Iterator[Group]:
-    """The latest first: runs that add up to another node or fill a table, then the last runs."""
-    found: dict[tuple[int, int], Group] = {}
-    for end in range(len(nodes), 1, -1):
-        for start in range(end - 2, -1, -1):
-            run = tuple(nodes[start:end])
-            outside = [*nodes[:start], *nodes[end : end + 1]]
-            if any(a <= start < b or a < end <= b for a, b in found):
-                continue
-            if _is_table(run, outside) or any(_adds_up(run, parent) for parent in outside):
-                found[start, end] = Group(run, is_whole=True)
-    yield from found.values()
-    for group in found.values():
-        if group.nodes[0].grid is not None and not all(node.is_certain for node in group.nodes):
-            yield Group(group.nodes, given=tuple(zip(*group.counts, strict=True)))
-    for start in range(len(nodes) - 2, max(len(nodes) - _NODES_IN_REACH // 2, 0) - 1, -1):
-        run = tuple(nodes[start:])
-        if (start, len(nodes)) not in found:
-            yield Group(run)
-        yield from _with_a_pure_rest(run, nodes[:start])
-
-
-def _adds_up(run: Sequence[CountedNode], parent: CountedNode) -> bool:
-    if sum(node.size for node in run) != parent.size:
-        return False
-    nodes = (*run, parent)
-    if not all(all(n.labels) for n in nodes) and all(map(_is_of_classes, nodes)):
-        return True
-    if len(parent.counts) < 2:
-        return False
-    *branches, whole = _aligned((*run, parent))
-    return tuple(map(sum, zip(*branches, strict=True))) == whole
-
-
-def _is_table(run: Sequence[CountedNode], outside: Sequence[CountedNode]) -> bool:
-    grid = run[0].grid
-    blocks = {node.block for node in run}
-    is_all = all(node.grid == grid for node in run) and all(node.grid != grid for node in outside)
-    # Where each row has several counts, each row is a split of its own.
-    is_row = len(blocks) == 1 and blocks.isdisjoint(node.block for node in outside)
-    is_all = is_row or (is_all and len(blocks) == len(run))
-    has_total = any(2 * node.size == sum(other.size for other in run) for node in (run[0], run[-1]))
-    return grid is not None and is_all and not (has_total and len(run) > 2)
-
-
-def _with_a_pure_rest(
-    run: Sequence[CountedNode], earlier: Sequence[CountedNode]
-) -> Iterator[Group]:
-    """A branch of one class often goes without counts, since its impurity is 0."""
-    for parent in earlier if all(all(node.labels) for node in run) else ():
-        *branches, whole = _aligned((*run, parent))
-        rest = tuple(
-            n - sum(column) for n, column in zip(whole, zip(*branches, strict=True), strict=True)
-        )
-        if all(parent.labels) and min(rest) == 0 and sum(map(bool, rest)) == 1:
-            yield Group(tuple(run), given=(*branches, rest))
-            return

@@ -10,7 +10,7 @@ from verify.posts.subjects.entries import Entry
 from verify.posts.subjects.nodes import children, is_on
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.candidates import Candidate
-from verify.posts.subjects.topics import Site, Topic
+from verify.posts.subjects.topics import Agreement, Site, Topic
 from verify.posts.subjects.witnesses import MAX_NODES, Witnesses, fit_at, named_sites
 
 REACH = 24
@@ -226,6 +226,24 @@ class Evidence:
     def follows_a_choice(self, index: int, site: Site) -> bool:
         _, bearing, scene = self._entries[index].views[site.candidate]
         return None in scene.moves[: bearing.moves]
+
+    def is_led_to(self, index: int, site: Site) -> bool:
+        """A few rows fit some node of any table. So each step to a node must have been named as a
+        branch, or chosen as a split, or be one that the post's criterion takes after a choice."""
+        _, bearing, scene = self._entries[index].views[site.candidate]
+        moves = scene.moves[max(bearing.moves - REACH**2, 0) : bearing.moves]
+        named = {move.attribute for move in moves if move}
+        named |= scene.chosen if None in moves else set()
+        return all(
+            step.attribute in named
+            or (None in moves and step.attribute in scene.winners(site.node[:depth]))
+            for depth, step in enumerate(site.node)
+        )
+
+    def fits_training_rows(self, index: int, site: Site) -> bool:
+        entry = self._entries[index]
+        parts = (c for c in entry.views if c.training and c.use is site.candidate.use)
+        return any(fit_at(entry, Site(part, ())) is Agreement.TELLING for part in parts)
 
     def fits_further_on(self, index: int, site: Site) -> bool:
         """Once a split is chosen, a post may go on to any node below it without a word that we

@@ -178,6 +178,8 @@ class Interpreter:
             cut = self.said.side
             if cut and cut.operator == "<=" and cut != scene.side:
                 scene.cut_at(cut.values[0])
+            elif cut and cut.operator == "in" and cut != scene.side:
+                scene.side, scene.given = cut, set()
             scene.announced = self.caption.measures[:1]
             scene.criterion = _criterion_of(query.quantity) or scene.criterion
         elif query.node and first.support is Support.NAMED:
@@ -320,6 +322,7 @@ class Interpreter:
         if scene.branch:
             is_beside = scene.branch_block == self._result.block and not said.is_whole
             is_next = is_plain and quantity not in scene.given
+            is_next &= is_beside or not (scene.is_branch_a_row and said.is_whole)
             support = (
                 Support.OPEN if not is_next else Support.NAMED if is_beside else Support.IMPLIED
             )

@@ -1,54 +1,39 @@
 """Figures against the counts that the post itself states, in its sentences, lists and tables."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
-from itertools import chain, product
-from typing import NamedTuple
+from itertools import chain
 
 from verify.checking.claims import Calculation, Claim, Reference
-from verify.data.table import Nominal
-from verify.exact import Exact, in_base
 from verify.formulas.shapes import Shape, roughly
 from verify.formulas.syntax import Base
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import IMPURITIES, Measure, decreased_in
 from verify.posts.mentions.records import Result
-from verify.posts.subjects.count_tables import CountedNode, CountTables, Group, key_words
+from verify.posts.subjects.count_groups import CountedNode, Group
+from verify.posts.subjects.count_tables import CountTables, key_words
+from verify.posts.subjects.count_values import (
+    CountedValue,
+    parts_of,
+    reference_to,
+    with_sizes_for_counts,
+    with_unknown_rows,
+)
 from verify.posts.subjects.interpreter import FAMILIES, OF_SHAPE
-from verify.trees.criteria import MEASURED_BY
 from verify.trees.quantities import IMPURITIES as NODE_QUANTITIES
 from verify.trees.quantities import Quantity
-from verify.trees.rules import Rules
-from verify.trees.splits import Grouping, Split
-from verify.trees.statistics import Counts
-from verify.trees.terms import Working
-from verify.trees.working import IN_BITS, impurity_working, split_working
+from verify.trees.working import IN_BITS
 
-_RULES = Rules()
 _BASES: tuple[Base, ...] = (2, "e", 10)
 _ALTERNATIVES = 3
 """Each is judged exactly, and more than a few never differ."""
-_MOST_ROWS = 30
-"""Of a parent that is only supposed. Among more sizes, one gives any three digits."""
 _OF_A_SPLIT = {Measure.GAIN_RATIO: Quantity.GAIN_RATIO, Measure.SPLIT_INFO: Quantity.SPLIT_INFO}
 _TOTAL = re.compile(r"(?i)total|sum\b|[合总]计")
 _OVER_BRANCHES = re.compile(_TOTAL.pattern + "|[|,;]")
 _OF_AN_ATTRIBUTE = re.compile(r"(?i)attribute|feature|特征|属性")
-
-
-class _Option(NamedTuple):
-    quantity: Quantity
-    group: Group
-    base: Base = 2
-
-    @property
-    def value(self) -> float:
-        return _value(self.quantity, self.group.counts, self.base)
 
 
 @dataclass(frozen=True)
@@ -81,7 +66,7 @@ def references_to_counts(
         own = [group for group in singles if group.nodes == lead.group.nodes]
         singles, groups = (own, groups) if is_node else (singles, [lead.group])
     options = [
-        _Option(quantity, group, other)
+        CountedValue(quantity, group, other)
         for other in dict.fromkeys((base, *_BASES))
         for quantity in (*stated, *others)
         if other == 2 or quantity in IN_BITS
@@ -99,9 +84,9 @@ def references_to_counts(
         for o in options
         if _fits(result, o, lead, is_usual=o.base in (2, base) and o.quantity in stated)
     ]
-    found = [_reference(option) for option in list(dict.fromkeys(fitting))[:_ALTERNATIVES]]
+    found = [reference_to(option) for option in list(dict.fromkeys(fitting))[:_ALTERNATIVES]]
     if lead:
-        option = _Option(stated[0], lead.group, base if stated[0] in IN_BITS else 2)
+        option = CountedValue(stated[0], lead.group, base if stated[0] in IN_BITS else 2)
         is_proved = lead.is_proved and not any(_obstacles(result, index, option, tables))
         # Of a 0 or a 1, texts say in general what it means. And 1 and 0 are the classes' codes.
         is_general = not (result.digits.is_telling or result.workings or result.grid is not None)
@@ -113,13 +98,13 @@ def references_to_counts(
         )
         # A working of other weights may come near these counts by chance.
         if not is_general and (is_likely or not result.is_sound or total == lead.group.size):
-            found.append(_reference(option, is_proved=is_proved, is_likely=is_likely))
+            found.append(reference_to(option, is_proved=is_proved, is_likely=is_likely))
     if not (fitting or result.workings or any(r.is_likely for r in found)):
-        rivals = [_Option(stated[0], group) for group in loose if is_node]
+        rivals = [CountedValue(stated[0], group) for group in loose if is_node]
         rivals += (o for o in options if o.quantity in stated and o.group.is_fresh(result))
         usual = {option.value: option for option in rivals if option.base in (2, base)}
         near = (o for value, o in usual.items() if result.digits.is_a_digit_from(value, len(usual)))
-        found += [_reference(option, is_likely=True) for option in list(near)[:1]]
+        found += [reference_to(option, is_likely=True) for option in list(near)[:1]]
     return tuple(found)
 
 
@@ -132,13 +117,13 @@ def _for_a_nameless_figure(
         return ()
     at_node, *of_split = FAMILIES[impurity][0]
     singles = [Group((node,)) for node in nodes[:_ALTERNATIVES]]
-    options = [_Option(at_node, group) for group in singles if group.is_fresh(result)]
+    options = [CountedValue(at_node, group) for group in singles if group.is_fresh(result)]
     for group in [group for group in groups if group.is_fresh(result)][:1]:
-        options += (_Option(quantity, group) for quantity in of_split)
-    fitting = [_reference(option) for option in options if digits.fits(option.value)]
+        options += (CountedValue(quantity, group) for quantity in of_split)
+    fitting = [reference_to(option) for option in options if digits.fits(option.value)]
     options = [o for o in options if o.group.is_whole or not o.group.nodes[1:]]
     near = (option for option in options if digits.is_a_digit_from(option.value, len(options)))
-    return tuple(fitting[:1] or [_reference(option, is_likely=True) for option in near][:1])
+    return tuple(fitting[:1] or [reference_to(option, is_likely=True) for option in near][:1])
 
 
 def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list[Quantity]]:
@@ -174,7 +159,7 @@ def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list
     return [at_node], [average, decrease, Quantity.SPLIT_INFO, *others]
 
 
-def _fits(result: Result, option: _Option, lead: _Lead | None, *, is_usual: bool) -> bool:
+def _fits(result: Result, option: CountedValue, lead: _Lead | None, *, is_usual: bool) -> bool:
     digits = result.digits
     assert digits
     is_lead = lead is not None and option.group == lead.group
@@ -215,7 +200,8 @@ def _own_node(result: Result, index: int, tables: CountTables) -> _Lead | None:
         is_tied = not _OVER_BRANCHES.search(about) and tables.is_tied(group, index, words)
         is_tied &= not _OF_AN_ATTRIBUTE.search(result.caption.about)
         if is_tied or waiting[0].is_certain:
-            return _Lead(group, is_tied and waiting[0].is_certain)
+            is_beside = is_tied and waiting[0].block == result.block and bool(waiting[0].counts[1:])
+            return _Lead(group, is_tied and waiting[0].is_certain, is_alone=is_beside)
     guess = tables.in_turn(index, result.caption.measure) or next(
         (n for n in reversed(beside) if n.counts[1:]), None
     )
@@ -240,7 +226,9 @@ def _own_group(result: Result, index: int, tables: CountTables) -> _Lead | None:
     return _Lead(group, is_proved, is_alone=group in in_row)
 
 
-def _obstacles(result: Result, index: int, option: _Option, tables: CountTables) -> Iterator[bool]:
+def _obstacles(
+    result: Result, index: int, option: CountedValue, tables: CountTables
+) -> Iterator[bool]:
     digits, value = result.digits, option.value
     assert digits
     yield result.is_sound or result.is_open or result.caption.is_loose
@@ -250,73 +238,17 @@ def _obstacles(result: Result, index: int, option: _Option, tables: CountTables)
     yield digits.is_telling and digits.fits(1 - value)
     wholes = (whole.size for whole in chain(tables.groups_near(index), tables.groups_ahead(index)))
     yield digits.is_telling and any(digits.fits(value * option.group.size / n) for n in wholes)
-    yield digits.is_telling and any(map(digits.is_rounded, _parts_of(option, digits)))
-    yield digits.significant > 2 and any(map(digits.is_rounded, _with_sizes_for_counts(option)))
+    yield digits.is_telling and any(map(digits.is_rounded, parts_of(option, digits)))
+    others = chain(with_sizes_for_counts(option), with_unknown_rows(option))
+    yield digits.significant > 2 and any(map(digits.is_rounded, others))
+    # A program's line on a split may give its node's counts and the split's own, lower impurity.
+    yield digits.value < value and tables.is_beside_a_split(option.group, index)
     # What another sentence counts under a name of its own need not be this figure's rows.
     is_far = not (result.workings or digits.is_a_slip_from(value))
     yield is_far and tables.is_of_another_sentence(option.group, index, result)
     yield not result.workings and digits.may_be_rounding(value)
     # These counts have their own, right figure further on.
     yield any(later.is_telling and later.nears(value) for later in tables.figures_ahead(index))
-
-
-def _parts_of(option: _Option, digits: Digits) -> Iterator[float]:
-    """What a text may call a node's impurity: half its Gini, one class's term, or its own term in
-    a split of rows that were never counted. Only three digits tell that last from chance."""
-    if option.quantity not in NODE_QUANTITIES:
-        return
-    size = int(option.group.size)
-    for share in (float(count / size) for count in option.group.counts[0] if 0 < count < size):
-        bits = -math.log2(share)
-        is_gini = option.quantity is Quantity.GINI
-        yield from (share**2, share * (1 - share)) if is_gini else (bits, share * bits)
-    if digits.significant > 2 and digits.value > 0:
-        whole = round(option.value * size / digits.value)
-        yield from [option.value * size / whole] if size < whole <= _MOST_ROWS else []
-
-
-def _with_sizes_for_counts(option: _Option) -> Iterator[float]:
-    """`3 yes, 7 no` may be an attribute's two branches, whose classes are not given. Their weighted
-    impurity is then one of these."""
-    sizes, *others = option.group.counts
-    if others or len(sizes) != 2 or option.group.size > _MOST_ROWS / 2 or not all(sizes):
-        return
-    sides = ({_value(option.quantity, ((k, n - k),), 2) * n for k in range(int(n))} for n in sizes)
-    if option.quantity in NODE_QUANTITIES:
-        yield from (float(sum(masses) / option.group.size) for masses in product(*sides))
-
-
-def _reference(option: _Option, *, is_proved: bool = False, is_likely: bool = False) -> Reference:
-    counts = option.group.counts
-    return Reference(
-        _working(option.quantity, counts, option.base),
-        tuple(sorted({node.line for node in option.group.nodes})),
-        option.quantity,
-        counts,
-        is_proved,
-        is_likely,
-    )
-
-
-def _split(counts: Sequence[Counts]) -> Split:
-    column = Nominal.of("", map(str, range(len(counts))))
-    return Split(Grouping.by_value(column), tuple(counts), (0,) * len(counts[0]))
-
-
-@cache
-def _value(quantity: Quantity, counts: tuple[Counts, ...], base: Base) -> float:
-    value: Exact
-    if quantity in NODE_QUANTITIES:
-        value = MEASURED_BY[quantity]().impurity(counts[0])
-    else:
-        value = _split(counts).measure(quantity, _RULES)
-    return float(in_base(value, base) if quantity in IN_BITS else value)
-
-
-def _working(quantity: Quantity, counts: tuple[Counts, ...], base: Base) -> Working:
-    if quantity in NODE_QUANTITIES:
-        return impurity_working(quantity, counts[0], base)
-    return split_working(quantity, _split(counts), _RULES, base)
 
 
 def with_names_borne_out(claims: Sequence[Claim]) -> Iterator[Claim]:

@@ -24,7 +24,8 @@ from verify.formulas.syntax import Base, Expr, Number, Product, Quotient, Sum
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Result
-from verify.posts.subjects.count_tables import CountedNode, CountTables, Group, is_score
+from verify.posts.subjects.count_groups import CountedNode, Group
+from verify.posts.subjects.count_tables import CountTables, is_score
 from verify.posts.subjects.interpreter import FAMILIES
 from verify.posts.subjects.topics import FEW_ROWS
 from verify.trees.statistics import Counts

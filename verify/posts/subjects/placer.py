@@ -64,15 +64,12 @@ class Placer:
         misfits = [o for o in beside if evidence.is_misfit(o) and o not in evidence.proved]
         is_in_list = (tied or (is_named and on_table)) and len(on_table) > len(misfits)
         is_free = not bearing.is_stated or site.node[: len(bearing.trail)] == bearing.trail
+        is_between = self._is_alone_among_right_ones(index, site, around)
         is_proved = bool(
             (is_given and (is_named or is_at_root or bool(tied)))
             or (topic.shows(site.node) and (is_named or (is_free and (around or not site.node))))
             or bool(is_in_list or step)
-            or self._is_alone_among_right_ones(index, site, around)
-        )
-        # A few rows fit some node of any table, so a textbook's must be led to in words.
-        is_unheralded = (
-            site.node and not bearing.moves and site.candidate.use.origin == "recognised"
+            or is_between
         )
         if isinstance(topic, ChoiceTopic) and site.node:
             is_proved &= self._follows_placed_scores(index, site)
@@ -80,13 +77,13 @@ class Placer:
         doubt = None
         misfits_here = not (is_directed or topic.fit(site.node))
         if not evidence.is_earned(index, site.candidate) or (
-            misfits_here and evidence.has_turned(index, site)
+            misfits_here and self._may_be_of_other_rows(index, site, beside)
         ):
             doubt = Doubt.NO_TABLE
         elif (
             misfits_here
             and not is_bound
-            and (is_unheralded or evidence.fits_further_on(index, site))
+            and (not evidence.is_led_to(index, site) or evidence.fits_further_on(index, site))
         ):
             doubt = Doubt.NODE
         elif is_directed or rests_on_error:
@@ -105,11 +102,24 @@ class Placer:
             is_near=bool(tied or step or around[1:]) or is_given,
             is_under_table=(is_given or site.candidate is entry.printed)
             and not (site.node or evidence.follows_a_choice(index, site)),
+            is_between=is_between,
             has_step=bool(step),
             builds_on_site=self._builds_on(index, site),
             rests_on_error=rests_on_error,
             is_never_right=misfits_here and evidence.is_never_right(index, site),
             kin=next((evidence.meaning(other, site) for other in kin), None),
+        )
+
+    def _may_be_of_other_rows(self, index: int, site: Site, beside: Sequence[int]) -> bool:
+        """As where its passage has counted a branch otherwise, and that is no proved miscount."""
+        evidence = self._evidence
+        if evidence.has_turned(index, site) or evidence.fits_training_rows(index, site):
+            return True
+        unproved = (o for o in beside if o < index and o not in evidence.proved)
+        counts = (evidence.topic(o, site) for o in unproved if o not in self._miscounted)
+        return site.candidate.use.origin != "given" and any(
+            isinstance(topic, CountsTopic) and topic.size and not topic.fit(site.node)
+            for topic in counts
         )
 
     def _follows_placed_scores(self, index: int, site: Site) -> bool:

@@ -37,6 +37,8 @@ _ROUND = re.compile(r"(?i)(?:round|iteration|tree) (\d\d?)\b|第 ?(\d\d?) ?[轮�
 _THE_ROOT = re.compile(r"(?i)\bthe root\b|\broot node")
 _NUMBERED_NODE = re.compile(r"(?i)(?:node|[结节]点) ?\d+ ?:")
 _LAST_NUMBER = re.compile(r"[^\d]+ (\d{1,9}\.\d{1,9})\W*")
+_DEEPEST_NAMED = 2
+"""A sentence with the values of more attributes gives a row, and no node."""
 CRITERIA: dict[Measure, tuple[dict[str, Any], ...]] = {
     Measure.GAIN: ({},),
     Measure.GAIN_RATIO: (
@@ -89,6 +91,7 @@ class Scene:
         self.attribute_passage = self.branch_passage = -1
         """Where each was last named."""
         self.branch_block = -1
+        self.is_branch_a_row = False
         self.given: set[object] = set()
         """What has had its figure since the attribute or branch was last named."""
         self.moves: list[Condition | None] = []
@@ -306,6 +309,9 @@ class Scene:
             self.passage, self.branch = self.passage + 1, None
             self.moves.append(None)
         conditions = list(dict.fromkeys(filter(None, map(self.condition_of, branches))))
+        if len({c.attribute for c in conditions}) > _DEEPEST_NAMED and not prose.heading:
+            self.branch = None
+            return
         if prose.heading and self._is_whole_path(conditions, prose.text):
             is_numbered = bool(_NUMBERED_NODE.match(prose.text))
             self._cues = [_Cue(c, True, prose.heading, True, is_numbered) for c in conditions]
@@ -319,7 +325,7 @@ class Scene:
                 continue
             if not prose.is_row:
                 self.enter(condition, is_strong=is_strong, heading=prose.heading)
-            self.branch, self.given = condition, set()
+            self.branch, self.given, self.is_branch_a_row = condition, set(), prose.is_row
             self.branch_passage, self.branch_block = self.passage, prose.block
             if condition.attribute == self.attribute:
                 self.side = condition

@@ -41,6 +41,8 @@ class Placement:
     """The figures beside it are about this site."""
     is_under_table: bool = False
     """The table is given or is the last one printed, and no split of it has been chosen yet."""
+    is_between: bool = False
+    """The figures on both sides of it are right at this site."""
     has_step: bool = False
     """The figure before it is placed, and is about the same attribute."""
     builds_on_site: bool = False
@@ -76,6 +78,10 @@ class Topic:
 
     def is_common(self, node: Path) -> bool:
         """Whether another table with the same names would be likely to fit it too."""
+        return False
+
+    def is_above(self, node: Path) -> bool:
+        """Whether what it fits, when tried at this node, is really of a node higher up."""
         return False
 
     def uses(self, result: Result) -> bool:

@@ -7,10 +7,10 @@ from verify.checking.claims import Path
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Result
 from verify.posts.subjects.entries import Entry
-from verify.posts.subjects.nodes import above, below, children
+from verify.posts.subjects.nodes import below, children
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.candidates import Candidate
-from verify.posts.subjects.topics import Agreement, Site, Topic
+from verify.posts.subjects.topics import Agreement, Site
 
 MAX_NODES = 24
 """Of one table, tried though the post does not name them. Each is one more to fit by chance."""
@@ -24,10 +24,6 @@ def fit_at(entry: Entry, site: Site) -> Agreement:
 def _shows(entry: Entry, site: Site) -> bool:
     view = entry.views.get(site.candidate)
     return view is not None and view.topic.shows(site.node)
-
-
-def _is_past(topic: Topic, node: Path) -> bool:
-    return topic.is_split and above(node, topic.attribute or "") != node
 
 
 def named_sites(entry: Entry) -> Iterator[Site]:
@@ -109,8 +105,7 @@ class Witnesses:
     def _fitting(entry: Entry, sites: Iterable[Site]) -> list[Site]:
         """Where it fits the node that the text states, its result fits others by chance."""
         fitting = [s for s in dict.fromkeys(sites) if fit_at(entry, s) is Agreement.TELLING]
-        # A split of an attribute that the node has already tested is one of a node above.
-        fitting = [s for s in fitting if not _is_past(entry.views[s.candidate].topic, s.node)]
+        fitting = [s for s in fitting if not entry.views[s.candidate].topic.is_above(s.node)]
         bearings = ((site, entry.views[site.candidate].bearing) for site in fitting)
         stated = {s.candidate: s for s, b in bearings if b.is_stated and b.trail == s.node}
         return [s for s in fitting if stated.get(s.candidate, s) == s or _shows(entry, s)]

@@ -50,8 +50,10 @@ def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None
     usual = next((name for name in reversed(named) if name in unscored), None)
     usual = usual or (last if last in possible else None)
     conditioned = set(unscored).intersection(_BEFORE_A_BAR.findall(words))
-    if len(columns) < 3 or (len(conditioned) == 1 and usual not in named):
-        return usual if len(columns) < 3 else conditioned.pop()
+    if len(columns) < 3:
+        return usual
+    if len(conditioned) == 1 and usual not in named:
+        usual = conditioned.pop()
 
     def figures(name: str | None) -> set[float]:
         others = [columns[other] for other in repeating if other != name]

@@ -14,7 +14,7 @@ from verify.errors import VerifyError
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Place
 from verify.posts.formats.blocks import Grid
-from verify.posts.mentions.grids import NUMERIC_CELL, header_caption
+from verify.posts.mentions.grids import NUMERIC_CELL, header_caption, under_one_header
 from verify.posts.mentions.names import Measure
 from verify.posts.subjects.tables.books import Book
 from verify.posts.subjects.tables.classes import amount_column, class_column
@@ -38,7 +38,7 @@ class Printed:
 
 def printed_table(grid: Grid, name: str, words: str) -> Printed | None:
     """The grid as a table of examples, if it is one, and whole. `words` are the post's."""
-    found = _table_of(grid, grid.rows, name, words)
+    found = _table_of(grid, under_one_header(grid).rows, name, words)
     widths = set(map(len, grid.rows))
     is_wide = len(widths) == 1 and min(widths) > len(grid.rows) + 1
     if not found and is_wide and not any(_names_a_result(cell.text) for cell in grid.rows[0]):
@@ -52,8 +52,6 @@ def _table_of(
 ) -> Printed | None:
     widest = Counter(map(len, lines)).most_common(1)[0][0]
     header, *rows = [row for row in lines if len(row) > 1] or [()]
-    if rows and 2 * sum(bool(cell.text) for cell in header) <= widest == len(rows[0]) > 2:
-        header, *rows = rows  # The first spans groups of columns.
     rows = [row for row in rows if row[-1].text != "?"]  # A row that is still to be classified.
     if len(rows) < _FEWEST_ROWS or any(len(row) != widest for row in (header, *rows)):
         return None

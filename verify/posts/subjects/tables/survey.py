@@ -51,6 +51,7 @@ class Answer(NamedTuple):
     """The rows that its shares are out of."""
     before: float | None = None
     """The impurity that a gain starts from."""
+    branches: int = 0
 
 
 def has_two_divisors(quantity: Quantity) -> bool:
@@ -220,11 +221,11 @@ class Survey:
         if quantity is Quantity.RHO:
             return Answer(value, split.weight)
         if quantity is not rules.scoring.decrease_name:
-            return Answer(value, known)
+            return Answer(value, known, None, len(split.sizes))
         before = self._impurity(
             rules.scoring.impurity_name, split.routed, rules.variance == "sample"
         )
-        return Answer(value, known, _nearest(before, query))
+        return Answer(value, known, _nearest(before, query), len(split.sizes))
 
     def _best(self, node: Path, **conventions: Any) -> list[str]:
         """The attributes that tie for best."""
