@@ -35,6 +35,7 @@ class FittedFigure(Topic):
         is_labelled = scene.attribute_passage == scene.passage
         is_branch_labelled = scene.branch_passage == scene.passage or not scene.branch
         self._follows_other_words = scene.follows_other_words(result.block)
+        self._is_sentence_plain = scene.is_sentence_plain
         self._is_bound = scene.candidate.use.origin == "given"
         interpreter = Interpreter(result, scene)
         self.readings, said = interpreter.readings(), interpreter.said

@@ -163,7 +163,8 @@ class FigureTopic(FittedFigure):
         digits = None if result.workings else result.digits
         # After words that may change its subject, only its row or its neighbours tie it here.
         if digits and self._follows_other_words and not self._is_bound:
-            is_tied = result.caption.is_cell or placement.has_step or placement.is_between
+            is_tied = result.caption.is_cell or placement.has_step
+            is_tied |= placement.is_between and self._is_sentence_plain
             yield not (is_tied and digits.is_a_slip_from(lead.answer.value))
         # Nobody scores the splits of a pure node, and only some call the weighted Gini a gain.
         yield lead.answer.before == 0

@@ -92,6 +92,8 @@ class Scene:
         """Where each was last named."""
         self.branch_block = -1
         self.is_branch_a_row = False
+        self.is_sentence_plain = True
+        """The last one, which is the next figure's own, holds only harmless words."""
         self.given: set[object] = set()
         """What has had its figure since the attribute or branch was last named."""
         self.moves: list[Condition | None] = []
@@ -230,6 +232,7 @@ class Scene:
             if prose.is_label and (named := _ROUND.search(text)):
                 self._named_round = int(named[named.lastindex or 0])
         is_understood = not other_words(found.rest)
+        self.is_sentence_plain = not other_words(_SENTENCE_END.split(found.rest)[-1])
         if not is_understood:
             self.passage, self._prose_block = self.passage + 1, prose.block
             self.subsets = {} if prose.is_label and not found.branches else self.subsets
