@@ -225,6 +225,6 @@ def _may_be_an_entropy(working: Expr) -> bool:
     """`0.67 × 0.58 + 0.33 × 1.6` has the form of a weighted sum, with its logarithms worked out."""
     terms = [(share_in(term), term) for _, term in terms_of(working)]
     shares = [(roughly(share), roughly(term)) for share, term in terms if share and roughly(share)]
-    is_each = all(abs(term / p + math.log2(p)) < 10 * CLOSE for p, term in shares)
+    is_each = all(p > 0 and abs(term / p + math.log2(p)) < 10 * CLOSE for p, term in shares)
     is_bare = not any(isinstance(node, Log) for node in working.walk())
     return shape_of(working) is Shape.AVERAGE and len(shares) == len(terms) and is_each and is_bare
