@@ -20,6 +20,8 @@ _DOT_FOR_TIMES = re.compile(
     re.MULTILINE,
 )
 _OTHER_POINT = re.compile(r"。(?<=[-+×*=]0。)(?=\d\d)|\{,\}(?<=(?<![\d.])0\{,\})(?=\d)")
+_RECURRING = re.compile(r"(?<![\d.])0\.(?:\(\d{1,6}\)|\d{0,6} ?\{\d{1,6}\})")
+"""What is left of `0.\\overline{4}`. It is no product, and is not read."""
 _SPELT_SIGNS = {"minus": "-", "plus": "+", "times": "×", "divided by": "/"}
 _SPELT_SIGNS |= {"减去": "-", "加上": "+", "乘以": "×", "除以": "/"}
 _SPELT_SIGN = re.compile(
@@ -35,6 +37,7 @@ def repaired(text: Traced) -> Traced:
     """`(3/5)2` was a square, and the dot of `(3/5).log2(3/5)` is a multiplication sign."""
     squares = ((found.end(), found.end(), "^") for found in _LOST_SQUARE.finditer(text.text))
     text = text.edited(squares).sub(_LOST_EXPONENT, lambda found: f"e{found[1]}")
+    text = text.sub(_RECURRING, "…")
     text = text.sub(_OTHER_LOG, "log").sub(_OTHER_POINT, ".").sub(_STRAY, "")
     text = text.sub(_MISPLACED_BASE, "log_2 ").sub(_DOT_FOR_TIMES, "×")
     text = text.sub(_SPELT_SIGN, lambda found: _SPELT_SIGNS[found[1]])

@@ -83,7 +83,8 @@ class CountReader:
         self._count_first = re.compile(
             rf"{_COUNT}(?!为)\s*{_OF_ALL}(?:(?:{_ROWS}|{_ROWS_ZH})\s*)?{_VERB}"
             r"(?:class (?=\"))?[\"']?"
-            rf"(?P<label>{label}|(?<=\d)[A-Z]\b|[-+](?![ ]*[\d(.{{A-Za-z])|(?<=\")[-+])"
+            rf"(?P<label>{label}|(?<=\d)[A-Z]\b|[-+](?![ ]*[\d(.{{A-Za-z])|\+(?= \d+-(?! ?\d))"
+            r"|(?<=\")[-+])"
             rf"(?:\"? {_ROWS})?"
         )
         self._label_first = re.compile(
@@ -131,12 +132,17 @@ class CountReader:
 
     def _counted(self, line: Traced, run: list[re.Match[str]], is_certain: bool = True) -> Counted:
         counts = tuple((item["label"], self._count(line, item)) for item in run)
+        (_, first), *others = counts
+        # `5 people, 4 stayed, 1 left` starts with its total.
+        if not is_certain and others[1:] and re.fullmatch(f"{_ROWS}|{_ROWS_ZH}", run[0]["label"]):
+            is_total = first.value == sum(count.value for _, count in others)
+            return Counted(run[0].start(), run[-1].end(), tuple(others), first, is_total)
         return Counted(run[0].start(), run[-1].end(), counts, None, is_certain)
 
     def _with_total(self, counted: Counted, line: Traced, free: int) -> Counted:
         """A total that the counts add up to shows them to be all the classes."""
         found = _TOTAL.search(line.text, max(free, counted.start - 24), counted.start)
-        if not found:
+        if not found or counted.total:
             return counted
         total = self._count(line, found)
         adds_up = total.value == sum(count.value for _, count in counted.counts)

@@ -19,6 +19,9 @@ _ITEM = re.compile(r"^\(\d\d?\)(?= [-\d(]|[-\d])(?!-\d+\))|^\d\d?\.(?=1 ?- ?\()"
 _LAST_WORDS = re.compile(r"(?:[A-Za-z]+ of|[A-Za-z]+|[^\W\dA-Za-z]{1,2}) ?$")
 _CONDITION = re.compile(r"(?:\b(?:for|at|of|when|with|where)|[当在]) ?\w+(?: \w+)? ?= ?$")
 _ARGUMENT = re.compile(r"(?i)(?:entropy|gini|\bfold|\bH|\bI) $")
+_TRAIL = re.compile(
+    r"\s*(?:bits?\b|比特)?((?:(?!\b(?:and|but|while|which|so|since|because|vs)\b)[^\W\d]| )*)"
+)
 _UNITS = (100, 1000, 8, 8000, 1024, 8 * 1024, math.log(2))
 """Points of a share, thousands, bytes and nats."""
 
@@ -26,6 +29,12 @@ _UNITS = (100, 1000, 8, 8000, 1024, 8 * 1024, math.log(2))
 def without_item_number(line: Traced) -> Traced:
     """The `(2)` that numbers a line is no factor, nor the `2.` of `2.1 - (3/5)² - …` a digit."""
     return line.sub(_ITEM, "").stripped() if _ITEM.match(line.text) else line
+
+
+def trail_of(after: str) -> str:
+    """The rest of a figure's clause, without its unit."""
+    found = _TRAIL.match(after)
+    return found[1].strip() if found else ""
 
 
 def trimmed(steps: Sequence[Expr], before: str, after: str) -> Sequence[Expr]:
@@ -109,6 +118,8 @@ def _is_restated(step: Expr, last: Expr, after: str) -> bool:
     value, digits = roughly(step), Digits.of(last)
     if digits is None or not math.isfinite(value) or _gives(step, last):
         return False
+    if isinstance(last, Number) and last.percent and after.startswith(" of "):
+        return True
     if digits.value >= 100 and digits.value % 100 == 0:
         zeros = len(text := str(int(digits.value))) - len(text.rstrip("0"))
         return abs(value - digits.value) < 10.0**zeros

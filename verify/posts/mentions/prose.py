@@ -40,7 +40,7 @@ _LIST = re.compile(rf"(?<![\d.]){_DIGITS}(?:\s*[,、]\s*{_DIGITS}){{2,400}}(?![\
 _SET = re.compile(r"\{\s*[A-Za-z]?\d{1,7}(?:\s*[,、]\s*[A-Za-z]?\d{1,7}){0,400}\s*\}")
 _NUMBER = re.compile(_DIGITS)
 _AFTER_COUNTS = re.compile(
-    r"[\s)\]}]*(?:[:=≈→;(]|is|has)\s*(\d\.\d{1,40})(?![\d%]| *[-+*×/] *[\d(])"
+    r"[\s)\]}]*(?:[:=≈→;(]|,? ?it is|is|has)\s*(\d\.\d{1,40})(?![\d%]| *[-+*×/] *[\d(])"
 )
 _IN_ARGUMENTS = re.compile(r"\w\([^()]{1,40}= ?$")
 _NEARLY = re.compile("≈|约|about|approx|around")

@@ -184,7 +184,8 @@ class _Reader:
                 lead_end = max(text.text.rfind(caption.name, done, end), done)
             self._words(text[done : min(start, lead_end)], heading, is_whole=start < _LONGEST_LABEL)
             if caption:
-                make = partial(make, end=text.origins[end - 1])
+                trail = edges.trail_of(text.text[end : end + _LONGEST_LABEL])
+                make = partial(make, end=text.origins[end - 1], trail=trail)
             self._add(make, text.origins[min(start, len(text.text) - 1)])
             done = max(done, end)
         self._words(text[done:], heading, is_whole=not done)

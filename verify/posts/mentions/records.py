@@ -45,6 +45,8 @@ class Result(Mention):
     """Which of how many, in `the gains of A and B are 0.1 and 0.2`."""
     end: int = 0
     """The offset of its last character."""
+    trail: str = ""
+    """The words after it in its clause, which may qualify it."""
     is_open: bool = False
     """Its notation has another parse, which could not be worked out."""
 
@@ -90,6 +92,11 @@ class ClassCounts(Mention):
     total: Number | None = None
     is_certain: bool = True
     """Its labels are known for classes. `14 rows and 4 columns` has the same form."""
+
+    @property
+    def is_listed(self) -> bool:
+        """Its numbers are bare, or are tallied from a list of labels, so none is a total."""
+        return all(not label or number.place is None for label, number in self.counts)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -299,8 +299,7 @@ class CountTables:
         return words.union(*between) <= self.words_around(group)
 
     def is_in_sentence(self, group: Group, index: int) -> bool:
-        """Whether a figure ends the row or the sentence of its counts, or has a line to itself
-        below them."""
+        """Whether a figure ends the sentence of its counts, or has a line to itself below."""
         mention, last = self._mentions[index], group.nodes[-1]
         after = next(iter(self._mentions[index + 1 : index + 2]), None)
         is_followed = isinstance(after, Prose) and after.block == mention.block

@@ -36,6 +36,7 @@ class FittedFigure(Topic):
         is_branch_labelled = scene.branch_passage == scene.passage or not scene.branch
         self._follows_other_words = scene.follows_other_words(result.block)
         self._is_sentence_plain = scene.is_sentence_plain
+        self._is_qualified = bool(other_words(scene.lexicon.find(result.trail).rest))
         self._is_bound = scene.candidate.use.origin == "given"
         interpreter = Interpreter(result, scene)
         self.readings, said = interpreter.readings(), interpreter.said

@@ -166,6 +166,7 @@ class FigureTopic(FittedFigure):
             is_tied = result.caption.is_cell or placement.has_step
             is_tied |= placement.is_between and self._is_sentence_plain
             yield not (is_tied and digits.is_a_slip_from(lead.answer.value))
+        yield bool(digits) and self._is_qualified and not self._is_bound
         # Nobody scores the splits of a pure node, and only some call the weighted Gini a gain.
         yield lead.answer.before == 0
         yield (

@@ -33,6 +33,8 @@ def loose_counts(mentions: Sequence[Mention], index: int) -> list[Counts]:
             found = _NUMBER.findall(mention.text[-400:])
             numbers[:0] = (Fraction(_SPELT.get(text.lower(), text)) for text in found)
         elif isinstance(mention, ClassCounts) and not mention.is_certain:
+            if mention.is_listed:
+                break
             numbers[:0] = (count.value for _, count in mention.counts)
     return list(dict.fromkeys(map(_whole, filter(all, _ways(numbers[-_MOST_CLASSES:])))))
 

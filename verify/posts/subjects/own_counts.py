@@ -96,6 +96,11 @@ def references_to_counts(
         is_likely = not result.caption.is_loose and (
             not result.is_sound or (total == lead.group.size and lead.is_proved)
         )
+        # The shares of an impurity, right below counts that have had none, should be theirs.
+        is_impurity = result.outline.shape in (Shape.ENTROPY, Shape.GINI) and is_node
+        is_likely |= (
+            is_impurity and lead.is_proved and result.block - lead.group.nodes[-1].block < 2
+        )
         # A working of other weights may come near these counts by chance.
         if not is_general and (is_likely or not result.is_sound or total == lead.group.size):
             found.append(reference_to(option, is_proved=is_proved, is_likely=is_likely))
@@ -232,6 +237,9 @@ def _obstacles(
     digits, value = result.digits, option.value
     assert digits
     yield result.is_sound or result.is_open or result.caption.is_loose
+    yield bool(result.trail) and not (
+        result.workings or key_words(result.trail) & option.group.nodes[-1].words
+    )
     # A working that does not give its result is a slip by itself; a lone figure needs a name.
     yield not (result.caption.measure or result.workings)
     # Some call the sum of squares Gini, and some give a branch's term of the weighted sum.

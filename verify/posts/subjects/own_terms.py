@@ -65,6 +65,8 @@ class OwnTerms:
         """The working again, with each impurity that is not its node's put right."""
         if result.is_sound and (weighted := self._as_weighted(result.outline.workings[0], index)):
             yield weighted
+        if not result.workings and (unweighted := self._as_unweighted(result, index)):
+            yield unweighted
         if not result.is_sound or result.outline.shape not in (Shape.AVERAGE, Shape.DIFFERENCE):
             return
         step, shown = result.outline.workings[0], self._sum(result, index)
@@ -90,8 +92,11 @@ class OwnTerms:
         """Branches that have all the rows of a node, and in no order its classes."""
         if not is_score(result) or result.caption.measure is Measure.SPLIT_INFO:
             return None
-        nodes, pure = self._tables.since_last_score(index), []
-        if shown := self._sum(result, index):
+        nodes = self._tables.since_last_score(index)
+        pure: list[Rational] = []
+        if worked := _branches_worked(result):
+            nodes, pure = worked
+        elif shown := self._sum(result, index):
             nodes = [term.node for term in shown.terms if term.node]
             pure = [shown.size_of(term) for term in shown.terms if not term.node]
         elif nodes and 2 * nodes[0].size == sum(node.size for node in nodes):
@@ -157,12 +162,22 @@ class OwnTerms:
         is_mean = len(top.terms) == len(numbers) == len(nodes) == count
         if not (is_mean and all(map(self._fits, numbers, nodes))):
             return None
+        return self._weighted_sum(nodes, is_likely=top is step or all(n.is_stated for n in nodes))
+
+    def _as_unweighted(self, result: Result, index: int) -> Reference | None:
+        """For a lone figure that is the plain mean of the last branches' impurities."""
+        digits, nodes = result.digits, self._tables.since_last_score(index)[-_MOST_BRANCHES:]
+        for run in (nodes[start:] for start in range(len(nodes) - 1)):
+            mean = sum(float(self._working(node).value) for node in run) / len(run)
+            if digits and digits.significant > 2 and digits.is_rounded(mean):
+                return self._weighted_sum(run, is_likely=True)
+        return None
+
+    def _weighted_sum(self, nodes: Sequence[CountedNode], *, is_likely: bool) -> Reference:
         total = sum(node.size for node in nodes)
         terms = (Product((_share(node, total), self._working(node))) for node in nodes)
         lines = tuple(sorted({node.line for node in nodes}))
-        return Reference(
-            Sum(tuple(terms)), lines, is_likely=top is step or all(n.is_stated for n in nodes)
-        )
+        return Reference(Sum(tuple(terms)), lines, is_likely=is_likely)
 
     def _total_of(self, result: Result) -> Rational:
         """That of its weights, or of the weighted sum which it takes away; or else 0."""
@@ -189,6 +204,27 @@ def _weighted(term: Expr) -> _Term | None:
         return None
     others = (f for f in term.factors if isinstance(f, Number) and f is not share)
     return next((_Term(share, impurity) for impurity in others), None)
+
+
+def _branches_worked(result: Result) -> tuple[list[CountedNode], list[Rational]] | None:
+    """The counts inside `5/14 × I(2, 3)` or `5/14 × (-2/5 log …)`, and the sizes of terms of 0."""
+    step, total = next(iter(result.outline.workings), None), result.outline.total
+    if not (step and total and shape_of(step) in (Shape.AVERAGE, Shape.DIFFERENCE)):
+        return None
+    nodes, pure = [], list[Rational]()
+    for _, term in list(terms_of(step))[shape_of(step) is Shape.DIFFERENCE :]:
+        share = share_in(term)
+        if share is None or not isinstance(term, Product):
+            return None
+        size = round(roughly(share) * total)
+        counts = next(filter(None, map(counts_in, term.factors)), ())
+        if not roughly(term):
+            pure.append(size)
+        elif sum(counts) == size:
+            nodes.append(CountedNode(0, 0, 0, None, ("",) * len(counts), tuple(map(int, counts))))
+        else:
+            return None
+    return (nodes, pure) if nodes else None
 
 
 def _share(node: CountedNode, total: Rational) -> Quotient:
