@@ -270,3 +270,9 @@ def test_the_command(tmp_path, monkeypatch):
     ):
         code, output = run(*words)
         assert (code, said in output) == (2, True), output
+
+
+def test_the_method_need_not_be_among_the_settings_given():
+    model = xgboost.XGBRegressor(n_estimators=3, max_depth=3, tree_method="exact").fit(X, Y)
+    assert verify.judge(saved(model), (X, Y), params="max_depth=3").ok
+    assert not verify.judge(saved(model), (X, Y), params="max_depth=3,tree_method=hist").ok

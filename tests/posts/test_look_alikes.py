@@ -1,8 +1,10 @@
 """Right texts in which something looks like a part of a proof, and wrong ones that look right."""
 
 import pytest
+from click.testing import CliRunner
 
 from tests.posts.reports import PLANT_ROWS, PLANTS, WEATHER, pipe_table
+from verify.cli import cli
 
 TITLE = "# Entropy and Gini\n\n"
 ALL_GAINS = WEATHER + "Gain(S, Wind) = 0.048\n\nGain(S, Temperature) = 0.029\n\n"
@@ -215,3 +217,58 @@ def test_a_drawn_trees_source_holds_no_definition(check):
 def test_counts_in_a_figures_own_line_outrank_earlier_ones(check):
     read = check("1 spam, 3 ham → H = 0.811\n\nNext week:\n\n15 spam, 55 ham → H = 0.811\n")
     assert read.wrong == ["0.811"]
+
+
+SUNNY = "Outlook has the highest gain.\n\n## Node: outlook = sunny\n\n"
+
+
+def test_the_roots_entropy_under_a_heading_leaves_the_node_as_it_is(check):
+    read = check(ALL_GAINS + SUNNY + "Ent(D) = 0.940\n\nGain(D, wind) = 0.090\n", data="weather")
+    assert (read.asked, read["0.090"].right) == (["0.940"], ("0.020",))
+
+
+def test_a_gain_copied_from_another_node_is_raised(check):
+    rain = "## Node: outlook = rain\n\nGain(temperature) = 0.571\n\nGain(wind) = 0.971\n"
+    read = check(ALL_GAINS + SUNNY + "Gain(temperature) = 0.571\n\nGain(wind) = 0.020\n\n" + rain)
+    assert read.wrong + read.asked == ["0.571"]
+
+
+@pytest.mark.parametrize(
+    ("text", "figure"),
+    [
+        ("- dark: 4 yes, 0 no, entropy 1", "1"),
+        ("I(12, 8) = 0.971\n\nE = 10/20 × I(8, 2) + 10/20 × I(5, 5) = 0.861", "0.861"),
+        ("Left: 1+ 4-, entropy 0.811", "0.811"),
+        (
+            "Left: 3 yes, 1 no, Gini 0.375\n\nRight: 1 yes, 5 no, Gini 0.278\n\nGini = 0.326",
+            "0.326",
+        ),
+        ("The node has 3 yes and 7 no.\n\nGini = 1 - (2/8)^2 - (6/8)^2 = 0.375", "0.375"),
+    ],
+)
+def test_a_figure_is_held_to_the_counts_beside_it(check, text, figure):
+    read = check(TITLE + text + "\n")
+    assert figure in read.wrong + read.asked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A node with 9 yes and 5 no has entropy 0.694 after splitting on outlook.",
+        r"Gini = $1 - (1/3)^2 - (2/3)^2 = 4/9 = 0.\overline{4}$",
+        "Gain = 0.954 - 0.796 = 0.158 = 16.6% of the parent's entropy",
+    ],
+)
+def test_what_follows_a_figure_is_heeded(check, text):
+    read = check(TITLE + text + "\n")
+    assert (read.wrong, bool(read.results)) == ([], True)
+
+
+def test_fix_corrects_a_figure_where_it_is_repeated(saved):
+    summary = pipe_table([["attribute", "gain"], ["light", "0.594"], ["soil", "0.094"]])
+    text = PLANTS + "Ent(D) = 0.954\n\nGain(light) = 0.594\n\nGain(soil) = 0.094\n\n" + summary
+    post, table = saved(text, "post.md"), saved("\n".join(map(",".join, PLANT_ROWS)), "plants.csv")
+    assert (
+        CliRunner().invoke(cli, ["check", str(post), "--data", str(table), "--fix"]).exit_code == 0
+    )
+    assert post.read_text() == text.replace("0.594", "0.549").replace("0.094", "0.049")

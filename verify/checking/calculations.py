@@ -135,11 +135,17 @@ class _Calculation:
                 return self._accepted(trial)
         if any(finding.wrong for finding in own):
             return own
-        if repeated:
+        if repeated and not (earlier and self._is_at_another_node(earlier)):
             return repeated
         if likely := next((trial for trial in trials if trial.is_likely), None):
             return self._asked(likely, own)
         return own or [restated or self._impossible() or self._unchecked()]
+
+    def _is_at_another_node(self, earlier: Finding) -> bool:
+        """The same digits under another node's heading are a copied line, and no repeat."""
+        own, theirs = self._claim.subject, earlier.subject
+        is_stated = self._claim.grounds.is_stated and self._claim.is_likely
+        return bool(own and theirs and is_stated and theirs.node and own.node != theirs.node)
 
     def _trials(self) -> Iterator[_Trial]:
         claim, truths = self._claim, self._truths
@@ -263,7 +269,10 @@ class _Calculation:
             )
             return question(changed, Doubt.MEANING)
         if earlier.wrong:
-            return replace(own, causes=(Cause(Why.REPEATS),), follows=(earlier,))
+            # Only a figure that the text ties to the same subject is corrected with it.
+            is_named = self._claim.subject is not None and self._claim.subject == earlier.subject
+            edits = figure.edits(value) if is_named and earlier.edits else ()
+            return replace(own, causes=(Cause(Why.REPEATS),), follows=(earlier,), edits=edits)
         return replace(own, verdict=Verdict.ROUNDING, route=earlier.route or Route.CARRIED)
 
     def _impossible(self) -> Finding | None:

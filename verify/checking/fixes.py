@@ -39,10 +39,13 @@ def fix_post(audit: Audit) -> Fix:
     fixed: list[Finding] = []
     left: list[Finding] = []
     unconfirmed: list[Finding] = []
+    edited: set[Finding] = set()
     for errors in by_claim.values():
-        if not all(_is_settled(finding, lines, audit.source) for finding in errors):
+        if not all(_is_settled(finding, lines, audit.source, edited) for finding in errors):
             left += errors
-        elif _table_name(errors[0]) in recognised:
+            continue
+        edited.update(errors)
+        if _table_name(errors[0]) in recognised:
             left += errors
             unconfirmed += errors
         else:
@@ -51,8 +54,14 @@ def fix_post(audit: Audit) -> Fix:
     return Fix(_edited(lines, fixed), tuple(fixed), tuple(left), tuple(unconfirmed), proposed)
 
 
-def _is_settled(finding: Finding, lines: list[str], source: Source) -> bool:
-    is_proved = finding.basis == "data" and finding.claim.grounds.is_stated
+def _is_settled(finding: Finding, lines: list[str], source: Source, edited: set[Finding]) -> bool:
+    """A figure that repeats an `edited` one, of the same subject, is stated by that."""
+    repeats = any(
+        earlier in edited
+        and (earlier.subject, earlier.printed) == (finding.subject, finding.printed)
+        for earlier in finding.follows
+    )
+    is_proved = finding.basis == "data" and (finding.claim.grounds.is_stated or repeats)
     is_output = any(finding.place.line in output for output in source.output)
     applies = bool(finding.edits) and all(_applies(edit, lines) for edit in finding.edits)
     return is_proved and applies and not is_output and source.pages is None

@@ -164,7 +164,8 @@ def settings_of(config: Mapping[str, Any] | None, overrides: Mapping[str, object
         own = Settings().given(_of_config(config))
         settings = own if config["learner"].get("metrics") or own != Settings() else settings
     if (params := overrides.get("params")) is not None:
-        settings = Settings().given(_params(params))
+        # The thresholds show the method, which few think of as a setting.
+        settings = Settings(hidden=frozenset({"tree_method"})).given(_params(params))
     single = {name: value for name, value in overrides.items() if name != "params"}
     _check_names(single)
     if "max_depth" in single and single["max_depth"] in (None, "none"):

@@ -20,8 +20,8 @@ _DOT_FOR_TIMES = re.compile(
     re.MULTILINE,
 )
 _OTHER_POINT = re.compile(r"。(?<=[-+×*=]0。)(?=\d\d)|\{,\}(?<=(?<![\d.])0\{,\})(?=\d)")
-_RECURRING = re.compile(r"(?<![\d.])0\.(?:\(\d{1,6}\)|\d{0,6} ?\{\d{1,6}\})")
-"""What is left of `0.\\overline{4}`. It is no product, and is not read."""
+_RECURRING = re.compile(r"(?<![\d.])0\.(?:\(\d{1,6}\)|\d{0,6} ?(?:overline|bar|dot) ?\{?\d+\}?)")
+"""A recurring decimal is no product, and is not read."""
 _SPELT_SIGNS = {"minus": "-", "plus": "+", "times": "×", "divided by": "/"}
 _SPELT_SIGNS |= {"减去": "-", "加上": "+", "乘以": "×", "除以": "/"}
 _SPELT_SIGN = re.compile(

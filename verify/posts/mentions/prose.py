@@ -17,6 +17,7 @@ from verify.posts.mentions.names import (
     measures_in,
     without_link,
 )
+from verify.posts.mentions.vocabulary import other_words
 
 _DIGITS = r"(?:\d{1,20}(?:\.\d{1,40})?|\.\d{1,40})"
 _FIGURE = re.compile(
@@ -43,6 +44,7 @@ _AFTER_COUNTS = re.compile(
     r"[\s)\]}]*(?:[:=≈→;(]|,? ?it is|is|has)\s*(\d\.\d{1,40})(?![\d%]| *[-+*×/] *[\d(])"
 )
 _IN_ARGUMENTS = re.compile(r"\w\([^()]{1,40}= ?$")
+_ENDS = re.compile(r"[.;。)]|$")
 _NEARLY = re.compile("≈|约|about|approx|around")
 _BEFORE_A_RATIO = (Measure.GAIN, Measure.SPLIT_INFO)
 _LONGEST_LABEL = 40
@@ -136,6 +138,8 @@ def _caption(lead: str, printed: str, text_after: str, previous: Caption | None)
         is_amount = caption.measure in (*SPREADS, Measure.MEAN)
         is_plausible |= is_amount and not text_after[:1].isalpha()
         is_adjacent = (is_decimal or is_amount) and len(caption.about) < _LONGEST_LABEL
+        # `4 yes, 0 no, entropy 0`
+        is_adjacent |= bool(_ENDS.match(text_after)) and not other_words(caption.about)
         if not is_plausible or (_NEARLY.search(link) and printed in ("0", "1")):
             return None
         if not (link.strip(" \u2003\"'") or is_adjacent):

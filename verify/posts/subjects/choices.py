@@ -54,7 +54,8 @@ class ChoiceTopic(Topic):
         )
         is_last = not after.strip() and not re.search(r"= ?\d", clause.text[: selection.names.stop])
         is_claimed = _BEST.search(selection.sentence) or _THEREFORE.search(selection.sentence)
-        self._is_verdict = bool(is_claimed or is_last) and not selection.is_terse
+        is_bound = scene.candidate.use.origin == "given"
+        self._is_verdict = bool(is_claimed or is_last) and (is_bound or not selection.is_terse)
         self._rivals = set(sentence.names) - set(self.attributes)
         self._is_plain = not other_words(sentence.rest) and not _ASKED.search(found.rest)
         if named:

@@ -132,6 +132,8 @@ class Evidence:
 
     def _fitting_site(self, index: int, sites: list[Site]) -> Site | None:
         if index in self._at:
+            if sites and self._strays_from(index, sites[0]):
+                return sites[0]
             return next((site for site in sites if site in self._at[index]), self._at[index][0])
         # A weak fit may be at a site that the figures around it are at, and at no other.
         entry, around = self._entries[index], self.around(index)
@@ -139,6 +141,17 @@ class Evidence:
             s for s in sites if s is sites[0] or any(self.bears_out(o, index, s) for o in around)
         )
         return next((site for site in allowed if fit_at(entry, site)), next(iter(sites), None))
+
+    def _strays_from(self, index: int, site: Site) -> bool:
+        """The text states a node below the root, and this figure alone is right only elsewhere."""
+        if not (site.node and site not in self._at[index] and self.is_stated(index, site, ())):
+            return False
+        beside = (o for o in self.around(index) if self._is_said_to_be_at(o, site))
+        return all(site in self._at[other] for other in beside)
+
+    def _is_said_to_be_at(self, other: int, site: Site) -> bool:
+        view = self._entries[other].views.get(site.candidate)
+        return view is not None and view.bearing.trail == site.node
 
     def _is_stale(self, index: int, site: Site, printed: Site) -> bool:
         """It would be put in a textbook's table, where the post works with a different one."""

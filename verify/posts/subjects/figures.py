@@ -39,6 +39,9 @@ class FigureTopic(FittedFigure):
         lead = self._likeliest(node, placement.kin)
         doubt = placement.doubt or (self._doubt(lead, placement) if lead else Doubt.MEANING)
         is_placed = bool(lead and not placement.doubt and self._is_placed(lead, placement))
+        # Under a node's heading in a given table, what is right only above is worth a question.
+        is_pinned = self._is_bound and placement.grounds.is_stated and self.is_above(node)
+        is_placed |= bool(lead and is_pinned and self._is_plain)
         is_placed &= not any(option.support is Support.NAMED for option in fitting)
         is_likely = bool(lead and (not doubt or is_placed or self._is_likely(lead, placement)))
         if not (is_likely or fitting) and (guess := self._guess(placement, has_lead=bool(lead))):
@@ -46,6 +49,8 @@ class FigureTopic(FittedFigure):
         if self._is_bound and lead and lead.support is Support.NAMED:
             # What the text does not name cannot clear a figure.
             fitting = [o for o in fitting if o.support < Support.OPEN or self._result.workings]
+        elif lead and is_pinned:
+            fitting = [o for o in fitting if o.query.node[: len(node)] == node]
         stated = self._options(node, Support.IMPLIED)
         if lead and self._is_cleared_by_another_meaning(lead, fitting, placement):
             fitting, stated, doubt, is_likely = [], [], doubt or Doubt.MEANING, True
@@ -70,9 +75,10 @@ class FigureTopic(FittedFigure):
     def _is_cleared_by_another_meaning(
         self, lead: Option, fitting: list[Option], placement: Placement
     ) -> bool:
-        """A lone figure is right, but not for what its name means in the figures beside it."""
+        """A lone gain is right, but not for what its name means in the figures beside it."""
         digits = self._result.digits
-        if not (digits and self._is_fixed(lead, placement)) or self._result.workings:
+        is_gain = self._result.caption.measure is Measure.GAIN and not self._result.workings
+        if not (digits and is_gain and self._is_fixed(lead, placement)):
             return False
         is_right = any(digits.is_rounded(option.answer.value) for option in fitting)
         return is_right and all(meaning_of(option) != placement.kin for option in fitting)

@@ -71,6 +71,8 @@ class Placer:
             or bool(is_in_list or step)
             or is_between
         )
+        # One right figure does not overrule a heading.
+        is_proved &= is_free or len(tied) > 1 or topic.shows(site.node)
         if isinstance(topic, ChoiceTopic) and site.node:
             is_proved &= self._follows_placed_scores(index, site)
         is_bound = is_given and tied and (is_named or is_at_root)

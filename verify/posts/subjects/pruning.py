@@ -1,6 +1,7 @@
 """Accuracies on held-out rows, tied to the moment of pruning that the text is at."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,6 +32,8 @@ _METHOD = re.compile(
     r"(?i)(?P<pre>预剪枝|先剪枝|pre-?prun)|(?P<post>后剪枝|post-?prun|reduced.error)"
 )
 _NODE = re.compile(r"(?i)(?:[结节]点|node) ?\(?(\d{1,3})|第\(?(\d{1,3})\)?个[结节]点|([①-⑳])")
+_PATH = re.compile(r"(?i)(?:[结节]点|node) ?\d+ ?:(.{1,200})")
+_MOST_PATHS = 100
 _FINAL = re.compile(
     r"(?i)最终|综上|所生成|未剪枝|剪枝[前后]|(?:before|after) pruning|完整的|final|unpruned"
     r"|pruned tree"
@@ -61,10 +64,14 @@ class PruningReader:
 
     @cached_property
     def _tree(self) -> tuple[Setting, list[Position]]:
-        """Ties go to the attribute that the part on pruning names first. Nodes are listed
-        level by level."""
+        """A tie at the root goes to the attribute that starts most paths, or else that the part on
+        pruning names first. Nodes are listed level by level."""
         lines = [line for line in self._words.splitlines() if _VALIDATING.search(line)]
-        named = self.candidate.lexicon.find(" ".join(lines)[:20_000]).names
+        lexicon = self.candidate.lexicon
+        paths = (lexicon.find(label).branches for label in _PATH.findall(self._words)[:_MOST_PATHS])
+        firsts = Counter(o.attribute for path in paths if path[1:] for o in path[0].options)
+        named = [name for name, _ in firsts.most_common(1)]
+        named += lexicon.find(" ".join(lines)[:20_000]).names
         tied = self.candidate.survey.best(())
         prefer = [name for name in (*named, *tied[::-1]) if name in tied][:1]
         setting = self.candidate.survey.setting(prefer=tuple(prefer))
@@ -184,6 +191,8 @@ class PruningReader:
             return None
         moment = next(filter(fits, moments), moments[0])
         is_impossible = bool(self._named) and not any(map(fits, self._moments))
+        # Another way through a tie gives another tree.
+        is_impossible &= len(self.candidate.survey.best(())) == 1
         is_sure = (
             listed
             or fits(moment)

@@ -332,3 +332,9 @@ class Scene:
             self.branch_passage, self.branch_block = self.passage, prose.block
             if condition.attribute == self.attribute:
                 self.side = condition
+            if (
+                prose.heading
+                and condition.attribute in self.chosen
+                and _NODE_WORDS.search(prose.text)
+            ):
+                self.branch = None  # It is the node in question, and no branch of that.

@@ -6,7 +6,7 @@ from itertools import pairwise
 from verify.checking.claims import Path
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Result
-from verify.posts.subjects.entries import Entry
+from verify.posts.subjects.entries import Entry, View
 from verify.posts.subjects.nodes import below, children
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.candidates import Candidate
@@ -24,6 +24,12 @@ def fit_at(entry: Entry, site: Site) -> Agreement:
 def _shows(entry: Entry, site: Site) -> bool:
     view = entry.views.get(site.candidate)
     return view is not None and view.topic.shows(site.node)
+
+
+def _is_recalled(view: View, site: Site) -> bool:
+    """Under a node's heading, the root's impurity does not take the post back to the root."""
+    is_below = view.bearing.is_stated and bool(view.bearing.trail) and not site.node
+    return is_below and not (view.topic.is_split or view.topic.attribute)
 
 
 def named_sites(entry: Entry) -> Iterator[Site]:
@@ -106,6 +112,7 @@ class Witnesses:
         """Where it fits the node that the text states, its result fits others by chance."""
         fitting = [s for s in dict.fromkeys(sites) if fit_at(entry, s) is Agreement.TELLING]
         fitting = [s for s in fitting if not entry.views[s.candidate].topic.is_above(s.node)]
+        fitting = [s for s in fitting if not _is_recalled(entry.views[s.candidate], s)]
         bearings = ((site, entry.views[site.candidate].bearing) for site in fitting)
         stated = {s.candidate: s for s, b in bearings if b.is_stated and b.trail == s.node}
         return [s for s in fitting if stated.get(s.candidate, s) == s or _shows(entry, s)]

@@ -15,6 +15,7 @@ _LABEL_AFTER = re.compile(r" ?[+-]|[ *]*[A-Za-z]+|[ 个条例]*[^\W\d_a-zA-Z]{1,
 _LABEL_BEFORE = re.compile(r"(?:[A-Za-z]+|[^\W\d_a-zA-Z]{1,2}) *[:=：] *$")
 _OPENERS, _CLOSERS = "([{（", ")]}）"
 _COMMAND = re.compile(r"(?:\\[A-Za-z]+|[A-Za-z]+[₀-₉_]*)$")
+_BRACED = re.compile(r"(?<=[_^])\{(\w)\}(?!\d)|\{(\d+/\d+)\}(?![\d^])")
 _BARE_FRACTION = re.compile(r"\\[dt]?frac ?$")
 """Of one digit over another, as in `\\frac12`."""
 
@@ -79,7 +80,12 @@ def _balanced(line: str, start: int, end: int) -> Span:
     return bare.start() if bare else start, end
 
 
-def excerpt(finding: Finding, line: str) -> tuple[str, str]:
+def without_braces(text: str) -> str:
+    """A PDF's text is rebuilt with braces around scripts and stacked fractions."""
+    return _BRACED.sub(lambda found: found[1] or found[2], text)
+
+
+def excerpt(finding: Finding, line: str, *, is_rebuilt: bool = False) -> tuple[str, str]:
     """The line, cut to a readable length, and carets that line up under wide characters too."""
     line = line.rstrip("\r\n")
     start, end = extent(finding, line)
@@ -87,4 +93,6 @@ def excerpt(finding: Finding, line: str) -> tuple[str, str]:
     before = "..." + line[start - _BEFORE : start] if start > _BEFORE + 3 else line[:start]
     after = line[end : end + _AFTER] + "..." if len(line) > end + _AFTER + 3 else line[end:]
     before, marked, after = map(one_line, (before, line[start:end], after))
+    if is_rebuilt:
+        before, marked, after = map(without_braces, (before, marked, after))
     return before + marked + after, " " * wcswidth(before) + "^" * max(wcswidth(marked), 1)

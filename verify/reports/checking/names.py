@@ -8,6 +8,7 @@ from verify.checking.findings import Finding
 from verify.data.table import Cell
 from verify.exact import Rational, decimal_text, fraction_text
 from verify.formulas.syntax import Expr, Place
+from verify.reports.checking.excerpts import without_braces
 from verify.reports.formulas import Names, formula, plain
 from verify.trees.quantities import Quantity
 from verify.wording import Wording
@@ -178,7 +179,7 @@ class Naming:
     def printed(self, finding: Finding) -> str:
         claim = finding.claim
         if finding.printed:
-            return finding.printed
+            return without_braces(finding.printed) if self.source.pages else finding.printed
         if finding.expr:
             return formula_text(finding.expr)
         match claim:

@@ -81,7 +81,8 @@ class _Screen:
 
     def _excerpt(self, finding: Finding, colour: str) -> Iterator[str]:
         if 0 < (number := finding.place.line) <= len(self._source):
-            line, carets = excerpt(finding, self._source[number - 1])
+            is_rebuilt = self._say.source.pages is not None
+            line, carets = excerpt(finding, self._source[number - 1], is_rebuilt=is_rebuilt)
             label = str(number) if self._say.has_lines else ""
             yield f"  {label} | {line}"
             yield f"  {' ' * len(label)} | {self._paint(carets, colour)}"
