@@ -99,7 +99,7 @@ def test_a_question_is_a_warning_on_github():
 def test_the_comments_that_are_advised_do_settle_the_question(file):
     advice = json.loads(render([questioned(file)], "json", "en"))["findings"][0]["advice"]
     comment, ignore = re.fullmatch(
-        "if so, put (.*) above it; if not, add (.*) to .*", advice
+        "if so, put (.*) above its paragraph .*; if not, add (.*) to .*", advice
     ).groups()
     (finding,) = verify.check(save(file, f"{comment}\n\nGain(wind) = 0.048\n")).findings
     assert (finding.verdict, finding.right) == ("wrong", "0.020")

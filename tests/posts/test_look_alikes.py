@@ -224,7 +224,7 @@ SUNNY = "Outlook has the highest gain.\n\n## Node: outlook = sunny\n\n"
 
 def test_the_roots_entropy_under_a_heading_leaves_the_node_as_it_is(check):
     read = check(ALL_GAINS + SUNNY + "Ent(D) = 0.940\n\nGain(D, wind) = 0.090\n", data="weather")
-    assert (read.asked, read["0.090"].right) == (["0.940"], ("0.020",))
+    assert (read.asked, read["0.090"].right) == (["0.940"], "0.020")
 
 
 def test_a_gain_copied_from_another_node_is_raised(check):

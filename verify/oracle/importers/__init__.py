@@ -101,7 +101,7 @@ def _literal(text: str, no_json: json.JSONDecodeError) -> Any:
             syntax = ast.parse(text.strip(), mode="eval")
         return ast.literal_eval(_WithoutNumpy().visit(syntax))
     except SyntaxError as error:
-        if "too many nested" in error.msg:
+        if "nested" in error.msg:
             raise LimitError(Message("given.too deep")) from None
         problem = Message("given.at line", n=error.lineno or 1, column=error.offset or 1)
     except (ValueError, TypeError):

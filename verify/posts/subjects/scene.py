@@ -35,7 +35,7 @@ _SENTENCE_END = re.compile(r"\w\w\. (?=[A-Z])|。")
 _RESIDUALS = re.compile(r"(?i)residuals|残差(?!平方)")
 _ROUND = re.compile(r"(?i)(?:round|iteration|tree) (\d\d?)\b|第 ?(\d\d?) ?[轮棵]")
 _THE_ROOT = re.compile(r"(?i)\bthe root\b|\broot node")
-_NUMBERED_NODE = re.compile(r"(?i)(?:node|[结节]点) ?\d+ ?:")
+_NODE_HEADING = re.compile(r"(?i)(?:node|[结节]点) ?\d* ?:")
 _LAST_NUMBER = re.compile(r"[^\d]+ (\d{1,9}\.\d{1,9})\W*")
 _DEEPEST_NAMED = 2
 """A sentence with the values of more attributes gives a row, and no node."""
@@ -61,7 +61,7 @@ class _Cue(NamedTuple):
     heading: int
     """The level of the section in which it holds."""
     is_in_heading: bool = False
-    is_numbered: bool = False
+    is_a_node: bool = False
     """It is part of a heading such as `Node 4: …`, and so no candidate for a split."""
 
 
@@ -184,7 +184,7 @@ class Scene:
         self.stepped.add(attribute)
         self._cues = self._cues[: len(above(self.trail, attribute))]
         if self._cues and (last := self._cues[-1]).condition.attribute == attribute:
-            is_node = last.is_numbered or last.condition.operator == "in"
+            is_node = last.is_a_node or last.condition.operator == "in"
             self._cues = self._cues[: None if is_node else -1]
         self.branch, self.subsets = None, {}
         self.turn_to(attribute)
@@ -301,7 +301,7 @@ class Scene:
             return False
         first = conditions[0].attribute
         is_from_root = first in self.winners(()) or first in self.chosen
-        return is_from_root and bool(_NUMBERED_NODE.match(text) or len(conditions) > 1)
+        return is_from_root and bool(_NODE_HEADING.match(text) or len(conditions) > 1)
 
     def _follow_branches(self, prose: Prose, branches: list[Branch]) -> None:
         # What an earlier sentence said of a branch is done with.
@@ -316,8 +316,8 @@ class Scene:
             self.branch = None
             return
         if prose.heading and self._is_whole_path(conditions, prose.text):
-            is_numbered = bool(_NUMBERED_NODE.match(prose.text))
-            self._cues = [_Cue(c, True, prose.heading, True, is_numbered) for c in conditions]
+            is_a_node = bool(_NODE_HEADING.match(prose.text))
+            self._cues = [_Cue(c, True, prose.heading, True, is_a_node) for c in conditions]
             self.moves += conditions
             self.scored, self.branch, self._has_node_headings = {}, None, True
             return
