@@ -27,7 +27,7 @@ OTHERS = [
     "loan-tan --rules cart",
     "hours-played --rules cart-regression --max-depth 2",
 ]
-_RESULT = re.compile(r"(?:\\approx|≈(?:</mo><mn>)?) ?\d+\.(\d)\d\d(?![\d)]| ?(?:\\times|[-+−×]))")
+_RESULT = re.compile(r"(?:\\approx|≈(?:</mo><mn>)?) ?\d+\.(\d)\d\d?(?![\d)]| ?(?:\\times|[-+−×]))")
 
 
 def derived(options, form):

@@ -320,6 +320,12 @@ class CountTables:
         words = (m.text for m in before if isinstance(m, Prose) and m.block == node.block)
         return not any(node.labels) and any(re.search(r"(?i)split|划分|分裂", w) for w in words)
 
+    def estimates_before(self, index: int) -> set[float]:
+        """Results of workings that hold and have no impurity's form, as a pessimistic error's."""
+        results = self._results(max(index - NODES_IN_REACH, 0), index)
+        own = (r for r in results if r.is_sound and r.outline.shape in (None, Shape.RATIO))
+        return {result.digits.value for result in own if result.digits}
+
     def figures_ahead(self, index: int) -> Iterator[Digits]:
         """Those up to the next counts."""
         at = bisect_left(self._indices, index + 1)

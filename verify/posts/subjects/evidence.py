@@ -196,7 +196,15 @@ class Evidence:
             for other in range(max(first, index - REACH), min(last, index + REACH) + 1)
             if self.is_misfit(other) and (site := self.sites[other]) and site == (candidate, ())
         }
-        return len(right) > 1 and len(right) >= len(wrong)
+        is_anchored = any(self._is_at_a_known_node(other, candidate) for other in support)
+        return is_anchored and len(right) > 1 and len(right) >= len(wrong)
+
+    def _is_at_a_known_node(self, witness: int, candidate: Candidate) -> bool:
+        """A few rows fit some unnamed node of any table."""
+        site = self.witness_on(witness, candidate)
+        if site is None or not self.topic(witness, site).attribute:
+            return False
+        return not site.node or self.is_stated(witness, site, ())
 
     def _scored(self, index: int, candidate: Candidate) -> Hashable:
         """Its attribute or, where the table has only one, its subject."""
@@ -291,11 +299,14 @@ class Evidence:
         printed = self._entries[index].printed
         here = [o for o in near if self.sites[o] == site and self._entries[o].printed is printed]
         departures = [d for other in here if (d := self._departure(other)) and d[1] < index]
+        origin, root = site.candidate.use.origin, Site(site.candidate, ())
+        # A textbook's table stays in doubt at every node, once its root is counted otherwise.
+        counted = [(o, site) for o in here]
+        counted += [(o, root) for o in near if self.sites[o] == root and origin == "recognised"]
         recounted = (
-            self.topic(other, site).is_of_other_counts(site.node) for other in here if other < index
+            self.topic(o, at).is_of_other_counts(at.node) for o, at in counted if o < index
         )
-        is_bound = site.candidate.use.origin == "given"
-        return len(dict(departures)) > 1 or (not is_bound and any(recounted))
+        return len(dict(departures)) > 1 or (origin != "given" and any(recounted))
 
     def _find_departure(self, index: int) -> tuple[Hashable, int] | None:
         """For a figure that misfits, its subject and the last figure to give that rightly."""

@@ -126,7 +126,8 @@ def _for_a_nameless_figure(
     for group in [group for group in groups if group.is_fresh(result)][:1]:
         options += (CountedValue(quantity, group) for quantity in of_split)
     fitting = [reference_to(option) for option in options if digits.fits(option.value)]
-    options = [o for o in options if o.group.is_whole or not o.group.nodes[1:]]
+    splits = (o for o in options if o.group.is_whole and all(n.is_certain for n in o.group.nodes))
+    options = [*(o for o in options if not o.group.nodes[1:]), *splits]
     near = (option for option in options if digits.is_a_digit_from(option.value, len(options)))
     return tuple(fitting[:1] or [reference_to(option, is_likely=True) for option in near][:1])
 

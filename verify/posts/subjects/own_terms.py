@@ -77,7 +77,12 @@ class OwnTerms:
         parents, minuend = self._tables.of_size(total, index), result.outline.minuend
         if parents and isinstance(minuend, Number):
             nodes[minuend] = next((n for n in parents if self._fits(minuend, n)), parents[0])
-        misfits = {number: node for number, node in nodes.items() if not self._fits(number, node)}
+        estimates = self._tables.estimates_before(index)
+        misfits = {
+            number: node
+            for number, node in nodes.items()
+            if not (self._fits(number, node) or float(number.value) in estimates)
+        }
         right: dict[Expr, Expr] = {number: self._working(n) for number, n in misfits.items()}
         lines = {node.line for node in misfits.values()}
         for weight, _, node in shown.terms if shown else ():

@@ -32,7 +32,7 @@ _METHOD = re.compile(
     r"(?i)(?P<pre>预剪枝|先剪枝|pre-?prun)|(?P<post>后剪枝|post-?prun|reduced.error)"
 )
 _NODE = re.compile(r"(?i)(?:[结节]点|node) ?\(?(\d{1,3})|第\(?(\d{1,3})\)?个[结节]点|([①-⑳])")
-_PATH = re.compile(r"(?i)(?:[结节]点|node) ?\d+ ?:(.{1,200})")
+_PATH = re.compile(r"(?i)(?:[结节]点|node) ?\d+ ?[:：](.{1,200})")
 _MOST_PATHS = 100
 _FINAL = re.compile(
     r"(?i)最终|综上|所生成|未剪枝|剪枝[前后]|(?:before|after) pruning|完整的|final|unpruned"
