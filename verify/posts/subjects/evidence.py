@@ -299,14 +299,24 @@ class Evidence:
         printed = self._entries[index].printed
         here = [o for o in near if self.sites[o] == site and self._entries[o].printed is printed]
         departures = [d for other in here if (d := self._departure(other)) and d[1] < index]
-        origin, root = site.candidate.use.origin, Site(site.candidate, ())
-        # A textbook's table stays in doubt at every node, once its root is counted otherwise.
-        counted = [(o, site) for o in here]
-        counted += [(o, root) for o in near if self.sites[o] == root and origin == "recognised"]
         recounted = (
-            self.topic(o, at).is_of_other_counts(at.node) for o, at in counted if o < index
+            self.topic(other, site).is_of_other_counts(site.node) for other in here if other < index
         )
+        origin = site.candidate.use.origin
+        if origin == "recognised" and self._is_root_recounted(index, site.candidate):
+            return True
         return len(dict(departures)) > 1 or (origin != "given" and any(recounted))
+
+    def _is_root_recounted(self, index: int, candidate: Candidate) -> bool:
+        """Whether other counts for the root came later than any right score there."""
+        root = Site(candidate, ())
+        for other in reversed(range(max(index - REACH**2, 0), index)):
+            if self.sites[other] == root and (topic := self.topic(other, root)):
+                if topic.is_of_other_counts(()):
+                    return True
+                if topic.is_split and root in self._at.get(other, ()):
+                    return False
+        return False
 
     def _find_departure(self, index: int) -> tuple[Hashable, int] | None:
         """For a figure that misfits, its subject and the last figure to give that rightly."""
