@@ -272,3 +272,9 @@ def test_fix_corrects_a_figure_where_it_is_repeated(saved):
         CliRunner().invoke(cli, ["check", str(post), "--data", str(table), "--fix"]).exit_code == 0
     )
     assert post.read_text() == text.replace("0.594", "0.549").replace("0.094", "0.049")
+
+
+def test_another_subject_and_loose_rounding_together_excuse_nothing(check):
+    """Sunny against the rest has a Gini index of 0.3937, and outlook's own is 0.3429."""
+    read = check(WEATHER + "Weighted Gini of Wind = 0.429\n\nWeighted Gini of Outlook = 0.393\n")
+    assert (read.wrong, read.asked) == ([], ["0.393"])

@@ -105,6 +105,8 @@ class _Calculation:
                 placed = [t for t in trials[:1] if t.on_table and t.result.wrong]
                 if placed and self._claim.is_placed and not trial.on_table:
                     return self._asked(placed[0], trial.findings)
+                if asked := self._unless_far_fetched(trial, trials):
+                    return asked
                 return self._accepted(trial) if trial.on_table else self._or_following(trial)
             trials.append(trial)
         own = self._arithmetic.findings()
@@ -140,6 +142,19 @@ class _Calculation:
         if likely := next((trial for trial in trials if trial.is_likely), None):
             return self._asked(likely, own)
         return own or [restated or self._impossible() or self._unchecked()]
+
+    def _unless_far_fetched(self, clean: _Trial, earlier: Sequence[_Trial]) -> list[Finding]:
+        """A lone figure that needs both another subject and loose rounding is asked about."""
+        is_other = bool(earlier) if clean.on_table else not clean.is_likely
+        if self._steps[1:] or not is_other or clean.result.verdict is not Verdict.ROUNDING:
+            return []
+        leads = [
+            *earlier[:1],
+            *(t for t in self._on_references() if t.is_likely and t.result.counts),
+        ]
+        lead = next((t for t in leads if t.is_likely), None)
+        is_cleared = any(trial.is_clean for trial in leads)
+        return self._asked(lead, []) if lead and lead.result.wrong and not is_cleared else []
 
     def _is_at_another_node(self, earlier: Finding) -> bool:
         """The same digits under another node's heading are a copied line, and no repeat."""

@@ -126,10 +126,15 @@ def _for_a_nameless_figure(
     for group in [group for group in groups if group.is_fresh(result)][:1]:
         options += (CountedValue(quantity, group) for quantity in of_split)
     fitting = [reference_to(option) for option in options if digits.fits(option.value)]
-    splits = (o for o in options if o.group.is_whole and all(n.is_certain for n in o.group.nodes))
-    options = [*(o for o in options if not o.group.nodes[1:]), *splits]
+    options = [o for o in options if _is_a_split(o.group) or not o.group.nodes[1:]]
     near = (option for option in options if digits.is_a_digit_from(option.value, len(options)))
     return tuple(fitting[:1] or [reference_to(option, is_likely=True) for option in near][:1])
+
+
+def _is_a_split(group: Group) -> bool:
+    """Four or more rows of one size are rather the sides of one cut after another."""
+    sizes = [node.size for node in group.nodes]
+    return group.is_whole and (len(set(sizes)) > 1 or not sizes[3:])
 
 
 def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list[Quantity]]:
@@ -150,7 +155,9 @@ def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list
     ]
     at_node, average, decrease = FAMILIES[own][0]
     if measure is Measure.GAIN:
-        return [decrease], [family[2] for family in rest] + [average] * (own is Measure.GINI)
+        # Some call the weighted Gini a gain, but nobody calls it a decrease.
+        may_be_average = own is Measure.GINI and not caption.is_loose
+        return [decrease], [family[2] for family in rest] + [average] * may_be_average
     if measure not in (*IMPURITIES, Measure.IMPURITY):
         return [], []
     others = [quantity for family in rest for quantity in family[:2]]
