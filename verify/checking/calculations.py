@@ -145,7 +145,8 @@ class _Calculation:
 
     def _unless_far_fetched(self, clean: _Trial, earlier: Sequence[_Trial]) -> list[Finding]:
         """A lone figure that needs both another subject and loose rounding is asked about."""
-        is_other = bool(earlier) if clean.on_table else not clean.is_likely
+        is_named = self._claim.grounds.is_stated
+        is_other = bool(earlier) and is_named if clean.on_table else not clean.is_likely
         if self._steps[1:] or not is_other or clean.result.verdict is not Verdict.ROUNDING:
             return []
         leads = [
