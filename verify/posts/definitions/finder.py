@@ -22,7 +22,6 @@ from verify.posts.definitions.symbols import (
 )
 from verify.posts.formats.blocks import IDEOGRAPH, Line
 from verify.posts.formats.document import Document
-from verify.posts.mentions.dumps import is_tree_node
 from verify.trees.quantities import Quantity as Q
 
 _DEFINED = re.compile(rf"(?<![A-Za-z\d_\\Δ]){NAME.pattern}\s*:?=\s*")
@@ -50,6 +49,8 @@ _VALUE_COUNT = re.compile(r"\|?[Vv]\|?")
 _ANY_IMPURITY = re.compile(r"(?<![A-Za-z])[EI] ?[(_]")
 """These letters also stand for Gini, error, expectation and mutual information."""
 _COMPLEMENT = re.compile(r"(?i)1 ?- ?gini")
+_TREE_NODE = re.compile(r"samples ?= ?\d.*value ?= ?\[")
+"""In scikit-learn's picture of a node, `gini = 0.5` defines nothing."""
 _LONGEST = 600
 _MOST_STEPS = 8
 """Characters of one step, and steps of one chain: they keep a long line's time linear."""
@@ -98,7 +99,7 @@ def _steps(document: Document) -> Iterator[_Equality]:
     for line, below in zip(lines, [*lines[1:], None], strict=False):
         is_cut = below is not None and bool(_GOES_ON.match(below.text[:200]))
         done = 0
-        is_formula = "=" in line.text and not is_tree_node(line.text)
+        is_formula = "=" in line.text and not _TREE_NODE.search(line.text, 0, 2000)
         for name in _DEFINED.finditer(line.text) if is_formula else ():
             before = max(name.start() - 40, 0), name.start()
             if name.start() >= done and not _ANOTHER_THING.search(line.text, *before):

@@ -36,10 +36,6 @@ def tree_nodes(lines: Sequence[Traced], origin: Origin) -> Iterator[tuple[Traced
                 yield printed, Impurity("Ent", "entropy", (counts,))
 
 
-def is_tree_node(line: str) -> bool:
-    return bool(re.search(r"samples ?= ?\d.*value ?= ?\[", line[:2000]))
-
-
 def prompted(line: str) -> Caption | None:
     """What the answer to `>>> gain(X, y, 0)  # g(D, A1)` is, by the remark or else the call."""
     found = _PROMPT.match(line)
