@@ -42,6 +42,10 @@ class _Trial(NamedTuple):
     def result(self) -> Finding:
         return self.findings[-1]
 
+    @property
+    def faults_working(self) -> bool:
+        return self.result.wrong and any(f.wrong and not f.follows for f in self.findings[:-1])
+
 
 def check_calculation(claim: Calculation, truths: Truths, ledger: Ledger) -> list[Finding]:
     steps = _prepared(claim)
@@ -133,6 +137,9 @@ class _Calculation:
             f.basis == "arithmetic" and not f.wrong for f in repeated
         )
         for trial in trials:
+            # Against counts that are not the working's, a slip in the arithmetic is all it proves.
+            if is_broken and not trial.on_table and trial.faults_working and trial.result.counts:
+                continue
             if trial.is_proved and (not is_unplaced if trial.on_table else not repeated):
                 return self._accepted(trial)
         if any(finding.wrong for finding in own):

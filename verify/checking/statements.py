@@ -150,12 +150,23 @@ def check_thresholds(claim: Thresholds, spot: Spot) -> list[Finding]:
     in_order = claim.complete and len(claim.thresholds) == len(midpoints)
     in_order &= sorted(claim.thresholds, key=lambda n: n.value) == list(claim.thresholds)
     subject = Subject(claim.setting, Quantity.THRESHOLD, claim.node, claim.attribute)
-    findings, met = [], set()
-    for index, number in enumerate(claim.thresholds):
-        nearest = min(midpoints, key=lambda midpoint: abs(midpoint - number.value))
-        meant = midpoints[index] if in_order else nearest
-        met.add(meant)
-        findings.append(_threshold(claim, number, meant, subject))
+
+    def against_nearest(number: Number, among: Sequence[Rational]) -> tuple[Rational, Finding]:
+        meant = min(among, key=lambda midpoint: abs(midpoint - number.value))
+        return meant, _threshold(claim, number, meant, subject)
+
+    judged = [
+        against_nearest(number, [midpoints[index]] if in_order else midpoints)
+        for index, number in enumerate(claim.thresholds)
+    ]
+    # A wrong one stands for a candidate that the list lacks, not for its neighbour again.
+    lacking = sorted(set(midpoints) - {meant for meant, finding in judged if not finding.wrong})
+    if claim.complete and lacking and not in_order:
+        judged = [
+            against_nearest(number, lacking) if finding.wrong else (meant, finding)
+            for number, (meant, finding) in zip(claim.thresholds, judged, strict=True)
+        ]
+    met, findings = {meant for meant, _ in judged}, [finding for _, finding in judged]
     if claim.complete and len(claim.thresholds) < len(midpoints):
         missing = tuple(decimal_text(midpoint) for midpoint in midpoints if midpoint not in met)
         findings.append(verdict_on(claim, False, right=missing))

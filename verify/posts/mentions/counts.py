@@ -201,10 +201,11 @@ def _runs(pattern: re.Pattern[str], text: str) -> list[list[re.Match[str]]]:
 
 
 def _recurring(text: str) -> set[str]:
-    """Labels that are counted together, with different numbers, in two places."""
+    """Labels that are counted together, with different numbers, in two places. A word that
+    counts rows is no class: `7 次打了 5 次` is 5 of 7."""
     seen: dict[frozenset[str], set[tuple[str, ...]]] = {}
     for run in _runs(_ANY_COUNT_FIRST, text):
         labels = frozenset(re.sub(r"(?<=\w{3})s$", "", item["label"].casefold()) for item in run)
-        if len(labels) > 1:
+        if len(labels) > 1 and not any(re.fullmatch(_ROWS_ZH, label) for label in labels):
             seen.setdefault(labels, set()).add(tuple(item["count"] for item in run))
     return {label for labels, counts in seen.items() if len(counts) > 1 for label in labels}

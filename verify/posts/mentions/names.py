@@ -151,6 +151,12 @@ def measures_in(text: str) -> tuple[tuple[Measure, re.Match[str]], ...]:
     )
 
 
+def measures_of_prose(text: str) -> list[Measure]:
+    """`Error` may head a section; in a sentence it is an everyday word."""
+    is_sentence = bool(text.split()[3:])
+    return [m for m, found in measures_in(text) if not is_sentence or found[0].lower() != "error"]
+
+
 def without_measures(text: str) -> str:
     for _, found in reversed(measures_in(text)):
         text = f"{text[: found.start()]} {text[found.end() :]}"

@@ -188,11 +188,11 @@ def _with_base(steps: Sequence[Expr]) -> Sequence[Expr]:
     result = Digits.of(later[-1]) if later and is_figure(later[-1]) else None
     for base in bases if result else ():
         if result and (working := Digits.of(first, base)) and working.meets(result):
-            return steps if base == 2 else [_in_base(step, base) for step in steps]
+            return steps if base == 2 else [with_bare_logs_in(base, step) for step in steps]
     return steps
 
 
-def _in_base(step: Expr, base: Base) -> Expr:
+def with_bare_logs_in(base: Base, step: Expr) -> Expr:
     return rebuilt(
         step, lambda n: replace(n, base=base) if isinstance(n, Log) and not n.base else n
     )

@@ -17,6 +17,7 @@ from verify.posts.formats.blocks import PICTURE, Grid, Line
 from verify.posts.formats.document import Document
 from verify.posts.mentions import dumps, edges, grids, prose
 from verify.posts.mentions.ambiguities import CLOSE
+from verify.posts.mentions.bases import with_logs_as_used
 from verify.posts.mentions.calls import with_calls_as_used, with_g_as_used
 from verify.posts.mentions.count_grids import CountRow, count_rows
 from verify.posts.mentions.counts import CountReader
@@ -106,7 +107,8 @@ class _Reader:
             elif isinstance(block, Line) and block.heading:
                 self._words(block.text, block.heading, is_whole=True)
         self._end_single_counts()
-        found = with_calls_as_used(with_g_as_used(without_announcements(self.found)))
+        said = with_logs_as_used(without_announcements(self.found))
+        found = with_calls_as_used(with_g_as_used(said))
         return list(merge(found, self._passed_over(), key=lambda mention: mention.block))
 
     def _passed_over(self) -> Iterator[Unread]:

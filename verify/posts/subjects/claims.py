@@ -9,7 +9,7 @@ from verify.exact import Exact, exact, log
 from verify.formulas.shapes import Shape, is_figure, rebuilt, roughly, terms_of
 from verify.formulas.syntax import Base, Log, Negation, Number, Place, Quotient
 from verify.posts.formats.document import Document
-from verify.posts.mentions.names import IMPURITIES, Caption, Measure, measures_in
+from verify.posts.mentions.names import IMPURITIES, Caption, Measure, measures_of_prose
 from verify.posts.mentions.records import Listing, Mention, Prose, Result, Selection, Unread
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.count_tables import CountTables
@@ -124,7 +124,7 @@ class Claims:
         if self._pruning:
             self._pruning.read(prose)
         self._results.read(prose)
-        named = [measure for measure, _ in measures_in(prose.text)]
+        named = measures_of_prose(prose.text)
         self._impurity = next((m for m in reversed(named) if m in IMPURITIES), self._impurity)
         if named or (not prose.is_label and other_words(prose.text)):
             self._is_in_list = bool(named)

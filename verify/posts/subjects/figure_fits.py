@@ -223,7 +223,10 @@ class FittedFigure(Topic):
         return option and option.query
 
     def meaning(self, node: Path) -> Hashable:
-        return next(map(meaning_of, self._fitting(node)[1]), None)
+        """None if its name allows two, and its digits fit both."""
+        fitting = self._fitting(node)[1]
+        named = {meaning_of(option) for option in fitting if option.support is Support.NAMED}
+        return None if len(named) > 1 else next(map(meaning_of, fitting), None)
 
     def _has_other_total(self, option: Option) -> bool:
         """Fractions may be reduced, and the weights of missing values are not whole."""

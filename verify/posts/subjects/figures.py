@@ -156,6 +156,7 @@ class FigureTopic(FittedFigure):
             return
         node = placement.site.node
         yield self._is_of_other_rows(lead)
+        yield lead.support is Support.OPEN and self._has_other_total(lead)
         yield placement.is_never_right and (result.is_well_formed or not result.workings)
         # A working that holds, and shows nothing of this node, needs a name to tie it here.
         yield result.is_sound and not (is_shown or self.is_named)

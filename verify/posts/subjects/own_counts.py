@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import chain
 
 from verify.checking.claims import Calculation, Claim, Reference
-from verify.formulas.shapes import Shape, roughly
+from verify.formulas.shapes import Shape, roughly, shares_of
 from verify.formulas.syntax import Base
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import IMPURITIES, Measure, decreased_in
@@ -65,6 +65,9 @@ def references_to_counts(
     if lead and lead.is_alone:
         own = [group for group in singles if group.nodes == lead.group.nodes]
         singles, groups = (own, groups) if is_node else (singles, [lead.group])
+    elif is_node and (worked := _nodes_worked(result, index, nodes)):
+        singles = [Group((node,)) for node in worked]
+        lead = lead if lead and lead.is_proved else _Lead(singles[0], is_proved=False)
     options = [
         CountedValue(quantity, group, other)
         for other in dict.fromkeys((base, *_BASES))
@@ -111,6 +114,17 @@ def references_to_counts(
         near = (o for value, o in usual.items() if result.digits.is_a_digit_from(value, len(usual)))
         found += [reference_to(option, is_likely=True) for option in list(near)[:1]]
     return tuple(found)
+
+
+def _nodes_worked(result: Result, index: int, nodes: Sequence[CountedNode]) -> list[CountedNode]:
+    """The stated counts whose shares its working shows, unless it may be copied from an earlier
+    one. Against these two witnesses, a result that fits other counts does so by chance."""
+    if not result.workings or result.outline.shape not in (Shape.ENTROPY, Shape.GINI):
+        return []
+    shares = sorted(filter(None, map(roughly, shares_of(result.outline.workings[0]))))
+    alike = [n for n in nodes if sorted(float(c / n.size) for c in n.counts if c) == shares]
+    is_copied = any(not node.is_stated and node.index < index for node in alike)
+    return [] if is_copied else [node for node in alike if node.is_stated]
 
 
 def _for_a_nameless_figure(

@@ -109,7 +109,7 @@ class Placer:
             builds_on_site=self._builds_on(index, site),
             rests_on_error=rests_on_error,
             is_never_right=misfits_here and evidence.is_never_right(index, site),
-            kin=next((evidence.meaning(other, site) for other in kin), None),
+            kin=next(filter(None, (evidence.meaning(other, site) for other in kin)), None),
         )
 
     def _may_be_of_other_rows(self, index: int, site: Site, beside: Sequence[int]) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from verify.checking.claims import Condition, Path
 from verify.data.table import Continuous
 from verify.formulas.syntax import Base
-from verify.posts.mentions.names import IMPURITIES, SPREADS, Measure, measures_in
+from verify.posts.mentions.names import IMPURITIES, SPREADS, Measure, measures_of_prose
 from verify.posts.mentions.records import Prose
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.aliases import attributes_defined, codes_defined, subsets_defined
@@ -241,7 +241,7 @@ class Scene:
                 self.turn_to(None)
             self._level, self.branch = prose.heading, None
             self._cues = [cue for cue in self._cues if cue.heading < prose.heading]
-        if measures := tuple(measure for measure, _ in reversed(measures_in(text))):
+        if measures := tuple(reversed(measures_of_prose(text))):
             self.announced = measures
             own = SPREADS if self.survey.is_regression else IMPURITIES
             self.impurity = next((m for m in measures if m in own), self.impurity)

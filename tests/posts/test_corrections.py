@@ -1,0 +1,76 @@
+"""One result slips. It alone is blamed, and the value that is offered is the right one."""
+
+import math
+
+import pytest
+
+from tests.posts.reports import HOURS, PLANTS, pipe_table
+
+
+def entropy(*counts, base=2):
+    return f"{-sum(n / sum(counts) * math.log(n / sum(counts), base) for n in counts):.3f}"
+
+
+def working(name, yes, no, result, log="log2"):
+    terms = " ".join(f"- {n}/{yes + no} {log}({n}/{yes + no})" for n in (yes, no))
+    return f"Entropy({name}) = {terms} = {result}\n\n"
+
+
+@pytest.mark.parametrize("base", [2, math.e, 10])
+@pytest.mark.parametrize("slipped", range(3))
+@pytest.mark.parametrize("options", [{}, {"data": "weather"}])
+def test_a_bare_logarithm_is_corrected_in_the_posts_base(check, base, slipped, options):
+    nodes = [("S", 9, 5), ("Outlook=sunny", 2, 3), ("Wind=weak", 6, 2)]
+    right = [entropy(yes, no, base=base) for _, yes, no in nodes]
+    printed = [f"{float(r) - 0.07:.3f}" if at == slipped else r for at, r in enumerate(right)]
+    text = "".join(working(*node, p, "log") for node, p in zip(nodes, printed, strict=True))
+    read = check(text, **options)
+    assert (read.wrong, read[printed[slipped]].right) == ([printed[slipped]], right[slipped])
+
+
+def test_a_result_that_fits_the_next_row_does_not_outvote_its_working_and_counts(check):
+    header = ["bed", "soil", "lives = yes", "lives = no"]
+    counts = pipe_table([header, ["North Bed", "yes", 10, 5], ["North Bed", "no", 25, 10]])
+    root, slip = working("S", 35, 15, entropy(35, 15)), entropy(25, 10)
+    read = check(counts + root + working("S_{North=yes}", 10, 5, slip))
+    assert (read.wrong, read[slip].right) == ([slip], entropy(10, 5))
+
+
+def test_a_result_is_not_excused_by_counts_that_its_working_does_not_use(check):
+    read = check("A jar holds 8 red, 2 blue.\n\nSo we get Gini = 1 - 0.8^2 - 0.2^2 = 0.37\n")
+    assert (read.wrong + read.asked, read["0.37"].right) == (["0.37"], "0.32")
+
+
+def test_a_slip_in_the_arithmetic_proves_nothing_about_the_shares(check):
+    read = check("- dry: 6 yes, 2 no\n\n" + working("dry", 1, 2, "0.868"))
+    assert (read.wrong, read["0.868"].right) == (["0.868"], entropy(1, 2))
+
+
+def test_the_word_error_in_a_sentence_does_not_change_the_criterion(check):
+    worked = "Entropy(S) = 0.954\n\nH(S|light) = 4/8 × 0.811 + 4/8 × 0 = 0.406\n\n"
+    read = check(PLANTS + worked + "This is no typing error, and the gain is 0.599.\n")
+    assert read["0.599"].right == "0.549"
+
+
+@pytest.mark.parametrize(
+    ("listed", "corrections"),
+    [("2.5, 5.7, 4.5", {"5.7": "3.5"}), ("3.5, 2.5, 4.5", {}), ("4.5, 2.5, 2.7", {"2.7": "3.5"})],
+)
+def test_a_wrong_threshold_becomes_the_one_that_its_list_lacks(check, listed, corrections):
+    thresholds = f"The candidate thresholds of hours are {{1.5, {listed}, 5.5, 6.5, 7.5}}.\n"
+    read = check(f"{HOURS}Gini(D) = 0.469\n\n{thresholds}")
+    assert {printed: read[printed].right for printed in read.wrong} == corrections
+    assert read.passes("7.5")
+
+
+def test_a_neighbour_that_fits_two_meanings_settles_neither(check):
+    """At 4.5 both sides, and so their mean, have a Gini of 3/8. At 5.5 the mean is 5/8 × 8/25."""
+    rows = pipe_table([["hours", "passed"], *zip("12345678", "NNNYNYYY", strict=True)])
+    scores = {"2.5": "0.333", "4.5": "0.375", "5.5": "0.240", "6.5": "0.333"}
+    read = check(rows + "".join(f"hours < {cut} Gini={gini}\n\n" for cut, gini in scores.items()))
+    assert read["0.240"].right == "0.200"
+
+
+def test_so_many_of_so_many_are_not_two_classes(check):
+    read = check("晴天 7 次赢了 3 次。\n\nH(晴) = 0.985\n\n雨天 7 次赢了 5 次。\n\nH(雨) = 0.823\n")
+    assert (read.wrong, read["0.985"].verdict) == ([], "correct")
