@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from verify.trees.pruning.cost_complexity import PruningPath
     from verify.trees.rules import Rules
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BoostedTrees",
