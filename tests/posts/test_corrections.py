@@ -74,3 +74,34 @@ def test_a_neighbour_that_fits_two_meanings_settles_neither(check):
 def test_so_many_of_so_many_are_not_two_classes(check):
     read = check("晴天 7 次赢了 3 次。\n\nH(晴) = 0.985\n\n雨天 7 次赢了 5 次。\n\nH(雨) = 0.823\n")
     assert (read.wrong, read["0.985"].verdict) == ([], "correct")
+
+
+def test_an_impurity_that_is_weighed_at_once_is_blamed_without_its_product(check):
+    read = check(working("night", 1, 3, "0.761 × 4/10 = 0.325"))
+    assert (read.wrong, read["0.761"].right) == (["0.761"], entropy(1, 3))
+
+
+def test_one_digit_that_a_wrong_result_rounds_to_is_no_repeat_of_it(check):
+    read = check("Gain = 1 - 0.96 = 0.09\n\nWe stop at a small gain.\n\nGain = 0.1\n")
+    assert read.wrong == ["0.09"]
+
+
+def test_a_root_of_other_counts_is_no_textbooks_though_its_result_slips(check):
+    """0.985 and 0.811 are the weather table's too, by chance."""
+    title = "# Outlook, temperature, humidity and wind in our club\n\n"
+    worked = working("S", 8, 6, "0.935") + working("Outlook=overcast", 3, 1, entropy(3, 1))
+    others = "Entropy(Humidity=high) = 0.985\n\nEntropy(Wind=weak) = 0.811\n"
+    read = check(title + worked + others)
+    assert (read.wrong, read["0.935"].right) == (["0.935"], entropy(8, 6))
+
+
+def test_a_result_that_is_cut_short_stands_under_a_slipped_term(check):
+    """10/14 × 0.48 is 0.342857."""
+    read = check("Gini(S, Outlook) = 0.4 × 0.48 + 0.3 × 0 + 0.4 × 0.46 = 0.342\n", data="weather")
+    assert (read["0.342"].verdict, read["0.342"].right) == ("rounding", "0.343")
+
+
+def test_a_branch_that_is_only_supposed_proves_no_miscount_of_other_rows(check):
+    first = "Entropy(S) = 0.954\n\n" + working("light_1", 1, 3, entropy(1, 3))
+    read = check(PLANTS + first + "Entropy(soil_3) = -(1/5 log5(1/5) + 4/5 log2(4/5)) = 0.682\n")
+    assert read.wrong == ["0.682"]

@@ -29,3 +29,5 @@ def test_one_spoiled_figure_is_raised(check, seed):
     read, line = check(text), marked.count("\n", 0, figure.start()) + 1
     assert spoiled in read.wrong + read.asked
     assert {f.line for f in read.findings if f.verdict == "wrong" and not f.follows} <= {line}
+    if spoiled in read.wrong:
+        assert float(read[spoiled].right) == pytest.approx(value, abs=0.0021)

@@ -291,6 +291,8 @@ class _Calculation:
                 own, verdict=Verdict.WRONG, causes=(Cause(Why.CHANGED),), earlier=earlier.place
             )
             return question(changed, Doubt.MEANING)
+        if earlier.wrong and figure.significant < 2 and figure.text != earlier.printed:
+            return None  # Too many figures round to one digit.
         if earlier.wrong:
             # Only a figure that the text ties to the same subject is corrected with it.
             is_named = self._claim.subject is not None and self._claim.subject == earlier.subject

@@ -227,6 +227,10 @@ class Chain:
             follows = tuple(dict.fromkeys((*follows, *origin.errors))) if origin.holds else follows
         if not follows and (route := self._route(pair, origin, truth, value, finding.term)):
             return replace(finding, verdict=Verdict.ROUNDING, route=route, right=right)
+        # A slip in its working does not make a result wrong that is only cut short.
+        is_own = follows and not finding.term and set(follows) <= set(self._errors.values())
+        if is_own and figure and (route := figure.route(value)):
+            return replace(finding, verdict=Verdict.ROUNDING, route=route, right=right)
         if follows and not causes:
             causes = (Cause(Why.FOLLOWS),)
         repeated = any(cause.why is Why.REPEATS for cause in causes)

@@ -10,6 +10,7 @@ from verify.formulas.shapes import Shape, is_figure, is_numeric, rebuilt, roughl
 from verify.formulas.syntax import (
     Base,
     Expr,
+    Impurity,
     Log,
     Name,
     Negation,
@@ -94,6 +95,8 @@ def _without_running_totals(steps: Sequence[Expr]) -> Sequence[Expr]:
         value = roughly(before)
         if is_figure(step) or not abs(value - roughly(step)) > CLOSE:
             continue
+        if slipped := _impurity_weighed(before, step):
+            return [*steps[:index], slipped]
         parts = (part.operand if isinstance(part, Negation) else part for part in step.children())
         if any(is_figure(part) and abs(roughly(part) - value) < CLOSE / 5 for part in parts):
             if holds(steps[index:]):
@@ -103,6 +106,18 @@ def _without_running_totals(steps: Sequence[Expr]) -> Sequence[Expr]:
             if isinstance(step, Sum) and not is_figure(before) and holds([before, first]):
                 return [*steps[:index], first] if is_figure(first) and _has_log(step) else steps
     return steps
+
+
+def _impurity_weighed(before: Expr, step: Expr) -> Number | None:
+    """The 0.761 of `I(1, 3) = 0.761 × 4/10`, where it has slipped. The weight is a next step."""
+    if not (isinstance(before, Impurity) or shape_of(before) in (Shape.ENTROPY, Shape.GINI)):
+        return None
+    match step:
+        case Product(factors=(Number() as figure, Quotient())):
+            digits, value = Digits.of(figure), roughly(before)
+            if digits and digits.is_a_slip_from(value) and abs(digits.value - value) >= CLOSE / 5:
+                return figure
+    return None
 
 
 def apart(steps: Sequence[Expr]) -> list[Sequence[Expr]]:

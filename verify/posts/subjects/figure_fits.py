@@ -78,7 +78,7 @@ class FittedFigure(Topic):
     def _fit_of(self, option: Option) -> Agreement:
         result, value = self._result, option.answer.value
         is_open, best = option.support >= Support.OPEN, Agreement.NONE
-        if is_open and result.is_sound and self._has_other_total(option):
+        if is_open and result.is_well_formed and self._has_other_total(option):
             return best
         for digits in filter(None, (result.digits, *result.workings)):
             is_near = digits.nears(value) and (not is_open or self._is_sized(option))
@@ -187,7 +187,7 @@ class FittedFigure(Topic):
         return any(map(self._is_shown, self._options(node, Support.IMPLIED)))
 
     def is_of_other_counts(self, node: Path) -> bool:
-        if self.is_split or not self._result.is_sound or self.fit(node):
+        if self.is_split or not self._result.is_well_formed or self.fit(node):
             return False
         lead = self._likeliest(node)
         is_impurity = self._result.outline.shape in (Shape.ENTROPY, Shape.GINI)

@@ -158,8 +158,8 @@ class FigureTopic(FittedFigure):
         yield self._is_of_other_rows(lead)
         yield lead.support is Support.OPEN and self._has_other_total(lead)
         yield placement.is_never_right and (result.is_well_formed or not result.workings)
-        # A working that holds, and shows nothing of this node, needs a name to tie it here.
-        yield result.is_sound and not (is_shown or self.is_named)
+        # A working that shows nothing of this node needs a name to tie it here.
+        yield result.is_well_formed and not (is_shown or self.is_named)
         # Something else has these digits, and the name's other uses do not rule that out.
         is_fixed = self._is_fixed(lead, placement)
         yield not (is_fixed or self._is_worked_rightly(lead)) and self.fits_otherwise(node)
