@@ -29,13 +29,14 @@ from verify.formulas.shapes import (
     is_figure,
     is_numeric,
     is_plain,
+    logarithms,
     rebuilt,
     roughly,
     shape_of,
     share_in,
     terms_of,
 )
-from verify.formulas.syntax import Base, Expr, Log, Number, Part, Quotient, Sum
+from verify.formulas.syntax import Base, Expr, Number, Part, Quotient, Sum
 
 _BASES: tuple[Base, ...] = (2, "e", 10)
 _SAME_SIZE = 2
@@ -75,7 +76,7 @@ class Arithmetic:
         self._claim, self._truths, self._ledger = claim, truths, ledger
         self._all_steps = steps
         self._steps = [s for s in steps if is_numeric(s) and Ranges(2).value(s) is not None]
-        is_bare = any(isinstance(n, Log) and not n.base for s in self._steps for n in s.walk())
+        is_bare = any(not log.base for log in logarithms(*self._steps))
         self.lacks_brackets = False
         self._bases = _BASES if is_bare else _BASES[:1]
 

@@ -15,8 +15,8 @@ from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.errors import InputError
 from verify.formulas.evaluation import NoValueError, PowerLimitError, value_of
-from verify.formulas.shapes import is_plain
-from verify.formulas.syntax import Base, Expr, Log, Name, Number, Place, Product
+from verify.formulas.shapes import is_plain, logarithms
+from verify.formulas.syntax import Base, Expr, Name, Number, Place, Product
 from verify.trees.quantities import IMPURITIES, Quantity
 
 _SHARES = frozenset(
@@ -206,7 +206,7 @@ class _Calculation:
         if not reference.counts:
             arithmetic = Arithmetic(claim, self._steps, self._truths, self._ledger)
             return arithmetic.by_earlier_results(reference.formula)
-        bases = {node.base for node in reference.formula.walk() if isinstance(node, Log)}
+        bases = {log.base for log in logarithms(reference.formula)}
         ranges = Ranges(next(filter(None, bases), 2))
         tracer = Tracer(None, self._truths, self._ledger, ranges)
         chain = Chain(claim, reference.formula, ranges, self._truths, tracer, "counts")
@@ -348,7 +348,7 @@ def _possible_truths(claim: Calculation, truths: Truths) -> Iterator[Truth]:
     def is_rounded(truth: Truth) -> bool:
         return figure is not None and figure.is_rounded(truth.value)
 
-    figure, bases = Figure.of(claim.steps[-1]), {log.base for log in _logs(claim.steps)}
+    figure, bases = Figure.of(claim.steps[-1]), {log.base for log in logarithms(*claim.steps)}
     for subject in filter(None, (claim.subject, *claim.alternatives)):
         for reading in _in_bases(subject, bases):
             try:
@@ -364,10 +364,6 @@ def _in_bases(subject: Subject, bases: set[Base | None]) -> Iterator[Subject]:
     if len(bases) == 1 and (base := next(iter(bases))) not in (None, subject.setting.base):
         assert base is not None
         yield replace(subject, setting=replace(subject.setting, base=base))
-
-
-def _logs(steps: Sequence[Expr]) -> list[Log]:
-    return [node for step in steps for node in step.walk() if isinstance(node, Log)]
 
 
 def _prepared(claim: Calculation) -> list[Expr]:

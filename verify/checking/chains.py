@@ -21,7 +21,8 @@ from verify.checking.slips import with_short_decimals_exact
 from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.exact import Exact, decimal_text, exact, fraction_text
-from verify.formulas.syntax import Expr, Impurity, Log, Name, Number, Part, Quotient
+from verify.formulas.shapes import logarithms
+from verify.formulas.syntax import Expr, Impurity, Name, Number, Part, Quotient
 from verify.trees.criteria import MEASURED_BY
 from verify.trees.quantities import IMPURITIES, REGRESSION_NODE_MEASURES, Quantity
 from verify.trees.terms import Working
@@ -158,7 +159,7 @@ class Chain:
         own = _carried_places(figure)[0]
         for places in range(_FEWEST_CARRIED_PLACES, min(own, DEFAULT_PLACES + 1) + 1):
             # Logarithms cut off at fewer places than the result has would give almost any slip.
-            may_cut = places == own or not any(isinstance(n, Log) for n in formula.walk())
+            may_cut = places == own or not logarithms(formula)
             modes = (ROUND_HALF_UP, ROUND_DOWN) if may_cut else (ROUND_HALF_UP,)
             for value in carried_values(formula, places, Carry.ANY, self._ranges, modes=modes):
                 is_padded = not is_unshown and figure.value == (value * sign).round(places)
@@ -225,11 +226,13 @@ class Chain:
         causes, follows = self._tracer.trace(pair, face)
         if origin and origin.errors:
             follows = tuple(dict.fromkeys((*follows, *origin.errors))) if origin.holds else follows
-        if not follows and (route := self._route(pair, origin, truth, value, finding.term)):
-            return replace(finding, verdict=Verdict.ROUNDING, route=route, right=right)
-        # A slip in its working does not make a result wrong that is only cut short.
-        is_own = follows and not finding.term and set(follows) <= set(self._errors.values())
-        if is_own and figure and (route := figure.route(value)):
+        route = None
+        if not follows:
+            route = self._route(pair, origin, truth, value, finding.term)
+        elif figure and not finding.term and set(follows) <= set(self._errors.values()):
+            # A slip in its working does not make a result wrong that is only cut short.
+            route = figure.route(value)
+        if route:
             return replace(finding, verdict=Verdict.ROUNDING, route=route, right=right)
         if follows and not causes:
             causes = (Cause(Why.FOLLOWS),)

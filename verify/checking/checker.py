@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from verify.checking import claims as said
 from verify.checking import statements, tree_statements
+from verify.checking.arithmetic import question
 from verify.checking.calculations import check_calculation, unchecked
 from verify.checking.claims import Claim, Doubt, Source
 from verify.checking.definitions import Definition, check_definition
@@ -131,11 +132,16 @@ def _unchecked(claim: Claim, doubt: Doubt) -> Finding:
 
 
 def _outscored(claim: said.Outscored) -> Finding:
-    found = _unchecked(claim, Doubt.MEANING)
-    wrong = replace(found, verdict=Verdict.WRONG, basis="arithmetic", doubt=None)
-    return replace(
-        found, suspicion=replace(wrong, causes=(Cause(Why.OUTSCORED),), earlier=claim.by)
+    wrong = Finding(
+        claim=claim,
+        place=claim.place,
+        verdict=Verdict.WRONG,
+        basis="arithmetic",
+        printed=claim.printed,
+        causes=(Cause(Why.OUTSCORED),),
+        earlier=claim.by,
     )
+    return question(wrong, claim.doubt or Doubt.MEANING)
 
 
 def _as_carried(finding: Finding, claim: Claim) -> Finding:

@@ -13,6 +13,7 @@ from verify.formulas.shapes import (
     Shape,
     is_figure,
     log_in,
+    logarithms,
     rebuilt,
     roughly,
     shape_of,
@@ -42,7 +43,7 @@ class Flaw(Enum):
 
 def flaws_of(step: Expr) -> list[Flaw]:
     found = [flaw for terms in _sums(step) for flaw in _flaws_in(terms)]
-    bases = {node.base or 2 for node in step.walk() if isinstance(node, Log)}
+    bases = {log.base or 2 for log in logarithms(step)}
     if len(bases) > 1 or not bases <= {2, "e", 10}:
         found.append(Flaw.BASE)
     if roughly(step) < -_SUMS_TO_ONE and any(len(terms) > 1 for terms in _sums(step)):

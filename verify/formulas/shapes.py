@@ -159,6 +159,10 @@ def unsigned(expr: Expr) -> Expr:
     return expr
 
 
+def logarithms(*steps: Expr) -> list[Log]:
+    return [node for step in steps for node in step.walk() if isinstance(node, Log)]
+
+
 def log_in(term: Expr) -> Log | None:
     """The logarithm of a term p·log p."""
     while isinstance(term, Quotient):
@@ -244,7 +248,7 @@ def shape_of(step: Expr) -> Shape | None:
         return None  # A closed form, such as log 5 - 3/5 log 3 - 2/5, shows nothing.
     if log_in(first) and all(log_in(term) or is_figure(term) for term in terms):
         # -∑ p(x, y) log p(y | x) is a conditional entropy: its arguments add up to 2 or more.
-        shares = [roughly(node.argument) for node in step.walk() if isinstance(node, Log)]
+        shares = [roughly(log.argument) for log in logarithms(step)]
         is_joint = len(shares) > 2 and max(shares) <= 1 and round(sum(shares), 1) >= 2
         return Shape.AVERAGE if is_joint else Shape.ENTROPY
     is_added = not any(minus for minus, _ in signed)

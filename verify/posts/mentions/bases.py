@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from verify.formulas.syntax import Base, Log
+from verify.formulas.shapes import logarithms
+from verify.formulas.syntax import Base
 from verify.posts.mentions.parses import with_bare_logs_in
 from verify.posts.mentions.records import Mention, Result
 
@@ -34,4 +35,4 @@ def with_logs_as_used(mentions: Iterable[Mention]) -> list[Mention]:
 
 
 def _bases(result: Result) -> set[Base | None]:
-    return {node.base for step in result.steps for node in step.walk() if isinstance(node, Log)}
+    return {log.base for log in logarithms(*result.steps)}

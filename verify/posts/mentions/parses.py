@@ -6,7 +6,15 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verify.formulas.parsing_trace import Traced
-from verify.formulas.shapes import Shape, is_figure, is_numeric, rebuilt, roughly, shape_of
+from verify.formulas.shapes import (
+    Shape,
+    is_figure,
+    is_numeric,
+    logarithms,
+    rebuilt,
+    roughly,
+    shape_of,
+)
 from verify.formulas.syntax import (
     Base,
     Expr,
@@ -104,7 +112,7 @@ def _without_running_totals(steps: Sequence[Expr]) -> Sequence[Expr]:
             # The next formula has run into this one's result.
             first = step.children()[0]
             if isinstance(step, Sum) and not is_figure(before) and holds([before, first]):
-                return [*steps[:index], first] if is_figure(first) and _has_log(step) else steps
+                return [*steps[:index], first] if is_figure(first) and logarithms(step) else steps
     return steps
 
 
@@ -133,10 +141,6 @@ def apart(steps: Sequence[Expr]) -> list[Sequence[Expr]]:
 def holds(steps: Sequence[Expr]) -> bool:
     values = [roughly(step) for step in steps if is_numeric(step)]
     return len(values) > 1 and max(values) - min(values) < CLOSE
-
-
-def _has_log(step: Expr) -> bool:
-    return any(isinstance(node, Log) for node in step.walk())
 
 
 def _disagreement(steps: Sequence[Expr], base: Base = 2) -> float:
@@ -192,13 +196,12 @@ def _with_base_in_front(steps: Sequence[Expr]) -> Sequence[Expr]:
 
 def _with_base(steps: Sequence[Expr]) -> Sequence[Expr]:
     """A bare `log` is to base 2, unless the chain's own result shows another base."""
-    if not any(isinstance(n, Log) and n.base is None for step in steps for n in step.walk()):
+    if all(log.base is not None for log in logarithms(*steps)):
         return steps
     first, *later = [step for step in steps if is_numeric(step)] or steps
     # To the base of the number of classes, an entropy is at most 1.
-    classes = sum(isinstance(node, Log) for node in first.walk())
-    shares = [roughly(node.argument) for node in first.walk() if isinstance(node, Log)]
-    classes = round(1 / shares[0]) if classes == 1 and 0.1 <= shares[0] < 1 else classes
+    shares = [roughly(log.argument) for log in logarithms(first)]
+    classes = round(1 / shares[0]) if len(shares) == 1 and 0.1 <= shares[0] < 1 else len(shares)
     bases: tuple[Base, ...] = (2, "e", 10, max(classes, 2))
     result = Digits.of(later[-1]) if later and is_figure(later[-1]) else None
     for base in bases if result else ():

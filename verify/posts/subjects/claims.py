@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from verify.checking.claims import Calculation, Claim, Doubt, Reference, TableUse, Unchecked
 from verify.exact import Exact, exact, log
-from verify.formulas.shapes import Shape, is_figure, rebuilt, roughly, terms_of
+from verify.formulas.shapes import Shape, is_figure, logarithms, rebuilt, roughly, terms_of
 from verify.formulas.syntax import Base, Log, Negation, Number, Place, Quotient
 from verify.posts.formats.document import Document
 from verify.posts.mentions.names import IMPURITIES, Caption, Measure, measures_of_prose
@@ -183,13 +183,13 @@ class Claims:
         """A bare `log` that gives its result only in another base, in a post that works in bits
         and names no other: the calculator's key may have been taken for it."""
         step = next(iter(result.outline.workings), None)
-        bases = {node.base for node in step.walk() if isinstance(node, Log)} if step else set()
+        bases = {node.base for node in logarithms(step)} if step else set()
         if step and self._bit_line and bases and bases <= self._unnamed_bases:
             formula = rebuilt(step, lambda n: replace(n, base=2) if isinstance(n, Log) else n)
             yield Reference(formula, (self._bit_line,), is_likely=True)
 
     def _uses_rough_logs(self, result: Result) -> bool:
-        logs = [node for step in result.steps for node in step.walk() if isinstance(node, Log)]
+        logs = logarithms(*result.steps)
         numbers = {roughly(n) for log in logs for n in log.argument.walk() if isinstance(n, Number)}
         match result.steps:
             case (
@@ -208,7 +208,7 @@ class Claims:
     def _note_conventions(self, result: Result) -> None:
         if result.impurity in IMPURITIES:
             self._impurity = result.impurity
-        bases = {n.base or 2 for step in result.steps for n in step.walk() if isinstance(n, Log)}
+        bases = {node.base or 2 for node in logarithms(*result.steps)}
         if len(bases) == 1 and result.is_sound and result.digits and result.digits.is_telling:
             self._base = next((base for base in ("e", 10) if base in bases), 2)
             self._bit_line = self._locate(result.at).line if bases == {2} else self._bit_line

@@ -58,11 +58,11 @@ def with_sizes_for_counts(option: CountedValue) -> Iterator[float]:
     """`3 yes, 7 no` may be an attribute's two branches, whose classes are not given. Their weighted
     impurity is then one of these."""
     sizes, *others = option.group.counts
-    if others or len(sizes) != 2 or option.group.size > _MOST_ROWS / 2 or not all(sizes):
+    is_small_node = option.quantity in NODE_QUANTITIES and option.group.size <= _MOST_ROWS / 2
+    if not is_small_node or others or len(sizes) != 2 or not all(sizes):
         return
     sides = ({_value(option.quantity, ((k, n - k),), 2) * n for k in range(int(n))} for n in sizes)
-    if option.quantity in NODE_QUANTITIES:
-        yield from (float(sum(masses) / option.group.size) for masses in product(*sides))
+    yield from (float(sum(masses) / option.group.size) for masses in product(*sides))
 
 
 def with_unknown_rows(option: CountedValue) -> Iterator[float]:

@@ -6,10 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from verify.checking.claims import Calculation, Path
-from verify.formulas.shapes import (
-    Shape,
-    counts_in,
-)
+from verify.formulas.shapes import Shape, counts_in
 from verify.formulas.syntax import Number
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
@@ -44,7 +41,7 @@ class FittedFigure(Topic):
         self.is_named = bool(self.readings and (said.attributes or said.branches))
         first = next((r.query for r in self.readings[:1] if r.support < Support.OPEN), None)
         if first:
-            self.attribute = first.attribute or (first.node[-1].attribute if first.node else None)
+            self.attribute = _attribute_of(first)
         elif len(said.attributes) == 1:
             self.attribute = said.attributes[0]
         elif said.is_subset:
@@ -109,7 +106,7 @@ class FittedFigure(Topic):
         ]
         if not firm:
             return True
-        is_own = attribute_of(option) in (self.attribute, None) or not self.is_split
+        is_own = _attribute_of(option.query) in (self.attribute, None) or not self.is_split
         return is_own and (fit is Agreement.TELLING or self._is_sized(option))
 
     def is_common(self, node: Path) -> bool:
@@ -143,7 +140,7 @@ class FittedFigure(Topic):
         others = [
             o.answer.value
             for o in options
-            if digits.is_telling or attribute_of(o) == self.attribute
+            if digits.is_telling or _attribute_of(o.query) == self.attribute
         ]
         if not self._result.workings:
             stated = self._options(node, Support.IMPLIED)
@@ -202,7 +199,7 @@ class FittedFigure(Topic):
             if meaning_of(o) == kin
             and self.is_named
             and not self.is_foreign
-            and attribute_of(o) == self.attribute
+            and _attribute_of(o.query) == self.attribute
         ]
         if stated or related:
             return min(
@@ -234,8 +231,7 @@ class FittedFigure(Topic):
         return counted is not None and rows % 1 == 0 and rows % counted != 0
 
 
-def attribute_of(option: Option) -> str | None:
-    query = option.query
+def _attribute_of(query: Query) -> str | None:
     return query.attribute or (query.node[-1].attribute if query.node else None)
 
 

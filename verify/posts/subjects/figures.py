@@ -8,13 +8,14 @@ from fractions import Fraction
 from verify.checking.claims import Calculation, Doubt
 from verify.formulas.shapes import (
     Shape,
+    logarithms,
     roughly,
     shape_of,
     share_in,
     shares_of,
     terms_of,
 )
-from verify.formulas.syntax import Expr, Log
+from verify.formulas.syntax import Expr
 from verify.posts.mentions.ambiguities import CLOSE
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
@@ -184,8 +185,8 @@ class FigureTopic(FittedFigure):
         yield self._is_ratio_to_the_node(lead)
         yield any(map(_may_be_an_entropy, result.outline.workings[:1]))
         # A program goes on scoring the attribute that it has split on.
-        is_used = lead.query.attribute in self._survey.best(lead.query.node) if digits else False
-        yield is_used and bool(digits and digits.value == 0)
+        is_zero = bool(digits and digits.value == 0)
+        yield is_zero and lead.query.attribute in self._survey.best(lead.query.node)
         yield bool(digits and digits.may_be_rounding(lead.answer.value))
 
     def _is_ratio_to_the_node(self, option: Option) -> bool:
@@ -234,5 +235,5 @@ def _may_be_an_entropy(working: Expr) -> bool:
     terms = [(share_in(term), term) for _, term in terms_of(working)]
     shares = [(roughly(share), roughly(term)) for share, term in terms if share and roughly(share)]
     is_each = all(p > 0 and abs(term / p + math.log2(p)) < 10 * CLOSE for p, term in shares)
-    is_bare = not any(isinstance(node, Log) for node in working.walk())
+    is_bare = not logarithms(working)
     return shape_of(working) is Shape.AVERAGE and len(shares) == len(terms) and is_each and is_bare

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from verify.checking.claims import Condition, Path
-from verify.formulas.shapes import Shape
-from verify.formulas.syntax import Base, Log
+from verify.formulas.shapes import Shape, logarithms
+from verify.formulas.syntax import Base
 from verify.posts.mentions.names import IMPURITIES, SPREADS, Caption, Measure, decreased_in
 from verify.posts.mentions.records import Result
 from verify.posts.subjects.arguments import Arguments, arguments_of
@@ -133,7 +133,7 @@ class Interpreter:
         scene.marks_known_rows |= self.said.is_known_only and self.caption.measure is Measure.GAIN
         if self._shape in (Shape.GINI, Shape.PURITY):
             scene.is_gini_purity = self._shape is Shape.PURITY
-        logs = [n for step in result.steps for n in step.walk() if isinstance(n, Log)]
+        logs = logarithms(*result.steps)
         is_telling = result.is_well_formed and any(w.is_telling for w in result.workings)
         if len(bases := {log.base or 2 for log in logs}) == 1 and is_telling:
             scene.base = next((base for base in ("e", 10) if base in bases), 2)

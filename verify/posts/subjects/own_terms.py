@@ -171,11 +171,14 @@ class OwnTerms:
 
     def _as_unweighted(self, result: Result, index: int) -> Reference | None:
         """For a lone figure that is the plain mean of the last branches' impurities."""
-        digits, nodes = result.digits, self._tables.since_last_score(index)[-_MOST_BRANCHES:]
-        for run in (nodes[start:] for start in range(len(nodes) - 1)):
-            mean = sum(float(self._working(node).value) for node in run) / len(run)
-            if digits and digits.significant > 2 and digits.is_rounded(mean):
-                return self._weighted_sum(run, is_likely=True)
+        digits = result.digits
+        if not (digits and digits.significant > 2):
+            return None
+        nodes = self._tables.since_last_score(index)[-_MOST_BRANCHES:]
+        impurities = [float(self._working(node).value) for node in nodes if nodes[1:]]
+        for start in range(len(nodes) - 1):
+            if digits.is_rounded(sum(impurities[start:]) / (len(nodes) - start)):
+                return self._weighted_sum(nodes[start:], is_likely=True)
         return None
 
     def _weighted_sum(self, nodes: Sequence[CountedNode], *, is_likely: bool) -> Reference:

@@ -13,6 +13,7 @@ from typing import Any
 
 from verify.exact import Exact, exact
 from verify.formulas.evaluation import NoValueError, value_of
+from verify.formulas.shapes import logarithms
 from verify.formulas.syntax import Expr, Log, Negation, Number, Quotient, Root
 from verify.reports.formulas import boxes
 from verify.reports.formulas.boxes import Math
@@ -220,7 +221,7 @@ def _figures(body: Expr, result: Expr, places: int, carry: bool, decimals: bool)
 
 
 def _logs_evaluated(figures: Expr, result: Expr, places: int) -> Expr | None:
-    logs = [node for node in figures.walk() if isinstance(node, Log)]
+    logs = logarithms(figures)
     if not logs or not all(value_of(log.argument) for log in logs):
         return None
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from verify.exact import Exact, Rational, log, log_terms, root_terms
 from verify.formulas.evaluation import value_of
+from verify.formulas.shapes import logarithms
 from verify.formulas.syntax import Base, Expr, Log, Negation, Product, Quotient, Sum
 from verify.trees.quantities import Quantity
 from verify.trees.terms import Working, weight_formula
@@ -33,7 +34,7 @@ def closed_form(working: Working) -> Expr | None:
         return None  # its two halves have their own, and nothing cancels
     if root_terms(working.value):
         return None  # the working is its exact form already
-    bases = {node.base or 2 for node in working.walk() if isinstance(node, Log)}
+    bases = {node.base or 2 for node in logarithms(working)}
     base: Base = bases.pop() if bases else 2
     bits = working.value if base == 2 else value_of(working, _in_bits)
     if (found := log_terms(bits)) is None:

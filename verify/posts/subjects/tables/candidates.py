@@ -18,6 +18,7 @@ from verify.posts.subjects.tables.printed import Printed, differences, printed_t
 from verify.posts.subjects.tables.survey import Survey
 
 _HOLDOUT = re.compile(r"(?i)验证集|测试集|划分训练集|留出法|表 ?4\.2|剪枝|validation|hold-?out")
+"""表 4.2 is the textbook's name for the watermelon table with its rows held out."""
 _TRAINING_ROWS = re.compile(
     r"(?i)\{([\d,\s]+)\}[^{},。.]{0,8}(?:组成|作为|构成|为|form|as) ?(?:the )?(?:训练集|training)"
     r"|(?:训练集|training (?:set|rows))[^{}。.]{0,10}\{([\d,\s]+)\}"
