@@ -12,6 +12,7 @@ from verify.formulas.parsing_trace import Traced
 from verify.formulas.shapes import roughly
 from verify.posts.formats.blocks import CELL, Block, Line
 from verify.posts.formats.columns import column_grids
+from verify.posts.formats.crosstabs import crosstab_edits
 from verify.posts.formats.grids import grid_of, with_aligned_grids, with_cells_marked
 from verify.posts.formats.latex import with_tabulars_as_rows
 from verify.posts.formats.markdown import as_plain_text
@@ -55,6 +56,7 @@ def blocks_of(language: str | None, text: Traced) -> Iterator[Block]:
         text = remarks_in(text)
     else:
         text = as_session(text)
+        text = text.edited(crosstab_edits(text.text))
     yield from _text_blocks(repaired(plain(with_cells_marked(text))), has_headings=False)
 
 
