@@ -19,6 +19,7 @@ DERIVATIONS = [
     ("watermelon-2.0 --lang zh --validation 4,5,8,9,11,12,13 --prune post --tables-only", "md"),
     ("loan-lihang --lang zh --notation lihang --rules c45 --carry", "md"),
     ("loan-tan --rules cart", "html"),
+    ("restaurant --rules cart --depth 1", "md"),
     ("weather-numeric --rules j48 --notation mitchell --depth 0", "tex"),
     ("weather-numeric --rules sklearn --ignore outlook,windy --tables-only", "md"),
 ]

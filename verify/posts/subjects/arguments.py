@@ -109,6 +109,8 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
         said.is_foreign |= bool(_GAIN_OF_A_STRANGER.search(rest))
     # `Gain_MDL(D, a)` over a column is another quantity, whichever attribute its row names.
     said.is_foreign |= is_cell and bool(re.match(r"_\{?[A-Za-z]{3}\w*\}?\(", rest))
+    # A row may name a range that is no value of the table's.
+    said.is_foreign |= is_cell and not said.side and bool(re.search(r"\d ?[-–~] ?\d", found.rest))
     # A comparison that was not understood, such as a threshold outside the attribute's values.
     compared = re.findall(r"[≤≥<>] *(\d[\d.]*)", found.rest)
     said.is_foreign |= not said.side and not set(compared) <= set(

@@ -184,8 +184,8 @@ class Evidence:
 
     def is_earned(self, index: int, candidate: Candidate) -> bool:
         """Authors reuse a textbook's names, and even some of its columns, for rows of their own.
-        So a table that is not printed just above needs right figures for two attributes, and for
-        more attributes than it fails on."""
+        So a table that is not printed just above needs right figures for two attributes, for as
+        many as it fails on, and for one that it does not fail on."""
         support = self._support(index, candidate)
         if candidate.use.origin == "given" or candidate is self._entries[index].printed:
             return candidate.use.origin == "given" or bool(support)
@@ -197,7 +197,7 @@ class Evidence:
             if self.is_misfit(other) and (site := self.sites[other]) and site == (candidate, ())
         }
         is_anchored = any(self._is_at_a_known_node(other, candidate) for other in support)
-        return is_anchored and len(right) > 1 and len(right) >= len(wrong)
+        return is_anchored and len(right) >= max(len(wrong), 2) and not right <= wrong
 
     def _is_at_a_known_node(self, witness: int, candidate: Candidate) -> bool:
         """A few rows fit some unnamed node of any table."""

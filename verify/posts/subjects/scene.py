@@ -207,6 +207,7 @@ class Scene:
 
     def enter(self, condition: Condition, *, is_strong: bool, heading: int = 0) -> None:
         """The post names a branch, perhaps to go on below it."""
+        self._doubt_last_cut(condition)
         self.moves.append(condition)
         trail, name = self.trail, condition.attribute
         depth = len(below(trail, [condition])) - 1
@@ -223,6 +224,13 @@ class Scene:
         is_likely = (bool(expected) or name in self.chosen) and not is_in_turn
         level = heading or max(self._level - (not self._has_node_headings), 0)
         self._cues[depth:] = [_Cue(condition, is_strong and is_likely, level, bool(heading))]
+
+    def _doubt_last_cut(self, condition: Condition) -> None:
+        """One cut after another, with no choice between, is as likely a list as a path."""
+        last = self._cues[-1] if self._cues else None
+        if last and not last.is_in_heading and self.moves[-1:] == [last.condition]:
+            is_cut = condition.operator != "in" and last.condition.attribute == condition.attribute
+            self._cues[-1] = last._replace(is_strong=last.is_strong and not is_cut)
 
     def read(self, prose: Prose) -> None:
         text, found = prose.text, self.lexicon.find(prose.text)

@@ -121,7 +121,7 @@ class Lexicon:
         self._owners: dict[str, list[Condition]] = {}
         for column in table.attributes:
             for spelling, value in self._values[column.name].items():
-                is_word = not re.fullmatch(r"[-+\d.]+|[ynft]", spelling)
+                is_word = not re.fullmatch(r"[-+]?[\d.]*|[ynft]", spelling)
                 owners = self._owners.setdefault(folded(spelling), []) if is_word else []
                 if (condition := Condition(column.name, "in", (value,))) not in owners:
                     owners.append(condition)
