@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.posts.reports import pipe_table
+from tests.posts.reports import HOURS, pipe_table
 
 ROOT = "H(S) = -9/14 log2(9/14) - 5/14 log2(5/14) = 0.940\n\n"
 FIRST = "H(a) = -2/5 log2(2/5) - 3/5 log2(3/5) = 0.971\n\n"
@@ -103,3 +103,80 @@ def test_each_row_of_two_sides_is_a_split_of_its_own(check):
 def test_a_choice_is_held_to_the_scores_before_it(check, scores, chosen, asked):
     read = check(f"{scores}\n\nSo we choose {chosen} as the root.\n")
     assert (read.wrong, read.asked) == ([], asked)
+
+
+def test_a_figure_from_the_true_value_of_an_error_is_not_accused(check):
+    read = check(
+        f"{ROOT}H(S|x) = 5/14 × 0.970 + 5/14 × 0.970 = 0.724\n\nIG(S, x) = H(S) - H(S|x) = 0.246"
+    )
+    assert read.wrong == ["0.724"]
+
+
+def test_an_unfinished_working_is_listed_as_unchecked(check):
+    read = check(
+        "```python\nwings = [1, 1, 1, 1, 0, 0, 0]\nswims = [1, 0, 0, 1, 1, 0, 1]\n"
+        "label = [1, 1, 1, 0, 0, 0, 0]\n```\n\n"
+        "Gain(wings) = 0.985 - (4/7 * 0.811 + 3/7 * 0) = 0.522\n\n"
+        "Gain(swims) = 0.985 - (4/7 * 1 + 3/7 * 0.918) = ?"
+    )
+    assert (read.findings[-1].line, read.findings[-1].verdict) == (9, "unchecked")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "分支1里含3正3反，熵为1。\n\n分支2里含4正2反，熵为0.918。",
+        "分支 1 里含 3 红 3 蓝，熵为 1。\n\n分支 2 里含 4 红 2 蓝，熵为 0.918。",
+        "分支1里含3正，熵为0。\n\n分支2里含4正，熵为0。",
+    ],
+)
+def test_a_branchs_number_is_none_of_its_counts(check, text):
+    assert check(text).wrong == []
+
+
+def test_counts_may_be_joined_by_a_plus(check):
+    assert check("Left: 4Y+2N, entropy 0.818").wrong == ["0.818"]
+
+
+def test_a_crosstab_is_read_as_pandas_prints_it(check):
+    pandas = pytest.importorskip("pandas")
+    rows = [("far north", "no")] * 3 + [("far north", "yes")] + [("south", "yes")] * 4
+    frame = pandas.DataFrame(rows, columns=["region", "bought"])
+    text = f"```\n{pandas.crosstab(frame.region, frame.bought)}\n```\n\nThe information gain is "
+    # 0.954434 - 0.811278 / 2
+    assert check(f"{text}0.549.").passes("0.549", "counts")
+    assert check(f"{text}0.579.").wrong == ["0.579"]
+
+
+def test_rows_of_a_list_are_no_split_to_ask_about(check):
+    cells = zip(
+        "0011011", "0101101", "0010101", ["no", "no", "yes", "yes", "yes", "no", "yes"], strict=True
+    )
+    rows = ",\n ".join(f'[{a}, {b}, {c}, "{label}"]' for a, b, c, label in cells)
+    read = check(f"```python\ndata = [{rows}]\n```\n\n```\n第0个特征的增益为0.128\n```")
+    assert read.asked == []
+
+
+def test_cuts_in_any_order_are_of_one_node(check):
+    text = HOURS + "hours < 4.5 Gini=0.188\n\nhours < 3.5 Gini={}\n\nhours < 5.5 Gini=0.300"
+    assert check(text.format("0.367")).passes("0.367")
+    assert check(text.format("0.327"))["0.327"].right == "0.367"
+
+
+def test_a_textbook_is_not_earned_by_attributes_that_also_fail_on_it(check):
+    read = check(
+        "Outlook, humidity and wind, with my own days\n\nGain(S, Outlook) = 0.247\n\n"
+        "H(outlook = overcast) = 0.811\n\nH(humidity = normal) = 0.863\n\n"
+        "H(humidity = high) = 0.985"
+    )
+    assert read.wrong == []
+
+
+@pytest.mark.parametrize(("label", "is_known"), [("10-19", True), ("10-20", False)])
+def test_a_row_that_names_a_range_is_not_the_best_split(check, label, is_known):
+    ages = ["0-9"] * 4 + ["10-19"] * 2 + ["20-29"] * 2
+    table = pipe_table([["age", "pet"], *zip(ages, "YYYNYNNN", strict=True)])
+    scores = pipe_table([["group", "Gini(D, age)"], ["0-9", "0.375"], [label, "0.500"]])
+    read = check(f"{table}Gini(D) = 0.5\n\nGini(D, age=20-29) = 0.333\n\n{scores}")
+    assert read.wrong == []
+    assert read.passes("0.500") or not is_known

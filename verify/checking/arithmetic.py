@@ -90,8 +90,9 @@ class Arithmetic:
         """Where one of those is wrong, a figure that its true value gives is right."""
         found = self.against(formula, self._all_steps)
         if found and found[-1].wrong and self._uses_an_error(formula):
-            truer = self.against(self._with_earlier_results(formula), self._all_steps)
-            return truer if truer and not truer[-1].wrong else found
+            for truer in self._with_earlier_results(formula), self._with_earlier_workings(formula):
+                if (judged := self.against(truer, self._all_steps)) and not judged[-1].wrong:
+                    return judged
         return found
 
     def findings(self) -> list[Finding]:
@@ -128,25 +129,29 @@ class Arithmetic:
 
     def _holding(self, found: list[Finding], base: Base) -> list[Finding]:
         """A chain that holds may yet rest on an earlier error, or hold only by a wide margin."""
-        first, *rest = self._steps
+        first = self._steps[0]
         if not found or found[-1].term:
             return found
         if (known := self._with_earlier_results(first)) is not first:
             truer = self.against(known, self._steps, base)
             if truer and all(finding.follows for finding in truer if finding.wrong):
                 found = [f for f in truer if f.wrong or f.expr not in set(first.walk())]
-        if (
-            found[-1].verdict is Verdict.ROUNDING
-            and (exact := with_short_decimals_exact(first)) is not first
-        ):
-            stricter = self.against(exact, rest[-1:], base)
-            if stricter and stricter[-1].wrong:
-                if self._is_past_any_rounding(base):
-                    return stricter
-                return [*found[:-1], question(stricter[-1], Doubt.MEANING)]
+        if found[-1].verdict is Verdict.ROUNDING and (stricter := self._with_tenths_exact(base)):
+            if self._is_past_any_rounding(base):
+                return stricter
+            return [*found[:-1], question(stricter[-1], Doubt.MEANING)]
         if not found[-1].wrong and (odd := self._odd_shares(found[-1])):
             return [*found[:-1], question(odd, Doubt.MEANING)]
         return found
+
+    def _with_tenths_exact(self, base: Base) -> list[Finding]:
+        """The result, if it is wrong by each step once a 0.5 there is no range."""
+        *workings, last = self._steps
+        steps = list(map(with_short_decimals_exact, workings))
+        if all(new is old for new, old in zip(steps, workings, strict=True)):
+            return []
+        found = [self.against(step, [last], base) for step in steps]
+        return found[0] if all(findings and findings[-1].wrong for findings in found) else []
 
     def resting_on_question(self) -> Finding | None:
         """A result is no surer than an earlier figure that its working takes up."""
@@ -193,6 +198,15 @@ class Arithmetic:
             return (earlier and _as_exact(earlier)) or node
 
         return step if _has_class_shares(step) else rebuilt(step, change)
+
+    def _with_earlier_workings(self, step: Expr) -> Expr:
+        """Each error as its working, whose rounded terms leave the right value a range."""
+
+        def change(node: Expr) -> Expr:
+            earlier = self._ledger.result_printed_as(node) if isinstance(node, Number) else None
+            return (earlier and earlier.wrong and earlier.working) or node
+
+        return rebuilt(step, change)
 
     def _as_a_slip(self, found: list[Finding], repairs: Iterator[Expr]) -> list[Finding] | None:
         last = self._steps[-1]

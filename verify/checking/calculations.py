@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import NamedTuple
 
 from verify.checking.arithmetic import Arithmetic, as_slips, question
@@ -66,7 +67,7 @@ class _Calculation:
         self._arithmetic = Arithmetic(claim, steps, truths, ledger)
 
     def findings(self) -> list[Finding]:
-        *terms, result = self._findings()
+        *terms, result = self._findings() or [self._unchecked()]
         if result.verdict is Verdict.UNCHECKED:
             return [*terms, result if result.is_question else self._unbalanced() or result]
         if result.wrong or result.term or result.basis == "data":
@@ -74,7 +75,7 @@ class _Calculation:
         # It holds by the source's own numbers, which may themselves be in question.
         arithmetic = self._arithmetic_of(result)
         doubted = arithmetic.resting_on_question() or self._unbalanced() or self._impossible()
-        return [*terms, doubted or result]
+        return [*terms, doubted or self._of_no_split(result) or result]
 
     def _unbalanced(self) -> Finding | None:
         if (imbalance := self._claim.imbalance) is None:
@@ -87,6 +88,13 @@ class _Calculation:
             counts=(*imbalance.branches, imbalance.node),
             earlier=Place(imbalance.line),
         )
+        return question(wrong, Doubt.MEANING)
+
+    def _of_no_split(self, result: Finding) -> Finding | None:
+        if not self._claim.is_no_split or result.basis == "counts":
+            return None
+        causes = (Cause(Why.NO_SPLIT),)
+        wrong = replace(self._unchecked(), verdict=Verdict.WRONG, basis="arithmetic", causes=causes)
         return question(wrong, Doubt.MEANING)
 
     def _arithmetic_of(self, result: Finding) -> Arithmetic:
@@ -104,7 +112,10 @@ class _Calculation:
             is_outranked = not trial.on_table and any(
                 t.is_proved and t.on_table and _is_traced(t, trial) for t in trials
             )
-            is_outranked |= trial.is_chosen and any(r.is_proved for r in self._claim.references)
+            is_of_a_node = trial.result.subject and trial.result.subject.quantity in IMPURITIES
+            is_outranked |= trial.is_chosen and any(
+                r.is_proved or (r.is_of_its_size and is_of_a_node) for r in self._claim.references
+            )
             if trial.is_clean and not is_outranked:
                 placed = [t for t in trials[:1] if t.on_table and t.result.wrong]
                 if placed and self._claim.is_placed and not trial.on_table:
@@ -151,18 +162,29 @@ class _Calculation:
         return own or [restated or self._impossible() or self._unchecked()]
 
     def _unless_far_fetched(self, clean: _Trial, earlier: Sequence[_Trial]) -> list[Finding]:
-        """A lone figure that needs both another subject and loose rounding is asked about."""
+        """A lone figure that is right only for another subject is asked about, if it needs loose
+        rounding too, or stands beside its own counts."""
         is_named = self._claim.grounds.is_stated
         is_other = bool(earlier) and is_named if clean.on_table else not clean.is_likely
-        if self._steps[1:] or not is_other or clean.result.verdict is not Verdict.ROUNDING:
+        if self._steps[1:] or not (is_other or clean.is_chosen):
             return []
-        leads = [
-            *earlier[:1],
-            *(t for t in self._on_references() if t.is_likely and t.result.counts),
-        ]
-        lead = next((t for t in leads if t.is_likely), None)
-        is_cleared = any(trial.is_clean for trial in leads)
-        return self._asked(lead, []) if lead and lead.result.wrong and not is_cleared else []
+        counted = [t for t in self._on_references() if t.is_likely and t.result.counts]
+        leads = [trial for trial in (*islice(self._on_table(), 1), *counted) if trial.is_likely]
+        if any(lead.is_clean for lead in leads):
+            return []
+        is_loose = is_other and clean.result.verdict is Verdict.ROUNDING
+        for lead in (lead for lead in leads if lead.result.wrong):
+            if is_loose or self._counts_the_root(lead, clean):
+                return self._asked(lead, [])
+        return []
+
+    def _counts_the_root(self, lead: _Trial, clean: _Trial) -> bool:
+        """Whether its own line has the counts of the whole table in which something else fits."""
+        spot = next((truth.spot for _, truth, _ in clean.on_table if truth), None)
+        while spot and spot.parent:
+            spot = spot.parent
+        is_root = spot and [sorted(spot.counts)] == list(map(sorted, lead.result.counts))
+        return bool(is_root) and self._claim.place.line in lead.result.claim.grounds.lines
 
     def _is_at_another_node(self, earlier: Finding) -> bool:
         """The same digits under another node's heading are a copied line, and no repeat."""
@@ -171,10 +193,12 @@ class _Calculation:
         return bool(own and theirs and is_stated and theirs.node and own.node != theirs.node)
 
     def _trials(self) -> Iterator[_Trial]:
-        claim, truths = self._claim, self._truths
+        trials = self._on_table(), self._on_references()
         # A table that is in doubt comes after the source's own counts.
-        if claim.doubt is Doubt.NO_TABLE:
-            yield from self._on_references()
+        return chain(*(reversed(trials) if self._claim.doubt is Doubt.NO_TABLE else trials))
+
+    def _on_table(self) -> Iterator[_Trial]:
+        claim, truths = self._claim, self._truths
         for index, truth in enumerate(_possible_truths(claim, truths)):
             ranges = Ranges(truth.subject.setting.base)
             tracer = Tracer(truth, truths, self._ledger, ranges)
@@ -193,8 +217,6 @@ class _Calculation:
                 is_conventional = any(cause.why is Why.CONVENTION for cause in found[-1].causes)
                 is_proved = not (claim.doubt or (is_conventional and self._ledger.is_post))
                 yield _Trial(found, is_proved, claim.is_likely, judged, is_chosen)
-        if claim.doubt is not Doubt.NO_TABLE:
-            yield from self._on_references()
 
     def _on_references(self) -> Iterator[_Trial]:
         for reference in self._claim.references:
@@ -209,9 +231,9 @@ class _Calculation:
         bases = {log.base for log in logarithms(reference.formula)}
         ranges = Ranges(next(filter(None, bases), 2))
         tracer = Tracer(None, self._truths, self._ledger, ranges)
-        chain = Chain(claim, reference.formula, ranges, self._truths, tracer, "counts")
+        steps = Chain(claim, reference.formula, ranges, self._truths, tracer, "counts")
         about = {"counts": reference.counts, "quantity": reference.quantity}
-        return [judged.finding for judged in chain.judge(self._steps, **about)]
+        return [judged.finding for judged in steps.judge(self._steps, **about)]
 
     def _accepted(self, trial: _Trial, *, only_arithmetic: bool = False) -> list[Finding]:
         if only_arithmetic:

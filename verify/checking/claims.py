@@ -152,6 +152,8 @@ class Reference:
     """The figure can be about nothing else, so a mismatch is an error."""
     is_likely: bool = False
     """A mismatch is worth a question. Otherwise the reference can only confirm."""
+    is_of_its_size: bool = False
+    """The working shows as many rows, so a node that its digits chose cannot clear it."""
 
 
 class Imbalance(NamedTuple):
@@ -184,6 +186,8 @@ class Calculation(Claim):
     restates: Place | None = None
     """The earlier calculation whose result it repeats, or whose name it has."""
     imbalance: Imbalance | None = None
+    is_no_split: bool = False
+    """No branches of two classes have its weights and impurities, and make up their node."""
     least: Exact | None = None
     greatest: Exact | None = None
     """What such a quantity can be."""

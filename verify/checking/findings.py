@@ -61,6 +61,7 @@ class Why(StrEnum):
     CHANGED = "changed-value"
     SHARES = "shares-do-not-add-up"
     BRANCHES = "branches-do-not-add-up"
+    NO_SPLIT = "no-such-split"
     QUESTIONED = "uses-questioned-figure"
     OUTSCORED = "not-the-best-score"
     DEFINITION = "other-formula"

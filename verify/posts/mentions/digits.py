@@ -81,12 +81,16 @@ class Digits(NamedTuple):
         return any(sum(a != b for a, b in zip(own, way, strict=False)) == 1 for way in ways)
 
     def is_a_slip_from(self, value: float) -> bool:
-        """Whether a wrong or swapped digit, a lost zero or a small error gives it."""
+        """Whether a slip of the hand or a small error gives it."""
+        return self.is_mistyped_for(value) or abs(self.value - value) < abs(value) / 10
+
+    def is_mistyped_for(self, value: float) -> bool:
+        """Whether a wrong or swapped digit, or a lost zero, gives it."""
         unit = self.unit or 1
         own, right = (str(round(abs(number) / unit)) for number in (self.value, value))
         differing = sum(a != b for a, b in zip(own.zfill(40), right.zfill(40), strict=False))
         is_mistyped = differing < 2 or sorted(own.strip("0")) == sorted(right.strip("0"))
-        return (self.is_telling and is_mistyped) or abs(self.value - value) < abs(value) / 10
+        return self.is_telling and is_mistyped
 
     def meets(self, other: "Digits") -> bool:
         return self.nears(other.value) or other.nears(self.value)

@@ -6,7 +6,7 @@ from functools import cached_property
 from verify.checking.claims import Doubt
 from verify.checking.slips import Flaw, flaws_of
 from verify.formulas.parsing_trace import Traced
-from verify.formulas.shapes import Outline, Shape, outline_of
+from verify.formulas.shapes import Outline, Shape, counts_in, outline_of
 from verify.formulas.syntax import Expr, Number
 from verify.posts.formats.blocks import Grid
 from verify.posts.mentions.digits import Digits
@@ -67,6 +67,18 @@ class Result(Mention):
         """Whether it shows a well-formed working that gives about its result."""
         digits = self.digits
         return bool(digits and self.is_well_formed and all(w.meets(digits) for w in self.workings))
+
+    @cached_property
+    def counts(self) -> tuple[int, ...]:
+        """Those that the sound working of an entropy or a Gini shows."""
+        workings = self.outline.workings if self.is_worked_impurity else ()
+        return tuple(map(int, next(filter(None, map(counts_in, workings)), ())))
+
+    @property
+    def is_worked_impurity(self) -> bool:
+        """By the author: the reader makes a working of the counts in a program's line."""
+        is_written = all(step.place for step in self.outline.workings)
+        return self.is_sound and is_written and self.outline.shape in (Shape.ENTROPY, Shape.GINI)
 
     @cached_property
     def is_well_formed(self) -> bool:

@@ -17,6 +17,7 @@ from verify.posts.subjects.directions import Directions
 from verify.posts.subjects.entries import bases_named_in, calculation, entries_of
 from verify.posts.subjects.own_choices import OwnChoices
 from verify.posts.subjects.own_counts import references_to_counts, sizes_before
+from verify.posts.subjects.own_mixtures import OwnMixtures
 from verify.posts.subjects.own_results import OwnResults
 from verify.posts.subjects.own_terms import OwnTerms
 from verify.posts.subjects.own_values import OwnValues
@@ -52,7 +53,7 @@ class Claims:
         self._pruning = next((PruningReader(c, document.words) for c in held_out), None)
         self._counts, self._results = CountTables(mentions, self._locate), OwnResults()
         self._values, self._terms = OwnValues(), OwnTerms(self._counts)
-        self._choices = OwnChoices(self._locate)
+        self._choices, self._mixtures = OwnChoices(self._locate), OwnMixtures(self._counts)
         self._impurity = Measure.ENTROPY
         self._base: Base = 2
         self._unnamed_bases = {"e", 10} - set(bases_named_in(document.words))
@@ -165,6 +166,7 @@ class Claims:
             written=self._fraction_as_written(result),
             restates=restated,
             imbalance=self._terms.imbalance(result, index),
+            is_no_split=self._mixtures.misfit(result, index, self._impurity, self._base),
             least=exact(0) if _is_never_negative(result) else None,
             greatest=self._greatest(result),
             sizes=sizes_before(index, self._counts) if result.outline.shape else (),
@@ -232,6 +234,8 @@ class Claims:
         caption = result.caption
         if caption.is_loose or caption.is_any_impurity or result.outline.shape is Shape.PURITY:
             return None
+        if caption.measure is Measure.GAIN_RATIO:
+            return exact(1)
         classes = self._classes[0] if self._classes and self._classes[1] == result.block else None
         if caption.measure is Measure.GINI and classes:
             return 1 - exact(1) / classes

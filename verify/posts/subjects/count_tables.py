@@ -45,7 +45,7 @@ def key_words(text: str) -> frozenset[str]:
 
 class CountTables:
     def __init__(self, mentions: Sequence[Mention], locate: Callable[[int], Place]) -> None:
-        self._mentions = mentions
+        self.mentions, self._locate = mentions, locate
         self._nodes: list[CountedNode] = []
         self.loose: dict[int, list[CountedNode]] = {}
         """For a figure that no counts give, what the numbers before it may be."""
@@ -60,6 +60,7 @@ class CountTables:
         self._by_size: dict[Rational, list[CountedNode]] = {}
         for node in filter(is_of_classes, self._nodes):
             self._by_size.setdefault(node.size, []).append(node)
+        self.has_more_classes = any(node.counts[2:] for node in filter(is_of_classes, self._nodes))
         self._groups = cache(lambda first, end: list(groups_of(self._nodes[first:end])))
 
     def _node(self, index: int, mention: Mention, line: int) -> CountedNode | None:
@@ -82,8 +83,16 @@ class CountTables:
             return CountedNode(*place, ("",) * len(shares), shares)
         return None
 
+    def node_at(self, index: int, counts: Counts) -> CountedNode:
+        """For numbers that only may be a node's counts."""
+        block = self.mentions[index].block
+        return CountedNode(index, self.line_of(index), block, None, ("",) * len(counts), counts)
+
+    def line_of(self, index: int) -> int:
+        return self._locate(self.mentions[index].at).line
+
     def _note_loose(self, index: int, digits: Digits, line: int) -> None:
-        mention = self._mentions[index]
+        mention = self.mentions[index]
         if any(n.is_certain and n.block == mention.block for n in self._nodes[-1:]) or mention.grid:
             return
         named = mention.impurity if isinstance(mention, Result) else None
@@ -96,7 +105,7 @@ class CountTables:
             return
         # Two digits agree by chance with one in a hundred.
         most = None if digits.significant > 2 else 3 if named else 0
-        ways = loose_counts(self._mentions, index)[:most] if measures else []
+        ways = loose_counts(self.mentions, index)[:most] if measures else []
         nodes = [CountedNode(index - 1, line, mention.block, None, ("",) * len(c), c) for c in ways]
         self._nodes += [node for node in nodes if gives(node.counts)][:1]
         self.loose[index] = nodes
@@ -104,7 +113,7 @@ class CountTables:
     def _shares_up_to(self, index: int) -> Counts:
         """`p(yes) = 9/14, p(no) = 5/14`, where the last of them makes up the whole."""
         shares: list[Fraction] = []
-        for mention in reversed(self._mentions[max(index - NODES_IN_REACH, 0) : index + 1]):
+        for mention in reversed(self.mentions[max(index - NODES_IN_REACH, 0) : index + 1]):
             if isinstance(mention, Prose) and shares:
                 continue
             if not (isinstance(mention, Result) and mention.caption.measure is Measure.SHARE):
@@ -137,7 +146,7 @@ class CountTables:
         return max(fitting, default=0)
 
     def _label_above(self, index: int) -> str:
-        above = self._mentions[index - 1] if index else None
+        above = self.mentions[index - 1] if index else None
         return above.text if isinstance(above, Prose) and above.is_label else ""
 
     def _is_worked_again(self, node: CountedNode) -> bool:
@@ -152,7 +161,7 @@ class CountTables:
 
     def _span(self, index: int) -> tuple[int, int]:
         """The nodes before a mention, and those in the rest of its line."""
-        block, end = self._mentions[index].block, bisect_left(self._indices, index)
+        block, end = self.mentions[index].block, bisect_left(self._indices, index)
         first = max(end - NODES_IN_REACH, 0)
         while (
             end < len(self._nodes)
@@ -178,14 +187,14 @@ class CountTables:
 
     def follow(self, index: int) -> bool:
         """Whether more counts follow it in its own clause, before any other figure."""
-        for later in self._mentions[index + 1 : index + 3]:
+        for later in self.mentions[index + 1 : index + 3]:
             if isinstance(later, Prose) and not re.search(r"[.;]( |$)|[。,]", later.text):
                 continue
-            return isinstance(later, ClassCounts) and later.block == self._mentions[index].block
+            return isinstance(later, ClassCounts) and later.block == self.mentions[index].block
         return False
 
     def _results(self, start: int, end: int) -> Iterator[Result]:
-        return (mention for mention in self._mentions[start:end] if isinstance(mention, Result))
+        return (mention for mention in self.mentions[start:end] if isinstance(mention, Result))
 
     def waiting(self, index: int, measure: Measure | None) -> list[CountedNode]:
         """The counts that were stated since the last figure of this measure."""
@@ -194,7 +203,7 @@ class CountTables:
             if node.index > index:
                 continue
             later = self._results(node.index, index)
-            own = self._mentions[index]
+            own = self.mentions[index]
             if any(
                 r.caption.measure is measure
                 and not (getattr(own, "position", None) and r.block == own.block)
@@ -217,7 +226,16 @@ class CountTables:
     def since_last_score(self, index: int) -> list[CountedNode]:
         near = [node for node in self.nodes_near(index) if node.index < index]
         fresh = takewhile(lambda node: not self.is_past(node, index), near)
-        return list(filter(is_of_classes, fresh))[::-1]
+        return list(filter(is_of_classes, fresh))[::-1] or self._taken_up(index, near)
+
+    def _taken_up(self, index: int, near: Sequence[CountedNode]) -> list[CountedNode]:
+        """The nodes of an earlier table, in the order of their impurities since the last score."""
+        before = list(self._results(max(index - NODES_IN_REACH, 0), index))
+        found = []
+        for result in takewhile(lambda result: not is_score(result), reversed(before)):
+            own = {(n.size, *sorted(n.counts)): n for n in near if _is_impurity_of(result, n)}
+            found += list(own.values()) * (len(own) == 1)
+        return found[::-1]
 
     def of_size(self, size: Rational, index: int) -> list[CountedNode]:
         """The nodes before a mention that have so many rows, the latest first."""
@@ -282,7 +300,7 @@ class CountTables:
         top = (first.grid or first.block) - 2
         while (
             start
-            and self._mentions[start - 1].block >= top
+            and self.mentions[start - 1].block >= top
             and first.index - start < _BLOCKS_IN_REACH
         ):
             start -= 1
@@ -291,7 +309,7 @@ class CountTables:
         return words.union(*map(key_words, self._prose(start, last.index)))
 
     def _prose(self, start: int, end: int) -> Iterator[str]:
-        return (mention.text for mention in self._mentions[start:end] if isinstance(mention, Prose))
+        return (mention.text for mention in self.mentions[start:end] if isinstance(mention, Prose))
 
     def is_tied(self, group: Group, index: int, words: frozenset[str]) -> bool:
         """Whether neither a figure's name nor the words before it bring in anything new."""
@@ -300,8 +318,8 @@ class CountTables:
 
     def is_in_sentence(self, group: Group, index: int) -> bool:
         """Whether a figure ends the sentence of its counts, or has a line to itself below."""
-        mention, last = self._mentions[index], group.nodes[-1]
-        after = next(iter(self._mentions[index + 1 : index + 2]), None)
+        mention, last = self.mentions[index], group.nodes[-1]
+        after = next(iter(self.mentions[index + 1 : index + 2]), None)
         is_followed = isinstance(after, Prose) and after.block == mention.block
         if isinstance(after, Prose) and is_followed and not _CLAUSE_ENDS.match(after.text):
             return False
@@ -316,7 +334,7 @@ class CountTables:
 
     def is_beside_a_split(self, group: Group, index: int) -> bool:
         node = group.nodes[-1]
-        before = self._mentions[max(node.index - NODES_IN_REACH // 4, 0) : index]
+        before = self.mentions[max(node.index - NODES_IN_REACH // 4, 0) : index]
         words = (m.text for m in before if isinstance(m, Prose) and m.block == node.block)
         return not any(node.labels) and any(re.search(r"(?i)split|划分|分裂", w) for w in words)
 
@@ -329,9 +347,17 @@ class CountTables:
     def figures_ahead(self, index: int) -> Iterator[Digits]:
         """Those up to the next counts."""
         at = bisect_left(self._indices, index + 1)
-        end = min(self._indices[at : at + 1] or [len(self._mentions)])
+        end = min(self._indices[at : at + 1] or [len(self.mentions)])
         later = self._results(index + 1, min(end, index + _BLOCKS_IN_REACH))
         return (result.digits for result in later if result.digits)
+
+
+def _is_impurity_of(result: Result, node: CountedNode) -> bool:
+    if result.counts:
+        return sorted(result.counts) == sorted(node.counts)
+    digits, measure = result.digits, result.impurity and _IMPURITIES.get(result.impurity)
+    is_telling = digits and digits.significant > 2
+    return bool(digits and measure and is_telling and digits.fits(float(measure(node.counts))))
 
 
 def _lone_digits(mention: Mention) -> Digits | None:

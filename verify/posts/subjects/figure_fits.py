@@ -8,6 +8,7 @@ from typing import NamedTuple
 from verify.checking.claims import Calculation, Path
 from verify.formulas.shapes import Shape, counts_in
 from verify.formulas.syntax import Number
+from verify.posts.mentions.ambiguities import CLOSE
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Result
@@ -46,6 +47,7 @@ class FittedFigure(Topic):
             self.attribute = said.attributes[0]
         elif said.is_subset:
             self.attribute = scene.attribute
+        self._last_attribute = scene.attribute if is_labelled else None
         self.is_labelled = is_labelled if self.is_split else is_branch_labelled
         self.is_foreign, self._is_purity = said.is_foreign, interpreter.is_purity
         self._most_classes = len(scene.survey.table.target.values)
@@ -77,6 +79,8 @@ class FittedFigure(Topic):
         is_open, best = option.support >= Support.OPEN, Agreement.NONE
         if is_open and result.is_well_formed and self._has_other_total(option):
             return best
+        if result.is_sound and self._is_belied(option):
+            return best
         for digits in filter(None, (result.digits, *result.workings)):
             is_near = digits.nears(value) and (not is_open or self._is_sized(option))
             if is_near or digits.fits(value):
@@ -87,6 +91,11 @@ class FittedFigure(Topic):
                 )
         # Every split of a pure node scores 0, and nobody works those out.
         return Agreement.NONE if option.answer.before == 0 else best
+
+    def _is_belied(self, option: Option) -> bool:
+        """A working that starts from another impurity gives its value only by chance."""
+        minuend, before = self._minuend, option.answer.before
+        return bool(minuend and before and abs(minuend.value - before) > 2 * CLOSE)
 
     def _find_fitting(self, node: Path) -> tuple[Agreement, list[Option]]:
         stated = self._options(node, Support.IMPLIED)

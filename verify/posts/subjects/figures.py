@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 from verify.checking.claims import Calculation, Doubt
 from verify.formulas.shapes import (
@@ -21,7 +22,8 @@ from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.subjects.figure_fits import FittedFigure, Option, meaning_of
 from verify.posts.subjects.readings import Support
-from verify.posts.subjects.topics import Agreement, Placement
+from verify.posts.subjects.tables.survey import MAX_BRANCHES, Query
+from verify.posts.subjects.topics import FEW_ROWS, Agreement, Placement
 from verify.trees.quantities import Quantity
 
 _FAR = 10
@@ -47,6 +49,8 @@ class FigureTopic(FittedFigure):
         is_likely = bool(lead and (not doubt or is_placed or self._is_likely(lead, placement)))
         if not (is_likely or fitting) and (guess := self._guess(placement, has_lead=bool(lead))):
             lead, is_likely = guess, True
+        if doubt and (miscounted := self._miscounted(placement, lead, fitting)):
+            lead, fitting, is_likely = miscounted, [], True
         if self._is_bound and lead and lead.support is Support.NAMED:
             # What the text does not name cannot clear a figure.
             fitting = [o for o in fitting if o.support < Support.OPEN or self._result.workings]
@@ -69,6 +73,32 @@ class FigureTopic(FittedFigure):
             is_likely=is_likely,
             is_placed=is_placed and bool(doubt),
         )
+
+    def _miscounted(
+        self, placement: Placement, lead: Option | None, fitting: list[Option]
+    ) -> Option | None:
+        """The node in view that has as many rows as its working counts, where none has those."""
+        result, node = self._result, placement.site.node
+        if not (result.counts and result.digits) or self.is_split or self._is_purity:
+            return None
+        is_common = sum(result.counts) <= FEW_ROWS and not placement.is_near
+        if is_common or len(result.counts) > self._most_classes:
+            return None
+        splits = (Query(Quantity.SPLIT_INFO, node, c.name) for c in self._survey.table.attributes)
+        answers = filter(None, map(self._survey.answer, islice(splits, MAX_BRANCHES)))
+        if any(result.digits.fits(answer.value) for answer in answers if not self.attribute):
+            return None  # It counts an attribute's values.
+        attribute, value = self.attribute or self._last_attribute, result.digits.value
+        options = [o for s in (Support.IMPLIED, Support.OPEN) for o in self._options(node, s)]
+        sized = [o for o in options if self._is_sized(o) and not o.query.attribute]
+        in_view = [
+            o
+            for o in sized
+            if o == lead or not o.query.node or o.query.node[-1].attribute == attribute
+        ]
+        if any(o in in_view or o.support < Support.OPEN or o.query.attribute for o in fitting):
+            return None
+        return min(in_view, key=lambda o: (o != lead, abs(o.answer.value - value)), default=None)
 
     def _is_fixed(self, lead: Option, placement: Placement) -> bool:
         return placement.kin == meaning_of(lead) and lead.support is Support.NAMED and self.is_named

@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import lcm
 
-from verify.posts.mentions.records import ClassCounts, Mention, Prose
+from verify.formulas.shapes import is_plain
+from verify.formulas.syntax import Number
+from verify.posts.mentions.records import ClassCounts, Mention, Prose, Result
 from verify.trees.statistics import Counts
 
 _WORDS = "one two three four five six seven eight nine ten eleven twelve"
@@ -19,15 +21,15 @@ _NUMBER = re.compile(
 )
 _MOST_CLASSES = 4
 """Of more numbers in a sentence, some are not counts."""
-_BLOCKS_BACK = 3
+BLOCKS_BACK = 3
 """A label, its counts and a line or two of results."""
 
 
 def loose_counts(mentions: Sequence[Mention], index: int) -> list[Counts]:
     """The ways to take the last numbers before a mention, the likeliest first."""
     numbers: list[Fraction] = []
-    for mention in reversed(mentions[max(index - 3 * _BLOCKS_BACK, 0) : index]):
-        if len(numbers) >= _MOST_CLASSES or mentions[index].block - mention.block > _BLOCKS_BACK:
+    for mention in reversed(mentions[max(index - 3 * BLOCKS_BACK, 0) : index]):
+        if len(numbers) >= _MOST_CLASSES or mentions[index].block - mention.block > BLOCKS_BACK:
             break
         if isinstance(mention, Prose):
             found = _NUMBER.findall(mention.text[-400:])
@@ -37,6 +39,29 @@ def loose_counts(mentions: Sequence[Mention], index: int) -> list[Counts]:
                 break
             numbers[:0] = (count.value for _, count in mention.counts)
     return list(dict.fromkeys(map(_whole, filter(all, _ways(numbers[-_MOST_CLASSES:])))))
+
+
+def whole_numbers_around(mentions: Sequence[Mention], index: int) -> list[tuple[int, int]]:
+    """Those of the few lines up to a mention's own, each with the index of its mention."""
+    block = mentions[index].block
+    near = range(max(index - 4 * BLOCKS_BACK, 0), min(index + BLOCKS_BACK, len(mentions)))
+    return [
+        (int(number), at)
+        for at in near
+        if at != index and 0 <= block - mentions[at].block <= BLOCKS_BACK
+        for number in _numbers_in(mentions[at])
+        if number.denominator == 1
+    ]
+
+
+def _numbers_in(mention: Mention) -> Iterator[Fraction]:
+    if isinstance(mention, Prose):
+        for text in _NUMBER.findall(mention.text[-400:]):
+            yield from map(Fraction, _SPELT.get(text.lower(), text).split("/"))
+    elif isinstance(mention, ClassCounts):
+        yield from (count.value for _, count in mention.counts)
+    elif isinstance(mention, Result) and is_plain(mention.steps[0]):
+        yield from (node.value for node in mention.steps[0].walk() if isinstance(node, Number))
 
 
 def _ways(numbers: list[Fraction]) -> Iterator[list[Fraction]]:

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
+from math import gcd
 
 from verify.checking.claims import Calculation, Claim, Reference
+from verify.exact import Rational
 from verify.formulas.shapes import Shape, roughly, shares_of
 from verify.formulas.syntax import Base
 from verify.posts.mentions.digits import Digits
@@ -23,6 +25,7 @@ from verify.posts.subjects.count_values import (
     with_unknown_rows,
 )
 from verify.posts.subjects.interpreter import FAMILIES, OF_SHAPE
+from verify.posts.subjects.miscounts import counted_otherwise
 from verify.trees.quantities import IMPURITIES as NODE_QUANTITIES
 from verify.trees.quantities import Quantity
 from verify.trees.working import IN_BITS
@@ -51,6 +54,12 @@ def references_to_counts(
     stated, others = _quantities(result, impurity)
     nodes, groups = tables.nodes_near(index), tables.groups_near(index)
     loose = [Group((node,)) for node in tables.loose.get(index, ())]
+    if stated and (node := counted_otherwise(result, index, tables)):
+        option = CountedValue(stated[0], Group((node,)), base if stated[0] in IN_BITS else 2)
+        if option.quantity is Quantity.SPLIT_INFO:
+            option = option._replace(group=Group((node,), given=tuple((n,) for n in node.counts)))
+        is_sized = sum(result.counts) == node.size
+        return (replace(reference_to(option, is_likely=True), is_of_its_size=is_sized),)
     if not (result.digits and (nodes or loose)):
         return ()
     if not stated:
@@ -104,6 +113,7 @@ def references_to_counts(
         is_likely |= (
             is_impurity and lead.is_proved and result.block - lead.group.nodes[-1].block < 2
         )
+        is_likely &= is_node or len(list(filter(None, lead.group.pooled.counts[0]))) > 1
         # A working of other weights may come near these counts by chance.
         if not is_general and (is_likely or not result.is_sound or total == lead.group.size):
             found.append(reference_to(option, is_proved=is_proved, is_likely=is_likely))
@@ -190,6 +200,10 @@ def _fits(result: Result, option: CountedValue, lead: _Lead | None, *, is_usual:
     digits = result.digits
     assert digits
     is_lead = lead is not None and option.group == lead.group
+    if result.counts and not _may_be_reduced(option.group.size, result.counts):
+        return False
+    if result.is_sound and not is_lead and (result.outline.total or 0) > option.group.size:
+        return False
     if not digits.is_telling:
         # A 0 or a 1 is right for too much, so its counts must be its own or just before it.
         is_beside = is_lead or option.group.is_fresh(result)
@@ -198,6 +212,11 @@ def _fits(result: Result, option: CountedValue, lead: _Lead | None, *, is_usual:
     if is_own:
         return digits.nears(option.value)
     return digits.fits(option.value) and (is_usual or digits.significant > 2 or is_lead)
+
+
+def _may_be_reduced(size: Rational, shown: Sequence[int]) -> bool:
+    """2/3 may be of six rows, but 2/8 is of eight."""
+    return size == sum(shown) or (gcd(*shown) == 1 and size % sum(shown) == 0)
 
 
 def _own_node(result: Result, index: int, tables: CountTables) -> _Lead | None:
@@ -218,7 +237,8 @@ def _own_node(result: Result, index: int, tables: CountTables) -> _Lead | None:
     nodes = [node for node in tables.nodes_near(index) if node.is_stated]
     if words and (named := [node for node in nodes if node.words and words <= node.words]):
         latest = [node for node in named if node in tables.last_list(index)]
-        if len(latest) == 1:
+        # Counts in its own line outweigh a word that it shares with earlier ones.
+        if len(latest) == 1 and (latest[0] in beside or not beside):
             is_open = result.caption.is_loose or tables.is_past(latest[0], index)
             is_open |= result.caption.is_symbol and "," in result.caption.about
             return _Lead(Group((latest[0],)), latest[0].is_certain and not is_open, True)

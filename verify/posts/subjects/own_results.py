@@ -3,19 +3,19 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
 
 from verify.checking.claims import Calculation, Reference
-from verify.formulas.shapes import Shape, is_figure, rebuilt, roughly, unsigned
-from verify.formulas.syntax import Expr, Name, Negation, Number, Place, Quotient, Sum
+from verify.formulas.shapes import rebuilt, roughly
+from verify.formulas.syntax import Name, Negation, Number, Place, Quotient, Sum
 from verify.posts.mentions.digits import Digits
-from verify.posts.mentions.names import IMPURITIES, SPREADS, Measure
+from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Listing, Prose, Result
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.count_tables import key_words
+from verify.posts.subjects.earlier_results import ANY_IMPURITY, Earlier, kind_of, words_of
+from verify.posts.subjects.own_operands import OwnOperands
 
 _REMEMBERED = 60
 """The figures of a root with a dozen attributes, which a summary may then repeat."""
@@ -24,39 +24,12 @@ _BRANCHES = 6
 _MIDPOINT_WORDS = re.compile(
     r"(?i)threshold|candidate|mid-?point|split|cut|[划切]分点|候选|中[点位]"
 )
-_ANY_IMPURITY = (*IMPURITIES, *SPREADS, Measure.IMPURITY)
-_OPERANDS: dict[tuple[Measure | None, Shape | None], tuple[Measure | Shape | None, ...]] = {
-    (Measure.GAIN, Shape.DIFFERENCE): (None, Shape.AVERAGE),
-    (Measure.GAIN_RATIO, Shape.RATIO): (Measure.GAIN, Measure.SPLIT_INFO),
-}
 _TWO = Number("2", Fraction(2))
-
-
-class _Earlier(NamedTuple):
-    result: Result
-    digits: Digits
-    place: Place
-    words: frozenset[str]
-    section: frozenset[str]
-    """The words of the heading above it."""
-
-    @property
-    def number(self) -> Expr:
-        """Without a place, since it is not this figure's to answer for."""
-        assert self.result.outline.result
-        number = rebuilt(self.result.outline.result, lambda node: replace(node, place=None))
-        if isinstance(number, Number) and not self.digits.significant:
-            return replace(number, places=None)  # An entropy of 1.0 is no range.
-        return number
-
-    @property
-    def is_average(self) -> bool:
-        return _kind(self.result) is Shape.AVERAGE
 
 
 class OwnResults:
     def __init__(self) -> None:
-        self._earlier: deque[_Earlier] = deque(maxlen=_REMEMBERED)
+        self._earlier: deque[Earlier] = deque(maxlen=_REMEMBERED)
         self._values: deque[Listing] = deque(maxlen=2)
         self._section: frozenset[str] = frozenset()
         self._is_restating = False
@@ -64,7 +37,7 @@ class OwnResults:
 
     def note(self, result: Result, place: Place) -> None:
         if digits := result.digits:
-            self._earlier.append(_Earlier(result, digits, place, _words(result), self._section))
+            self._earlier.append(Earlier(result, digits, place, words_of(result), self._section))
 
     def read(self, prose: Prose) -> None:
         if prose.heading:
@@ -73,15 +46,15 @@ class OwnResults:
     def changed(self, result: Result) -> Place | None:
         """For a lone score in a summary, the one that was worked out under its name, if that
         has other digits."""
-        digits, words = result.digits, _words(result)
+        digits, words = result.digits, words_of(result)
         is_summary = result.grid is not None or self._is_restating
         if not (digits and digits.is_telling and words and is_summary) or result.workings:
             return None
-        kind = _kind(result, may_be_average=True)
+        kind = kind_of(result, may_be_average=True)
         namesakes = [
             earlier
             for earlier in self._earlier
-            if _kind(earlier.result) == kind and words <= (earlier.words or earlier.section)
+            if kind_of(earlier.result) == kind and words <= (earlier.words or earlier.section)
         ]
         if len(namesakes) != 1 or result.position or digits.meets(namesakes[0].digits):
             return None
@@ -95,7 +68,7 @@ class OwnResults:
         has_lost_working = any(isinstance(s, Name) and not s.text for s in result.steps)
         if digits is None or result.workings or has_lost_working:
             return None
-        words, measure = _words(result), result.caption.measure
+        words, measure = words_of(result), result.caption.measure
         alike = [
             earlier
             for earlier in reversed(self._earlier)
@@ -136,44 +109,11 @@ class OwnResults:
         if not result.workings and result.digits.is_telling:
             yield from self._by_definition(result, result.digits)
         elif result.is_sound and not result.workings[1:]:
-            yield from self._by_operands(result)
-
-    def _by_operands(self, result: Result) -> Iterator[Reference]:
-        """`gain(a) = 0.954 - 0.811`, where a's weighted sum was given as something else."""
-        step, words = result.outline.workings[0], _words(result)
-        operands = [unsigned(part) for part in step.children()]
-        kinds = _OPERANDS.get((result.caption.measure, result.outline.shape), ())
-        if len(operands) != len(kinds) or not all(map(is_figure, operands)):
-            return
-        right: dict[Expr, _Earlier] = {}
-        for operand, kind in zip(operands, kinds, strict=True):
-            alike = [e for e in reversed(self._earlier) if kind and _kind(e.result) == kind]
-            own = [e for e in alike if words and e.words and (words <= e.words or e.words <= words)]
-            # With no name, it is that of its own section, if that has only one.
-            own = own or [e for e in alike if e.section == self._section and not e.words]
-            digits = Digits.of(operand)
-            if digits and len(own) == 1 and not digits.meets(own[0].digits):
-                right[operand] = own[0]
-        if kinds[0] is None and not right and (parent := self._other_parent(*operands)):
-            right[operands[0]] = parent
-        if right:
-            formula = rebuilt(step, lambda part: right[part].number if part in right else part)
-            lines = tuple(sorted({earlier.place.line for earlier in right.values()}))
-            yield Reference(formula, lines, is_likely=True)
-
-    def _other_parent(self, minuend: Expr, taken: Expr) -> _Earlier | None:
-        """The whole set's impurity, where a gain starts from a figure that was never given."""
-        first, second = Digits.of(minuend), Digits.of(taken)
-        if not (first and second) or any(first.meets(e.digits) for e in self._earlier):
-            return None
-        nodes = [e for e in self._earlier if _kind(e.result) in _ANY_IMPURITY]
-        wholes = [e for e in nodes if not e.words and e.digits.value >= second.value]
-        is_split = any(e.is_average and second.meets(e.digits) for e in self._earlier)
-        return wholes[0] if is_split and len(wholes) == 1 else None
+            yield from OwnOperands(self._earlier, self._section).references(result)
 
     def _by_names(self, result: Result) -> Iterator[Reference]:
         """`Gain = H(D) - H(D|A) = 0.2`, where both have been given."""
-        known: dict[str, list[_Earlier]] = {}
+        known: dict[str, list[Earlier]] = {}
         for earlier in self._earlier:
             known.setdefault(_spelt(earlier.result.caption.name), []).append(earlier)
         for step in result.steps:
@@ -210,12 +150,12 @@ class OwnResults:
             bottoms = [
                 e
                 for e in recent
-                if e.result.caption.measure in _ANY_IMPURITY or e.result.impurity or e.is_average
+                if e.result.caption.measure in ANY_IMPURITY or e.result.impurity or e.is_average
             ]
             tops = [e for e in bottoms if not e.is_average]
         else:
             return
-        words = _words(result)
+        words = words_of(result)
         own = [e for e in bottoms if e.words & words] or [
             e for e in bottoms[:1] if not (words and e.words)
         ]
@@ -256,31 +196,15 @@ class OwnResults:
         return [Calculation(place=n.place or Place(1), steps=(half, n)) for half, n in pairs]
 
 
-def _kind(result: Result, *, may_be_average: bool = False) -> Measure | Shape | None:
-    """What tells a score of a split from the others of that split."""
-    caption = result.caption
-    if caption.measure in (Measure.GAIN, Measure.GAIN_RATIO, Measure.SPLIT_INFO):
-        return caption.measure
-    is_average = (
-        caption.is_averaged or result.outline.shape is Shape.AVERAGE or "|" in caption.about
-    )
-    is_average |= may_be_average and caption.measure in _ANY_IMPURITY
-    return Shape.AVERAGE if is_average else caption.measure
-
-
-def _may_be_one(result: Result, earlier: _Earlier) -> bool:
+def _may_be_one(result: Result, earlier: Earlier) -> bool:
     """The same digits under another attribute's name are a copied line, and no repeat."""
-    own, theirs = _words(result), earlier.words
+    own, theirs = words_of(result), earlier.words
     if result.caption.is_symbol and earlier.result.caption.is_symbol:
         return own <= theirs or theirs <= own
     return bool(own & theirs) or not (own and theirs)
 
 
-def _words(result: Result) -> frozenset[str]:
-    return key_words(result.caption.about)
-
-
-def _likely(parents: list[_Earlier]) -> list[_Earlier]:
+def _likely(parents: list[Earlier]) -> list[Earlier]:
     """Past one split's branches, only a figure that names no branch can be their parent's."""
     return parents[:_BRANCHES] + [parent for parent in parents[_BRANCHES:] if not parent.words]
 
@@ -289,13 +213,13 @@ def _spelt(name: str) -> str:
     return re.sub(r"[\s{}]", "", name)
 
 
-def _combined(result: Result, top: _Earlier, bottom: _Earlier) -> float:
+def _combined(result: Result, top: Earlier, bottom: Earlier) -> float:
     if result.caption.measure is Measure.GAIN:
         return top.digits.value - bottom.digits.value
     return top.digits.value / (bottom.digits.value or 1)
 
 
-def _reference(result: Result, top: _Earlier, bottom: _Earlier, *, is_likely: bool) -> Reference:
+def _reference(result: Result, top: Earlier, bottom: Earlier, *, is_likely: bool) -> Reference:
     is_gain = result.caption.measure is Measure.GAIN
     formula = (
         Sum((top.number, Negation(bottom.number)))

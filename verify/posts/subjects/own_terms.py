@@ -36,7 +36,7 @@ _MOST_CLASSES, _MOST_BRANCHES = 3, 5
 """Counts without labels are tried in every order, and of more orders one adds up by chance."""
 
 
-class _Term(NamedTuple):
+class Term(NamedTuple):
     weight: Expr
     impurity: Number
     node: CountedNode | None = None
@@ -44,9 +44,9 @@ class _Term(NamedTuple):
 
 class _Sum(NamedTuple):
     total: Rational
-    terms: list[_Term]
+    terms: list[Term]
 
-    def size_of(self, term: _Term) -> Rational:
+    def size_of(self, term: Term) -> Rational:
         return term.node.size if term.node else round(roughly(term.weight) * self.total)
 
 
@@ -70,6 +70,8 @@ class OwnTerms:
         if not result.is_sound or result.outline.shape not in (Shape.AVERAGE, Shape.DIFFERENCE):
             return
         step, shown = result.outline.workings[0], self._sum(result, index)
+        if resized := _with_own_sizes(step):
+            yield Reference(resized, (self._tables.line_of(index),), is_likely=True)
         nodes = {term.impurity: term.node for term in shown.terms if term.node} if shown else {}
         total = shown.total if shown else self._total_of(result)
         if result.outline.shape is Shape.AVERAGE:
@@ -87,7 +89,7 @@ class OwnTerms:
         lines = {node.line for node in misfits.values()}
         for weight, _, node in shown.terms if shown else ():
             if node and not _is_share(weight, node.size / Fraction(total)):
-                right[weight] = _share(node, total)
+                right[weight] = _share(node.size, total)
                 lines.add(node.line)
         if right:
             formula = rebuilt(step, lambda part: right.get(part, part))
@@ -117,11 +119,11 @@ class OwnTerms:
         step = next(iter(result.outline.workings), None)
         if step is None or shape_of(step) not in (Shape.AVERAGE, Shape.DIFFERENCE):
             return None
-        terms = list(filter(None, (_weighted(term) for _, term in terms_of(step))))
+        terms = weighted_terms(step)
         nodes = self._tables.since_last_score(index)
         return self._by_sizes(terms, nodes) or self._by_impurities(terms, nodes, index)
 
-    def _by_sizes(self, terms: list[_Term], nodes: list[CountedNode]) -> _Sum | None:
+    def _by_sizes(self, terms: list[Term], nodes: list[CountedNode]) -> _Sum | None:
         """If the nodes have the sizes of all the terms that are not 0."""
         fractions = [term.weight for term in terms if isinstance(term.weight, Quotient)]
         totals = {roughly(fraction.bottom) for fraction in fractions}
@@ -140,7 +142,7 @@ class OwnTerms:
         return _Sum(total, found) if any(term.node for term in found) else None
 
     def _by_impurities(
-        self, terms: list[_Term], nodes: list[CountedNode], index: int
+        self, terms: list[Term], nodes: list[CountedNode], index: int
     ) -> _Sum | None:
         """If the last nodes have the terms' impurities in turn, and all the rows of a node."""
         last = nodes[-len(terms) :]
@@ -183,7 +185,7 @@ class OwnTerms:
 
     def _weighted_sum(self, nodes: Sequence[CountedNode], *, is_likely: bool) -> Reference:
         total = sum(node.size for node in nodes)
-        terms = (Product((_share(node, total), self._working(node))) for node in nodes)
+        terms = (Product((_share(node.size, total), self._working(node))) for node in nodes)
         lines = tuple(sorted({node.line for node in nodes}))
         return Reference(Sum(tuple(terms)), lines, is_likely=is_likely)
 
@@ -205,13 +207,36 @@ class OwnTerms:
         return digits is not None and (digits.nears(value) or round(value, 1) == digits.value)
 
 
-def _weighted(term: Expr) -> _Term | None:
+def weighted_terms(step: Expr) -> list[Term]:
+    return list(filter(None, (_weighted(term) for _, term in terms_of(step))))
+
+
+def _with_own_sizes(step: Expr) -> Expr | None:
+    """`7/10 × I(3, 3) + 3/10 × I(3, 1)`, with the weights that its branches' sizes give."""
+    terms = [term for _, term in terms_of(step) if isinstance(term, Product)]
+    sizes = {
+        share: sum(next(filter(None, map(counts_in, term.factors)), ()))
+        for term in terms
+        if isinstance(share := share_in(term), Quotient)
+    }
+    total = sum(sizes.values())
+    if len(sizes) < len(terms) or not all(sizes.values()):
+        return None
+    if {roughly(share.bottom) for share in sizes} != {total}:
+        return None
+    right: dict[Expr, Expr] = {
+        share: _share(size, total) for share, size in sizes.items() if roughly(share.top) != size
+    }
+    return rebuilt(step, lambda part: right.get(part, part)) if right else None
+
+
+def _weighted(term: Expr) -> Term | None:
     """The 5/14 and the 0.971 of their product."""
     share = share_in(term)
     if share is None or not isinstance(term, Product):
         return None
     others = (f for f in term.factors if isinstance(f, Number) and f is not share)
-    return next((_Term(share, impurity) for impurity in others), None)
+    return next((Term(share, impurity) for impurity in others), None)
 
 
 def _branches_worked(result: Result) -> tuple[list[CountedNode], list[Rational]] | None:
@@ -235,10 +260,8 @@ def _branches_worked(result: Result) -> tuple[list[CountedNode], list[Rational]]
     return (nodes, pure) if nodes else None
 
 
-def _share(node: CountedNode, total: Rational) -> Quotient:
-    return Quotient(
-        Number(str(node.size), Fraction(node.size)), Number(str(total), Fraction(total))
-    )
+def _share(size: Rational, total: Rational) -> Quotient:
+    return Quotient(Number(str(size), Fraction(size)), Number(str(total), Fraction(total)))
 
 
 def _is_share(weight: Expr, share: Fraction) -> bool:

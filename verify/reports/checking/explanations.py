@@ -18,7 +18,7 @@ from verify.trees.terms import Working
 _SHOWN_CAUSES = {
     *(Why.MISCOUNT, Why.ARITHMETIC, Why.FOLLOWS, Why.REPEATS, Why.FILTERED),
     *(Why.WORKING, Why.IMPOSSIBLE, Why.CHANGED, Why.SHARES, Why.DEFINITION),
-    *(Why.BRANCHES, Why.QUESTIONED, Why.MALFORMED, Why.OUTSCORED),
+    *(Why.BRANCHES, Why.NO_SPLIT, Why.QUESTIONED, Why.MALFORMED, Why.OUTSCORED),
 }
 """The source shows these. The others only reproduce the figure."""
 _CITING_CAUSES = Why.CHANGED, Why.BRANCHES, Why.QUESTIONED, Why.OUTSCORED
@@ -100,7 +100,7 @@ class Explaining(Naming):
         if isinstance(error.claim, Definition):
             quantity = self.words(f"quantities.{error.claim.quantity}")
             return self.words("questions.definition", printed=printed, what=quantity, right=right)
-        if error.earlier:
+        if error.earlier or code_of(error) == Why.NO_SPLIT:
             phrase = f"questions.{error.causes[0].why}{'' if right else ' open'}"
             return self.words(phrase, printed=printed, right=right)
         is_read = error.basis != "arithmetic"
