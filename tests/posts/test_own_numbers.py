@@ -180,3 +180,14 @@ def test_a_row_that_names_a_range_is_not_the_best_split(check, label, is_known):
     read = check(f"{table}Gini(D) = 0.5\n\nGini(D, age=20-29) = 0.333\n\n{scores}")
     assert read.wrong == []
     assert read.passes("0.500") or not is_known
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pipe_table([["pot", "tall", "short"], ["a", 3, 0], ["b", 2, 0]]) + "GainRatio = 0.375",
+        "We have 4 yes and 2 no.\n\nGainRatio = -(5/6)log2(5/6) - (1/6)log2(1/6) = 0.650",
+    ],
+)
+def test_one_branch_has_no_gain_ratio_to_compare_with(check, text):
+    assert check(text).wrong == []

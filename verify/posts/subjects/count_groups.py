@@ -102,7 +102,8 @@ def groups_of(nodes: Sequence[CountedNode]) -> Iterator[Group]:
     yield from found.values()
     for group in found.values():
         if group.nodes[0].grid is not None and not all(node.is_certain for node in group.nodes):
-            yield Group(group.nodes, given=tuple(zip(*group.counts, strict=True)))
+            columns = tuple(filter(any, zip(*group.counts, strict=True)))
+            yield from [Group(group.nodes, given=columns)] if columns[1:] else []
     for start in range(len(nodes) - 2, max(len(nodes) - NODES_IN_REACH // 2, 0) - 1, -1):
         run = tuple(nodes[start:])
         if (start, len(nodes)) not in found:

@@ -54,7 +54,8 @@ def references_to_counts(
     stated, others = _quantities(result, impurity)
     nodes, groups = tables.nodes_near(index), tables.groups_near(index)
     loose = [Group((node,)) for node in tables.loose.get(index, ())]
-    if stated and (node := counted_otherwise(result, index, tables)):
+    is_impurity = bool(stated) and stated[0] in (*NODE_QUANTITIES, Quantity.SPLIT_INFO)
+    if is_impurity and (node := counted_otherwise(result, index, tables)):
         option = CountedValue(stated[0], Group((node,)), base if stated[0] in IN_BITS else 2)
         if option.quantity is Quantity.SPLIT_INFO:
             option = option._replace(group=Group((node,), given=tuple((n,) for n in node.counts)))
