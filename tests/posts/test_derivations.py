@@ -57,3 +57,27 @@ def test_one_altered_figure_is_found(check, arguments, form, seed):
     read = check(f"{text[:at]}{digit}{text[at + 1 :]}", f"post.{form}")
     assert f"0.{digit}{figure[0][3:]}" in [printed.lstrip("-") for printed in read.wrong]
     assert {f.line for f in read.findings if f.verdict == "wrong"} == {text.count("\n", 0, at) + 1}
+
+
+AWKWARD_VALUES = {
+    "A": ["none", "some", "a lot"],
+    "level": ["1", "2", "3"],
+    "age": ["0-9", "10-19", "20-29", "30+"],
+    "grade": ["A", "B", "C"],
+    "income": ["<5k", "5k-10k", ">10k"],
+}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_names_and_values_that_look_like_notation_draw_no_accusation(check, saved, seed):
+    chance = random.Random(seed)
+    names = chance.sample(sorted(AWKWARD_VALUES), 3)
+    rows = [
+        [*(chance.choice(AWKWARD_VALUES[name]) for name in names), chance.choice("+-")]
+        for _ in range(12)
+    ]
+    table = saved("\n".join(map(",".join, [[*names, "class"], *rows])), "table.csv")
+    rules, notation = chance.choice(["cart", "cart", "c45"]), chance.choice(["lihang", "mitchell"])
+    read = check(derived(f"{table} --rules {rules} --notation {notation} --depth 1"))
+    assert read.wrong == []
+    assert any(finding.basis == "data" and finding.verdict == "correct" for finding in read.results)

@@ -89,7 +89,7 @@ class CountReader:
             rf"(?:\"? {_ROWS})?"
         )
         self._label_first = re.compile(
-            rf"(?<![A-Za-z])(?P<label>{label})[\"']?(?:\([^()]{{1,8}}\))?\s*"
+            rf"(?<![A-Za-z])(?P<label>{label}|(?<!\d)[-+](?=: ?\d))[\"']?(?:\([^()]{{1,8}}\))?\s*"
             rf"(?:{_ROWS}|实例|样本|的)?(?:数量|个数|数|count)?\s*(?:[:=(]|共?有|为)?\s*{_COUNT}\)?"
             rf"(?:\s*{_ROWS_ZH})?(?! *[-+*×] *\d|、\d+[、,])"
         )
@@ -116,6 +116,7 @@ class CountReader:
         found += self._listed(line)
         # A pure node: `4 yes`.
         alone = (run for run in _runs(self._count_first, text) if not run[1:])
+        alone = (run for run in alone if not _is_open_range(run[0]))
         found += [self._counted(line, run, is_certain=False) for run in alone]
         kept: list[Counted] = []
         for counted in found:
@@ -129,7 +130,8 @@ class CountReader:
         """A line that is one class's count, such as `Yes = 3`."""
         text = line.stripped("- ,;.。")
         found = self._label_first.fullmatch(text.text) or self._count_first.fullmatch(text.text)
-        return (found["label"], self._count(text, found)) if found else None
+        is_count = found and not _is_open_range(found)
+        return (found["label"], self._count(text, found)) if found and is_count else None
 
     def _counted(self, line: Traced, run: list[re.Match[str]], is_certain: bool = True) -> Counted:
         counts = tuple((item["label"], self._count(line, item)) for item in run)
@@ -181,6 +183,11 @@ class CountReader:
 
     def _count(self, line: Traced, found: re.Match[str]) -> Number:
         return self.origin.number(line[slice(*found.span("count"))])
+
+
+def _is_open_range(item: re.Match[str]) -> bool:
+    """`30+` is an age, and `[4+]` a pure node."""
+    return item["label"] == "+" and not item.string.endswith(("[", "("), 0, item.start())
 
 
 def _is_numbering(counted: Counted) -> bool:

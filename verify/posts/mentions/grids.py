@@ -18,7 +18,7 @@ from verify.posts.mentions.names import (
 NUMERIC_CELL = re.compile(
     r"(?:≈ ?)?(-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-\d+)?%?|\{?\d+/\d+\}?)(?: ?bits?)?\W{0,3}"
 )
-_WORKED_CELL = re.compile(r"\d *[+×*/] *[\d({]|log|\d ?[^\W\d]+, ?\d|: ?\d|\{\d(?!\d*-\d)|\d[+-]\W")
+_WORKED_CELL = re.compile(r"\d *[+×*/] *[\d({]|log|\d ?[^\W\d]+, ?\d|: ?\d|\{\d|\d[+-]\W")
 _WORKING_HEADER = re.compile(r"(?i)calculation|computation|working|formula|计算|公式")
 _FORMULA = re.compile(r"(?:[-+×*/^_.\d(){}\[\] ]|log|ln)+")
 _UNIT = re.compile(r" ?\((?:bits?|%|比特)\)$")
@@ -148,7 +148,8 @@ def labelled_rows(grid: Grid) -> Iterator[tuple[str, Sequence[Traced]]]:
             if is_number and names_cuts(header.text):
                 labels.append(f"t = {cell.text}")
                 continue
-            if (is_number and cell is not row[0]) or (labels and _WORKED_CELL.search(cell.text)):
+            is_worked = labels and "∈" not in cell.text and _WORKED_CELL.search(cell.text)
+            if (is_number and cell is not row[0]) or is_worked:
                 break
             if cell.text.strip(PICTURE) and not (labels and re.fullmatch(r"\d+[A-Z+-]", cell.text)):
                 labels.append(cell.text)

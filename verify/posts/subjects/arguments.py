@@ -23,6 +23,8 @@ _WHOLE = re.compile(
     r"|labels?|node|system|decision)(?![A-Za-z])|数据集|样本集|父[结节]点|根[结节]点|划分前|总"
 )
 _LONE_SET = re.compile(r"^ ?\([SD](?=[),|])")
+_PLACEHOLDER = re.compile(r"(?<=[,|_{]) ?A(?=[)}(])")
+"""The A of a column `Gain(D, A)`, whose rows name the attributes."""
 _BEFORE = re.compile(r"(?i)(?:entropy|gini|impurity)\w* (?:before|of the parent)|[分裂]之?前的")
 _GAIN_OF_A_STRANGER = re.compile(
     r"(?i:gain(?: ratio)? (?:of|for) (?!th|it|a\b|each|split)[a-z]{3})"
@@ -60,6 +62,10 @@ class Arguments:
 def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = False) -> Arguments:
     # The S of H(S) is the whole set, even where some attribute has that value.
     about = _LONE_SET.sub("(all", about) if is_symbol else about
+    if is_cell and _PLACEHOLDER.search(about):
+        row = _PLACEHOLDER.sub("", about, count=1)
+        is_named = any(column.name in row for column in scene.candidate.table.attributes)
+        about = row if is_named else about
     about = ATTRIBUTE_ALIAS.sub(lambda alias: _spelt_out(alias, scene, is_symbol), about)
     found = scene.lexicon.find(about)
     said = Arguments(found.names, side=found.side, is_known_only="~" in about or "\u0303" in about)
@@ -109,6 +115,9 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
         said.is_foreign |= bool(_GAIN_OF_A_STRANGER.search(rest))
     # `Gain_MDL(D, a)` over a column is another quantity, whichever attribute its row names.
     said.is_foreign |= is_cell and bool(re.match(r"_\{?[A-Za-z]{3}\w*\}?\(", rest))
+    # A threshold, for an attribute that the table has as nominal.
+    is_nominal = isinstance(column, Nominal) and bool(said.attributes)
+    said.is_foreign |= is_nominal and bool(re.search(r"\d\.\d", found.rest))
     # A row may name a range that is no value of the table's.
     said.is_foreign |= is_cell and not said.side and bool(re.search(r"\d ?[-–~] ?\d", found.rest))
     # A comparison that was not understood, such as a threshold outside the attribute's values.

@@ -81,10 +81,10 @@ def _is_declared(name: str, words: str) -> bool:
 
 
 def _is_scored(name: str, words: str) -> bool:
-    """As in `Gain(D, name)` and `Gain(name)`."""
-    return bool(
-        re.search(rf"(?:[Gg]ain|IG|\bg)\W{{0,2}}\((?:[^(),]{{1,12}}, ?)?{re.escape(name)}\)", words)
-    )
+    """As in `Gain(D, name)`, `Gain(name)` and `Gini(D, name)`. `Gini(name)` may be the class's."""
+    first = r"[^(),]{1,12}, ?"
+    score = rf"(?:[Gg]ain|IG|\bg)\W{{0,2}}\((?:{first})?|Gini\w{{0,6}}\({first}"
+    return bool(re.search(rf"(?:{score}){re.escape(name)}\)", words))
 
 
 def _figures(labels: Sequence[str], attributes: Sequence[Sequence[str]]) -> Iterator[float]:

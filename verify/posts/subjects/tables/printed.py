@@ -22,6 +22,7 @@ from verify.posts.subjects.tables.lexicon import book_column, folded
 
 _COUNT_NAME = re.compile(r"(?i)^(?:count|weight|frequency|freq|计数|数量|人数|频数|权重|样本数)$")
 _FOR_EACH_ROW = re.compile(r"(?<=^[A-Za-z])_\{?i\}?$")
+_CONDITION = re.compile(r"\w ?[=∈] ?\S")
 _FEWEST_ROWS = 4
 """Fewer are a sample of the data, or a table of its branches."""
 _FEW_CODES = 4
@@ -69,6 +70,8 @@ def _table_of(
     texts = {name: _one_spelling([cell.text for cell in column]) for name, column in cells.items()}
     if any("…" in column or "⋮" in column for column in texts.values()):
         return None
+    if any(all(_CONDITION.search(cell) for cell in column) for column in texts.values()):
+        return None  # Its rows are branches.
     weights = next((n for n in names if _COUNT_NAME.match(n) and texts[n][0].isdigit()), None)
     columns = {name: texts[name] for name in names if name != weights}
     amounts = amount_column(columns, words)
@@ -76,6 +79,7 @@ def _table_of(
     if target is None:
         return None
     coded = [n for n in names if n not in (target, weights) and _is_coded(texts[n])]
+    coded = [n for n in coded if not _is_cut_between_values(n, words)]
     try:
         table = build_table(
             names,
@@ -129,6 +133,12 @@ def _one_spelling(column: list[str]) -> list[str]:
 def _is_coded(column: Sequence[str]) -> bool:
     values = set(column)
     return len(values) <= _FEW_CODES < len(column) and values <= set("01234")
+
+
+def _is_cut_between_values(name: str, words: str) -> bool:
+    """As in `Gain(D, name, 1.5)` and `name ≤ 1.5`. A cut at 0.5 may only part two codes."""
+    between = r"(?:\W|\\(?:leq?|geq?|text|mathrm)){1,16}"
+    return bool(re.search(rf"{re.escape(name)}{between}[1-3]\.5(?!\d)", words))
 
 
 def rows_of(table: Table, names: Sequence[str]) -> Counter[tuple[str, ...]]:
