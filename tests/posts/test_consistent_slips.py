@@ -242,3 +242,12 @@ def test_a_term_that_is_not_the_one_given_is_asked_about(check, text, right, spo
 def test_a_subject_that_fits_by_chance_clears_nothing(check, text, printed):
     read = check(text)
     assert printed in read.asked + read.wrong
+
+
+def test_a_textbook_that_is_not_earned_has_no_counts_to_ask_for(check):
+    read = check(
+        f"Outlook, humidity and wind in my own diary\n\nEntropy(S) = {worked(10, 4)}\n\n"
+        f"Entropy(wind = weak) = {worked(6, 2)}\n\nEntropy(outlook = rain) = {worked(3, 2)}\n\n"
+        f"Entropy(humidity = high) = {worked(5, 2)}\n\nEntropy(S) = {worked(10, 4)}"
+    )
+    assert read.wrong == read.asked == []

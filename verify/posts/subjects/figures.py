@@ -82,7 +82,11 @@ class FigureTopic(FittedFigure):
         if not (result.counts and result.digits) or self.is_split or self._is_purity:
             return None
         is_common = sum(result.counts) <= FEW_ROWS and not placement.is_near
-        if is_common or len(result.counts) > self._most_classes:
+        if (
+            is_common
+            or len(result.counts) > self._most_classes
+            or placement.doubt is Doubt.NO_TABLE
+        ):
             return None
         splits = (Query(Quantity.SPLIT_INFO, node, c.name) for c in self._survey.table.attributes)
         answers = filter(None, map(self._survey.answer, islice(splits, MAX_BRANCHES)))
