@@ -33,7 +33,7 @@ class _Span(NamedTuple):
     high: float
 
 
-class _Branch(NamedTuple):
+class _Summand(NamedTuple):
     weight: _Span
     impurity: _Span
 
@@ -41,7 +41,7 @@ class _Branch(NamedTuple):
 class OwnMixtures:
     def __init__(self, tables: CountTables) -> None:
         self._tables = tables
-        self._sums: dict[float, list[_Branch]] = {}
+        self._sums: dict[float, list[_Summand]] = {}
         """The branches of each weighted sum, by its result."""
         self._has_two_classes = not tables.has_more_classes
 
@@ -96,7 +96,7 @@ def _curve(impurity: Measure, base: Base) -> _Curve:
     return lambda p: -sum(q * math.log(q) for q in (p, 1 - p) if q) / unit
 
 
-def _branches(terms: Sequence[Expr]) -> list[_Branch]:
+def _branches(terms: Sequence[Expr]) -> list[_Summand]:
     """Nothing, unless each is a weight times an impurity, or 0."""
     found = []
     for term in (term for term in terms if not is_figure(term) or roughly(term)):
@@ -107,7 +107,7 @@ def _branches(terms: Sequence[Expr]) -> list[_Branch]:
         weight, impurity = _span(share), _span(other)
         if not (weight and impurity):
             return []
-        found.append(_Branch(weight, impurity))
+        found.append(_Summand(weight, impurity))
     return found if len(found) <= _MOST_BRANCHES else []
 
 
@@ -134,7 +134,7 @@ def _share(impurity: _Span, curve: _Curve) -> _Span:
     return _Span(bounds(impurity.low - margin).low, bounds(impurity.high + margin).high)
 
 
-def _mixtures(branches: Sequence[_Branch], curve: _Curve) -> Iterator[_Span]:
+def _mixtures(branches: Sequence[_Summand], curve: _Curve) -> Iterator[_Span]:
     """A branch that is left out has one class, and may be several."""
     rest = max(1 - sum(branch.weight.low for branch in branches), 0)
     shares = (_share(branch.impurity, curve) for branch in branches)
