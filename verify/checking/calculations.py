@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from verify.checking.arithmetic import Arithmetic, as_slips, question
 from verify.checking.chains import Chain, Judged
@@ -80,22 +80,17 @@ class _Calculation:
     def _unbalanced(self) -> Finding | None:
         if (imbalance := self._claim.imbalance) is None:
             return None
-        wrong = replace(
-            self._unchecked(),
-            verdict=Verdict.WRONG,
-            basis="arithmetic",
-            causes=(Cause(Why.BRANCHES),),
-            counts=(*imbalance.branches, imbalance.node),
-            earlier=Place(imbalance.line),
-        )
-        return question(wrong, Doubt.MEANING)
+        counts = (*imbalance.branches, imbalance.node)
+        return self._suspected(Why.BRANCHES, counts=counts, earlier=Place(imbalance.line))
 
     def _of_no_split(self, result: Finding) -> Finding | None:
-        if not self._claim.is_no_split or result.basis == "counts":
-            return None
-        causes = (Cause(Why.NO_SPLIT),)
-        wrong = replace(self._unchecked(), verdict=Verdict.WRONG, basis="arithmetic", causes=causes)
-        return question(wrong, Doubt.MEANING)
+        is_suspect = self._claim.is_no_split and result.basis != "counts"
+        return self._suspected(Why.NO_SPLIT) if is_suspect else None
+
+    def _suspected(self, why: Why, **details: Any) -> Finding:
+        """A question with a cause, and no value to offer."""
+        wrong = replace(self._unchecked(), verdict=Verdict.WRONG, basis="arithmetic", **details)
+        return question(replace(wrong, causes=(Cause(why),)), Doubt.MEANING)
 
     def _arithmetic_of(self, result: Finding) -> Arithmetic:
         """A lone figure has the earlier results that give it for a working."""
@@ -166,13 +161,13 @@ class _Calculation:
         rounding too, or stands beside its own counts."""
         is_named = self._claim.grounds.is_stated
         is_other = bool(earlier) and is_named if clean.on_table else not clean.is_likely
-        if self._steps[1:] or not (is_other or clean.is_chosen):
+        is_loose = is_other and clean.result.verdict is Verdict.ROUNDING
+        if self._steps[1:] or not (is_loose or (clean.on_table and (is_other or clean.is_chosen))):
             return []
         counted = [t for t in self._on_references() if t.is_likely and t.result.counts]
         leads = [trial for trial in (*islice(self._on_table(), 1), *counted) if trial.is_likely]
         if any(lead.is_clean for lead in leads):
             return []
-        is_loose = is_other and clean.result.verdict is Verdict.ROUNDING
         for lead in (lead for lead in leads if lead.result.wrong):
             if is_loose or self._counts_the_root(lead, clean):
                 return self._asked(lead, [])
@@ -327,9 +322,7 @@ class _Calculation:
         is_low = figure and least is not None and figure.value + figure.unit < least
         if not (is_low or (figure and most is not None and figure.value - figure.unit > most)):
             return None
-        causes = (Cause(Why.IMPOSSIBLE),)
-        wrong = replace(self._unchecked(), verdict=Verdict.WRONG, basis="arithmetic", causes=causes)
-        return question(wrong, Doubt.MEANING)
+        return self._suspected(Why.IMPOSSIBLE)
 
     def _unchecked(self) -> Finding:
         return unchecked(self._claim, _obstacle(self._claim, self._steps))

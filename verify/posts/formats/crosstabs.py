@@ -7,7 +7,7 @@ from verify.formulas.parsing_trace import Edit
 from verify.posts.formats.blocks import CELL
 
 _CROSSTAB = re.compile(
-    r"(?m)^ *(?P<column>\w\S{0,40})(?P<classes>(?: +\S{1,40}){2,9}) *\n(?P<name> *\w\S{0,40} *\n)"
+    r"(?m)^ *\w\S{0,40}(?P<classes>(?: +\S{1,40}){2,9}) *\n(?P<name> *\w\S{0,40} *\n)"
     r"(?P<rows>(?:[^\n]{1,60} \d{1,9} *(?:\n|\Z)){2,})"
 )
 _SPACES = re.compile(" +")

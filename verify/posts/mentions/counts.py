@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
 
 from verify.formulas.parsing import Origin
 from verify.formulas.parsing_trace import Traced
@@ -208,13 +207,12 @@ def _runs(pattern: re.Pattern[str], text: str) -> list[list[re.Match[str]]]:
     return runs
 
 
-def _starts_with_its_number(run: list[re.Match[str]], runs: list[list[re.Match[str]]]) -> bool:
+def _starts_with_its_number(run: list[re.Match[str]], leading: dict[str, list[int]]) -> bool:
     """In `分支1里有3正2反` and `分支2里有…`, the 1 and the 2 count nothing."""
     first = run[0]
     if not (run[2:] or first.string[max(first.start() - 1, 0)].isalpha()):
         return False
-    alike = (int(other[0]["count"]) for other in runs if other[0]["label"] == first["label"])
-    return list(islice(alike, 2)) in ([0, 1], [1, 2], [2, 3])
+    return leading[first["label"]][:2] in ([0, 1], [1, 2], [2, 3])
 
 
 def _recurring(text: str) -> set[str]:
@@ -222,7 +220,10 @@ def _recurring(text: str) -> set[str]:
     counts rows is no class: `7 次打了 5 次` is 5 of 7."""
     seen: dict[frozenset[str], set[tuple[str, ...]]] = {}
     runs = _runs(_ANY_COUNT_FIRST, text)
-    for run in (run for run in runs if not _starts_with_its_number(run, runs)):
+    leading: dict[str, list[int]] = {}
+    for first, *_ in runs:
+        leading.setdefault(first["label"], []).append(int(first["count"]))
+    for run in (run for run in runs if not _starts_with_its_number(run, leading)):
         labels = frozenset(re.sub(r"(?<=\w{3})s$", "", item["label"].casefold()) for item in run)
         if len(labels) > 1 and not any(re.fullmatch(_ROWS_ZH, label) for label in labels):
             seen.setdefault(labels, set()).add(tuple(item["count"] for item in run))

@@ -47,7 +47,6 @@ _OF_A_SPLIT = {
     Measure.RHO: Q.RHO,
     Measure.CHI_SQUARED: Q.CHI_SQUARE,
 }
-_OF_GINI = Q.GINI_INDEX, Q.GINI_DECREASE
 _OF_NUMBERS = (*SPREADS, Measure.MEAN, Measure.LOSS)
 _FOR_NUMBERS = (*_OF_NUMBERS, Measure.IMPURITY, Measure.GAIN, Measure.THRESHOLD)
 _LISTED = (Measure.GAIN, Measure.GAIN_RATIO, Measure.GINI, Measure.ENTROPY, *SPREADS)
@@ -374,7 +373,7 @@ class Interpreter:
             support = Support.NAMED if len(said.attributes) == 1 else Support.OPEN
             if self.caption.is_cell and path and path[-1][:2] == (attribute, "in"):
                 # Its row has one side of a split in two, more likely than a node to split again.
-                is_binary = quantity in _OF_GINI or self._survey.is_regression
+                is_binary = self._is_binary(quantity)
                 side = Query(quantity, path[:-1], attribute, path[-1])
                 yield from [Reading(side, support)] * is_binary
                 support = Support.OPEN if is_binary else support
@@ -395,6 +394,9 @@ class Interpreter:
                 quantity, path, attribute, Support.IMPLIED if is_next else Support.OPEN
             )
 
+    def _is_binary(self, quantity: Q) -> bool:
+        return quantity in (Q.GINI_INDEX, Q.GINI_DECREASE) or self._survey.is_regression
+
     def _of_attribute(
         self, quantity: Q, path: Path, attribute: str, support: Support
     ) -> Iterator[Reading]:
@@ -406,7 +408,7 @@ class Interpreter:
             yield from [Reading(query, support if is_best else Support.OPEN)] * is_continuous
             return
         criterion = MEASURED_BY.get(quantity)
-        is_binary = quantity in _OF_GINI or self._survey.is_regression
+        is_binary = self._is_binary(quantity)
         sides = [c for c in (said.side, *said.possible) if c and c.attribute == attribute]
         options = [query._replace(side=side) for side in sides]
         if len(sides) > 1:

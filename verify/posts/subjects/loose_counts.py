@@ -32,8 +32,7 @@ def loose_counts(mentions: Sequence[Mention], index: int) -> list[Counts]:
         if len(numbers) >= _MOST_CLASSES or mentions[index].block - mention.block > BLOCKS_BACK:
             break
         if isinstance(mention, Prose):
-            found = _NUMBER.findall(mention.text[-400:])
-            numbers[:0] = (Fraction(_SPELT.get(text.lower(), text)) for text in found)
+            numbers[:0] = map(Fraction, _numerals(mention))
         elif isinstance(mention, ClassCounts) and not mention.is_certain:
             if mention.is_listed:
                 break
@@ -56,12 +55,15 @@ def whole_numbers_around(mentions: Sequence[Mention], index: int) -> list[tuple[
 
 def _numbers_in(mention: Mention) -> Iterator[Fraction]:
     if isinstance(mention, Prose):
-        for text in _NUMBER.findall(mention.text[-400:]):
-            yield from map(Fraction, _SPELT.get(text.lower(), text).split("/"))
+        yield from (Fraction(part) for text in _numerals(mention) for part in text.split("/"))
     elif isinstance(mention, ClassCounts):
         yield from (count.value for _, count in mention.counts)
     elif isinstance(mention, Result) and is_plain(mention.steps[0]):
         yield from (node.value for node in mention.steps[0].walk() if isinstance(node, Number))
+
+
+def _numerals(prose: Prose) -> list[str]:
+    return [_SPELT.get(text.lower(), text) for text in _NUMBER.findall(prose.text[-400:])]
 
 
 def _ways(numbers: list[Fraction]) -> Iterator[list[Fraction]]:
