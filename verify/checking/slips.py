@@ -77,8 +77,11 @@ def _flaws_in(terms: list[tuple[bool, Expr]]) -> Iterator[Flaw]:
         yield Flaw.SIGN
     shares = [roughly(share) for _, term in terms if (share := share_in(term))]
     for (_, term), value in zip(terms, shares, strict=True):
-        if (log := log_in(term)) and abs(roughly(log.argument) - value) > _SUMS_TO_ONE / 2:
-            yield Flaw.ARGUMENT
+        if log := log_in(term):
+            argument = roughly(log.argument)
+            # p·log(1/p) is as good.
+            if abs((1 / argument if argument > 1 else argument) - value) > _SUMS_TO_ONE / 2:
+                yield Flaw.ARGUMENT
     if len(terms) > 1 and abs(sum(shares) - 1) > _SUMS_TO_ONE:
         of_classes = all(log_in(term) or isinstance(term, Power) for _, term in terms)
         yield Flaw.SHARES if of_classes or sum(shares) > 1 else Flaw.SHORT

@@ -93,7 +93,8 @@ _OPTION = re.compile(
 )
 _NUMBER = re.compile(r" *[\d.]+ *")
 _NEEDS_NO_BRACES = re.compile(
-    r"[^\W\d]+|[,.+\- ]?|\s*\\(?:(?:wide)?tilde|rm|bf|color|mathop|begin).*|\\log"
+    r"[^\W\d]+|[,.+\- ]?|\s*\\(?:(?:wide)?tilde|rm|bf|color|mathop|begin).*"
+    r"|\\log(?: ?_ ?(?:\d|\{\d\d?\}))?"
     r"|.*(?:=|\\approx).*",
     re.DOTALL,
 )

@@ -174,7 +174,9 @@ def log_in(term: Expr) -> Log | None:
 def share_in(term: Expr) -> Expr | None:
     """The p of p·log p or p², or the weight of a branch's impurity."""
     if isinstance(term, Power):
-        return unsigned(term.base)
+        base = unsigned(term.base)
+        is_count = isinstance(base, Number) and not base.places and base.value > 1
+        return None if is_count else base
     if not isinstance(term, Product) or len(term.factors) != 2:
         return None
     factors = [f for f in map(unsigned, term.factors) if isinstance(f, Number | Quotient)]

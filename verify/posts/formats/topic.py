@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from verify.posts.formats.blocks import Block, Grid
+from verify.posts.formats.blocks import Block, Grid, Line
 
 _TOPIC = re.compile(
-    r"(?i:entrop|gini|misclassif|gain\b|gain_?ratio|impurity|decision.tree|\bprun|\bID3|C4\.5"
+    r"(?i:entrop|gini|misclassif|gain\b|gain_?ratio|impurity|disorder|decision.tree|\bprun|\bID3|C4\.5"
     r"|split.?info"
     r"|info[(_]|remainder ?\()"
     r"|\b(?:CART|IG|IV)\b|(?<![A-Za-z])(?:Ent|Err|[HIg]) ?[(_]|(?<!交叉)熵|基尼|增益|决策树|剪枝"
@@ -15,15 +15,23 @@ _TOPIC = re.compile(
     r"|(?i:deviation.reduction)|\b(?:SDR|SSE|MSE)\b"
     r"|(?<![A-Za-z])(?:m\(s\)|L\(y, ?f|H ?[=≈] ?\d?\.\d)"
 )
+_RESULT = re.compile(r"[=≈→] ?[01]?\.\d")
+"""An example goes on, within its section, for as long as it gives results."""
 _BLOCKS_AFTER, _BLOCKS_BEFORE = 14, 8
 """A list of results follows the word that names them, and their counts stand just before it."""
 
 
 def blocks_on_topic(blocks: Sequence[Block]) -> set[int]:
     near: set[int] = set()
+    is_running = False
     for index, block in enumerate(blocks):
-        if any(map(_TOPIC.search, texts_of(block))):
+        texts = texts_of(block)
+        is_running &= index in near and not (isinstance(block, Line) and 0 < block.heading < 3)
+        if any(map(_TOPIC.search, texts)):
             near.update(range(index - _BLOCKS_BEFORE, index + _BLOCKS_AFTER + 1))
+            is_running = True
+        elif is_running and any(map(_RESULT.search, texts)):
+            near.update(range(index, index + _BLOCKS_AFTER + 1))
     return near
 
 

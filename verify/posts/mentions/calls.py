@@ -21,7 +21,7 @@ from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure, measures_in
 from verify.posts.mentions.records import Mention, Prose, Result
 
-_G = re.compile(r"G(?![A-Za-z]|_\{?(?i:gain|r\b|ratio))")
+_G = re.compile(r"GI?(?![A-Za-z]|_\{?(?i:gain|r\b|ratio))")
 _USES_TRIED = 12
 """Of one name. Each is worked out under every meaning, and a dozen settle it."""
 
@@ -55,19 +55,22 @@ def with_calls_as_used(mentions: Sequence[Mention]) -> Iterator[Mention]:
 
 
 def with_g_as_used(mentions: Sequence[Mention]) -> list[Mention]:
-    """G is a gain, unless the post works it out as a Gini impurity, or speaks of nothing else."""
+    """G or GI is a gain, unless the post works it out as a Gini, or speaks of nothing else."""
     own = {m for m in mentions if isinstance(m, Result) and _G.match(m.caption.name)}
     words = (m.text for m in mentions if isinstance(m, Prose)) if own else ()
     spoken = {measure for text in words for measure, _ in measures_in(text)}
     is_gini = Measure.GINI in spoken and spoken.isdisjoint((Measure.GAIN, Measure.ENTROPY))
-    if not (is_gini or any(result.outline.shape is Shape.GINI for result in own)):
-        return list(mentions)
-    return [
-        replace(m, caption=replace(m.caption, measures=(Measure.GINI,)))
-        if isinstance(m, Result) and m in own and m.outline.shape is not Shape.DIFFERENCE
-        else m
-        for m in mentions
-    ]
+    is_gini |= any(result.outline.shape is Shape.GINI for result in own)
+
+    def as_used(result: Result) -> Result:
+        is_spoken = result.caption.measure is Measure.GINI and Measure.GINI in spoken
+        is_gain = result.outline.shape is Shape.DIFFERENCE or not (is_gini or is_spoken)
+        measure = Measure.GAIN if is_gain else Measure.GINI
+        if result.caption.measure is measure or (is_gain and not result.caption.measure):
+            return result
+        return replace(result, caption=replace(result.caption, measures=(measure,)))
+
+    return [as_used(m) if isinstance(m, Result) and m in own else m for m in mentions]
 
 
 def _as_used(result: Result, name: str, uses: dict[Result, list[_Meaning]]) -> Result:

@@ -15,7 +15,8 @@ _TOTAL = re.compile(
     r"|(?:number of |# ?)?(?:samples|instances|examples)|\|\w+\|"
 )
 _AROUND_CLASS = re.compile(
-    r"(?i)^(?:# ?(?:of )?|n_|(?:number|no\.|count) of |.{1,24}[=:] ?(?=\w\w))|_\{?\w\}?$"
+    r"(?i)^(?:# ?(?:of )?|n_(?!\{?[ij]\}?$)|(?:number|no\.|count) of "
+    r"|.{1,24}[=:] ?(?=\w\w))|_\{?\w\}?$"
     r"|的?个?数量?$| count$| ?= ?\w$"
 )
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 from verify.formulas.parsing import Origin
 from verify.formulas.parsing_trace import Traced
@@ -23,7 +24,10 @@ _ROWS = (
     r"(?:samples?|examples?|instances?|rows?|cases?|records?|tuples?|observations?|days?|people"
     r"|items?|elements?|(?:data ?)?points?|occurrences?)"
 )
-_ROWS_ZH = r"(?:[个条例]?(?:训练)?(?:样本|样例|实例|记录|数据|元组)|[个条例人天次名位只])"
+_ROWS_ZH = (
+    r"(?:[个条例]?(?:训练)?(?:样本|样例|实例|记录|数据|元组)"
+    r"|[个条例人天次名位只封单件份张台辆颗笔户家场篇])"
+)
 _COUNT = r"(?<![\d./_^{A-Za-z])(?<!\d,(?=\d{3}))(?P<count>\d{1,7})(?![\d/%]|\.\d|,\d{3}\b)"
 _OF_ALL = r"(?:(?:out )?of (?:the )?\d+ |of (?:them|which|these) )?"
 _VERB = (
@@ -47,10 +51,20 @@ _ANY_COUNT_FIRST = re.compile(
     rf"{_COUNT}\s*{_OF_ALL}(?:(?:{_ROWS}|{_ROWS_ZH})\s*)?{_VERB}[\"']?(?P<label>{_ANY_LABEL})"
 )
 _ANY_LABEL_FIRST = re.compile(
-    rf"(?<![^\W\d])[\"']?(?P<label>[^\W\d]{{1,20}})[\"']?\s*(?:[:=]|有)\s*{_COUNT}(?:{_ROWS_ZH})?"
+    rf"(?<![^\W\d])[\"']?(?P<label>[^\W\d]{{1,20}}?)[\"']?\s*"
+    rf"(?:[:=]|有|(?<={IDEOGRAPH})(?<![第共计有是为])(?=\d+ ?{_ROWS_ZH}))"
+    rf"\s*{_COUNT}(?: ?{_ROWS_ZH})?"
     r"(?! *[-+*×] *\d)"
 )
-_BARE = re.compile(r"(?<![\w\])])[\[(] ?(\d{1,7}(?: ?, ?\d{1,7}){1,9}) ?[\])](?! ?[-+*×/=])")
+_BARE = re.compile(
+    rf"(?:(?<![\w\])])|(?<={IDEOGRAPH}))[\[(] ?(\d{{1,7}}(?: ?, ?\d{{1,7}}){{1,9}}) ?[\])]"
+    r"(?! ?(?:[+*×/=]|-(?!>)))"
+)
+_SLASHED = re.compile(
+    r"(?<![\d./:(=+*×-])(?<![=+*×/-] )((?:0|[1-9]\d{0,2})(?: ?[/:] ?(?:0|[1-9]\d{0,2})){2,5})"
+    r"(?![\d/:]|\.\d| ?[-+*×/=])"
+)
+_SIGNED = re.compile(r"\{ ?[A-Za-z]?\d{1,4}[+-](?: ?, ?[A-Za-z]?\d{1,4}[+-]){0,200} ?\\?\}")
 _LABELS = re.compile(r"[\[{] ?((?:\"?'?[^\W_]{1,8}\"?'? ?, ?){0,60}\"?'?[^\W_]{1,8}\"?'?) ?[\]}]")
 _SHARES = re.compile(
     r"(?<![\w\])])[\[({] ?0?\.\d{1,3}(?: ?, ?0?\.\d{1,3}){1,9} ?[\])}](?! ?[-+*×/=])"
@@ -75,6 +89,8 @@ class CountReader:
         """`labels` are the classes of the post's tables. Other words that `text` counts side by
         side more than once are classes too."""
         self.origin = origin
+        self._lists_rows = any(max(times.values()) > 1 for _, times in _signed_lists(text))
+        """`{9+, 5-}` counts rows, unless the post has lists such as `{1-, 2-, 6+}`."""
         names = {name.casefold() for name in (*POSITIVE, *NEGATIVE, *labels)} - set("+-pny")
         names = {name for name in names if name and not name[0].isdigit()} | _recurring(text)
         known = "|".join(map(re.escape, sorted(names, key=lambda name: (-len(name), name))))
@@ -110,7 +126,9 @@ class CountReader:
         longer = [
             u for u in unsure for k in found if u.start == k.start and u.counts[len(k.counts) :]
         ]
-        found = [*longer, *found, *unsure]
+        signed = _signed_lists(text) if self._lists_rows else ()
+        rows = [Counted(*span, _tally(times), None, False) for span, times in signed]
+        found = [*rows, *longer, *found, *unsure]
         found = [counted for counted in found if not _is_numbering(counted)]
         found += self._listed(line)
         # A pure node: `4 yes`.
@@ -139,6 +157,10 @@ class CountReader:
         if not is_certain and others[1:] and re.fullmatch(f"{_ROWS}|{_ROWS_ZH}", run[0]["label"]):
             is_total = first.value == sum(count.value for _, count in others)
             return Counted(run[0].start(), run[-1].end(), tuple(others), first, is_total)
+        # So does `strangers: 10, spam 6, ham 4`, after its name.
+        is_named = others[1:] and ":" in run[0][0] and ":" not in run[1][0]
+        if not is_certain and is_named and first.value == sum(n.value for _, n in others):
+            return Counted(run[0].start("count"), run[-1].end(), tuple(others), first)
         return Counted(run[0].start(), run[-1].end(), counts, None, is_certain)
 
     def _with_total(self, counted: Counted, line: Traced, free: int) -> Counted:
@@ -162,26 +184,45 @@ class CountReader:
         labels = {
             label
             for _, times in lists
-            if times.total() > max(len(times), 2) and all(len(k) < 2 or k.isalpha() for k in times)
+            if times.total() > max(len(times), 2) and _may_be_labels(times)
             for label in times
         }
         for found, times in lists:
             if labels & times.keys() and len(times.keys() - labels) < 2:
-                counts = tuple((k, Number(str(n), Fraction(n))) for k, n in times.items())
-                yield Counted(*found.span(), counts, None, all(map(self.is_label, times)))
+                yield Counted(*found.span(), _tally(times), None, all(map(self.is_label, times)))
         for found in _SHARES.finditer(line.text):
             parts = [Fraction(part) for part in _NUMBER.findall(found[0])]
             if sum(parts) in (1, 100) and max(parts) != 1:
                 per_mille = (1000 * part / sum(parts) for part in parts)
                 counts = tuple(("", Number(str(part), part)) for part in per_mille)
                 yield Counted(*found.span(), counts, None, is_certain=False)
-        for found in _BARE.finditer(line.text):
+        for found in (*_BARE.finditer(line.text), *_SLASHED.finditer(line.text)):
             spans = (item.span() for item in _ITEM.finditer(line.text, *found.span(1)))
             counts = tuple(("", self.origin.number(line[a:b])) for a, b in spans)
-            yield Counted(*found.span(), counts, None, is_certain=False)
+            # Four or more that only rise are the numbers of rows.
+            if len(counts) < 4 or any(a.value >= b.value for (_, a), (_, b) in pairwise(counts)):
+                yield Counted(*found.span(), counts, None, is_certain=False)
 
     def _count(self, line: Traced, found: re.Match[str]) -> Number:
         return self.origin.number(line[slice(*found.span("count"))])
+
+
+def _tally(times: Counter[str]) -> tuple[tuple[str, Number], ...]:
+    return tuple((label, Number(str(count), Fraction(count))) for label, count in times.items())
+
+
+def _may_be_labels(times: Counter[str]) -> bool:
+    """Words, or codes that leave none out. `[2, 8, 0, 2]` and `[2, 1, 1]` are counts."""
+    if not any(map(str.isdigit, times)):
+        return all(map(str.isalpha, times))
+    codes = "".join(sorted(times))
+    return codes in "01" or (codes in "0123" and times.total() > len(times) + 2)
+
+
+def _signed_lists(text: str) -> Iterator[tuple[tuple[int, int], Counter[str]]]:
+    return (
+        (found.span(), Counter(re.findall("[+-]", found[0]))) for found in _SIGNED.finditer(text)
+    )
 
 
 def _is_open_range(item: re.Match[str]) -> bool:
@@ -223,6 +264,8 @@ def _recurring(text: str) -> set[str]:
     leading: dict[str, list[int]] = {}
     for first, *_ in runs:
         leading.setdefault(first["label"], []).append(int(first["count"]))
+    # `9 messages, 1 of them spam` has no two classes.
+    runs = [run for run in runs if not any(re.search(r"\d of (?:th|wh)", i[0]) for i in run[1:2])]
     for run in (run for run in runs if not _starts_with_its_number(run, leading)):
         labels = frozenset(re.sub(r"(?<=\w{3})s$", "", item["label"].casefold()) for item in run)
         if len(labels) > 1 and not any(re.fullmatch(_ROWS_ZH, label) for label in labels):

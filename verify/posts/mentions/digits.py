@@ -8,6 +8,8 @@ from verify.formulas.syntax import Base, Expr, Log, Number, Power
 
 _HAND_PLACES = 3
 """Terms are carried at this many places, however many the calculator then shows."""
+_ONE_ROW = 0.1
+"""About what one row of a dozen moves an impurity or a gain by."""
 _DOUBLE = 1e-12
 """Far above the error of a double below 1000, and far below any printed place that counts."""
 
@@ -51,6 +53,9 @@ class Digits(NamedTuple):
     def is_rounded(self, value: float) -> bool:
         return abs(self.value - value) < self.unit / 2 + _DOUBLE * (1 + abs(value))
 
+    def is_rounded_or_cut(self, value: float) -> bool:
+        return self.is_rounded(value) or (self.fits(value) and abs(self.value) < abs(value))
+
     def nears(self, value: float) -> bool:
         """Whether a calculation by hand, with rounded terms, may give it."""
         hand = 10.0**-_HAND_PLACES
@@ -83,6 +88,10 @@ class Digits(NamedTuple):
     def is_a_slip_from(self, value: float) -> bool:
         """Whether a slip of the hand or a small error gives it."""
         return self.is_mistyped_for(value) or abs(self.value - value) < abs(value) / 10
+
+    def may_be_meant_for(self, value: float) -> bool:
+        """Whether a slip gives it, or a row that is miscounted among a dozen."""
+        return self.is_a_slip_from(value) or abs(self.value - value) < _ONE_ROW
 
     def is_mistyped_for(self, value: float) -> bool:
         """Whether a wrong or swapped digit, or a lost zero, gives it."""

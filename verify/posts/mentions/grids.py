@@ -139,7 +139,11 @@ def section_starts(grid: Grid) -> set[int]:
 
 def labelled_rows(grid: Grid) -> Iterator[tuple[str, Sequence[Traced]]]:
     """Each row below the header with its label. An empty first cell repeats the one above."""
-    above = ""
+    above, first = "", grid.rows[-1][0].text
+    is_result = "." in first and NUMERIC_CELL.fullmatch(first)
+    if len(grid.rows) == 2 and is_result and not names_cuts(grid.rows[0][0].text):
+        yield "", grid.rows[1]  # Its columns alone name its figures.
+        return
     for row in grid.rows[1:]:
         above = row[0].text or above
         labels = [above] if not row[0].text else []

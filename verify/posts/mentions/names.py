@@ -57,10 +57,10 @@ _WORDS = {
     Measure.VARIANCE: r"variance|方差",
     Measure.DEVIATION: rf"(?:standard|std\.?){_J}dev(?:iation)?s?|stdev|(?-i:SD)|标准差",
     Measure.CHI_SQUARED: rf"chi{_J}squared?|(?:chi|χ)\^\{{?2\}}?|卡方值?",
-    Measure.GINI: rf"gini(?:{_J}(?:index|impurity|coefficient|score|split|value))?"
+    Measure.GINI: rf"ginis?(?:{_J}(?:index|impurity|coefficient|score|split|value))?"
     r"|基尼(?:指数|系数|值|不纯度)?",
     Measure.ENTROPY: r"entroph?(?:y|ies|ys|ie|ia|ía|s)|ent|info|(?:expected|average) information"
-    r"|remainder|熵|期望信息量?|信息期望|信息需求|信息量",
+    r"|remainder|disorder|熵|期望信息量?|信息期望|信息需求|信息量",
     Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|err(?:or)?(?:{_J}(?:rate|index))?"
     r"|误差率|错误率"
     r"|分类误差",
@@ -78,8 +78,8 @@ _SYMBOLS = {
     Measure.GAIN_RATIO: r"(?:g_?\{?[Rr]\}?|GR|IGR|G_\{?[Rr](?:atio)?\}?)",
     Measure.GAIN: r"(?:IG|ig|g(?!\([tT]_?\{?\d*\}?\))|G|MI|Δ ?[A-Za-z]*|I(?= ?\([^()]*;))",
     Measure.SPLIT_INFO: r"(?:IV|SI|iv)",
-    Measure.ENTROPY: r"(?:H|E|I|EI|[Rr]em|B(?=\())",
     Measure.GINI: r"(?:GI|I_\{?G\}?)",
+    Measure.ENTROPY: r"(?:H|E|I|EI|[Rr]em|[Bi](?=\())",
     Measure.SQUARED_ERROR: r"m(?=\((?:s|[\d.]+|s ?= ?[\d.]+)\))",
     Measure.LOSS: r"L(?=\((?:y ?, ?)?f)",
     Measure.VARIANCE: r"[Vv]ar",
@@ -103,6 +103,7 @@ _HINTS = re.compile(
     r"|(?P<IMPURITY>\b(?:cost|weighted)\)?)$"
 )
 """Everyday words that, beside figures of a tree, most often mean these."""
+_FALLS_BY = re.compile(r"(?i)\b(?:fall|fell|drop|decreas|reduc|lower|down)\w* [^\d]{0,40}?\bby$")
 BARE_RATIO = re.compile(r"(?i)(?:and |so )?(?:the |a )?ratio|比值")
 _CLAUSE_END = re.compile(r"[,;。!?\u2003]|\. |\.$")
 _LINK = re.compile(
@@ -134,7 +135,9 @@ class Caption:
     @property
     def is_any_impurity(self) -> bool:
         """`I(S)` is whichever impurity the post has been speaking of."""
-        return bool(re.match(r"(?:Δ ?|E ?\[ ?)?(?:[IiE]|[Rr]em(?:ainder)?)(?![A-Za-z])", self.name))
+        return bool(
+            re.match(r"(?:Δ ?|E ?\[ ?)?(?:[IiE]|[Rr]em(?:ainder)?)(?![A-Za-z]|_\{?G\b)", self.name)
+        )
 
     @property
     def measure(self) -> Measure | None:
@@ -249,6 +252,8 @@ def caption_of(lead: str) -> Caption:
 
 def _in_words(clause: str, measures: tuple[Measure, ...]) -> Caption:
     name = clause.lstrip(" -")
+    if measures and measures[0] in (*IMPURITIES, Measure.IMPURITY) and _FALLS_BY.search(clause):
+        return Caption(name, (Measure.GAIN, *measures), clause, is_loose=True)
     if not measures and (hint := _HINTS.search(clause)):
         measure = Measure[hint.lastgroup or ""]
         is_averaged = measure is Measure.IMPURITY

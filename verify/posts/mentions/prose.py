@@ -41,9 +41,11 @@ _LIST = re.compile(rf"(?<![\d.]){_DIGITS}(?:\s*[,、]\s*{_DIGITS}){{2,400}}(?![\
 _SET = re.compile(r"\{\s*[A-Za-z]?\d{1,7}(?:\s*[,、]\s*[A-Za-z]?\d{1,7}){0,400}\s*\}")
 _NUMBER = re.compile(_DIGITS)
 _AFTER_COUNTS = re.compile(
-    r"[\s)\]}]*(?:[:=≈→;(]|,? ?it is|is|has)\s*(\d\.\d{1,40})(?![\d%]| *[-+*×/] *[\d(])"
+    r"[\s)\]}]*(?:(?:(?:[:=≈→;(]|->)\s*){1,2}|,? ?it is|is|has)\s*"
+    r"(\d?\.\d{1,40}(?![\d%]| *[-+*×/] *[\d(])|[01](?=[.。]?$))"
 )
-_IN_ARGUMENTS = re.compile(r"\w\([^()]{1,40}= ?$")
+_IN_ARGUMENTS = re.compile(r"(?:\w\([^()]{1,40}|_\{[^{}]{1,40})= ?$")
+_AS_A_CUT = re.compile(r"作?为(?:[划切]分点|阈值)")
 _ENDS = re.compile(r"[.;。)]|$")
 _NEARLY = re.compile("≈|约|about|approx|around")
 _BEFORE_A_RATIO = (Measure.GAIN, Measure.SPLIT_INFO)
@@ -123,11 +125,14 @@ def _caption(lead: str, printed: str, text_after: str, previous: Caption | None)
     if previous and previous.measure and _NEXT_IN_LIST.fullmatch(lead) and "." in printed:
         return previous
     caption = caption_of(lead)
+    if not caption.measure and _AS_A_CUT.match(text_after):
+        return replace(caption, measures=(Measure.THRESHOLD,))
     if previous and previous.measure in _BEFORE_A_RATIO and BARE_RATIO.fullmatch(caption.name):
         caption = replace(caption, measures=(Measure.GAIN_RATIO,))
     link = lead[len(without_link(lead)) :]
     is_decimal = "." in printed
-    is_condition = not is_decimal and text_after[:1] in (")", ",") and _IN_ARGUMENTS.search(lead)
+    is_closed = text_after[:1] == "}" or (not is_decimal and text_after[:1] in (")", ","))
+    is_condition = is_closed and _IN_ARGUMENTS.search(lead)
     if caption.measure is Measure.SHARE or is_condition:
         return None
     if caption.measure is Measure.THRESHOLD:

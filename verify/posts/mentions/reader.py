@@ -45,6 +45,7 @@ from verify.posts.mentions.records import (
     Unread,
 )
 from verify.posts.mentions.selections import selections_in, without_announcements
+from verify.posts.mentions.vocabulary import other_words
 
 _Span: TypeAlias = tuple[int, int, partial[Any]]
 """A part of a line, and the mention that it makes once its place is given."""
@@ -169,7 +170,7 @@ class _Reader:
         self._end_single_counts()
         if self._piece(text):
             return
-        named, self.awaited = named or self.awaited, dumps.prompted(text.text)
+        named, self.awaited = None if heading else named or self.awaited, dumps.prompted(text.text)
         if self.awaited:
             return
         spans = _without_overlaps([*self._chains(text, named), *self._lists(text)])
@@ -196,8 +197,9 @@ class _Reader:
         if PICTURE in text.text:
             at = text.origins[text.text.index(PICTURE)]
             self._add(partial(Unread, printed="", doubt=Doubt.PICTURE), at)
-        if not spans and (caption := caption_of(text.text.rstrip(":"))).measure:
-            is_announcing = text.text.endswith((":", "为", "是", "is")) or caption.is_symbol
+        rest = text.text[done:]
+        if (not spans or rest.endswith(":")) and (caption := caption_of(rest.rstrip(":"))).measure:
+            is_announcing = rest.endswith((":", "为", "是", "is")) or caption.is_symbol
             self.awaited = caption if is_announcing else None
 
     def _carried_into(self, text: Traced) -> Traced | None:
@@ -330,7 +332,8 @@ class _Reader:
                 self._row_counts(counts, label)
             for index, (column, cell) in enumerate(zip(header, row, strict=False)):
                 caption = grids.cell_caption(column, row_caption, label)
-                if not caption.measure and announced and "." in cell.text:
+                is_free = not (caption.measure or (label and other_words(column.name)))
+                if is_free and announced and "." in cell.text:
                     caption = replace(caption, measures=announced.measures, is_loose=True)
                 if index in cuts:
                     caption = Caption("t", (Measure.THRESHOLD,))

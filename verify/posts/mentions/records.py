@@ -5,6 +5,7 @@ from functools import cached_property
 
 from verify.checking.claims import Doubt
 from verify.checking.slips import Flaw, flaws_of
+from verify.exact import Rational
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.shapes import Outline, Shape, counts_in, outline_of
 from verify.formulas.syntax import Expr, Number
@@ -21,6 +22,11 @@ class Mention:
     """Counts lines and rows of tables, to tell how near two mentions are."""
     grid: int | None = None
     """The first block of the table in which it stands."""
+
+    @property
+    def rows(self) -> Rational:
+        """How many it shows a node to have; 0 if it does not."""
+        return 0
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -75,6 +81,10 @@ class Result(Mention):
         return tuple(map(int, next(filter(None, map(counts_in, workings)), ())))
 
     @property
+    def rows(self) -> Rational:
+        return (self.outline.shape and self.is_sound and self.outline.total) or 0
+
+    @property
     def is_worked_impurity(self) -> bool:
         """By the author: the reader makes a working of the counts in a program's line."""
         is_written = all(step.place for step in self.outline.workings)
@@ -104,6 +114,10 @@ class ClassCounts(Mention):
     total: Number | None = None
     is_certain: bool = True
     """Its labels are known for classes. `14 rows and 4 columns` has the same form."""
+
+    @property
+    def rows(self) -> Rational:
+        return sum(count.value for _, count in self.counts) if self.is_certain else 0
 
     @property
     def is_listed(self) -> bool:
