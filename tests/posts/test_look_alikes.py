@@ -156,7 +156,7 @@ def test_it_is_raised(check, text, figure):
 
 def test_the_roots_counts_are_held_to_the_table_above(check):
     read = check(PLANTS + "The table has 6 yes and 2 no, so its entropy is 0.811.\n")
-    assert (read.wrong, len(read.asked)) == ([], 1)
+    assert (read.wrong, len(read.asked), read["0.811"].right) == ([], 2, "0.954")
 
 
 MELONS_BINNED = (

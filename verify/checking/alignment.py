@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice, product
+from math import gcd
 from typing import NamedTuple
 
 from verify.checking.ranges import Ranges
@@ -111,6 +112,8 @@ class _Matcher:
             return _Match(_SYMBOL * size + (_MISFIT * size if size > 1 else 0), pairs)
         strict = with_short_decimals_exact(printed) if size > 1 else printed
         if self._ranges.overlap_in_size(strict, reference):
+            if _is_unreduced(printed) and isinstance(_opened(reference), Sum):
+                return _Match(_NEAR + 1, pairs)  # 5/10 is a share, though an impurity be 0.5.
             # Dearer than one misfit among many figures, which a wide range could hide.
             return _Match((_WHOLE + _MISFIT) * (size > 1), pairs)
         if size == 1 and self._believed(printed, reference):
@@ -165,6 +168,11 @@ class _Matcher:
                 free[1].remove(j)
                 total += self.match(printed[i], parts[j])
         yield total
+
+
+def _is_unreduced(expr: Expr) -> bool:
+    parts = [part.value for part in expr.children() if isinstance(part, Number)]
+    return is_fraction(expr) and len(parts) == 2 and parts[0] > 0 and gcd(*map(int, parts)) > 1
 
 
 def _unsigned(expr: Expr) -> Expr:

@@ -95,6 +95,19 @@ class Arithmetic:
                     return judged
         return found
 
+    def following(self, result: Finding) -> Finding | None:
+        """A lone figure that earlier results give, as an error, if one of those is and their true
+        values do not give it."""
+        numbers = (node for node in self._steps[0].walk() if isinstance(node, Number))
+        errors = [f for f in map(self._ledger.result_printed_as, numbers) if f and f.wrong]
+        if not errors or any(error.value is None for error in errors):
+            return None
+        for truer in self._with_earlier_workings, self._with_earlier_results:
+            found = self.against(truer(self._steps[0]), [result.expr] if result.expr else [])
+            if not (found and found[-1].wrong):
+                return None
+        return replace(found[-1], causes=(Cause(Why.FOLLOWS),), follows=tuple(errors))
+
     def findings(self) -> list[Finding]:
         found = self._as_parsed()
         if self._claim.notation != "open":
@@ -169,7 +182,11 @@ class Arithmetic:
         is_open = any(_as_exact(finding) is None for finding in asked.values())
         # The same digits twice may stand for two different things.
         is_open |= len({number.value for number in earlier if number in asked}) < len(asked)
-        if not (found and (found[-1].wrong or is_open)):
+        # The slack of its other terms excuses nothing that the figure in question has moved.
+        last, ranges = Figure.of(self._steps[-1]), Ranges(2)
+        before, after = ranges.value(self._steps[0]), ranges.value(truer)
+        is_moved = last and before and after and last.unit and abs(after - before) > last.unit
+        if not (found and (found[-1].wrong or is_open or (is_moved and found[-1].right))):
             return None
         result = replace(found[-1], right=(), value=None, route=None) if is_open else found[-1]
         causes, place = (Cause(Why.QUESTIONED),), next(iter(asked.values())).place
@@ -242,7 +259,7 @@ class Arithmetic:
         if self._claim.least is not None and (is_mixed or (Flaw.ARGUMENT in flaws and is_entropy)):
             return _without_value(result, Cause(Why.MALFORMED))
         if shape_of(first) is Shape.GINI and len(terms := list(terms_of(first))) == 2:
-            total = Ranges(2).value(share_in(terms[1][1]) or first)
+            total = Ranges(2).value(share) if (share := share_in(terms[1][1])) else None
             if total is not None and 0 < total < 1:
                 return _without_value(result, Cause(Why.SHARES, gives=total))
         if shape_of(first) in (None, Shape.PURITY) or counts_in(first):

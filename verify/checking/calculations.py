@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -16,13 +17,16 @@ from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.errors import InputError
 from verify.formulas.evaluation import NoValueError, PowerLimitError, value_of
-from verify.formulas.shapes import is_plain, logarithms
+from verify.formulas.shapes import is_numeric, is_plain, logarithms
 from verify.formulas.syntax import Base, Expr, Name, Number, Place, Product
 from verify.trees.quantities import IMPURITIES, Quantity
 
 _SHARES = frozenset(
     {Quantity.ACCURACY, Quantity.ERROR, Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.RHO}
 )
+_USUAL_DRIFT, _COARSE_DRIFT = Fraction(2, 1000), Fraction(5, 1000)
+"""What parts at three places, and at two, move a result by. Among all the ways to cut and round
+them, one gives most slips that are larger."""
 
 
 class _Trial(NamedTuple):
@@ -42,6 +46,11 @@ class _Trial(NamedTuple):
     @property
     def result(self) -> Finding:
         return self.findings[-1]
+
+    @property
+    def is_strained(self) -> bool:
+        """Its result needs more than the usual carrying, which is no sign of what that is."""
+        return bool(self.result.drift and self.result.drift > _USUAL_DRIFT)
 
     @property
     def faults_working(self) -> bool:
@@ -65,17 +74,27 @@ class _Calculation:
     ) -> None:
         self._claim, self._steps, self._truths, self._ledger = claim, steps, truths, ledger
         self._arithmetic = Arithmetic(claim, steps, truths, ledger)
+        self._shows_numbers = any(map(is_numeric, steps[:-1]))
 
     def findings(self) -> list[Finding]:
         *terms, result = self._findings() or [self._unchecked()]
         if result.verdict is Verdict.UNCHECKED:
             return [*terms, result if result.is_question else self._unbalanced() or result]
-        if result.wrong or result.term or result.basis == "data":
+        is_coarse = result.drift and result.drift > _COARSE_DRIFT
+        if is_coarse and self._ledger.is_post and self._claim.notation != "open":
+            error = replace(result, verdict=Verdict.WRONG, route=None, causes=(Cause(Why.COARSE),))
+            return [*terms, question(error, Doubt.MEANING)]
+        is_true = result.basis == "data" and result.route is not Route.OWN_WORKING
+        if result.wrong or result.term or is_true:
             return [*terms, result]
         # It holds by the source's own numbers, which may themselves be in question.
         arithmetic = self._arithmetic_of(result)
-        doubted = arithmetic.resting_on_question() or self._unbalanced() or self._impossible()
-        return [*terms, doubted or self._of_no_split(result) or result]
+        doubted = arithmetic.resting_on_question()
+        if result.basis != "data":
+            doubted = (
+                doubted or self._unbalanced() or self._impossible() or self._of_no_split(result)
+            )
+        return [*terms, doubted or result]
 
     def _unbalanced(self) -> Finding | None:
         if (imbalance := self._claim.imbalance) is None:
@@ -93,10 +112,10 @@ class _Calculation:
         return question(replace(wrong, causes=(Cause(why),)), Doubt.MEANING)
 
     def _arithmetic_of(self, result: Finding) -> Arithmetic:
-        """A lone figure has the earlier results that give it for a working."""
+        """A lone figure, or one worked from names, has the earlier results for a working."""
         steps = self._steps
-        if len(steps) == 1 and result.working and result.basis == "arithmetic":
-            steps = [result.working, *steps]
+        if not self._shows_numbers and result.working and result.basis == "arithmetic":
+            steps = [result.working, steps[-1]]
         claim = replace(self._claim, grounds=result.claim.grounds)
         return Arithmetic(claim, steps, self._truths, self._ledger)
 
@@ -111,9 +130,14 @@ class _Calculation:
             is_outranked |= trial.is_chosen and any(
                 r.is_proved or (r.is_of_its_size and is_of_a_node) for r in self._claim.references
             )
+            is_outranked |= trial.is_strained and (
+                trial.is_chosen
+                or not trial.is_likely
+                or any(t.is_clean and not t.is_strained for t in self._trials())
+            )
             if trial.is_clean and not is_outranked:
                 placed = [t for t in trials[:1] if t.on_table and t.result.wrong]
-                if placed and self._claim.is_placed and not trial.on_table:
+                if placed and (self._claim.is_placed or placed[0].is_proved) and not trial.on_table:
                     return self._asked(placed[0], trial.findings)
                 if asked := self._unless_far_fetched(trial, trials):
                     return asked
@@ -125,12 +149,13 @@ class _Calculation:
         for trial in trials:
             if trial.result.wrong or trial.is_clean or trial.result.term or not trial.is_likely:
                 continue
-            if trial.is_chosen and 2 * sum(f.wrong for f in trial.findings) >= len(trial.findings):
+            is_guessed = trial.is_chosen or (trial.on_table and self._claim.doubt is Doubt.NO_TABLE)
+            if is_guessed and 2 * sum(f.wrong for f in trial.findings) >= len(trial.findings):
                 continue
             if is_broken or (trial.is_proved and not self._ledger.is_post):
                 return as_slips(self._accepted(trial, only_arithmetic=not trial.is_proved))
             # A chain that holds, with a right result, is only arranged in a way of its own.
-            if not any(finding.follows for finding in trial.findings):
+            if not any(finding.follows for finding in (*trial.findings, *own)):
                 return self._accepted(
                     trial._replace(findings=[trial.result], on_table=trial.on_table[-1:])
                 )
@@ -164,7 +189,10 @@ class _Calculation:
         is_loose = is_other and clean.result.verdict is Verdict.ROUNDING
         if self._steps[1:] or not (is_loose or (clean.on_table and (is_other or clean.is_chosen))):
             return []
-        counted = [t for t in self._on_references() if t.is_likely and t.result.counts]
+        counted = [trial for trial in self._on_references() if trial.result.counts]
+        # The same line may be read as other counts, or for another impurity.
+        right = {trial.result.claim.grounds for trial in counted if trial.is_clean}
+        counted = [t for t in counted if t.is_clean or t.result.claim.grounds not in right]
         leads = [trial for trial in (*islice(self._on_table(), 1), *counted) if trial.is_likely]
         if any(lead.is_clean for lead in leads):
             return []
@@ -246,7 +274,14 @@ class _Calculation:
         """What holds by the source's earlier results is still wrong if one of those is."""
         if trial.result.basis == "counts":
             return trial.findings
-        return self._arithmetic_of(trial.result).findings() or trial.findings
+        arithmetic = self._arithmetic_of(trial.result)
+        if not self._shows_numbers and (error := arithmetic.following(trial.result)):
+            # Where only its digits say which results it is of, it takes three to tell.
+            figure, is_exact = Figure.of(self._steps[-1]), trial.result.verdict is Verdict.CORRECT
+            is_told = is_exact and figure and figure.significant > 2
+            is_proved = trial.is_proved or self._steps[1:] or is_told
+            return [error if is_proved else question(error, Doubt.MEANING)]
+        return arithmetic.findings() or trial.findings
 
     def _asked(self, trial: _Trial, own: list[Finding]) -> list[Finding]:
         doubt = (self._claim.doubt if trial.on_table else None) or Doubt.MEANING
@@ -277,6 +312,8 @@ class _Calculation:
             self._ledger.results_at.get(self._claim.restates),
             Figure.of(self._steps[-1]),
         )
+        if earlier and earlier.suspicion and figure:
+            return self._asked_again(earlier, earlier.suspicion, figure)
         if earlier is None or figure is None or earlier.expr is None or earlier.value is None:
             return None
         claim = replace(
@@ -300,22 +337,34 @@ class _Calculation:
         if route := figure.route(value):
             return replace(own, verdict=Verdict.ROUNDING, route=route)
         before, as_printed = Figure.of(earlier.expr), value_of(earlier.expr)
-        is_same = figure.comes_from(as_printed) or bool(
-            before and before.comes_from(value_of(self._steps[-1]))
-        )
-        if not is_same:
+        is_longer = bool(before and before.comes_from(value_of(self._steps[-1])))
+        is_same = figure.comes_from(as_printed)
+        if is_longer and not is_same and earlier.basis != "arithmetic":
+            return None  # Its further digits are not that value's, so it is of something else.
+        if not (is_same or is_longer):
             changed = replace(
                 own, verdict=Verdict.WRONG, causes=(Cause(Why.CHANGED),), earlier=earlier.place
             )
             return question(changed, Doubt.MEANING)
-        if earlier.wrong and figure.significant < 2 and figure.text != earlier.printed:
-            return None  # Too many figures round to one digit.
         if earlier.wrong:
             # Only a figure that the text ties to the same subject is corrected with it.
             is_named = self._claim.subject is not None and self._claim.subject == earlier.subject
+            is_common = figure.value in (0, 1) and not is_named
+            if is_common or (figure.significant < 2 and figure.text != earlier.printed):
+                return None  # Too many figures round to one digit.
             edits = figure.edits(value) if is_named and earlier.edits else ()
             return replace(own, causes=(Cause(Why.REPEATS),), follows=(earlier,), edits=edits)
         return replace(own, verdict=Verdict.ROUNDING, route=earlier.route or Route.CARRIED)
+
+    def _asked_again(self, earlier: Finding, error: Finding, figure: Figure) -> Finding | None:
+        """A lone figure that only misfits the source's own numbers is asked about once."""
+        is_weak = error.basis != "data" and not getattr(earlier.claim, "steps", ())[1:]
+        if is_weak or self._ledger.result_printed_as(figure.number) is not earlier:
+            return None
+        again = replace(error, claim=self._claim, expr=self._steps[-1], printed=figure.text)
+        causes, place = (Cause(Why.QUESTIONED),), figure.number.place or self._claim.place
+        again = replace(again, place=place, causes=causes, follows=(), earlier=earlier.place)
+        return question(again, Doubt.MEANING)
 
     def _impossible(self) -> Finding | None:
         figure, least, most = Figure.of(self._steps[-1]), self._claim.least, self._claim.greatest

@@ -233,7 +233,9 @@ class Chain:
             # A slip in its working does not make a result wrong that is only cut short.
             route = figure.route(value)
         if route:
-            return replace(finding, verdict=Verdict.ROUNDING, route=route, right=right)
+            finding = replace(finding, verdict=Verdict.ROUNDING, route=route, right=right)
+            drift = self._drift(figure, pair, truth) if figure and not finding.term else None
+            return replace(finding, drift=drift)
         if follows and not causes:
             causes = (Cause(Why.FOLLOWS),)
         repeated = any(cause.why is Why.REPEATS for cause in causes)
@@ -249,6 +251,23 @@ class Chain:
         return replace(
             finding, verdict=Verdict.WRONG, right=right, causes=causes, follows=follows, edits=edits
         )
+
+    def _drift(self, figure: Figure, pair: Pair, truth: Truth | None) -> Exact | None:
+        """Its distance from its value and from all that the source shows, as a share of its own
+        size where that passes 1. None where that is within its last place."""
+        ranges = self._ranges
+        if figure.places is None or (truth and self._tracer.excused_before(truth, figure)):
+            return None
+        if truth and truth.subject.quantity in _AMOUNTS:
+            return None  # Squares magnify what their means lose.
+        faces = (ranges.value(formula) for formula in (pair.reference, *self._steps))
+        least: Exact = min(abs(abs(face) - abs(figure.value)) for face in faces if face is not None)
+        if least <= figure.unit or any(ranges.overlap(pair.printed, s) for s in self._steps):
+            return None
+        earlier = None if self._steps else self._tracer.sound_figures(pair.reference)
+        if earlier and self._carries(figure, pair, Carry.UNSHOWN, earlier):
+            return None
+        return least / max(abs(figure.value), Fraction(1))
 
     def _miscount(self, truth: Truth) -> tuple[tuple[Cause, ...], tuple[Finding, ...]]:
         """The chain's first wrong count at a node stands for the others there."""

@@ -64,6 +64,7 @@ class Why(StrEnum):
     NO_SPLIT = "no-such-split"
     QUESTIONED = "uses-questioned-figure"
     OUTSCORED = "not-the-best-score"
+    COARSE = "coarse-rounding"
     DEFINITION = "other-formula"
 
 
@@ -129,6 +130,8 @@ class Finding:
     at: Path | None = None
     """For a drawn tree, the node concerned."""
     route: Route | None = None
+    drift: Exact | None = None
+    """Where its route takes terms that the source does not show, how far that moves it."""
     causes: tuple[Cause, ...] = ()
     follows: tuple["Finding", ...] = field(default=(), repr=False)
     """The wrong findings that this rests on. A right figure may rest on them too."""

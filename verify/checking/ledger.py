@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple
 
 from verify.checking.digits import Figure
@@ -18,6 +19,8 @@ from verify.trees.working import impurity_working
 
 _RECALLED = 30
 """Results that a working may reuse: those of one node. Among more, digits recur by chance."""
+_JUST_BEFORE = 4
+"""The branches of one split, which its working takes up whatever else had their digits."""
 
 
 class Belief(NamedTuple):
@@ -63,12 +66,19 @@ class Ledger:
         """
         if Figure(number).significant < 2 or number.value * 4 % 1 == 0:
             return None
-        same = [
+        figure, last = Figure(number), list(islice(self._recent, _JUST_BEFORE))
+        printed = [(f, f.expr.value) for f in self._recent if isinstance(f.expr, Number)]
+        same = [finding for finding, value in printed if value == number.value]
+        # It may be taken up with fewer places.
+        same = same or [
             finding
-            for finding in self._recent
-            if isinstance(printed := finding.expr, Number) and printed.value == number.value
+            for finding, value in printed
+            if (finding.wrong or finding.is_question)
+            and (figure.significant > 2 or finding in last)
+            if figure.is_rounded(exact(value))
         ]
-        return next((finding for finding in same if not finding.wrong), same[0] if same else None)
+        right = (f for f in same if not f.wrong and (f in last or not f.is_question))
+        return next(right, same[0] if same else None)
 
     def note_figure(self, truth: Truth, belief: Belief) -> None:
         self.figures[truth.key] = belief

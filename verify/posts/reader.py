@@ -13,8 +13,8 @@ from verify.posts.mentions.reader import mentions_of
 from verify.posts.pages import with_pages_considered
 from verify.posts.subjects.claims import Claims
 from verify.posts.subjects.directions import Directions
-from verify.posts.subjects.own_counts import with_names_borne_out
 from verify.posts.subjects.tables.candidates import candidates_for, printed_tables
+from verify.posts.subjects.track_record import with_counts_borne_out, with_nodes_outvoted
 
 
 def read_post(
@@ -34,7 +34,9 @@ def read_post(
     labels = [label for table in tables for label in table.target.values]
     mentions = mentions_of(document, [shown.grid for shown in printed], labels)
     claims = Claims(document, mentions, candidates, directions)
-    found = with_pages_considered(tuple(with_names_borne_out(list(claims))), document)
+    found = with_pages_considered(
+        tuple(with_counts_borne_out(with_nodes_outvoted(list(claims)))), document
+    )
     found = with_definitions(found, document, directions.silences)
     return Source(
         str(path),

@@ -25,10 +25,11 @@ def alias_key(found: re.Match[str]) -> str:
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
-    """The whole, then each clause but those that end a list, as in `D₁, D₂ stand for a, b`."""
+    """The whole, then each clause but those in a list, as in `D₁, D₂ stand for a, b`."""
     yield 0, len(text)
     in_lists = {found.end() for found in _LISTED_ALIAS.finditer(text)}
-    yield from (c.span() for c in _CLAUSE.finditer(text) if c.start() not in in_lists)
+    clauses = (clause.span() for clause in _CLAUSE.finditer(text))
+    yield from ((start, end) for start, end in clauses if in_lists.isdisjoint((start, end + 1)))
 
 
 def subsets_defined(

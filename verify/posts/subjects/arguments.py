@@ -67,6 +67,7 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
         is_named = any(column.name in row for column in scene.candidate.table.attributes)
         about = row if is_named else about
     about = ATTRIBUTE_ALIAS.sub(lambda alias: _spelt_out(alias, scene, is_symbol), about)
+    about = scene.lexicon.unabridged(about) if is_symbol else about
     found = scene.lexicon.find(about)
     said = Arguments(found.names, side=found.side, is_known_only="~" in about or "\u0303" in about)
     for branch in found.branches:

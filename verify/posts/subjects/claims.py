@@ -23,6 +23,7 @@ from verify.posts.subjects.own_terms import OwnTerms
 from verify.posts.subjects.own_values import OwnValues
 from verify.posts.subjects.placer import Placer
 from verify.posts.subjects.pruning import PruningReader
+from verify.posts.subjects.stated_miscounts import StatedMiscounts
 from verify.posts.subjects.tables.candidates import Candidate
 
 _CLASSES = re.compile(
@@ -48,7 +49,9 @@ class Claims:
         self._text = document.origin.text
         self._locate: Callable[[int], Place] = document.origin.locate
         entries = list(entries_of(mentions, candidates, directions, document.words, self._locate))
-        self._on_tables = dict(Placer(entries).claims())
+        placer = Placer(entries)
+        self._on_tables = dict(placer.claims())
+        self._miscounts = StatedMiscounts(placer.other_counts)
         held_out = (c for c in candidates if c.training is not None)
         self._pruning = next((PruningReader(c, document.words) for c in held_out), None)
         self._counts, self._results = CountTables(mentions, self._locate), OwnResults()
@@ -94,6 +97,7 @@ class Claims:
     def _claims_of(self, index: int, mention: Mention) -> Sequence[Claim]:
         place, claim = self._locate(mention.at), self._on_tables.get(mention)
         self._values.note(mention, place.line)
+        self._miscounts.note(mention)
         match mention:
             case Prose():
                 self._read(mention)
@@ -172,6 +176,7 @@ class Claims:
             sizes=sizes_before(index, self._counts) if result.outline.shape else (),
             notation="open" if is_open else "known" if is_known else "unfamiliar",
         )
+        found = self._miscounts.placed(found, result, self._base)
         self._results.note(result, place)
         if result.caption.measure not in _NOT_SCORES:
             self._is_in_list = True

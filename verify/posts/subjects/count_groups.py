@@ -36,7 +36,7 @@ class CountedNode:
         """`7 tries, 5 won` has the form of two classes, and is 5 against 2."""
         if len(self.counts) != 2 or not self.is_stated or self.counts[0] < self.counts[1]:
             return None
-        if {label.casefold() for label in self.labels} & {*POSITIVE, *NEGATIVE}:
+        if ({label.casefold() for label in self.labels} - {"n"}) & {*POSITIVE, *NEGATIVE}:
             return None
         return Group((self,), given=((self.counts[1], self.counts[0] - self.counts[1]),))
 

@@ -61,6 +61,7 @@ class CountTables:
         for node in filter(is_of_classes, self._nodes):
             self._by_size.setdefault(node.size, []).append(node)
         self.has_more_classes = any(node.counts[2:] for node in filter(is_of_classes, self._nodes))
+        self._sizes = sorted(self._sizes_shown())
         self._groups = cache(lambda first, end: list(groups_of(self._nodes[first:end])))
 
     def _node(self, index: int, mention: Mention, line: int) -> CountedNode | None:
@@ -82,6 +83,12 @@ class CountTables:
         if shares := self._shares_up_to(index):
             return CountedNode(*place, ("",) * len(shares), shares)
         return None
+
+    def _sizes_shown(self) -> Iterator[tuple[int, Rational]]:
+        yield from ((node.index, node.size) for node in self._nodes)
+        for index, mention in enumerate(self.mentions):
+            if isinstance(mention, Result) and mention.rows:
+                yield index, mention.rows
 
     def node_at(self, index: int, counts: Counts) -> CountedNode:
         """For numbers that only may be a node's counts."""
@@ -252,6 +259,18 @@ class CountTables:
         is_waiting = not any(self._results(nodes[0].index, nodes[-1].index))
         return nodes[len(before)] if is_waiting and len(before) < len(nodes) else None
 
+    def closes_a_row_of_branches(self, index: int) -> bool:
+        """Whether it is its row's one figure of a measure, after the counts of several branches."""
+        own = self.mentions[index]
+        if own.grid is None or not isinstance(own, Result):
+            return False
+        row = self._results(max(index - NODES_IN_REACH, 0), index + NODES_IN_REACH)
+        alike = [
+            r for r in row if r.block == own.block and r.caption.measure is own.caption.measure
+        ]
+        counts = [n for n in self.nodes_near(index) if n.block == own.block and n.index < index]
+        return alike == [own] and len(counts) > 1 and all(map(is_of_classes, counts))
+
     def is_total(self, node: CountedNode) -> bool:
         rows = [other for other in self.nodes_near(node.index) if other.grid == node.grid]
         return len(rows) > 1 and sum(row.size for row in rows) == node.size
@@ -285,6 +304,21 @@ class CountTables:
             and not has_parent
             and not any(map(is_score, self._results(first.index, last.index)))
         )
+
+    def is_a_split(self, group: Group, index: int) -> bool:
+        """Whether it is in reach and has all the branches: it adds up to a node near it or, as
+        the last run of counts, has as many rows as the last or the largest node before it."""
+        first, last = group.nodes[0], group.nodes[-1]
+        if self.mentions[index].block - last.block > _BLOCKS_IN_REACH:
+            return False
+        if all(node.size == 1 for node in group.nodes):
+            return False  # They are rows of data.
+        if group.is_whole or group.given:
+            return group.is_whole
+        end = bisect_left(self._sizes, (first.index, 0))
+        before = [size for _, size in self._sizes[max(end - NODES_IN_REACH, 0) : end]]
+        is_known = bool(before) and group.size in (before[-1], max(before))
+        return is_known and group.nodes == tuple(self.since_last_score(index))
 
     def is_anothers(self, group: Group, index: int, result: Result) -> bool:
         """Whether the figure that followed these counts names another attribute than this one."""
@@ -343,6 +377,9 @@ class CountTables:
         results = self._results(max(index - NODES_IN_REACH, 0), index)
         own = (r for r in results if r.is_sound and r.outline.shape in (None, Shape.RATIO))
         return {result.digits.value for result in own if result.digits}
+
+    def figures_between(self, node: CountedNode, index: int) -> Iterator[Digits]:
+        return (result.digits for result in self._results(node.index, index) if result.digits)
 
     def figures_ahead(self, index: int) -> Iterator[Digits]:
         """Those up to the next counts."""

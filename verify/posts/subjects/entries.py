@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from verify.checking.claims import Calculation
+from verify.exact import Rational
 from verify.formulas.syntax import Base, Place
 from verify.posts.mentions.records import (
     ClassCounts,
@@ -50,6 +51,8 @@ class Entry:
     printed: Candidate | None
     """The last table that was printed above it."""
     direction: Direction
+    sizes: tuple[Rational, ...]
+    """The numbers of rows that the post has shown since the entry before, up to its own."""
 
 
 def calculation(result: Result, place: Place) -> Calculation:
@@ -74,7 +77,9 @@ def entries_of(
     ahead = [candidate for candidate in candidates if candidate.shown_by]
     unprinted = [candidate for candidate in candidates if not candidate.shown_by]
     printed: list[Candidate] = []
+    sizes: list[Rational] = []
     for mention in mentions:
+        sizes += filter(None, [mention.rows])
         # A book's copy stands for the book, and so comes before the book's variants.
         copies = (c for c in ahead[:1] if c.use.book and not c.use.differences)
         in_reach = list(dict.fromkeys((*printed, *copies, *unprinted, *ahead[:1])))
@@ -108,9 +113,9 @@ def entries_of(
                 candidate: view for candidate, view in views.items() if not view.topic.is_foreign
             }
         if views:
-            yield Entry(
-                mention, locate(mention.at).line, views, next(iter(printed), None), direction
-            )
+            line, above = locate(mention.at).line, next(iter(printed), None)
+            yield Entry(mention, line, views, above, direction, tuple(sizes))
+            sizes = []
 
 
 def _topic(mention: Mention, scene: Scene, locate: Callable[[int], Place]) -> Topic | None:

@@ -10,7 +10,7 @@ from verify.posts.subjects.entries import Entry
 from verify.posts.subjects.nodes import children, is_on
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.candidates import Candidate
-from verify.posts.subjects.topics import Agreement, Site, Topic
+from verify.posts.subjects.topics import FEW_ROWS, Agreement, Site, Topic
 from verify.posts.subjects.witnesses import MAX_NODES, Witnesses, fit_at, named_sites
 
 REACH = 24
@@ -306,6 +306,20 @@ class Evidence:
         if origin == "recognised" and self._is_root_recounted(index, site.candidate):
             return True
         return len(dict(departures)) > 1 or (origin != "given" and any(recounted))
+
+    def is_of_another_size(self, index: int, candidate: Candidate) -> bool:
+        """Whether the post counts other rows than a textbook's, whose names it only shares: more
+        of them, or never as many, since it last scored a split of the book's root rightly."""
+        rows, has_fewer = len(candidate.table), False
+        for other in reversed(range(max(index - REACH, 0), index + 1)):
+            entry = self._entries[other]
+            is_right = other != index and Site(candidate, ()) in self._at.get(other, ())
+            if is_right and entry.views[candidate].topic.scores_as_named(()):
+                return False
+            if (most := next((n for n in reversed(entry.sizes) if n >= rows), None)) is not None:
+                return most > rows
+            has_fewer |= any(size > FEW_ROWS for size in entry.sizes)
+        return has_fewer and not self.is_earned(index, candidate)
 
     def _is_root_recounted(self, index: int, candidate: Candidate) -> bool:
         """Whether other counts for the root came later than any right score there."""

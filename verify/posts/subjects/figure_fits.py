@@ -124,6 +124,10 @@ class FittedFigure(Topic):
             not fitting[0].query.attribute and fitting[0].answer.total <= FEW_ROWS
         )
 
+    def scores_as_named(self, node: Path) -> bool:
+        scored = {option.query.attribute for option in self._fitting(node)[1]}
+        return self.attribute is not None and self.attribute in scored
+
     def is_above(self, node: Path) -> bool:
         return any(o.query.node[: len(node)] != node for o in self._fitting(node)[1][:1])
 

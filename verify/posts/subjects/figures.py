@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
-from verify.checking.claims import Calculation, Doubt
+from verify.checking.claims import Calculation, Doubt, Path
 from verify.formulas.shapes import (
     Shape,
     logarithms,
@@ -57,6 +57,8 @@ class FigureTopic(FittedFigure):
         elif lead and is_pinned:
             fitting = [o for o in fitting if o.query.node[: len(node)] == node]
         stated = self._options(node, Support.IMPLIED)
+        if fitting and all(self._is_a_stranger(option, lead, placement) for option in fitting):
+            fitting, doubt, is_likely = [], doubt or Doubt.MEANING, bool(lead)
         if lead and self._is_cleared_by_another_meaning(lead, fitting, placement):
             fitting, stated, doubt, is_likely = [], [], doubt or Doubt.MEANING, True
         others = [o.query for o in dict.fromkeys((*fitting, *stated)) if o != lead][:_ALTERNATIVES]
@@ -107,6 +109,19 @@ class FigureTopic(FittedFigure):
     def _is_fixed(self, lead: Option, placement: Placement) -> bool:
         return placement.kin == meaning_of(lead) and lead.support is Support.NAMED and self.is_named
 
+    def _is_a_stranger(self, option: Option, lead: Option | None, placement: Placement) -> bool:
+        """A branch that nothing in the text names. Among so many, one has most digits."""
+        query, digits = option.query, self._result.digits
+        is_branch = not query.attribute and len(query.node) > len(placement.site.node)
+        if not (is_branch and option.support >= Support.OPEN and digits and digits.is_telling):
+            return False
+        if self._is_sized(option) or not digits.is_rounded_or_cut(option.answer.value):
+            return False
+        if lead and self._is_fixed(lead, placement) and meaning_of(option) != placement.kin:
+            return True
+        own, numbering = self.attribute or self._last_attribute, placement.site.candidate.numbering
+        return self.is_labelled and own not in (None, numbering.name, query.node[-1].attribute)
+
     def _is_cleared_by_another_meaning(
         self, lead: Option, fitting: list[Option], placement: Placement
     ) -> bool:
@@ -127,7 +142,7 @@ class FigureTopic(FittedFigure):
     def _guess(self, placement: Placement, *, has_lead: bool) -> Option | None:
         """No subject here has these digits. They only choose the one that a question names."""
         node, digits = placement.site.node, self._result.digits
-        if not (digits and digits.is_telling):
+        if not (digits and digits.is_telling) or self._result.caption.measure is Measure.SHARE:
             return None
         if self._result.workings:
             return self._nearest_split(placement, digits)
@@ -221,7 +236,15 @@ class FigureTopic(FittedFigure):
         # A program goes on scoring the attribute that it has split on.
         is_zero = bool(digits and digits.value == 0)
         yield is_zero and lead.query.attribute in self._survey.best(lead.query.node)
+        yield self._fits_another_cut(lead, node)
         yield bool(digits and digits.may_be_rounding(lead.answer.value))
+
+    def _fits_another_cut(self, lead: Option, node: Path) -> bool:
+        """An attribute's score may be that of a threshold named in words that we do not know."""
+        digits = self._result.digits
+        cuts = (o for o in self._options(node, Support.OPEN) if o.query.side)
+        own = (o for o in cuts if o.query._replace(side=None) == lead.query)
+        return bool(digits) and any(digits and digits.is_rounded(o.answer.value) for o in own)
 
     def _is_ratio_to_the_node(self, option: Option) -> bool:
         """Some books divide the gain by the node's entropy."""
@@ -243,6 +266,13 @@ class FigureTopic(FittedFigure):
             has_more_terms or self._has_other_total(option) or self._starts_right(option) is False
         )
 
+    def _shares_nothing_with(self, option: Option) -> bool:
+        """A gain with neither the node's impurity, nor its size, nor the split's weighted sum."""
+        minuend, digits, (value, _, before, _) = self._minuend, self._result.digits, option.answer
+        if not (minuend and digits and before) or self._starts_right(option):
+            return False
+        return not (self._is_sized(option) or digits.nears(minuend.value - before + value))
+
     def _is_likely(self, lead: Option, placement: Placement) -> bool:
         """Whether a misfit is worth a question."""
         result = self._result
@@ -250,9 +280,14 @@ class FigureTopic(FittedFigure):
             return False
         if placement.doubt is Doubt.NO_TABLE and not (result.digits.is_telling or result.workings):
             return False
+        is_said = self.is_named or self.attribute or result.caption.is_cell
+        if not (result.digits.significant or result.workings or is_said or lead.query.node):
+            return False  # Texts say in general when an impurity is 0, and when it is 1.
         if not self._is_plain and abs(result.digits.value) > _FAR * (1 + lead.answer.value):
             return False  # A threshold or a count that stands beside a name.
         if result.is_sound and not self._is_shown(lead):
+            if self._shares_nothing_with(lead):
+                return False
             is_own = placement.is_under_table and self._is_plain and lead.support < Support.OPEN
             # A branch may have a row too many; further off, the post works on other rows.
             off = abs(Fraction(result.outline.total or 0) - lead.answer.total)

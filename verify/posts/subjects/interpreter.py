@@ -390,6 +390,12 @@ class Interpreter:
             yield Reading(query, Support.NAMED if is_plain else Support.OPEN)
         for attribute in self._attributes():
             is_next = attribute == scene.attribute and (quantity not in scene.given or said.side)
+            # Once it has its score, one of its branches is more likely the node that is next.
+            is_passed = scene.branch and attribute in scene.stepped and not scene.given
+            is_passed = is_passed and (attribute in scene.chosen or not self._result.workings)
+            # `Only row 11 is left` names no attribute to split on.
+            is_row = attribute == scene.candidate.numbering.name and self._shape
+            is_next = is_next and not (is_passed or is_row)
             yield from self._of_attribute(
                 quantity, path, attribute, Support.IMPLIED if is_next else Support.OPEN
             )

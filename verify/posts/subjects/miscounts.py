@@ -1,6 +1,6 @@
 """An impurity's working that holds, but not for the rows that the post has just counted.
 
-Only its size or its place ties it to those, so this asks and never accuses.
+Only its size, its name or its place ties it to those, so this asks and never accuses.
 """
 
 import re
@@ -13,7 +13,7 @@ from verify.posts.mentions.ambiguities import CLOSE
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Mention, Result
 from verify.posts.subjects.count_groups import NODES_IN_REACH, CountedNode, is_of_classes
-from verify.posts.subjects.count_tables import CountTables
+from verify.posts.subjects.count_tables import CountTables, key_words
 from verify.posts.subjects.loose_counts import BLOCKS_BACK, whole_numbers_around
 from verify.trees.measures import entropy, gini
 from verify.trees.statistics import Counts
@@ -24,7 +24,21 @@ def counted_otherwise(result: Result, index: int, tables: CountTables) -> Counte
         return None
     shown = tuple(sorted(filter(None, result.counts)))
     nodes = _of_its_size(shown, result, index, tables) if shown else _above(result, index, tables)
-    return next((node for node in nodes if not _has_its_figure(node, index, tables.mentions)), None)
+    found = next((n for n in nodes if not _has_its_figure(n, index, tables.mentions)), None)
+    return found or _of_its_name(shown, result, index, tables)
+
+
+def _of_its_name(
+    shown: Counts, result: Result, index: int, tables: CountTables
+) -> CountedNode | None:
+    """The only counts under its name, where they were just given or have nearly its rows."""
+    words = key_words(result.caption.about)
+    is_plain = words and shown and result.caption.measure is not Measure.SPLIT_INFO
+    named = [n for n in tables.nodes_near(index) if is_plain and n.is_certain and words == n.words]
+    if len(named) != 1 or _is_meant(named[0].counts, shown):
+        return None
+    is_close = -1 <= sum(shown) - named[0].size <= 1 or named[0] in tables.since_last_score(index)
+    return named[0] if is_close and not _has_its_figure(named[0], index, tables.mentions) else None
 
 
 def _of_its_size(

@@ -74,7 +74,7 @@ class OwnOperands:
             return
         terms = [term.impurity for term in weighted_terms(step)]
         start = result.outline.minuend
-        changed = [*self._changed_branches(terms, start), *self._changed_start(start, terms)]
+        changed = [*self._changed_branches(terms, start), *self._changed_start(result, terms)]
         if len(changed) == 1 and not self._is_given(changed[0][0]):
             term, earlier = changed[0]
             formula = rebuilt(step, lambda part: earlier.number if part is term else part)
@@ -100,14 +100,15 @@ class OwnOperands:
                 ):
                     yield term, earlier
 
-    def _changed_start(
-        self, start: Expr | None, terms: list[Number]
-    ) -> Iterator[tuple[Expr, Earlier]]:
+    def _changed_start(self, result: Result, terms: list[Number]) -> Iterator[tuple[Expr, Earlier]]:
+        start = result.outline.minuend
         digits = Digits.of(start) if start and is_figure(start) else None
         if not (start and digits) or self._is_given(start):
             return
         nodes = [e for e in reversed(self._earlier) if e.result.impurity and not e.is_average]
         nodes = [e for e in nodes if not any(e.digits.fits(float(t.value)) for t in terms)]
+        # Weights of other rows are of another node, though its digits be near.
+        nodes = [e for e in nodes if not (result.rows and e.result.rows % result.rows)]
         near = (
             e for e in nodes if digits.significant > 2 and digits.is_mistyped_for(e.digits.value)
         )

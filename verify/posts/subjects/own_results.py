@@ -32,6 +32,7 @@ class OwnResults:
         self._earlier: deque[Earlier] = deque(maxlen=_REMEMBERED)
         self._values: deque[Listing] = deque(maxlen=2)
         self._section: frozenset[str] = frozenset()
+        self._heading_block = -1
         self._is_restating = False
         """The figure before repeated an earlier one, as in a summary."""
 
@@ -42,6 +43,7 @@ class OwnResults:
     def read(self, prose: Prose) -> None:
         if prose.heading:
             self._section = key_words(prose.text)
+            self._heading_block = prose.block
 
     def changed(self, result: Result) -> Place | None:
         """For a lone score in a summary, the one that was worked out under its name, if that
@@ -94,6 +96,8 @@ class OwnResults:
         alike = [e for e in alike if e.result.caption.measure is measure]
         is_described = not result.caption.is_symbol and other_words(result.caption.name)
         alike = [e for e in alike if not is_described or words & e.words]
+        # `H(play | sunny)` is another thing than `H(play)`, however near their digits.
+        alike = [e for e in alike if not result.caption.is_symbol or _is_namesake(result, e)]
         near = (e for e in alike if digits.is_a_digit_from(e.digits.value, len(rivals)))
         return next((earlier.place for earlier in near if measure), None)
 
@@ -126,17 +130,20 @@ class OwnResults:
             # A name that has had two values may have a third by now.
             is_settled = all(len({e.digits.value for e in known[name]}) == 1 for name in names)
             is_fresh = any(known[name][-1] is self._earlier[-1] for name in names)
-            printed = {earlier.digits.value for earlier in self._earlier}
+            printed = {abs(earlier.digits.value) for earlier in self._earlier}
             is_new = any(
                 isinstance(node, Number) and node.places and float(node.value) not in printed
                 for working in result.outline.workings[:1]
                 for node in working.walk()
             )
+            # An earlier result may have been cut off, and be used here in full.
+            digits, value = result.digits, roughly(filled)
+            is_near = bool(digits and digits.nears(value) and not digits.is_rounded(value))
             yield Reference(
                 filled,
                 tuple(sorted({known[name][-1].place.line for name in names})),
                 is_proved=is_settled and is_fresh and not result.workings,
-                is_likely=is_new or not result.workings,
+                is_likely=(is_new or not result.workings) and not is_near,
             )
             return
 
@@ -176,7 +183,12 @@ class OwnResults:
                     if t.digits.value >= bottom.digits.value and t.words <= {"p", "r", "根", "父"}
                 ]
             )
-            if parents and (bottom is recent[0] or bottom.words & words or is_ratio):
+            # A sum that has had its gain is done with, and its name may recur at another node.
+            later = (e.result.caption.measure for e in recent[: recent.index(bottom)])
+            is_here = bottom.result.block > self._heading_block
+            is_open = is_ratio or is_here or Measure.GAIN not in later
+            is_next = bottom is recent[0] or bottom.words & words or is_ratio
+            if parents and is_open and is_next:
                 yield _reference(result, parents[0], bottom, is_likely=not result.caption.is_loose)
 
     def midpoints(self, listing: Listing) -> list[Calculation]:
@@ -202,6 +214,12 @@ def _may_be_one(result: Result, earlier: Earlier) -> bool:
     if result.caption.is_symbol and earlier.result.caption.is_symbol:
         return own <= theirs or theirs <= own
     return bool(own & theirs) or not (own and theirs)
+
+
+def _is_namesake(symbol: Result, earlier: Earlier) -> bool:
+    theirs = earlier.result.caption
+    is_longer = theirs.is_symbol and "=" in symbol.caption.about and "=" not in theirs.about
+    return words_of(symbol) <= earlier.words and not is_longer
 
 
 def _likely(parents: list[Earlier]) -> list[Earlier]:

@@ -20,14 +20,15 @@ from verify.formulas.shapes import (
     share_in,
     terms_of,
 )
-from verify.formulas.syntax import Base, Expr, Number, Product, Quotient, Sum
+from verify.formulas.syntax import Base, Expr, Negation, Number, Product, Quotient, Sum
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Result
-from verify.posts.subjects.count_groups import CountedNode, Group
+from verify.posts.subjects.count_groups import CountedNode, Group, is_of_classes
 from verify.posts.subjects.count_tables import CountTables, is_score
 from verify.posts.subjects.interpreter import FAMILIES
 from verify.posts.subjects.topics import FEW_ROWS
+from verify.trees.measures import entropy, gini
 from verify.trees.statistics import Counts
 from verify.trees.terms import Working
 from verify.trees.working import impurity_working
@@ -72,6 +73,10 @@ class OwnTerms:
         step, shown = result.outline.workings[0], self._sum(result, index)
         if resized := _with_own_sizes(step):
             yield Reference(resized, (self._tables.line_of(index),), is_likely=True)
+        if whole := self._with_branch_left_out(shown, result, index):
+            yield whole
+        if rescaled := self._with_own_total(result, index):
+            yield rescaled
         nodes = {term.impurity: term.node for term in shown.terms if term.node} if shown else {}
         total = shown.total if shown else self._total_of(result)
         if result.outline.shape is Shape.AVERAGE:
@@ -84,6 +89,7 @@ class OwnTerms:
             number: node
             for number, node in nodes.items()
             if not (self._fits(number, node) or float(number.value) in estimates)
+            if not _fits_another_impurity(number, node)
         }
         right: dict[Expr, Expr] = {number: self._working(n) for number, n in misfits.items()}
         lines = {node.line for node in misfits.values()}
@@ -94,6 +100,39 @@ class OwnTerms:
         if right:
             formula = rebuilt(step, lambda part: right.get(part, part))
             yield Reference(formula, tuple(sorted(lines)), is_likely=True)
+
+    def _with_branch_left_out(
+        self, shown: _Sum | None, result: Result, index: int
+    ) -> Reference | None:
+        """A mixed node that was counted with the others, has the missing rows, and has no term."""
+        if shown is None:
+            return None
+        missing = shown.total - sum(map(shown.size_of, shown.terms))
+        used = [term.node for term in shown.terms if term.node]
+        others = (n for n in self._tables.since_last_score(index) if n not in used)
+        node = next((n for n in others if n.size == missing and max(n.counts) < n.size), None)
+        if node is None:
+            return None
+        term = Product((_share(node.size, shown.total), self._working(node)))
+        is_gain = result.outline.shape is Shape.DIFFERENCE
+        formula = Sum((result.outline.workings[0], Negation(term) if is_gain else term))
+        return Reference(formula, (node.line,), is_likely=True)
+
+    def _with_own_total(self, result: Result, index: int) -> Reference | None:
+        """A gain whose weights count all the rows of its node, but out of a larger one."""
+        step, start = result.outline.workings[0], result.outline.minuend
+        weights = [t.weight for t in weighted_terms(step) if isinstance(t.weight, Quotient)]
+        size = round(sum(roughly(weight.top) for weight in weights))
+        if not (isinstance(start, Number) and weights[1:]) or size >= (result.outline.total or 0):
+            return None
+        for node in self._tables.nodes_near(index):
+            if self._fits(start, node) and is_of_classes(node):
+                right: dict[Expr, Expr] = {w: _share(round(roughly(w.top)), size) for w in weights}
+                formula = rebuilt(step, lambda part: right.get(part, part))  # noqa: B023
+                return (
+                    Reference(formula, (node.line,), is_likely=True) if node.size == size else None
+                )
+        return None
 
     def imbalance(self, result: Result, index: int) -> Imbalance | None:
         """Branches that have all the rows of a node, and in no order its classes."""
@@ -121,7 +160,8 @@ class OwnTerms:
             return None
         terms = weighted_terms(step)
         nodes = self._tables.since_last_score(index)
-        return self._by_sizes(terms, nodes) or self._by_impurities(terms, nodes, index)
+        found = self._by_sizes(terms, nodes) or self._by_impurities(terms, nodes, index)
+        return found or self._by_parent(terms, nodes)
 
     def _by_sizes(self, terms: list[Term], nodes: list[CountedNode]) -> _Sum | None:
         """If the nodes have the sizes of all the terms that are not 0."""
@@ -157,6 +197,28 @@ class OwnTerms:
         # The shares of a working may have been reduced, so their sizes need bearing out.
         is_sized = is_of_all or all(n.is_stated for n in last) or self._tables.of_size(total, index)
         return _Sum(total, found) if is_sized and len(found) == len(terms) else None
+
+    def _by_parent(self, terms: list[Term], nodes: list[CountedNode]) -> _Sum | None:
+        """If the last nodes have the terms that are not 0, and leave one class of the node that
+        was counted just before them for the one term that is."""
+        mixed = [term for term in terms if term.impurity.value]
+        nodes = nodes[-len(mixed) - 1 :]
+        if len(terms) != len(mixed) + 1 or len(nodes) != len(terms) or not mixed:
+            return None
+        parent, *branches = nodes
+        if not all(node.is_stated and all(node.labels) for node in nodes):
+            return None
+        whole, *parts = Group(tuple(nodes)).counts
+        rest = [n - sum(column) for n, *column in zip(whole, *parts, strict=True)]
+        pairs = list(zip(mixed, branches, strict=True))
+        if (
+            min(rest) < 0
+            or sum(map(bool, rest)) != 1
+            or not all(self._fits(t.impurity, n) for t, n in pairs)
+        ):
+            return None
+        pure = (term for term in terms if term not in mixed)
+        return _Sum(parent.size, [*(term._replace(node=node) for term, node in pairs), *pure])
 
     def _as_weighted(self, step: Expr, index: int) -> Reference | None:
         """For the plain sum of branches' impurities, or their mean where they differ in size."""
@@ -215,7 +277,7 @@ def _with_own_sizes(step: Expr) -> Expr | None:
     """`7/10 × I(3, 3) + 3/10 × I(3, 1)`, with the weights that its branches' sizes give."""
     terms = [term for _, term in terms_of(step) if isinstance(term, Product)]
     sizes = {
-        share: sum(next(filter(None, map(counts_in, term.factors)), ()))
+        share: sum(_counts_inside(term))
         for term in terms
         if isinstance(share := share_in(term), Quotient)
     }
@@ -245,12 +307,18 @@ def _branches_worked(result: Result) -> tuple[list[CountedNode], list[Rational]]
     if not (step and total and shape_of(step) in (Shape.AVERAGE, Shape.DIFFERENCE)):
         return None
     nodes, pure = [], list[Rational]()
-    for _, term in list(terms_of(step))[shape_of(step) is Shape.DIFFERENCE :]:
+    terms = [term for _, term in terms_of(step)]
+    # Minus signs that slipped in between the branches make no gain of their sum.
+    is_gain = shape_of(step) is Shape.DIFFERENCE and not share_in(terms[0])
+    for term in terms[is_gain:]:
         share = share_in(term)
+        if isinstance(share, Number):
+            # With weights in decimals, the largest denominator is only a branch's.
+            total = int(sum(sum(_counts_inside(other)) for other in terms[is_gain:]))
         if share is None or not isinstance(term, Product):
             return None
         size = round(roughly(share) * total)
-        counts = next(filter(None, map(counts_in, term.factors)), ())
+        counts = _counts_inside(term)
         if not roughly(term):
             pure.append(size)
         elif sum(counts) == size:
@@ -258,6 +326,16 @@ def _branches_worked(result: Result) -> tuple[list[CountedNode], list[Rational]]
         else:
             return None
     return (nodes, pure) if nodes else None
+
+
+def _fits_another_impurity(number: Number, node: CountedNode) -> bool:
+    """A post may turn to one without a word that we know."""
+    digits, values = Digits.of(number), (float(f(node.counts)) for f in (entropy, gini))
+    return bool(digits and digits.significant > 2 and any(map(digits.fits, values)))
+
+
+def _counts_inside(term: Expr) -> tuple[Fraction, ...]:
+    return next(filter(None, map(counts_in, term.children())), ())
 
 
 def _share(size: Rational, total: Rational) -> Quotient:

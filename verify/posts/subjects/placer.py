@@ -9,14 +9,14 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, groupby
 
-from verify.checking.claims import Claim, Doubt, Grounds
+from verify.checking.claims import Claim, Counts, Doubt, Grounds
 from verify.posts.mentions.records import Mention, Result
 from verify.posts.subjects.choices import ChoiceTopic
 from verify.posts.subjects.entries import Entry
 from verify.posts.subjects.evidence import REACH, Evidence
 from verify.posts.subjects.figures import FigureTopic
 from verify.posts.subjects.lists import CountsTopic
-from verify.posts.subjects.topics import Placement, Site
+from verify.posts.subjects.topics import Agreement, Placement, Site
 from verify.posts.subjects.witnesses import fit_at
 
 _NEIGHBOURS = 4
@@ -31,6 +31,8 @@ class Placer:
         self._errors: deque[int] = deque(maxlen=REACH)
         self._miscounted: set[int] = set()
         """Miscounted branches, and the scores that follow them."""
+        self.other_counts: dict[Mention, Counts] = {}
+        """The counts that are not those of the node which they seem to be of."""
 
     def claims(self) -> Iterator[tuple[Mention, Claim]]:
         evidence = self._evidence
@@ -38,11 +40,19 @@ class Placer:
         for index, (entry, site) in enumerate(zip(self._entries, evidence.sites, strict=True)):
             if site is None or not evidence.is_in_use(index, site.candidate):
                 continue
-            topic = evidence.topic(index, site)
-            if claim := topic.claim(self._placement(index, site)):
+            topic, placement = evidence.topic(index, site), self._placement(index, site)
+            is_doubted = (
+                placement.doubt is Doubt.NO_TABLE and topic.fit(site.node) < Agreement.TELLING
+            )
+            is_a_book = site.candidate.use.origin == "recognised"
+            if is_doubted and is_a_book and evidence.is_of_another_size(index, site.candidate):
+                continue
+            if claim := topic.claim(placement):
                 if not claim.doubt and not topic.fit(site.node):
                     evidence.proved[index] = site
                     self._errors.appendleft(index)
+                if isinstance(claim, Counts) and not topic.fit(site.node):
+                    self.other_counts[entry.mention] = claim
                 yield entry.mention, claim
 
     def _placement(self, index: int, site: Site) -> Placement:

@@ -122,6 +122,9 @@ class Scene:
         self._cues: list[_Cue] = []
         self.chosen: set[str] = set()
         self._level = 0
+        self._listed_block = -1
+        """That of a row which names one attribute, as the row before it named another."""
+        self._row_attribute: str | None = None
         self._has_node_headings = self._has_just_chosen = False
         self._figure_in_prose = self._figure_block = self._prose_block = self._choice_block = -1
 
@@ -164,6 +167,9 @@ class Scene:
         if 0 <= self._choice_block != block:
             self.moves.append(None)
             self._choice_block = -1
+        if 0 <= self._listed_block != block:
+            self._listed_block = -1
+            self.turn_to(None)
         if 0 <= self._figure_in_prose != block:
             self.passage, self._figure_in_prose = self.passage + 1, -1
 
@@ -266,6 +272,9 @@ class Scene:
             or (is_understood and any(o.attribute == self.attribute for o in branch.options))
         ]
         self._follow_attribute(text, found, branches)
+        if prose.is_row and self._row_attribute not in (None, self.attribute):
+            self._listed_block = prose.block
+        self._row_attribute = self.attribute if prose.is_row and found.attributes else None
         self._follow_branches(prose, branches)
         self.subsets |= subsets_defined(text, found, self.condition_of)
         self.aliases |= attributes_defined(text, found)

@@ -80,6 +80,10 @@ class Topic:
         """Whether another table with the same names would be likely to fit it too."""
         return False
 
+    def scores_as_named(self, node: Path) -> bool:
+        """Whether what it fits is a split on the attribute that it names."""
+        return False
+
     def is_above(self, node: Path) -> bool:
         """Whether what it fits, when tried at this node, is really of a node higher up."""
         return False

@@ -18,7 +18,7 @@ from verify.trees.terms import Working
 _SHOWN_CAUSES = {
     *(Why.MISCOUNT, Why.ARITHMETIC, Why.FOLLOWS, Why.REPEATS, Why.FILTERED),
     *(Why.WORKING, Why.IMPOSSIBLE, Why.CHANGED, Why.SHARES, Why.DEFINITION),
-    *(Why.BRANCHES, Why.NO_SPLIT, Why.QUESTIONED, Why.MALFORMED, Why.OUTSCORED),
+    *(Why.BRANCHES, Why.NO_SPLIT, Why.QUESTIONED, Why.MALFORMED, Why.OUTSCORED, Why.COARSE),
 }
 """The source shows these. The others only reproduce the figure."""
 _CITING_CAUSES = Why.CHANGED, Why.BRANCHES, Why.QUESTIONED, Why.OUTSCORED
@@ -100,7 +100,9 @@ class Explaining(Naming):
         if isinstance(error.claim, Definition):
             quantity = self.words(f"quantities.{error.claim.quantity}")
             return self.words("questions.definition", printed=printed, what=quantity, right=right)
-        if error.earlier or code_of(error) == Why.NO_SPLIT:
+        # Where its subject is in doubt too, that is the assumption to name.
+        is_coarse = code_of(error) == Why.COARSE and not (error.subject and error.claim.doubt)
+        if error.earlier or is_coarse or code_of(error) == Why.NO_SPLIT:
             phrase = f"questions.{error.causes[0].why}{'' if right else ' open'}"
             return self.words(phrase, printed=printed, right=right)
         is_read = error.basis != "arithmetic"
@@ -222,7 +224,8 @@ class Explaining(Naming):
         label = self.words("labels.likely cause")
         terms = [(label, self.headline(origin)) for origin in origins]
         causes = [cause for origin in origins for cause in self.causes(origin)]
-        return [*terms, *causes, *self.details(error, Why.FOLLOWS)]
+        # A working writes each share twice.
+        return list(dict.fromkeys((*terms, *causes, *self.details(error, Why.FOLLOWS))))
 
     def proof(self, finding: Finding, *others: Finding) -> str:
         """What an accusation rests on. The others have the same kind of proof."""

@@ -13,6 +13,7 @@ from verify.data.table import Column, Continuous, Nominal, Table
 from verify.exact import decimal_text
 from verify.posts.formats.blocks import IDEOGRAPH
 from verify.posts.mentions.counts import NEGATIVE, POSITIVE
+from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.tables.books import BOOKS, NO, YES, Book
 
 MAX_VALUES_SOUGHT = 200
@@ -33,6 +34,9 @@ _COMPARISON = re.compile(
 )
 _BETWEEN_GROUPS = re.compile(
     r"[\"' ]*(?:[)\]].{0,8}[(\[]|\}.{0,8}|.{0,8}\{|\||vs\.?|versus)[\"' ]*"
+)
+_ARGUMENT = re.compile(
+    rf"(?:(?<=[(,;|{{])|(?<=[,;|] ))(?:[A-Za-z]{{3,}}|{IDEOGRAPH}{{2,}})(?= ?[),;|}}=])"
 )
 _TREE_ROOT = re.compile(r"(?i)the root|root node")
 _DENIED = re.compile(
@@ -144,6 +148,18 @@ class Lexicon:
                 return True
         return False
 
+    def unabridged(self, arguments: str) -> str:
+        """The `hum` of `Gain(S, hum)` stands for the one attribute that begins so."""
+
+        def spelt_out(word: re.Match[str]) -> str:
+            names = [
+                c.name for c in self.table.attributes if folded(c.name).startswith(folded(word[0]))
+            ]
+            is_known = not other_words(word[0]) or self._any.search(word[0])
+            return names[0] if len(names) == 1 and not is_known else word[0]
+
+        return _ARGUMENT.sub(spelt_out, arguments)
+
     def value(self, attribute: str, word: str) -> str | None:
         spellings = self._values.get(attribute, {})
         return next((v for s, v in spellings.items() if folded(s) == folded(word)), None)
@@ -176,7 +192,7 @@ class Lexicon:
             elif name and (word not in EVERYDAY or word == folded(name) or len(text) < 24):
                 attributes.append((start, at, name))
             elif word in self._owners and not _is_syllable(text, start, at):
-                is_plain = word not in EVERYDAY and len(word) > 1
+                is_plain = word not in EVERYDAY and (len(word) > 1 or not word.isascii())
                 options = tuple(self._owners[word])
                 if denial := _DENIED.search(text, max(start - 12, 0), start):
                     options, start = tuple(map(self._without, options)), denial.start()

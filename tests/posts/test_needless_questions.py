@@ -1,0 +1,106 @@
+"""Right texts that one misreading would fill with questions. Values are worked out in floats."""
+
+import pytest
+
+from tests.posts.reports import WEATHER, pipe_table
+from tests.posts.test_consistent_slips import entropy, worked
+
+READ = {
+    "small counts with a repeat": ("Entropy by shelf\n\ntop [3, 7, 0, 3]: H = {:.3f}", (3, 7, 3)),
+    "counts that look like codes": ("Entropy by shelf\n\ntop [2, 1, 1]: H = {:.3f}", (2, 1, 1)),
+    "codes of rows": ("The labels are [0, 1, 1, 0, 1], so the entropy is {:.3f}.", (2, 3)),
+    "counts between slashes": ("The colours come 5/2/6, so the entropy is {:.3f}.", (5, 2, 6)),
+    "counts after a character": ("甲(11,4)的熵为{:.3f}", (11, 4)),
+    "rows with their signs": ("D1 = {{1-, 4-, 6+, 9-}}, and its entropy is {:.3f}.", (1, 3)),
+    "a total with a name": ("夜班：13件，合格9件，返工4件，熵为{:.3f}", (9, 4)),
+    "a part of the rows": ("Entropy\n\n|shop|n|sold|entropy|\n|-|-|-|-|\n|a|31|9|{:.3f}|", (9, 22)),
+    "two links": ("Entropy\n\nright [0, 2, 19]: ≈ {:.3f}", (2, 19)),
+    "Winston's word": ("With 3 yes and 8 no, the disorder is {:.3f}.", (3, 8)),
+}
+
+
+@pytest.mark.parametrize(("text", "counts"), READ.values(), ids=READ)
+def test_the_counts_are_read(check, text, counts):
+    read = check(text.format(entropy(*counts)) + "\n")
+    assert read.wrong == read.asked == []
+    assert read.passes(f"{entropy(*counts):.3f}", "counts")
+
+
+COLOUR = (
+    f"H(D) = {worked(8, 9)}\n\ngreen: 3 yes, 3 no\n\nblack: 4 yes, 2 no\n\nwhite: 1 yes, 4 no\n\n"
+)
+SIDES = [["cut", "low", "high", "entropy"], ["a", "2+ 1-", "3+ 6-", "0.918"]]
+RIGHT = {
+    "another attribute after the counts of one": COLOUR + "Gain(D, weight) = 0.381",
+    "a name with a condition": f"H(play) = {worked(9, 5)}\n\nH(play | sky = clear) = 0.970",
+    "the logarithm of one over the share": (
+        "H = 7/16 log2(16/7) + 9/16 log2(16/9) = 0.989\n\n"
+        "Gain = 0.989 - 0.5 × 0.954 - 0.5 × 0.811 = 0.106"
+    ),
+    "counts squared": "Gini(D) = 1 - (6^2 + 5^2 + 4^2)/15^2 = 0.658",
+    "braces round the logarithm": (
+        r"$H = -\frac{5}{18}{\log_2}\frac{5}{18} - \frac{13}{18}{\log_2}\frac{13}{18} = 0.852$"
+    ),
+    "GI for a gain": (
+        f"Entropy\n\nH(S) = {worked(15, 9)}\n\nH(a) = {worked(10, 1)}\n\nH(b) = {worked(5, 8)}\n\n"
+        "GI(x) = 0.954 - 11/24 × 0.439 - 13/24 × 0.961 = 0.232"
+    ),
+    "a row of two branches": pipe_table([*SIDES, ["b", "4+ 1-", "1+ 6-", "0.646"]]),
+    "numbers that are no counts": "Entropy of the tree\n\ndepth=0 size=10 entropy=0.881",
+    "what an entropy of 0 means": WEATHER + "For a pure set, H(S) = 0",
+    "a subscript that is a condition": (
+        pipe_table([["Z", "c"], *["0a", "0a", "0b", "1a", "1b", "1b", "1b"]])
+        + "Gain(D, Z) = 0.128\n\n对$D_{Z=1}$，$Ent(D_{Z=1})=0.811$"
+    ),
+    "names before their aliases": (
+        WEATHER + "Denote Outlook, Temperature, Humidity, Wind as A1, A2, A3, A4.\n\n"
+        "g(D, A1) = 0.940 - 0.694 = 0.246\n\ng(D, A2) = 0.029"
+    ),
+    "a textbook's names for more rows": (
+        f"Outlook, humidity and wind\n\nH(outlook = sunny) = {worked(20, 30)}\n\n"
+        f"H(S) = {worked(61, 39)}\n\nGain(S, Humidity) = 0.152\n\nH(S) = {worked(61, 39)}\n\n"
+        "Gain(S, Wind) = 0.112"
+    ),
+    "a gain that shares nothing with the table": WEATHER
+    + "Take ten days.\n\nH(S) = 1.000\n\nGain(S, Wind) = 1.000 - 0.604 = 0.396",
+    "the best of the rows above": (
+        WEATHER
+        + pipe_table([["attribute", "gain"], ["Outlook", 0.247], ["Wind", 0.048]])
+        + "The best gain: 0.940 - 0.694 = 0.246"
+    ),
+    "a threshold before its word": (
+        "Gain(D,色泽)=0.109，Gain(D,纹理)=0.381\n\n密度以0.244为划分点\n\nGain(D,密度)=0.056"
+    ),
+    "a joint share": WEATHER + "P(sunny, yes) = 2/14\n\nP(sunny, no) = 3/14",
+}
+
+
+@pytest.mark.parametrize("text", RIGHT.values(), ids=RIGHT)
+def test_a_right_text_draws_nothing(check, text):
+    read = check(text + "\n")
+    assert read.findings
+    assert read.wrong == read.asked == []
+
+
+def test_counts_that_fail_again_and_again_are_asked_about_once(check):
+    lines = (
+        f"Node [{a}, {b}]: entropy = {h}" for a, b, h in [(1, 9, 1.52), (2, 9, 1.92), (1, 7, 1.37)]
+    )
+    assert len(check("Node [1, 9]: entropy = 1.52\n").asked) == 1
+    assert check("\n\n".join(lines) + "\n").asked == ["1.52"]
+
+
+def test_a_score_at_another_threshold_is_no_proof(check):
+    text = "Gain(D,色泽)=0.109，Gain(D,纹理)=0.381\n\n取最小的那个点\n\nGain(D,密度)=0.056\n"
+    assert check(text).wrong == []
+
+
+def test_counts_above_a_table_are_not_those_of_all_its_rows(check):
+    rows = [["cut", "H(left)", "H(right)"], ["x < 1.5", 1, 1], ["x < 2.5", 0.811, 0]]
+    assert check("The right part: 3 yes, 3 no, entropy 1.\n\n" + pipe_table(rows)).wrong == []
+
+
+def test_an_example_is_read_for_as_long_as_it_gives_results(check):
+    filler = "".join(f"Then 1/{n} = {1 / n:.3f}\n\n" for n in range(3, 40))
+    assert check(f"Entropy\n\n{filler}So 0.94 - 0.69 = 0.52\n").wrong == ["0.52"]
+    assert check(f"Entropy\n\n## Other things\n\n{filler}So 0.94 - 0.69 = 0.52\n").wrong == []

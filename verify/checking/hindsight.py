@@ -1,0 +1,38 @@
+"""What a later working shows of the results that it takes up."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify.checking.arithmetic import question
+from verify.checking.claims import Doubt
+from verify.checking.digits import Figure
+from verify.checking.findings import Finding
+from verify.formulas.syntax import Number
+
+_BRANCHES = 5
+"""A split's working takes up the results just before it, one for each branch."""
+
+
+def with_sources_questioned(findings: Sequence[Finding]) -> list[Finding]:
+    """A term that the table proves wrong tells what the result with its digits was meant to be,
+    where nothing had tied that result to a node."""
+    revised, recent = list(findings), deque[int](maxlen=_BRANCHES)
+    for index, finding in enumerate(findings):
+        if not finding.term:
+            recent.extendleft([index] * isinstance(finding.expr, Number))
+        elif finding.wrong and finding.subject and not finding.follows and _is_telling(finding):
+            sources = [at for at in recent if revised[at].printed == finding.printed]
+            if sources and _is_untied(source := revised[sources[0]]):
+                error = replace(finding, claim=source.claim, place=source.place, expr=source.expr)
+                revised[sources[0]] = question(replace(error, term=False), Doubt.NODE)
+    return revised
+
+
+def _is_telling(term: Finding) -> bool:
+    return isinstance(term.expr, Number) and Figure(term.expr).significant > 1
+
+
+def _is_untied(result: Finding) -> bool:
+    is_open = result.subject is None and result.claim.doubt is not Doubt.SILENCED
+    return is_open and not (result.wrong or result.is_question)
