@@ -28,6 +28,8 @@ def in_scratch(tmp_path, monkeypatch):
         (["empty.md"], 2),
         (["empty.md", "clean.md"], 2),
         (["empty.md", "--allow-empty"], 0),
+        (["asked.md"], 0),
+        (["asked.md", "--strict"], 1),
         (["absent.md", "clean.md"], 2),
         (["notes"], 0),
         (["other"], 2),
@@ -39,6 +41,7 @@ def in_scratch(tmp_path, monkeypatch):
 def test_exit_codes(arguments, code):
     for name in ("empty.md", "notes/empty.md", "other/empty.md"):
         save(name, "Release 3.11.7 came out on 2023-12-04.\n")
+    save("asked.md", "left [1, 9]: entropy = 0.92\n")
     for name in ("clean.md", "notes/deep/clean.md"):
         save(name, CLEAN)
     for name in ("post.md", "notes/.hidden/post.md"):

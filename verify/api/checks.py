@@ -49,7 +49,7 @@ class Report:
     @property
     def ok(self) -> bool:
         """Something was checked, and none of it is wrong; nor, if strict, questioned."""
-        return bool(self._audit.checked) and not fails(self._audit, self._strict)
+        return not (self._audit.is_empty or fails(self._audit, self._strict))
 
     def render(self, format: str = "text", lang: str = "en", *, verbose: bool = False) -> str:
         """As `verify check --format` prints it: text, md, html, json, github or csv."""

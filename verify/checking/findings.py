@@ -220,5 +220,10 @@ class Audit:
         return sum(finding.verdict is verdict for finding in self.findings)
 
     @property
+    def is_empty(self) -> bool:
+        """Nothing has a verdict or a question."""
+        return not (self.checked or any(finding.is_question for finding in self.findings))
+
+    @property
     def checked(self) -> Counter[Basis]:
         return Counter(f.basis for f in self.findings if f.verdict is not Verdict.UNCHECKED)

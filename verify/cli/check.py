@@ -104,7 +104,7 @@ def command(
         sys.exit(2)
     if any(fails(audit, strict) for audit in checked):
         sys.exit(1)
-    empty = [path for path, audit in audits.items() if not audit.checked]
+    empty = [path for path, audit in audits.items() if audit.is_empty]
     if not allow_empty and (len(empty) == len(audits) or any(path in files for path in empty)):
         where = ", ".join(map(str, empty[:_MOST_NAMED] or files))
         key = "checking.nothing checked" if paths else "checking.no posts"
