@@ -41,7 +41,7 @@ def in_scratch(tmp_path, monkeypatch):
 def test_exit_codes(arguments, code):
     for name in ("empty.md", "notes/empty.md", "other/empty.md"):
         save(name, "Release 3.11.7 came out on 2023-12-04.\n")
-    save("asked.md", "left [1, 9]: entropy = 0.92\n")
+    save("asked.md", "left [1, 9]: entropy = 0.496\n")
     for name in ("clean.md", "notes/deep/clean.md"):
         save(name, CLEAN)
     for name in ("post.md", "notes/.hidden/post.md"):

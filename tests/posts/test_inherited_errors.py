@@ -7,7 +7,7 @@ from tests.posts.test_consistent_slips import entropy, worked
 
 ROOT = f"H(D) = {worked(9, 5)}\n\n"
 SLIPPED = ROOT + "H(D|A) = 8/14 × 0.811 + 6/14 × 1 = 0.829\n\n"  # 0.892
-BRANCH = "H(a) = -(6/8)log2(6/8) - (2/8)log2(2/8) = 0.881\n\nH(b) = 1\n\n"  # 0.811
+BRANCH = "H(a) = -(6/8)log2(6/8) - (2/8)log2(2/8) = 0.8312\n\nH(b) = 1\n\n"  # 0.811
 
 
 @pytest.mark.parametrize(
@@ -16,8 +16,8 @@ BRANCH = "H(a) = -(6/8)log2(6/8) - (2/8)log2(2/8) = 0.881\n\nH(b) = 1\n\n"  # 0.
         (SLIPPED + "Gain(A) = 0.111", "0.111", "0.048"),
         (SLIPPED + "Gain(A) = H(D) - H(D|A) = 0.111", "0.111", "0.048"),
         (SLIPPED + "Gain(A) = H(D) - 0.829 = 0.111", "0.111", "0.048"),
-        (BRANCH + "H(D|A) = 8/14 × H(a) + 6/14 × H(b) = 0.932", "0.932", "0.892"),
-        (BRANCH + "H(D|A) = 8/14 × 0.88 + 6/14 × 1 = 0.93", "0.93", "0.89"),
+        (BRANCH + "H(D|A) = 8/14 × H(a) + 6/14 × H(b) = 0.904", "0.904", "0.892"),
+        (BRANCH + "H(D|A) = 8/14 × 0.831 + 6/14 × 1 = 0.903", "0.903", "0.892"),
     ],
     ids=["alone", "by names", "by a name and a number", "by weighted names", "with fewer places"],
 )

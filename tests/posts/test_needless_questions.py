@@ -15,7 +15,6 @@ READ = {
     "a total with a name": ("夜班：13件，合格9件，返工4件，熵为{:.3f}", (9, 4)),
     "a part of the rows": ("Entropy\n\n|shop|n|sold|entropy|\n|-|-|-|-|\n|a|31|9|{:.3f}|", (9, 22)),
     "two links": ("Entropy\n\nright [0, 2, 19]: ≈ {:.3f}", (2, 19)),
-    "Winston's word": ("With 3 yes and 8 no, the disorder is {:.3f}.", (3, 8)),
 }
 
 
@@ -29,7 +28,7 @@ def test_the_counts_are_read(check, text, counts):
 COLOUR = (
     f"H(D) = {worked(8, 9)}\n\ngreen: 3 yes, 3 no\n\nblack: 4 yes, 2 no\n\nwhite: 1 yes, 4 no\n\n"
 )
-SIDES = [["cut", "low", "high", "entropy"], ["a", "2+ 1-", "3+ 6-", "0.918"]]
+SIDES = [["cut", "low", "high", "entropy"], ["a", "2+ 2-", "3+ 5-", "0.970"]]
 RIGHT = {
     "another attribute after the counts of one": COLOUR + "Gain(D, weight) = 0.381",
     "a name with a condition": f"H(play) = {worked(9, 5)}\n\nH(play | sky = clear) = 0.970",
@@ -83,11 +82,9 @@ def test_a_right_text_draws_nothing(check, text):
 
 
 def test_counts_that_fail_again_and_again_are_asked_about_once(check):
-    lines = (
-        f"Node [{a}, {b}]: entropy = {h}" for a, b, h in [(1, 9, 1.52), (2, 9, 1.92), (1, 7, 1.37)]
-    )
-    assert len(check("Node [1, 9]: entropy = 1.52\n").asked) == 1
-    assert check("\n\n".join(lines) + "\n").asked == ["1.52"]
+    figures = {3: 0.12, 4: 0.27, 5: 0.31}
+    lines = (f"{n} yes, 9 no: entropy {figure} per day\n\n" for n, figure in figures.items())
+    assert check("".join(lines)).asked == ["0.12"]
 
 
 def test_a_score_at_another_threshold_is_no_proof(check):

@@ -10,7 +10,7 @@ from verify.checking.chains import Chain
 from verify.checking.claims import Calculation, Doubt
 from verify.checking.digits import Figure
 from verify.checking.findings import Cause, Finding, Verdict, Why
-from verify.checking.ledger import Ledger
+from verify.checking.ledger import Ledger, is_common
 from verify.checking.ranges import Ranges
 from verify.checking.slips import (
     Flaw,
@@ -149,6 +149,8 @@ class Arithmetic:
             truer = self.against(known, self._steps, base)
             if truer and all(finding.follows for finding in truer if finding.wrong):
                 found = [f for f in truer if f.wrong or f.expr not in set(first.walk())]
+                if found[-1].wrong and self.may_be_coincidence():
+                    return [question(found[-1], Doubt.MEANING)]
         if found[-1].verdict is Verdict.ROUNDING and (stricter := self._with_tenths_exact(base)):
             if self._is_past_any_rounding(base):
                 return stricter
@@ -156,6 +158,12 @@ class Arithmetic:
         if not found[-1].wrong and (odd := self._odd_shares(found[-1])):
             return [*found[:-1], question(odd, Doubt.MEANING)]
         return found
+
+    def may_be_coincidence(self) -> bool:
+        """Whether its working may only share digits with the errors that it seems to take up."""
+        numbers = (node for node in self._steps[0].walk() if isinstance(node, Number))
+        used = [n for n in numbers if (f := self._ledger.result_printed_as(n)) and f.wrong]
+        return all(map(is_common, used))
 
     def _with_tenths_exact(self, base: Base) -> list[Finding]:
         """The result, if it is wrong by each step once a 0.5 there is no range."""

@@ -13,6 +13,7 @@ from verify.checking.digits import Figure
 from verify.checking.findings import Cause, Finding, Route, Verdict, Why
 from verify.checking.ledger import Ledger
 from verify.checking.ranges import Ranges
+from verify.checking.repeats import as_a_repeat, asked_again
 from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.errors import InputError
@@ -20,6 +21,7 @@ from verify.formulas.evaluation import NoValueError, PowerLimitError, value_of
 from verify.formulas.shapes import is_numeric, is_plain, logarithms
 from verify.formulas.syntax import Base, Expr, Name, Number, Place, Product
 from verify.trees.quantities import IMPURITIES, Quantity
+from verify.trees.terms import Working
 
 _SHARES = frozenset(
     {Quantity.ACCURACY, Quantity.ERROR, Quantity.CLASS_SHARE, Quantity.BRANCH_SHARE, Quantity.RHO}
@@ -51,6 +53,14 @@ class _Trial(NamedTuple):
     def is_strained(self) -> bool:
         """Its result needs more than the usual carrying, which is no sign of what that is."""
         return bool(self.result.drift and self.result.drift > _USUAL_DRIFT)
+
+    @property
+    def is_far(self) -> bool:
+        """No rounding of the figures before it takes its result to its value."""
+        value, figure = self.result.value, self.result.expr and Figure.of(self.result.expr)
+        return bool(
+            figure and value is not None and abs(value - figure.value) > _COARSE_DRIFT + figure.unit
+        )
 
     @property
     def faults_working(self) -> bool:
@@ -122,24 +132,10 @@ class _Calculation:
     def _findings(self) -> list[Finding]:
         trials: list[_Trial] = []
         for trial in self._trials():
-            # The source's own numbers clear a figure, unless the table has proved those wrong.
-            is_outranked = not trial.on_table and any(
-                t.is_proved and t.on_table and _is_traced(t, trial) for t in trials
-            )
-            is_of_a_node = trial.result.subject and trial.result.subject.quantity in IMPURITIES
-            is_outranked |= trial.is_chosen and any(
-                r.is_proved or (r.is_of_its_size and is_of_a_node) for r in self._claim.references
-            )
-            is_outranked |= trial.is_strained and (
-                trial.is_chosen
-                or not trial.is_likely
-                or any(t.is_clean and not t.is_strained for t in self._trials())
-            )
-            if trial.is_clean and not is_outranked:
-                placed = [t for t in trials[:1] if t.on_table and t.result.wrong]
-                if placed and (self._claim.is_placed or placed[0].is_proved) and not trial.on_table:
-                    return self._asked(placed[0], trial.findings)
-                if asked := self._unless_far_fetched(trial, trials):
+            if trial.is_clean and not self._is_outranked(trial, trials):
+                if asked := self._unless_a_guess(trial, trials) or self._unless_far_fetched(
+                    trial, trials
+                ):
                     return asked
                 return self._accepted(trial) if trial.on_table else self._or_following(trial)
             trials.append(trial)
@@ -159,7 +155,7 @@ class _Calculation:
                 return self._accepted(
                     trial._replace(findings=[trial.result], on_table=trial.on_table[-1:])
                 )
-        restated = self._restated()
+        restated = as_a_repeat(self._claim, self._steps[-1], self._ledger)
         repeated = [restated] if restated and not restated.is_question else []
         # Counts under the same name are no proof against a figure that was worked out elsewhere.
         # Nor is a table, if that figure was not tied to it.
@@ -180,6 +176,48 @@ class _Calculation:
         if likely := next((trial for trial in trials if trial.is_likely), None):
             return self._asked(likely, own)
         return own or [restated or self._impossible() or self._unchecked()]
+
+    def _is_outranked(self, clean: _Trial, earlier: Sequence[_Trial]) -> bool:
+        """Whether there is better reason to look further than to pass the figure."""
+        if clean.is_strained and (
+            clean.is_chosen
+            or not clean.is_likely
+            or any(t.is_clean and not t.is_strained for t in self._trials())
+        ):
+            return True
+        if (about := clean.result.subject) and clean.result.route is Route.CARRIED:
+            # Under another convention it may need no excuse.
+            right = (t.result for t in self._on_table() if t.result.verdict is Verdict.CORRECT)
+            if any(
+                f.subject and f.subject.quantity is about.quantity and not f.term for f in right
+            ):
+                return True
+        if not clean.on_table:
+            # The source's own numbers clear a figure, unless the table has proved those wrong.
+            return any(t.is_proved and t.on_table and _is_traced(t, clean) for t in earlier)
+        is_of_a_node = clean.result.subject and clean.result.subject.quantity in IMPURITIES
+        if clean.is_chosen and any(
+            r.is_proved or (r.is_of_its_size and is_of_a_node) for r in self._claim.references
+        ):
+            return True
+        # Its result alone may fit some node, whatever error its working takes up.
+        is_bare = self._claim.doubt and not clean.findings[1:]
+        return bool(is_bare) and any(finding.follows for finding in self._arithmetic.findings())
+
+    def _unless_a_guess(self, clean: _Trial, earlier: Sequence[_Trial]) -> list[Finding]:
+        """The source's own numbers give it, but its table, or its counts, do not."""
+        if clean.on_table:
+            return []
+        is_by_results = clean.result.basis == "arithmetic"
+        for lead in (t for t in earlier[:1] if t.on_table and t.result.wrong):
+            # Earlier results say no more than a working that shows them.
+            is_idle = is_by_results and self._shows_numbers and lead.is_likely
+            is_idle &= not isinstance(clean.result.working, Working)
+            if self._claim.is_placed or lead.is_proved or is_idle:
+                return self._asked(lead, clean.findings)
+        counted = [t for t in earlier if t.is_likely and t.result.counts and t.is_far]
+        is_by_digits = is_by_results and not (self._steps[1:] or clean.is_likely)
+        return self._asked(counted[0], []) if counted and is_by_digits else []
 
     def _unless_far_fetched(self, clean: _Trial, earlier: Sequence[_Trial]) -> list[Finding]:
         """A lone figure that is right only for another subject is asked about, if it needs loose
@@ -272,14 +310,25 @@ class _Calculation:
 
     def _or_following(self, trial: _Trial) -> list[Finding]:
         """What holds by the source's earlier results is still wrong if one of those is."""
+        # Many nodes have one impurity, but a split's score is its own.
+        is_score = trial.result.quantity not in IMPURITIES
+        if is_score and (again := asked_again(self._claim, self._steps[-1], self._ledger)):
+            return [again]
         if trial.result.basis == "counts":
-            return trial.findings
+            own = self._arithmetic.findings()[-1:]
+            # The counts may be those that an impurity just before was found wrong for.
+            is_fresh = [
+                f for f in own if f.follows and set(f.origins()) <= set(self._ledger.last())
+            ]
+            return [question(is_fresh[0], Doubt.MEANING)] if is_fresh else trial.findings
         arithmetic = self._arithmetic_of(trial.result)
         if not self._shows_numbers and (error := arithmetic.following(trial.result)):
             # Where only its digits say which results it is of, it takes three to tell.
             figure, is_exact = Figure.of(self._steps[-1]), trial.result.verdict is Verdict.CORRECT
             is_told = is_exact and figure and figure.significant > 2
-            is_proved = trial.is_proved or self._steps[1:] or is_told
+            is_proved = (
+                trial.is_proved or self._steps[1:] or is_told
+            ) and not arithmetic.may_be_coincidence()
             return [error if is_proved else question(error, Doubt.MEANING)]
         return arithmetic.findings() or trial.findings
 
@@ -305,66 +354,6 @@ class _Calculation:
             else None
         )
         return earlier.place if earlier else Place(min(term.claim.grounds.lines))
-
-    def _restated(self) -> Finding | None:
-        """A figure that is said again has the verdict that it had."""
-        earlier, figure = (
-            self._ledger.results_at.get(self._claim.restates),
-            Figure.of(self._steps[-1]),
-        )
-        if earlier and earlier.suspicion and figure:
-            return self._asked_again(earlier, earlier.suspicion, figure)
-        if earlier is None or figure is None or earlier.expr is None or earlier.value is None:
-            return None
-        claim = replace(
-            self._claim, grounds=Grounds((*earlier.claim.grounds.lines, earlier.place.line), False)
-        )
-        place, value = figure.number.place or claim.place, earlier.value
-        own = replace(
-            earlier,
-            claim=claim,
-            place=place,
-            printed=figure.text,
-            expr=self._steps[-1],
-            edits=(),
-            causes=(),
-            follows=(),
-            route=None,
-            right=(figure.written(value),),
-        )
-        if figure.is_rounded(value):
-            return replace(own, verdict=Verdict.CORRECT, right=())
-        if route := figure.route(value):
-            return replace(own, verdict=Verdict.ROUNDING, route=route)
-        before, as_printed = Figure.of(earlier.expr), value_of(earlier.expr)
-        is_longer = bool(before and before.comes_from(value_of(self._steps[-1])))
-        is_same = figure.comes_from(as_printed)
-        if is_longer and not is_same and earlier.basis != "arithmetic":
-            return None  # Its further digits are not that value's, so it is of something else.
-        if not (is_same or is_longer):
-            changed = replace(
-                own, verdict=Verdict.WRONG, causes=(Cause(Why.CHANGED),), earlier=earlier.place
-            )
-            return question(changed, Doubt.MEANING)
-        if earlier.wrong:
-            # Only a figure that the text ties to the same subject is corrected with it.
-            is_named = self._claim.subject is not None and self._claim.subject == earlier.subject
-            is_common = figure.value in (0, 1) and not is_named
-            if is_common or (figure.significant < 2 and figure.text != earlier.printed):
-                return None  # Too many figures round to one digit.
-            edits = figure.edits(value) if is_named and earlier.edits else ()
-            return replace(own, causes=(Cause(Why.REPEATS),), follows=(earlier,), edits=edits)
-        return replace(own, verdict=Verdict.ROUNDING, route=earlier.route or Route.CARRIED)
-
-    def _asked_again(self, earlier: Finding, error: Finding, figure: Figure) -> Finding | None:
-        """A lone figure that only misfits the source's own numbers is asked about once."""
-        is_weak = error.basis != "data" and not getattr(earlier.claim, "steps", ())[1:]
-        if is_weak or self._ledger.result_printed_as(figure.number) is not earlier:
-            return None
-        again = replace(error, claim=self._claim, expr=self._steps[-1], printed=figure.text)
-        causes, place = (Cause(Why.QUESTIONED),), figure.number.place or self._claim.place
-        again = replace(again, place=place, causes=causes, follows=(), earlier=earlier.place)
-        return question(again, Doubt.MEANING)
 
     def _impossible(self) -> Finding | None:
         figure, least, most = Figure.of(self._steps[-1]), self._claim.least, self._claim.greatest

@@ -308,7 +308,8 @@ class Chain:
             return Route.OWN_WORKING
         if truth and (route := self._tracer.excused_before(truth, figure)):
             return route
-        allowed = Carry.ANY if term else Carry.UNSHOWN
+        # A score's own terms may be carried only where it has too many digits to hide a miscount.
+        allowed = Carry.ANY if term else Carry.SHOWN if figure.significant > 2 else Carry.UNSHOWN
         is_impurity = isinstance(pair.reference, Working) and pair.reference.quantity in IMPURITIES
         if self._carries(figure, pair, allowed) or (
             is_impurity and self._by_hand(figure, pair.reference, pair.sign)

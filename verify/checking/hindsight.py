@@ -21,7 +21,7 @@ def with_sources_questioned(findings: Sequence[Finding]) -> list[Finding]:
     for index, finding in enumerate(findings):
         if not finding.term:
             recent.extendleft([index] * isinstance(finding.expr, Number))
-        elif finding.wrong and finding.subject and not finding.follows and _is_telling(finding):
+        elif _is_a_new_error(finding):
             sources = [at for at in recent if revised[at].printed == finding.printed]
             if sources and _is_untied(source := revised[sources[0]]):
                 error = replace(finding, claim=source.claim, place=source.place, expr=source.expr)
@@ -29,8 +29,10 @@ def with_sources_questioned(findings: Sequence[Finding]) -> list[Finding]:
     return revised
 
 
-def _is_telling(term: Finding) -> bool:
-    return isinstance(term.expr, Number) and Figure(term.expr).significant > 1
+def _is_a_new_error(term: Finding) -> bool:
+    is_telling = isinstance(term.expr, Number) and Figure(term.expr).significant > 1
+    is_new = all(error.claim.place == term.claim.place for error in term.follows)
+    return term.wrong and term.subject is not None and is_new and is_telling
 
 
 def _is_untied(result: Finding) -> bool:

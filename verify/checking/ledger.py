@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,14 +14,31 @@ from verify.checking.locator import Spot
 from verify.checking.truth import Truth
 from verify.exact import Exact, Rational, exact
 from verify.formulas.syntax import Number, Place
+from verify.trees.measures import entropy, gini
 from verify.trees.quantities import IMPURITIES, Quantity
 from verify.trees.statistics import Counts
 from verify.trees.working import impurity_working
 
 _RECALLED = 30
 """Results that a working may reuse: those of one node. Among more, digits recur by chance."""
+_SMALL_NODE = 15
+"""The rows of a textbook's table."""
 _JUST_BEFORE = 4
 """The branches of one split, which its working takes up whatever else had their digits."""
+
+
+def is_common(number: Number) -> bool:
+    """Whether a right figure may well have these digits too: they are few, or are a share or an
+    impurity of a small node, as a copied error's are."""
+    places = number.places or 0
+    return Figure(number).significant < 3 or number.value in _small_values(places)
+
+
+@cache
+def _small_values(places: int) -> set[Fraction]:
+    nodes = [(k, n - k) for n in range(2, _SMALL_NODE + 1) for k in range(1, n)]
+    values = [exact(v) for c in nodes for v in (entropy(c), gini(c), Fraction(c[0], sum(c)))]
+    return {Fraction(value.round(places)) for value in values}
 
 
 class Belief(NamedTuple):
@@ -56,6 +74,9 @@ class Ledger:
             self.results_at[finding.claim.place] = finding
             self._recent.appendleft(finding)
 
+    def last(self) -> list[Finding]:
+        return list(islice(self._recent, _JUST_BEFORE))
+
     def recent_numbers(self) -> list[Number]:
         return [finding.expr for finding in self._recent if isinstance(finding.expr, Number)]
 
@@ -64,19 +85,23 @@ class Ledger:
 
         Digits that the source has also reached rightly are not taken for its mistake.
         """
-        if Figure(number).significant < 2 or number.value * 4 % 1 == 0:
+        if number.value * 4 % 1 == 0:
             return None
-        figure, last = Figure(number), list(islice(self._recent, _JUST_BEFORE))
+        if Figure(number).significant < 2:
+            # One digit tells only a small gain, and only where no other result has it.
+            same = [
+                f for f in self._recent if f.printed == number.text and (number.places or 0) > 1
+            ]
+            return same[0] if len(same) == 1 and same[0].is_question else None
+        figure, last = Figure(number), self.last()
         printed = [(f, f.expr.value) for f in self._recent if isinstance(f.expr, Number)]
         same = [finding for finding, value in printed if value == number.value]
-        # It may be taken up with fewer places.
-        same = same or [
-            finding
-            for finding, value in printed
-            if (finding.wrong or finding.is_question)
-            and (figure.significant > 2 or finding in last)
-            if figure.is_rounded(exact(value))
-        ]
+        if not same:
+            # It may be taken up with fewer places.
+            near = (f for f, value in printed if figure.is_rounded(exact(value)))
+            same = [f for f in near if figure.significant > 2 or f in last]
+            if not all(f.wrong or f.is_question for f in same):
+                return None
         right = (f for f in same if not f.wrong and (f in last or not f.is_question))
         return next(right, same[0] if same else None)
 

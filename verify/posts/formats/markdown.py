@@ -40,7 +40,10 @@ _SUPERSCRIPT = re.compile(r"\^(?<=[\w)\]]\^)\w{1,3}\^(?![\w{\\])")
 _MANGLED_BRACKETS = re.compile(r"(?<=[-+*×])\$\$[^$\n]+\$\$")
 _ESCAPED_BRACKET = re.compile(r"(?<!\\)\\([()\[\]])")
 _COUNTS = re.compile(r"[\d+-]{1,9}(?:, ?[\d+-]{1,9}){1,20}")
-_DOLLARS = re.compile(r"(?:(?<!\\)|(?<=\\\\))\$+(?:latex )?|\[/?(?:latex|math|tex)\]|</?math>")
+_DOLLARS = re.compile(
+    r"(?:&(?:s|bg|fg)=-?\w{1,6}){1,3}\$|"  # WordPress's size and colours.
+    r"(?:(?<!\\)|(?<=\\\\))\$+(?:latex )?|\[/?(?:latex|math|tex)\]|</?math>"
+)
 
 
 def with_pictures_read(source: Traced) -> Traced:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from verify.posts.formats.blocks import Block, Grid, Line
 
 _TOPIC = re.compile(
-    r"(?i:entrop|gini|misclassif|gain\b|gain_?ratio|impurity|disorder|decision.tree|\bprun|\bID3|C4\.5"
+    r"(?i:entrop|gini|misclassif|gain\b|gain_?ratio|impurity|decision.tree|\bprun|\bID3|C4\.5"
     r"|split.?info"
     r"|info[(_]|remainder ?\()"
     r"|\b(?:CART|IG|IV)\b|(?<![A-Za-z])(?:Ent|Err|[HIg]) ?[(_]|(?<!交叉)熵|基尼|增益|决策树|剪枝"

@@ -2,7 +2,7 @@
 
 import re
 
-from verify.formulas.parsing_trace import Traced
+from verify.formulas.parsing_trace import Edit, Traced
 
 _LOST_SQUARE = re.compile(r"(?<!log)(?<!log2)\( ?(?:\d+ ?/ ?\d+|0?\.\d+) ?\)(?=2(?![\d./]))")
 _LOST_EXPONENT = re.compile(r"(?<=\d) ?[×x*] ?10(-\d\d?)(?![\d./×*])(?<!10-0)")
@@ -20,6 +20,9 @@ _DOT_FOR_TIMES = re.compile(
     re.MULTILINE,
 )
 _OTHER_POINT = re.compile(r"。(?<=[-+×*=]0。)(?=\d\d)|\{,\}(?<=(?<![\d.])0\{,\})(?=\d)")
+_PANDOCS_DASH = re.compile(r"--(?<=[\d)] --)(?= )")
+_BASE_LAST = re.compile(r"(?i:log)(?=\((?!0,)\(?[\d./ ]{1,40}\)?(, ?(2|10))\))")
+"""`log(0.25, 2)`, as in Python and in spreadsheets."""
 _RECURRING = re.compile(r"(?<![\d.])0\.(?:\(\d{1,6}\)|\d{0,6} ?(?:overline|bar|dot) ?\{?\d+\}?)")
 """A recurring decimal is no product, and is not read."""
 _SPELT_SIGNS = {"minus": "-", "plus": "+", "times": "×", "divided by": "/"}
@@ -33,11 +36,18 @@ _STRAY = re.compile(
 )
 
 
+def _base_first(found: re.Match[str]) -> list[Edit]:
+    return [(found.end(), found.end(), f"_{{{found[2]}}}"), (*found.span(1), "")]
+
+
 def repaired(text: Traced) -> Traced:
     """`(3/5)2` was a square, and the dot of `(3/5).log2(3/5)` is a multiplication sign."""
     squares = ((found.end(), found.end(), "^") for found in _LOST_SQUARE.finditer(text.text))
     text = text.edited(squares).sub(_LOST_EXPONENT, lambda found: f"e{found[1]}")
-    text = text.sub(_RECURRING, "…")
+    text = text.edited(
+        edit for found in _BASE_LAST.finditer(text.text) for edit in _base_first(found)
+    )
+    text = text.sub(_RECURRING, "…").sub(_PANDOCS_DASH, "-")
     text = text.sub(_OTHER_LOG, "log").sub(_OTHER_POINT, ".").sub(_STRAY, "")
     text = text.sub(_MISPLACED_BASE, "log_2 ").sub(_DOT_FOR_TIMES, "×")
     text = text.sub(_SPELT_SIGN, lambda found: _SPELT_SIGNS[found[1]])

@@ -21,7 +21,9 @@ from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure, measures_in
 from verify.posts.mentions.records import Mention, Prose, Result
 
-_G = re.compile(r"GI?(?![A-Za-z]|_\{?(?i:gain|r\b|ratio))")
+_G = re.compile(r"(?:GI?|I_\{?G\}?)(?![A-Za-z]|_\{?(?i:gain|r\b|ratio))")
+_SUM_OF_DERIVATIVES = re.compile(r"[GH](?:_\{?\w\}?)?")
+_BOOSTING = re.compile(r"(?i)xgboost|lightgbm|hessian|二阶导")
 _USES_TRIED = 12
 """Of one name. Each is worked out under every meaning, and a dozen settle it."""
 
@@ -62,8 +64,12 @@ def with_g_as_used(mentions: Sequence[Mention]) -> list[Mention]:
     is_gini = Measure.GINI in spoken and spoken.isdisjoint((Measure.GAIN, Measure.ENTROPY))
     is_gini |= any(result.outline.shape is Shape.GINI for result in own)
 
+    has_gains = Measure.GAIN in spoken or any(r.outline.shape is Shape.DIFFERENCE for r in own)
+
     def as_used(result: Result) -> Result:
-        is_spoken = result.caption.measure is Measure.GINI and Measure.GINI in spoken
+        is_spoken = result.caption.measure is Measure.GINI and (
+            Measure.GINI in spoken or not has_gains
+        )
         is_gain = result.outline.shape is Shape.DIFFERENCE or not (is_gini or is_spoken)
         measure = Measure.GAIN if is_gain else Measure.GINI
         if result.caption.measure is measure or (is_gain and not result.caption.measure):
@@ -71,6 +77,21 @@ def with_g_as_used(mentions: Sequence[Mention]) -> list[Mention]:
         return replace(result, caption=replace(result.caption, measures=(measure,)))
 
     return [as_used(m) if isinstance(m, Result) and m in own else m for m in mentions]
+
+
+def without_boosting_sums(mentions: Sequence[Mention]) -> Iterator[Mention]:
+    """Once a post speaks of XGBoost, a lone G or H may be a sum of derivatives."""
+    is_boosting = False
+    for mention in mentions:
+        is_boosting |= isinstance(mention, Prose) and bool(_BOOSTING.search(mention.text))
+        if is_boosting and isinstance(mention, Result) and _may_be_a_sum(mention):
+            yield replace(mention, caption=replace(mention.caption, is_loose=True))
+        else:
+            yield mention
+
+
+def _may_be_a_sum(result: Result) -> bool:
+    return not result.outline.shape and bool(_SUM_OF_DERIVATIVES.fullmatch(result.caption.name))
 
 
 def _as_used(result: Result, name: str, uses: dict[Result, list[_Meaning]]) -> Result:

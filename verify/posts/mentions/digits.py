@@ -90,8 +90,9 @@ class Digits(NamedTuple):
         return self.is_mistyped_for(value) or abs(self.value - value) < abs(value) / 10
 
     def may_be_meant_for(self, value: float) -> bool:
-        """Whether a slip gives it, or a row that is miscounted among a dozen."""
-        return self.is_a_slip_from(value) or abs(self.value - value) < _ONE_ROW
+        """Whether a slip gives it, a lost 2, or a row that is miscounted among a dozen."""
+        is_near = abs(self.value - value) < _ONE_ROW
+        return is_near or self.is_a_slip_from(value) or self.is_rounded(value / 2)
 
     def is_mistyped_for(self, value: float) -> bool:
         """Whether a wrong or swapped digit, or a lost zero, gives it."""

@@ -17,6 +17,8 @@ from verify.posts.mentions.vocabulary import other_words
 
 _ITEM = re.compile(r"^\(\d\d?\)(?= [-\d(]|[-\d])(?!-\d+\))|^\d\d?\.(?=1 ?- ?\()")
 _LAST_WORDS = re.compile(r"(?:[A-Za-z]+ of|[A-Za-z]+|[^\W\dA-Za-z]{1,2}) ?$")
+_LOST_HEAD = re.compile(r"[\d)] ?[-+×*/] ?[(\[]+ ?$")
+"""A bracket that never closes cuts a working off from its start."""
 _CONDITION = re.compile(r"(?:\b(?:for|at|of|when|with|where)|[当在]) ?\w+(?: \w+)? ?= ?$")
 _ARGUMENT = re.compile(r"(?i)(?:entropy|gini|\bfold|\bH|\bI) $")
 _TRAIL = re.compile(
@@ -62,6 +64,7 @@ def is_in_doubt(steps: Sequence[Expr], before: str, after: str) -> bool:
     said = words[0].strip() if words and not measures_in(words[0]) else ""
     return (
         any(map(_may_have_decimal_comma, steps))
+        or bool(_LOST_HEAD.search(before))
         or bool(other_words(said) or said.split()[-1:] == ["of"])
         or any(_are_unrelated(*pair) for pair in pairwise(steps))
         or _is_restated(steps[-2], steps[-1], after)

@@ -60,8 +60,9 @@ _WORDS = {
     Measure.GINI: rf"ginis?(?:{_J}(?:index|impurity|coefficient|score|split|value))?"
     r"|基尼(?:指数|系数|值|不纯度)?",
     Measure.ENTROPY: r"entroph?(?:y|ies|ys|ie|ia|ía|s)|ent|info|(?:expected|average) information"
-    r"|remainder|disorder|熵|期望信息量?|信息期望|信息需求|信息量",
-    Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|err(?:or)?(?:{_J}(?:rate|index))?"
+    r"|remainder|熵|期望信息量?|信息期望|信息需求|信息量",
+    Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|misclassification(?={_J}impurity)"
+    rf"|err(?:or)?(?:{_J}(?:rate|index))?"
     r"|误差率|错误率"
     r"|分类误差",
     Measure.IMPURITY: rf"impurity|不纯度|weighted{_J}(?:average|sum|total|avg|mean)|加权平均",

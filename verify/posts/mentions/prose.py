@@ -16,6 +16,7 @@ from verify.posts.mentions.names import (
     last_clause,
     measures_in,
     without_link,
+    without_measures,
 )
 from verify.posts.mentions.vocabulary import other_words
 
@@ -44,6 +45,7 @@ _AFTER_COUNTS = re.compile(
     r"[\s)\]}]*(?:(?:(?:[:=≈→;(]|->)\s*){1,2}|,? ?it is|is|has)\s*"
     r"(\d?\.\d{1,40}(?![\d%]| *[-+*×/] *[\d(])|[01](?=[.。]?$))"
 )
+_ONLY_A_MEASURE = re.compile(r"(?i)(?:the|of|for|\W)*")
 _IN_ARGUMENTS = re.compile(r"(?:\w\([^()]{1,40}|_\{[^{}]{1,40})= ?$")
 _AS_A_CUT = re.compile(r"作?为(?:[划切]分点|阈值)")
 _ENDS = re.compile(r"[.;。)]|$")
@@ -116,6 +118,10 @@ def figure_after_counts(text: Traced, before: str, origin: Origin) -> ProseFigur
     if not found:
         return None
     caption = caption_of(before)
+    # A 1 may be the class predicted, and either may be a bound or a change.
+    is_plain = _ONLY_A_MEASURE.fullmatch(without_measures(caption.name)) and caption.measure
+    if found[1] in ("0", "1") and not (is_plain or (found[1] == "0" and not caption.measure)):
+        return None
     if not caption.measure:
         caption = Caption("", (Measure.IMPURITY,), is_loose=True)
     return ProseFigure(*found.span(1), origin.number(text[slice(*found.span(1))]), caption)

@@ -18,7 +18,7 @@ from verify.posts.formats.document import Document
 from verify.posts.mentions import dumps, edges, grids, prose
 from verify.posts.mentions.ambiguities import CLOSE
 from verify.posts.mentions.bases import with_logs_as_used
-from verify.posts.mentions.calls import with_calls_as_used, with_g_as_used
+from verify.posts.mentions.calls import with_calls_as_used, with_g_as_used, without_boosting_sums
 from verify.posts.mentions.count_grids import CountRow, count_rows
 from verify.posts.mentions.counts import CountReader
 from verify.posts.mentions.equations import Equation, equations_in
@@ -51,7 +51,10 @@ _Span: TypeAlias = tuple[int, int, partial[Any]]
 """A part of a line, and the mention that it makes once its place is given."""
 _LONGEST_LABEL = 48
 """Characters. A longer line is a sentence, which may name a branch in passing."""
-_NAMED_AFTER = re.compile(r" ?\(([^()\d]{1,24})\)| for ([^\d,.;]{1,24}?)(?=[,.;]| and |$)")
+_NAMED_AFTER = re.compile(
+    r" ?\(([^()\d]{1,24})\)| for ([^\d,.;]{1,24}?)(?=[,.;]| and |$)"
+    r"| (?:\w+ )?(?:on|to|in|into) the (left|right)\b"
+)
 _NEAR = 4
 """Blocks from a worked figure. Further off, a decimal is likely to be about something else."""
 _STRAY = re.compile(r"(?<![A-Za-z\d.])[01]?\.\d{2,40}(?!\.?\d)")
@@ -109,7 +112,7 @@ class _Reader:
                 self._words(block.text, block.heading, is_whole=True)
         self._end_single_counts()
         said = with_logs_as_used(without_announcements(self.found))
-        found = with_calls_as_used(with_g_as_used(said))
+        found = with_calls_as_used(with_g_as_used(list(without_boosting_sums(said))))
         return list(merge(found, self._passed_over(), key=lambda mention: mention.block))
 
     def _passed_over(self) -> Iterator[Unread]:
@@ -265,7 +268,7 @@ class _Reader:
         for counted in self.counts.counts(text):
             about = lead(counted.start)
             if not about.endswith(":") and (after := _NAMED_AFTER.match(text.text, counted.end)):
-                about = after[1] or after[2]
+                about = after[after.lastindex or 0]
             make = partial(ClassCounts, lead=about, counts=counted.counts, total=counted.total)
             yield counted.start, counted.end, partial(make, is_certain=counted.is_certain)
         for start, end, numbers in prose.lists_in(text, self.origin):

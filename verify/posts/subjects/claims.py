@@ -57,7 +57,8 @@ class Claims:
         self._counts, self._results = CountTables(mentions, self._locate), OwnResults()
         self._values, self._terms = OwnValues(), OwnTerms(self._counts)
         self._choices, self._mixtures = OwnChoices(self._locate), OwnMixtures(self._counts)
-        self._impurity = Measure.ENTROPY
+        self._impurity: Measure | None = None
+        """The one that the post has last named or worked out."""
         self._base: Base = 2
         self._unnamed_bases = {"e", 10} - set(bases_named_in(document.words))
         self._bit_line = 0
@@ -150,7 +151,8 @@ class Claims:
         is_open = self._uses_rough_logs(result) or result.is_open
         is_known = result.caption.measure or result.outline.shape
         counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
-        self._terms.use(self._impurity, self._base)
+        impurity = self._impurity or Measure.ENTROPY
+        self._terms.use(impurity, self._base)
         references = [
             *self._in_bits(result),
             *self._terms.references(result, index),
@@ -170,7 +172,7 @@ class Claims:
             written=self._fraction_as_written(result),
             restates=restated,
             imbalance=self._terms.imbalance(result, index),
-            is_no_split=self._mixtures.misfit(result, index, self._impurity, self._base),
+            is_no_split=self._mixtures.misfit(result, index, impurity, self._base),
             least=exact(0) if _is_never_negative(result) else None,
             greatest=self._greatest(result),
             sizes=sizes_before(index, self._counts) if result.outline.shape else (),

@@ -34,11 +34,14 @@ class CountedNode:
     @property
     def as_part_of_whole(self) -> "Group | None":
         """`7 tries, 5 won` has the form of two classes, and is 5 against 2."""
-        if len(self.counts) != 2 or not self.is_stated or self.counts[0] < self.counts[1]:
+        if len(self.counts) != 2 or not self.is_stated:
             return None
-        if ({label.casefold() for label in self.labels} - {"n"}) & {*POSITIVE, *NEGATIVE}:
+        # An n may count the rows as well as the negatives, and stand last.
+        order = -1 if self.labels[1].casefold() == "n" else 1
+        (whole, part), label = self.counts[::order], self.labels[::order][0].casefold()
+        if whole <= part or (label != "n" and label in (*POSITIVE, *NEGATIVE)):
             return None
-        return Group((self,), given=((self.counts[1], self.counts[0] - self.counts[1]),))
+        return Group((self,), given=((part, whole - part),))
 
 
 @dataclass(frozen=True)

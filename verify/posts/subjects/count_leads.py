@@ -111,9 +111,10 @@ def reference_to_lead(
     if (is_aside and not is_small_gain) or (is_lone and group.size == 1):
         return
     is_proved = lead.is_proved and not (is_aside or any(_obstacles(result, index, option, tables)))
-    is_likely = _has_its_form(result, lead, option) and not any(
-        _signs_of_others(result, index, replace(lead, is_proved=is_proved), option, tables)
-    )
+    if any(_signs_of_others(result, index, replace(lead, is_proved=is_proved), option, tables)):
+        is_proved = is_likely = False
+    else:
+        is_likely = _has_its_form(result, lead, option)
     # A working of other weights may come near these counts by chance.
     if is_likely or not result.is_sound or result.outline.total == group.size:
         yield reference_to(option, is_proved=is_proved, is_likely=is_likely)
@@ -144,10 +145,20 @@ def _signs_of_others(
     """What makes it likelier that the figure is of other rows than that it is wrong."""
     digits, group = result.digits, lead.group
     assert digits
-    # One count alone need not be a pure node, and unknown labels need not be classes.
+    # One count alone need not be a pure node, and numbers in a list need not be classes.
     is_vague = lead.is_guessed or not (lead.is_proved or group.pooled.counts[0][1:])
-    is_vague |= any(all(node.labels) and not node.is_certain for node in group.nodes)
-    yield is_vague and not digits.may_be_meant_for(option.value)
+    is_unsure = any(node.is_stated and not node.is_certain for node in group.nodes)
+    yield (is_vague or is_unsure) and not digits.may_be_meant_for(option.value)
+    yield (
+        is_unsure
+        and digits.significant > 2
+        and any(map(digits.is_rounded, with_sizes_for_counts(option)))
+    )
+    # With no name, it may be a class's share.
+    shares = (float(count / group.size) for count in group.pooled.counts[0])
+    yield (result.caption.is_loose or len(result.caption.name) == 1) and any(
+        map(digits.is_rounded, shares)
+    )
     beside = chain(tables.figures_between(group.nodes[-1], index), tables.figures_ahead(index))
     has_its_figure = any(other.is_telling and other.nears(option.value) for other in beside)
     yield has_its_figure and not (lead.is_alone or digits.is_a_slip_from(option.value))

@@ -40,7 +40,11 @@ _NEXT_SENTENCE = re.compile(r"[.。]\s*(?:\w+\W+){2}")
 
 def key_words(text: str) -> frozenset[str]:
     """The words that tell one node or attribute from another."""
-    return other_words(text) | {side[0].lower()[:1] for side in _SIDES.finditer(text)}
+    return other_words(text) | {_side(side[0].lower()) for side in _SIDES.finditer(text)}
+
+
+def _side(word: str) -> str:
+    return "p" if word == "root" else word[:1]
 
 
 class CountTables:
@@ -55,6 +59,7 @@ class CountTables:
                 self._nodes.append(node)
             elif not node and (digits := _lone_digits(mention)):
                 self._note_loose(index, digits, locate(mention.at).line)
+        self._counted_blocks = {node.block for node in self._nodes if node.is_stated}
         self._nodes = self._borne_out()
         self._indices = [node.index for node in self._nodes]
         self._by_size: dict[Rational, list[CountedNode]] = {}
@@ -70,6 +75,9 @@ class CountTables:
             labels = tuple(
                 re.sub(r"(?<=\w{3})s$", "", name.casefold()) for name, _ in mention.counts
             )
+            if len({label.partition(" ")[0] for label in labels}) == 1:
+                # `10 bought tea and 15 bought coffee`
+                labels = tuple(label.partition(" ")[2] or label for label in labels)
             counts = tuple(int(count.value) for _, count in mention.counts)
             if len(set(labels)) < len(labels):
                 labels = ("",) * len(labels)
@@ -147,7 +155,8 @@ class CountTables:
 
     def _agreeing_digits(self, node: CountedNode) -> int:
         results = self._results(node.index, node.index + NODES_IN_REACH)
-        beside = [r.digits for r in results if r.digits and r.block <= node.block + 1]
+        has_next = node.block + 1 in self._counted_blocks
+        beside = [r.digits for r in results if r.digits and r.block <= node.block + (not has_next)]
         impurities = [float(measure(node.counts)) for measure in (entropy, gini) if beside]
         fitting = (d.significant for d in beside if d.is_telling and any(map(d.fits, impurities)))
         return max(fitting, default=0)
@@ -259,17 +268,28 @@ class CountTables:
         is_waiting = not any(self._results(nodes[0].index, nodes[-1].index))
         return nodes[len(before)] if is_waiting and len(before) < len(nodes) else None
 
-    def closes_a_row_of_branches(self, index: int) -> bool:
-        """Whether it is its row's one figure of a measure, after the counts of several branches."""
+    def rows_of_branches(self, index: int) -> Iterator[tuple[Digits, Group]]:
+        """In a cell's column, the nearest other figures that follow several counts in their rows,
+        as it does itself."""
         own = self.mentions[index]
-        if own.grid is None or not isinstance(own, Result):
-            return False
-        row = self._results(max(index - NODES_IN_REACH, 0), index + NODES_IN_REACH)
-        alike = [
-            r for r in row if r.block == own.block and r.caption.measure is own.caption.measure
-        ]
-        counts = [n for n in self.nodes_near(index) if n.block == own.block and n.index < index]
-        return alike == [own] and len(counts) > 1 and all(map(is_of_classes, counts))
+        assert isinstance(own, Result)
+        near = range(max(index - 2 * NODES_IN_REACH, 0), index + 2 * NODES_IN_REACH)
+        rows = {}
+        for at, other in zip(near, self.mentions[near.start : near.stop], strict=False):
+            is_alike = isinstance(other, Result) and other.caption.measure is own.caption.measure
+            if (
+                isinstance(other, Result)
+                and is_alike
+                and own.grid is not None
+                and other.grid == own.grid
+            ):
+                nodes = [n for n in self.nodes_near(at) if n.block == other.block and n.index < at]
+                is_only = other.block not in rows and nodes[1:] and other.digits
+                rows[other.block] = (other.digits, Group(tuple(nodes[::-1]))) if is_only else None
+        if rows.get(own.block):
+            yield from (
+                (row[0], row[1]) for b, row in rows.items() if row and row[0] and b != own.block
+            )
 
     def is_total(self, node: CountedNode) -> bool:
         rows = [other for other in self.nodes_near(node.index) if other.grid == node.grid]

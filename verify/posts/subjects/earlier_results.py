@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from verify.formulas.shapes import Shape, rebuilt
-from verify.formulas.syntax import Expr, Number, Place
+from verify.formulas.syntax import Expr, Negation, Number, Place
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import IMPURITIES, SPREADS, Measure
 from verify.posts.mentions.records import Result
@@ -26,6 +26,8 @@ class Earlier(NamedTuple):
         """Without a place, since it is not this figure's to answer for."""
         assert self.result.outline.result
         number = rebuilt(self.result.outline.result, lambda node: replace(node, place=None))
+        if self.result.impurity and isinstance(number, Negation):
+            return number.operand  # No impurity is negative, and a post drops the sign again.
         if isinstance(number, Number) and not self.digits.significant:
             return replace(number, places=None)  # An entropy of 1.0 is no range.
         return number

@@ -307,9 +307,9 @@ class Evidence:
             return True
         return len(dict(departures)) > 1 or (origin != "given" and any(recounted))
 
-    def is_of_another_size(self, index: int, candidate: Candidate) -> bool:
-        """Whether the post counts other rows than a textbook's, whose names it only shares: more
-        of them, or never as many, since it last scored a split of the book's root rightly."""
+    def is_of_other_rows(self, index: int, candidate: Candidate) -> bool:
+        """Whether the post counts other rows than a textbook's, whose names it only shares, since
+        it last scored a split of the book's root rightly."""
         rows, has_fewer = len(candidate.table), False
         for other in reversed(range(max(index - REACH, 0), index + 1)):
             entry = self._entries[other]
@@ -317,9 +317,22 @@ class Evidence:
             if is_right and entry.views[candidate].topic.scores_as_named(()):
                 return False
             if (most := next((n for n in reversed(entry.sizes) if n >= rows), None)) is not None:
-                return most > rows
+                if most > rows:
+                    return True
+                has_fewer = False
+                break
             has_fewer |= any(size > FEW_ROWS for size in entry.sizes)
-        return has_fewer and not self.is_earned(index, candidate)
+        is_other = has_fewer or self._starts_from_other_classes(index, candidate)
+        return is_other and not self.is_earned(index, candidate)
+
+    def _starts_from_other_classes(self, index: int, candidate: Candidate) -> bool:
+        """The first impurity that a post works out of all the rows is the root's."""
+        mentions = (entry.mention for entry in self._entries[max(index - REACH, 0) : index])
+        worked = (m.counts for m in mentions if isinstance(m, Result))
+        first = next((counts for counts in worked if sum(counts) == len(candidate.table)), None)
+        return first is not None and sorted(first) != sorted(
+            candidate.survey.spot(()).sample.counts
+        )
 
     def _is_root_recounted(self, index: int, candidate: Candidate) -> bool:
         """Whether other counts for the root came later than any right score there."""

@@ -21,11 +21,13 @@ from verify.posts.mentions.ambiguities import CLOSE
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.subjects.figure_fits import FittedFigure, Option, meaning_of
+from verify.posts.subjects.interpreter import FAMILIES
 from verify.posts.subjects.readings import Support
 from verify.posts.subjects.tables.survey import MAX_BRANCHES, Query
 from verify.posts.subjects.topics import FEW_ROWS, Agreement, Placement
 from verify.trees.quantities import Quantity
 
+_AVERAGES = {average for family in FAMILIES.values() for _, average, _ in family}
 _FAR = 10
 """A slipped point makes a figure ten times too large, and nothing makes it larger."""
 _ALTERNATIVES = 3
@@ -41,6 +43,8 @@ class FigureTopic(FittedFigure):
             fitting = [o for o in fitting if o.support < Support.OPEN or self._is_sized(o)]
         lead = self._likeliest(node, placement.kin)
         doubt = placement.doubt or (self._doubt(lead, placement) if lead else Doubt.MEANING)
+        if lead and (digits := self._result.digits) and (rivals := self._rivals(lead, node)):
+            lead = rivals[min(rivals, key=lambda value: abs(value - digits.value))]
         is_placed = bool(lead and not placement.doubt and self._is_placed(lead, placement))
         # Under a node's heading in a given table, what is right only above is worth a question.
         is_pinned = self._is_bound and placement.grounds.is_stated and self.is_above(node)
@@ -237,7 +241,20 @@ class FigureTopic(FittedFigure):
         is_zero = bool(digits and digits.value == 0)
         yield is_zero and lead.query.attribute in self._survey.best(lead.query.node)
         yield self._fits_another_cut(lead, node)
+        # `A₁ = 2` is wrong for every value, but has no one correction.
+        yield len(self._rivals(lead, node)) > 1
+        # A weighted sum is no difference.
+        is_average = lead.query.attribute and lead.query.quantity in _AVERAGES
+        yield bool(is_average) and result.outline.shape is Shape.DIFFERENCE and result.is_sound
         yield bool(digits and digits.may_be_rounding(lead.answer.value))
+
+    def _rivals(self, lead: Option, node: Path) -> dict[float, Option]:
+        """The scores of the values that a number may stand for, where the post does not say."""
+        if lead.support < Support.OPEN or not lead.query.side or lead.query.side.operator != "in":
+            return {}
+        sides = (o for o in self._options(node, Support.OPEN) if o.query.side)
+        alike = (o for o in sides if o.query._replace(side=lead.query.side) == lead.query)
+        return {round(option.answer.value, 9): option for option in alike}
 
     def _fits_another_cut(self, lead: Option, node: Path) -> bool:
         """An attribute's score may be that of a threshold named in words that we do not know."""

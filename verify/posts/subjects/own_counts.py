@@ -8,7 +8,7 @@ from math import gcd
 
 from verify.checking.claims import Reference
 from verify.exact import Rational
-from verify.formulas.shapes import Shape, roughly, shares_of, unsigned
+from verify.formulas.shapes import Shape, roughly, shape_of, shares_of, unsigned
 from verify.formulas.syntax import Base, Negation, Sum
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import IMPURITIES, Measure, decreased_in
@@ -34,9 +34,10 @@ _AVERAGES = {at_node: average for m in IMPURITIES for at_node, average, _ in FAM
 
 
 def references_to_counts(
-    result: Result, index: int, tables: CountTables, impurity: Measure, base: Base
+    result: Result, index: int, tables: CountTables, used: Measure | None, base: Base
 ) -> tuple[Reference, ...]:
-    """`impurity` and `base` are those that the post has been using."""
+    """`used` and `base` are the impurity and the base that the post has been using."""
+    impurity = used or Measure.ENTROPY
     stated, others = _quantities(result, impurity)
     nodes, groups = tables.nodes_near(index), tables.groups_near(index)
     loose = [Group((node,)) for node in tables.loose.get(index, ())]
@@ -51,15 +52,18 @@ def references_to_counts(
         return ()
     if not stated:
         return _for_a_nameless_figure(result, nodes, groups, impurity)
-    if stated[0] in NODE_QUANTITIES and tables.closes_a_row_of_branches(index):
+    if stated[0] in _AVERAGES and _is_a_column_of_averages(index, tables, stated[0]):
         stated, others = [_AVERAGES[stated[0]]], [q for q in others if q not in NODE_QUANTITIES]
     is_node = stated[0] in NODE_QUANTITIES
     lead = own_node(result, index, tables) if is_node else own_group(result, index, tables)
     groups = [group for group in groups if group.is_whole or tables.is_last(group, index)]
     groups = [group for group in groups if not tables.is_anothers(group, index, result)]
     singles = [Group((node,)) for node in nodes] + [group.pooled for group in groups]
-    is_telling = result.digits.is_telling or result.counts
+    is_telling = result.digits.is_telling or result.counts or (lead and not lead.is_proved)
     singles += filter(None, (n.as_part_of_whole for n in nodes[:2] if is_telling))
+    is_generic = result.caption.measure is Measure.IMPURITY or result.caption.name.startswith("i(")
+    if lead and is_generic and not (used or result.impurity):
+        lead = replace(lead, is_proved=False)
     lead = None if result.position and not is_node else lead
     if lead and lead.is_alone:
         own = [group for group in singles if group.nodes == lead.group.nodes]
@@ -87,11 +91,15 @@ def references_to_counts(
         for o in options
         if _fits(result, o, lead, is_usual=o.base in (2, base) and o.quantity in stated)
     ]
+    if lead and not is_node and _is_copied(result, index, fitting, lead, tables):
+        return (reference_to(CountedValue(stated[0], lead.group, fitting[0].base), is_likely=True),)
     found = [reference_to(option) for option in list(dict.fromkeys(fitting))[:_ALTERNATIVES]]
     if lead:
         option = CountedValue(stated[0], lead.group, base if stated[0] in IN_BITS else 2)
         found += reference_to_lead(result, index, lead, option, tables)
-    if not fitting and (split := _split_taken_away(result, groups, stated[0], base)):
+    if not any(o.quantity in stated for o in fitting) and (
+        split := _split_taken_away(result, groups, stated[0], base)
+    ):
         found.insert(0, reference_to(split, is_likely=True))
     if not (fitting or result.workings or any(r.is_likely for r in found)):
         rivals = [CountedValue(stated[0], group) for group in loose if is_node]
@@ -102,6 +110,17 @@ def references_to_counts(
     return tuple(found)
 
 
+def _is_a_column_of_averages(index: int, tables: CountTables, impurity: Quantity) -> bool:
+    """Whether another row's figure is the weighted impurity of the counts before it, and of none
+    of them alone."""
+    return any(
+        digits.is_telling
+        and digits.nears(CountedValue(_AVERAGES[impurity], row).value)
+        and not any(digits.nears(CountedValue(impurity, Group((n,))).value) for n in row.nodes)
+        for digits, row in tables.rows_of_branches(index)
+    )
+
+
 def _split_taken_away(
     result: Result, groups: Sequence[Group], quantity: Quantity, base: Base
 ) -> CountedValue | None:
@@ -109,7 +128,9 @@ def _split_taken_away(
     that split's node, such as the root."""
     step = next(iter(result.outline.workings), None)
     averages = {decrease: average for m in IMPURITIES for _, average, decrease in FAMILIES[m]}
-    if not (step and result.is_sound and result.outline.minuend and quantity in averages):
+    if not (
+        step and result.is_sound and shape_of(step) is Shape.DIFFERENCE and quantity in averages
+    ):
         return None
     _, *taken = step.children()
     digits = Digits.of(unsigned(taken[0]) if len(taken) == 1 else Negation(Sum(tuple(taken))))
@@ -124,6 +145,15 @@ def _split_taken_away(
         if is_own and group.is_fresh(result) and digits and digits.nears(value):
             return CountedValue(quantity, group, base)
     return None
+
+
+def _is_copied(
+    result: Result, index: int, fitting: Sequence[CountedValue], lead: Lead, tables: CountTables
+) -> bool:
+    """Whether a working just below a split's counts fits only a split that has had its score."""
+    is_own = lead.group.is_whole and result.block - lead.group.nodes[-1].block < 2
+    is_scored = (o.group.nodes[1:] and tables.is_scored(o.group, index, result) for o in fitting)
+    return bool(is_own and result.is_sound and fitting and not lead.is_guessed) and all(is_scored)
 
 
 def _nodes_worked(result: Result, index: int, nodes: Sequence[CountedNode]) -> list[CountedNode]:
@@ -177,7 +207,7 @@ def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list
     own = own if own in IMPURITIES else impurity if impurity in IMPURITIES else Measure.ENTROPY
     rest = [
         FAMILIES[m][0]
-        for m in IMPURITIES[:2]
+        for m in IMPURITIES[: 3 if measure is Measure.IMPURITY or caption.name[:2] == "i(" else 2]
         if m is not own and (caption.is_any_impurity or not named)
     ]
     at_node, average, decrease = FAMILIES[own][0]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from verify.checking.claims import Calculation, Reference
-from verify.formulas.shapes import rebuilt, roughly
+from verify.formulas.shapes import is_figure, rebuilt, roughly
 from verify.formulas.syntax import Name, Negation, Number, Place, Quotient, Sum
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
@@ -24,6 +24,7 @@ _BRANCHES = 6
 _MIDPOINT_WORDS = re.compile(
     r"(?i)threshold|candidate|mid-?point|split|cut|[划切]分点|候选|中[点位]"
 )
+_LAST_LETTER = re.compile(r"[,;|] ?([A-Z])\)$")
 _TWO = Number("2", Fraction(2))
 
 
@@ -112,7 +113,7 @@ class OwnResults:
         yield from self._by_names(result)
         if not result.workings and result.digits.is_telling:
             yield from self._by_definition(result, result.digits)
-        elif result.is_sound and not result.workings[1:]:
+        elif result.is_sound and not (result.workings[1:] or is_figure(result.outline.workings[0])):
             yield from OwnOperands(self._earlier, self._section).references(result)
 
     def _by_names(self, result: Result) -> Iterator[Reference]:
@@ -162,7 +163,8 @@ class OwnResults:
             tops = [e for e in bottoms if not e.is_average]
         else:
             return
-        words = words_of(result)
+        words, letter = words_of(result), _letter_of(result)
+        bottoms = [e for e in bottoms if not letter or _letter_of(e.result) in (letter, "")]
         own = [e for e in bottoms if e.words & words] or [
             e for e in bottoms[:1] if not (words and e.words)
         ]
@@ -180,7 +182,7 @@ class OwnResults:
                 else [
                     t
                     for t in tops
-                    if t.digits.value >= bottom.digits.value and t.words <= {"p", "r", "根", "父"}
+                    if t.digits.value >= bottom.digits.value and t.words <= {"p", "根", "父"}
                 ]
             )
             # A sum that has had its gain is done with, and its name may recur at another node.
@@ -220,6 +222,12 @@ def _is_namesake(symbol: Result, earlier: Earlier) -> bool:
     theirs = earlier.result.caption
     is_longer = theirs.is_symbol and "=" in symbol.caption.about and "=" not in theirs.about
     return words_of(symbol) <= earlier.words and not is_longer
+
+
+def _letter_of(result: Result) -> str:
+    """The A of `H(D|A)` and `I(Y;A)`, which may be all that names their attribute."""
+    found = _LAST_LETTER.search(result.caption.about) if result.caption.is_symbol else None
+    return found[1] if found else ""
 
 
 def _likely(parents: list[Earlier]) -> list[Earlier]:

@@ -3,7 +3,8 @@
 Sizes are all that ties a term to its node, so these ask and never accuse.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations, product
 from typing import NamedTuple
@@ -77,6 +78,8 @@ class OwnTerms:
             yield whole
         if rescaled := self._with_own_total(result, index):
             yield rescaled
+        if not shown and (exchanged := self._with_weights_exchanged(result, index)):
+            yield exchanged
         nodes = {term.impurity: term.node for term in shown.terms if term.node} if shown else {}
         total = shown.total if shown else self._total_of(result)
         if result.outline.shape is Shape.AVERAGE:
@@ -98,7 +101,7 @@ class OwnTerms:
                 right[weight] = _share(node.size, total)
                 lines.add(node.line)
         if right:
-            formula = rebuilt(step, lambda part: right.get(part, part))
+            formula = _with(step, right)
             yield Reference(formula, tuple(sorted(lines)), is_likely=True)
 
     def _with_branch_left_out(
@@ -128,7 +131,7 @@ class OwnTerms:
         for node in self._tables.nodes_near(index):
             if self._fits(start, node) and is_of_classes(node):
                 right: dict[Expr, Expr] = {w: _share(round(roughly(w.top)), size) for w in weights}
-                formula = rebuilt(step, lambda part: right.get(part, part))  # noqa: B023
+                formula = _with(step, right)
                 return (
                     Reference(formula, (node.line,), is_likely=True) if node.size == size else None
                 )
@@ -160,8 +163,7 @@ class OwnTerms:
             return None
         terms = weighted_terms(step)
         nodes = self._tables.since_last_score(index)
-        found = self._by_sizes(terms, nodes) or self._by_impurities(terms, nodes, index)
-        return found or self._by_parent(terms, nodes)
+        return self._by_sizes(terms, nodes) or self._by_impurities(terms, nodes, index)
 
     def _by_sizes(self, terms: list[Term], nodes: list[CountedNode]) -> _Sum | None:
         """If the nodes have the sizes of all the terms that are not 0."""
@@ -198,30 +200,30 @@ class OwnTerms:
         is_sized = is_of_all or all(n.is_stated for n in last) or self._tables.of_size(total, index)
         return _Sum(total, found) if is_sized and len(found) == len(terms) else None
 
-    def _by_parent(self, terms: list[Term], nodes: list[CountedNode]) -> _Sum | None:
-        """If the last nodes have the terms that are not 0, and leave one class of the node that
-        was counted just before them for the one term that is."""
-        mixed = [term for term in terms if term.impurity.value]
-        nodes = nodes[-len(mixed) - 1 :]
-        if len(terms) != len(mixed) + 1 or len(nodes) != len(terms) or not mixed:
-            return None
-        parent, *branches = nodes
-        if not all(node.is_stated and all(node.labels) for node in nodes):
-            return None
-        whole, *parts = Group(tuple(nodes)).counts
-        rest = [n - sum(column) for n, *column in zip(whole, *parts, strict=True)]
-        pairs = list(zip(mixed, branches, strict=True))
-        if (
-            min(rest) < 0
-            or sum(map(bool, rest)) != 1
-            or not all(self._fits(t.impurity, n) for t, n in pairs)
-        ):
-            return None
-        pure = (term for term in terms if term not in mixed)
-        return _Sum(parent.size, [*(term._replace(node=node) for term, node in pairs), *pure])
+    def _with_weights_exchanged(self, result: Result, index: int) -> Reference | None:
+        """Of two terms, one has the impurity of the last node, and the other has its share."""
+        step = result.outline.workings[0]
+        terms, nodes = weighted_terms(step), self._tables.since_last_score(index)[-1:]
+        for (own, other), node in product(permutations(terms) if len(terms) == 2 else (), nodes):
+            is_its = own.impurity.value and self._fits(own.impurity, node)
+            total = round(node.size / (roughly(other.weight) or 1))
+            # The shares of a working may have been reduced.
+            is_reduced = not node.is_stated and round(roughly(own.weight) * total) % node.size == 0
+            is_known = total == result.outline.total or self._tables.of_size(total, index)
+            share = node.size / Fraction(total or 1)
+            is_clear = is_its and is_known and not (is_reduced or self._fits(other.impurity, node))
+            if is_clear and _is_share(other.weight, share) and not _is_share(own.weight, share):
+                right: dict[Expr, Expr] = {own.weight: _share(node.size, total)}
+                right[other.weight] = _share(total - node.size, total)
+                return Reference(_with(step, right), (node.line,), is_likely=True)
+        return None
 
     def _as_weighted(self, step: Expr, index: int) -> Reference | None:
         """For the plain sum of branches' impurities, or their mean where they differ in size."""
+        match step:
+            case Sum(terms=(Number() as start, Negation(operand=Quotient() as mean))):
+                taken = self._as_weighted(mean, index)
+                return taken and replace(taken, formula=Sum((start, Negation(taken.formula))))
         top = step.top if isinstance(step, Quotient) else step
         if not isinstance(top, Sum):
             return None
@@ -289,7 +291,7 @@ def _with_own_sizes(step: Expr) -> Expr | None:
     right: dict[Expr, Expr] = {
         share: _share(size, total) for share, size in sizes.items() if roughly(share.top) != size
     }
-    return rebuilt(step, lambda part: right.get(part, part)) if right else None
+    return _with(step, right) if right else None
 
 
 def _weighted(term: Expr) -> Term | None:
@@ -332,6 +334,10 @@ def _fits_another_impurity(number: Number, node: CountedNode) -> bool:
     """A post may turn to one without a word that we know."""
     digits, values = Digits.of(number), (float(f(node.counts)) for f in (entropy, gini))
     return bool(digits and digits.significant > 2 and any(map(digits.fits, values)))
+
+
+def _with(step: Expr, right: Mapping[Expr, Expr]) -> Expr:
+    return rebuilt(step, lambda part: right.get(part, part))
 
 
 def _counts_inside(term: Expr) -> tuple[Fraction, ...]:

@@ -45,7 +45,7 @@ class Placer:
                 placement.doubt is Doubt.NO_TABLE and topic.fit(site.node) < Agreement.TELLING
             )
             is_a_book = site.candidate.use.origin == "recognised"
-            if is_doubted and is_a_book and evidence.is_of_another_size(index, site.candidate):
+            if is_doubted and is_a_book and evidence.is_of_other_rows(index, site.candidate):
                 continue
             if claim := topic.claim(placement):
                 if not claim.doubt and not topic.fit(site.node):
@@ -98,7 +98,14 @@ class Placer:
             and (not evidence.is_led_to(index, site) or evidence.fits_further_on(index, site))
         ):
             doubt = Doubt.NODE
-        elif is_directed or rests_on_error:
+        elif (
+            is_directed
+            or index in self._miscounted
+            or (
+                rests_on_error
+                and not (topic.fit(site.node) and evidence.is_placed_by_its_result(index, site))
+            )
+        ):
             pass
         elif not is_proved or (not is_bound and evidence.is_placed_by_its_result(index, site)):
             doubt = Doubt.NODE

@@ -106,6 +106,14 @@ class Explaining(Naming):
             phrase = f"questions.{error.causes[0].why}{'' if right else ' open'}"
             return self.words(phrase, printed=printed, right=right)
         is_read = error.basis != "arithmetic"
+        if (
+            not is_read
+            and right
+            and (origins := error.origins())
+            and origins[0].claim is not error.claim
+        ):
+            places = self.places(origins)
+            return self.words("questions.follows", printed=printed, places=places, right=right)
         phrase = "if it is" if is_read else "as written"
         if isinstance(error.claim, _IN_WORDS):
             phrase = "if it says"

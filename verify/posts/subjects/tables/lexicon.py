@@ -36,7 +36,7 @@ _BETWEEN_GROUPS = re.compile(
     r"[\"' ]*(?:[)\]].{0,8}[(\[]|\}.{0,8}|.{0,8}\{|\||vs\.?|versus)[\"' ]*"
 )
 _ARGUMENT = re.compile(
-    rf"(?:(?<=[(,;|{{])|(?<=[,;|] ))(?:[A-Za-z]{{3,}}|{IDEOGRAPH}{{2,}})(?= ?[),;|}}=])"
+    rf"(?:(?<=[(,;|{{])|(?<=[,;|{{] ))([A-Za-z]{{3,}}|{IDEOGRAPH}{{2,}})\.?(?= ?[),;|}}=_])"
 )
 _TREE_ROOT = re.compile(r"(?i)the root|root node")
 _DENIED = re.compile(
@@ -149,13 +149,12 @@ class Lexicon:
         return False
 
     def unabridged(self, arguments: str) -> str:
-        """The `hum` of `Gain(S, hum)` stands for the one attribute that begins so."""
+        """The `hum` of `Gain(S, hum)` is the one attribute with a word that begins so."""
 
         def spelt_out(word: re.Match[str]) -> str:
-            names = [
-                c.name for c in self.table.attributes if folded(c.name).startswith(folded(word[0]))
-            ]
-            is_known = not other_words(word[0]) or self._any.search(word[0])
+            start = re.compile(rf"(?:^|(?<=[ _-]))(?i:{re.escape(word[1])})")
+            names = [column.name for column in self.table.attributes if start.search(column.name)]
+            is_known = not other_words(word[1]) or self._any.match(arguments, word.start())
             return names[0] if len(names) == 1 and not is_known else word[0]
 
         return _ARGUMENT.sub(spelt_out, arguments)
