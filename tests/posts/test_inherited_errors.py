@@ -154,3 +154,31 @@ def test_a_question_gives_each_cause_once(check):
     causes = [line for line in read.report.render("text").splitlines() if "likely cause" in line]
     assert causes
     assert len(causes) == len(set(causes))
+
+
+SPOILED = {
+    "a regrouping that gives it by chance": "H = 0.43 × 0.39 + 0.57 × 0.79 = 0.58",  # 0.618
+    "shares that move together": "H = -0.64 log2(0.64) - 0.36 log2(0.36) = 0.90",  # 0.943
+    "an earlier result that gives it by chance": (
+        "H(x) = 0.522\n\nGain = 0.993 - (7/20 × 0.592 + 8/20 × 1 + 5/20 × 0.722)"
+        " = 0.993 - 0.788 = 0.255"
+    ),
+    "an earlier result one digit from a share": (
+        "H(x) = 0.863\n\nH = -0.833 log2(0.833) - 0.167 log2(0.167) = 0.610"
+    ),
+    "a working below its definition": (
+        "$$H_{a} = -\\sum _{sky=a} {entropy([p, n])}$$\n\n"
+        "$$-(2/5)log2(2/5) - (3/5)log2(3/5) = 0.931$$"
+    ),
+}
+
+
+@pytest.mark.parametrize("text", SPOILED.values(), ids=SPOILED)
+def test_a_wrong_result_is_raised_and_its_working_is_not_blamed(check, text):
+    read = check(f"Entropy\n\n{text}\n")
+    assert read.wrong + read.asked == [read.results[-1].printed]
+
+
+def test_a_result_within_the_rounding_of_its_shares_passes(check):
+    # 1/6 and 5/6 give 0.650, where 0.17 and 0.83 give 0.658.
+    assert check("H = -0.17 log2(0.17) - 0.83 log2(0.83) = 0.650\n").passes("0.650", "arithmetic")

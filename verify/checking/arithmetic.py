@@ -34,6 +34,7 @@ from verify.formulas.shapes import (
     roughly,
     shape_of,
     share_in,
+    shares_of,
     terms_of,
 )
 from verify.formulas.syntax import Base, Expr, Number, Part, Quotient, Sum
@@ -130,7 +131,9 @@ class Arithmetic:
         slipped = (
             self._as_a_slip(found, self._repairs(first, last)) if last and is_telling else None
         )
-        if not slipped and (regrouped := self._as_a_slip(found, regroupings(first))):
+        # A working of a usual form, with nothing amiss in it, has lost no bracket.
+        is_usual = shape_of(first) and shares_of(first)[1:] and not flaws_of(first)
+        if not (slipped or is_usual) and (regrouped := self._as_a_slip(found, regroupings(first))):
             # Brackets may be lost in copying, or left to the reader, so this proves no slip.
             self.lacks_brackets = True
             return [question(f, Doubt.UNREADABLE) if f.wrong else f for f in regrouped]
@@ -241,7 +244,7 @@ class Arithmetic:
             # Two hundredths apart, no rounding joins them; the exact test follows.
             if abs(roughly(repaired, base) - roughly(last)) < Fraction(1, 50):
                 judged = self.against(repaired, self._steps, base)
-                if judged and not judged[-1].wrong:
+                if judged and not judged[-1].wrong and any(f.wrong for f in judged):
                     return as_slips(judged)
         return None
 
@@ -249,8 +252,13 @@ class Arithmetic:
         yield from repairs(first)
         if self._uses_an_error(first):
             yield self._with_earlier_results(first)
-        if last.significant > 2 or (last.places or 0) > 2:
-            yield from with_one_copied(first, self._ledger.recent_numbers())
+        # A second step that agrees with the first bears its terms out.
+        is_borne_out = self._steps[2:] and Ranges(2).overlap(self._steps[1], first)
+        is_telling = last.significant > 2 or (last.places or 0) > 2
+        if is_telling and not (is_borne_out or _has_class_shares(first)):
+            ledger = self._ledger
+            fresh = [f.expr for f in ledger.last() if isinstance(f.expr, Number)]
+            yield from with_one_copied(first, ledger.recent_numbers(), fresh)
 
     def _without_bad_advice(self, found: list[Finding]) -> list[Finding]:
         """What a malformed working comes to is no correction, as with a negative entropy."""

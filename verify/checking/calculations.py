@@ -90,7 +90,8 @@ class _Calculation:
         *terms, result = self._findings() or [self._unchecked()]
         if result.verdict is Verdict.UNCHECKED:
             return [*terms, result if result.is_question else self._unbalanced() or result]
-        is_coarse = result.drift and result.drift > _COARSE_DRIFT
+        is_guessed = result.basis == "data" and self._claim.doubt and not self._shows_numbers
+        is_coarse = result.drift and result.drift > (_USUAL_DRIFT if is_guessed else _COARSE_DRIFT)
         if is_coarse and self._ledger.is_post and self._claim.notation != "open":
             error = replace(result, verdict=Verdict.WRONG, route=None, causes=(Cause(Why.COARSE),))
             return [*terms, question(error, Doubt.MEANING)]
@@ -148,6 +149,8 @@ class _Calculation:
             is_guessed = trial.is_chosen or (trial.on_table and self._claim.doubt is Doubt.NO_TABLE)
             if is_guessed and 2 * sum(f.wrong for f in trial.findings) >= len(trial.findings):
                 continue
+            if not trial.is_proved and any(map(self._blames_a_right_result, trial.findings)):
+                continue
             if is_broken or (trial.is_proved and not self._ledger.is_post):
                 return as_slips(self._accepted(trial, only_arithmetic=not trial.is_proved))
             # A chain that holds, with a right result, is only arranged in a way of its own.
@@ -177,6 +180,12 @@ class _Calculation:
             return self._asked(likely, own)
         return own or [restated or self._impossible() or self._unchecked()]
 
+    def _blames_a_right_result(self, term: Finding) -> bool:
+        if not (term.wrong and isinstance(term.expr, Number)):
+            return False
+        earlier = self._ledger.result_printed_as(term.expr)
+        return earlier is not None and earlier.verdict in (Verdict.CORRECT, Verdict.ROUNDING)
+
     def _is_outranked(self, clean: _Trial, earlier: Sequence[_Trial]) -> bool:
         """Whether there is better reason to look further than to pass the figure."""
         if clean.is_strained and (
@@ -185,6 +194,12 @@ class _Calculation:
             or any(t.is_clean and not t.is_strained for t in self._trials())
         ):
             return True
+        figure = Figure.of(self._steps[-1])
+        if figure and clean.result.route and not (clean.is_likely or self._steps[1:]):
+            # Only its digits chose the subject, and rounding loosely doubles their chances.
+            is_loose = clean.result.route is Route.CARRIED or figure.significant < 3
+            if is_loose and clean.result.basis != "arithmetic":
+                return True
         if (about := clean.result.subject) and clean.result.route is Route.CARRIED:
             # Under another convention it may need no excuse.
             right = (t.result for t in self._on_table() if t.result.verdict is Verdict.CORRECT)

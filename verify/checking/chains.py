@@ -17,7 +17,7 @@ from verify.checking.digits import DEFAULT_PLACES, Figure
 from verify.checking.findings import Basis, Cause, Edit, Finding, Route, Verdict, Why
 from verify.checking.ledger import Belief
 from verify.checking.ranges import Ranges
-from verify.checking.slips import with_short_decimals_exact
+from verify.checking.slips import with_one_share_moved, with_short_decimals_exact
 from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.exact import Exact, decimal_text, exact, fraction_text
@@ -262,12 +262,22 @@ class Chain:
             return None  # Squares magnify what their means lose.
         faces = (ranges.value(formula) for formula in (pair.reference, *self._steps))
         least: Exact = min(abs(abs(face) - abs(figure.value)) for face in faces if face is not None)
-        if least <= figure.unit or any(ranges.overlap(pair.printed, s) for s in self._steps):
+        if least <= figure.unit or any(
+            self._is_within(figure, pair.printed, s) for s in self._steps
+        ):
             return None
         earlier = None if self._steps else self._tracer.sound_figures(pair.reference)
         if earlier and self._carries(figure, pair, Carry.UNSHOWN, earlier):
             return None
         return least / max(abs(figure.value), Fraction(1))
+
+    def _is_within(self, figure: Figure, printed: Expr, step: Expr) -> bool:
+        """Whether the digits that a step hides may give it. Shares move together, and each is one
+        number, though it be written twice."""
+        moved = [v for v in map(self._ranges.value, with_one_share_moved(step)) if v is not None]
+        if moved:
+            return min(moved) - figure.unit <= figure.value <= max(moved) + figure.unit
+        return self._ranges.overlap(printed, step)
 
     def _miscount(self, truth: Truth) -> tuple[tuple[Cause, ...], tuple[Finding, ...]]:
         """The chain's first wrong count at a node stands for the others there."""

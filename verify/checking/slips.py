@@ -4,11 +4,14 @@ Where one repair makes a working well-formed and gives the printed result, the a
 rightly and mistyped the working. The result then stands.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from fractions import Fraction
+from itertools import permutations
 
+from verify.checking.digits import Figure
+from verify.exact import exact
 from verify.formulas.shapes import (
     Shape,
     is_figure,
@@ -18,6 +21,7 @@ from verify.formulas.shapes import (
     roughly,
     shape_of,
     share_in,
+    shares_of,
     terms_of,
     unsigned,
 )
@@ -25,6 +29,8 @@ from verify.formulas.syntax import Expr, Log, Negation, Number, Power, Quotient,
 
 _MAX_NODES = 200
 """A longer working has so many repairs that one would give the result by chance."""
+_MOST_CLASSES = 6
+"""Each pair of their shares is moved in turn."""
 _SUMS_TO_ONE = 0.021
 """Shares at two places, cut off, may be a hundredth short each."""
 
@@ -95,13 +101,21 @@ def repairs(step: Expr) -> Iterator[Expr]:
             yield repaired
 
 
-def with_one_copied(step: Expr, earlier: Iterable[Number]) -> Iterator[Expr]:
-    """The working with an earlier result in place of one decimal that is none."""
+def with_one_copied(
+    step: Expr, earlier: Iterable[Number], fresh: Collection[Number]
+) -> Iterator[Expr]:
+    """The working with an earlier result in place of one decimal that is none. Among many, one
+    gives any result, so it is a slip of the hand away, or is `fresh` and still unused."""
     known = {number.value: replace(number, place=None) for number in earlier}
-    for node in step.walk():
-        if isinstance(node, Number) and (node.places or 0) > 1 and node.value not in known:
+    own = [node for node in step.walk() if isinstance(node, Number)]
+    unused = {number.value for number in fresh} - {number.value for number in own}
+    for node in own:
+        if (node.places or 0) > 1 and node.value not in known:
             alike = (n for n in known.values() if n.places == node.places)
-            yield from (_with(step, {node: number}) for number in alike)
+            meant = (
+                n for n in alike if n.value in unused or Figure(node).typing_slip(exact(n.value))
+            )
+            yield from (_with(step, {node: number}) for number in meant)
 
 
 def _with(step: Expr, changes: dict[Expr, Expr]) -> Expr:
@@ -169,6 +183,19 @@ def with_short_decimals_exact(step: Expr) -> Expr:
         or (number.places == 2 and number.value * 20 % 1 == 0 and 1 - number.value in values)
     )
     return _with(step, {number: replace(number, places=None) for number in exact})
+
+
+def with_one_share_moved(step: Expr) -> Iterator[Expr]:
+    """An impurity with each of its decimal shares a unit larger, and another a unit smaller."""
+    numbers = [node for node in step.walk() if isinstance(node, Number) and node.places]
+    units = {number.value: Figure(number).unit for number in numbers}
+    is_impurity = shape_of(step) in (Shape.ENTROPY, Shape.GINI) and len(units) <= _MOST_CLASSES
+    shares = {roughly(share) for share in shares_of(step)} if is_impurity else set()
+    if shares and shares == set(map(float, units)):
+        unit = min(units.values())
+        for up, down in permutations(units, 2):
+            moved = {up: up + unit, down: max(down - unit, Fraction(0))}
+            yield _with(step, {n: replace(n, value=moved.get(n.value, n.value)) for n in numbers})
 
 
 def with_shares_moved(step: Expr) -> Iterator[Expr]:

@@ -34,7 +34,7 @@ _TERMS_AND_RESULT = re.compile(
     r"([^=≈]{1,600})(?:[=≈][^=≈]*)*?[=≈]\s*(-?\d*\.?\d+)(?![\d/]|\.\d|\s*[-+×*])"
 )
 _WORD = re.compile(r"[^\W\d_]{2,}(?<!log)(?<!ln)\b(?![(_^])|:")
-_ARGUMENTS = re.compile(r"(?<=[\w}\0])(?:[_^]\{[^{}]*\}|\([^()]*\))")
+_ARGUMENTS = re.compile(r"(?<=[\w}\0∑])(?: ?[_^]\{[^{}]*\}|\([^()]*\))")
 _DEEPEST_ARGUMENTS = 3
 """As in `Gain(D_{wind=weak}, f(x))`."""
 _LOOK_AHEAD = 6

@@ -161,7 +161,9 @@ def _signs_of_others(
     )
     beside = chain(tables.figures_between(group.nodes[-1], index), tables.figures_ahead(index))
     has_its_figure = any(other.is_telling and other.nears(option.value) for other in beside)
-    yield has_its_figure and not (lead.is_alone or digits.is_a_slip_from(option.value))
+    # A table of results says things again.
+    is_near = digits.is_a_slip_from if result.grid is None else digits.may_be_meant_for
+    yield has_its_figure and not (lead.is_alone or is_near(option.value))
 
 
 def _obstacles(
