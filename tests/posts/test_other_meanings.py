@@ -53,6 +53,11 @@ def test_a_bracket_that_never_closes_proves_nothing(check):
     assert check(text + "\n").wrong == []
 
 
+def test_a_lost_bracket_that_no_term_shows_is_a_question(check):
+    read = check("Entropy\n\nF1 = 2 × 0.6 × 0.8 / 0.6 + 0.8 = 0.686\n")
+    assert (read.wrong, len(read.asked)) == ([], 1)
+
+
 def wrongly(*counts, printed):
     return worked(*counts).rpartition("= ")[0] + f"= {printed}\n\n"
 

@@ -244,8 +244,12 @@ class Arithmetic:
             # Two hundredths apart, no rounding joins them; the exact test follows.
             if abs(roughly(repaired, base) - roughly(last)) < Fraction(1, 50):
                 judged = self.against(repaired, self._steps, base)
-                if judged and not judged[-1].wrong and any(f.wrong for f in judged):
-                    return as_slips(judged)
+                if judged and not judged[-1].wrong:
+                    # Where no term can be blamed, the result is not cleared either.
+                    is_located = any(finding.wrong for finding in judged)
+                    return (
+                        as_slips(judged) if is_located else [question(found[-1], Doubt.UNREADABLE)]
+                    )
         return None
 
     def _repairs(self, first: Expr, last: Figure) -> Iterator[Expr]:

@@ -69,9 +69,7 @@ def own_node(result: Result, index: int, tables: CountTables) -> Lead | None:
         is_in_line = waiting[0].block == result.block and tables.is_in_sentence(group, index)
         if is_tied or waiting[0].is_certain or (is_in_line and waiting[0].counts[1:]):
             is_beside = is_tied and waiting[0].block == result.block and bool(waiting[0].counts[1:])
-            return Lead(
-                group, is_tied and waiting[0].is_certain, is_beside, not (is_tied or is_in_line)
-            )
+            return Lead(group, is_tied and waiting[0].is_certain, is_beside, not is_tied)
     guess = tables.in_turn(index, result.caption.measure) or next(
         (n for n in reversed(beside) if n.counts[1:]), None
     )
