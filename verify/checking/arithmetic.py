@@ -99,8 +99,7 @@ class Arithmetic:
     def following(self, result: Finding) -> Finding | None:
         """A lone figure that earlier results give, as an error, if one of those is and their true
         values do not give it."""
-        numbers = (node for node in self._steps[0].walk() if isinstance(node, Number))
-        errors = [f for f in map(self._ledger.result_printed_as, numbers) if f and f.wrong]
+        errors = [error for _, error in self._errors_in(self._steps[0])]
         if not errors or any(error.value is None for error in errors):
             return None
         for truer in self._with_earlier_workings, self._with_earlier_results:
@@ -164,9 +163,7 @@ class Arithmetic:
 
     def may_be_coincidence(self) -> bool:
         """Whether its working may only share digits with the errors that it seems to take up."""
-        numbers = (node for node in self._steps[0].walk() if isinstance(node, Number))
-        used = [n for n in numbers if (f := self._ledger.result_printed_as(n)) and f.wrong]
-        return all(map(is_common, used))
+        return all(is_common(number) for number, _ in self._errors_in(self._steps[0]))
 
     def _with_tenths_exact(self, base: Base) -> list[Finding]:
         """The result, if it is wrong by each step once a 0.5 there is no range."""
@@ -214,9 +211,14 @@ class Arithmetic:
             return False
         return figure.value + figure.unit < min(known) or max(known) < figure.value - figure.unit
 
+    def _errors_in(self, step: Expr) -> Iterator[tuple[Number, Finding]]:
+        """Each number that is an earlier, wrong result, with that result."""
+        for number in (node for node in step.walk() if isinstance(node, Number)):
+            if (earlier := self._ledger.result_printed_as(number)) and earlier.wrong:
+                yield number, earlier
+
     def _uses_an_error(self, step: Expr) -> bool:
-        numbers = (node for node in step.walk() if isinstance(node, Number))
-        return any(f and f.wrong for f in map(self._ledger.result_printed_as, numbers))
+        return any(self._errors_in(step))
 
     def _with_earlier_results(self, step: Expr) -> Expr:
         """Each decimal that is an earlier result, as the exact value that it stands for."""

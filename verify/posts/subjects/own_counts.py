@@ -31,6 +31,7 @@ _ALTERNATIVES = 3
 """Each is judged exactly, and more than a few never differ."""
 _OF_A_SPLIT = {Measure.GAIN_RATIO: Quantity.GAIN_RATIO, Measure.SPLIT_INFO: Quantity.SPLIT_INFO}
 _AVERAGES = {at_node: average for m in IMPURITIES for at_node, average, _ in FAMILIES[m]}
+_TAKEN_AWAY = {decrease: average for m in IMPURITIES for _, average, decrease in FAMILIES[m]}
 
 
 def references_to_counts(
@@ -127,9 +128,8 @@ def _split_taken_away(
     """For a gain that holds, the split whose weighted impurity it takes from something else than
     that split's node, such as the root."""
     step = next(iter(result.outline.workings), None)
-    averages = {decrease: average for m in IMPURITIES for _, average, decrease in FAMILIES[m]}
     if not (
-        step and result.is_sound and shape_of(step) is Shape.DIFFERENCE and quantity in averages
+        step and result.is_sound and shape_of(step) is Shape.DIFFERENCE and quantity in _TAKEN_AWAY
     ):
         return None
     _, *taken = step.children()
@@ -141,7 +141,7 @@ def _split_taken_away(
     # Two digits agree by chance, unless its weights have the split's size too.
     for group in runs if digits and (total or digits.significant > 2) else ():
         is_own = group.nodes[-1] is runs[0].nodes[-1] and total in (None, group.size)
-        value = CountedValue(averages[quantity], group, base).value
+        value = CountedValue(_TAKEN_AWAY[quantity], group, base).value
         if is_own and group.is_fresh(result) and digits and digits.nears(value):
             return CountedValue(quantity, group, base)
     return None

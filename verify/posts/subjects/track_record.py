@@ -88,6 +88,6 @@ def _impurity_of(claim: Calculation, counts: Counts) -> Quantity | None:
 def _is_far(claim: Calculation, reference: Reference) -> bool:
     """It would ask about a figure that no slip of the hand makes of its value."""
     digits = Digits.of(claim.steps[-1])
-    return bool(reference.is_likely and digits) and not (
-        digits and digits.may_be_meant_for(roughly(reference.formula))
-    )
+    if not (reference.is_likely and digits):
+        return False
+    return not digits.may_be_meant_for(roughly(reference.formula))
