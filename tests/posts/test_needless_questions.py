@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.posts.reports import WEATHER, pipe_table
+from tests.posts.reports import PLANT_ROWS, PLANTS, WEATHER, pipe_table
 from tests.posts.test_consistent_slips import entropy, worked
 
 READ = {
@@ -14,6 +14,11 @@ READ = {
     "rows with their signs": ("D1 = {{1-, 4-, 6+, 9-}}, and its entropy is {:.3f}.", (1, 3)),
     "a total with a name": ("夜班：13件，合格9件，返工4件，熵为{:.3f}", (9, 4)),
     "a part of the rows": ("Entropy\n\n|shop|n|sold|entropy|\n|-|-|-|-|\n|a|31|9|{:.3f}|", (9, 22)),
+    "signs before the counts": ("Entropy\n\ntop +7 -2   {:.3f}", (7, 2)),
+    "counts in the first column": (
+        "Entropy\n\n|C1|C2|entropy|\n|-|-|-|\n|3|8|{:.3f}|",
+        (3, 8),
+    ),
     "two links": ("Entropy\n\nright [0, 2, 19]: ≈ {:.3f}", (2, 19)),
 }
 
@@ -27,6 +32,9 @@ def test_the_counts_are_read(check, text, counts):
 
 COLOUR = (
     f"H(D) = {worked(8, 9)}\n\ngreen: 3 yes, 3 no\n\nblack: 4 yes, 2 no\n\nwhite: 1 yes, 4 no\n\n"
+)
+LOANS = "Gini of home owner, marital status and annual income\n\nGini(D) = 0.42\n\n" + (
+    "Gini(D, home owner) = 0.343\n\nGini(D, annual income, 97.5) = 0.300\n\nMarital status\n\n"
 )
 SIDES = [["cut", "low", "high", "entropy"], ["a", "2+ 2-", "3+ 5-", "0.970"]]
 RIGHT = {
@@ -70,6 +78,42 @@ RIGHT = {
     "a threshold before its word": (
         "Gain(D,色泽)=0.109，Gain(D,纹理)=0.381\n\n密度以0.244为划分点\n\nGain(D,密度)=0.056"
     ),
+    "an item that is a whole working": (
+        "Gain\n\n- dry: 5+ 2- → .863\n- wet: 1+ 4- → .722\n- 1 - .804 = .196"
+    ),
+    "a rule of dashes under the header": (
+        "```\n"
+        + "\n".join("   ".join(row) for row in [PLANT_ROWS[0], ["-----"] * 3, *PLANT_ROWS[1:]])
+        + "\n```\n\nGain(light) = 0.549\n\nGain(soil) = 0.049"
+    ),
+    "values cut short": LOANS + "{S} | {M, div}: 4/10 × 0.5 + 6/10 × 0.278 = 0.367",
+    "a value that is not understood": (
+        LOANS + "{single} / {married, parted}: 4/10 × 0.5 + 6/10 × 0.278 = 0.367"
+    ),
+    "the counts of the next clause": (
+        "Entropy\n\nAll: 3 yes, 1 no\n\n"
+        "Below, the gain is 0.918; here soil gives 1 yes, 0 no and 2 yes, 1 no"
+    ),
+    "branches side by side": (
+        WEATHER + "Outlook   sunny 2+ 3-   overcast 4+ 0-   rain 3+ 2-\n\nGain = 0.247"
+    ),
+    "a figure after its counts have had theirs": (
+        "Entropy\n\n4 yes, 3 no: entropy 0.985\n\nThen we divide by 0.935."
+    ),
+    "a figure that is some tenths off": (
+        "Entropy\n\n5 yes, 6 no\n\nEight elevenths of the right side is 0.694, and its gain 0.3."
+    ),
+    "a node of the same size in the next exercise": (
+        "## One\n\nleft: 2 yes, 2 no\n\nright: 1 yes, 1 no\n\nGain = 1 - 4/6 - 2/6 = 0\n\n"
+        f"## Two\n\nEntropy = {worked(3, 1)}"
+    ),
+    "a pure split at the node that its sentence names": (
+        PLANTS + "Gain(light) = 0.549\n\nGain(soil) = 0.049\n\n"
+        "For clay soil, light separates the rows (IG = 1.0)."
+    ),
+    "a condition without braces": (
+        PLANTS + "Gini(S) = 0.469\n\nG_soil=clay = 0.500\n\nG_soil=sand = 0.375"
+    ),
     "a joint share": WEATHER + "P(sunny, yes) = 2/14\n\nP(sunny, no) = 3/14",
 }
 
@@ -85,6 +129,13 @@ def test_counts_that_fail_again_and_again_are_asked_about_once(check):
     figures = {3: 0.12, 4: 0.27, 5: 0.31}
     lines = (f"{n} yes, 9 no: entropy {figure} per day\n\n" for n, figure in figures.items())
     assert check("".join(lines)).asked == ["0.12"]
+
+
+def test_a_symbol_with_a_value_is_no_score_of_its_attribute(check):
+    text = (
+        "We use the Gini gain.\n\nGini(S) = 0.469\n\nG_soil=clay = 0.500\n\nG_soil=sand = 0.375\n"
+    )
+    assert check(PLANTS + text).wrong == []
 
 
 def test_a_score_at_another_threshold_is_no_proof(check):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 
 from verify.checking.brackets import regroupings
 from verify.checking.chains import Chain
@@ -17,6 +17,7 @@ from verify.checking.slips import (
     flaws_of,
     repairs,
     share_totals,
+    with_a_branch_resized,
     with_one_copied,
     with_shares_moved,
     with_short_decimals_exact,
@@ -246,6 +247,10 @@ class Arithmetic:
             # Two hundredths apart, no rounding joins them; the exact test follows.
             if abs(roughly(repaired, base) - roughly(last)) < Fraction(1, 50):
                 judged = self.against(repaired, self._steps, base)
+                if judged and judged[-1].wrong and _has_three_digits(last):
+                    # The repaired working's rounded terms leave a range, as the author's do.
+                    result = self.against(repaired, [last], base)
+                    judged = [*judged[:-1], *result] if result else []
                 if judged and not judged[-1].wrong:
                     # Where no term can be blamed, the result is not cleared either.
                     is_located = any(finding.wrong for finding in judged)
@@ -256,12 +261,13 @@ class Arithmetic:
 
     def _repairs(self, first: Expr, last: Figure) -> Iterator[Expr]:
         yield from repairs(first)
+        yield from with_a_branch_resized(first)
         if self._uses_an_error(first):
             yield self._with_earlier_results(first)
         # A second step that agrees with the first bears its terms out.
         is_borne_out = self._steps[2:] and Ranges(2).overlap(self._steps[1], first)
         is_telling = last.significant > 2 or (last.places or 0) > 2
-        if is_telling and not (is_borne_out or _has_class_shares(first)):
+        if is_telling and not (is_borne_out or _has_class_shares(first) or _is_plain_sum(first)):
             ledger = self._ledger
             fresh = [f.expr for f in ledger.last() if isinstance(f.expr, Number)]
             yield from with_one_copied(first, ledger.recent_numbers(), fresh)
@@ -284,9 +290,10 @@ class Arithmetic:
             total = Ranges(2).value(share) if (share := share_in(terms[1][1])) else None
             if total is not None and 0 < total < 1:
                 return _without_value(result, Cause(Why.SHARES, gives=total))
-        if shape_of(first) in (None, Shape.PURITY) or counts_in(first):
+        if shape_of(first) in (None, Shape.PURITY):
             return None
-        for shares, of_classes in share_totals(first):
+        # Where its own shares are whole, those inside its branches are left.
+        for shares, of_classes in islice(share_totals(first), bool(counts_in(first)), None):
             total = Ranges(2).value(Sum(tuple(shares)))
             tops = sorted(roughly(s.top) for s in shares if isinstance(s, Quotient))
             sizes = self._claim.sizes
@@ -306,6 +313,17 @@ class Arithmetic:
             ):
                 return _without_value(result, Cause(Why.SHARES, gives=total))
         return None
+
+
+def _is_plain_sum(step: Expr) -> bool:
+    """Equal terms are copied from one another, and not from a result before them."""
+    terms = [roughly(term) for _, term in terms_of(step) if is_figure(term)]
+    return len(set(terms)) == 1 < len(terms)
+
+
+def _has_three_digits(step: Expr) -> bool:
+    figure = Figure.of(step)
+    return figure is not None and figure.significant > 2
 
 
 def _without_value(result: Finding, cause: Cause) -> Finding:

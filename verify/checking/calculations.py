@@ -50,6 +50,10 @@ class _Trial(NamedTuple):
         return self.findings[-1]
 
     @property
+    def terms(self) -> list[Finding]:
+        return self.findings[:-1]
+
+    @property
     def is_strained(self) -> bool:
         """Its result needs more than the usual carrying, which is no sign of what that is."""
         return bool(self.result.drift and self.result.drift > _USUAL_DRIFT)
@@ -64,7 +68,7 @@ class _Trial(NamedTuple):
 
     @property
     def faults_working(self) -> bool:
-        return self.result.wrong and any(f.wrong and not f.follows for f in self.findings[:-1])
+        return self.result.wrong and any(f.wrong and not f.follows for f in self.terms)
 
 
 def check_calculation(claim: Calculation, truths: Truths, ledger: Ledger) -> list[Finding]:
@@ -216,8 +220,8 @@ class _Calculation:
         ):
             return True
         # Its result alone may fit some node, whatever error its working takes up.
-        is_bare = self._claim.doubt and not clean.findings[1:]
-        return bool(is_bare) and any(finding.follows for finding in self._arithmetic.findings())
+        is_open = self._claim.doubt and not any(isinstance(f.expr, Number) for f in clean.terms)
+        return bool(is_open) and any(finding.follows for finding in self._arithmetic.findings())
 
     def _unless_a_guess(self, clean: _Trial, earlier: Sequence[_Trial]) -> list[Finding]:
         """The source's own numbers give it, but its table, or its counts, do not."""
@@ -249,10 +253,15 @@ class _Calculation:
         leads = [trial for trial in (*islice(self._on_table(), 1), *counted) if trial.is_likely]
         if any(lead.is_clean for lead in leads):
             return []
-        for lead in (lead for lead in leads if lead.result.wrong):
+        for lead in (lead for lead in leads if lead.result.wrong and not self._is_given(lead)):
             if is_loose or self._counts_the_root(lead, clean):
                 return self._asked(lead, [])
         return []
+
+    def _is_given(self, trial: _Trial) -> bool:
+        """Whether the figure just before gave its subject rightly."""
+        about = trial.result.subject
+        return any(about and f.subject == about and not f.wrong for f in self._ledger.last()[:1])
 
     def _counts_the_root(self, lead: _Trial, clean: _Trial) -> bool:
         """Whether its own line has the counts of the whole table in which something else fits."""

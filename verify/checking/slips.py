@@ -15,6 +15,7 @@ from verify.exact import exact
 from verify.formulas.shapes import (
     Shape,
     is_figure,
+    is_plain,
     log_in,
     logarithms,
     rebuilt,
@@ -25,7 +26,7 @@ from verify.formulas.shapes import (
     terms_of,
     unsigned,
 )
-from verify.formulas.syntax import Expr, Log, Negation, Number, Power, Quotient, Sum
+from verify.formulas.syntax import Expr, Impurity, Log, Negation, Number, Power, Quotient, Sum
 
 _MAX_NODES = 200
 """A longer working has so many repairs that one would give the result by chance."""
@@ -101,6 +102,30 @@ def repairs(step: Expr) -> Iterator[Expr]:
             yield repaired
 
 
+def with_a_branch_resized(step: Expr) -> Iterator[Expr]:
+    """Where one branch of `6/12 × B(2/4)` or `6/14 × I(2, 3)` has other rows than its weight, the
+    working with one of its numbers changed to give it those."""
+    for _, term in terms_of(step):
+        weight = share_in(term)
+        call = next((c for c in term.children() if isinstance(c, Impurity)), None)
+        if not (call and isinstance(weight, Quotient) and is_plain(weight)):
+            continue
+        size = Fraction(roughly(weight.top))
+        counts = [c for c in call.children() if isinstance(c, Number) and not c.places]
+        missing = size - sum(count.value for count in counts)
+        if len(counts) > 1:
+            moved = (c for c in counts if abs(missing) == 1 and c.value + missing >= 0)
+            yield from (_with(step, {c: _whole(c.value + missing)}) for c in moved)
+            continue
+        for share in (s for s in call.children() if isinstance(s, Quotient) and is_plain(s)):
+            if size % Fraction(roughly(share.bottom)) and roughly(share.top) <= size:
+                yield _with(step, {share.bottom: _whole(size)})
+
+
+def _whole(value: Fraction) -> Number:
+    return Number(str(value), value)
+
+
 def with_one_copied(
     step: Expr, earlier: Iterable[Number], fresh: Collection[Number]
 ) -> Iterator[Expr]:
@@ -168,7 +193,7 @@ def _rest(shares: list[Expr]) -> Expr | None:
         top = Fraction(roughly(fractions[0].bottom)) - sum(
             Fraction(roughly(f.top)) for f in fractions
         )
-        return Quotient(Number(str(top), top), _copy(fractions[0].bottom))
+        return Quotient(_whole(top), _copy(fractions[0].bottom))
     return None
 
 

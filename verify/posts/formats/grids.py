@@ -152,8 +152,9 @@ def with_aligned_grids(lines: Sequence[Line], *, is_code: bool = False) -> Itera
         # Thresholds in one line and their scores in the next.
         is_wide = len(first) > _FEWEST_ROWS and all(f.text[0].isdigit() for f in first[1:])
         has_figures = len(first) > 2 and all(_DECIMAL.fullmatch(f.text) for f in first[1:])
-        if len(run) >= (2 if is_wide or has_figures else _FEWEST_ROWS) and len(first) > 1:
-            rows = [fields[index][1] for index in run]
+        rows = [fields[index][1] for index in run]
+        fewest = 2 if is_wide or has_figures else _FEWEST_ROWS - _has_header_and_numbers(rows)
+        if len(run) >= fewest and len(first) > 1:
             if _are_sentences(rows):
                 continue
             header = _header(lines, fields, run, is_code)
@@ -164,6 +165,12 @@ def with_aligned_grids(lines: Sequence[Line], *, is_code: bool = False) -> Itera
             yield grids[index]
         elif index not in taken:
             yield line
+
+
+def _has_header_and_numbers(rows: Sequence[Sequence[Traced]]) -> bool:
+    """As the two branches of a split have, with their counts."""
+    header, *body = ([cell.text.replace(".", "").isdigit() for cell in row[1:]] for row in rows)
+    return len(header) > 1 and not any(header) and all(map(all, body))
 
 
 def _are_sentences(rows: Sequence[Sequence[Traced]]) -> bool:

@@ -37,6 +37,8 @@ _WORD = re.compile(r"[^\W\d_]{2,}(?<!log)(?<!ln)\b(?![(_^])|:")
 _ARGUMENTS = re.compile(r"(?<=[\w}\0∑])(?: ?[_^]\{[^{}]*\}|\([^()]*\))")
 _DEEPEST_ARGUMENTS = 3
 """As in `Gain(D_{wind=weak}, f(x))`."""
+_RULE = re.compile(r"[-=]{2,}(?:\s+[-=]+)+")
+"""Under the header of a table that is lined up with spaces."""
 _LOOK_AHEAD = 6
 """Lines in which a bracket that was left open may close."""
 _LONGEST_CONTINUED = 20_000
@@ -66,7 +68,10 @@ def _text_blocks(text: Traced, *, has_headings: bool) -> Iterator[Block]:
             yield from grid_of(list(run))
         else:
             found = (_line(line.stripped(), has_headings) for line in run)
-            yield from with_aligned_grids(list(continued(line for line in found if line.text.text)))
+            lines = (
+                line for line in found if line.text.text and not _RULE.fullmatch(line.text.text)
+            )
+            yield from with_aligned_grids(list(continued(lines)))
 
 
 def _line(text: Traced, has_headings: bool) -> Line:
@@ -117,7 +122,16 @@ def _continuation(above: Line, line: Line, below: Sequence[Line]) -> Traced | No
         return rest
     is_result = number and rest.text == line.text.text
     is_working = _ENDS_IN_WORKING.search(_without_arguments(before[-600:]))
-    return rest if is_working and not is_result else None
+    return rest if is_working and not (is_result or _is_an_item(text)) else None
+
+
+def _is_an_item(text: str) -> bool:
+    """After its dash comes a working that gives its result with no help from the line above."""
+    found = _TERMS_AND_RESULT.match(text, 2) if text.startswith("- ") else None
+    if not found or not re.search(r"\d\)? ?[-+×*/]", found[1]):
+        return False
+    places = len(found[2].partition(".")[2])
+    return places > 1 and abs(_value(found[1]) - float(found[2])) < 2 * 10.0**-places
 
 
 def _is_first_term(number: str, text: str, below: Sequence[Line]) -> bool:

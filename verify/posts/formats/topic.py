@@ -13,6 +13,8 @@ _TOPIC = re.compile(
     r"|划分|log_?\{?2"
     r"|回归树|提升树|切分点|平方(?:损失|误差)|(?i:regression.tree|variance.reduction)"
     r"|(?i:deviation.reduction)|\b(?:SDR|SSE|MSE)\b"
+    r"|\bEnt\b|(?i:average disorder)|엔트로피|지니"
+    r"|(?<![\d./])([\d./]{2,9})[)} ×*]{0,4}log[_{2}( ]{0,6}\1"
     r"|(?<![A-Za-z])(?:m\(s\)|L\(y, ?f|H ?[=≈] ?\d?\.\d)"
 )
 _RESULT = re.compile(r"[=≈→] ?[01]?\.\d")

@@ -30,6 +30,10 @@ _SPELT_SIGNS |= {"减去": "-", "加上": "+", "乘以": "×", "除以": "/"}
 _SPELT_SIGN = re.compile(
     rf"(?<=[\d)}}]) ?({'|'.join(_SPELT_SIGNS)}) ?(?=[\d({{][-+×*/\d.(){{}} ]{{0,80}}=)"
 )
+_UNBRACED_CONDITION = re.compile(
+    r"(?<![\w{])[A-Z]_(\w{1,12}=[^\W\d]\w{0,12})(?= [-+=]|$)", re.MULTILINE
+)
+"""`E_A=T = 0.985`"""
 _STRAY = re.compile(
     r",(?<=:,)(?= ?\d)"
     r"| (?<== 0\. )(?=\d\d)|,(?<=[1-9],)(?=000(?![\d.]))|,(?<=/[1-9],)(?=\d{3}(?![\d./]))"
@@ -40,6 +44,10 @@ def _base_first(found: re.Match[str]) -> list[Edit]:
     return [(found.end(), found.end(), f"_{{{found[2]}}}"), (*found.span(1), "")]
 
 
+def _braced(found: re.Match[str]) -> list[Edit]:
+    return [(found.start(1), found.start(1), "{"), (found.end(), found.end(), "}")]
+
+
 def repaired(text: Traced) -> Traced:
     """`(3/5)2` was a square, and the dot of `(3/5).log2(3/5)` is a multiplication sign."""
     squares = ((found.end(), found.end(), "^") for found in _LOST_SQUARE.finditer(text.text))
@@ -47,6 +55,8 @@ def repaired(text: Traced) -> Traced:
     text = text.edited(
         edit for found in _BASE_LAST.finditer(text.text) for edit in _base_first(found)
     )
+    conditions = _UNBRACED_CONDITION.finditer(text.text)
+    text = text.edited(edit for found in conditions for edit in _braced(found))
     text = text.sub(_RECURRING, "…").sub(_PANDOCS_DASH, "-")
     text = text.sub(_OTHER_LOG, "log").sub(_OTHER_POINT, ".").sub(_STRAY, "")
     text = text.sub(_MISPLACED_BASE, "log_2 ").sub(_DOT_FOR_TIMES, "×")

@@ -22,6 +22,8 @@ from verify.posts.mentions.names import Measure, measures_in
 from verify.posts.mentions.records import Mention, Prose, Result
 
 _G = re.compile(r"(?:GI?|I_\{?G\}?)(?![A-Za-z]|_\{?(?i:gain|r\b|ratio))")
+_G_MEANS = {Measure.GINI, Measure.GAIN, Measure.ENTROPY}
+"""A post that speaks of entropy has gains too."""
 _SUM_OF_DERIVATIVES = re.compile(r"[GH](?:_\{?\w\}?)?")
 _BOOSTING = re.compile(r"(?i)xgboost|lightgbm|hessian|二阶导")
 _USES_TRIED = 12
@@ -58,21 +60,25 @@ def with_calls_as_used(mentions: Sequence[Mention]) -> Iterator[Mention]:
 
 def with_g_as_used(mentions: Sequence[Mention]) -> list[Mention]:
     """G or GI is a gain, unless the post works it out as a Gini, or speaks of nothing else."""
-    own = {m for m in mentions if isinstance(m, Result) and _G.match(m.caption.name)}
-    words = (m.text for m in mentions if isinstance(m, Prose)) if own else ()
+    results = [mention for mention in mentions if isinstance(mention, Result)]
+    own = {result for result in results if _G.match(result.caption.name)}
+    if not own:
+        return list(mentions)
+    words = (mention.text for mention in mentions if isinstance(mention, Prose))
     spoken = {measure for text in words for measure, _ in measures_in(text)}
-    is_gini = Measure.GINI in spoken and spoken.isdisjoint((Measure.GAIN, Measure.ENTROPY))
-    is_gini |= any(result.outline.shape is Shape.GINI for result in own)
-
-    has_gains = Measure.GAIN in spoken or any(r.outline.shape is Shape.DIFFERENCE for r in own)
+    spoken |= {r.caption.measure for r in results if r.caption.measure and r not in own}
+    shapes = {result.outline.shape for result in own}
+    is_all_gini = Shape.GINI in shapes or spoken & _G_MEANS == {Measure.GINI}
+    has_only_gains = Measure.GINI not in spoken and (
+        Measure.GAIN in spoken or Shape.DIFFERENCE in shapes
+    )
 
     def as_used(result: Result) -> Result:
-        is_spoken = result.caption.measure is Measure.GINI and (
-            Measure.GINI in spoken or not has_gains
-        )
-        is_gain = result.outline.shape is Shape.DIFFERENCE or not (is_gini or is_spoken)
-        measure = Measure.GAIN if is_gain else Measure.GINI
-        if result.caption.measure is measure or (is_gain and not result.caption.measure):
+        named = result.caption.measure
+        is_gini = is_all_gini or (named is Measure.GINI and not has_only_gains)
+        is_gini &= result.outline.shape is not Shape.DIFFERENCE
+        measure = Measure.GINI if is_gini else named and Measure.GAIN
+        if measure is named or measure is None:
             return result
         return replace(result, caption=replace(result.caption, measures=(measure,)))
 
@@ -99,6 +105,8 @@ def _as_used(result: Result, name: str, uses: dict[Result, list[_Meaning]]) -> R
     votes = Counter(meaning for fitting in others for meaning in fitting)
     meaning = max(_MEANINGS, key=votes.__getitem__)
     own = uses[result] if result in uses else _fitting(result)
+    # Among so many meanings one fits by chance, and nobody changes the order of the arguments.
+    own = [m for m in own if m.total_first == meaning.total_first or votes[meaning] < 2]
     if own:
         return _under(result, meaning if meaning in own else own[0])
     # A word such as `Entropy` says what it is, until its uses say otherwise.

@@ -37,7 +37,8 @@ def count_rows(grid: Grid, is_label: Callable[[str], bool]) -> dict[int, list[Co
     rows = {n: row for n, row in enumerate(body, 1) if len(row) == len(header)}
     columns = [
         index
-        for index, cell in enumerate(header[1:], 1)
+        for index, cell in enumerate(header)
+        if index or (is_label(cell.text) and header[1:] and is_label(header[1].text))
         if header_caption(cell.text).measure is None or is_label(class_named(cell.text))
         if not names_cuts(cell.text) or is_label(cell.text)
         if 2 * sum(bool(_WHOLE.fullmatch(row[index].text)) for row in rows.values()) > len(rows)
@@ -72,7 +73,7 @@ def count_rows(grid: Grid, is_label: Callable[[str], bool]) -> dict[int, list[Co
     return {
         n: [
             CountRow(
-                None,
+                None if columns[0] else "",
                 tuple((names[index], row[index]) for index in classes),
                 row[total] if total else None,
                 is_certain,

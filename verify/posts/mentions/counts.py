@@ -64,6 +64,9 @@ _SLASHED = re.compile(
     r"(?<![\d./:、(=+*×-])(?<![=+*×/-] )((?:0|[1-9]\d{0,2})(?: ?[/:、] ?(?:0|[1-9]\d{0,2})){2,5})"
     r"(?![\d/:]|、\d|\.\d| ?[-+*×/=])"
 )
+_SIGNS_FIRST = re.compile(
+    r"(?<![\d)}=+*×/-])(?<![\d)}=+*×/-] )\+(\d{1,7})(?:, ?| |/)-(\d{1,7})(?![\d/.]| ?[-+*×/=](?!>))"
+)
 _SIGNED = re.compile(r"\{ ?[A-Za-z]?\d{1,4}[+-](?: ?, ?[A-Za-z]?\d{1,4}[+-]){0,200} ?\\?\}")
 _LABELS = re.compile(r"[\[{] ?((?:\"?'?[^\W_]{1,8}\"?'? ?, ?){0,60}\"?'?[^\W_]{1,8}\"?'?) ?[\]}]")
 _SHARES = re.compile(
@@ -99,7 +102,7 @@ class CountReader:
         self._count_first = re.compile(
             rf"{_COUNT}(?!为)\s*{_OF_ALL}(?:(?:{_ROWS}|{_ROWS_ZH})\s*)?{_VERB}"
             r"(?:class (?=\"))?[\"']?"
-            rf"(?P<label>{label}|(?<=\d)[A-Z]\b|[-+](?![ ]*[\d(.{{A-Za-z])|\+(?= \d+-(?! ?\d))"
+            rf"(?P<label>{label}|(?<=\d)[A-Z]\b|[-+](?! ?[A-Za-z]| *[\d(.{{])|\+(?= \d+-(?! ?\d))"
             r"|(?<=\")[-+])"
             rf"(?:\"? {_ROWS})?"
         )
@@ -130,6 +133,9 @@ class CountReader:
         rows = [Counted(*span, _tally(times), None, False) for span, times in signed]
         found = [*rows, *longer, *found, *unsure]
         found = [counted for counted in found if not _is_numbering(counted)]
+        for both in _SIGNS_FIRST.finditer(text):
+            plus, minus = (self.origin.number(line[slice(*both.span(n))]) for n in (1, 2))
+            found.append(Counted(*both.span(), (("+", plus), ("-", minus))))
         found += self._listed(line)
         # A pure node: `4 yes`.
         alone = (run for run in _runs(self._count_first, text) if not run[1:])

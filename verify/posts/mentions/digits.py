@@ -79,6 +79,9 @@ class Digits(NamedTuple):
         count = min(count + 1, self.significant)
         if self.value > 1 and (self.value * 4).is_integer():
             count = min(count, len(str(int(self.value))) + 1)
+        # Scores differ by whole tenths all the time: a branch of entropy 1 has such a weight.
+        if abs(self.value - value) > max(abs(value), 1) / 10 - self.unit:
+            return False
         if not (self.unit and self.is_telling) or 18 * count * rivals > 10**count:
             return False
         own = f"{round(abs(self.value) / self.unit):020}"[: None if self.unit > 1e-12 else -4]

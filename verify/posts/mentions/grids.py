@@ -38,6 +38,17 @@ def under_one_header(grid: Grid) -> Grid:
     return Grid(tuple(rest)) if is_spanning else grid
 
 
+def unfolded(grid: Grid) -> Grid:
+    """A long table may be set in two or three blocks side by side, each under the same header."""
+    names = [cell.text for cell in grid.rows[0]]
+    for width in range(2, len(names) // 2 + 1) if all(names) else ():
+        if names == names[:width] * (len(names) // width):
+            header, *body = grid.rows
+            blocks = (row[at : at + width] for row in body for at in range(0, len(row), width))
+            return Grid((header[:width], *(row for row in blocks if row[0].text)))
+    return grid
+
+
 def with_unit(cell: Traced, header: Traced) -> Traced:
     """A per cent sign in a header stands for one in each cell."""
     if not (header.text.endswith(("%", "%)")) and re.fullmatch(r"[\d.]+", cell.text)):
@@ -121,6 +132,7 @@ def cell_caption(column: Caption, row: Caption, label: str) -> Caption:
         about=" ".join(filter(None, (named.about, beside))),
         is_symbol=False,
         is_cell=True,
+        is_loose=named.is_loose and not (named is row and column.measure),
     )
 
 

@@ -58,14 +58,15 @@ _WORDS = {
     Measure.DEVIATION: rf"(?:standard|std\.?){_J}dev(?:iation)?s?|stdev|(?-i:SD)|标准差",
     Measure.CHI_SQUARED: rf"chi{_J}squared?|(?:chi|χ)\^\{{?2\}}?|卡方值?",
     Measure.GINI: rf"ginis?(?:{_J}(?:index|impurity|coefficient|score|split|value))?"
-    r"|基尼(?:指数|系数|值|不纯度)?",
+    r"|基尼(?:指数|系数|值|不纯度|杂质)?|지니",
     Measure.ENTROPY: r"entroph?(?:y|ies|ys|ie|ia|ía|s)|ent|info|(?:expected|average) information"
-    r"|remainder|熵|期望信息量?|信息期望|信息需求|信息量",
+    r"|remainder|disorder|엔트로피|熵|期望信息量?|信息期望|信息需求|信息量",
     Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|misclassification(?={_J}impurity)"
     rf"|err(?:or)?(?:{_J}(?:rate|index))?"
     r"|误差率|错误率"
     r"|分类误差",
-    Measure.IMPURITY: rf"impurity|不纯度|weighted{_J}(?:average|sum|total|avg|mean)|加权平均",
+    Measure.IMPURITY: rf"impurity|不纯度|weighted{_J}(?:average|sum|total|avg|mean)"
+    r"|加权(?:平均值?|求?和|后)",
     Measure.THRESHOLD: rf"threshold|(?:split(?:ting)?|cut){_J}(?:point|value)|[划切]分点"
     r"|分[割裂界]点|阈值",
     Measure.MEAN: r"mean\b(?! +(?:abs|that|the\b|of the g))|(?<!加权)平?均值",
@@ -78,7 +79,7 @@ _MEASURE = re.compile(
 _SYMBOLS = {
     Measure.GAIN_RATIO: r"(?:g_?\{?[Rr]\}?|GR|IGR|G_\{?[Rr](?:atio)?\}?)",
     Measure.GAIN: r"(?:IG|ig|g(?!\([tT]_?\{?\d*\}?\))|G|MI|Δ ?[A-Za-z]*|I(?= ?\([^()]*;))",
-    Measure.SPLIT_INFO: r"(?:IV|SI|iv)",
+    Measure.SPLIT_INFO: r"(?:IV|SI|iv|[Ss]plit(?=\([^()]+,))",
     Measure.GINI: r"(?:GI|I_\{?G\}?)",
     Measure.ENTROPY: r"(?:H|E|I|EI|[Rr]em|[Bi](?=\())",
     Measure.SQUARED_ERROR: r"m(?=\((?:s|[\d.]+|s ?= ?[\d.]+)\))",
@@ -92,7 +93,7 @@ _SYMBOL_END = r"(?:(?![A-Za-z])|(?=A\d\())"
 """`HA1(D)` is what copying leaves of a subscript."""
 _SYMBOL = {measure: re.compile(symbol + _SYMBOL_END) for measure, symbol in _SYMBOLS.items()}
 _AVERAGED = re.compile(
-    r"(?i)weight|average|avg|expected|conditional|remainder|\brem\b|after|children|∑|split\b"
+    r"(?i)weight|average|avg|expected|conditional|remainder|\brem\b|combined|after|children|∑|split\b"
     r"|^E ?\["
     r"|条件|加权|期望|平均|[划分][分裂]后"
 )
@@ -100,8 +101,8 @@ _OF_A_GAIN = re.compile(
     r"(?i)(?P<GINI>gini|基尼)|(?P<VARIANCE>variance|方差)|(?P<DEVIATION>deviation|SDR|标准差)"
 )
 _HINTS = re.compile(
-    r"(?i)(?P<GAIN>\b(?:reduction|decrease|improvement|gained)\b|下降[了量]|减少[了量]|降幅)[^\d]{0,16}$"
-    r"|(?P<IMPURITY>\b(?:cost|weighted)\)?)$"
+    r"(?i)(?P<GAIN>\b(?:reduction|decrease|improvement|gained)\b|^下降$|^drop$|下降[了量]|减少[了量]|降幅)[^\d]{0,16}$"
+    r"|(?P<IMPURITY>\b(?:cost|weighted)\)?|加权|^(?:expected|avg|combined))$"
 )
 """Everyday words that, beside figures of a tree, most often mean these."""
 _FALLS_BY = re.compile(r"(?i)\b(?:fall|fell|drop|decreas|reduc|lower|down)\w* [^\d]{0,40}?\bby$")
@@ -246,7 +247,9 @@ def caption_of(lead: str) -> Caption:
             if measure is Measure.MEAN:
                 said = "left" if re.search("[1L]", about) else "right"
             return Caption(symbol, (measure,), said, is_symbol=bool(about), is_averaged=is_averaged)
-    if re.fullmatch(r"[a-zα-ω](?:[_^].*|\d)?|[A-Za-z]+_\w+|\|.*", symbol):
+    # In `Gain for credit_rating`, the last word is a column's name.
+    is_column = measures and re.fullmatch(r"[A-Za-z]{2,}(?:_[A-Za-z]{2,})+", symbol)
+    if not is_column and re.fullmatch(r"[a-zα-ω](?:[_^].*|\d)?|[A-Za-z]+_\w+|\|.*", symbol):
         return Caption(symbol, about=symbol)
     return _in_words(clause, measures)
 

@@ -42,7 +42,7 @@ _LIST = re.compile(rf"(?<![\d.]){_DIGITS}(?:\s*[,、]\s*{_DIGITS}){{2,400}}(?![\
 _SET = re.compile(r"\{\s*[A-Za-z]?\d{1,7}(?:\s*[,、]\s*[A-Za-z]?\d{1,7}){0,400}\s*\}")
 _NUMBER = re.compile(_DIGITS)
 _AFTER_COUNTS = re.compile(
-    r"[\s)\]}]*(?:(?:(?:[:=≈→;(]|->)\s*){1,2}|,? ?it is|is|has)\s*"
+    r"[\s)\]}]*(?:(?:(?:[:=≈→;(]|->)\s*){1,2}|,? ?it is|is|has|(?<=\s\s))\s*"
     r"(\d?\.\d{1,40}(?![\d%]| *[-+*×/] *[\d(])|[01](?=[.。]?$))"
 )
 _ONLY_A_MEASURE = re.compile(r"(?i)(?:the|of|for|\W)*")

@@ -195,7 +195,8 @@ class _Reader:
             self._add(make, text.origins[min(start, len(text.text) - 1)])
             done = max(done, end)
         self._words(text[done:], heading, is_whole=not done)
-        if not heading and self.grid is None and done < len(text.text):
+        is_in_columns = "  " in text.text or text.text[-1:].isdigit()
+        if not (heading or is_in_columns) and self.grid is None and done < len(text.text):
             self.tail = text[max(done, len(text.text) - _LONGEST_LABEL) :]
         if PICTURE in text.text:
             at = text.origins[text.text.index(PICTURE)]
@@ -262,11 +263,13 @@ class _Reader:
                     yield chain.start, chain.end, partial(unread, doubt=doubt)
 
     def _lists(self, text: Traced) -> Iterator[_Span]:
-        def lead(start: int) -> str:
-            return last_clause(text.text[max(start - 200, 0) : start])
+        def lead(start: int, free: int = 0) -> str:
+            return last_clause(text.text[max(start - 200, free) : start])
 
+        free = 0
         for counted in self.counts.counts(text):
-            about = lead(counted.start)
+            # The words before earlier counts are theirs.
+            about, free = lead(counted.start, free), counted.end
             if not about.endswith(":") and (after := _NAMED_AFTER.match(text.text, counted.end)):
                 about = after[after.lastindex or 0]
             make = partial(ClassCounts, lead=about, counts=counted.counts, total=counted.total)
@@ -307,7 +310,8 @@ class _Reader:
 
     def _grid(self, grid: Grid) -> None:
         self._end_single_counts()
-        grid = grids.with_workings_joined(grids.upright(grids.under_one_header(grid)))
+        grid = grids.unfolded(grids.under_one_header(grid))
+        grid = grids.with_workings_joined(grids.upright(grid))
         header = grids.column_captions(grid)
         if any(grids.NUMERIC_CELL.fullmatch(cell.text) for cell in grid.rows[0][1:]):
             # No header: each row speaks for itself.

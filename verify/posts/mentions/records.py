@@ -117,7 +117,8 @@ class ClassCounts(Mention):
 
     @property
     def rows(self) -> Rational:
-        return sum(count.value for _, count in self.counts) if self.is_certain else 0
+        is_pair = self.is_listed and len(self.counts) == 2 and self.counts[0][1].place
+        return sum(count.value for _, count in self.counts) if self.is_certain or is_pair else 0
 
     @property
     def is_listed(self) -> bool:

@@ -153,13 +153,12 @@ class Claims:
         counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
         impurity = self._impurity or Measure.ENTROPY
         self._terms.use(impurity, self._base)
-        references = [
-            *self._in_bits(result),
-            *self._terms.references(result, index),
-            *counted,
-            *self._values.references(result),
-            *self._results.references(result),
-        ]
+        filled = self._results.filled(result)
+        mended = list(self._terms.references(filled, index))
+        references = [*self._in_bits(result), *mended, *counted, *self._values.references(result)]
+        # That its names give it would excuse the very slip that was mended.
+        if filled is result or not mended:
+            references += self._results.references(result)
         changed, restated = self._results.changed(result), self._results.restated(result)
         if any(r.is_likely and r.counts and r.lines == (place.line,) for r in counted):
             restated = None  # With counts of its own, it repeats nothing.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, groupby, pairwise
 
 from verify.exact import Rational
 from verify.posts.mentions.counts import NEGATIVE, POSITIVE
@@ -93,16 +94,16 @@ def is_of_classes(node: CountedNode) -> bool:
 
 def groups_of(nodes: Sequence[CountedNode]) -> Iterator[Group]:
     """The latest first: runs that add up to another node or fill a table, then the last runs."""
-    found: dict[tuple[int, int], Group] = {}
+    found = dict(_stacked_splits(nodes))
     for end in range(len(nodes), 1, -1):
         for start in range(end - 2, -1, -1):
             run = tuple(nodes[start:end])
             outside = [*nodes[:start], *nodes[end : end + 1]]
-            if any(a <= start < b or a < end <= b for a, b in found):
+            if any(a < end and start < b for a, b in found):
                 continue
             if _is_table(run, outside) or any(_adds_up(run, parent) for parent in outside):
                 found[start, end] = Group(run, is_whole=True)
-    yield from found.values()
+    yield from (found[span] for span in sorted(found, key=lambda span: -span[1]))
     for group in found.values():
         if group.nodes[0].grid is not None and not all(node.is_certain for node in group.nodes):
             columns = tuple(filter(any, zip(*group.counts, strict=True)))
@@ -112,6 +113,23 @@ def groups_of(nodes: Sequence[CountedNode]) -> Iterator[Group]:
         if (start, len(nodes)) not in found:
             yield Group(run)
         yield from _with_a_pure_rest(run, nodes[:start])
+
+
+def _stacked_splits(nodes: Sequence[CountedNode]) -> Iterator[tuple[tuple[int, int], Group]]:
+    """One table may hold several attributes' branches, which all add up to the same classes."""
+    for grid, rows in groupby(enumerate(nodes), lambda item: item[1].grid):
+        places, own = zip(*rows, strict=True)
+        sums = [tuple(accumulate(column)) for column in zip(*_aligned(own), strict=True)]
+        totals = list(zip(*sums, strict=True))
+        for first in totals[1 : len(own) // 2 + 1] if grid is not None else ():
+            multiples = {tuple(n * times for n in first) for times in range(1, len(own))}
+            ends = [0, *(at + 1 for at, total in enumerate(totals) if total in multiples)]
+            spans = list(pairwise(ends))
+            is_whole = totals[-1] == tuple(n * len(spans) for n in first)
+            if is_whole and spans[1:] and all(end - start > 1 for start, end in spans):
+                for start, end in spans:
+                    yield (places[start], places[0] + end), Group(own[start:end], is_whole=True)
+                break
 
 
 def _adds_up(run: Sequence[CountedNode], parent: CountedNode) -> bool:

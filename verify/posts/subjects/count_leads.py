@@ -85,16 +85,29 @@ def own_group(result: Result, index: int, tables: CountTables) -> Lead | None:
     unscored = [
         group for group in named or in_row or whole if not tables.is_scored(group, index, result)
     ]
-    if not unscored:
+    if not unscored or tables.is_anothers(unscored[0], index, result):
         return None
     group = unscored[0]
     is_certain = all(node.is_certain and node.is_stated for node in group.nodes)
     is_only = len(unscored) == 1 and not tables.follow(index)
+    if group.nodes[0].index > index and not (in_row or tables.follow(index)):
+        return None  # They are the next clause's.
     is_proved = group.is_whole and is_certain and is_only and tables.is_tied(group, index, words)
     is_guessed = not (
         in_row or words & tables.words_around(group) or tables.is_tied(group, index, words)
     )
     return Lead(group, is_proved, is_alone=group in in_row, is_guessed=is_guessed)
+
+
+def split_named(result: Result, index: int, tables: CountTables) -> Group | None:
+    """The branches just above a lone `E(age)`, whose name is theirs together and none's alone."""
+    words = key_words(result.caption.about)
+    is_lone = result.caption.is_symbol and not (result.workings or result.caption.is_loose)
+    lead = own_group(result, index, tables) if is_lone and words else None
+    if not (lead and lead.group.is_fresh(result) and words <= tables.words_around(lead.group)):
+        return None
+    is_a_branchs = any(words & node.words for node in lead.group.nodes)
+    return None if is_a_branchs or not (result.digits and result.digits.is_telling) else lead.group
 
 
 def reference_to_lead(

@@ -31,6 +31,8 @@ from verify.trees.statistics import Counts
 _IMPURITIES = {Measure.ENTROPY: entropy, Measure.GINI: gini}
 _BLOCKS_IN_REACH = 40
 """About a screenful of lines."""
+_BLOCKS_APART = 2
+"""The branches of a split stand in lines that follow one another, or have a working between."""
 _SIDES = re.compile(
     r"(?i)\b(?:left|right|parent|root)\b|[左右根父]|(?<=[_{ ])[LR]\b|(?<![\d.])\d(?![\d.])"
 )
@@ -143,21 +145,33 @@ class CountTables:
         return ()
 
     def _borne_out(self) -> list[CountedNode]:
-        """Words are labels of classes if impurities beside their counts agree to three digits."""
+        """Words are labels of classes if impurities beside their counts agree to three digits.
+        Where those agree only with the second count as a part of the first, that is what it is."""
         agreeing: Counter[tuple[str, ...]] = Counter()
+        as_parts: dict[tuple[str, ...], list[int]] = {}
         for node in self._nodes:
             if node.is_stated and not node.is_certain:
-                agreeing[node.labels] += self._agreeing_digits(node)
-        return [
-            replace(n, is_certain=True) if n.is_stated and agreeing[n.labels] > 2 else n
-            for n in self._nodes
-        ]
+                agreeing[node.labels] += self._agreeing_digits(node, node.counts)
+                part = node.as_part_of_whole
+                if part and (digits := self._agreeing_digits(node, part.counts[0])):
+                    as_parts.setdefault(node.labels, []).append(digits)
 
-    def _agreeing_digits(self, node: CountedNode) -> int:
+        def borne_out(node: CountedNode) -> CountedNode:
+            plain, parts = agreeing[node.labels], as_parts.get(node.labels, [])
+            if parts and not plain and all(node.labels) and (part := node.as_part_of_whole):
+                labels, is_certain = (node.labels[1], ""), len(parts) > 1
+                return replace(node, labels=labels, counts=part.counts[0], is_certain=is_certain)
+            return replace(node, is_certain=True) if node.is_stated and plain > 2 else node
+
+        return list(map(borne_out, self._nodes))
+
+    def _agreeing_digits(self, node: CountedNode, counts: Counts) -> int:
         results = self._results(node.index, node.index + NODES_IN_REACH)
         has_next = node.block + 1 in self._counted_blocks
-        beside = [r.digits for r in results if r.digits and r.block <= node.block + (not has_next)]
-        impurities = [float(measure(node.counts)) for measure in (entropy, gini) if beside]
+        near = (r for r in results if r.block <= node.block + (not has_next))
+        # A result that its own working does not give is no witness.
+        beside = [r.digits for r in near if r.digits and (r.is_sound or not r.workings)]
+        impurities = [float(measure(counts)) for measure in (entropy, gini) if beside]
         fitting = (d.significant for d in beside if d.is_telling and any(map(d.fits, impurities)))
         return max(fitting, default=0)
 
@@ -309,6 +323,12 @@ class CountTables:
         """Whether a split has been scored since, so that its words may now name that."""
         return any(map(is_score, self._results(node.index, index)))
 
+    def is_left_behind(self, node: CountedNode, index: int) -> bool:
+        """Whether its split has been scored, and a heading has begun something else."""
+        between = self.mentions[node.index : index]
+        has_heading = any(isinstance(mention, Prose) and mention.heading for mention in between)
+        return has_heading and self.is_past(node, index)
+
     def is_last(self, group: Group, index: int) -> bool:
         """Whether it is the run of counts just before, with no score among them."""
         first, last = group.nodes[0], group.nodes[-1]
@@ -339,6 +359,27 @@ class CountTables:
         before = [size for _, size in self._sizes[max(end - NODES_IN_REACH, 0) : end]]
         is_known = bool(before) and group.size in (before[-1], max(before))
         return is_known and group.nodes == tuple(self.since_last_score(index))
+
+    def may_be_a_split(self, group: Group, index: int) -> bool:
+        """Whether it is one, or is a run of classes' counts with no parent among them."""
+        if self.is_a_split(group, index):
+            return True
+        first, *others = group.nodes
+        is_nested = all(
+            a >= b for n in others for a, b in zip(first.counts, n.counts, strict=False)
+        )
+        is_apart = first.grid != others[0].grid or others[0].block - first.block > _BLOCKS_APART
+        return all(map(is_of_classes, group.nodes)) and not (is_nested and is_apart)
+
+    def is_next(self, group: Group, index: int) -> bool:
+        """Whether no heading, and no words that may change the subject, stand between."""
+        between = self.mentions[group.nodes[-1].index + 1 : index]
+        own = self.mentions[index].block
+        return not any(
+            m.heading or (other_words(m.text) and group.nodes[-1].block < m.block < own)
+            for m in between
+            if isinstance(m, Prose)
+        )
 
     def is_anothers(self, group: Group, index: int, result: Result) -> bool:
         """Whether the figure that followed these counts names another attribute than this one."""
@@ -400,6 +441,10 @@ class CountTables:
 
     def figures_between(self, node: CountedNode, index: int) -> Iterator[Digits]:
         return (result.digits for result in self._results(node.index, index) if result.digits)
+
+    def figures_before(self, index: int) -> Iterator[Digits]:
+        results = self._results(max(index - _BLOCKS_IN_REACH, 0), index)
+        return (result.digits for result in results if result.digits)
 
     def figures_ahead(self, index: int) -> Iterator[Digits]:
         """Those up to the next counts."""

@@ -135,12 +135,22 @@ class Evidence:
             if sites and self._strays_from(index, sites[0]):
                 return sites[0]
             return next((site for site in sites if site in self._at[index]), self._at[index][0])
-        # A weak fit may be at a site that the figures around it are at, and at no other.
+        # A weak fit may be at a site that the figures around it are at, or that its line names.
         entry, around = self._entries[index], self.around(index)
         allowed = (
-            s for s in sites if s is sites[0] or any(self.bears_out(o, index, s) for o in around)
+            s
+            for s in sites
+            if s is sites[0]
+            or any(self.bears_out(o, index, s) for o in around)
+            or self._is_just_named(index, s)
         )
         return next((site for site in allowed if fit_at(entry, site)), next(iter(sites), None))
+
+    def _is_just_named(self, index: int, site: Site) -> bool:
+        """Whether its line names the last step to a node, at which it scores a named attribute."""
+        topic, bearing, _ = self._entries[index].views[site.candidate]
+        is_score = topic.is_split and topic.scores_as_named(site.node)
+        return is_score and bearing.is_in_line and site.node == bearing.trail
 
     def _strays_from(self, index: int, site: Site) -> bool:
         """The text states a node below the root, and this figure alone is right only elsewhere."""
@@ -311,7 +321,7 @@ class Evidence:
         """Whether the post counts other rows than a textbook's, whose names it only shares, since
         it last scored a split of the book's root rightly."""
         rows, has_fewer = len(candidate.table), False
-        for other in reversed(range(max(index - REACH, 0), index + 1)):
+        for other in reversed(range(max(index - 4 * REACH, 0), index + 1)):
             entry = self._entries[other]
             is_right = other != index and Site(candidate, ()) in self._at.get(other, ())
             if is_right and entry.views[candidate].topic.scores_as_named(()):

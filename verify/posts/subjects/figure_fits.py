@@ -36,6 +36,7 @@ class FittedFigure(Topic):
         self._is_sentence_plain = scene.is_sentence_plain
         self._is_qualified = bool(other_words(scene.lexicon.find(result.trail).rest))
         self._is_bound = scene.candidate.use.origin == "given"
+        self._scored, self._heading = scene.compared, scene.heading_attribute
         interpreter = Interpreter(result, scene)
         self.readings, said = interpreter.readings(), interpreter.said
         self.is_split = interpreter.is_split

@@ -65,6 +65,7 @@ class FigureTopic(FittedFigure):
             fitting, doubt, is_likely = [], doubt or Doubt.MEANING, bool(lead)
         if lead and self._is_cleared_by_another_meaning(lead, fitting, placement):
             fitting, stated, doubt, is_likely = [], [], doubt or Doubt.MEANING, True
+            is_placed = not placement.doubt
         others = [o.query for o in dict.fromkeys((*fitting, *stated)) if o != lead][:_ALTERNATIVES]
         if not (lead or others):
             return None
@@ -114,8 +115,11 @@ class FigureTopic(FittedFigure):
         return placement.kin == meaning_of(lead) and lead.support is Support.NAMED and self.is_named
 
     def _is_a_stranger(self, option: Option, lead: Option | None, placement: Placement) -> bool:
-        """A branch that nothing in the text names. Among so many, one has most digits."""
+        """A branch that nothing in the text names, for among so many one has most digits; or
+        another attribute than the one whose section it is."""
         query, digits = option.query, self._result.digits
+        if lead and self._is_awaited(lead) and option.support >= Support.OPEN:
+            return query.attribute not in (None, lead.query.attribute)
         is_branch = not query.attribute and len(query.node) > len(placement.site.node)
         if not (is_branch and option.support >= Support.OPEN and digits and digits.is_telling):
             return False
@@ -126,16 +130,25 @@ class FigureTopic(FittedFigure):
         own, numbering = self.attribute or self._last_attribute, placement.site.candidate.numbering
         return self.is_labelled and own not in (None, numbering.name, query.node[-1].attribute)
 
+    def _is_awaited(self, lead: Option) -> bool:
+        """It is the first score of the attribute that heads its section."""
+        attribute, digits = lead.query.attribute, self._result.digits
+        is_first = attribute is not None and attribute == self._heading not in self._scored
+        return is_first and lead.support is Support.IMPLIED and bool(digits and digits.is_telling)
+
     def _is_cleared_by_another_meaning(
         self, lead: Option, fitting: list[Option], placement: Placement
     ) -> bool:
-        """A lone gain is right, but not for what its name means in the figures beside it."""
+        """It is right, but not for what its name means in the figures beside it: a lone gain, or
+        an attribute's split information that is the entropy of the classes."""
         digits = self._result.digits
-        is_gain = self._result.caption.measure is Measure.GAIN and not self._result.workings
-        if not (digits and is_gain and self._is_fixed(lead, placement)):
+        if not (digits and fitting) or any(meaning_of(o) == placement.kin for o in fitting):
             return False
+        if lead.query.quantity is Quantity.SPLIT_INFO and meaning_of(lead) == placement.kin:
+            return self.is_named and not any(o.query.attribute or o.query.node for o in fitting)
+        is_gain = self._result.caption.measure is Measure.GAIN and not self._result.workings
         is_right = any(digits.is_rounded(option.answer.value) for option in fitting)
-        return is_right and all(meaning_of(option) != placement.kin for option in fitting)
+        return is_gain and is_right and self._is_fixed(lead, placement)
 
     def _is_placed(self, lead: Option, placement: Placement) -> bool:
         is_meant = lead.support < Support.OPEN or placement.kin == meaning_of(lead)
@@ -171,6 +184,7 @@ class FigureTopic(FittedFigure):
             return None
         options = self._options(node, Support.OPEN)
         own = [o for o in options if o.query.attribute and not o.query.side and self._is_sized(o)]
+        own = [option for option in own if option.query.attribute not in self._scored]
         alike = (o for o in own if meaning_of(o) == meaning_of(own[0]))
         return min(alike, key=lambda o: abs(o.answer.value - digits.value), default=None)
 
@@ -296,6 +310,11 @@ class FigureTopic(FittedFigure):
         if result.digits is None or (result.is_sound and lead.support is Support.OPEN):
             return False
         if placement.doubt is Doubt.NO_TABLE and not (result.digits.is_telling or result.workings):
+            return False
+        if placement.is_given_rightly and (result.caption.is_loose or not result.caption.name):
+            return False  # It is the next thing, whatever that is.
+        is_bare = not (result.digits.significant or result.caption.measure or result.workings)
+        if placement.doubt and is_bare:
             return False
         is_said = self.is_named or self.attribute or result.caption.is_cell
         if not (result.digits.significant or result.workings or is_said or lead.query.node):

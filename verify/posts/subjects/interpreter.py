@@ -395,7 +395,9 @@ class Interpreter:
             is_passed = is_passed and (attribute in scene.chosen or not self._result.workings)
             # `Only row 11 is left` names no attribute to split on.
             is_row = attribute == scene.candidate.numbering.name and self._shape
-            is_next = is_next and not (is_passed or is_row)
+            # A symbol that names one value is no score of the whole attribute.
+            is_of_a_value = self.caption.is_symbol and any(c[:2] == (attribute, "in") for c in path)
+            is_next = is_next and not (is_passed or is_row or is_of_a_value)
             yield from self._of_attribute(
                 quantity, path, attribute, Support.IMPLIED if is_next else Support.OPEN
             )

@@ -53,6 +53,7 @@ def _of_its_size(
     if is_in_name or any(_is_meant(node.counts, shown) for node in near):
         return
     sized = [n for n in near if n.size == sum(shown) and len(n.counts) >= max(len(shown), 2)]
+    sized = [node for node in sized if not tables.is_left_behind(node, index)]
     if result.caption.measure is Measure.SPLIT_INFO:
         # Its counts are of an attribute's values, and stand in the words just before it.
         sized = [node for node in sized if node.is_stated and not node.is_certain]

@@ -14,7 +14,13 @@ from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import IMPURITIES, Measure, decreased_in
 from verify.posts.mentions.records import Result
 from verify.posts.subjects.count_groups import CountedNode, Group
-from verify.posts.subjects.count_leads import Lead, own_group, own_node, reference_to_lead
+from verify.posts.subjects.count_leads import (
+    Lead,
+    own_group,
+    own_node,
+    reference_to_lead,
+    split_named,
+)
 from verify.posts.subjects.count_tables import CountTables
 from verify.posts.subjects.count_values import (
     CountedValue,
@@ -52,7 +58,7 @@ def references_to_counts(
     if not (result.digits and (nodes or loose)):
         return ()
     if not stated:
-        return _for_a_nameless_figure(result, nodes, groups, impurity)
+        return _for_a_nameless_figure(result, index, tables, impurity)
     if stated[0] in _AVERAGES and _is_a_column_of_averages(index, tables, stated[0]):
         stated, others = [_AVERAGES[stated[0]]], [q for q in others if q not in NODE_QUANTITIES]
     is_node = stated[0] in NODE_QUANTITIES
@@ -98,6 +104,8 @@ def references_to_counts(
     if lead:
         option = CountedValue(stated[0], lead.group, base if stated[0] in IN_BITS else 2)
         found += reference_to_lead(result, index, lead, option, tables)
+    if stated[0] in _AVERAGES and not fitting and (named := split_named(result, index, tables)):
+        found = [reference_to(CountedValue(_AVERAGES[stated[0]], named, base), is_likely=True)]
     if not any(o.quantity in stated for o in fitting) and (
         split := _split_taken_away(result, groups, stated[0], base)
     ):
@@ -106,9 +114,26 @@ def references_to_counts(
         rivals = [CountedValue(stated[0], group) for group in loose if is_node]
         rivals += (o for o in options if o.quantity in stated and o.group.is_fresh(result))
         usual = {option.value: option for option in rivals if option.base in (2, base)}
-        near = (o for value, o in usual.items() if result.digits.is_a_digit_from(value, len(usual)))
-        found += [reference_to(option, is_likely=True) for option in list(near)[:1]]
+        found += _a_digit_away(result.digits, index, list(usual.values()), tables)
     return tuple(found)
+
+
+def _a_digit_away(
+    digits: Digits, index: int, options: Sequence[CountedValue], tables: CountTables
+) -> list[Reference]:
+    """The first of these that a slipped digit would explain. What has had its figure, or is of
+    counts that make no split, is no longer what a figure is likely to be meant for."""
+    for option in options:
+        group = option.group
+        # The node that branches make up had its figure before they were counted.
+        is_pooled = bool(group.given and group.nodes[1:])
+        since = tables.figures_between(group.nodes[-1], index)
+        given = tables.figures_before(index) if is_pooled else since
+        is_given = any(other.is_telling and other.nears(option.value) for other in given)
+        is_open = not is_given and (not group.nodes[1:] or tables.may_be_a_split(group, index))
+        if is_open and digits.is_a_digit_from(option.value, len(options)):
+            return [reference_to(option, is_likely=True)]
+    return []
 
 
 def _is_a_column_of_averages(index: int, tables: CountTables, impurity: Quantity) -> bool:
@@ -168,13 +193,14 @@ def _nodes_worked(result: Result, index: int, nodes: Sequence[CountedNode]) -> l
 
 
 def _for_a_nameless_figure(
-    result: Result, nodes: Sequence[CountedNode], groups: Sequence[Group], impurity: Measure
+    result: Result, index: int, tables: CountTables, impurity: Measure
 ) -> tuple[Reference, ...]:
     """Three digits tell what it is, among the few things that the last counts give."""
     digits = result.digits
     if not digits or digits.significant < 3 or result.workings or result.caption.measure:
         return ()
     at_node, *of_split = FAMILIES[impurity][0]
+    nodes, groups = tables.nodes_near(index), tables.groups_near(index)
     singles = [Group((node,)) for node in nodes[:_ALTERNATIVES]]
     singles = [group for group in singles if group.is_fresh(result)]
     options = [CountedValue(at_node, group) for group in singles]
@@ -183,9 +209,11 @@ def _for_a_nameless_figure(
     # A post may turn to another impurity without a word that we know.
     others = [CountedValue(FAMILIES[m][0][0], group) for m in IMPURITIES[:2] for group in singles]
     fitting = [reference_to(option) for option in (*options, *others) if digits.fits(option.value)]
+    # With no name, only its place ties it to counts: next after the last ones, or among the
+    # figures that those have begun to give.
     options = [o for o in options if _is_a_split(o.group) or not o.group.nodes[1:]]
-    near = (option for option in options if digits.is_a_digit_from(option.value, len(options)))
-    return tuple(fitting[:1] or [reference_to(option, is_likely=True) for option in near][:1])
+    own = [o for o in options if tables.is_next(o.group, index)]
+    return tuple(fitting[:1] or _a_digit_away(digits, index, own, tables))
 
 
 def _is_a_split(group: Group) -> bool:
@@ -220,11 +248,10 @@ def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list
     others = [quantity for family in rest for quantity in family[:2]]
     if shape in (Shape.ENTROPY, Shape.GINI):
         return [at_node], [Quantity.SPLIT_INFO]
-    if (
-        caption.is_averaged
-        or shape is Shape.AVERAGE
-        or (caption.is_symbol and "|" in caption.about)
-    ):
+    if shape is Shape.AVERAGE:
+        # An entropy with its logarithms worked out has this form, and no other node's impurity has.
+        return [average], [Quantity.ENTROPY, *(q for q in others if q not in NODE_QUANTITIES)]
+    if caption.is_averaged or (caption.is_symbol and "|" in caption.about):
         return [average], [at_node, *others]
     return [at_node], [average, decrease, Quantity.SPLIT_INFO, *others]
 

@@ -3,12 +3,13 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from verify.checking.claims import Calculation, Reference
 from verify.formulas.shapes import is_figure, rebuilt, roughly
-from verify.formulas.syntax import Name, Negation, Number, Place, Quotient, Sum
+from verify.formulas.syntax import Expr, Name, Negation, Number, Place, Quotient, Sum
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Listing, Prose, Result
@@ -116,21 +117,31 @@ class OwnResults:
         elif result.is_sound and not (result.workings[1:] or is_figure(result.outline.workings[0])):
             yield from OwnOperands(self._earlier, self._section).references(result)
 
-    def _by_names(self, result: Result) -> Iterator[Reference]:
-        """`Gain = H(D) - H(D|A) = 0.2`, where both have been given."""
+    def filled(self, result: Result) -> Result:
+        """A working in names alone, with the earlier results in their places."""
+        step = None if result.workings else next((s for s, _ in self._filled_steps(result)), None)
+        return replace(result, steps=(step, result.steps[-1])) if step else result
+
+    def _filled_steps(self, result: Result) -> Iterator[tuple[Expr, dict[str, list[Earlier]]]]:
+        """Each step whose names all have values, with the results that gave each its values."""
         known: dict[str, list[Earlier]] = {}
-        for earlier in self._earlier:
+        for earlier in self._earlier if result.steps[1:] else ():
             known.setdefault(_spelt(earlier.result.caption.name), []).append(earlier)
+
+        def fill(node: Expr) -> Expr:
+            return known[_spelt(node.text)][-1].number if isinstance(node, Name) else node
+
         for step in result.steps:
             names = {_spelt(node.text) for node in step.walk() if isinstance(node, Name)}
-            if not names or isinstance(step, Name) or not names <= known.keys():
-                continue
-            filled = rebuilt(
-                step, lambda n: known[_spelt(n.text)][-1].number if isinstance(n, Name) else n
-            )
+            if names and not isinstance(step, Name) and names <= known.keys():
+                yield rebuilt(step, fill), {name: known[name] for name in names}
+
+    def _by_names(self, result: Result) -> Iterator[Reference]:
+        """`Gain = H(D) - H(D|A) = 0.2`, where both have been given."""
+        for filled, known in islice(self._filled_steps(result), 1):
             # A name that has had two values may have a third by now.
-            is_settled = all(len({e.digits.value for e in known[name]}) == 1 for name in names)
-            is_fresh = any(known[name][-1] is self._earlier[-1] for name in names)
+            is_settled = all(len({e.digits.value for e in own}) == 1 for own in known.values())
+            is_fresh = any(own[-1] is self._earlier[-1] for own in known.values())
             printed = {abs(earlier.digits.value) for earlier in self._earlier}
             is_new = any(
                 isinstance(node, Number) and node.places and float(node.value) not in printed
@@ -142,11 +153,10 @@ class OwnResults:
             is_near = bool(digits and digits.nears(value) and not digits.is_rounded(value))
             yield Reference(
                 filled,
-                tuple(sorted({known[name][-1].place.line for name in names})),
+                tuple(sorted({own[-1].place.line for own in known.values()})),
                 is_proved=is_settled and is_fresh and not result.workings,
                 is_likely=(is_new or not result.workings) and not is_near,
             )
-            return
 
     def _by_definition(self, result: Result, digits: Digits) -> Iterator[Reference]:
         """A gain from the impurities before it, and a ratio from its gain and split information."""

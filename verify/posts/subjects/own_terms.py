@@ -91,7 +91,8 @@ class OwnTerms:
         misfits = {
             number: node
             for number, node in nodes.items()
-            if not (self._fits(number, node) or float(number.value) in estimates)
+            # One that stands for a name is an earlier result, and has had its own verdict.
+            if number.place and not (self._fits(number, node) or float(number.value) in estimates)
             if not _fits_another_impurity(number, node)
         }
         right: dict[Expr, Expr] = {number: self._working(n) for number, n in misfits.items()}

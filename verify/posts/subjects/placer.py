@@ -126,6 +126,7 @@ class Placer:
             builds_on_site=self._builds_on(index, site),
             rests_on_error=rests_on_error,
             is_never_right=misfits_here and evidence.is_never_right(index, site),
+            is_given_rightly=misfits_here and evidence.is_given_rightly(index, site),
             kin=next(filter(None, (evidence.meaning(other, site) for other in kin)), None),
         )
 

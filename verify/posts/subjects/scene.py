@@ -77,6 +77,8 @@ class Bearing:
     """Changes at every word that may change the subject."""
     moves: int
     """How many of the scene's `moves` came before."""
+    is_in_line: bool
+    """The mention's own line names a branch."""
 
 
 class Scene:
@@ -84,6 +86,8 @@ class Scene:
         self.candidate, self.lexicon, self.survey = candidate, candidate.lexicon, candidate.survey
         only, *others = candidate.table.attributes
         self.attribute: str | None = None if others else only.name
+        self.heading_attribute: str | None = None
+        """The one that a heading or label names by itself, until another is spoken of."""
         self.side: Condition | None = None
         """The threshold or value at which the attribute is being split in two."""
         self.branch: Condition | None = None
@@ -160,7 +164,8 @@ class Scene:
         if cues and not is_split and cues[-1].condition == self.branch:
             cues = cues[:-1]
         trail = tuple(cue.condition for cue in cues)
-        return Bearing(trail, bool(cues) and cues[-1].is_strong, self.passage, len(self.moves))
+        is_stated = bool(cues) and cues[-1].is_strong
+        return Bearing(trail, is_stated, self.passage, len(self.moves), self.branch_block == block)
 
     def _leave_sentence(self, block: int) -> None:
         """What a sentence says of its own figures does not pass to the next line's."""
@@ -199,6 +204,7 @@ class Scene:
         self.attribute_passage = self.passage
         if attribute != self.attribute:
             self.attribute, self.side, self.subsets, self.given = attribute, None, {}, set()
+            self.heading_attribute = None
 
     def cut_at(self, threshold: str | None) -> None:
         """The attribute in question, which is continuous, is now split here."""
@@ -272,6 +278,8 @@ class Scene:
             or (is_understood and any(o.attribute == self.attribute for o in branch.options))
         ]
         self._follow_attribute(text, found, branches)
+        if prose.is_label and len(found.names) == 1 and is_understood and not found.branches:
+            self.heading_attribute = self.attribute
         if prose.is_row and self._row_attribute not in (None, self.attribute):
             self._listed_block = prose.block
         self._row_attribute = self.attribute if prose.is_row and found.attributes else None

@@ -51,6 +51,8 @@ class Placement:
     """Counts or figures that it uses are proved wrong, so its other numbers will be off too."""
     is_never_right: bool = False
     """Its impurity misfits again and again and never fits, so the post may define it otherwise."""
+    is_given_rightly: bool = False
+    """Another figure gives its likeliest subject, and is right."""
     kin: Hashable = None
     """What the same name means in the figures beside it."""
 

@@ -35,9 +35,15 @@ _COMPARISON = re.compile(
 _BETWEEN_GROUPS = re.compile(
     r"[\"' ]*(?:[)\]].{0,8}[(\[]|\}.{0,8}|.{0,8}\{|\||vs\.?|versus)[\"' ]*"
 )
+_WORD_LIST = r"[^\W\d]{1,24}\.?(?: ?[,、] ?[^\W\d]{1,24}\.?){0,8}"
+_TWO_SETS = re.compile(
+    rf"(?<![\w,])(?<!, )\{{? ?({_WORD_LIST}) ?\}}? ?(?:[|/]|vs\.?) ?\{{? ?({_WORD_LIST}) ?\}}?"
+)
 _ARGUMENT = re.compile(
     rf"(?:(?<=[(,;|{{])|(?<=[,;|{{] ))([A-Za-z]{{3,}}|{IDEOGRAPH}{{2,}})\.?(?= ?[),;|}}=_])"
 )
+_ORNAMENT = re.compile(r" ?\(.*\)$|^是否|^\W+ (?=\w)|(?<=\w) \W+$")
+"""Around a column's name: a unit, `whether`, an emoji."""
 _TREE_ROOT = re.compile(r"(?i)the root|root node")
 _DENIED = re.compile(
     r"(?i)(?:\b(?:not|other than|except) |\bnon-?|非|不是"
@@ -113,7 +119,7 @@ class Lexicon:
         lenders = list(books)
         for column in (*table.attributes, table.target):
             lent = [(b, c) for b, t in lenders if (c := book_column(b, t, column.name))]
-            bare = re.sub(r" ?\(.*\)$|^是否", "", column.name)
+            bare = _ORNAMENT.sub("", column.name)
             names = [column.name, bare, *(s for b, c in lent for s in b.spellings(c.name))]
             spellings += names
             self._names |= {folded(n): column.name for n in names if folded(n) not in self._names}
@@ -198,7 +204,34 @@ class Lexicon:
                 branches.append(Branch(start, at, options, is_plain))
             rest[start:at] = " " * (at - start)
         mentions = TableWords(tuple(attributes), tuple(branches), "".join(rest), names_class)
-        return self._as_split(mentions, text) or _paired(mentions)
+        split = self._as_split(mentions, text) or self._as_abridged_split(mentions, text)
+        return split or _paired(mentions)
+
+    def _as_abridged_split(self, found: TableWords, text: str) -> TableWords | None:
+        """`{S} | {M, div}`. Where some members are values and the others are not understood, the
+        split is not known."""
+        sets = next((s for s in _TWO_SETS.finditer(text) if "{" in s[0]), None)
+        if not sets:
+            return None
+        start, end = sets.span()
+        others = tuple(branch for branch in found.branches if not start <= branch.start < end)
+        sides = [list(map(folded, re.split("[,、]", members))) for members in sets.groups()]
+        for column in (c for c in self.table.attributes if isinstance(c, Nominal)):
+            first, second = (
+                [v for word in words for v in column.values if folded(v).startswith(word)]
+                for words in sides
+            )
+            if sorted(first + second) == sorted(column.values) and first and second:
+                return replace(
+                    found,
+                    attributes=(*found.attributes, (start, end, column.name)),
+                    branches=others,
+                    rest=found.rest[:start] + " " * (end - start) + found.rest[end:],
+                    side=Condition(column.name, "in", tuple(first)),
+                )
+        is_partly_known = len(found.branches) > len(others) + 1
+        unknown = Branch(start, end, (), True)
+        return replace(found, branches=(*others, unknown)) if is_partly_known else None
 
     def _without(self, condition: Condition) -> Condition:
         column = self.table.column(condition.attribute)

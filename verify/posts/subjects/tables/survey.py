@@ -52,6 +52,7 @@ class Answer(NamedTuple):
     before: float | None = None
     """The impurity that a gain starts from."""
     branches: int = 0
+    """Those that have rows."""
 
 
 def has_two_divisors(quantity: Quantity) -> bool:
@@ -220,12 +221,13 @@ class Survey:
         value = _nearest(split.measure(quantity, rules), query)
         if quantity is Quantity.RHO:
             return Answer(value, split.weight)
+        branches = sum(map(bool, split.sizes))
         if quantity is not rules.scoring.decrease_name:
-            return Answer(value, known, None, len(split.sizes))
+            return Answer(value, known, None, branches)
         before = self._impurity(
             rules.scoring.impurity_name, split.routed, rules.variance == "sample"
         )
-        return Answer(value, known, _nearest(before, query), len(split.sizes))
+        return Answer(value, known, _nearest(before, query), branches)
 
     def _best(self, node: Path, **conventions: Any) -> list[str]:
         """The attributes that tie for best."""
