@@ -114,6 +114,22 @@ RIGHT = {
     "a condition without braces": (
         PLANTS + "Gini(S) = 0.469\n\nG_soil=clay = 0.500\n\nG_soil=sand = 0.375"
     ),
+    "sizes times impurities over the whole": "Gain = 0.985 - (8 × 0.544 + 6 × 0.650)/14 = 0.396",
+    "its own counts after others of that size": (
+        "Box: 9 yes, 7 no\n\nNext, the jar: 12 ripe 4 green\n\n" + f"H(Y) = {worked(12, 4)}"
+    ),
+    "a Gini under the letter I": (
+        "Impurity\n\nleft [2, 17, 11], right [19, 1, 2]\n\nI(L) = 0.540, I(R) = 0.244\n\n"
+        "IG = 0.654 - 30/52 × 0.540 - 22/52 × 0.244 = 0.24"
+    ),
+    "figures of a drawn tree": "```\nwidth <= 2.5   gini=0.480  n=50  [20, 30]\n```",
+    "names after their workings": (
+        PLANTS + "Gain(light) = 0.549\n\n"
+        "We get 0.954 - 0.905 = 0.049 for soil and 0.954 - 0.405 = 0.549 for light."
+    ),
+    "a 0 among named gains": (
+        WEATHER + "The gains are 0.247 for Outlook, 0 for a constant and 0.048 for the breeze."
+    ),
     "a joint share": WEATHER + "P(sunny, yes) = 2/14\n\nP(sunny, no) = 3/14",
 }
 

@@ -80,3 +80,5 @@ def test_a_cell_that_differs_from_the_book_is_pointed_out(check):
     read = check(pipe_table([COLUMNS, *rows]) + WEATHER + "Gain(Temperature) = 0.029")
     assert not read.wrong
     assert any("cool" in line and "hot" in line for line in str(read.report).splitlines())
+    # As printed: hot (2, 1), mild (4, 2), cool (3, 2).
+    assert (read.asked, read["0.029"].right) == (["0.029"], "0.003")

@@ -54,6 +54,20 @@ CASES = {
         "```\nside   pi  ni  I(pi,ni)\nnear   4   3   0.985\nfar    1   6   {}\n```",
         entropy(1, 6),
     ),
+    "pairs in a cell": (
+        pipe_table(
+            [
+                ["attribute", "branches", "info"],
+                ["size", "4:0, 2:4", f"{weighted((4, 0), (2, 4)):.3f}"],
+                ["colour", "4:1, 2:3", "{}"],
+            ]
+        ),
+        weighted((4, 1), (2, 3)),
+    ),
+    "a bare ratio": (
+        WEATHER + "For wind, gain = 0.048, split info = 0.985, ratio = {}",
+        gain((6, 2), (3, 3)) / entropy(8, 6),
+    ),
     "a table in two blocks": (WEATHER + pipe_table(TWO_UP), gain((6, 2), (3, 3))),
     "an emoji before a name": (
         WITH_EMOJI + "Gain(light) = 0.549\n\nGain(soil) = {}",
@@ -112,6 +126,23 @@ def test_a_mistyped_size_is_the_fault_of_the_working(check, text, result):
     read = check(f"Entropy\n\n{text}\n")
     assert len(read.wrong) == 1
     assert read[result].verdict in ("correct", "rounding")
+
+
+def test_the_weight_of_a_pure_branch_is_asked_about_and_not_the_result(check):
+    read = check("H(Y|C) = 6/11 × 0.918 + 6/11 × 0 = 0.501\n\nGain = 0.845 - 0.501 = 0.344\n")
+    assert (read.wrong, read.asked) == ([], ["6/11"])
+
+
+def test_a_plain_mean_cannot_make_up_its_node(check):
+    read = check(f"H(right) = {worked(3, 5)}\n\nGain = 1 - (0 + 0.954) / 2 = 0.523\n")
+    assert read.asked == ["0.523"]
+
+
+def test_the_gain_of_the_root_does_not_pass_in_the_list_of_a_node(check):
+    gains = "temperature gain 0.571\nhumidity gain 0.971\nwind gain 0.048"
+    read = check(f"{WEATHER}Gain(S, Wind) = 0.048\n\n```\n[outlook = sunny] 5 days\n{gains}\n```\n")
+    assert read.wrong + read.asked == ["0.048"]
+    assert read["0.048"].right == "0.020"
 
 
 def test_the_arguments_of_a_call_keep_their_order(check):

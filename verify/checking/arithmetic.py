@@ -15,6 +15,7 @@ from verify.checking.ranges import Ranges
 from verify.checking.slips import (
     Flaw,
     flaws_of,
+    idle_weight,
     repairs,
     share_totals,
     with_a_branch_resized,
@@ -159,6 +160,10 @@ class Arithmetic:
                 return stricter
             return [*found[:-1], question(stricter[-1], Doubt.MEANING)]
         if not found[-1].wrong and (odd := self._odd_shares(found[-1])):
+            weight = idle_weight(first) if odd.causes[0].why is Why.SHARES else None
+            if weight and weight.place:
+                odd = replace(odd, place=weight.place, printed="", expr=weight, term=True)
+                return [question(odd, Doubt.MEANING), *found]
             return [*found[:-1], question(odd, Doubt.MEANING)]
         return found
 

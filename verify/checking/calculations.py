@@ -272,10 +272,13 @@ class _Calculation:
         return bool(is_root) and self._claim.place.line in lead.result.claim.grounds.lines
 
     def _is_at_another_node(self, earlier: Finding) -> bool:
-        """The same digits under another node's heading are a copied line, and no repeat."""
+        """The same digits under another node's heading are a copied line, and no repeat. The root's
+        may be recalled anywhere but in the list of a node's own figures."""
         own, theirs = self._claim.subject, earlier.subject
         is_stated = self._claim.grounds.is_stated and self._claim.is_likely
-        return bool(own and theirs and is_stated and theirs.node and own.node != theirs.node)
+        is_listed = self._claim.place.line - 1 in self._claim.grounds.lines
+        is_apart = own and theirs and own.node != theirs.node and (theirs.node or is_listed)
+        return bool(is_stated and is_apart)
 
     def _trials(self) -> Iterator[_Trial]:
         trials = self._on_table(), self._on_references()

@@ -14,6 +14,7 @@ from verify.checking.digits import Figure
 from verify.exact import exact
 from verify.formulas.shapes import (
     Shape,
+    distributed,
     is_figure,
     is_plain,
     log_in,
@@ -26,7 +27,17 @@ from verify.formulas.shapes import (
     terms_of,
     unsigned,
 )
-from verify.formulas.syntax import Expr, Impurity, Log, Negation, Number, Power, Quotient, Sum
+from verify.formulas.syntax import (
+    Expr,
+    Impurity,
+    Log,
+    Negation,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+)
 
 _MAX_NODES = 200
 """A longer working has so many repairs that one would give the result by chance."""
@@ -58,6 +69,14 @@ def flaws_of(step: Expr) -> list[Flaw]:
     return found
 
 
+def idle_weight(step: Expr) -> Expr | None:
+    """Where the weights pass 1, that of its one pure branch, which leaves its value alone."""
+    terms = [term for _, term in terms_of(step) if isinstance(term, Product)]
+    idle = [share for term in terms if not roughly(term) and (share := share_in(term))]
+    others = sum(roughly(share) for term in terms if roughly(term) and (share := share_in(term)))
+    return idle[0] if len(idle) == 1 and 1 - roughly(idle[0]) < others < 1 else None
+
+
 def share_totals(step: Expr) -> Iterator[tuple[list[Expr], bool]]:
     """The shares in each of its sums, and whether they are those of classes."""
     for terms in _sums(step):
@@ -73,7 +92,8 @@ def _sums(step: Expr) -> Iterator[list[tuple[bool, Expr]]]:
     squares = [term for term in shared if log_in(term[1]) or isinstance(term[1], Power)]
     yield from filter(None, (squares, [term for term in shared if term not in squares]))
     for _, term in terms:
-        for part in term.children():
+        # Above the line of `(6 × 0.65 + 4 × 0.81) / 10` the decimals are impurities.
+        for part in term.children() if distributed(term) == [term] else ():
             if isinstance(unsigned(part), Sum):
                 yield from _sums(part)
 

@@ -237,6 +237,8 @@ def shape_of(step: Expr) -> Shape | None:
     if isinstance(step, Impurity):
         single = Shape.GINI if step.measure == "gini" else Shape.ENTROPY
         return Shape.AVERAGE if len(step.groups) > 1 else single
+    if isinstance(step, Quotient) and _sized_terms(step):
+        return Shape.AVERAGE
     if isinstance(step, Quotient):
         return Shape.RATIO if is_numeric(step) and _total(step) is None else None
     signed = list(terms_of(step))
@@ -266,6 +268,35 @@ def shape_of(step: Expr) -> Shape | None:
     is_weighted = any(isinstance(term, Product) and not log_in(term) for term in terms)
     is_positive = not any(roughly(f) < 0 for term in terms for f in term.children())
     return Shape.AVERAGE if is_weighted and is_positive and is_added else None
+
+
+def _sized_terms(step: Expr) -> list[tuple[Fraction, Expr]]:
+    """Each size and impurity of `(6 × 0.65 + 4 × 0.81) / 10`, if the sizes make up the whole."""
+    if not (isinstance(step, Quotient) and isinstance(step.top, Sum) and _is_whole(step.bottom)):
+        return []
+    found: list[tuple[Fraction, Expr]] = []
+    for term in step.top.terms:
+        factors = term.factors if isinstance(term, Product) else ()
+        size = next(filter(_is_whole, factors), None)
+        if size is None or len(factors) != 2 or log_in(term):
+            return []
+        found += [(Fraction(roughly(size)), f) for f in factors if f is not size]
+    return found if sum(size for size, _ in found) == roughly(step.bottom) else []
+
+
+def _is_whole(expr: Expr) -> bool:
+    return isinstance(expr, Number) and not expr.places and expr.value > 0
+
+
+def distributed(term: Expr) -> list[Expr]:
+    """`(a + b) / 2` or `(6 × a + 4 × b) / 10` as impurities that each have their weight."""
+    if not (isinstance(term, Quotient) and isinstance(term.top, Sum) and _is_whole(term.bottom)):
+        return [term]
+    parts, sized = term.top.terms, _sized_terms(term)
+    if len(parts) == roughly(term.bottom) and all(isinstance(part, Number) for part in parts):
+        sized = [(Fraction(1), part) for part in parts]
+    weighted = (Product((Quotient(Number(str(n), n), term.bottom), part)) for n, part in sized)
+    return list(weighted) or [term]
 
 
 def _total(step: Expr) -> int | None:

@@ -199,6 +199,8 @@ def _defines(step: _Equality) -> bool:
         return False
     if _ANY_IMPURITY.match(step.name[0]) and "log" not in signs:
         return False
+    if re.search(r"= ?\d?\.\d\d", step.text.text):
+        return False  # `gini=0.48 n=15` is a figure, and the name of the next.
     symbols = [node for node in nodes_of(step.formula) if isinstance(node, Variable)]
     if step.sums or any(symbol.kind != "measure" for symbol in symbols):
         is_bare_letter = step.name[step.family] in ("H", "g", "SI", "GR")

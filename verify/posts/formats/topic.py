@@ -17,7 +17,7 @@ _TOPIC = re.compile(
     r"|(?<![\d./])([\d./]{2,9})[)} ×*]{0,4}log[_{2}( ]{0,6}\1"
     r"|(?<![A-Za-z])(?:m\(s\)|L\(y, ?f|H ?[=≈] ?\d?\.\d)"
 )
-_RESULT = re.compile(r"[=≈→] ?[01]?\.\d")
+_RESULT = re.compile(r"[=≈→] ?(?:[01]?\.|0,)\d")
 """An example goes on, within its section, for as long as it gives results."""
 _BLOCKS_AFTER, _BLOCKS_BEFORE = 14, 8
 """A list of results follows the word that names them, and their counts stand just before it."""

@@ -64,6 +64,9 @@ _SLASHED = re.compile(
     r"(?<![\d./:、(=+*×-])(?<![=+*×/-] )((?:0|[1-9]\d{0,2})(?: ?[/:、] ?(?:0|[1-9]\d{0,2})){2,5})"
     r"(?![\d/:]|、\d|\.\d| ?[-+*×/=])"
 )
+_PAIR = re.compile(r"(\d{1,4}) ?[:/] ?(\d{1,4})")
+_PAIRS = re.compile(rf"{_PAIR.pattern}(?: ?[,;、] ?{_PAIR.pattern})+")
+"""A cell that is all pairs, as `4:0, 2:4`."""
 _SIGNS_FIRST = re.compile(
     r"(?<![\d)}=+*×/-])(?<![\d)}=+*×/-] )\+(\d{1,7})(?:, ?| |/)-(\d{1,7})(?![\d/.]| ?[-+*×/=](?!>))"
 )
@@ -196,6 +199,12 @@ class CountReader:
         for found, times in lists:
             if labels & times.keys() and len(times.keys() - labels) < 2:
                 yield Counted(*found.span(), _tally(times), None, all(map(self.is_label, times)))
+        pairs = list(_PAIR.finditer(line.text)) if _PAIRS.fullmatch(line.text) else []
+        # Shares have one denominator, and are less than 1.
+        if any(":" in pair[0] or int(pair[1]) > int(pair[2]) for pair in pairs):
+            for pair in pairs:
+                counts = tuple(("", self.origin.number(line[slice(*pair.span(n))])) for n in (1, 2))
+                yield Counted(*pair.span(), counts, None, is_certain=False)
         for found in _SHARES.finditer(line.text):
             parts = [Fraction(part) for part in _NUMBER.findall(found[0])]
             if sum(parts) in (1, 100) and max(parts) != 1:

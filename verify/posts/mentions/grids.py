@@ -18,7 +18,9 @@ from verify.posts.mentions.names import (
 NUMERIC_CELL = re.compile(
     r"(?:≈ ?)?(-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-\d+)?%?|\{?\d+/\d+\}?)(?: ?bits?)?\W{0,3}"
 )
-_WORKED_CELL = re.compile(r"\d *[+×*/] *[\d({]|log|\d ?[^\W\d]+, ?\d|: ?\d|\{\d|\d[+-]\W")
+_WORKED_CELL = re.compile(
+    r"\d *[+×*/] *[\d({]|log|\d ?[^\W\d]+, ?\d|: ?\d|\d/\d+, ?\d|\{\d|\d[+-]\W"
+)
 _WORKING_HEADER = re.compile(r"(?i)calculation|computation|working|formula|计算|公式")
 _FORMULA = re.compile(r"(?:[-+×*/^_.\d(){}\[\] ]|log|ln)+")
 _UNIT = re.compile(r" ?\((?:bits?|%|比特)\)$")

@@ -8,7 +8,6 @@ from verify.formulas.parsing import Origin, parse_step
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Expr, Number
 from verify.posts.mentions.names import (
-    BARE_RATIO,
     SPREADS,
     Caption,
     Measure,
@@ -50,7 +49,6 @@ _IN_ARGUMENTS = re.compile(r"(?:\w\([^()]{1,40}|_\{[^{}]{1,40})= ?$")
 _AS_A_CUT = re.compile(r"作?为(?:[划切]分点|阈值)")
 _ENDS = re.compile(r"[.;。)]|$")
 _NEARLY = re.compile("≈|约|about|approx|around")
-_BEFORE_A_RATIO = (Measure.GAIN, Measure.SPLIT_INFO)
 _LONGEST_LABEL = 40
 """Characters. After more words, a number need not be the value of what they name."""
 
@@ -128,13 +126,12 @@ def figure_after_counts(text: Traced, before: str, origin: Origin) -> ProseFigur
 
 
 def _caption(lead: str, printed: str, text_after: str, previous: Caption | None) -> Caption | None:
-    if previous and previous.measure and _NEXT_IN_LIST.fullmatch(lead) and "." in printed:
+    is_figure = "." in printed or (printed == "0" and text_after.startswith("for "))
+    if previous and previous.measure and _NEXT_IN_LIST.fullmatch(lead) and is_figure:
         return previous
     caption = caption_of(lead)
     if not caption.measure and _AS_A_CUT.match(text_after):
         return replace(caption, measures=(Measure.THRESHOLD,))
-    if previous and previous.measure in _BEFORE_A_RATIO and BARE_RATIO.fullmatch(caption.name):
-        caption = replace(caption, measures=(Measure.GAIN_RATIO,))
     link = lead[len(without_link(lead)) :]
     is_decimal = "." in printed
     is_closed = text_after[:1] == "}" or (not is_decimal and text_after[:1] in (")", ","))

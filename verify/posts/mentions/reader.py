@@ -24,7 +24,7 @@ from verify.posts.mentions.counts import CountReader
 from verify.posts.mentions.equations import Equation, equations_in
 from verify.posts.mentions.leaves import leaf_label
 from verify.posts.mentions.logs import logs_in
-from verify.posts.mentions.names import Caption, Measure, caption_of, last_clause
+from verify.posts.mentions.names import BARE_RATIO, Caption, Measure, caption_of, last_clause
 from verify.posts.mentions.parses import (
     apart,
     has_decimal_commas,
@@ -55,6 +55,7 @@ _NAMED_AFTER = re.compile(
     r" ?\(([^()\d]{1,24})\)| for ([^\d,.;]{1,24}?)(?=[,.;]| and |$)"
     r"| (?:\w+ )?(?:on|to|in|into) the (left|right)\b"
 )
+_OWNER = re.compile(r" for ([^\d,.;]{1,24}?)(?=[,.;]| and |$)")
 _NEAR = 4
 """Blocks from a worked figure. Further off, a decimal is likely to be about something else."""
 _STRAY = re.compile(r"(?<![A-Za-z\d.])[01]?\.\d{2,40}(?!\.?\d)")
@@ -123,6 +124,8 @@ class _Reader:
 
     def _add(self, make: partial[Any], at: int) -> None:
         mention = make(at=at, block=self.block, grid=self.grid)
+        if isinstance(mention, Result):
+            mention = replace(mention, caption=self._as_a_ratio(mention.caption))
         is_own_name = (
             self.found and isinstance(self.found[-1], Prose) and self.found[-1].block == self.block
         )
@@ -131,6 +134,14 @@ class _Reader:
             self.found[earlier:] = [joined]
         else:
             self.found.append(mention)
+
+    def _as_a_ratio(self, caption: Caption) -> Caption:
+        """A bare `ratio`, just after a gain or a split information, is their ratio."""
+        if caption.measure or not BARE_RATIO.fullmatch(caption.name):
+            return caption
+        last = next((m for m in self.found[:-4:-1] if isinstance(m, Result)), None)
+        is_next = last and last.caption.measure in (Measure.GAIN, Measure.SPLIT_INFO)
+        return replace(caption, measures=(Measure.GAIN_RATIO,), about="") if is_next else caption
 
     def _words(self, text: Traced, heading: int = 0, *, is_whole: bool = False) -> None:
         if text.text.strip():
@@ -208,7 +219,7 @@ class _Reader:
 
     def _carried_into(self, text: Traced) -> Traced | None:
         """The end of the line above, where a paragraph is wrapped in the middle of a sentence."""
-        if not (self.tail and text.text and _GOES_ON.match(text.text)):
+        if not (self.tail and _GOES_ON.match(text.text)) or "  " in text.text:
             return None
         above, here = (
             self.origin.locate(at).line for at in (self.tail.origins[-1], text.origins[0])
@@ -236,6 +247,8 @@ class _Reader:
     def _chains(self, text: Traced, named: Caption | None) -> Iterator[_Span]:
         for chain in equations_in(text, self.origin):
             caption = _name_of(chain, named if chain.start < 3 else None)
+            if not caption.measure and (owner := _OWNER.match(text.text, chain.end)):
+                caption = Caption(owner[1], about=owner[1])
             printed = text.text[chain.start : chain.end].lstrip("= ")[:80]
             unread = partial(Unread, printed=printed, name=caption.name)
             if chain.is_past_limit:

@@ -25,6 +25,7 @@ from verify.posts.subjects.placer import Placer
 from verify.posts.subjects.pruning import PruningReader
 from verify.posts.subjects.stated_miscounts import StatedMiscounts
 from verify.posts.subjects.tables.candidates import Candidate
+from verify.trees.quantities import Quantity
 
 _CLASSES = re.compile(
     r"(?i)\b(two|three|four|[2-9])[ -](?:class|categor|label)|\b(binary) (?:class|label|target)"
@@ -151,6 +152,8 @@ class Claims:
         is_open = self._uses_rough_logs(result) or result.is_open
         is_known = result.caption.measure or result.outline.shape
         counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
+        if result.caption.is_any_impurity and _is_a_gini(result, counted):
+            self._impurity = Measure.GINI
         impurity = self._impurity or Measure.ENTROPY
         self._terms.use(impurity, self._base)
         filled = self._results.filled(result)
@@ -246,6 +249,14 @@ class Claims:
         if caption.measure is Measure.GINI and classes:
             return 1 - exact(1) / classes
         return log(classes, 2) if caption.measure is Measure.ENTROPY and classes else None
+
+
+def _is_a_gini(result: Result, counted: Sequence[Reference]) -> bool:
+    """Its three digits are those of the Gini impurity of some counts, and of nothing else."""
+    digits = result.digits
+    if not (digits and digits.significant > 2):
+        return False
+    return {r.quantity for r in counted if digits.fits(roughly(r.formula))} == {Quantity.GINI}
 
 
 def _is_never_negative(result: Result) -> bool:

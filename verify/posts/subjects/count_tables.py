@@ -148,22 +148,30 @@ class CountTables:
         """Words are labels of classes if impurities beside their counts agree to three digits.
         Where those agree only with the second count as a part of the first, that is what it is."""
         agreeing: Counter[tuple[str, ...]] = Counter()
-        as_parts: dict[tuple[str, ...], list[int]] = {}
+        as_they_stand, as_parts = agreeing.copy(), agreeing.copy()
         for node in self._nodes:
             if node.is_stated and not node.is_certain:
                 agreeing[node.labels] += self._agreeing_digits(node, node.counts)
+                is_no_part = node.counts[0] < node.counts[-1] and node.labels[-1] != "n"
+                as_they_stand[node.labels] += is_no_part or self._is_taken_up(node, node.counts)
                 part = node.as_part_of_whole
-                if part and (digits := self._agreeing_digits(node, part.counts[0])):
-                    as_parts.setdefault(node.labels, []).append(digits)
+                as_parts[node.labels] += bool(part and self._is_taken_up(node, part.counts[0]))
 
         def borne_out(node: CountedNode) -> CountedNode:
-            plain, parts = agreeing[node.labels], as_parts.get(node.labels, [])
-            if parts and not plain and all(node.labels) and (part := node.as_part_of_whole):
-                labels, is_certain = (node.labels[1], ""), len(parts) > 1
+            plain, parts = agreeing[node.labels], as_parts[node.labels]
+            is_a_part = parts and not as_they_stand[node.labels] and all(node.labels)
+            if is_a_part and (part := node.as_part_of_whole):
+                labels, is_certain = (node.labels[1], ""), parts > 1
                 return replace(node, labels=labels, counts=part.counts[0], is_certain=is_certain)
             return replace(node, is_certain=True) if node.is_stated and plain > 2 else node
 
         return list(map(borne_out, self._nodes))
+
+    def _is_taken_up(self, node: CountedNode, counts: Counts) -> bool:
+        """Whether an impurity beside it, or a working further on, is of these counts."""
+        later = self._results(node.index, node.index + NODES_IN_REACH)
+        is_worked = any(sorted(result.counts) == sorted(counts) for result in later)
+        return is_worked or bool(self._agreeing_digits(node, counts))
 
     def _agreeing_digits(self, node: CountedNode, counts: Counts) -> int:
         results = self._results(node.index, node.index + NODES_IN_REACH)

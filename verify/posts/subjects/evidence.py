@@ -40,6 +40,8 @@ class Evidence:
         self._order = list(self._at)
         self.proved: dict[int, Site] = {}
         """The mentions that are proved wrong so far. They too show where the post is."""
+        self.from_the_book: dict[Candidate, int] = {}
+        """For a textbook's table printed with other cells, the first figure that is not its."""
         self.blind_sites = cache(self._by_evidence)
         self.is_misfit = cache(self._is_misfit)
         self._departure = cache(self._find_departure)
@@ -128,7 +130,21 @@ class Evidence:
         entry, sites = self._entries[index], self.blind_sites(index)
         site = self._fitting_site(index, sites)
         own = next((other for other in sites if other.candidate is entry.printed), None)
+        if site and own and self._is_right_only_in_the_book(index, site, own):
+            self.from_the_book[own.candidate] = index
+            return own
         return own if site and own and self._is_stale(index, site, own) else site
+
+    def _is_right_only_in_the_book(self, index: int, site: Site, printed: Site) -> bool:
+        """It is the first figure to show that a copy's other cells matter. Either those are
+        mistyped or the figures are not the copy's, so one question covers them all."""
+        entry, copy = self._entries[index], printed.candidate
+        is_of_its_book = copy.use.book == site.candidate.table.name and copy is not site.candidate
+        if not is_of_its_book or copy in self.from_the_book or site.node or printed.node:
+            return False
+        topic = self.topic(index, printed)
+        is_tied = topic.is_named or topic.is_labelled
+        return is_tied and site in self._at.get(index, ()) and not fit_at(entry, printed)
 
     def _fitting_site(self, index: int, sites: list[Site]) -> Site | None:
         if index in self._at:
@@ -154,10 +170,21 @@ class Evidence:
 
     def _strays_from(self, index: int, site: Site) -> bool:
         """The text states a node below the root, and this figure alone is right only elsewhere."""
-        if not (site.node and site not in self._at[index] and self.is_stated(index, site, ())):
+        if not site.node or site in self._at[index]:
+            return False
+        is_listed = self._is_said_to_be_at(index, site) and self._goes_on_a_list(index, site)
+        if not (is_listed or self.is_stated(index, site, ())):
             return False
         beside = (o for o in self.around(index) if self._is_said_to_be_at(o, site))
         return all(site in self._at[other] for other in beside)
+
+    def _goes_on_a_list(self, index: int, site: Site) -> bool:
+        """The line above scores another attribute under the same name, and is right at the site."""
+        above, own = self._entries[max(index - 1, 0)], self._entries[index]
+        if own.line - above.line != 1 or not self.bears_out(index - 1, index, site):
+            return False
+        first, second = self.topic(index - 1, site), self.topic(index, site)
+        return first.is_split and first.head == second.head and first.attribute != second.attribute
 
     def _is_said_to_be_at(self, other: int, site: Site) -> bool:
         view = self._entries[other].views.get(site.candidate)

@@ -313,6 +313,8 @@ class FigureTopic(FittedFigure):
             return False
         if placement.is_given_rightly and (result.caption.is_loose or not result.caption.name):
             return False  # It is the next thing, whatever that is.
+        if placement.is_given_rightly and result.counts and not self.is_named:
+            return False  # The next example uses the same symbol.
         is_bare = not (result.digits.significant or result.caption.measure or result.workings)
         if placement.doubt and is_bare:
             return False

@@ -33,6 +33,9 @@ class _AboutRows(Topic):
     def _list_readings(self, lead: str, scene: Scene) -> Iterator[Reading]:
         found = scene.lexicon.find(lead)
         is_label = not other_words(found.rest) and not any(b.is_plain for b in found.branches)
+        # Under a question on one attribute, `yes` is its answer and no value of another.
+        owners = {option.attribute for branch in found.branches for option in branch.options}
+        is_label &= not owners or scene.attribute in (None, *owners, *scene.stepped)
         said = arguments_of(lead, scene, is_symbol=is_label)
         paths = [(tuple(said.branches), Support.NAMED)] if said.branches else []
         paths += [((condition,), Support.OPEN) for condition in said.possible]

@@ -54,6 +54,9 @@ def _of_its_size(
         return
     sized = [n for n in near if n.size == sum(shown) and len(n.counts) >= max(len(shown), 2)]
     sized = [node for node in sized if not tables.is_left_behind(node, index)]
+    # Its own counts may stand after those, in words that we do not know.
+    around = whole_numbers_around(tables.mentions, index)
+    sized = [n for n in sized if not {*shown} <= {k for k, at in around if at > n.index}]
     if result.caption.measure is Measure.SPLIT_INFO:
         # Its counts are of an attribute's values, and stand in the words just before it.
         sized = [node for node in sized if node.is_stated and not node.is_certain]

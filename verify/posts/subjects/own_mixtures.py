@@ -9,7 +9,16 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from verify.formulas.shapes import Shape, is_figure, roughly, shape_of, share_in, terms_of, unsigned
+from verify.formulas.shapes import (
+    Shape,
+    distributed,
+    is_figure,
+    roughly,
+    shape_of,
+    share_in,
+    terms_of,
+    unsigned,
+)
 from verify.formulas.syntax import Base, Expr, Product
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import IMPURITIES, SPREADS, Measure
@@ -53,7 +62,7 @@ class OwnMixtures:
         if not (result.is_sound and result.digits) or result.caption.measure not in _SCORED:
             return False
         step = result.outline.workings[0]
-        terms = [term for _, term in terms_of(step)]
+        terms = [part for _, term in terms_of(step) for part in distributed(term)]
         start: _Span | None = None
         counted: list[_Span] = []
         if shape_of(step) is Shape.AVERAGE:

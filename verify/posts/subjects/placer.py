@@ -133,6 +133,8 @@ class Placer:
     def _may_be_of_other_rows(self, index: int, site: Site, beside: Sequence[int]) -> bool:
         """As where its passage has counted a branch otherwise, and that is no proved miscount."""
         evidence = self._evidence
+        if evidence.from_the_book.get(site.candidate) == index:
+            return True
         if evidence.has_turned(index, site) or evidence.fits_training_rows(index, site):
             return True
         unproved = (o for o in beside if o < index and o not in evidence.proved)

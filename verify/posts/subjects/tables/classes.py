@@ -62,7 +62,9 @@ def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None
     for rival in (n for n in (last, *possible[:1]) if n != usual and n in unscored):
         # The gain between the two is the same whichever is the class.
         first, second = figures(rival), figures(usual)
-        if _support(first - second, words) > 2 * _support(second - first, words):
+        # A name such as `class` is as good as a figure at three places.
+        support = _support(second - first, words) + _WEIGHT_BY_PLACES[3] * (usual in named)
+        if _support(first - second, words) > 2 * support:
             return rival
     return usual
 

@@ -158,7 +158,9 @@ class Lexicon:
         """The `hum` of `Gain(S, hum)` is the one attribute with a word that begins so."""
 
         def spelt_out(word: re.Match[str]) -> str:
-            start = re.compile(rf"(?:^|(?<=[ _-]))(?i:{re.escape(word[1])})")
+            # Chinese has no spaces to show where a word begins.
+            edge = "(?:^|(?<=[ _-]))" if word[1].isascii() else ""
+            start = re.compile(rf"{edge}(?i:{re.escape(word[1])})")
             names = [column.name for column in self.table.attributes if start.search(column.name)]
             is_known = not other_words(word[1]) or self._any.match(arguments, word.start())
             return names[0] if len(names) == 1 and not is_known else word[0]
