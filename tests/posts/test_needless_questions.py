@@ -147,6 +147,17 @@ def test_counts_that_fail_again_and_again_are_asked_about_once(check):
     assert check("".join(lines)).asked == ["0.12"]
 
 
+def test_splits_that_fail_again_and_again_are_asked_about_once(check):
+    # Of three classes, which nothing in the text says.
+    sums = {"0.450": (0.3, 0.6), "0.350": (0.2, 0.5), "0.250": (0.1, 0.4)}
+    lines = [
+        f"Gain = 0.990 - 1/2 × {a:.3f} - 1/2 × {b:.3f} = {0.99 - float(mean):.3f}\n\n"
+        for mean, (a, b) in sums.items()
+    ]
+    assert len(check("".join(lines[:2])).asked) == len(lines[:2])
+    assert check("".join(lines)).asked == ["0.540"]
+
+
 def test_a_symbol_with_a_value_is_no_score_of_its_attribute(check):
     text = (
         "We use the Gini gain.\n\nGini(S) = 0.469\n\nG_soil=clay = 0.500\n\nG_soil=sand = 0.375\n"

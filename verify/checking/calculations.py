@@ -1,9 +1,9 @@
 """The verdict on a calculation: wrong only by a table, by the source's counts or by arithmetic."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import Any, NamedTuple
 
 from verify.checking.arithmetic import Arithmetic, as_slips, question
@@ -89,6 +89,8 @@ class _Calculation:
         self._claim, self._steps, self._truths, self._ledger = claim, steps, truths, ledger
         self._arithmetic = Arithmetic(claim, steps, truths, ledger)
         self._shows_numbers = any(map(is_numeric, steps[:-1]))
+        self._on_table = _kept(self._judged_on_table())
+        self._on_references = _kept(self._judged_on_references())
 
     def findings(self) -> list[Finding]:
         *terms, result = self._findings() or [self._unchecked()]
@@ -285,7 +287,7 @@ class _Calculation:
         # A table that is in doubt comes after the source's own counts.
         return chain(*(reversed(trials) if self._claim.doubt is Doubt.NO_TABLE else trials))
 
-    def _on_table(self) -> Iterator[_Trial]:
+    def _judged_on_table(self) -> Iterator[_Trial]:
         claim, truths = self._claim, self._truths
         for index, truth in enumerate(_possible_truths(claim, truths)):
             ranges = Ranges(truth.subject.setting.base)
@@ -306,7 +308,7 @@ class _Calculation:
                 is_proved = not (claim.doubt or (is_conventional and self._ledger.is_post))
                 yield _Trial(found, is_proved, claim.is_likely, judged, is_chosen)
 
-    def _on_references(self) -> Iterator[_Trial]:
+    def _judged_on_references(self) -> Iterator[_Trial]:
         for reference in self._claim.references:
             if findings := self._against(reference):
                 yield _Trial(findings, reference.is_proved, reference.is_likely)
@@ -391,6 +393,17 @@ class _Calculation:
 
     def _unchecked(self) -> Finding:
         return unchecked(self._claim, _obstacle(self._claim, self._steps))
+
+
+def _kept(trials: Iterator[_Trial]) -> Callable[[], Iterator[_Trial]]:
+    """Each trial is judged when it is first needed, and only then."""
+
+    def from_the_first() -> Iterator[_Trial]:
+        nonlocal trials
+        trials, fresh = tee(trials)
+        return fresh
+
+    return from_the_first
 
 
 def _is_traced(on_table: _Trial, cleared: _Trial) -> bool:

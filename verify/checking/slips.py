@@ -24,6 +24,7 @@ from verify.formulas.shapes import (
     shape_of,
     share_in,
     shares_of,
+    substituted,
     terms_of,
     unsigned,
 )
@@ -135,11 +136,11 @@ def with_a_branch_resized(step: Expr) -> Iterator[Expr]:
         missing = size - sum(count.value for count in counts)
         if len(counts) > 1:
             moved = (c for c in counts if abs(missing) == 1 and c.value + missing >= 0)
-            yield from (_with(step, {c: _whole(c.value + missing)}) for c in moved)
+            yield from (substituted(step, {c: _whole(c.value + missing)}) for c in moved)
             continue
         for share in (s for s in call.children() if isinstance(s, Quotient) and is_plain(s)):
             if size % Fraction(roughly(share.bottom)) and roughly(share.top) <= size:
-                yield _with(step, {share.bottom: _whole(size)})
+                yield substituted(step, {share.bottom: _whole(size)})
 
 
 def _whole(value: Fraction) -> Number:
@@ -160,11 +161,7 @@ def with_one_copied(
             meant = (
                 n for n in alike if n.value in unused or Figure(node).typing_slip(exact(n.value))
             )
-            yield from (_with(step, {node: number}) for number in meant)
-
-
-def _with(step: Expr, changes: dict[Expr, Expr]) -> Expr:
-    return rebuilt(step, lambda node: changes.get(node, node))
+            yield from (substituted(step, {node: number}) for number in meant)
 
 
 def _edits(step: Expr) -> Iterator[Expr]:
@@ -175,8 +172,8 @@ def _edits(step: Expr) -> Iterator[Expr]:
             # A lost bracket turns the signs of all the terms after the first.
             odd = [term for negated, term in terms if (negated != (roughly(term) < 0)) == minus]
             if odd:
-                yield _with(step, {term: Negation(term) for term in odd})
-        yield from (_with(step, changes) for changes in _share_edits([t for _, t in terms]))
+                yield substituted(step, {term: Negation(term) for term in odd})
+        yield from (substituted(step, changes) for changes in _share_edits([t for _, t in terms]))
     # Each entropy of a weighted sum may lack its minus in the same way.
     yield rebuilt(step, _signed(lambda node: isinstance(node, Sum) and roughly(node) < 0))
 
@@ -227,7 +224,7 @@ def with_short_decimals_exact(step: Expr) -> Expr:
         if number.places == 1
         or (number.places == 2 and number.value * 20 % 1 == 0 and 1 - number.value in values)
     )
-    return _with(step, {number: replace(number, places=None) for number in exact})
+    return substituted(step, {number: replace(number, places=None) for number in exact})
 
 
 def with_one_share_moved(step: Expr) -> Iterator[Expr]:
@@ -240,7 +237,9 @@ def with_one_share_moved(step: Expr) -> Iterator[Expr]:
         unit = min(units.values())
         for up, down in permutations(units, 2):
             moved = {up: up + unit, down: max(down - unit, Fraction(0))}
-            yield _with(step, {n: replace(n, value=moved.get(n.value, n.value)) for n in numbers})
+            yield substituted(
+                step, {n: replace(n, value=moved.get(n.value, n.value)) for n in numbers}
+            )
 
 
 def with_shares_moved(step: Expr) -> Iterator[Expr]:
@@ -251,4 +250,4 @@ def with_shares_moved(step: Expr) -> Iterator[Expr]:
     if is_pair and low < high and shape_of(step) in (Shape.ENTROPY, Shape.GINI):
         for shift in Fraction(-1, 20), Fraction(0), Fraction(1, 20):
             moved = {low: low + shift, high: high - shift}
-            yield _with(step, {n: replace(n, value=moved[n.value]) for n in numbers})
+            yield substituted(step, {n: replace(n, value=moved[n.value]) for n in numbers})

@@ -1,7 +1,7 @@
 """What a working looks like: an entropy, a weighted sum, a difference; and of which counts."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
@@ -138,6 +138,10 @@ def rebuilt(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
             rest = iter(parts)
             expr = replace(expr, groups=tuple(tuple(next(rest) for _ in g) for g in expr.groups))
     return change(expr)
+
+
+def substituted(expr: Expr, changes: Mapping[Expr, Expr]) -> Expr:
+    return rebuilt(expr, lambda node: changes.get(node, node))
 
 
 def terms_of(expr: Expr) -> Iterator[tuple[bool, Expr]]:

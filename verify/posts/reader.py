@@ -14,7 +14,7 @@ from verify.posts.pages import with_pages_considered
 from verify.posts.subjects.claims import Claims
 from verify.posts.subjects.directions import Directions
 from verify.posts.subjects.tables.candidates import candidates_for, printed_tables
-from verify.posts.subjects.track_record import with_counts_borne_out, with_nodes_outvoted
+from verify.posts.subjects.track_record import by_track_record
 
 
 def read_post(
@@ -34,9 +34,7 @@ def read_post(
     labels = [label for table in tables for label in table.target.values]
     mentions = mentions_of(document, [shown.grid for shown in printed], labels)
     claims = Claims(document, mentions, candidates, directions)
-    found = with_pages_considered(
-        tuple(with_counts_borne_out(with_nodes_outvoted(list(claims)))), document
-    )
+    found = with_pages_considered(by_track_record(list(claims)), document)
     found = with_definitions(found, document, directions.silences)
     return Source(
         str(path),

@@ -3,7 +3,7 @@
 Sizes are all that ties a term to its node, so these ask and never accuse.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations, product
@@ -15,10 +15,10 @@ from verify.formulas.shapes import (
     Shape,
     counts_in,
     is_plain,
-    rebuilt,
     roughly,
     shape_of,
     share_in,
+    substituted,
     terms_of,
 )
 from verify.formulas.syntax import Base, Expr, Negation, Number, Product, Quotient, Sum
@@ -102,7 +102,7 @@ class OwnTerms:
                 right[weight] = _share(node.size, total)
                 lines.add(node.line)
         if right:
-            formula = _with(step, right)
+            formula = substituted(step, right)
             yield Reference(formula, tuple(sorted(lines)), is_likely=True)
 
     def _with_branch_left_out(
@@ -132,7 +132,7 @@ class OwnTerms:
         for node in self._tables.nodes_near(index):
             if self._fits(start, node) and is_of_classes(node):
                 right: dict[Expr, Expr] = {w: _share(round(roughly(w.top)), size) for w in weights}
-                formula = _with(step, right)
+                formula = substituted(step, right)
                 return (
                     Reference(formula, (node.line,), is_likely=True) if node.size == size else None
                 )
@@ -216,7 +216,7 @@ class OwnTerms:
             if is_clear and _is_share(other.weight, share) and not _is_share(own.weight, share):
                 right: dict[Expr, Expr] = {own.weight: _share(node.size, total)}
                 right[other.weight] = _share(total - node.size, total)
-                return Reference(_with(step, right), (node.line,), is_likely=True)
+                return Reference(substituted(step, right), (node.line,), is_likely=True)
         return None
 
     def _as_weighted(self, step: Expr, index: int) -> Reference | None:
@@ -292,7 +292,7 @@ def _with_own_sizes(step: Expr) -> Expr | None:
     right: dict[Expr, Expr] = {
         share: _share(size, total) for share, size in sizes.items() if roughly(share.top) != size
     }
-    return _with(step, right) if right else None
+    return substituted(step, right) if right else None
 
 
 def _weighted(term: Expr) -> Term | None:
@@ -335,10 +335,6 @@ def _fits_another_impurity(number: Number, node: CountedNode) -> bool:
     """A post may turn to one without a word that we know."""
     digits, values = Digits.of(number), (float(f(node.counts)) for f in (entropy, gini))
     return bool(digits and digits.significant > 2 and any(map(digits.fits, values)))
-
-
-def _with(step: Expr, right: Mapping[Expr, Expr]) -> Expr:
-    return rebuilt(step, lambda part: right.get(part, part))
 
 
 def _counts_inside(term: Expr) -> tuple[Fraction, ...]:

@@ -10,13 +10,25 @@ from itertools import zip_longest
 
 from verify.checking.claims import Calculation, Claim, Reference
 from verify.formulas.shapes import roughly
+from verify.formulas.syntax import Base
 from verify.posts.mentions.digits import Digits
 from verify.trees.quantities import Quantity
 from verify.trees.statistics import Counts
 from verify.trees.working import impurity_working
 
+_MEASURES: tuple[tuple[Quantity, Base], ...] = (
+    (Quantity.ENTROPY, 2),
+    (Quantity.GINI, 2),
+    (Quantity.ENTROPY, "e"),
+    (Quantity.ENTROPY, 10),
+)
 
-def with_counts_borne_out(claims: Sequence[Claim]) -> Iterator[Claim]:
+
+def by_track_record(claims: Sequence[Claim]) -> tuple[Claim, ...]:
+    return tuple(_with_counts_borne_out(_with_habits_asked_once(_with_nodes_outvoted(claims))))
+
+
+def _with_counts_borne_out(claims: Sequence[Claim]) -> Iterator[Claim]:
     """Where a quantity misses its counts more than once, and more often than it meets them, the
     post may mean something else by it or by them. Counts that would accuse then only ask, and
     those that would ask do so of the first figure, and of any that is a slip away."""
@@ -49,7 +61,24 @@ def with_counts_borne_out(claims: Sequence[Claim]) -> Iterator[Claim]:
             yield claim
 
 
-def with_nodes_outvoted(claims: Sequence[Claim]) -> list[Claim]:
+def _with_habits_asked_once(claims: Sequence[Claim]) -> list[Claim]:
+    """Where three splits or more cannot make up their nodes, the post more likely has other
+    classes, or another measure, than we suppose. Only the first is asked about."""
+    odd = [
+        index
+        for index, claim in enumerate(claims)
+        if isinstance(claim, Calculation) and (claim.is_no_split or claim.imbalance)
+    ]
+    spared = set(odd[1:] if odd[2:] else ())
+    return [
+        replace(claim, is_no_split=False, imbalance=None)
+        if index in spared and isinstance(claim, Calculation)
+        else claim
+        for index, claim in enumerate(claims)
+    ]
+
+
+def _with_nodes_outvoted(claims: Sequence[Claim]) -> list[Claim]:
     """Where several splits agree with one another on a node's classes, and not with the node's own
     counts, it is the node that is asked about, and not each split."""
     splits: dict[tuple[int, Counts], set[tuple[Counts, ...]]] = {}
@@ -66,23 +95,24 @@ def with_nodes_outvoted(claims: Sequence[Claim]) -> list[Claim]:
 
 def _with_node_recounted(claims: list[Claim], line: int, old: Counts, new: Counts) -> list[Claim]:
     figures = [(i, c) for i, c in enumerate(claims) if isinstance(c, Calculation)]
-    own = ((i, c, _impurity_of(c, old)) for i, c in figures if c.place.line >= line)
-    index, claim, impurity = next((found for found in own if found[2]), (0, None, None))
-    if claim is None or impurity is None:
+    own = ((i, c, m) for i, c in figures if c.place.line >= line and (m := _measure_of(c, old)))
+    if (found := next(own, None)) is None:
         return claims
+    index, claim, (impurity, base) = found
     splits = [(i, c) for i, c in figures if c.imbalance and c.imbalance.line == line]
     lines = tuple(split.place.line for _, split in splits)
-    working = impurity_working(impurity, new, 2)
+    working = impurity_working(impurity, new, base)
     reference = Reference(working, lines, impurity, (new,), is_likely=True, is_of_its_size=True)
     changed = {i: replace(split, imbalance=None, is_no_split=False) for i, split in splits}
     changed[index] = replace(claim, references=(reference,))
     return [changed.get(i, other) for i, other in enumerate(claims)]
 
 
-def _impurity_of(claim: Calculation, counts: Counts) -> Quantity | None:
+def _measure_of(claim: Calculation, counts: Counts) -> tuple[Quantity, Base] | None:
+    """The impurity of these counts that its result is."""
     digits = Digits.of(claim.steps[-1])
-    values = {q: impurity_working(q, counts, 2).value for q in (Quantity.ENTROPY, Quantity.GINI)}
-    return next((q for q, value in values.items() if digits and digits.nears(float(value))), None)
+    values = {m: float(impurity_working(m[0], counts, m[1]).value) for m in _MEASURES}
+    return next((m for m, value in values.items() if digits and digits.nears(value)), None)
 
 
 def _is_far(claim: Calculation, reference: Reference) -> bool:
