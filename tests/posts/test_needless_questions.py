@@ -37,6 +37,7 @@ LOANS = "Gini of home owner, marital status and annual income\n\nGini(D) = 0.42\
     "Gini(D, home owner) = 0.343\n\nGini(D, annual income, 97.5) = 0.300\n\nMarital status\n\n"
 )
 SIDES = [["cut", "low", "high", "entropy"], ["a", "2+ 2-", "3+ 5-", "0.970"]]
+COUNTED = ["age", "yes", "no", "entropy"]
 RIGHT = {
     "another attribute after the counts of one": COLOUR + "Gain(D, weight) = 0.381",
     "a name with a condition": f"H(play) = {worked(9, 5)}\n\nH(play | sky = clear) = 0.970",
@@ -130,6 +131,25 @@ RIGHT = {
     "a 0 among named gains": (
         WEATHER + "The gains are 0.247 for Outlook, 0 for a constant and 0.048 for the breeze."
     ),
+    "a range that is a label": "Entropy of 21-30 = 0.971\n\nEntropy of 31-40 = 0",
+    "a share that is a condition": "Entropy at p = 1/4 = 0.811\n\nGini = 1/8 + 1/4 = 0.375",
+    "sizes that are a label": "Gini of split 4/6 = 0.417",
+    "a threshold that is a fraction": "Gini for x < 1/2 = 0.375",
+    "terms that are items": "Weighted Gini:\n\n- 4/10 * 0.375\n- 6/10 * 0.444\n= 0.416",
+    "a dash before a remark": "Entropy = 0.5 + 0.311 = 0.811 - 19% less than the parent.",
+    "a result as a share of another": "Gain = 0.940 - 0.694 = 0.246 = 26% reduction",
+    "numbers of rows": "Ent(1,2,3,5) = 0.811",
+    "rounded shares of many samples": "entropy = 0.011, samples = 1000, value = [1.0, 0.0]",
+    "a ratio with a colon": "Gini = 1 - (4+9)/25 = 0.48\n\nGini = 1 - (4+9)/25 = 12:25",
+    "logarithms side by side": "Entropy\n\n```\nlog2(0.4)=-1.3    log2(0.6)=-0.7\n```",
+    "totals in the row of a gain": pipe_table(
+        [COUNTED, ["a", 2, 3, 0.971], ["b", 7, 2, 0.764], ["Gain", 9, 5, 0.102]]
+    ),
+    "the parent of the next example": (
+        "Parent: 5 yes, 5 no. Left: 4 yes, 1 no. Right: 1 yes, 4 no.\n\n"
+        "Parent: 12 yes, 8 no.\n\nWeighted entropy = 0.743"
+    ),
+    "a half before a bracket": "G(S) = 0.469\n\nGini gain = 0.469 - 1/2 (0.375 + 0.5) = 0.031",
     "a joint share": WEATHER + "P(sunny, yes) = 2/14\n\nP(sunny, no) = 3/14",
 }
 
@@ -156,6 +176,35 @@ def test_splits_that_fail_again_and_again_are_asked_about_once(check):
     ]
     assert len(check("".join(lines[:2])).asked) == len(lines[:2])
     assert check("".join(lines)).asked == ["0.540"]
+
+
+UNPROVED = {
+    "to the base of its classes": "2 red, 3 green, 5 blue: entropy 0.937",
+    "of all the rows together": "Node: 9 yes, 5 no. Total entropy: 13.164 bits.",
+    "values merged": WEATHER
+    + "Merge hot and mild:\n\nGain(S, Temperature) = 0.940 - 10/14 × 0.971 - 4/14 × 0.811 = 0.015",
+    "a name after new counts": (
+        "Entropy(parent) = 1.0\n\nEntropy(left) = 0.811\n\nNow the left has 2 yes, 4 no.\n\n"
+        "Gain = Entropy(parent) - 0.75 × Entropy(left) = 0.311"
+    ),
+    "a lost square": "Gini = 1 - 0.2^2 - 0.8 = 0.3200",
+}
+
+
+@pytest.mark.parametrize("text", UNPROVED.values(), ids=UNPROVED)
+def test_a_figure_that_another_reading_gives_is_not_accused(check, text):
+    read = check(text + "\n")
+    assert read.results
+    assert read.results[-1].verdict != "wrong"
+
+
+def test_three_figures_are_not_all_asked_about_as_one_thing(check):
+    def asked(*figures):
+        lines = (f"With seed {n}:\n\nGain(S, Wind) = {f}\n\n" for n, f in enumerate(figures))
+        return check(WEATHER + "".join(lines)).asked
+
+    assert asked("0.112") == ["0.112"]
+    assert asked("0.112", "0.205", "0.317") == []
 
 
 def test_a_symbol_with_a_value_is_no_score_of_its_attribute(check):

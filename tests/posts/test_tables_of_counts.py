@@ -68,6 +68,32 @@ CASES = {
         WEATHER + "For wind, gain = 0.048, split info = 0.985, ratio = {}",
         gain((6, 2), (3, 3)) / entropy(8, 6),
     ),
+    "a second header": (
+        pipe_table([*SIDES, ["side", "yes", "no", "Gini"], ["near", 17, 3, "{}"]]),
+        1 - 0.85**2 - 0.15**2,
+    ),
+    "a figure that spans two rows": (
+        pipe_table([SIDES[0], ["near", 17, 3, "{}"], ["far", 12, 28, ""]]),
+        weighted((17, 3), (12, 28)),
+    ),
+    "cells that span rows in HTML": (
+        "<table><tr><th>name</th><th>value</th><th>yes</th><th>no</th><th>entropy</th></tr>\n"
+        "<tr><td rowspan=2>dye</td><td>red</td><td>3</td><td>1</td><td rowspan=2>0.875</td></tr>\n"
+        "<tr><td>tan</td><td>2</td><td>4</td></tr>\n"
+        "<tr><td rowspan=2>cut</td><td>wide</td><td>4</td><td>1</td><td rowspan=2>{}</td></tr>\n"
+        "<tr><td>slim</td><td>1</td><td>4</td></tr></table>",
+        weighted((4, 1), (1, 4)),
+    ),
+    "split information after the weights": (
+        "Gain = 0.971 - 12/30 × 0.811 - 18/30 × 0.650 = 0.257\n\nSplitInfo = {}",
+        entropy(12, 18),
+    ),
+    "thresholds beside a value T": (
+        pipe_table([["on", "x", "class"], *zip("TTTFFFFT", "12345678", "++-+----", strict=True)])
+        + "Entropy = 0.954\n\nGain(on) = 0.049\n\n"
+        + pipe_table([["split", "gain"], [2.5, f"{gain((2, 0), (1, 5)):.3f}"], [4.5, "{}"]]),
+        gain((3, 1), (0, 4)),
+    ),
     "a table in two blocks": (WEATHER + pipe_table(TWO_UP), gain((6, 2), (3, 3))),
     "an emoji before a name": (
         WITH_EMOJI + "Gain(light) = 0.549\n\nGain(soil) = {}",
@@ -143,6 +169,18 @@ def test_the_gain_of_the_root_does_not_pass_in_the_list_of_a_node(check):
     read = check(f"{WEATHER}Gain(S, Wind) = 0.048\n\n```\n[outlook = sunny] 5 days\n{gains}\n```\n")
     assert read.wrong + read.asked == ["0.048"]
     assert read["0.048"].right == "0.020"
+
+
+def test_a_plain_mean_is_held_to_counts_further_up(check):
+    others = pipe_table([SIDES[0], ["wet", 20, 10, "0.918"], ["dry", 9, 21, "0.881"]])
+    read = check(pipe_table(SIDES) + others + "Side: (0.610 + 0.881) / 2 = 0.746\n")
+    assert (read.asked, read["0.746"].right) == (["0.746"], "0.791")
+
+
+def test_a_term_is_held_to_the_working_in_the_line_above(check):
+    terms = " ".join(f"- ({n}/12)log2({n}/12)" for n in (3, 4, 5))
+    read = check(f"H = {terms}\nH = 0.250 + 0.528 + 0.526\nH = 1.304\n")
+    assert (read.wrong, read.asked) == ([], ["0.250", "1.304"])
 
 
 def test_the_arguments_of_a_call_keep_their_order(check):

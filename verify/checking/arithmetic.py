@@ -19,6 +19,7 @@ from verify.checking.slips import (
     repairs,
     share_totals,
     with_a_branch_resized,
+    with_a_square_restored,
     with_one_copied,
     with_shares_moved,
     with_short_decimals_exact,
@@ -267,6 +268,7 @@ class Arithmetic:
     def _repairs(self, first: Expr, last: Figure) -> Iterator[Expr]:
         yield from repairs(first)
         yield from with_a_branch_resized(first)
+        yield from with_a_square_restored(first)
         if self._uses_an_error(first):
             yield self._with_earlier_results(first)
         # A second step that agrees with the first bears its terms out.

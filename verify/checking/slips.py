@@ -143,6 +143,16 @@ def with_a_branch_resized(step: Expr) -> Iterator[Expr]:
                 yield substituted(step, {share.bottom: _whole(size)})
 
 
+def with_a_square_restored(step: Expr) -> Iterator[Expr]:
+    """`1 - 0.2² - 0.8`, whose shares add up to one."""
+    (_, first), *others = terms_of(step)
+    bare = [term for _, term in others if is_plain(term)]
+    squares = [roughly(term.base) for _, term in others if isinstance(term, Power)]
+    is_gini = roughly(first) == 1 and len(bare) == 1 and len(squares) == len(others) - 1 > 0
+    if is_gini and abs(sum(squares) + roughly(bare[0]) - 1) < _SUMS_TO_ONE:
+        yield substituted(step, {bare[0]: Power(_copy(bare[0]), _whole(Fraction(2)))})
+
+
 def _whole(value: Fraction) -> Number:
     return Number(str(value), value)
 

@@ -293,7 +293,13 @@ def _is_whole(expr: Expr) -> bool:
 
 
 def distributed(term: Expr) -> list[Expr]:
-    """`(a + b) / 2` or `(6 × a + 4 × b) / 10` as impurities that each have their weight."""
+    """`½(a + b)`, `(a + b) / 2` or `(6 × a + 4 × b) / 10` as impurities with a weight each."""
+    match term:
+        case Product(factors=(Quotient() as weight, Sum(terms=parts))) if all(
+            map(is_figure, parts)
+        ):
+            is_mean = roughly(weight) * len(parts) <= 1 and min(map(roughly, parts)) >= 0
+            return [Product((weight, part)) for part in parts] if is_mean else [term]
     if not (isinstance(term, Quotient) and isinstance(term.top, Sum) and _is_whole(term.bottom)):
         return [term]
     parts, sized = term.top.terms, _sized_terms(term)

@@ -37,6 +37,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}(?<!log)(?<!ln)\b(?![(_^])|:")
 _ARGUMENTS = re.compile(r"(?<=[\w}\0∑])(?: ?[_^]\{[^{}]*\}|\([^()]*\))")
 _DEEPEST_ARGUMENTS = 3
 """As in `Gain(D_{wind=weak}, f(x))`."""
+_TERM = re.compile(r"- [\d./(){} ]+[×*][\d./(){} ]+")
 _RULE = re.compile(r"[-=]{2,}(?:\s+[-=]+)+")
 """Under the header of a table that is lined up with spaces."""
 _LOOK_AHEAD = 6
@@ -71,13 +72,25 @@ def _text_blocks(text: Traced, *, has_headings: bool) -> Iterator[Block]:
             lines = (
                 line for line in found if line.text.text and not _RULE.fullmatch(line.text.text)
             )
-            yield from with_aligned_grids(list(continued(lines)))
+            yield from with_aligned_grids(list(continued(_with_items_added(list(lines)))))
 
 
 def _line(text: Traced, has_headings: bool) -> Line:
     if has_headings and (marks := _HEADING.match(text.text)):
         return Line(text[marks.end() :].stripped("# \u2003"), len(marks[1]))
     return Line(text)
+
+
+def _with_items_added(lines: list[Line]) -> list[Line]:
+    """Weighted terms as the items of a list, with their sum below: the dashes are no signs."""
+    for end, line in enumerate(lines):
+        start = end
+        while line.text.text[0] in "=≈" and start and _TERM.fullmatch(lines[start - 1].text.text):
+            start -= 1
+        if end - start > 1 and (not start or lines[start - 1].text.text.endswith(":")):
+            terms = Traced.joined((item.text[2:] for item in lines[start:end]), " + ")
+            lines[start:end] = [Line(terms), *[Line(terms[:0])] * (end - start - 1)]
+    return [line for line in lines if line.text.text]
 
 
 def continued(lines: Iterable[Line]) -> Iterator[Line]:

@@ -164,6 +164,8 @@ class _Rewriter:
             self.verbatim_until = self.partner.get(index, index)
         if name == "tr" and self._is_row(index):
             self._put("\n", index)
+            # Cells that spanned the end of the row above have had that row too.
+            self.spans = {at: n - (at >= self.column and n > 0) for at, n in self.spans.items()}
             self.one_line_until, self.column, self.in_table = self.partner[index], 0, True
         elif name in ("td", "th") and index <= self.one_line_until:
             self._cell(attributes, index)

@@ -27,8 +27,10 @@ def is_misleading(step: Expr, last: Expr) -> bool:
 
 
 def _are_counts_or_shares(group: tuple[Expr, ...]) -> bool:
-    """In `Gini(0, 2.45)` they are a feature and a threshold."""
+    """In `Gini(0, 2.45)` they are a feature and a threshold, and in `Ent(1, 2, 3, 5)` rows."""
     values = list(map(roughly, group))
+    if values[3:] and values == sorted(set(values)) and values[0] >= 1:
+        return False
     return all(value % 1 == 0 for value in values) or abs(sum(values) - 1) < 2 * CLOSE
 
 

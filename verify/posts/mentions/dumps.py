@@ -10,7 +10,7 @@ from verify.formulas.syntax import Impurity
 from verify.posts.mentions.names import Caption, caption_of, measures_in
 
 _NODE = re.compile(
-    r"(gini|entropy) ?= ?-?(\d\.\d{1,20})(?:\s|\\?n|,)+samples ?= ?\d+(?:\s|\\?n|,)+"
+    r"(gini|entropy) ?= ?-?(\d\.\d{1,20})(?:\s|\\?n|,)+samples ?= ?(\d{1,12})(?:\s|\\?n|,)+"
     r"value ?= ?\[(\d{1,9}(?:\.0?)?(?:,? +\d{1,9}(?:\.0?)?){1,60})\]"
 )
 _COUNT = re.compile(r"(?<![\d.])\d+")
@@ -26,9 +26,11 @@ def tree_nodes(lines: Sequence[Traced], origin: Origin) -> Iterator[tuple[Traced
         return
     text = Traced.joined(lines, " ")
     for found in _NODE.finditer(text.text):
-        if found.start() < len(lines[0].text):
-            spans = (count.span() for count in _COUNT.finditer(text.text, *found.span(3)))
-            counts = tuple(replace(origin.number(text[a:b]), place=None) for a, b in spans)
+        spans = (count.span() for count in _COUNT.finditer(text.text, *found.span(4)))
+        counts = tuple(replace(origin.number(text[a:b]), place=None) for a, b in spans)
+        # `value = [1.0, 0.0]` of many samples are rounded shares.
+        are_shares = sum(count.value for count in counts) == 1 < int(found[3])
+        if found.start() < len(lines[0].text) and not are_shares:
             printed = text[slice(*found.span(2))]
             if found[1] == "gini":
                 yield printed, Impurity("Gini", "gini", (counts,))

@@ -6,11 +6,12 @@ A contradiction proves a slip only if both of its sides belong to one calculatio
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.shapes import is_figure, is_numeric, is_plain, roughly, unsigned
-from verify.formulas.syntax import Expr, Log, Number, Power, Product, Quotient, Sum
+from verify.formulas.syntax import Expr, Log, Negation, Number, Power, Product, Quotient, Sum
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import measures_in
 from verify.posts.mentions.vocabulary import other_words
@@ -20,7 +21,8 @@ _LAST_WORDS = re.compile(r"(?:[A-Za-z]+ of|[A-Za-z]+|[^\W\dA-Za-z]{1,2}) ?$")
 _LOST_HEAD = re.compile(r"[\d)] ?[-+×*/] ?[(\[]+ ?$")
 """A bracket that never closes cuts a working off from its start."""
 _CONDITION = re.compile(r"(?:\b(?:for|at|of|when|with|where)|[当在]) ?\w+(?: \w+)? ?= ?$")
-_ARGUMENT = re.compile(r"(?i)(?:entropy|gini|\bfold|\bH|\bI) $")
+_ARGUMENT = re.compile(r"(?i)\b(?:fold|H|I) $")
+_TIE = re.compile(r"(?:[=≈:为是]|\b(?:is|are|was|were|be|equals?|gives?|get)) *$")
 _TRAIL = re.compile(
     r"\s*(?:bits?\b|比特)?((?:(?!\b(?:and|but|while|which|so|since|because|vs)\b)[^\W\d]| )*)"
 )
@@ -84,27 +86,40 @@ def _gives(step: Expr, later: Expr) -> bool:
 
 
 def _is_label(first: Expr, second: Expr, before: str, *, is_last: bool) -> bool:
-    """The 0 of `entropy for x = 0 = 0.918`, the 1/4 of `entropy (1/4) = 0.811`, and the ages of
-    `21-30 = -(2/5) log …`."""
+    """The 0 of `entropy for x = 0 = 0.918`, the 1/4 of `entropy at 1/4 = 0.811`, and the ages of
+    `21-30 = 0.971`."""
     if not (is_numeric(first) and is_numeric(second)) or _gives(first, second):
         return False
-    if isinstance(first, Sum):
-        is_range = all(isinstance(n := unsigned(t), Number) and not n.places for t in first.terms)
-        return is_range and roughly(first) < 0 and not is_last
+    is_condition = bool(_CONDITION.search(before))
     if isinstance(first, Number):
-        return (first.places or 0) < 2 and bool(_CONDITION.search(before))
-    return isinstance(first, Quotient) and is_plain(first) and bool(_ARGUMENT.search(before))
+        return (first.places or 0) < 2 and is_condition
+    if not all(isinstance(n := unsigned(t), Number) and not n.places for t in first.children()):
+        return False
+    if isinstance(first, Sum) and roughly(first) < 0 and (not is_last or roughly(second) >= 0):
+        return True
+    # No sign ties it to the name before it, or it is a condition's own value.
+    is_tied = bool(_TIE.search(before)) and not is_condition
+    return (
+        isinstance(first, Sum | Quotient)
+        and bool(measures_in(before) or _ARGUMENT.search(before))
+        and not is_tied
+    )
 
 
 def _head(step: Expr) -> Expr | None:
     """The figure that a remark, a note's mark or the next formula follows: `4/9 (0.444)`."""
     match step:
+        case Negation(operand=Product(factors=(Number() as size, Log()))) if size.places:
+            return replace(step, operand=size)
+        case Product(factors=(Negation(operand=Number(places=places)) as head, Log())) if places:
+            return head
         case Product(factors=(head, remark)) if is_plain(head) and is_figure(remark):
             return head if _gives(head, remark) else None
         case Product(factors=(Number() as head, Log())) | Power(base=Number() as head):
             return head if head.places else None
         case Sum(terms=(Number() as head, last)) if (head.places or 0) > 1:
-            return head if isinstance(mark := unsigned(last), Number) and not mark.places else None
+            is_remark = isinstance(n := unsigned(last), Number) and (n.percent or not n.places)
+            return head if is_remark else None
     return None
 
 
@@ -121,7 +136,7 @@ def _is_restated(step: Expr, last: Expr, after: str) -> bool:
     value, digits = roughly(step), Digits.of(last)
     if digits is None or not math.isfinite(value) or _gives(step, last):
         return False
-    if isinstance(last, Number) and last.percent and after.startswith(" of "):
+    if isinstance(last, Number) and last.percent and re.match(r" [a-z]", after):
         return True
     if digits.value >= 100 and digits.value % 100 == 0:
         zeros = len(text := str(int(digits.value))) - len(text.rstrip("0"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from verify.formulas.parsing_trace import Traced
 from verify.posts.formats.blocks import PICTURE, Grid
@@ -38,6 +39,68 @@ def under_one_header(grid: Grid) -> Grid:
     named = [sum(bool(cell.text) for cell in row) for row in (first, rest[0])]
     is_spanning = named[0] < named[1] > 2 and named[0] < len(rest[0]) - 1
     return Grid(tuple(rest)) if is_spanning else grid
+
+
+def under_each_header(grid: Grid) -> list[Grid]:
+    """A row of words alone, between rows of numbers, heads a table of its own."""
+
+    def numbers(row: Sequence[Traced]) -> int:
+        return sum(bool(NUMERIC_CELL.fullmatch(cell.text)) for cell in row[1:])
+
+    starts = [
+        at
+        for at, (above, row, below) in enumerate(
+            zip(grid.rows, grid.rows[1:], grid.rows[2:], strict=False), 1
+        )
+        if min(numbers(above), numbers(below)) > 1
+        if all(cell.text and not re.search(r"\d\.\d|^\W*$", cell.text) for cell in row[1:])
+        if not numbers(row) and any(header_caption(cell.text).measure for cell in row[1:])
+    ]
+    parts = [Grid(grid.rows[start:end]) for start, end in pairwise((0, *starts, None))]
+    return parts if starts else [grid]
+
+
+def with_spans_below(grid: Grid) -> Grid:
+    """A figure that spans the rows of several branches is their split's, and follows them."""
+    header, *body = grid.rows
+    nothing = Traced("", [])
+    if not body or any(len(row) > len(header) for row in body):
+        return grid
+    body = [(*row, *[nothing] * (len(header) - len(row))) for row in body]
+    spanning = [at for at in range(1, len(header)) if _spans_rows(header[at], body, at)]
+    filled = {tuple(bool(row[at].text) for row in body) for at in spanning}
+    if len(filled) != 1 or not header[-1].text:
+        return grid
+    rows = []
+    starts = [number for number, row in enumerate(body) if row[spanning[0]].text]
+    for start, end in pairwise((*starts, len(body))):
+        first, second = body[start : start + 2]
+        for row in body[start:end]:
+            rows.append(tuple(nothing if at in spanning else c for at, c in enumerate(row)))
+        name = first[0] if first[0].text and not second[0].text else _said("split", header[-1])
+        rest = (cell if at in spanning else nothing for at, cell in enumerate(first[1:], 1))
+        rows.append((name, *rest))
+    names = (
+        Traced.joined([_said("weighted", cell), cell], " ")
+        if at in spanning and header_caption(cell.text).measure in IMPURITIES
+        else cell
+        for at, cell in enumerate(header)
+    )
+    return Grid((tuple(names), *rows))
+
+
+def _spans_rows(name: Traced, body: Sequence[Sequence[Traced]], column: int) -> bool:
+    """Each of its figures has an empty cell below, and not only where a pure branch has none."""
+    cells = "".join("x" if row[column].text else " " for row in body)
+    blank = [[cell.text for cell in row] for row in body if not row[column].text]
+    has_counts = all(sum(map(str.isdecimal, row)) > 1 for row in blank)
+    is_named = header_caption(name.text).measure is not None
+    is_mixed = any("0" not in row for row in blank)
+    return is_named and has_counts and is_mixed and bool(re.fullmatch("(?:x +)+", cells))
+
+
+def _said(word: str, beside: Traced) -> Traced:
+    return Traced(word, list(beside.origins[:1]) * len(word))
 
 
 def unfolded(grid: Grid) -> Grid:

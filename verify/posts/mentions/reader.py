@@ -11,7 +11,7 @@ from verify.checking.claims import Doubt
 from verify.errors import InputError, LimitError
 from verify.formulas.parsing import parse_step
 from verify.formulas.parsing_trace import Traced
-from verify.formulas.shapes import is_figure, is_numeric, is_worked
+from verify.formulas.shapes import is_figure, is_numeric, is_worked, terms_of
 from verify.formulas.syntax import Name, Number
 from verify.posts.formats.blocks import PICTURE, Grid, Line
 from verify.posts.formats.document import Document
@@ -63,7 +63,7 @@ _IS_GIVEN = re.compile(r"(?:[<>≤≥]|(?<![A-Za-z])t ?=|大于|小于|等于) ?
 """A threshold in a condition is no result."""
 _BRACKETED = re.compile(r"[(\[]\d+[+-]?(?:, ?\d+[+-]?)+[)\]]")
 _GOES_ON = re.compile(r"[a-z\d]")
-_MAX = re.compile(r" ?- ?(?:max|min)")
+_RUNS_ON = re.compile(r" ?- ?(?:max|min)|:\d")
 _DEFINING = re.compile(r"∑|log|max")
 
 
@@ -102,8 +102,9 @@ class _Reader:
             elif isinstance(block, Grid) and id(block) in self.data:
                 self._add(partial(DataGrid, cells=block), block.at)
             elif isinstance(block, Grid) and index in on_topic:
-                self.grid = self.block
-                self._grid(block)
+                for part in grids.under_each_header(block):
+                    self.grid = self.block = self.block + (part is not block)
+                    self._grid(part)
                 self.grid = None
             elif isinstance(block, Line) and index in on_topic:
                 following = blocks[index : index + dumps.LINES_OF_A_NODE]
@@ -256,7 +257,10 @@ class _Reader:
             elif any(map(is_numeric, chain.steps)) and not _runs_on(text, chain):
                 after_dash = text.text.startswith("- ") and chain.start == 0
                 around = _before(text, chain), text.text[chain.end : chain.end + 8]
-                first, *others = apart(edges.trimmed(chain.steps, *around))
+                kept = edges.trimmed(chain.steps, *around)
+                if kept[0] is not chain.steps[0] and not kept[1:]:
+                    caption = replace(caption, is_loose=True)  # Its label was part of its name.
+                first, *others = apart(kept)
                 steps = parsed_as_meant(
                     first, after_dash=after_dash, follows_word=chain.follows_word
                 )
@@ -323,7 +327,7 @@ class _Reader:
 
     def _grid(self, grid: Grid) -> None:
         self._end_single_counts()
-        grid = grids.unfolded(grids.under_one_header(grid))
+        grid = grids.with_spans_below(grids.unfolded(grids.under_one_header(grid)))
         grid = grids.with_workings_joined(grids.upright(grid))
         header = grids.column_captions(grid)
         if any(grids.NUMERIC_CELL.fullmatch(cell.text) for cell in grid.rows[0][1:]):
@@ -350,7 +354,10 @@ class _Reader:
             self._add(partial(Prose, text=label, is_label=True, is_row=True), first.origins[0])
             for counts in counted.get(number, ()):
                 self._row_counts(counts, label)
+            taken = [c for counts in counted.get(number, ()) for _, c in counts.cells]
             for index, (column, cell) in enumerate(zip(header, row, strict=False)):
+                if any(cell is count for count in taken):
+                    continue
                 caption = grids.cell_caption(column, row_caption, label)
                 is_free = not (caption.measure or (label and other_words(column.name)))
                 if is_free and announced and "." in cell.text:
@@ -380,9 +387,15 @@ def _carried_on(earlier: Mention, later: Mention) -> Result | None:
         return None
     values = [figure.workings for figure in (earlier, later)]
     agree = all(values) and abs(values[0][-1].value - values[1][0].value) < CLOSE
-    name = later.caption.name
+    name, is_open = later.caption.name, earlier.is_open
     if (name == earlier.caption.name != "" and (agree or not values[1])) or (agree and not name):
-        return replace(earlier, steps=earlier.steps + later.steps, end=later.end)
+        return replace(earlier, steps=earlier.steps + later.steps, end=later.end, is_open=is_open)
+    # Term for term, it is that working's next step, though it may be about something else.
+    terms = [len(list(terms_of(s))) for r in (earlier, later) for s in r.outline.workings[:1]]
+    is_next = later.block - earlier.block == 1 and len(terms) == 2 and terms[0] == terms[1] > 1
+    is_worked_out = is_next and all(is_figure(t) for _, t in terms_of(later.outline.workings[0]))
+    if name == earlier.caption.name != "" and is_worked_out:
+        return replace(earlier, steps=earlier.steps + later.steps, end=later.end, is_open=True)
     return None
 
 
@@ -403,8 +416,8 @@ def _before(text: Traced, chain: Equation) -> str:
 
 
 def _runs_on(text: Traced, chain: Equation) -> bool:
-    """The 1 of `1 - max p` is no result."""
-    return is_figure(chain.steps[-1]) and bool(_MAX.match(text.text, chain.end))
+    """The 1 of `1 - max p` is no result, nor the 12 of `12:25`."""
+    return is_figure(chain.steps[-1]) and bool(_RUNS_ON.match(text.text, chain.end))
 
 
 def _may_be_labelled(chain: Equation) -> bool:

@@ -10,7 +10,15 @@ from verify.formulas.shapes import Shape, is_figure, logarithms, rebuilt, roughl
 from verify.formulas.syntax import Base, Log, Negation, Number, Place, Quotient
 from verify.posts.formats.document import Document
 from verify.posts.mentions.names import IMPURITIES, Caption, Measure, measures_of_prose
-from verify.posts.mentions.records import Listing, Mention, Prose, Result, Selection, Unread
+from verify.posts.mentions.records import (
+    ClassCounts,
+    Listing,
+    Mention,
+    Prose,
+    Result,
+    Selection,
+    Unread,
+)
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.count_tables import CountTables
 from verify.posts.subjects.directions import Directions
@@ -21,6 +29,7 @@ from verify.posts.subjects.own_mixtures import OwnMixtures
 from verify.posts.subjects.own_results import OwnResults
 from verify.posts.subjects.own_terms import OwnTerms
 from verify.posts.subjects.own_values import OwnValues
+from verify.posts.subjects.own_weights import OwnWeights
 from verify.posts.subjects.placer import Placer
 from verify.posts.subjects.pruning import PruningReader
 from verify.posts.subjects.stated_miscounts import StatedMiscounts
@@ -58,6 +67,7 @@ class Claims:
         self._counts, self._results = CountTables(mentions, self._locate), OwnResults()
         self._values, self._terms = OwnValues(), OwnTerms(self._counts)
         self._choices, self._mixtures = OwnChoices(self._locate), OwnMixtures(self._counts)
+        self._weights = OwnWeights()
         self._impurity: Measure | None = None
         """The one that the post has last named or worked out."""
         self._base: Base = 2
@@ -103,6 +113,8 @@ class Claims:
         match mention:
             case Prose():
                 self._read(mention)
+            case ClassCounts():
+                self._results.note_counts()
             case Unread(number=Number() as number) if found := self._stray(index, number, place):
                 claim = found
             case Unread(doubt=doubt, printed=printed, name=name):
@@ -159,6 +171,7 @@ class Claims:
         filled = self._results.filled(result)
         mended = list(self._terms.references(filled, index))
         references = [*self._in_bits(result), *mended, *counted, *self._values.references(result)]
+        references += self._weights.references(result, place.line, self._base)
         # That its names give it would excuse the very slip that was mended.
         if filled is result or not mended:
             references += self._results.references(result)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from verify.checking.claims import Reference
-from verify.formulas.shapes import Shape
+from verify.formulas.shapes import Shape, is_plain, shares_of
 from verify.posts.mentions.records import Result
 from verify.posts.subjects.count_groups import Group
 from verify.posts.subjects.count_tables import CountTables, key_words
@@ -90,6 +90,8 @@ def own_group(result: Result, index: int, tables: CountTables) -> Lead | None:
     group = unscored[0]
     is_certain = all(node.is_certain and node.is_stated for node in group.nodes)
     is_only = len(unscored) == 1 and not tables.follow(index)
+    if not (named or in_row) and tables.is_superseded(group, index):
+        return None
     if group.nodes[0].index > index and not (in_row or tables.follow(index)):
         return None  # They are the next clause's.
     is_proved = group.is_whole and is_certain and is_only and tables.is_tied(group, index, words)
@@ -140,7 +142,9 @@ def _has_its_form(result: Result, lead: Lead, option: CountedValue) -> bool:
     # The shares of an impurity, right below counts that have had none, should be theirs.
     is_impurity = is_node and result.outline.shape in (Shape.ENTROPY, Shape.GINI)
     if is_impurity and lead.is_proved and result.block - last.block < 2:
-        return True
+        # Rows with a missing value count as fractions.
+        shares = (s for step in result.outline.workings[:1] for s in shares_of(step))
+        return all(is_plain(share) for share in shares)
     # `3 yes, 1 no → 0.375` needs no name.
     follows_them = not result.caption.name and last.is_certain and last.block == result.block
     if result.caption.is_loose and not follows_them:
@@ -192,7 +196,10 @@ def _obstacles(
     yield digits.is_telling and digits.fits(1 - value)
     wholes = (whole.size for whole in chain(tables.groups_near(index), tables.groups_ahead(index)))
     yield digits.is_telling and any(digits.fits(value * option.group.size / n) for n in wholes)
-    yield digits.is_telling and any(map(digits.is_rounded, parts_of(option, digits)))
+    is_highest = digits.value == 1 and len(set(option.group.counts[0])) == 1
+    yield (digits.is_telling or is_highest) and any(
+        map(digits.is_rounded, parts_of(option, digits))
+    )
     others = chain(with_sizes_for_counts(option), with_unknown_rows(option))
     yield digits.significant > 2 and any(map(digits.is_rounded, others))
     # A program's line on a split may give its node's counts and the split's own, lower impurity.

@@ -331,6 +331,12 @@ class CountTables:
         """Whether a split has been scored since, so that its words may now name that."""
         return any(map(is_score, self._results(node.index, index)))
 
+    def is_superseded(self, group: Group, index: int) -> bool:
+        """Whether a node of other rows has been counted since, as in the next example."""
+        later = (n for n in self.nodes_near(index) if group.nodes[-1].index < n.index < index)
+        sizes = {group.size, *(node.size for node in group.nodes)}
+        return any(node.is_certain and node.size not in sizes for node in later)
+
     def is_left_behind(self, node: CountedNode, index: int) -> bool:
         """Whether its split has been scored, and a heading has begun something else."""
         between = self.mentions[node.index : index]

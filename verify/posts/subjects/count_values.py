@@ -40,8 +40,9 @@ class CountedValue(NamedTuple):
 
 
 def parts_of(option: CountedValue, digits: Digits) -> Iterator[float]:
-    """What a text may call a node's impurity: half its Gini, one class's term, or its own term in
-    a split of rows that were never counted. Only three digits tell that last from chance."""
+    """What a text may call a node's impurity: half its Gini, one class's term, that of all its
+    rows together, its entropy to the base of its classes, or its own term in a split of rows that
+    were never counted. Only three digits tell that last from chance."""
     if option.quantity not in NODE_QUANTITIES:
         return
     size = int(option.group.size)
@@ -49,6 +50,9 @@ def parts_of(option: CountedValue, digits: Digits) -> Iterator[float]:
         bits = -math.log2(share)
         is_gini = option.quantity is Quantity.GINI
         yield from (share**2, share * (1 - share)) if is_gini else (bits, share * bits)
+    yield option.value * size
+    if option.quantity is Quantity.ENTROPY and (classes := len(option.group.counts[0])) > 2:
+        yield option.value / math.log2(classes)
     if digits.significant > 2 and digits.value > 0:
         whole = round(option.value * size / digits.value)
         yield from [option.value * size / whole] if size < whole <= _MOST_ROWS else []

@@ -257,6 +257,12 @@ class FigureTopic(FittedFigure):
         yield self._fits_another_cut(lead, node)
         # `A₁ = 2` is wrong for every value, but has no one correction.
         yield len(self._rivals(lead, node)) > 1
+        # Fewer branches that hold all the rows are another split: values merged, or a cut.
+        weights = (
+            list(map(roughly, shares_of(result.outline.workings[0]))) if result.is_sound else []
+        )
+        is_another = 1 < len(weights) < lead.answer.branches and abs(sum(weights) - 1) < CLOSE
+        yield is_another and self._follows_other_words
         # A weighted sum is no difference.
         is_average = lead.query.attribute and lead.query.quantity in _AVERAGES
         yield bool(is_average) and result.outline.shape is Shape.DIFFERENCE and result.is_sound

@@ -283,6 +283,10 @@ class Interpreter:
         if not is_single:
             # H(play, wind) may be a joint entropy.
             is_joint = caption.name.startswith("H(") and "," in caption.about and not bar
+            # H(wind | outlook = rain) may be the wind's own.
+            is_joint |= bool(
+                bar and self.said.branches and not self._scene.lexicon.find(given).names
+            )
             yield from _at_most(
                 Support.OPEN if is_joint else Support.NAMED, self._of_split(average)
             )

@@ -67,7 +67,8 @@ def references_to_counts(
     groups = [group for group in groups if not tables.is_anothers(group, index, result)]
     singles = [Group((node,)) for node in nodes] + [group.pooled for group in groups]
     is_telling = result.digits.is_telling or result.counts or (lead and not lead.is_proved)
-    singles += filter(None, (n.as_part_of_whole for n in nodes[:2] if is_telling))
+    latest = dict.fromkeys((*nodes[:2], *(lead.group.nodes if lead else ())))
+    singles += filter(None, (node.as_part_of_whole for node in latest if is_telling))
     is_generic = result.caption.measure is Measure.IMPURITY or result.caption.name.startswith("i(")
     if lead and is_generic and not (used or result.impurity):
         lead = replace(lead, is_proved=False)

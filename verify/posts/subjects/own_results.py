@@ -35,12 +35,18 @@ class OwnResults:
         self._values: deque[Listing] = deque(maxlen=2)
         self._section: frozenset[str] = frozenset()
         self._heading_block = -1
+        self._has_new_counts = False
+        """Rows have been counted since the last result, so its name may now stand for those."""
         self._is_restating = False
         """The figure before repeated an earlier one, as in a summary."""
 
     def note(self, result: Result, place: Place) -> None:
+        self._has_new_counts = False
         if digits := result.digits:
             self._earlier.append(Earlier(result, digits, place, words_of(result), self._section))
+
+    def note_counts(self) -> None:
+        self._has_new_counts = True
 
     def read(self, prose: Prose) -> None:
         if prose.heading:
@@ -142,6 +148,7 @@ class OwnResults:
             # A name that has had two values may have a third by now.
             is_settled = all(len({e.digits.value for e in own}) == 1 for own in known.values())
             is_fresh = any(own[-1] is self._earlier[-1] for own in known.values())
+            is_fresh &= not self._has_new_counts
             printed = {abs(earlier.digits.value) for earlier in self._earlier}
             is_new = any(
                 isinstance(node, Number) and node.places and float(node.value) not in printed

@@ -229,7 +229,12 @@ class OwnTerms:
         if not isinstance(top, Sum):
             return None
         numbers = [term for term in top.terms if isinstance(term, Number)]
-        nodes = self._tables.since_last_score(index)[-len(numbers) :]
+        fresh = self._tables.since_last_score(index)
+        # The counts of several splits may all come before their scores.
+        near = [node for node in self._tables.nodes_near(index) if node.is_certain][::-1]
+        runs = (near[at : at + len(numbers)] for at in range(len(near) - len(numbers) + 1))
+        own = (run for run in runs if numbers[1:] and all(map(self._tells, numbers, run)))
+        nodes = next(own, fresh[-len(numbers) :])
         count = roughly(step.bottom) if isinstance(step, Quotient) else len(nodes)
         is_mean = len(top.terms) == len(numbers) == len(nodes) == count
         if not (is_mean and all(map(self._fits, numbers, nodes))):
@@ -265,6 +270,9 @@ class OwnTerms:
 
     def _working(self, node: CountedNode) -> Working:
         return impurity_working(FAMILIES[self._measure][0][0], node.counts, self._base)
+
+    def _tells(self, number: Number, node: CountedNode) -> bool:
+        return self._fits(number, node) and (number.places or 0) > 2
 
     def _fits(self, number: Number, node: CountedNode) -> bool:
         digits = Digits.of(number)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from verify.checking.claims import Calculation, Claim, Reference
+from verify.checking.claims import Calculation, Claim, Reference, Subject
 from verify.formulas.shapes import roughly
 from verify.formulas.syntax import Base
 from verify.posts.mentions.digits import Digits
@@ -25,7 +25,27 @@ _MEASURES: tuple[tuple[Quantity, Base], ...] = (
 
 
 def by_track_record(claims: Sequence[Claim]) -> tuple[Claim, ...]:
-    return tuple(_with_counts_borne_out(_with_habits_asked_once(_with_nodes_outvoted(claims))))
+    claims = _with_habits_asked_once(_with_nodes_outvoted(_without_crowded_subjects(claims)))
+    return tuple(_with_counts_borne_out(claims))
+
+
+def _without_crowded_subjects(claims: Sequence[Claim]) -> list[Claim]:
+    """Three different lone figures are not all of one subject, so a guess that says so is ours."""
+    guessed = {
+        index: claim
+        for index, claim in enumerate(claims)
+        if isinstance(claim, Calculation) and claim.subject and claim.doubt and claim.is_likely
+        if not claim.steps[1:]
+    }
+    values: dict[Subject | None, set[float]] = {}
+    for claim in guessed.values():
+        values.setdefault(claim.subject, set()).add(round(roughly(claim.steps[-1]), 2))
+    unlikely = {
+        index: replace(claim, is_likely=False, is_placed=False)
+        for index, claim in guessed.items()
+        if len(values[claim.subject]) > 2
+    }
+    return [unlikely.get(index, claim) for index, claim in enumerate(claims)]
 
 
 def _with_counts_borne_out(claims: Sequence[Claim]) -> Iterator[Claim]:

@@ -295,8 +295,10 @@ class Lexicon:
 
 
 def _is_syllable(text: str, start: int, end: int) -> bool:
-    """The 中 of 其中 is no value."""
-    return end - start == 1 and bool(re.search(IDEOGRAPH * 2, text[max(start - 1, 0) : end + 1]))
+    """The 中 of 其中 is no value, nor the t of `t = 2.5`."""
+    is_in_word = re.search(IDEOGRAPH * 2, text[max(start - 1, 0) : end + 1])
+    is_variable = text[start].islower() and re.match(r" ?= ?-?\d", text[end : end + 6])
+    return end - start == 1 and bool(is_in_word or is_variable)
 
 
 def _value_spellings(column: Column, lent: list[tuple[Book, Column]]) -> dict[str, str]:
