@@ -1,5 +1,8 @@
 """What each of the reader's bounds is for. Without its bound, each text is misread."""
 
+import pytest
+
+import verify
 from tests.posts.reports import PLANT_ROWS, PLANTS, WEATHER, pipe_table
 from verify.posts.mentions.digits import Digits
 
@@ -89,3 +92,38 @@ def test_a_lost_minus_is_the_workings_fault_also_with_no_table(check):
 def test_shares_that_were_cut_off_still_add_up(check):
     read = check("H(S) = -0.66 log2(0.66) - 0.33 log2(0.33) = 0.92\n")
     assert (read.wrong, read.asked, read.passes("0.92", "arithmetic")) == ([], [], True)
+
+
+def test_a_figure_one_row_off_is_asked_about_under_unsure_counts(check):
+    read = check("Entropy\n\nshelf [1, 11]: entropy 0.503\n")
+    assert (read.asked, read["0.503"].right) == (["0.503"], "0.414")
+
+
+def test_a_short_post_with_its_table_needs_no_word_of_trees(check):
+    read = check("Outlook: 0.94 - 0.69 = 0.52\n", data="weather")
+    assert read.wrong == ["0.52"]
+
+
+def test_tags_count_towards_the_limit_on_text(check):
+    with pytest.raises(verify.LimitError):
+        check("<b></b>" * 300_000, "page.html")
+
+
+def test_branches_in_adjacent_lines_are_a_split(check):
+    read = check("Entropy\n\n8 yes, 4 no\n\n1 yes, 3 no\n\nThe conditional entropy is 0.862.\n")
+    assert (read.asked, read["0.862"].right) == (["0.862"], "0.892")
+
+
+def test_a_wrong_result_is_known_at_fewer_places_just_after_it(check):
+    read = check("H = -(3/11)log2(3/11) - (8/11)log2(8/11) = 0.684\n\nGain = 0.99 - 0.68 = 0.31\n")
+    assert "0.31" in read.wrong + read.asked
+
+
+def test_a_path_further_on_says_which_way_a_tie_at_the_root_went(check):
+    def right(hint, path=""):
+        return check(
+            f"# 预剪枝\n\n西瓜数据中 Gain(D,纹理)=0.381，Gain(D,色泽)=0.109。\n\n验证集上{hint}也好。"
+            f"\n\n结点2划分后的验证集精度为 85.7%。\n\n{path}\n"
+        )["85.7%"].right
+
+    assert right("脐部", "结点5：色泽=乌黑，根蒂=稍蜷") == right("色泽") != right("脐部")

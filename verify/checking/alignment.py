@@ -33,7 +33,7 @@ _MAX_EXPANSIONS = 16
 _MAX_COMPARISONS = 100_000
 """Past these sizes a step is judged whole, which is as right and only less precise."""
 # Costs only rank the possible matchings.
-_BELIEVED, _WHOLE, _DROPPED, _NEAR, _SYMBOL, _MISFIT = 1, 2, 4, 8, 10, 20
+_WHOLE, _DROPPED, _NEAR, _SYMBOL, _MISFIT = 2, 4, 8, 10, 20
 
 
 class Pair(NamedTuple):
@@ -117,7 +117,7 @@ class _Matcher:
             # Dearer than one misfit among many figures, which a wide range could hide.
             return _Match((_WHOLE + _MISFIT) * (size > 1), pairs)
         if size == 1 and self._believed(printed, reference):
-            return _Match(_BELIEVED, pairs, misfits=1)
+            return _Match(0, pairs, misfits=1)
         # A fraction in the place of a share is that share, however it was counted.
         share = is_fraction(printed) and is_fraction(_opened(reference))
         if size == 1 and (share or self._ranges.near_in_size(printed, reference)):
