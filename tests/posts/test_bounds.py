@@ -122,8 +122,8 @@ def test_a_wrong_result_is_known_at_fewer_places_just_after_it(check):
 def test_a_path_further_on_says_which_way_a_tie_at_the_root_went(check):
     def right(hint, path=""):
         return check(
-            f"# 预剪枝\n\n西瓜数据中 Gain(D,纹理)=0.381，Gain(D,色泽)=0.109。\n\n验证集上{hint}也好。"
-            f"\n\n结点2划分后的验证集精度为 85.7%。\n\n{path}\n"
+            f"# 预剪枝\n\n西瓜数据中 Gain(D,纹理)=0.381，Gain(D,色泽)=0.109。\n\n"
+            f"验证集上{hint}也好。\n\n结点2划分后的验证集精度为 85.7%。\n\n{path}\n"
         )["85.7%"].right
 
     assert right("脐部", "结点5：色泽=乌黑，根蒂=稍蜷") == right("色泽") != right("脐部")

@@ -37,6 +37,10 @@ LOANS = "Gini of home owner, marital status and annual income\n\nGini(D) = 0.42\
     "Gini(D, home owner) = 0.343\n\nGini(D, annual income, 97.5) = 0.300\n\nMarital status\n\n"
 )
 SIDES = [["cut", "low", "high", "entropy"], ["a", "2+ 2-", "3+ 5-", "0.970"]]
+NUMBERED = (
+    pipe_table([["a1", "a2", "class"], *zip("TTTFFFFT", "12345678", "++-+----", strict=True)])
+    + "Entropy = 0.954\n\nGain(a1) = 0.049\n\n"
+)
 COUNTED = ["age", "yes", "no", "entropy"]
 RIGHT = {
     "another attribute after the counts of one": COLOUR + "Gain(D, weight) = 0.381",
@@ -150,6 +154,36 @@ RIGHT = {
         "Parent: 12 yes, 8 no.\n\nWeighted entropy = 0.743"
     ),
     "a half before a bracket": "G(S) = 0.469\n\nGini gain = 0.469 - 1/2 (0.375 + 0.5) = 0.031",
+    "a class that is declared": (
+        "Let lives be the class label.\n\n"
+        + pipe_table([[lives, soil, light] for light, soil, lives in PLANT_ROWS])
+        + "Gain(soil) = 0.049"
+    ),
+    "a sum that has had its gain": (
+        "Info_dept(D) = 1/2 × 0.811 + 1/2 × 0.954 = 0.883\n\nGain(dept) = 0.896 - 0.883 = 0.013\n\n"
+        "Info(D1) = 0.954\n\nGain(dept) = 0.954 - 0 = 0.954"
+    ),
+    "a table against p": (
+        "Nodes (300, 100) and (100, 300) have Gini = 0.375.\n\n"
+        + pipe_table([["p", "Gini"], [0.1, 0.18], [0.3, 0.42]])
+    ),
+    "the entropy of an attribute": (
+        pipe_table([["X", "Y"], *zip("mhcmmchm", "YNYNNYNY", strict=True)]) + "H(X) = 1.5"
+    ),
+    "classes with numbers": "类0有0个，类1有6个\n\nGini = 1 - (0/6)^2 - (6/6)^2 = 0",
+    "a name with its number below the line": (
+        NUMBERED + "对连续属性 $a_2$：\n\n划分点为2.5时，熵 = 2/8 × 0 + 6/8 × 0.650 = 0.488"
+    ),
+    "the letter of an item": NUMBERED + "(f) a1 has a Gini index of 0.438, and a2 of 0.188.",
+    "rows times rates of error": "Pruning: 6 × 0.206 + 9 × 0.143 + 1 × 0.750 = 3.273",
+    "a subset with a number": WEATHER + "For the other node:\n\nGain(S_2, Temperature) = 0.318",
+    "more rows than the table above has": (
+        PLANTS + "Gain(light) = 0.549\n\n## A larger trial\n\n"
+        f"H(S) = {worked(21, 19)}\n\nGain(soil) = 0.112"
+    ),
+    "numbered attributes far from the table": (
+        PLANTS + "Gain(light) = 0.549\n\n" + "Some other matter.\n\n" * 30 + "g(D, A2) = 0.324"
+    ),
     "a joint share": WEATHER + "P(sunny, yes) = 2/14\n\nP(sunny, no) = 3/14",
 }
 
@@ -205,6 +239,12 @@ def test_three_figures_are_not_all_asked_about_as_one_thing(check):
 
     assert asked("0.112") == ["0.112"]
     assert asked("0.112", "0.205", "0.317") == []
+
+
+def test_a_list_that_a_doubted_table_does_not_give_is_asked_about_once(check):
+    gains = {"Temperature": 0.322, "Wind": 0.171, "Outlook": 0.420, "Humidity": 0.020}
+    lines = "".join(f"Gain(S, {name}) = {value:.3f}\n\n" for name, value in gains.items())
+    assert check(f"{WEATHER}One more day comes in.\n\n{lines}").asked == ["0.322"]
 
 
 def test_a_symbol_with_a_value_is_no_score_of_its_attribute(check):

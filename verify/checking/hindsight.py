@@ -1,11 +1,12 @@
-"""What a later working shows of the results that it takes up."""
+"""What the findings show of one another, once all are made."""
 
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from verify.checking.arithmetic import question
-from verify.checking.claims import Doubt
+from verify.checking.claims import Calculation, Doubt
 from verify.checking.digits import Figure
 from verify.checking.findings import Finding
 from verify.formulas.syntax import Number
@@ -26,6 +27,22 @@ def with_sources_questioned(findings: Sequence[Finding]) -> list[Finding]:
             if sources and _is_untied(source := revised[sources[0]]):
                 error = replace(finding, claim=source.claim, place=source.place, expr=source.expr)
                 revised[sources[0]] = question(replace(error, term=False), Doubt.NODE)
+    return revised
+
+
+def with_lists_asked_once(findings: Sequence[Finding]) -> list[Finding]:
+    """Three lone figures in a row that a table in doubt does not give are one matter: the post
+    has turned to other rows, or has not."""
+
+    def is_doubted(finding: Finding) -> bool:
+        is_lone = isinstance(finding.claim, Calculation) and not finding.claim.steps[1:]
+        return is_lone and finding.is_question and finding.doubt is Doubt.NO_TABLE
+
+    revised: list[Finding] = []
+    for doubted, run in groupby(findings, is_doubted):
+        first, *others = run
+        is_a_list = doubted and others[1:]
+        revised += first, *(replace(f, suspicion=None) if is_a_list else f for f in others)
     return revised
 
 

@@ -25,6 +25,9 @@ from verify.formulas.syntax import (
     Sum,
 )
 
+_MOST_BITS = 4
+"""The entropy of sixteen classes."""
+
 
 class Shape(Enum):
     ENTROPY = auto()
@@ -184,6 +187,8 @@ def share_in(term: Expr) -> Expr | None:
     if not isinstance(term, Product) or len(term.factors) != 2:
         return None
     factors = [f for f in map(unsigned, term.factors) if isinstance(f, Number | Quotient)]
+    if any(_is_whole(factor) and roughly(factor) > _MOST_BITS for factor in factors):
+        return None  # It counts rows, and the other factor is their rate.
     fractions = [factor for factor in factors if isinstance(factor, Quotient)]
     return next((f for f in (*fractions, *factors) if 0 <= roughly(f) <= 1), None)
 

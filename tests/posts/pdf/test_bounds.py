@@ -35,7 +35,7 @@ def test_words_drawn_out_of_turn_are_one_line():
 
 def test_an_open_formula_reaches_across_a_gap():
     page = line("g = 0.9 −") + line("far below", y=300) + line("0.2", 50 + width("g = 0.9 −") + 24)
-    assert [text.replace(GAP, " ") for text in texts(page)][0] == "g = 0.9 - 0.2"
+    assert texts(page)[0].replace(GAP, " ") == "g = 0.9 - 0.2"
 
 
 def test_lines_are_read_from_the_top_however_they_are_drawn():

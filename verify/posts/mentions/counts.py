@@ -100,7 +100,8 @@ class CountReader:
         names = {name.casefold() for name in (*POSITIVE, *NEGATIVE, *labels)} - set("+-pny")
         names = {name for name in names if name and not name[0].isdigit()} | _recurring(text)
         known = "|".join(map(re.escape, sorted(names, key=lambda name: (-len(name), name))))
-        label = rf"(?i:{known})(?:(?=e?s\b)|(?![A-Za-z]))|[A-Z] ?类|(?i:class) \w\b|C_?\{{?\d\}}?"
+        label = rf"(?i:{known})(?:(?=e?s\b)|(?![A-Za-z]))|[A-Z] ?类|类别? ?\d(?=有)"
+        label += r"|(?i:class) \w\b|C_?\{?\d\}?"
         self._label = re.compile(rf"(?:{label}|[-+pnPNY])")
         self._count_first = re.compile(
             rf"{_COUNT}(?!为)\s*{_OF_ALL}(?:(?:{_ROWS}|{_ROWS_ZH})\s*)?{_VERB}"

@@ -55,6 +55,8 @@ class Arguments:
     is_whole: bool = False
     is_root: bool = False
     is_known_only: bool = False
+    is_numbered: bool = False
+    """Its attribute is only taken to be the one at that place in the table, as A₂ is."""
     is_foreign: bool = False
     """It holds a word that the table does not have."""
 
@@ -194,6 +196,7 @@ def _read_aliases(rest: str, said: Arguments, scene: Scene, is_symbol: bool) -> 
         if not name or name in said.attributes or (alias[0] == "A" and not is_symbol):
             continue
         said.attributes.append(name)
+        said.is_numbered |= alias_key(alias) not in scene.aliases
         end = alias.end()
         column, value = scene.survey.columns[name], _VALUE_NUMBER.match(rest, end)
         if value and isinstance(column, Nominal):

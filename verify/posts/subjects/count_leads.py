@@ -50,6 +50,8 @@ def own_node(result: Result, index: int, tables: CountTables) -> Lead | None:
         is_plain = not (is_sum or beside[1:])
         own = beside[0]
         return Lead(Group((own,)), own.is_certain and is_plain, is_alone=is_plain)
+    if is_by_its_share(result):
+        return None
     nodes = [node for node in tables.nodes_near(index) if node.is_stated]
     if words and (named := [node for node in nodes if node.words and words <= node.words]):
         latest = [node for node in named if node in tables.last_list(index)]
@@ -67,6 +69,8 @@ def own_node(result: Result, index: int, tables: CountTables) -> Lead | None:
         is_tied = not _OVER_BRANCHES.search(about) and tables.is_tied(group, index, words)
         is_tied &= not _OF_AN_ATTRIBUTE.search(result.caption.about)
         is_in_line = waiting[0].block == result.block and tables.is_in_sentence(group, index)
+        if result.grid not in (None, waiting[0].grid) and not is_tied:
+            return None
         if is_tied or waiting[0].is_certain or (is_in_line and waiting[0].counts[1:]):
             is_beside = is_tied and waiting[0].block == result.block and bool(waiting[0].counts[1:])
             return Lead(group, is_tied and waiting[0].is_certain, is_beside, not is_tied)
@@ -74,6 +78,11 @@ def own_node(result: Result, index: int, tables: CountTables) -> Lead | None:
         (n for n in reversed(beside) if n.counts[1:]), None
     )
     return Lead(Group((guess,)), False, is_guessed=True) if guess else None
+
+
+def is_by_its_share(result: Result) -> bool:
+    """Its row is headed by a decimal, as in a table of the entropy against p."""
+    return result.grid is not None and bool(re.search(r"(?<!\d)0?\.\d+$", result.caption.about))
 
 
 def own_group(result: Result, index: int, tables: CountTables) -> Lead | None:

@@ -15,6 +15,8 @@ from verify.posts.subjects.witnesses import MAX_NODES, Witnesses, fit_at, named_
 
 REACH = 24
 """Figures on either side that speak for one: a node's worth, in what may be a log of thousands."""
+_SCREENFUL = 50
+"""Lines. A reader who has to scroll for a table is told its name."""
 
 
 def _nearest(indices: Sequence[int], index: int) -> list[int]:
@@ -196,7 +198,7 @@ class Evidence:
             return False
         telling = _nearest(self._telling.get(printed.candidate, []), index)
         own = [other for other in telling if not self.witness_on(other, site.candidate)]
-        is_named = self.topic(index, printed).is_named
+        is_named = (topic := self.topic(index, printed)).is_named and not topic.is_numbered
         return len(own) > 1 and is_named and printed not in self._at.get(index, ())
 
     def is_placed_by_its_result(self, index: int, site: Site) -> bool:
@@ -218,6 +220,12 @@ class Evidence:
         printed = self._entries[index].printed
         near = _nearest(self._telling.get(candidate, []), index)
         return [o for o in near if candidate is printed or self._entries[o].printed is printed]
+
+    def is_far_from_use(self, index: int, candidate: Candidate) -> bool:
+        """Whether neither the table nor a telling figure of it stands within a screenful."""
+        lines = [self._entries[other].line for other in self._support(index, candidate)[:1]]
+        lines += [candidate.use.place.line] if candidate.use.place else []
+        return all(abs(self._entries[index].line - line) > _SCREENFUL for line in lines)
 
     def is_earned(self, index: int, candidate: Candidate) -> bool:
         """Authors reuse a textbook's names, and even some of its columns, for rows of their own.
@@ -361,6 +369,21 @@ class Evidence:
             has_fewer |= any(size > FEW_ROWS for size in entry.sizes)
         is_other = has_fewer or self._starts_from_other_classes(index, candidate)
         return is_other and not self.is_earned(index, candidate)
+
+    def has_outgrown(self, index: int, candidate: Candidate) -> bool:
+        """Whether the post has counted more rows than a table that it printed has, by more than a
+        miscount, since it last scored a split of that table's root rightly."""
+        most, shown = len(candidate.table) + 1, candidate.use.place
+        for other in reversed(range(max(index - 4 * REACH, 0), index + 1)):
+            entry = self._entries[other]
+            is_right = other != index and Site(candidate, ()) in self._at.get(other, ())
+            if not shown or entry.line < shown.line or candidate.table.weights:
+                return False
+            if is_right and entry.views[candidate].topic.scores_as_named(()):
+                return False
+            if any(size > most for size in entry.sizes):
+                return True
+        return False
 
     def _starts_from_other_classes(self, index: int, candidate: Candidate) -> bool:
         """The first impurity that a post works out of all the rows is the root's."""

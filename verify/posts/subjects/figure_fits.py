@@ -18,6 +18,7 @@ from verify.posts.subjects.readings import Support
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.survey import Answer, Query
 from verify.posts.subjects.topics import FEW_ROWS, Agreement, Topic
+from verify.trees.quantities import Quantity
 
 
 class Option(NamedTuple):
@@ -41,6 +42,8 @@ class FittedFigure(Topic):
         self.readings, said = interpreter.readings(), interpreter.said
         self.is_split = interpreter.is_split
         self.is_named = bool(self.readings and (said.attributes or said.branches))
+        self.is_numbered = said.is_numbered
+        self._is_of_a_subset = caption.is_symbol and said.is_subset and bool(said.attributes)
         first = next((r.query for r in self.readings[:1] if r.support < Support.OPEN), None)
         if first:
             self.attribute = _attribute_of(first)
@@ -86,12 +89,18 @@ class FittedFigure(Topic):
             is_near = digits.nears(value) and (not is_open or self._is_sized(option))
             if is_near or digits.fits(value):
                 # Among many open readings, two digits agree by chance.
-                needed = 3 if is_open and not self._is_sized(option) else 2
+                is_own = self._is_sized(option) or self._is_its_own_entropy(option)
+                needed = 3 if is_open and not is_own else 2
                 best = max(
                     best, Agreement.TELLING if digits.significant >= needed else Agreement.WEAK
                 )
         # Every split of a pure node scores 0, and nobody works those out.
         return Agreement.NONE if option.answer.before == 0 else best
+
+    def _is_its_own_entropy(self, option: Option) -> bool:
+        """`H(X)`, as information theory means it."""
+        query, is_h = option.query, self._result.caption.name.startswith("H(")
+        return is_h and query.quantity is Quantity.SPLIT_INFO and query.attribute == self.attribute
 
     def _is_belied(self, option: Option) -> bool:
         """A working that starts from another impurity gives its value only by chance."""

@@ -321,6 +321,10 @@ class FigureTopic(FittedFigure):
             return False  # It is the next thing, whatever that is.
         if placement.is_given_rightly and result.counts and not self.is_named:
             return False  # The next example uses the same symbol.
+        if self.is_numbered and placement.is_left_behind:
+            return False
+        if self._is_of_a_subset and not (lead.query.node or result.steps[1:]):
+            return False  # `Gain(D₂, a)` is at some node below the root.
         is_bare = not (result.digits.significant or result.caption.measure or result.workings)
         if placement.doubt and is_bare:
             return False

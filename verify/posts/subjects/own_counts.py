@@ -16,6 +16,7 @@ from verify.posts.mentions.records import Result
 from verify.posts.subjects.count_groups import CountedNode, Group
 from verify.posts.subjects.count_leads import (
     Lead,
+    is_by_its_share,
     own_group,
     own_node,
     reference_to_lead,
@@ -111,7 +112,8 @@ def references_to_counts(
         split := _split_taken_away(result, groups, stated[0], base)
     ):
         found.insert(0, reference_to(split, is_likely=True))
-    if not (fitting or result.workings or any(r.is_likely for r in found)):
+    is_open = not (fitting or result.workings or is_by_its_share(result))
+    if is_open and not any(r.is_likely for r in found):
         rivals = [CountedValue(stated[0], group) for group in loose if is_node]
         rivals += (o for o in options if o.quantity in stated and o.group.is_fresh(result))
         usual = {option.value: option for option in rivals if option.base in (2, base)}

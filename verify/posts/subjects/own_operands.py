@@ -19,6 +19,11 @@ _OPERANDS: dict[tuple[Measure | None, Shape | None], tuple[Measure | Shape | Non
 }
 
 
+def _is_a_slip(operand: Expr, earlier: Earlier) -> bool:
+    digits = Digits.of(operand)
+    return digits is not None and digits.may_be_meant_for(earlier.digits.value)
+
+
 class OwnOperands:
     def __init__(self, earlier: Sequence[Earlier], section: frozenset[str]) -> None:
         """`section` has the words of the heading above the working."""
@@ -45,14 +50,24 @@ class OwnOperands:
             own = own or [e for e in alike if e.section == self._section and not e.words]
             own = own or (alike[:1] if is_next else [])
             digits = Digits.of(operand)
+            own = [e for e in own if _is_a_slip(operand, e) or not self._has_had_its_gain(e)]
             if digits and len(own) == 1 and not digits.meets(own[0].digits):
                 right[operand] = own[0]
+        # With nothing else in it that was given, it may as well be the working of another node.
+        kept = filter(None, (Digits.of(operand) for operand in operands if operand not in right))
+        if not any(own.meets(e.digits) for own in kept for e in self._earlier):
+            right = {part: e for part, e in right.items() if _is_a_slip(part, e)}
         if kinds[0] is None and not right and (parent := self._other_parent(*operands)):
             right[operands[0]] = parent
         if right:
             formula = rebuilt(step, lambda part: right[part].number if part in right else part)
             lines = tuple(sorted({earlier.place.line for earlier in right.values()}))
             yield Reference(formula, lines, is_likely=True)
+
+    def _has_had_its_gain(self, average: Earlier) -> bool:
+        """Then its name may recur at the next node."""
+        later = (e for e in self._earlier if average.is_average and e.place > average.place)
+        return any(kind_of(e.result) is Measure.GAIN and e.words & average.words for e in later)
 
     def _is_gain_of_the_last_sum(self, result: Result, operands: list[Expr]) -> bool:
         """Whatever its name, it takes from an earlier result just after a weighted sum."""

@@ -88,6 +88,7 @@ class OwnResults:
         for earlier in alike:
             is_named = earlier.result.caption.name == result.caption.name or words & earlier.words
             is_same = digits.fits(earlier.digits.value) or earlier.digits.fits(digits.value)
+            is_same &= earlier.digits.significant > 0 or digits.is_rounded(earlier.digits.value)
             # Two digits that are only near recur by chance among so many.
             shared = min(digits.significant, earlier.digits.significant)
             if is_same and (
@@ -101,7 +102,7 @@ class OwnResults:
         if namesake and was_restating and digits.is_telling and not result.position:
             return namesake.place
         rivals = {earlier.digits.value for earlier in alike}
-        alike = [e for e in alike if e.result.caption.measure is measure]
+        alike = [e for e in alike if e.result.caption.measure is measure and e.digits.is_telling]
         is_described = not result.caption.is_symbol and other_words(result.caption.name)
         alike = [e for e in alike if not is_described or words & e.words]
         # `H(play | sunny)` is another thing than `H(play)`, however near their digits.

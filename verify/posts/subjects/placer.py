@@ -44,8 +44,7 @@ class Placer:
             is_doubted = (
                 placement.doubt is Doubt.NO_TABLE and topic.fit(site.node) < Agreement.TELLING
             )
-            is_a_book = site.candidate.use.origin == "recognised"
-            if is_doubted and is_a_book and evidence.is_of_other_rows(index, site.candidate):
+            if is_doubted and self._is_past_its_table(index, site):
                 continue
             if claim := topic.claim(placement):
                 if not claim.doubt and not topic.fit(site.node):
@@ -54,6 +53,13 @@ class Placer:
                 if isinstance(claim, Counts) and not topic.fit(site.node):
                     self.other_counts[entry.mention] = claim
                 yield entry.mention, claim
+
+    def _is_past_its_table(self, index: int, site: Site) -> bool:
+        evidence = self._evidence
+        if site.candidate.use.origin == "recognised":
+            return evidence.is_of_other_rows(index, site.candidate)
+        is_shown = evidence.topic(index, site).shows(site.node)
+        return not is_shown and evidence.has_outgrown(index, site.candidate)
 
     def _placement(self, index: int, site: Site) -> Placement:
         evidence, entry = self._evidence, self._entries[index]
@@ -81,6 +87,10 @@ class Placer:
             or bool(is_in_list or step)
             or is_between
         )
+        # The impurities of a few rows fit some node of any table.
+        speaking = (evidence.topic(other, site) for other in (*tied, *step))
+        is_told = is_named or not site.node or not all(t.is_common(site.node) for t in speaking)
+        is_proved &= is_told or topic.is_split
         # One right figure does not overrule a heading.
         is_proved &= is_free or len(tied) > 1 or topic.shows(site.node)
         if isinstance(topic, ChoiceTopic) and site.node:
@@ -127,6 +137,7 @@ class Placer:
             rests_on_error=rests_on_error,
             is_never_right=misfits_here and evidence.is_never_right(index, site),
             is_given_rightly=misfits_here and evidence.is_given_rightly(index, site),
+            is_left_behind=bool(doubt) and evidence.is_far_from_use(index, site.candidate),
             kin=next(filter(None, (evidence.meaning(other, site) for other in kin)), None),
         )
 
@@ -134,6 +145,8 @@ class Placer:
         """As where its passage has counted a branch otherwise, and that is no proved miscount."""
         evidence = self._evidence
         if evidence.from_the_book.get(site.candidate) == index:
+            return True
+        if evidence.has_outgrown(index, site.candidate):
             return True
         if evidence.has_turned(index, site) or evidence.fits_training_rows(index, site):
             return True
@@ -234,6 +247,12 @@ class Placer:
         if not wrong or max(Counter(topic.subject(site.node) for topic in topics).values()) > 1:
             return False
         if any(evidence.is_given_rightly(index, site) for index in wrong):
+            return False
+        # Many nodes have a given size, so the text or a telling figure must have led there.
+        others = (other for other in evidence.around(indices[0]) if other < indices[0])
+        placed = (other for other in others if evidence.bears_out(other, indices[0], site))
+        is_placed = not all(evidence.topic(other, site).is_common(site.node) for other in placed)
+        if site.node and not (is_placed or evidence.is_stated(indices[0], site, ())):
             return False
         by_class = [topic.by_class() for topic in topics if isinstance(topic, CountsTopic)]
         if by_class and all(by_class):

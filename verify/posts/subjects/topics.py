@@ -53,6 +53,8 @@ class Placement:
     """Its impurity misfits again and again and never fits, so the post may define it otherwise."""
     is_given_rightly: bool = False
     """Another figure gives its likeliest subject, and is right."""
+    is_left_behind: bool = False
+    """Its place is in doubt, and the table and the figures that tell it from others are far off."""
     kin: Hashable = None
     """What the same name means in the figures beside it."""
 
@@ -62,6 +64,8 @@ class Topic:
     """It is about a split of the node, and not about one of its branches."""
     is_named = False
     """It uses the table's own words."""
+    is_numbered = False
+    """It names an attribute only by a number, which any table has."""
     is_labelled = False
     """The words just before it name its attribute or branch."""
     is_foreign = False

@@ -79,7 +79,9 @@ def _may_be_labels(cells: Sequence[str]) -> bool:
 def _is_declared(name: str, words: str) -> bool:
     before = r"(?:(?i:target|class|label)(?: variable| attribute)? is|[Pp]redict(?:ing)?"
     before += r"|目标(?:变量|属性)?[为是]|预测)"
-    after = r"(?:is|as) the (?i:target|class|label)\b|作?[为是](?:类标|类别标|目标[变属])"
+    after = (
+        r"(?:is|as|be) (?:the|our) (?i:target|class|label)\b|作?[为是](?:类标|类别标|目标[变属])"
+    )
     own = re.escape(name)
     patterns = (
         rf"{before}[\s*$`\"“]*{own}(?![A-Za-z])",

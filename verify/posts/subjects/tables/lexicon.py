@@ -81,7 +81,7 @@ class TableWords:
 
 @lru_cache(maxsize=4096)
 def folded(name: str) -> str:
-    return re.sub(r"[\s_?.\"'-]", "", name).casefold() or name
+    return re.sub(r"[\s_?.\"'{}-]", "", name).casefold() or name
 
 
 def _pattern(spellings: Iterable[str]) -> re.Pattern[str]:
@@ -90,6 +90,8 @@ def _pattern(spellings: Iterable[str]) -> re.Pattern[str]:
             r"[\s_]+|(?<=\w)-(?=\w)|(?<=[a-z])(?=[A-Z])", spelling.strip("?. ") or spelling
         )
         body = r"[\s_-]{0,2}".join(map(re.escape, filter(None, parts)))
+        if re.fullmatch(r"[A-Za-z]\d", spelling):
+            body = rf"{spelling[0]}(?:_\{{{spelling[1]}\}}|_?{spelling[1]})"
         is_letter = len(spelling) == 1 and spelling.casefold() not in "ynft"
         body = f"(?-i:{body})" if is_letter else body
         return body + ("(?![A-Za-z]|(?<=\\d)\\.?\\d|(?<=ID)3)" if spelling[-1].isascii() else "")
@@ -295,10 +297,13 @@ class Lexicon:
 
 
 def _is_syllable(text: str, start: int, end: int) -> bool:
-    """The 中 of 其中 is no value, nor the t of `t = 2.5`."""
+    """The 中 of 其中 is no value, nor the t of `t = 2.5`, nor the f that numbers an item."""
     is_in_word = re.search(IDEOGRAPH * 2, text[max(start - 1, 0) : end + 1])
-    is_variable = text[start].islower() and re.match(r" ?= ?-?\d", text[end : end + 6])
-    return end - start == 1 and bool(is_in_word or is_variable)
+    is_item = text[:start] in ("", "(") and text[end : end + 1] == ")"
+    is_variable = re.match(r" ?= ?-?\d", text[end : end + 6])
+    return end - start == 1 and bool(
+        is_in_word or (text[start].islower() and (is_item or is_variable))
+    )
 
 
 def _value_spellings(column: Column, lent: list[tuple[Book, Column]]) -> dict[str, str]:
