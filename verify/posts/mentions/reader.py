@@ -22,6 +22,7 @@ from verify.posts.mentions.calls import with_calls_as_used, with_g_as_used, with
 from verify.posts.mentions.count_grids import CountRow, count_rows
 from verify.posts.mentions.counts import CountReader
 from verify.posts.mentions.equations import Equation, equations_in
+from verify.posts.mentions.grid_layouts import in_plain_layout
 from verify.posts.mentions.leaves import leaf_label
 from verify.posts.mentions.logs import logs_in
 from verify.posts.mentions.names import BARE_RATIO, Caption, Measure, caption_of, last_clause
@@ -102,8 +103,8 @@ class _Reader:
             elif isinstance(block, Grid) and id(block) in self.data:
                 self._add(partial(DataGrid, cells=block), block.at)
             elif isinstance(block, Grid) and index in on_topic:
-                for part in grids.under_each_header(block):
-                    self.grid = self.block = self.block + (part is not block)
+                for number, part in enumerate(in_plain_layout(block)):
+                    self.grid = self.block = self.block + bool(number)
                     self._grid(part)
                 self.grid = None
             elif isinstance(block, Line) and index in on_topic:
@@ -327,8 +328,6 @@ class _Reader:
 
     def _grid(self, grid: Grid) -> None:
         self._end_single_counts()
-        grid = grids.with_spans_below(grids.unfolded(grids.under_one_header(grid)))
-        grid = grids.with_workings_joined(grids.upright(grid))
         header = grids.column_captions(grid)
         if any(grids.NUMERIC_CELL.fullmatch(cell.text) for cell in grid.rows[0][1:]):
             # No header: each row speaks for itself.

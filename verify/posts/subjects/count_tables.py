@@ -2,9 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import takewhile
@@ -24,6 +22,7 @@ from verify.posts.subjects.count_groups import (
     groups_of,
     is_of_classes,
 )
+from verify.posts.subjects.count_labels import CountLabels
 from verify.posts.subjects.loose_counts import loose_counts
 from verify.trees.measures import entropy, gini
 from verify.trees.statistics import Counts
@@ -61,8 +60,7 @@ class CountTables:
                 self._nodes.append(node)
             elif not node and (digits := _lone_digits(mention)):
                 self._note_loose(index, digits, locate(mention.at).line)
-        self._counted_blocks = {node.block for node in self._nodes if node.is_stated}
-        self._nodes = self._borne_out()
+        self._nodes = CountLabels(self._nodes, mentions).borne_out()
         self._indices = [node.index for node in self._nodes]
         self._by_size: dict[Rational, list[CountedNode]] = {}
         for node in filter(is_of_classes, self._nodes):
@@ -143,45 +141,6 @@ class CountTables:
                 whole = lcm(*(share.denominator for share in shares))
                 return tuple(int(share * whole) for share in shares)
         return ()
-
-    def _borne_out(self) -> list[CountedNode]:
-        """Words are labels of classes if impurities beside their counts agree to three digits.
-        Where those agree only with the second count as a part of the first, that is what it is."""
-        agreeing: Counter[tuple[str, ...]] = Counter()
-        as_they_stand, as_parts = agreeing.copy(), agreeing.copy()
-        for node in self._nodes:
-            if node.is_stated and not node.is_certain:
-                agreeing[node.labels] += self._agreeing_digits(node, node.counts)
-                is_no_part = node.counts[0] < node.counts[-1] and node.labels[-1] != "n"
-                as_they_stand[node.labels] += is_no_part or self._is_taken_up(node, node.counts)
-                part = node.as_part_of_whole
-                as_parts[node.labels] += bool(part and self._is_taken_up(node, part.counts[0]))
-
-        def borne_out(node: CountedNode) -> CountedNode:
-            plain, parts = agreeing[node.labels], as_parts[node.labels]
-            is_a_part = parts and not as_they_stand[node.labels] and all(node.labels)
-            if is_a_part and (part := node.as_part_of_whole):
-                labels, is_certain = (node.labels[1], ""), parts > 1
-                return replace(node, labels=labels, counts=part.counts[0], is_certain=is_certain)
-            return replace(node, is_certain=True) if node.is_stated and plain > 2 else node
-
-        return list(map(borne_out, self._nodes))
-
-    def _is_taken_up(self, node: CountedNode, counts: Counts) -> bool:
-        """Whether an impurity beside it, or a working further on, is of these counts."""
-        later = self._results(node.index, node.index + NODES_IN_REACH)
-        is_worked = any(sorted(result.counts) == sorted(counts) for result in later)
-        return is_worked or bool(self._agreeing_digits(node, counts))
-
-    def _agreeing_digits(self, node: CountedNode, counts: Counts) -> int:
-        results = self._results(node.index, node.index + NODES_IN_REACH)
-        has_next = node.block + 1 in self._counted_blocks
-        near = (r for r in results if r.block <= node.block + (not has_next))
-        # A result that its own working does not give is no witness.
-        beside = [r.digits for r in near if r.digits and (r.is_sound or not r.workings)]
-        impurities = [float(measure(counts)) for measure in (entropy, gini) if beside]
-        fitting = (d.significant for d in beside if d.is_telling and any(map(d.fits, impurities)))
-        return max(fitting, default=0)
 
     def _label_above(self, index: int) -> str:
         above = self.mentions[index - 1] if index else None

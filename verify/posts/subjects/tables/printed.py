@@ -14,7 +14,8 @@ from verify.errors import VerifyError
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Place
 from verify.posts.formats.blocks import Grid
-from verify.posts.mentions.grids import NUMERIC_CELL, header_caption, under_one_header
+from verify.posts.mentions.grid_layouts import under_one_header
+from verify.posts.mentions.grids import NUMERIC_CELL, header_caption
 from verify.posts.mentions.names import Measure
 from verify.posts.subjects.tables.books import Book
 from verify.posts.subjects.tables.classes import amount_column, class_column
