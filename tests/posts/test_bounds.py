@@ -127,3 +127,13 @@ def test_a_path_further_on_says_which_way_a_tie_at_the_root_went(check):
         )["85.7%"].right
 
     assert right("脐部", "结点5：色泽=乌黑，根蒂=稍蜷") == right("色泽") != right("脐部")
+
+
+def test_a_numbered_attribute_is_asked_about_near_its_table(check):
+    read = check(PLANTS + "Gain(light) = 0.549\n\nNow something else.\n\ng(D, A2) = 0.324\n")
+    assert read.asked == ["0.324"]
+
+
+def test_a_whole_entropy_of_a_few_bits_has_its_weight(check):
+    read = check("H(S|a) = 3/4 × 2 + 1/2 × 0.811 = 1.906\n")
+    assert read.asked == ["1.906"]

@@ -268,3 +268,11 @@ def test_an_example_is_read_for_as_long_as_it_gives_results(check):
     filler = "".join(f"Then 1/{n} = {1 / n:.3f}\n\n" for n in range(3, 40))
     assert check(f"Entropy\n\n{filler}So 0.94 - 0.69 = 0.52\n").wrong == ["0.52"]
     assert check(f"Entropy\n\n## Other things\n\n{filler}So 0.94 - 0.69 = 0.52\n").wrong == []
+
+
+def test_an_entropy_beside_a_textbook_table_of_amounts(check):
+    read = check(
+        f"Hot, mild and cool days\n\nEntropy(S) = {worked(9, 5)}\n\nSD = 9.32, n = 14\n\n"
+        "SDR = 9.32 - (4/14 × 3.49 + 5/14 × 7.78 + 5/14 × 10.87) = 1.66\n"
+    )
+    assert (read.wrong, read["0.940"].verdict) == ([], "correct")

@@ -117,8 +117,10 @@ def split_named(result: Result, index: int, tables: CountTables) -> Group | None
     lead = own_group(result, index, tables) if is_lone and words else None
     if not (lead and lead.group.is_fresh(result) and words <= tables.words_around(lead.group)):
         return None
-    is_a_branchs = any(words & node.words for node in lead.group.nodes)
-    return None if is_a_branchs or not (result.digits and result.digits.is_telling) else lead.group
+    is_of_a_branch = any(words & node.words for node in lead.group.nodes)
+    return (
+        None if is_of_a_branch or not (result.digits and result.digits.is_telling) else lead.group
+    )
 
 
 def reference_to_lead(

@@ -390,9 +390,9 @@ class Evidence:
         mentions = (entry.mention for entry in self._entries[max(index - REACH, 0) : index])
         worked = (m.counts for m in mentions if isinstance(m, Result))
         first = next((counts for counts in worked if sum(counts) == len(candidate.table)), None)
-        return first is not None and sorted(first) != sorted(
-            candidate.survey.spot(()).sample.counts
-        )
+        if first is None or candidate.survey.is_regression:
+            return first is not None
+        return sorted(first) != sorted(candidate.survey.spot(()).sample.counts)
 
     def _is_root_recounted(self, index: int, candidate: Candidate) -> bool:
         """Whether other counts for the root came later than any right score there."""
