@@ -136,11 +136,11 @@ def with_a_branch_resized(step: Expr) -> Iterator[Expr]:
         missing = size - sum(count.value for count in counts)
         if len(counts) > 1:
             moved = (c for c in counts if abs(missing) == 1 and c.value + missing >= 0)
-            yield from (substituted(step, {c: _whole(c.value + missing)}) for c in moved)
+            yield from (substituted(step, {c: Number.exact(c.value + missing)}) for c in moved)
             continue
         for share in (s for s in call.children() if isinstance(s, Quotient) and is_plain(s)):
             if size % Fraction(roughly(share.bottom)) and roughly(share.top) <= size:
-                yield substituted(step, {share.bottom: _whole(size)})
+                yield substituted(step, {share.bottom: Number.exact(size)})
 
 
 def with_a_square_restored(step: Expr) -> Iterator[Expr]:
@@ -150,11 +150,7 @@ def with_a_square_restored(step: Expr) -> Iterator[Expr]:
     squares = [roughly(term.base) for _, term in others if isinstance(term, Power)]
     is_gini = roughly(first) == 1 and len(bare) == 1 and len(squares) == len(others) - 1 > 0
     if is_gini and abs(sum(squares) + roughly(bare[0]) - 1) < _SUMS_TO_ONE:
-        yield substituted(step, {bare[0]: Power(_copy(bare[0]), _whole(Fraction(2)))})
-
-
-def _whole(value: Fraction) -> Number:
-    return Number(str(value), value)
+        yield substituted(step, {bare[0]: Power(_copy(bare[0]), Number.exact(2))})
 
 
 def with_one_copied(
@@ -220,7 +216,7 @@ def _rest(shares: list[Expr]) -> Expr | None:
         top = Fraction(roughly(fractions[0].bottom)) - sum(
             Fraction(roughly(f.top)) for f in fractions
         )
-        return Quotient(_whole(top), _copy(fractions[0].bottom))
+        return Quotient(Number.exact(top), _copy(fractions[0].bottom))
     return None
 
 

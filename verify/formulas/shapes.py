@@ -54,6 +54,11 @@ class Outline:
     minuend: Expr | None
     """What a difference starts from: the node's own impurity."""
 
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """Those of the first working that shows any."""
+        return tuple(map(int, next(filter(None, map(counts_in, self.workings)), ())))
+
 
 def outline_of(steps: Sequence[Expr]) -> Outline:
     numeric = [step for step in steps if is_numeric(step)]
@@ -310,7 +315,7 @@ def distributed(term: Expr) -> list[Expr]:
     parts, sized = term.top.terms, _sized_terms(term)
     if len(parts) == roughly(term.bottom) and all(isinstance(part, Number) for part in parts):
         sized = [(Fraction(1), part) for part in parts]
-    weighted = (Product((Quotient(Number(str(n), n), term.bottom), part)) for n, part in sized)
+    weighted = (Product((Quotient(Number.exact(n), term.bottom), part)) for n, part in sized)
     return list(weighted) or [term]
 
 

@@ -45,6 +45,11 @@ class Number(Expr):
     """Decimal places of `value` that were printed; None for an integer, which is exact."""
     percent: bool = False
 
+    @classmethod
+    def exact(cls, count: int | Fraction) -> "Number":
+        """A count or weight that the source implies but does not print."""
+        return cls(str(count), Fraction(count))
+
 
 @dataclass(frozen=True, eq=False)
 class Name(Expr):

@@ -42,7 +42,7 @@ def _other_meanings(step: Expr) -> list[float]:
         case Impurity(groups=(group,)) if group[1:]:
             # The arguments may be the rows' labels, or the base may be the number of classes.
             times = Counter(map(roughly, group)).values()
-            counts = tuple(Number(str(n), Fraction(n)) for n in times)
+            counts = tuple(map(Number.exact, times))
             return [roughly(Impurity("", step.measure, (counts,))), roughly(step, len(group))]
     return []
 

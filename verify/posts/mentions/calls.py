@@ -171,5 +171,5 @@ def _meant(step: Expr, meaning: _Meaning) -> Expr:
 def _as_classes(group: tuple[Expr, ...]) -> tuple[Expr, ...]:
     match group:
         case (Number(value=total), Number(value=part) as positive) if total >= part:
-            return positive, Number(str(total - part), total - part)
+            return positive, Number.exact(total - part)
     return group

@@ -210,7 +210,7 @@ class CountReader:
             parts = [Fraction(part) for part in _NUMBER.findall(found[0])]
             if sum(parts) in (1, 100) and max(parts) != 1:
                 per_mille = (1000 * part / sum(parts) for part in parts)
-                counts = tuple(("", Number(str(part), part)) for part in per_mille)
+                counts = tuple(("", Number.exact(part)) for part in per_mille)
                 yield Counted(*found.span(), counts, None, is_certain=False)
         for found in (*_BARE.finditer(line.text), *_SLASHED.finditer(line.text)):
             spans = (item.span() for item in _ITEM.finditer(line.text, *found.span(1)))
@@ -224,7 +224,7 @@ class CountReader:
 
 
 def _tally(times: Counter[str]) -> tuple[tuple[str, Number], ...]:
-    return tuple((label, Number(str(count), Fraction(count))) for label, count in times.items())
+    return tuple((label, Number.exact(count)) for label, count in times.items())
 
 
 def _may_be_labels(times: Counter[str]) -> bool:

@@ -52,11 +52,12 @@ _Span: TypeAlias = tuple[int, int, partial[Any]]
 """A part of a line, and the mention that it makes once its place is given."""
 _LONGEST_LABEL = 48
 """Characters. A longer line is a sentence, which may name a branch in passing."""
+_OWNER = re.compile(r" for ([^\d,.;]{1,24}?)(?=[,.;]| and |$)")
 _NAMED_AFTER = re.compile(
-    r" ?\(([^()\d]{1,24})\)| for ([^\d,.;]{1,24}?)(?=[,.;]| and |$)"
+    r" ?\(([^()\d]{1,24})\)"
+    f"|{_OWNER.pattern}"
     r"| (?:\w+ )?(?:on|to|in|into) the (left|right)\b"
 )
-_OWNER = re.compile(r" for ([^\d,.;]{1,24}?)(?=[,.;]| and |$)")
 _NEAR = 4
 """Blocks from a worked figure. Further off, a decimal is likely to be about something else."""
 _STRAY = re.compile(r"(?<![A-Za-z\d.])[01]?\.\d{2,40}(?!\.?\d)")
@@ -104,7 +105,9 @@ class _Reader:
                 self._add(partial(DataGrid, cells=block), block.at)
             elif isinstance(block, Grid) and index in on_topic:
                 for number, part in enumerate(in_plain_layout(block)):
-                    self.grid = self.block = self.block + bool(number)
+                    if number:
+                        self.block += 1
+                    self.grid = self.block
                     self._grid(part)
                 self.grid = None
             elif isinstance(block, Line) and index in on_topic:

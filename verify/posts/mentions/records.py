@@ -7,7 +7,7 @@ from verify.checking.claims import Doubt
 from verify.checking.slips import Flaw, flaws_of
 from verify.exact import Rational
 from verify.formulas.parsing_trace import Traced
-from verify.formulas.shapes import Outline, Shape, counts_in, outline_of
+from verify.formulas.shapes import Outline, Shape, outline_of
 from verify.formulas.syntax import Expr, Number
 from verify.posts.formats.blocks import Grid
 from verify.posts.mentions.digits import Digits
@@ -77,8 +77,7 @@ class Result(Mention):
     @cached_property
     def counts(self) -> tuple[int, ...]:
         """Those that the sound working of an entropy or a Gini shows."""
-        workings = self.outline.workings if self.is_worked_impurity else ()
-        return tuple(map(int, next(filter(None, map(counts_in, workings)), ())))
+        return self.outline.counts if self.is_worked_impurity else ()
 
     @property
     def rows(self) -> Rational:

@@ -9,7 +9,7 @@ from itertools import takewhile
 from math import lcm
 
 from verify.exact import Rational
-from verify.formulas.shapes import Shape, counts_in, is_plain, roughly
+from verify.formulas.shapes import Shape, is_plain, roughly
 from verify.formulas.syntax import Place
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
@@ -85,9 +85,9 @@ class CountTables:
             is_all = mention.total is None or mention.total.value == sum(counts)
             return CountedNode(*place, labels, counts, words, True, mention.is_certain and is_all)
         if isinstance(mention, Result) and mention.outline.shape in (Shape.ENTROPY, Shape.GINI):
-            shown = next(filter(None, map(counts_in, mention.outline.workings)), ())
+            shown = mention.outline.counts
             if shown and mention.caption.measure is not Measure.SPLIT_INFO:
-                return CountedNode(*place, ("",) * len(shown), tuple(map(int, shown)))
+                return CountedNode(*place, ("",) * len(shown), shown)
         if shares := self._shares_up_to(index):
             return CountedNode(*place, ("",) * len(shares), shares)
         return None

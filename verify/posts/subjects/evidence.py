@@ -25,6 +25,11 @@ def _nearest(indices: Sequence[int], index: int) -> list[int]:
     return sorted(near, key=lambda other: abs(other - index))
 
 
+def _back_from(index: int) -> range:
+    """A mention and a few nodes' worth before it, the nearest first."""
+    return range(index, max(index - 4 * REACH, 0) - 1, -1)
+
+
 def _nodes_below_choices(scene: Scene) -> list[Path]:
     nodes: list[Path] = [()]
     for node in nodes:
@@ -356,10 +361,9 @@ class Evidence:
         """Whether the post counts other rows than a textbook's, whose names it only shares, since
         it last scored a split of the book's root rightly."""
         rows, has_fewer = len(candidate.table), False
-        for other in reversed(range(max(index - 4 * REACH, 0), index + 1)):
+        for other in _back_from(index):
             entry = self._entries[other]
-            is_right = other != index and Site(candidate, ()) in self._at.get(other, ())
-            if is_right and entry.views[candidate].topic.scores_as_named(()):
+            if other != index and self._scores_the_root(other, candidate):
                 return False
             if (most := next((n for n in reversed(entry.sizes) if n >= rows), None)) is not None:
                 if most > rows:
@@ -374,16 +378,21 @@ class Evidence:
         """Whether the post has counted more rows than a table that it printed has, by more than a
         miscount, since it last scored a split of that table's root rightly."""
         most, shown = len(candidate.table) + 1, candidate.use.place
-        for other in reversed(range(max(index - 4 * REACH, 0), index + 1)):
+        if not shown or candidate.table.weights:
+            return False
+        for other in _back_from(index):
             entry = self._entries[other]
-            is_right = other != index and Site(candidate, ()) in self._at.get(other, ())
-            if not shown or entry.line < shown.line or candidate.table.weights:
+            if entry.line < shown.line:
                 return False
-            if is_right and entry.views[candidate].topic.scores_as_named(()):
+            if other != index and self._scores_the_root(other, candidate):
                 return False
             if any(size > most for size in entry.sizes):
                 return True
         return False
+
+    def _scores_the_root(self, index: int, candidate: Candidate) -> bool:
+        is_right = Site(candidate, ()) in self._at.get(index, ())
+        return is_right and self._entries[index].views[candidate].topic.scores_as_named(())
 
     def _starts_from_other_classes(self, index: int, candidate: Candidate) -> bool:
         """The first impurity that a post works out of all the rows is the root's."""

@@ -212,8 +212,7 @@ def _for_a_nameless_figure(
     # A post may turn to another impurity without a word that we know.
     others = [CountedValue(FAMILIES[m][0][0], group) for m in IMPURITIES[:2] for group in singles]
     fitting = [reference_to(option) for option in (*options, *others) if digits.fits(option.value)]
-    # With no name, only its place ties it to counts: next after the last ones, or among the
-    # figures that those have begun to give.
+    # With no name, only its place ties it to counts: next after the last ones.
     options = [o for o in options if _is_a_split(o.group) or not o.group.nodes[1:]]
     own = [o for o in options if tables.is_next(o.group, index)]
     return tuple(fitting[:1] or _a_digit_away(digits, index, own, tables))

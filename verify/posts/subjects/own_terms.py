@@ -350,7 +350,7 @@ def _counts_inside(term: Expr) -> tuple[Fraction, ...]:
 
 
 def _share(size: Rational, total: Rational) -> Quotient:
-    return Quotient(Number(str(size), Fraction(size)), Number(str(total), Fraction(total)))
+    return Quotient(Number.exact(size), Number.exact(total))
 
 
 def _is_share(weight: Expr, share: Fraction) -> bool:

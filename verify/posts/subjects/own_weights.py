@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from verify.checking.claims import Reference
-from verify.formulas.shapes import Shape, counts_in
+from verify.formulas.shapes import Shape
 from verify.formulas.syntax import Base
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Result
@@ -42,6 +42,6 @@ class OwnWeights:
                     working = impurity_working(Quantity.ENTROPY, sizes, base)
                     yield Reference(working, (at,), Quantity.SPLIT_INFO, (sizes,), is_likely=True)
         elif is_score(result) and result.outline.shape in (Shape.AVERAGE, Shape.DIFFERENCE):
-            sizes = tuple(map(int, next(filter(None, map(counts_in, result.outline.workings)), ())))
+            sizes = result.outline.counts
             if sizes or not result.outline.minuend or result.outline.total:
                 self._waiting = [*self._waiting[-1:], _Weights(sizes, words, line, result.block)]
