@@ -143,3 +143,25 @@ def test_a_result_is_right_that_an_earlier_figures_true_value_gives(check):
 def test_a_header_with_doubled_spaces(check):
     rows = [["the  light", *PLANT_ROWS[0][1:]], *PLANT_ROWS[1:]]
     assert check(pipe_table(rows) + "Gain(soil) = 0.049\n").passes("0.049")
+
+
+ROWS = [["cut", "yes", "no", "entropy"], ["a", 3, 1, "0.918"], ["b", 2, 3, "0.971"]]
+TYPED = {
+    "rows without end tags": (
+        "<table>" + "".join("<tr><td>" + "<td>".join(map(str, row)) for row in ROWS) + "</table>",
+        "0.918",
+    ),
+    "a raised fraction": ("Gain = <sup>3</sup>&frasl;<sub>4</sub> × 0.918 = 0.698", "0.698"),
+    "a colon for a division": ("Entropy = (0.918 + 0.722) : 2 = 0.802", "0.802"),
+    "one decimal comma among points": ("Gain = 0.971 - 0,647 = 0.342", "0.342"),
+    "counts in angle brackets": (r"$\text{Entropy}\langle 1, 3\rangle = 0.918$", "0.918"),
+    "a working below a sum with a Greek sigma": (
+        "H = -Σ p(i) log p(i)\n-(2/5)log2(2/5) - (3/5)log2(3/5) = 0.917",
+        "0.917",
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "figure"), TYPED.values(), ids=TYPED)
+def test_a_way_of_typing_hides_no_mistake(check, text, figure):
+    assert check(TITLE + text + "\n").wrong == [figure]

@@ -13,8 +13,8 @@ GAP = "\u2003"
 """Stands for `\\quad`, which often parts two formulas."""
 
 _SAME_WIDTH = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "−–—‐‑﹣∗⋅·•∙✕✖⨯÷∕⁄【】〔〕∣│┃║⩽≦⩾≧≒≃≅\xa0\u3000\u2002\u2009\u200a\u202f\t“”„‘’「」",
-    '------*×××××××///[][]||||≤≤≥≥≈≈≈       """\'\'""',
+    "−–—‐‑﹣∗⋅·•∙✕✖⨯÷∕⁄【】〔〕∣│┃║⩽≦⩾≧≒≃≅\xa0\u3000\u2002\u2009\u200a\u202f\t“”„‘’「」Σ⟨⟩〈〉",
+    '------*×××××××///[][]||||≤≤≥≥≈≈≈       """\'\'""∑()()',
 )
 _SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₐₑᵢⱼₖₙₜᵥ", "0123456789+-aeijkntv", strict=True))
 _SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵛ", "0123456789+-v", strict=True))
@@ -50,6 +50,8 @@ _SYMBOLS = {
     " ": " ",
     "lbrace": "{",
     "rbrace": "}",
+    "langle": "(",
+    "rangle": ")",
     "lbrack": "[",
     "rbrack": "]",
     "colon": ":",

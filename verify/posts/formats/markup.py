@@ -188,7 +188,7 @@ class _Rewriter:
 
     def _is_row(self, index: int) -> bool:
         """A table that only lays out code or paragraphs is read as those."""
-        if index not in self.partner or index <= self.one_line_until:
+        if index not in self.partner or index < self.one_line_until:
             return False
         inside = self._inside(index).text
         return "<pre" not in inside and not re.search(r"\n *[-*|] .*\n *[-*|] |\|\|", inside)
@@ -208,11 +208,16 @@ class _Rewriter:
 
 
 def _partners(tags: list[re.Match[str]]) -> dict[int, int]:
-    """For each opening tag that is closed, the index of its closing tag."""
+    """For each opening tag that is closed, the index of its closing tag. A row may also end where
+    the next begins, or its table ends."""
     opened: dict[str, list[int]] = {}
     partner = {}
     for index, tag in enumerate(tags):
-        pending = opened.setdefault((tag[2] or "").lower(), [])
+        name = (tag[2] or "").lower()
+        rows, tables = opened.get("tr"), opened.get("table")
+        if rows and tables and rows[-1] > tables[-1] and name == ("table" if tag[1] else "tr"):
+            partner[rows.pop()] = index
+        pending = opened.setdefault(name, [])
         if tag[1] and pending:
             partner[pending.pop()] = index
         elif not tag[1] and not tag[4]:

@@ -10,7 +10,7 @@ _TOPIC = re.compile(
     r"|split.?info"
     r"|info[(_]|remainder ?\()"
     r"|\b(?:CART|IG|IV)\b|(?<![A-Za-z])(?:Ent|Err|[HIg]) ?[(_]|(?<!交叉)熵|基尼|增益|决策树|剪枝"
-    r"|划分|log_?\{?2"
+    r"|不纯度|划分|log_?\{?2"
     r"|回归树|提升树|切分点|平方(?:损失|误差)|(?i:regression.tree|variance.reduction)"
     r"|(?i:deviation.reduction)|\b(?:SDR|SSE|MSE)\b"
     r"|\bEnt\b|(?i:average disorder)|엔트로피|지니"

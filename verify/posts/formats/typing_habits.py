@@ -20,6 +20,10 @@ _DOT_FOR_TIMES = re.compile(
     re.MULTILINE,
 )
 _OTHER_POINT = re.compile(r"。(?<=[-+×*=]0。)(?=\d\d)|\{,\}(?<=(?<![\d.])0\{,\})(?=\d)")
+_LONE_COMMA = re.compile(r",(?:(?<=[-+×*]0,)|(?<=\d [-+×*] 0,))(?=\d\d+ ?[-+×*=≈])")
+"""One decimal comma in a working that has points."""
+_RAISED_FRACTION = re.compile(r"\^\{(\d{1,9})\}/_\{(\d{1,9})\}")
+_COLON_FOR_OVER = re.compile(r"(\+[\d.,×* ]{1,40}\) ):(?= \d{1,7} ?[=≈])")
 _PANDOCS_DASH = re.compile(r"--(?<=[\d)] --)(?= )")
 _BASE_LAST = re.compile(r"(?i:log)(?=\((?!0,)\(?[\d./ ]{1,40}\)?(, ?(2|10))\))")
 """`log(0.25, 2)`, as in Python and in spreadsheets."""
@@ -48,6 +52,10 @@ def _braced(found: re.Match[str]) -> list[Edit]:
     return [(found.start(1), found.start(1), "{"), (found.end(), found.end(), "}")]
 
 
+def _on_the_line(found: re.Match[str]) -> list[Edit]:
+    return [(found.start(), found.start() + 1, ""), (found.end(1), found.start(2), "/")]
+
+
 def repaired(text: Traced) -> Traced:
     """`(3/5)2` was a square, and the dot of `(3/5).log2(3/5)` is a multiplication sign."""
     squares = ((found.end(), found.end(), "^") for found in _LOST_SQUARE.finditer(text.text))
@@ -57,7 +65,11 @@ def repaired(text: Traced) -> Traced:
     )
     conditions = _UNBRACED_CONDITION.finditer(text.text)
     text = text.edited(edit for found in conditions for edit in _braced(found))
-    text = text.sub(_RECURRING, "…").sub(_PANDOCS_DASH, "-")
+    raised = _RAISED_FRACTION.finditer(text.text)
+    text = text.edited(edit for found in raised for edit in _on_the_line(found))
+    colons = _COLON_FOR_OVER.finditer(text.text)
+    text = text.edited((found.end(1), found.end(), "/") for found in colons)
+    text = text.sub(_LONE_COMMA, ".").sub(_RECURRING, "…").sub(_PANDOCS_DASH, "-")
     text = text.sub(_OTHER_LOG, "log").sub(_OTHER_POINT, ".").sub(_STRAY, "")
     text = text.sub(_MISPLACED_BASE, "log_2 ").sub(_DOT_FOR_TIMES, "×")
     text = text.sub(_SPELT_SIGN, lambda found: _SPELT_SIGNS[found[1]])

@@ -46,11 +46,12 @@ _WORDS = {
     Measure.SPLIT_INFO: rf"split(?:ting)?{_J}(?:info(?:rmation)?|entropy)"
     rf"|intrinsic{_J}(?:value|info\w*)"
     r"|固有值|固有信息|[分划][裂分]信息[量度]?|内在信息|属性熵|特征熵|分裂熵",
-    Measure.GAIN: rf"(?:info(?:rmation)?{_J})?gains?|mutual{_J}info\w*|增益|互信息|ganancia|ganho"
-    rf"|informationsgewinn|(?:gini|entropy|impurity|error){_J}(?:decrease|reduction|drop)"
+    Measure.GAIN: rf"(?:info(?:rmation)?{_J})?gains?|mutual{_J}info\w*|增益|信息增量|互信息"
+    r"|ganancia|ganho|informationsgewinn"
+    rf"|(?:gini|entropy|impurity|error){_J}(?:decrease|reduction|drop)"
     rf"|(?:variance|deviation){_J}(?:decrease|reduction)|(?-i:SDR)"
     r"|(?:decrease|reduction|drop) (?:in|of) (?:the )?(?:gini|entropy|impurity|variance)"
-    r"|(?:基尼(?:指数|系数|值)?|熵|不纯度|方差|标准差)的?(?:下降|减少|降低)[量值]?(?![到至])",
+    r"|(?:基尼(?:指数|系数|值)?|熵|不纯度|杂质|混乱度|方差|标准差)的?(?:下降|减少|降低|[少降]了)[量值]?(?![到至])",
     Measure.SQUARED_ERROR: rf"(?:(?:mean|sum of){_J})?squared?{_J}(?:errors?|loss|residuals)"
     r"|(?-i:SSE|MSE|RSS|SSR)|mse|[平均]方(?:损失)?误差和?|平方损失|[误残]差平方和",
     Measure.ABSOLUTE_ERROR: rf"(?:mean{_J})?absolute{_J}error|(?-i:MAE)|(?:平均)?绝对误差",
@@ -63,9 +64,9 @@ _WORDS = {
     r"|remainder|disorder|엔트로피|熵|期望信息量?|信息期望|信息需求|信息量",
     Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|misclassification(?={_J}impurity)"
     rf"|err(?:or)?(?:{_J}(?:rate|index))?"
-    r"|误差率|错误率"
+    r"|误差率|错误率|[错误]分率"
     r"|分类误差",
-    Measure.IMPURITY: rf"impurity|不纯度|weighted{_J}(?:average|sum|total|avg|mean)"
+    Measure.IMPURITY: rf"impurity|不纯度|杂质|混乱度|weighted{_J}(?:average|sum|total|avg|mean)"
     r"|加权(?:平均值?|求?和|后)",
     Measure.THRESHOLD: rf"threshold|(?:split(?:ting)?|cut){_J}(?:point|value)|[划切]分点"
     r"|分[割裂界]点|阈值",
