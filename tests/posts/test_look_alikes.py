@@ -278,3 +278,35 @@ def test_another_subject_and_loose_rounding_together_excuse_nothing(check):
     """Sunny against the rest has a Gini index of 0.3937, and outlook's own is 0.3429."""
     read = check(WEATHER + "Weighted Gini of Wind = 0.429\n\nWeighted Gini of Outlook = 0.393\n")
     assert (read.wrong, read.asked) == ([], ["0.393"])
+
+
+def test_the_word_that_heads_a_line_of_branches_names_none_of_them(check):
+    read = check(
+        "# Decision trees\n\n- Colour: red (1 yes, 1 no), green (1 yes, 2 no)\n\n"
+        "H(S; colour) = 0.951\n"
+    )
+    assert read.wrong == read.asked == []
+
+
+def test_a_textbook_accuses_nothing_below_a_table_with_its_names(check):
+    rows = [("sunny", "weak", "yes")] * 2 + [("sunny", "strong", "no")] * 3
+    rows += [("rain", "strong", "yes"), ("rain", "weak", "no")] * 2
+    table = pipe_table([["outlook", "wind", "play"], *rows])
+    assert check(table + WEATHER + "Gain(S, Wind) = 0.084\n").wrong == []
+
+
+def test_weights_out_of_other_rows_fit_no_score_by_chance(check):
+    """The ten training rows have a Gini index of 0.35 for this attribute."""
+    read = check(
+        "色泽、根蒂、脐部，留出验证集\n\nGini(D, 色泽) = 0.427\n\nGini(D, 根蒂) = 0.422\n\n"
+        "Gini(D, 脐部) = 6/17 × 0.408 + 7/17 × 0.5 + 4/17 × 0 = 0.350\n"
+    )
+    assert "0.350" in read.wrong + read.asked
+
+
+def test_a_row_number_has_no_share_of_known_rows(check):
+    read = check(
+        "色泽、根蒂有缺失值\n\nGain(D, 色泽) = 0.252\n\nGain(D, 根蒂) = 0.171\n\n"
+        "其中编号为 {2,3,4,6,7,8,9,10,11,12,14,15,16,17} 的样例，即 ρ = 14/17\n"
+    )
+    assert read.wrong == read.asked == []

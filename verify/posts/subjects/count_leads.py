@@ -58,7 +58,10 @@ def own_node(result: Result, index: int, tables: CountTables) -> Lead | None:
         # Counts in its own line outweigh a word that it shares with earlier ones.
         if len(latest) == 1 and (latest[0] in beside or not beside):
             is_open = result.caption.is_loose or tables.is_past(latest[0], index)
-            is_open |= result.caption.is_symbol and "," in result.caption.about
+            is_open |= result.caption.is_symbol and bool(re.search("[,;]", result.caption.about))
+            # The word that heads a line of branches is their attribute, and not the first's name.
+            if words < latest[0].words and tables.has_siblings(latest[0], index):
+                return None
             # A table's rows tell its figures apart, so only the first can be of counts above it.
             is_own = result.grid in (None, latest[0].grid) or latest[0] in waiting
             return Lead(

@@ -272,6 +272,11 @@ class CountTables:
                 (row[0], row[1]) for b, row in rows.items() if row and row[0] and b != own.block
             )
 
+    def has_siblings(self, node: CountedNode, index: int) -> bool:
+        """Whether more counts follow it in a line above a mention."""
+        later = (other for other in self.nodes_near(index) if other.index > node.index)
+        return any(other.block == node.block < self.mentions[index].block for other in later)
+
     def is_total(self, node: CountedNode) -> bool:
         rows = [other for other in self.nodes_near(node.index) if other.grid == node.grid]
         return len(rows) > 1 and sum(row.size for row in rows) == node.size

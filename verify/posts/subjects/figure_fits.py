@@ -81,7 +81,9 @@ class FittedFigure(Topic):
     def _fit_of(self, option: Option) -> Agreement:
         result, value = self._result, option.answer.value
         is_open, best = option.support >= Support.OPEN, Agreement.NONE
-        if is_open and result.is_well_formed and self._has_other_total(option):
+        # Weights that are out of other rows give its value only by chance.
+        is_weighted = result.is_sound and result.outline.shape is Shape.AVERAGE
+        if (is_weighted or (is_open and result.is_well_formed)) and self._has_other_total(option):
             return best
         if result.is_sound and self._is_belied(option):
             return best

@@ -163,6 +163,8 @@ class FigureTopic(FittedFigure):
             return None
         if self._result.workings:
             return self._nearest_split(placement, digits)
+        if placement.doubt is Doubt.NO_TABLE and not placement.is_under_table:
+            return None  # Neither its table nor its subject would be more than a guess.
         is_among_right_ones = placement.is_near and (placement.kin or not placement.doubt)
         if not (self._is_plain or self.is_named or is_among_right_ones):
             return None

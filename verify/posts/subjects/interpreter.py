@@ -430,6 +430,8 @@ class Interpreter:
             if scene.side and attribute == scene.attribute and (is_continuous or is_binary):
                 options.insert(not is_continuous, query._replace(side=scene.side))
         has_missing = self._survey.has_missing(attribute)
+        if quantity is Q.RHO and not (has_missing or attribute in said.attributes):
+            return
         if (
             (has_missing and quantity in (Q.SPLIT_INFO, Q.GAIN_RATIO))
             or (is_binary and not (is_continuous or sides))

@@ -93,6 +93,7 @@ def references_to_counts(
         or quantity in NODE_QUANTITIES
         or group.is_whole
         or not group.nodes[0].is_stated
+        or (quantity is _AVERAGES.get(stated[0]) and tables.may_be_a_split(group, index))
         if quantity in stated or other in (2, base)
     ]
     fitting = [

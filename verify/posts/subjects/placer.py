@@ -146,7 +146,7 @@ class Placer:
         evidence = self._evidence
         if evidence.from_the_book.get(site.candidate) == index:
             return True
-        if evidence.has_outgrown(index, site.candidate):
+        if evidence.has_outgrown(index, site.candidate) or self._has_a_namesake(index, site):
             return True
         if evidence.has_turned(index, site) or evidence.fits_training_rows(index, site):
             return True
@@ -156,6 +156,13 @@ class Placer:
             isinstance(topic, CountsTopic) and topic.size and not topic.fit(site.node)
             for topic in counts
         )
+
+    def _has_a_namesake(self, index: int, site: Site) -> bool:
+        """Whether it is put in a textbook's table, below one of the post's own with its words."""
+        entry = self._entries[index]
+        # Below the root, that may be the rows of the node.
+        own = entry.views.get(entry.printed) if entry.printed and not site.node else None
+        return site.candidate.use.origin == "recognised" and bool(own and own.topic.is_named)
 
     def _follows_placed_scores(self, index: int, site: Site) -> bool:
         """A choice is at the node of the figures that lead to it."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from verify.posts.mentions.counts import NEGATIVE, POSITIVE
 from verify.trees.criteria import CRITERIA
 
 _CLASS_NAME = re.compile(
@@ -62,11 +63,22 @@ def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None
     for rival in (n for n in (last, *possible[:1]) if n != usual and n in unscored):
         # The gain between the two is the same whichever is the class.
         first, second = figures(rival), figures(usual)
-        # A name such as `class` is as good as a figure at three places.
-        support = _support(second - first, words) + _WEIGHT_BY_PLACES[3] * (usual in named)
+        # A name such as `class`, or an answer in each row, is as good as a figure at three places.
+        is_marked = usual in named or (
+            usual and _are_answers(columns[usual]) > _are_answers(columns[rival])
+        )
+        support = _support(second - first, words) + _WEIGHT_BY_PLACES[3] * bool(is_marked)
         if _support(first - second, words) > 2 * support:
             return rival
     return usual
+
+
+def _are_answers(cells: Sequence[str]) -> bool:
+    """Yes and no, or a word and its denial."""
+    short, *others = sorted({cell.casefold() for cell in cells}, key=len)
+    return len(others) == 1 and (
+        others[0].endswith(short) or {short, *others} <= {*POSITIVE, *NEGATIVE}
+    )
 
 
 def _may_be_labels(cells: Sequence[str]) -> bool:
