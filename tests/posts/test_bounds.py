@@ -75,7 +75,7 @@ def test_an_exact_figure_fits_a_double_that_is_off_in_its_last_place():
 
 def test_a_quantity_named_far_back_in_a_clause_is_not_the_figures(check):
     read = check(WEATHER + "The gain of Wind " + "and of much else " * 12 + "is 0.084\n")
-    assert read.wrong + read.asked == []
+    assert read["0.084"].verdict == "unchecked"
 
 
 def test_under_an_unknown_name_only_a_result_of_the_right_size_is_a_slip(check):

@@ -192,8 +192,8 @@ def test_a_definition_and_a_picture_are_listed_as_unchecked(check):
 
 
 def test_a_decimal_that_is_passed_over_is_listed(check):
-    read = check(WEATHER + "0.029 is what the third of the four candidates comes to, in the end.")
-    assert read["0.029"].verdict == "unchecked"
+    read = check(WEATHER + "0.329 is what the third of the four candidates comes to, in the end.")
+    assert read["0.329"].verdict == "unchecked"
 
 
 def test_other_topics_in_long_notes_raise_nothing(check):

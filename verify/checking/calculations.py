@@ -374,7 +374,10 @@ class _Calculation:
             return [question(changed, doubt), *own[:-1], asked]
         if trial.result.basis == "arithmetic" and own and not trial.result.wrong:
             return own
-        return [*own[:-1], question(trial.result, doubt)] if trial.result.wrong else own
+        result = trial.result
+        if result.basis == "arithmetic" and isinstance(result.working, Number):
+            result = replace(result, causes=(Cause(Why.CHANGED),), earlier=self._source_of(result))
+        return [*own[:-1], question(result, doubt)] if result.wrong else own
 
     def _source_of(self, term: Finding) -> Place:
         earlier = (

@@ -13,6 +13,7 @@ from verify.posts.mentions.reader import mentions_of
 from verify.posts.pages import with_pages_considered
 from verify.posts.subjects.claims import Claims
 from verify.posts.subjects.directions import Directions
+from verify.posts.subjects.series.claims import SeriesClaims
 from verify.posts.subjects.tables.candidates import candidates_for, printed_tables
 from verify.posts.subjects.track_record import by_track_record
 
@@ -32,9 +33,10 @@ def read_post(
         raise error.at(path) from None
     tables = (c.table for c in candidates if not c.table.target_is_measurement)
     labels = [label for table in tables for label in table.target.values]
-    mentions = mentions_of(document, [shown.grid for shown in printed], labels)
+    mentions, numerals = mentions_of(document, [shown.grid for shown in printed], labels)
     claims = Claims(document, mentions, candidates, directions)
-    found = with_pages_considered(by_track_record(list(claims)), document)
+    series = SeriesClaims(numerals, candidates, directions, claims.miscounts)
+    found = with_pages_considered(series.among(by_track_record(list(claims))), document)
     found = with_definitions(found, document, directions.silences)
     return Source(
         str(path),

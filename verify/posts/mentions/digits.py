@@ -105,5 +105,14 @@ class Digits(NamedTuple):
         is_mistyped = differing < 2 or sorted(own.strip("0")) == sorted(right.strip("0"))
         return self.is_telling and is_mistyped
 
+    def is_transposed_from(self, value: float) -> bool:
+        """Whether it has the value's digits, with two neighbours exchanged or a zero lost."""
+        if not (self.unit and self.is_telling):
+            return False
+        own, right = (str(round(number / self.unit)) for number in (self.value, value))
+        swaps = (own[:at] + own[at + 1] + own[at] + own[at + 2 :] for at in range(len(own) - 1))
+        is_swapped = self.significant > 2 and right != own and right in swaps
+        return is_swapped or (self.value < 1 and self.is_rounded(value * 10))
+
     def meets(self, other: "Digits") -> bool:
         return self.nears(other.value) or other.nears(self.value)

@@ -26,6 +26,7 @@ from verify.posts.mentions.grid_layouts import in_plain_layout
 from verify.posts.mentions.leaves import leaf_label
 from verify.posts.mentions.logs import logs_in
 from verify.posts.mentions.names import BARE_RATIO, Caption, Measure, caption_of, last_clause
+from verify.posts.mentions.numerals import Numeral, Row, numerals_of
 from verify.posts.mentions.parses import (
     apart,
     has_decimal_commas,
@@ -69,9 +70,13 @@ _RUNS_ON = re.compile(r" ?- ?(?:max|min)|:\d")
 _DEFINING = re.compile(r"∑|log|max")
 
 
-def mentions_of(document: Document, data: Collection[Grid], labels: Iterable[str]) -> list[Mention]:
+def mentions_of(
+    document: Document, data: Collection[Grid], labels: Iterable[str]
+) -> tuple[list[Mention], list[Numeral]]:
     """`data` are the grids that hold examples and no results; `labels` are their classes."""
-    return _Reader(document, data, labels).read()
+    reader = _Reader(document, data, labels)
+    mentions = reader.read()
+    return mentions, numerals_of(reader.rows, mentions, document.origin)
 
 
 class _Reader:
@@ -82,6 +87,7 @@ class _Reader:
         self.has_commas = has_decimal_commas(document.words)
         self.found: list[Mention] = []
         self.strays: list[Unread] = []
+        self.rows: list[Row] = []
         self.block = 0
         self.grid: int | None = None
         self.awaited: Caption | None = None
@@ -113,6 +119,7 @@ class _Reader:
             elif isinstance(block, Line) and index in on_topic:
                 following = blocks[index : index + dumps.LINES_OF_A_NODE]
                 if not self._tree_nodes([b.text for b in following if isinstance(b, Line)]):
+                    self._note_row([block.text], is_heading=bool(block.heading))
                     self._line(block.text, block.heading)
             elif isinstance(block, Line) and block.heading:
                 self._words(block.text, block.heading, is_whole=True)
@@ -170,12 +177,18 @@ class _Reader:
             )
         return bool(nodes)
 
+    def _with_plain_numbers(self, text: Traced) -> Traced:
+        if self.has_commas or has_decimal_commas(text.text):
+            return with_decimal_points(text)
+        return without_thousands_commas(text) if "," in text.text else text
+
+    def _note_row(self, cells: Sequence[Traced], *, is_heading: bool = False) -> None:
+        plain = tuple(map(self._with_plain_numbers, cells))
+        self.rows.append(Row(plain, self.block, self.grid, is_heading))
+
     def _line(self, text: Traced, heading: int = 0, named: Caption | None = None) -> None:
         """`named` is what a figure with no name of its own is called."""
-        if self.has_commas or has_decimal_commas(text.text):
-            text = with_decimal_points(text)
-        elif "," in text.text:
-            text = without_thousands_commas(text)
+        text = self._with_plain_numbers(text)
         if self.grid is None and "=" in text.text:
             text = edges.without_item_number(text)
         if (label := leaf_label(text)) and self.found and isinstance(self.found[-1], Prose):
@@ -336,8 +349,10 @@ class _Reader:
             # No header: each row speaks for itself.
             for cells in grid.rows:
                 self.block += 1
+                self._note_row(cells)
                 self._line(Traced.joined((cell for cell in cells if cell.text), " "))
             return
+        self._note_row(grid.rows[0])
         announced, self.awaited = self.awaited, None
         cuts = {index for index, cell in enumerate(grid.rows[0]) if grids.names_cuts(cell.text)}
         self._words(Traced.joined(grid.rows[0], " , "))
@@ -348,6 +363,7 @@ class _Reader:
             zip(rows, row_captions, strict=True), 1
         ):
             self.block += 1
+            self._note_row(row)
             if number in sections:
                 self.grid = self.block
             if not any(re.search(r"\d", cell.text) for cell in row[1:]):

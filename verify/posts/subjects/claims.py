@@ -61,6 +61,7 @@ class Claims:
         entries = list(entries_of(mentions, candidates, directions, document.words, self._locate))
         placer = Placer(entries)
         self._on_tables = dict(placer.claims())
+        self.miscounts = list(placer.other_counts.values())
         self._miscounts = StatedMiscounts(placer.other_counts)
         held_out = (c for c in candidates if c.training is not None)
         self._pruning = next((PruningReader(c, document.words) for c in held_out), None)

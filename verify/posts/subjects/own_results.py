@@ -111,9 +111,16 @@ class OwnResults:
         return next((earlier.place for earlier in near if measure), None)
 
     def repeated(self, number: Number) -> Place | None:
-        """The earlier figure that has all the digits of one in passing words."""
-        same = (e for e in reversed(self._earlier) if e.digits.value == float(number.value))
-        return next((earlier.place for earlier in same if earlier.digits.is_telling), None)
+        """The earlier figure that one in passing words repeats. With other places, it takes three
+        digits to tell, unless it comes next."""
+        digits = Digits.of(number)
+        for back, earlier in enumerate(reversed(self._earlier)) if digits else ():
+            assert digits
+            short, long = sorted((digits, earlier.digits), key=lambda own: -own.unit)
+            is_told = short.significant > (2 if back else 1) and short.is_rounded(long.value)
+            if is_told or (earlier.digits.is_telling and short.value == long.value):
+                return earlier.place
+        return None
 
     def references(self, result: Result) -> Iterator[Reference]:
         if result.digits is None:

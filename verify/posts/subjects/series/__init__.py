@@ -1,0 +1,1 @@
+"""Figures that are alike in their place, and so mean alike, whatever their words."""

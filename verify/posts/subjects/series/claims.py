@@ -1,0 +1,161 @@
+"""The figures that their words leave open, as their series would have them.
+
+A pattern is only borne out, and never stated, so it confirms or asks, and never accuses.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from heapq import merge
+
+from verify.checking.claims import (
+    Calculation,
+    Claim,
+    Counts,
+    Doubt,
+    Grounds,
+    Reference,
+    Subject,
+    Unchecked,
+)
+from verify.formulas.shapes import roughly
+from verify.formulas.syntax import Place
+from verify.posts.mentions.names import Measure
+from verify.posts.mentions.numerals import Numeral
+from verify.posts.subjects.count_values import CountedValue, reference_to
+from verify.posts.subjects.directions import Directions
+from verify.posts.subjects.series.fits import Fits
+from verify.posts.subjects.series.patterns import TableValue
+from verify.posts.subjects.series.peers import Peers
+from verify.posts.subjects.series.readings import Series, SeriesReading
+from verify.posts.subjects.series.transpositions import transposed
+from verify.posts.subjects.tables.candidates import Candidate
+from verify.trees.quantities import IMPURITIES
+
+_NOT_SCORES = (Measure.SHARE, Measure.THRESHOLD, Measure.ACCURACY)
+
+
+class SeriesClaims:
+    def __init__(
+        self,
+        numerals: Sequence[Numeral],
+        candidates: Sequence[Candidate],
+        directions: Directions,
+        miscounts: Iterable[Counts],
+    ) -> None:
+        self._numerals, self._directions = numerals, directions
+        self._miscounts = {claim.place.line: claim for claim in miscounts}
+        usual = [c for c in candidates if not (c.survey.is_regression or c.is_directed)]
+        shown = ((grid.at, c) for c in usual for grid in c.shown_by)
+        self._shown = sorted(shown, key=lambda pair: pair[0])
+        self._unprinted = [candidate for candidate in usual if not candidate.shown_by]
+        self._fits, self._peers = Fits(numerals, self._tables), Peers(numerals)
+        self._series = Series(self._fits, self._peers)
+
+    def among(self, claims: Sequence[Claim]) -> list[Claim]:
+        indices = {_place_of(claim): index for index, claim in enumerate(claims)}
+        revised, added = list(claims), list[Claim]()
+        for numeral in self._numerals:
+            index = indices.get(numeral.number.place)
+            claim = self._claim(numeral, None if index is None else claims[index])
+            if claim and index is None:
+                added.append(claim)
+            elif claim and index is not None:
+                revised[index] = claim
+        return list(merge(revised, added, key=lambda claim: claim.place))
+
+    def _tables(self, numeral: Numeral) -> list[Candidate]:
+        """The last one printed, or else the first; and the others, but for the book it copies."""
+        direction = self._directions.at(numeral.at)
+        if direction.table or direction.has_no_table:
+            return []
+        after = bisect_left(self._shown, numeral.at, key=lambda pair: pair[0])
+        printed = [candidate for _, candidate in self._shown[max(after - 1, 0) :][:1]]
+        books = {candidate.use.book for candidate in printed}
+        others = (
+            c for c in self._unprinted if not (c.table.name in books or (c.is_variant and printed))
+        )
+        return [*printed, *others]
+
+    def _claim(self, numeral: Numeral, claim: Claim | None) -> Calculation | None:
+        if not _is_open(claim) or self._directions.silences(numeral.at, numeral.at):
+            return None
+        if not isinstance(claim, Calculation):
+            name = numeral.result.caption.name if numeral.result else ""
+            place, steps = numeral.number.place or Place(1), (numeral.number,)
+            claim = Calculation(place=place, steps=steps, name=name, doubt=Doubt.MEANING)
+        is_score = not numeral.result or numeral.result.caption.measure not in _NOT_SCORES
+        if is_score and not claim.steps[1:] and (reading := self._series.reading(numeral)):
+            return self._as_read(claim, numeral, reading)
+        reference = None if claim.restates else transposed(numeral, self._fits, self._peers)
+        return _with(claim, reference) if reference else None
+
+    def _as_read(self, claim: Calculation, numeral: Numeral, reading: SeriesReading) -> Calculation:
+        value = reading.value
+        if isinstance(value, TableValue):
+            return _about(claim, value.candidate.survey.subject(value.query), reading)
+        if isinstance(value, CountedValue):
+            if node := self._miscounted_node(numeral, value):
+                return replace(_about(claim, node, reading._replace(fits=False)), is_placed=True)
+            if not reading.fits and numeral.digits.is_transposed_from(value.value):
+                # Its own counts have its digits, so whatever else has them does by chance.
+                claim = replace(claim, subject=None, alternatives=(), references=())
+            return _with(claim, replace(reference_to(value, is_likely=True), lines=(numeral.line,)))
+        # That other figures give it does not answer a question about its counts or its table.
+        if (claim.subject and claim.is_likely) or any(r.is_likely for r in claim.references):
+            return claim
+        lines = tuple(sorted({value.first.line, value.second.line}))
+        return _with(claim, Reference(value.formula, lines, is_likely=True))
+
+    def _miscounted_node(self, numeral: Numeral, value: CountedValue) -> Subject | None:
+        """For the impurity of counts that its line gives, and that are not its node's."""
+        stated = self._miscounts.get(numeral.line)
+        if stated is None or value.quantity not in IMPURITIES:
+            return None
+        is_own = sorted(roughly(count) for _, count in stated.counts) == sorted(*value.group.counts)
+        return Subject(stated.setting, value.quantity, stated.node) if is_own else None
+
+
+def _place_of(claim: Claim) -> Place | None:
+    return claim.steps[-1].place if isinstance(claim, Calculation) else claim.place
+
+
+def _is_open(claim: Claim | None) -> bool:
+    if isinstance(claim, Calculation):
+        return bool(claim.doubt) and not any(r.is_proved for r in claim.references)
+    return claim is None or isinstance(claim, Unchecked)
+
+
+def _with(claim: Calculation, reference: Reference) -> Calculation:
+    return replace(claim, references=(*claim.references, reference))
+
+
+def _rows_of(subject: Subject) -> tuple[str, tuple[int, ...] | None]:
+    return subject.setting.table.name, subject.setting.training
+
+
+def _about(claim: Calculation, subject: Subject, reading: SeriesReading) -> Calculation:
+    """Where it does not fit, another attribute's score at the same node no longer clears it."""
+    if own := claim.subject:
+        is_elsewhere = claim.is_placed or _rows_of(own) != _rows_of(subject)
+        is_elsewhere |= claim.grounds.is_stated and (reading.fits or own.node != subject.node)
+        # Its words say more than its place does: that it is of something else, or is not of this.
+        if is_elsewhere if claim.is_likely else own == subject and claim.name:
+            return claim
+    earlier = filter(None, (claim.subject, *claim.alternatives))
+    others = (
+        s
+        for s in earlier
+        if reading.fits or (s.quantity, s.node) != (subject.quantity, subject.node)
+    )
+    lines = tuple(sorted({peer.line for peer in reading.peers}))
+    is_copied = not reading.fits and claim.restates and claim.restates.line in lines
+    return replace(
+        claim,
+        subject=subject,
+        alternatives=tuple(others),
+        doubt=claim.doubt if claim.subject == subject else Doubt.MEANING,
+        is_likely=True,
+        restates=None if is_copied else claim.restates,
+        grounds=Grounds(lines, is_stated=False),
+    )
