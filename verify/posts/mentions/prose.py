@@ -28,7 +28,7 @@ _FIGURE = re.compile(
     r"| ?(?:minus|plus|times|divided|[减加][去上]|[乘除]以))"
 )
 _NOT_A_VALUE = re.compile(
-    r"(?i)(?:[表图式章节第版集例]|table|fig\w*\.?|eq\w*\.?|section|step|[<>≤≥+*×/^]|[\d<>≤≥] ?-"
+    r"(?i)(?:[表图式章节第版集例]|table|fig\w*\.?|eq\w*\.?|section|step|[<>≤≥+*×/^]|[\d<>≤≥] ?-|\d ?~"
     r"|minus|plus|times) *\(?$"
 )
 _AND = re.compile(r"\s*(?:bits?)?\s*(?:[,、]|,? ?and|[和与及])\s*")

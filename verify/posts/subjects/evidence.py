@@ -11,7 +11,7 @@ from verify.posts.subjects.nodes import children, is_on
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.candidates import Candidate
 from verify.posts.subjects.topics import FEW_ROWS, Agreement, Site, Topic
-from verify.posts.subjects.witnesses import MAX_NODES, Witnesses, fit_at, named_sites
+from verify.posts.subjects.witnesses import MAX_NODES, Witnesses, fit_at, named_sites, usual_nodes
 
 REACH = 24
 """Figures on either side that speak for one: a node's worth, in what may be a log of thousands."""
@@ -53,6 +53,7 @@ class Evidence:
         self.is_misfit = cache(self._is_misfit)
         self._departure = cache(self._find_departure)
         self._nodes_below_choices = cache(_nodes_below_choices)
+        self._usual_nodes = cache(usual_nodes)
         self._support = cache(self._find_support)
         self._passages: dict[tuple[Candidate, int], list[int]] = {}
         self._telling: dict[Candidate, list[int]] = {}
@@ -331,6 +332,12 @@ class Evidence:
             if own and (others and all(others) if is_above else any(others) or not others):
                 return True
         return False
+
+    def is_right_further_down(self, index: int, site: Site) -> bool:
+        """Whether it has the very digits of a node that the post's tree comes to later."""
+        topic, _, scene = self._entries[index].views[site.candidate]
+        later = (node for node in self._usual_nodes(scene) if node != site.node[: len(node)])
+        return topic.is_split and any(topic.fit(node) is Agreement.TELLING for node in later)
 
     def is_never_right(self, index: int, site: Site) -> bool:
         impurity, candidate = self.topic(index, site).impurity, site.candidate

@@ -53,6 +53,7 @@ class FigureTopic(FittedFigure):
         is_likely = bool(lead and (not doubt or is_placed or self._is_likely(lead, placement)))
         if not (is_likely or fitting) and (guess := self._guess(placement, has_lead=bool(lead))):
             lead, is_likely = guess, True
+        is_likely &= not placement.may_have_moved_on
         if doubt and (miscounted := self._miscounted(placement, lead, fitting)):
             lead, fitting, is_likely = miscounted, [], True
         if self._is_bound and lead and lead.support is Support.NAMED:

@@ -137,6 +137,9 @@ class Placer:
             rests_on_error=rests_on_error,
             is_never_right=misfits_here and evidence.is_never_right(index, site),
             is_given_rightly=misfits_here and evidence.is_given_rightly(index, site),
+            may_have_moved_on=bool(doubt and misfits_here)
+            and not (is_named or is_between)
+            and evidence.is_right_further_down(index, site),
             is_left_behind=bool(doubt) and evidence.is_far_from_use(index, site.candidate),
             kin=next(filter(None, (evidence.meaning(other, site) for other in kin)), None),
         )

@@ -53,6 +53,8 @@ class Placement:
     """Its impurity misfits again and again and never fits, so the post may define it otherwise."""
     is_given_rightly: bool = False
     """Another figure gives its likeliest subject, and is right."""
+    may_have_moved_on: bool = False
+    """Nothing holds it to this node, and it is right at one further down."""
     is_left_behind: bool = False
     """Its place is in doubt, and the table and the figures that tell it from others are far off."""
     kin: Hashable = None

@@ -47,7 +47,7 @@ def _is_beside(entry: Entry, other: Entry, site: Site) -> bool:
     return bool(own and theirs and own.bearing.passage == theirs.bearing.passage)
 
 
-def _usual_nodes(scene: Scene) -> list[Path]:
+def usual_nodes(scene: Scene) -> list[Path]:
     nodes: list[Path] = [()]
     is_binary = scene.criterion is Measure.GINI
     for node in nodes:
@@ -126,7 +126,7 @@ class Witnesses:
                 continue
             key = candidate, scene.criterion
             if key not in self._nodes:
-                self._nodes[key] = _usual_nodes(scene)
+                self._nodes[key] = usual_nodes(scene)
             yield from (Site(candidate, node) for node in self._nodes[key])
 
     def _confirmed(self, found: dict[int, list[Site]]) -> dict[int, list[Site]]:
