@@ -105,3 +105,19 @@ def test_a_branch_that_is_only_supposed_proves_no_miscount_of_other_rows(check):
     first = "Entropy(S) = 0.954\n\n" + working("light_1", 1, 3, entropy(1, 3))
     read = check(PLANTS + first + "Entropy(soil_3) = -(1/5 log5(1/5) + 4/5 log2(4/5)) = 0.682\n")
     assert read.wrong == ["0.682"]
+
+
+@pytest.mark.parametrize(
+    ("bases", "asked"),
+    [
+        ((2, math.e, math.e, math.e), [1]),
+        ((math.e, math.e, math.e, 10), [3]),
+        ((math.e, math.e, 2, 2), []),
+    ],
+)
+def test_the_first_working_in_another_base_is_asked_about(check, bases, asked):
+    counts = [(2, 5), (3, 8), (4, 9), (2, 9)]
+    printed = [entropy(*node, base=base) for node, base in zip(counts, bases, strict=True)]
+    parts = zip("abcd", counts, printed, strict=True)
+    read = check("".join(working(name, *node, result, "log") for name, node, result in parts))
+    assert (read.wrong, read.asked) == ([], [printed[at] for at in asked])

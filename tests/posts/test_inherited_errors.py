@@ -18,8 +18,9 @@ BRANCH = "H(a) = -(6/8)log2(6/8) - (2/8)log2(2/8) = 0.8312\n\nH(b) = 1\n\n"  # 0
         (SLIPPED + "Gain(A) = H(D) - 0.829 = 0.111", "0.111", "0.048"),
         (BRANCH + "H(D|A) = 8/14 × H(a) + 6/14 × H(b) = 0.904", "0.904", "0.892"),
         (BRANCH + "H(D|A) = 8/14 × 0.831 + 6/14 × 1 = 0.903", "0.903", "0.892"),
+        ("Entropy\n\n(2/7)log2(2/7) = -0.561\n\nH = 0.561 + 0.347 = 0.908", "0.908", "0.863"),
     ],
-    ids=["alone", "by names", "by a name and a number", "by weighted names", "with fewer places"],
+    ids=["alone", "names", "name and number", "weighted names", "fewer places", "another sign"],
 )
 def test_a_figure_from_an_error_is_wrong(check, text, printed, right):
     finding = check(text + "\n")[printed]

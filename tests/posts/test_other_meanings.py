@@ -36,6 +36,15 @@ RIGHT = {
     "a bound after counts": "The maximum entropy for 3 yes, 2 no is 1.",
     "a share after counts": "Gini\n\nLeaf: 3 yes, 1 no → 0.75\n\nLeaf: 8 yes, 2 no → 1",
     "the size of a WordPress formula": "$latex H = -11/20 log_2(11/20) - 9/20 log_2(9/20)&s=1$",
+    "a list of names before a list of figures": (
+        WEATHER + "outlook，humidity，wind的条件熵为0.694，0.788，0.892"
+    ),
+    "fewer names than figures": (
+        WEATHER + "outlook 与 wind，humidity的信息增益为0.247，0.048，0.152，0.029"
+    ),
+    "a base in square brackets": "Entropy = -(2/7)*log[2](2/7) - (5/7)*log[2](5/7) = 0.863",
+    "a dash before escaped brackets": r"Gini = 1 – \[(2/7)^2 + (5/7)^2\] = 0.408",
+    "I(t) for the error": "误分类率\n\n2 yes, 5 no: I(t) = 0.286",
     "a dash for a minus": "IG = 0.940 -- [(0.5 * 0.985) + (0.5 * 0.592)] = 0.152",
     "a base after the argument": "Entropy = -0.25*LOG(0.25,2) - 0.75*LOG(0.75,2) = 0.811",
     "a result rounded again": "Gain = H(S) - H(S|A) = 0.247 ≈ 0.25\n\nH(S) = 0.9403 = 0.94",

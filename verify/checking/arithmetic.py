@@ -18,6 +18,7 @@ from verify.checking.slips import (
     idle_weight,
     repairs,
     share_totals,
+    short_total_of_classes,
     with_a_branch_resized,
     with_a_square_restored,
     with_one_copied,
@@ -40,7 +41,7 @@ from verify.formulas.shapes import (
     shares_of,
     terms_of,
 )
-from verify.formulas.syntax import Base, Expr, Number, Part, Quotient, Sum
+from verify.formulas.syntax import Base, Expr, Negation, Number, Part, Quotient, Sum
 
 _BASES: tuple[Base, ...] = (2, "e", 10)
 _SAME_SIZE = 2
@@ -140,6 +141,10 @@ class Arithmetic:
             self.lacks_brackets = True
             return [question(f, Doubt.UNREADABLE) if f.wrong else f for f in regrouped]
         found = slipped or self._without_bad_advice(found)
+        least, result = self._claim.least, found[-1]
+        if least is not None and result.wrong and result.value is not None and result.value < least:
+            # No such quantity comes to that, so the working is misread or mistyped.
+            return [*found[:-1], question(replace(result, right=(), value=None), Doubt.UNREADABLE)]
         # Far apart, and of no known form: more likely misread than miscalculated.
         if self._claim.notation == "unfamiliar" and not all(map(_is_slip_sized, found)):
             return [question(f, Doubt.UNREADABLE) if f.wrong else f for f in found]
@@ -299,6 +304,8 @@ class Arithmetic:
                 return _without_value(result, Cause(Why.SHARES, gives=total))
         if shape_of(first) in (None, Shape.PURITY):
             return None
+        if short := short_total_of_classes(first):
+            return _without_value(result, Cause(Why.SHARES, gives=Ranges(2).value(short)))
         # Where its own shares are whole, those inside its branches are left.
         for shares, of_classes in islice(share_totals(first), bool(counts_in(first)), None):
             total = Ranges(2).value(Sum(tuple(shares)))
@@ -340,6 +347,9 @@ def _without_value(result: Finding, cause: Cause) -> Finding:
 def _as_exact(result: Finding) -> Part | None:
     if result.value is None or result.working is None:
         return None
+    # A working takes up a negative result's digits, and has a sign of its own for them.
+    if isinstance(result.expr, Negation):
+        return Part(Negation(result.working), -result.value)
     return Part(result.working, result.value)
 
 

@@ -21,7 +21,7 @@ from verify.checking.slips import with_one_share_moved, with_short_decimals_exac
 from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.exact import Exact, decimal_text, exact, fraction_text
-from verify.formulas.shapes import logarithms
+from verify.formulas.shapes import logarithms, substituted
 from verify.formulas.syntax import Expr, Impurity, Name, Number, Part, Quotient
 from verify.trees.criteria import MEASURED_BY
 from verify.trees.quantities import IMPURITIES, REGRESSION_NODE_MEASURES, Quantity
@@ -232,6 +232,8 @@ class Chain:
         elif figure and not finding.term and set(follows) <= set(self._errors.values()):
             # A slip in its working does not make a result wrong that is only cut short.
             route = figure.route(value)
+        if not (route or finding.term) and origin and self._holds_when_mended(origin):
+            route = Route.OWN_WORKING
         if route:
             finding = replace(finding, verdict=Verdict.ROUNDING, route=route, right=right)
             drift = self._drift(figure, pair, truth) if figure and not finding.term else None
@@ -251,6 +253,18 @@ class Chain:
         return replace(
             finding, verdict=Verdict.WRONG, right=right, causes=causes, follows=follows, edits=edits
         )
+
+    def _holds_when_mended(self, origin: _Origin) -> bool:
+        """Whether the step before gives the figure once its own slips are put right."""
+        right: dict[Expr, Expr] = {
+            number: replace(number, value=Fraction(error.value.round(number.places)))
+            for error in origin.errors
+            if isinstance(number := error.expr, Number) and number.places and error.value
+        }
+        if origin.holds or not 0 < len(right) == len(origin.errors):
+            return False
+        mended = substituted(origin.pair.reference, right)
+        return self._ranges.overlap(*origin.pair._replace(reference=mended))
 
     def _drift(self, figure: Figure, pair: Pair, truth: Truth | None) -> Exact | None:
         """Its distance from its value and from all that the source shows, as a share of its own

@@ -94,7 +94,8 @@ class Ledger:
             ]
             return same[0] if len(same) == 1 and same[0].is_question else None
         figure, last = Figure(number), self.last()
-        printed = [(f, f.expr.value) for f in self._recent if isinstance(f.expr, Number)]
+        figures = ((f, f.expr and Figure.of(f.expr)) for f in self._recent)
+        printed = [(f, own.number.value) for f, own in figures if own]
         same = [finding for finding, value in printed if value == number.value]
         if not same:
             # It may be taken up with fewer places.

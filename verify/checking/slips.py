@@ -4,6 +4,7 @@ Where one repair makes a working well-formed and gives the printed result, the a
 rightly and mistyped the working. The result then stands.
 """
 
+import math
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
@@ -46,6 +47,8 @@ _MOST_CLASSES = 6
 """Each pair of their shares is moved in turn."""
 _SUMS_TO_ONE = 0.021
 """Shares at two places, cut off, may be a hundredth short each."""
+_ROUGH_LOG = 0.1
+"""A logarithm at one place."""
 
 
 class Flaw(Enum):
@@ -76,6 +79,22 @@ def idle_weight(step: Expr) -> Expr | None:
     idle = [share for term in terms if not roughly(term) and (share := share_in(term))]
     others = sum(roughly(share) for term in terms if roughly(term) and (share := share_in(term)))
     return idle[0] if len(idle) == 1 and 1 - roughly(idle[0]) < others < 1 else None
+
+
+def short_total_of_classes(step: Expr) -> Expr | None:
+    """The sum of the shares of an entropy with its logarithms worked out, if a class is missing."""
+    shares = shares_of(step)
+    is_short = shares[1:] and sum(map(roughly, shares)) < 1 - _SUMS_TO_ONE
+    return Sum(tuple(shares)) if is_short and is_entropy_worked_out(step) else None
+
+
+def is_entropy_worked_out(step: Expr) -> bool:
+    """`0.67 × 0.58 + 0.33 × 1.6` has the form of a weighted sum, with its logarithms worked out."""
+    terms = [(share_in(term), term) for _, term in terms_of(step)]
+    shares = [(roughly(share), roughly(term)) for share, term in terms if share and roughly(share)]
+    is_each = all(p > 0 and abs(abs(term) / p + math.log2(p)) < _ROUGH_LOG for p, term in shares)
+    is_bare = not logarithms(step)
+    return shape_of(step) is Shape.AVERAGE and len(shares) == len(terms) and is_each and is_bare
 
 
 def share_totals(step: Expr) -> Iterator[tuple[list[Expr], bool]]:

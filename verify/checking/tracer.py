@@ -75,7 +75,9 @@ class Tracer:
         """With no table, only its digits and its true value tie a term to an earlier result."""
         printed = pair.printed
         earlier = self._ledger.result_printed_as(printed) if isinstance(printed, Number) else None
-        if earlier and earlier.wrong and earlier.value == self._ranges.value(pair.reference):
+        value = self._ranges.value(pair.reference)
+        # A term has a sign of its own for the digits of a negative result.
+        if earlier and earlier.wrong and value is not None and earlier.value in (value, -value):
             return (Cause(Why.REPEATS),), (earlier,)
         return (), ()
 

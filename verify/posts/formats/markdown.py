@@ -86,7 +86,9 @@ def _math_delimiters(text: str) -> Iterator[Edit]:
         elif opened:
             start = opened.pop()
             before = text[max(start - 3, 0) : start]
-            is_operand = re.search(r"[A-Za-z\d}]$|[-+*/=×] ?$", before) and "\n" not in before[:-1]
+            is_operand = (
+                re.search(r"[A-Za-z\d}]$|[-–−+*/=×] ?$", before) and "\n" not in before[:-1]
+            )
             is_equation = re.search(r"=|\\approx", text[start : min(found.start(), start + 2000)])
             is_counts = _COUNTS.fullmatch(text, start + 2, found.start())
             if (

@@ -11,7 +11,7 @@ _DIGRAPH = re.compile(r"[<>!]=|<>|={1,2}>|-{1,2}>(?!\d)|\.\.\.")
 _OTHER_LOG = re.compile(r"l ?o ?g(?<!log)(?= ?[_2(])|lg(?<![A-Za-z]lg)(?![A-Za-z])")
 """`lg` has base 2 for some and base 10 for others, as a bare `log` has."""
 _LOG = r"(?:log|ln)[\d_{} ]{0,5}[({\d]"
-_MISPLACED_BASE = re.compile(r"log(?:_?2 ?[*×]|\^2(?=[({ ])|\^\{2\})(?= ?[({\d])")
+_MISPLACED_BASE = re.compile(r"log(?:_?2 ?[*×]|\^2(?=[({ ])|\^\{2\}|\[2\](?= ?\())(?= ?[({\d])")
 _FACTOR = r"(?:[(\[{]|[\d.]+ ?(?:[-+=≈)\]}/×*]|\. |$)|[A-Z]\w{0,8} ?\()"
 _DOT_FOR_TIMES = re.compile(
     rf"\.(?:(?<=[\d)\]}}] \.)(?= ?{_LOG}| {_FACTOR})"

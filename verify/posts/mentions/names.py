@@ -64,7 +64,7 @@ _WORDS = {
     r"|remainder|disorder|엔트로피|熵|期望信息量?|信息期望|信息需求|信息量",
     Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|misclassification(?={_J}impurity)"
     rf"|err(?:or)?(?:{_J}(?:rate|index))?"
-    r"|误差率|错误率|[错误]分率"
+    r"|误差率|错误率|[错误]分类?率"
     r"|分类误差",
     Measure.IMPURITY: rf"impurity|不纯度|杂质|混乱度|weighted{_J}(?:average|sum|total|avg|mean)"
     r"|加权(?:平均值?|求?和|后)",

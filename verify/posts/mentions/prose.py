@@ -28,8 +28,8 @@ _FIGURE = re.compile(
     r"| ?(?:minus|plus|times|divided|[减加][去上]|[乘除]以))"
 )
 _NOT_A_VALUE = re.compile(
-    r"(?i)(?:[表图式章节第版集例]|table|fig\w*\.?|eq\w*\.?|section|step|[<>≤≥+*×/^]|[\d<>≤≥] ?-|\d ?~"
-    r"|minus|plus|times) *\(?$"
+    r"(?i)(?:[表图式章节第版集例]|table|fig\w*\.?|eq\w*\.?|section|step|[<>≤≥+*×/^]|[\d<>≤≥] ?-"
+    r"|\d ?~|minus|plus|times) *\(?$"
 )
 _AND = re.compile(r"\s*(?:bits?)?\s*(?:[,、]|,? ?and|[和与及])\s*")
 _FOR = re.compile(r"\s*(?:bits?\s*)?(?:for |\()([^,;.()\d]{1,30}?)(?=[,;.)]| and |$)")
@@ -93,7 +93,7 @@ def figures_in(text: Traced, origin: Origin) -> Iterator[ProseFigure]:
     previous: Caption | None = None
     for run in runs:
         lead = text.text[done : run[0].start()]
-        if run[1:] and not caption_of(lead).measure:
+        if run[1:] and (not caption_of(lead).measure or _ends_in_names(lead, len(run))):
             # The commas of `the gains of A, B and C are …` end no clause.
             lead = "、".join(lead.rsplit(",", len(run) - 1))
         caption = _caption(lead, run[0][0], text.text[run[0].end() :][:8].lstrip(), previous)
@@ -108,6 +108,13 @@ def figures_in(text: Traced, origin: Origin) -> Iterator[ProseFigure]:
                 own = replace(caption, about=f"{caption.about} {trail[1]}", is_loose=True)
             yield ProseFigure(*found.span(), value, own, (index, len(run)) if run[1:] else None)
         done, previous = run[-1].end(), caption
+
+
+def _ends_in_names(lead: str, count: int) -> bool:
+    """`A, B, C 的增益为` has a name for each of so many figures, with no other word between."""
+    *names, last = lead.split(",")[-count:]
+    is_listed = all(len(name.split()) < 3 and not re.search(r"\d\.|[。;:]", name) for name in names)
+    return is_listed and len(names) == count - 1 and not _AND.search(last)
 
 
 def figure_after_counts(text: Traced, before: str, origin: Origin) -> ProseFigure | None:

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from verify.checking.claims import Calculation, Claim, Doubt, Reference, TableUse, Unchecked
 from verify.exact import Exact, exact, log
-from verify.formulas.shapes import Shape, is_figure, logarithms, rebuilt, roughly, terms_of
-from verify.formulas.syntax import Base, Log, Negation, Number, Place, Quotient
+from verify.formulas.shapes import Shape, is_figure, logarithms, roughly, terms_of
+from verify.formulas.syntax import Log, Negation, Number, Place, Quotient
 from verify.posts.formats.document import Document
 from verify.posts.mentions.names import IMPURITIES, Caption, Measure, measures_of_prose
 from verify.posts.mentions.records import (
@@ -22,7 +22,8 @@ from verify.posts.mentions.records import (
 from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.count_tables import CountTables
 from verify.posts.subjects.directions import Directions
-from verify.posts.subjects.entries import bases_named_in, calculation, entries_of
+from verify.posts.subjects.entries import calculation, entries_of
+from verify.posts.subjects.own_bases import OwnBases
 from verify.posts.subjects.own_choices import OwnChoices
 from verify.posts.subjects.own_counts import references_to_counts, sizes_before
 from verify.posts.subjects.own_mixtures import OwnMixtures
@@ -44,6 +45,7 @@ _TEX_FRACTION = re.compile(r"\\[dtc]?frac ?\{ ?\d+ ?\} ?\{ ?\d+ ?\}")
 _VARIANT = re.compile(r"_\W*[A-Z]{3}")
 """As in `Gain_MDL`, which pays a penalty."""
 _NUMBERS = {"two": 2, "binary": 2, "three": 3, "four": 4, "两": 2, "二": 2, "三": 3, "四": 4}
+_NEVER_NEGATIVE = (*IMPURITIES[:2], Measure.GAIN, Measure.SPLIT_INFO, Measure.CHI_SQUARED)
 _NOT_SCORES = (None, Measure.SHARE, Measure.THRESHOLD, Measure.MEAN)
 
 
@@ -71,10 +73,7 @@ class Claims:
         self._weights = OwnWeights()
         self._impurity: Measure | None = None
         """The one that the post has last named or worked out."""
-        self._base: Base = 2
-        self._unnamed_bases = {"e", 10} - set(bases_named_in(document.words))
-        self._bit_line = 0
-        """That of the last working that holds in base 2."""
+        self._bases = OwnBases(document.words)
         self._classes: tuple[int, int] | None = None
         """How many there are, and the block that says so."""
         self._is_in_list = False
@@ -135,7 +134,9 @@ class Claims:
         """A decimal in passing words, if it repeats a result or comes from the last counts."""
         mention = self._mentions[index]
         result = Result(at=mention.at, block=mention.block, steps=(number,), caption=Caption())
-        counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
+        counted = references_to_counts(
+            result, index, self._counts, self._impurity, self._bases.latest
+        )
         earlier = self._results.repeated(number)
         claim = replace(calculation(result, place), doubt=Doubt.MEANING)
         return replace(claim, references=counted, restates=earlier) if earlier or counted else None
@@ -164,18 +165,22 @@ class Claims:
             return claim
         is_open = self._uses_rough_logs(result) or result.is_open
         is_known = result.caption.measure or result.outline.shape
-        counted = references_to_counts(result, index, self._counts, self._impurity, self._base)
+        counted = references_to_counts(
+            result, index, self._counts, self._impurity, self._bases.latest
+        )
         if result.caption.is_any_impurity and _is_a_gini(result, counted):
             self._impurity = Measure.GINI
         impurity = self._impurity or Measure.ENTROPY
-        self._terms.use(impurity, self._base)
+        self._terms.use(impurity, self._bases.latest)
         filled = self._results.filled(result)
         mended = list(self._terms.references(filled, index))
-        references = [*self._in_bits(result), *mended, *counted, *self._values.references(result)]
-        references += self._weights.references(result, place.line, self._base)
+        references = [*mended, *counted, *self._values.references(result)]
+        references += self._weights.references(result, place.line, self._bases.latest)
         # That its names give it would excuse the very slip that was mended.
         if filled is result or not mended:
             references += self._results.references(result)
+        # Its counts give it in the other base too, which excuses nothing.
+        references = list(self._bases.references(result)) or references
         changed, restated = self._results.changed(result), self._results.restated(result)
         if any(r.is_likely and r.counts and r.lines == (place.line,) for r in counted):
             restated = None  # With counts of its own, it repeats nothing.
@@ -188,13 +193,13 @@ class Claims:
             written=self._fraction_as_written(result),
             restates=restated,
             imbalance=self._terms.imbalance(result, index),
-            is_no_split=self._mixtures.misfit(result, index, impurity, self._base),
+            is_no_split=self._mixtures.misfit(result, index, impurity, self._bases.latest),
             least=exact(0) if _is_never_negative(result) else None,
             greatest=self._greatest(result),
             sizes=sizes_before(index, self._counts) if result.outline.shape else (),
             notation="open" if is_open else "known" if is_known else "unfamiliar",
         )
-        found = self._miscounts.placed(found, result, self._base)
+        found = self._miscounts.placed(found, result, self._bases.latest)
         self._results.note(result, place)
         if result.caption.measure not in _NOT_SCORES:
             self._is_in_list = True
@@ -203,15 +208,6 @@ class Claims:
             if claim or found.restates or found.references or not self._is_aside(result)
             else None
         )
-
-    def _in_bits(self, result: Result) -> Iterator[Reference]:
-        """A bare `log` that gives its result only in another base, in a post that works in bits
-        and names no other: the calculator's key may have been taken for it."""
-        step = next(iter(result.outline.workings), None)
-        bases = {node.base for node in logarithms(step)} if step else set()
-        if step and self._bit_line and bases and bases <= self._unnamed_bases:
-            formula = rebuilt(step, lambda n: replace(n, base=2) if isinstance(n, Log) else n)
-            yield Reference(formula, (self._bit_line,), is_likely=True)
 
     def _uses_rough_logs(self, result: Result) -> bool:
         logs = logarithms(*result.steps)
@@ -233,10 +229,7 @@ class Claims:
     def _note_conventions(self, result: Result) -> None:
         if result.impurity in IMPURITIES:
             self._impurity = result.impurity
-        bases = {node.base or 2 for node in logarithms(*result.steps)}
-        if len(bases) == 1 and result.is_sound and result.digits and result.digits.is_telling:
-            self._base = next((base for base in ("e", 10) if base in bases), 2)
-            self._bit_line = self._locate(result.at).line if bases == {2} else self._bit_line
+        self._bases.note(result, self._locate(result.at).line)
 
     def _is_aside(self, result: Result) -> bool:
         """A lone number that claims nothing of a tree, and is not worth listing as unchecked."""
@@ -275,7 +268,7 @@ def _is_a_gini(result: Result, counted: Sequence[Reference]) -> bool:
 
 def _is_never_negative(result: Result) -> bool:
     """One class's term, or one branch's share of a gain, may be; so it needs a whole working."""
-    is_named = result.caption.measure in (*IMPURITIES[:2], Measure.GAIN, Measure.SPLIT_INFO)
+    is_named = result.caption.measure in _NEVER_NEGATIVE
     is_whole = any(len(list(terms_of(step))) > 1 for step in result.outline.workings[:1])
     is_variant = _VARIANT.search(result.caption.name)
     return is_named and is_whole and not (result.caption.is_loose or is_variant)

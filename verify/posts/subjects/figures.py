@@ -1,22 +1,17 @@
 """The claim that a figure makes of a table, and what keeps it from being proved."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
 from verify.checking.claims import Calculation, Doubt, Path
+from verify.checking.slips import is_entropy_worked_out
 from verify.formulas.shapes import (
     Shape,
-    logarithms,
     roughly,
-    shape_of,
-    share_in,
     shares_of,
-    terms_of,
 )
-from verify.formulas.syntax import Expr
 from verify.posts.mentions.ambiguities import CLOSE
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
@@ -176,7 +171,7 @@ class FigureTopic(FittedFigure):
                 return option
         kin = [o for o in options if meaning_of(o) == placement.kin and placement.is_near]
         nearest = min(kin, key=lambda o: abs(o.answer.value - digits.value), default=None)
-        return None if has_lead else nearest
+        return None if has_lead or self._follows_other_words else nearest
 
     def _nearest_split(self, placement: Placement, digits: Digits) -> Option | None:
         """A score of this node's rows, under a name that we do not know, and of no attribute."""
@@ -253,7 +248,7 @@ class FigureTopic(FittedFigure):
             and not (is_kin or result.workings)
         )
         yield self._is_ratio_to_the_node(lead)
-        yield any(map(_may_be_an_entropy, result.outline.workings[:1]))
+        yield any(map(is_entropy_worked_out, result.outline.workings[:1]))
         # A program goes on scoring the attribute that it has split on.
         is_zero = bool(digits and digits.value == 0)
         yield is_zero and lead.query.attribute in self._survey.best(lead.query.node)
@@ -348,12 +343,3 @@ class FigureTopic(FittedFigure):
         is_measure = self._is_plain or placement.kin is not None or self._is_shown(lead)
         is_here = placement.is_near or (placement.grounds.is_stated and lead.support < Support.OPEN)
         return is_measure or (result.digits.is_telling and self.is_named and is_here)
-
-
-def _may_be_an_entropy(working: Expr) -> bool:
-    """`0.67 × 0.58 + 0.33 × 1.6` has the form of a weighted sum, with its logarithms worked out."""
-    terms = [(share_in(term), term) for _, term in terms_of(working)]
-    shares = [(roughly(share), roughly(term)) for share, term in terms if share and roughly(share)]
-    is_each = all(p > 0 and abs(term / p + math.log2(p)) < 10 * CLOSE for p, term in shares)
-    is_bare = not logarithms(working)
-    return shape_of(working) is Shape.AVERAGE and len(shares) == len(terms) and is_each and is_bare

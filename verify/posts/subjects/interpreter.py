@@ -90,7 +90,8 @@ class Interpreter:
             last = said.branches[-1]
             said.branches[-1] = last._replace(values=(last.values[index],))
         else:
-            self._best = Support.OPEN
+            # Fewer names than figures name none of them for sure.
+            self._best, said.is_foreign = Support.OPEN, True
 
     def _borrowed_caption(self) -> Caption:
         """With no name of its own, a figure is what its working shows or what was announced."""

@@ -103,6 +103,10 @@ def references_to_counts(
     ]
     if lead and not is_node and _is_copied(result, index, fitting, lead, tables):
         return (reference_to(CountedValue(stated[0], lead.group, fitting[0].base), is_likely=True),)
+    cleared = [o.group for o in fitting if o.quantity in stated and o.group.is_whole]
+    if lead and not (lead.is_proved or lead.group in cleared or result.workings):
+        # Of several splits that await their scores, the last has no better claim than another.
+        lead = lead if all(tables.is_scored(group, index, result) for group in cleared) else None
     found = [reference_to(option) for option in list(dict.fromkeys(fitting))[:_ALTERNATIVES]]
     if lead:
         option = CountedValue(stated[0], lead.group, base if stated[0] in IN_BITS else 2)
@@ -238,7 +242,7 @@ def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list
     own = own if own in IMPURITIES else impurity if impurity in IMPURITIES else Measure.ENTROPY
     rest = [
         FAMILIES[m][0]
-        for m in IMPURITIES[: 3 if measure is Measure.IMPURITY or caption.name[:2] == "i(" else 2]
+        for m in IMPURITIES[: 3 if measure is Measure.IMPURITY or caption.is_any_impurity else 2]
         if m is not own and (caption.is_any_impurity or not named)
     ]
     at_node, average, decrease = FAMILIES[own][0]
@@ -262,7 +266,9 @@ def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list
 def _fits(result: Result, option: CountedValue, lead: Lead | None, *, is_usual: bool) -> bool:
     digits = result.digits
     assert digits
-    is_lead = lead is not None and option.group == lead.group
+    # A figure that seems to span the rows of a table may be of its own row alone.
+    first = Group(lead.group.nodes[:1]) if lead and result.caption.is_cell else None
+    is_lead = lead is not None and option.group in (lead.group, first)
     if result.counts and not _may_be_reduced(option.group.size, result.counts):
         return False
     if result.is_sound and not is_lead and (result.outline.total or 0) > option.group.size:

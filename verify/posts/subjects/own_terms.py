@@ -225,13 +225,15 @@ class OwnTerms:
             case Sum(terms=(Number() as start, Negation(operand=Quotient() as mean))):
                 taken = self._as_weighted(mean, index)
                 return taken and replace(taken, formula=Sum((start, Negation(taken.formula))))
+            case Product(factors=(Quotient(top=Number(value=1), bottom=number), Sum() as summed)):
+                return self._as_weighted(Quotient(summed, number), index)
         top = step.top if isinstance(step, Quotient) else step
         if not isinstance(top, Sum):
             return None
         numbers = [term for term in top.terms if isinstance(term, Number)]
         fresh = self._tables.since_last_score(index)
         # The counts of several splits may all come before their scores.
-        near = [node for node in self._tables.nodes_near(index) if node.is_certain][::-1]
+        near = [node for node in self._tables.nodes_near(index) if node.is_stated][::-1]
         runs = (near[at : at + len(numbers)] for at in range(len(near) - len(numbers) + 1))
         own = (run for run in runs if numbers[1:] and all(map(self._tells, numbers, run)))
         nodes = next(own, fresh[-len(numbers) :])
@@ -272,7 +274,7 @@ class OwnTerms:
         return impurity_working(FAMILIES[self._measure][0][0], node.counts, self._base)
 
     def _tells(self, number: Number, node: CountedNode) -> bool:
-        return self._fits(number, node) and (number.places or 0) > 2
+        return self._fits(number, node) and ((number.places or 0) > 2 or not number.value)
 
     def _fits(self, number: Number, node: CountedNode) -> bool:
         digits = Digits.of(number)
