@@ -184,6 +184,19 @@ RIGHT = {
     "numbered attributes far from the table": (
         PLANTS + "Gain(light) = 0.549\n\n" + "Some other matter.\n\n" * 30 + "g(D, A2) = 0.324"
     ),
+    "another threshold": "H(D) = 0.985\n\nH(D | x ≤ 2.5) = 0.857\n\nGain(D, x ≤ 4.5) = 0.292",
+    "a gain far from the difference before it": (
+        f"H(D) = {worked(3, 4)}\n\nH(D|A) = 3/7 × 0.918 + 4/7 × 0.811 = 0.857\n\n"
+        "Another split, on weight: its gain is 0.592."
+    ),
+    "a list of new figures": (
+        "Gain(a) = 0.918 - 0.602 = 0.316\n\nGain(b) = 0.918 - 0.755 = 0.163\n\nNext:\n\n"
+        "- Gain(d) = 0.171\n- Gain(e) = 0.376\n- Gain(f) = 0.722\n- Gain(g) = 0.020"
+    ),
+    "a second score, right further down the tree": (
+        WEATHER + "Gain(S, Temperature) = 0.029\n\nThen once more:\n\nGain(Temperature) = 0.571"
+    ),
+    "a range": WEATHER + "wind 的信息增益为 0.01~0.1",
     "a joint share": WEATHER + "P(sunny, yes) = 2/14\n\nP(sunny, no) = 3/14",
 }
 
@@ -212,6 +225,19 @@ def test_splits_that_fail_again_and_again_are_asked_about_once(check):
     assert check("".join(lines)).asked == ["0.540"]
 
 
+def test_a_first_score_that_is_right_only_further_down_is_asked_about(check):
+    assert check(WEATHER + "Gain(S, Temperature) = 0.571\n").asked == ["0.571"]
+
+
+def test_a_split_of_other_rows_leaves_a_textbook_in_doubt(check):
+    read = check(
+        "Outlook, humidity and wind\n\nGain(S, outlook) = 0.247\n\n"
+        "H(S|wind) = 5/11 × 0.722 + 6/11 × 0.918 = 0.829\n\n"
+        "Gain(S, humidity) = 0.165\n\nGain(S, wind) = 0.065\n"
+    )
+    assert not {"0.165", "0.065"} & {*read.asked, *read.wrong}
+
+
 UNPROVED = {
     "to the base of its classes": "2 red, 3 green, 5 blue: entropy 0.937",
     "of all the rows together": "Node: 9 yes, 5 no. Total entropy: 13.164 bits.",
@@ -220,6 +246,10 @@ UNPROVED = {
     "a name after new counts": (
         "Entropy(parent) = 1.0\n\nEntropy(left) = 0.811\n\nNow the left has 2 yes, 4 no.\n\n"
         "Gain = Entropy(parent) - 0.75 × Entropy(left) = 0.311"
+    ),
+    "a χ² that comes out negative": "Entropy\n\nχ² = (4-6)^2/6 - (8-6)^2/2 = 2.67",
+    "a step that gives it once its term is mended": (
+        "Gain = 0.985 - (3/7 × 0.918 + 4/7 × 0.811) = 0.985 - (0.39 + 0.64) = 0.135"
     ),
     "a lost square": "Gini = 1 - 0.2^2 - 0.8 = 0.3200",
 }

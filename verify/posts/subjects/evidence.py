@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from functools import cache
 
 from verify.checking.claims import Path
+from verify.formulas.shapes import Shape
 from verify.posts.mentions.records import Result
 from verify.posts.subjects.entries import Entry
 from verify.posts.subjects.nodes import children, is_on
@@ -372,6 +373,8 @@ class Evidence:
             entry = self._entries[other]
             if other != index and self._scores_the_root(other, candidate):
                 return False
+            if other != index and self._is_a_split_of_other_rows(other, candidate):
+                return True
             if (most := next((n for n in reversed(entry.sizes) if n >= rows), None)) is not None:
                 if most > rows:
                     return True
@@ -380,6 +383,16 @@ class Evidence:
             has_fewer |= any(size > FEW_ROWS for size in entry.sizes)
         is_other = has_fewer or self._starts_from_other_classes(index, candidate)
         return is_other and not self.is_earned(index, candidate)
+
+    def _is_a_split_of_other_rows(self, index: int, candidate: Candidate) -> bool:
+        """Whether it weighs branches, and no branch of the table's root has as many rows."""
+        result, survey = self._entries[index].mention, candidate.survey
+        if not (isinstance(result, Result) and result.outline.shape is Shape.AVERAGE):
+            return False
+        names = (column.name for column in candidate.table.attributes)
+        sizes = (survey.size((branch,)) for name in names for branch in survey.branches((), name))
+        is_large = len(candidate.table) > result.rows > FEW_ROWS
+        return is_large and index not in self._at and result.rows not in sizes
 
     def has_outgrown(self, index: int, candidate: Candidate) -> bool:
         """Whether the post has counted more rows than a table that it printed has, by more than a

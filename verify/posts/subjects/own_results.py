@@ -26,6 +26,7 @@ _MIDPOINT_WORDS = re.compile(
     r"(?i)threshold|candidate|mid-?point|split|cut|[划切]分点|候选|中[点位]"
 )
 _LAST_LETTER = re.compile(r"[,;|] ?([A-Z])\)$")
+_CUT = re.compile(r"[<>≤≥] ?(\d{1,9}(?:\.\d{1,9})?)")
 _TWO = Number("2", Fraction(2))
 
 
@@ -99,7 +100,8 @@ class OwnResults:
         namesake = next(
             (e for e in alike if words and e.words == words and e.result.workings), None
         )
-        if namesake and was_restating and digits.is_telling and not result.position:
+        is_plain = digits.is_telling and not (result.position or result.caption.is_loose)
+        if namesake and was_restating and is_plain:
             return namesake.place
         rivals = {earlier.digits.value for earlier in alike}
         alike = [e for e in alike if e.result.caption.measure is measure and e.digits.is_telling]
@@ -190,6 +192,8 @@ class OwnResults:
             return
         words, letter = words_of(result), _letter_of(result)
         bottoms = [e for e in bottoms if not letter or _letter_of(e.result) in (letter, "")]
+        cuts = _cuts_of(result)
+        bottoms = [e for e in bottoms if not cuts or _cuts_of(e.result) in (cuts, [])]
         own = [e for e in bottoms if e.words & words] or [
             e for e in bottoms[:1] if not (words and e.words)
         ]
@@ -215,7 +219,10 @@ class OwnResults:
             is_here = bottom.result.block > self._heading_block
             is_open = is_ratio or is_here or Measure.GAIN not in later
             is_next = bottom is recent[0] or bottom.words & words or is_ratio
-            if parents and is_open and is_next:
+            if not (parents and is_open and is_next):
+                return
+            is_its = bottom.words & words or result.caption.is_symbol or is_ratio
+            if is_its or digits.may_be_meant_for(_combined(result, parents[0], bottom)):
                 yield _reference(result, parents[0], bottom, is_likely=not result.caption.is_loose)
 
     def midpoints(self, listing: Listing) -> list[Calculation]:
@@ -253,6 +260,10 @@ def _letter_of(result: Result) -> str:
     """The A of `H(D|A)` and `I(Y;A)`, which may be all that names their attribute."""
     found = _LAST_LETTER.search(result.caption.about) if result.caption.is_symbol else None
     return found[1] if found else ""
+
+
+def _cuts_of(result: Result) -> list[float]:
+    return [float(number) for number in _CUT.findall(result.caption.about)]
 
 
 def _likely(parents: list[Earlier]) -> list[Earlier]:

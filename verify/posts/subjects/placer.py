@@ -124,6 +124,8 @@ class Placer:
         lines = {self._entries[o].line for o in [*tied, *step, *around, *on_table][:_LINES_CITED]}
         lines |= {site.candidate.use.place.line} if site.candidate.use.place else set()
         kin = (o for o in (*on_table, *around) if evidence.topic(o, site).head == topic.head)
+        is_given_rightly = misfits_here and evidence.is_given_rightly(index, site)
+        is_adrift = bool(doubt and misfits_here) and not (is_named or is_between)
         return Placement(
             site,
             doubt,
@@ -136,9 +138,9 @@ class Placer:
             builds_on_site=self._builds_on(index, site),
             rests_on_error=rests_on_error,
             is_never_right=misfits_here and evidence.is_never_right(index, site),
-            is_given_rightly=misfits_here and evidence.is_given_rightly(index, site),
-            may_have_moved_on=bool(doubt and misfits_here)
-            and not (is_named or is_between)
+            is_given_rightly=is_given_rightly,
+            may_have_moved_on=is_adrift
+            and (is_given_rightly or evidence.follows_a_choice(index, site))
             and evidence.is_right_further_down(index, site),
             is_left_behind=bool(doubt) and evidence.is_far_from_use(index, site.candidate),
             kin=next(filter(None, (evidence.meaning(other, site) for other in kin)), None),

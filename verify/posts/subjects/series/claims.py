@@ -28,7 +28,7 @@ from verify.posts.subjects.series.fits import Fits
 from verify.posts.subjects.series.patterns import TableValue
 from verify.posts.subjects.series.peers import Peers
 from verify.posts.subjects.series.readings import Series, SeriesReading
-from verify.posts.subjects.series.transpositions import transposed
+from verify.posts.subjects.series.transpositions import is_in_a_new_list, transposed
 from verify.posts.subjects.tables.candidates import Candidate
 from verify.trees.quantities import IMPURITIES
 
@@ -87,6 +87,9 @@ class SeriesClaims:
         is_score = not numeral.result or numeral.result.caption.measure not in _NOT_SCORES
         if is_score and not claim.steps[1:] and (reading := self._series.reading(numeral)):
             return self._as_read(claim, numeral, reading)
+        if not claim.steps[1:] and is_in_a_new_list(numeral, self._fits, self._peers):
+            is_repeat = any(numeral.digits.meets(n.digits) for n in self._fits.before(numeral))
+            return replace(claim, restates=None) if claim.restates and not is_repeat else None
         reference = None if claim.restates else transposed(numeral, self._fits, self._peers)
         return _with(claim, reference) if reference else None
 
@@ -100,7 +103,10 @@ class SeriesClaims:
             if not reading.fits and numeral.digits.is_transposed_from(value.value):
                 # Its own counts have its digits, so whatever else has them does by chance.
                 claim = replace(claim, subject=None, alternatives=(), references=())
-            return _with(claim, replace(reference_to(value, is_likely=True), lines=(numeral.line,)))
+            return _with(
+                claim,
+                replace(reference_to(value, is_likely=reading.is_likely), lines=(numeral.line,)),
+            )
         # That other figures give it does not answer a question about its counts or its table.
         if (claim.subject and claim.is_likely) or any(r.is_likely for r in claim.references):
             return claim
@@ -155,7 +161,7 @@ def _about(claim: Calculation, subject: Subject, reading: SeriesReading) -> Calc
         subject=subject,
         alternatives=tuple(others),
         doubt=claim.doubt if claim.subject == subject else Doubt.MEANING,
-        is_likely=True,
+        is_likely=reading.is_likely,
         restates=None if is_copied else claim.restates,
         grounds=Grounds(lines, is_stated=False),
     )

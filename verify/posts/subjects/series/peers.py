@@ -34,6 +34,10 @@ class Peers:
         for series, at in self._places[numeral]:
             yield [*series[max(at - _EACH_SIDE, 0) : at], *series[at + 1 : at + 1 + _EACH_SIDE]]
 
+    def in_lines(self, numeral: Numeral) -> list[Numeral]:
+        """Those in its column, or at its place in the lines around it."""
+        return next(self.of(numeral))
+
     def are(self, one: Numeral, other: Numeral) -> bool:
         return any(a is b for a, _ in self._places[one] for b, _ in self._places[other])
 

@@ -19,6 +19,8 @@ class SeriesReading(NamedTuple):
     peers: list[Numeral]
     """Those that bear it out."""
     fits: bool
+    is_likely: bool = True
+    """Not where it only comes near, for then it may be rounding that no route of ours gives."""
 
 
 class Series:
@@ -48,7 +50,10 @@ class Series:
         for pattern, value in self._fits.fitting(numeral).items():
             for agreeing, others in (self._votes(peers, pattern) for peers in series):
                 if len(agreeing) >= others and _bear_out([numeral, *agreeing]):
-                    yield pattern, SeriesReading(value, agreeing, fits=True)
+                    yield (
+                        pattern,
+                        SeriesReading(value, agreeing, True, numeral.digits.fits(value.value)),
+                    )
 
     def _is_free(self, numeral: Numeral, pattern: Pattern, agreeing: list[Numeral]) -> bool:
         """Whether its words name no other value of the pattern, and no peer has taken its own.

@@ -34,6 +34,13 @@ def transposed(numeral: Numeral, fits: Fits, peers: Peers) -> Reference | None:
     return None
 
 
+def is_in_a_new_list(numeral: Numeral, fits: Fits, peers: Peers) -> bool:
+    """Whether most lines beside it give new figures, as those of a summary do not."""
+    beside = peers.in_lines(numeral)
+    old = [n for n in beside if any(n.digits.meets(other.digits) for other in fits.before(n))]
+    return len(beside) > max(2 * len(old), 1)
+
+
 def _sources(number: Number, earlier: Sequence[Numeral]) -> Iterator[Numeral]:
     digits = Digits.of(number)
     if digits and not any(digits.meets(other.digits) for other in earlier):
