@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, islice, tee
+from itertools import chain, islice, tee, zip_longest
 from typing import Any, NamedTuple
 
 from verify.checking.arithmetic import Arithmetic, as_slips, question
@@ -17,6 +17,7 @@ from verify.checking.repeats import as_a_repeat, asked_again
 from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
 from verify.errors import InputError
+from verify.exact import exact
 from verify.formulas.evaluation import NoValueError, PowerLimitError, value_of
 from verify.formulas.shapes import is_numeric, is_plain, logarithms
 from verify.formulas.syntax import Base, Expr, Name, Number, Place, Product
@@ -117,16 +118,23 @@ class _Calculation:
         if (imbalance := self._claim.imbalance) is None:
             return None
         counts = (*imbalance.branches, imbalance.node)
-        return self._suspected(Why.BRANCHES, counts=counts, earlier=Place(imbalance.line))
+        return self._suspected(Cause(Why.BRANCHES), counts=counts, earlier=Place(imbalance.line))
 
     def _of_no_split(self, result: Finding) -> Finding | None:
-        is_suspect = self._claim.is_no_split and result.basis != "counts"
-        return self._suspected(Why.NO_SPLIT) if is_suspect else None
+        if result.basis == "counts":
+            return None
+        if cause := self._of_no_node():
+            return self._suspected(cause)
+        return self._suspected(Cause(Why.NO_SPLIT)) if self._claim.is_no_split else None
 
-    def _suspected(self, why: Why, **details: Any) -> Finding:
+    def _of_no_node(self) -> Cause | None:
+        odd = self._claim.odd_impurity
+        return odd and Cause(Why.NO_NODE, step=odd.number, gives=exact(odd.rows))
+
+    def _suspected(self, cause: Cause, **details: Any) -> Finding:
         """A question with a cause, and no value to offer."""
         wrong = replace(self._unchecked(), verdict=Verdict.WRONG, basis="arithmetic", **details)
-        return question(replace(wrong, causes=(Cause(why),)), Doubt.MEANING)
+        return question(replace(wrong, causes=(cause,)), Doubt.MEANING)
 
     def _arithmetic_of(self, result: Finding) -> Arithmetic:
         """A lone figure, or one worked from names, has the earlier results for a working."""
@@ -234,7 +242,7 @@ class _Calculation:
             # Earlier results say no more than a working that shows them.
             is_idle = is_by_results and self._shows_numbers and lead.is_likely
             is_idle &= not isinstance(clean.result.working, Working)
-            if self._claim.is_placed or lead.is_proved or is_idle:
+            if self._claim.is_placed or lead.is_proved or is_idle or _is_recounted(lead, clean):
                 return self._asked(lead, clean.findings)
         counted = [t for t in earlier if t.is_likely and t.result.counts and t.is_far]
         is_by_digits = is_by_results and not (self._steps[1:] or clean.is_likely)
@@ -364,6 +372,9 @@ class _Calculation:
     def _asked(self, trial: _Trial, own: list[Finding]) -> list[Finding]:
         doubt = (self._claim.doubt if trial.on_table else None) or Doubt.MEANING
         terms = [f for f in trial.findings if f.wrong and f.term and f.expr and is_plain(f.expr)]
+        if trial.result.basis == "arithmetic" and (cause := self._of_no_node()):
+            result = replace(trial.result, causes=(cause,), follows=())
+            return [*own[:-1], question(result, doubt)] if result.wrong else own
         if trial.result.basis == "arithmetic" and own and terms:
             # The chain holds, but with another value than one of its terms was given.
             term, place = terms[0], self._source_of(terms[0])
@@ -392,7 +403,7 @@ class _Calculation:
         is_low = figure and least is not None and figure.value + figure.unit < least
         if not (is_low or (figure and most is not None and figure.value - figure.unit > most)):
             return None
-        return self._suspected(Why.IMPOSSIBLE)
+        return self._suspected(Cause(Why.IMPOSSIBLE))
 
     def _unchecked(self) -> Finding:
         return unchecked(self._claim, _obstacle(self._claim, self._steps))
@@ -407,6 +418,14 @@ def _kept(trials: Iterator[_Trial]) -> Callable[[], Iterator[_Trial]]:
         return fresh
 
     return from_the_first
+
+
+def _is_recounted(on_table: _Trial, cleared: _Trial) -> bool:
+    """Whether the source's branches add up, class by class, to the node's true counts."""
+    spot = next((truth.spot for _, truth, _ in on_table.on_table[::-1] if truth), None)
+    pooled = map(sum, zip_longest(*cleared.result.counts, fillvalue=0))
+    is_split = on_table.is_likely and len(cleared.result.counts) > 1
+    return bool(spot and is_split) and sorted(pooled) == sorted(spot.counts if spot else ())
 
 
 def _is_traced(on_table: _Trial, cleared: _Trial) -> bool:

@@ -165,6 +165,13 @@ class Imbalance(NamedTuple):
     """Where the node is counted."""
 
 
+class OddImpurity(NamedTuple):
+    """One in a working that no node of so many rows, which its weights give it, can have."""
+
+    number: Number
+    rows: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Calculation(Claim):
     """A chain `a = b ≈ c` without its leading name. A lone figure is a chain of one step."""
@@ -188,6 +195,7 @@ class Calculation(Claim):
     imbalance: Imbalance | None = None
     is_no_split: bool = False
     """No branches of two classes have its weights and impurities, and make up their node."""
+    odd_impurity: OddImpurity | None = None
     least: Exact | None = None
     greatest: Exact | None = None
     """What such a quantity can be."""

@@ -62,6 +62,7 @@ class Why(StrEnum):
     SHARES = "shares-do-not-add-up"
     BRANCHES = "branches-do-not-add-up"
     NO_SPLIT = "no-such-split"
+    NO_NODE = "no-such-node"
     QUESTIONED = "uses-questioned-figure"
     OUTSCORED = "not-the-best-score"
     COARSE = "coarse-rounding"

@@ -13,6 +13,7 @@ from verify.posts.mentions.reader import mentions_of
 from verify.posts.pages import with_pages_considered
 from verify.posts.subjects.claims import Claims
 from verify.posts.subjects.directions import Directions
+from verify.posts.subjects.node_sizes import with_sizes_considered
 from verify.posts.subjects.series.claims import SeriesClaims
 from verify.posts.subjects.tables.candidates import candidates_for, printed_tables
 from verify.posts.subjects.track_record import by_track_record
@@ -36,7 +37,8 @@ def read_post(
     mentions, numerals = mentions_of(document, [shown.grid for shown in printed], labels)
     claims = Claims(document, mentions, candidates, directions)
     series = SeriesClaims(numerals, candidates, directions, claims.miscounts)
-    found = with_pages_considered(series.among(by_track_record(list(claims))), document)
+    revised = with_sizes_considered(series.among(by_track_record(list(claims))))
+    found = with_pages_considered(revised, document)
     found = with_definitions(found, document, directions.silences)
     return Source(
         str(path),

@@ -19,6 +19,7 @@ _SHOWN_CAUSES = {
     *(Why.MISCOUNT, Why.ARITHMETIC, Why.FOLLOWS, Why.REPEATS, Why.FILTERED),
     *(Why.WORKING, Why.IMPOSSIBLE, Why.CHANGED, Why.SHARES, Why.DEFINITION),
     *(Why.BRANCHES, Why.NO_SPLIT, Why.QUESTIONED, Why.MALFORMED, Why.OUTSCORED, Why.COARSE),
+    Why.NO_NODE,
 }
 """The source shows these. The others only reproduce the figure."""
 _CITING_CAUSES = Why.CHANGED, Why.BRANCHES, Why.QUESTIONED, Why.OUTSCORED
@@ -102,7 +103,7 @@ class Explaining(Naming):
             return self.words("questions.definition", printed=printed, what=quantity, right=right)
         # Where its subject is in doubt too, that is the assumption to name.
         is_coarse = code_of(error) == Why.COARSE and not (error.subject and error.claim.doubt)
-        if error.earlier or is_coarse or code_of(error) == Why.NO_SPLIT:
+        if error.earlier or is_coarse or code_of(error) in (Why.NO_SPLIT, Why.NO_NODE):
             phrase = f"questions.{error.causes[0].why}{'' if right else ' open'}"
             return self.words(phrase, printed=printed, right=right)
         is_read = error.basis != "arithmetic"
