@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.posts.reports import PLANTS, WEATHER, pipe_table
+from tests.posts.reports import HOURS, PLANTS, WEATHER, pipe_table
 from tests.posts.test_consistent_slips import worked
 
 
@@ -12,6 +12,10 @@ def row(*pairs):
     return "Gini and entropy\n\n" + pipe_table(list(zip(*pairs, strict=True)))
 
 
+ORDERS = (
+    "会员 渠道 用券 复购 人数,是 甲 有 是 20,是 甲 无 是 9,是 乙 无 否 6,是 丙 有 是 5,"
+    "否 甲 有 是 10,否 甲 无 否 15,否 乙 有 否 8,否 乙 无 否 17,否 丙 无 否 6,否 丙 有 是 4"
+)
 SIDES = ("Split", "a"), ("Left", "8 yes, 2 no"), ("Right", "2 yes, 8 no")
 RIGHT = {
     "sides named after their counts": (
@@ -45,6 +49,18 @@ RIGHT = {
     "a base in square brackets": "Entropy = -(2/7)*log[2](2/7) - (5/7)*log[2](5/7) = 0.863",
     "a dash before escaped brackets": r"Gini = 1 – \[(2/7)^2 + (5/7)^2\] = 0.408",
     "I(t) for the error": "误分类率\n\n2 yes, 5 no: I(t) = 0.286",
+    "the number of the next question": (
+        HOURS + "(1) 求 hours 的最佳分裂点 (2) 画出整棵树。\n\nGini(D) = 0.469"
+    ),
+    "a column that counts the rows": (
+        pipe_table([row.split() for row in ORDERS.split(",")])
+        + "Info = 0.9988\n\nInfo_{会员} = 40/100 × I(34,6) + 60/100 × I(14,46) = 0.7142\n\n"
+        "增益0.2846，分裂信息0.9710"
+    ),
+    "a comma in braces, with one place": "Gini\n\n$Gain = 0{,}4 - 120/600 = 0{,}2$",
+    "a factor before two brackets": "Gini = 2 (254/274)(20/274) = 0.135",
+    "shares side by side": "Entropy\n\n200/600=0.3333  240/600=0.4  160/600=0.2667",
+    "shares with one space between": "Entropy\n\n200/600=0.3333 240/600=0.4 160/600=0.2667",
     "a dash for a minus": "IG = 0.940 -- [(0.5 * 0.985) + (0.5 * 0.592)] = 0.152",
     "a base after the argument": "Entropy = -0.25*LOG(0.25,2) - 0.75*LOG(0.75,2) = 0.811",
     "a result rounded again": "Gain = H(S) - H(S|A) = 0.247 ≈ 0.25\n\nH(S) = 0.9403 = 0.94",

@@ -66,6 +66,7 @@ def is_in_doubt(steps: Sequence[Expr], before: str, after: str) -> bool:
     said = words[0].strip() if words and not measures_in(words[0]) else ""
     return (
         any(map(_may_have_decimal_comma, steps))
+        or (roughly(steps[-1]) == 0 and bool(re.match(r",\d", after)))
         or bool(_LOST_HEAD.search(before))
         or bool(other_words(said) or said.split()[-1:] == ["of"])
         or any(_are_unrelated(*pair) for pair in pairwise(steps))

@@ -182,6 +182,7 @@ class _Finder:
         is_clean &= not self._is_unknown_sign(end) and not self._opens_formula(end)
         is_lone = end == start + 1 + (self._kind(start) == "MINUS")
         is_clean |= is_lone and bool(re.search(r"\.\d\d", self._word(end - 1)))
+        is_clean |= is_lone and self._starts_another(end)
         if is_result and (is_clean and (end < start + 3 or not self._is_glued(end))):
             return end
         depth, has_sign = 0, False
@@ -198,6 +199,12 @@ class _Finder:
             if kind == "RELATION" or (depth <= 0 and ends_clause):
                 break
         return end if is_clean else start
+
+    def _starts_another(self, at: int) -> bool:
+        """`1/2 = 0.5 1/4 = 0.25` is two equations with only space between them."""
+        kinds = tuple(self._kind(at + step) for step in range(-1, 4))
+        is_share = kinds[2:] == ("OVER", "NUMBER", "RELATION")
+        return kinds[:2] == ("NUMBER", "NUMBER") and (is_share or len(self._space_before(at)) > 1)
 
     def _opens_formula(self, at: int) -> bool:
         """`1/6 (-0 - 0 × undefined)` goes on in its bracket; `0 (all yes)` does not."""
@@ -259,5 +266,5 @@ class _Finder:
         if kind == "OPEN" and after_number and space:
             # `0.94 (2)` and `0.36 (5/14)` at the end of a chain are remarks.
             close = next((i for i in range(at, at + 40) if self._kind(i) in ("CLOSE", "")), at)
-            return self._kind(close + 1) in ("RELATION", *_FUNCTIONS, "CLOSE", *_SIGNS)
+            return self._kind(close + 1) in ("RELATION", *_FUNCTIONS, "OPEN", "CLOSE", *_SIGNS)
         return True

@@ -30,7 +30,7 @@ from verify.formulas.syntax import (
 from verify.posts.mentions.ambiguities import CLOSE, is_misleading
 from verify.posts.mentions.digits import Digits
 
-_WITH_COMMA = re.compile(r"(?<![\d.,(\[{])0,\d(?:\d| *[*×])")
+_WITH_COMMA = re.compile(r"(?<![\d.,(\[{])0,\d(?:\d| *[*×])|\b0\{,\}\d")
 _WITH_POINT = re.compile(r"(?<![\d.])0\.\d\d")
 _COMMA = re.compile(r"(?<![\d.,])(?:(?<![A-Za-z]\()(?<!\[)|(?<=log\())\d{1,3}(,)\d+(?!\d|[.,]\d)")
 _THOUSANDS = re.compile(

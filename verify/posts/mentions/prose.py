@@ -143,7 +143,8 @@ def _caption(lead: str, printed: str, text_after: str, previous: Caption | None)
     is_decimal = "." in printed
     is_closed = text_after[:1] == "}" or (not is_decimal and text_after[:1] in (")", ","))
     is_condition = is_closed and _IN_ARGUMENTS.search(lead)
-    if caption.measure is Measure.SHARE or is_condition:
+    is_item = printed.isdecimal() and printed != "0" and lead[-1:] + text_after[:1] == "()"
+    if caption.measure is Measure.SHARE or is_condition or is_item:
         return None
     if caption.measure is Measure.THRESHOLD:
         return caption if is_decimal or link.strip() else None

@@ -32,9 +32,11 @@ def amount_column(columns: Mapping[str, Sequence[str]], words: str) -> str | Non
     return last if is_amount and not has_class and REGRESSION.search(words) else None
 
 
-def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None:
+def class_column(
+    columns: Mapping[str, Sequence[str]], times: Sequence[int], words: str
+) -> str | None:
     """As declared, by its name, or else the last, unless the post's figures fit the first or the
-    last far better."""
+    last far better. `times` says how often each row counts."""
     repeating = [
         n for n, cells in columns.items() if 1 < len(set(cells)) <= max(len(cells) * 0.6, 2)
     ]
@@ -58,7 +60,8 @@ def class_column(columns: Mapping[str, Sequence[str]], words: str) -> str | None
 
     def figures(name: str | None) -> set[float]:
         others = [columns[other] for other in repeating if other != name]
-        return {round(figure, 9) for figure in _figures(columns[name], others)} if name else set()
+        found = _figures(columns[name], others, times) if name else ()
+        return {round(figure, 9) for figure in found}
 
     for rival in (n for n in (last, *possible[:1]) if n != usual and n in unscored):
         # The gain between the two is the same whichever is the class.
@@ -109,17 +112,19 @@ def _is_scored(name: str, words: str) -> bool:
     return bool(re.search(rf"(?:{score}){re.escape(name)}\)", words))
 
 
-def _figures(labels: Sequence[str], attributes: Sequence[Sequence[str]]) -> Iterator[float]:
+def _figures(
+    labels: Sequence[str], attributes: Sequence[Sequence[str]], times: Sequence[int]
+) -> Iterator[float]:
     """The impurities and scores at the root."""
     splits = []
-    for cells in attributes:
-        branches: dict[str, list[int]] = {}
-        for (value, _), count in Counter(zip(cells, labels, strict=True)).items():
-            branches.setdefault(value, []).append(count)
-        splits.append(list(map(tuple, branches.values())))
+    for cells in ([""] * len(labels), *attributes):
+        branches: dict[str, Counter[str]] = {}
+        for value, label, count in zip(cells, labels, times, strict=True):
+            branches.setdefault(value, Counter())[label] += max(count, 1)
+        splits.append([tuple(branch.values()) for branch in branches.values()])
     for criterion in (CRITERIA["entropy"](), CRITERIA["gini"]()):
-        yield (before := float(criterion.impurity(tuple(Counter(labels).values()))))
-        for split in splits:
+        yield (before := float(criterion.impurity(splits[0][0])))
+        for split in splits[1:]:
             yield (after := float(criterion.index(split)))
             yield before - after
 

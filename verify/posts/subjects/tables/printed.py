@@ -76,7 +76,9 @@ def _table_of(
     weights = next((n for n in names if _COUNT_NAME.match(n) and texts[n][0].isdigit()), None)
     columns = {name: texts[name] for name in names if name != weights}
     amounts = amount_column(columns, words)
-    target = amounts or class_column(columns, words)
+    counts = texts[weights] if weights else ["1"] * len(rows)
+    times = [int(count) if count.isdecimal() and len(count) < 10 else 1 for count in counts]
+    target = amounts or class_column(columns, times, words)
     if target is None:
         return None
     coded = [n for n in names if n not in (target, weights) and _is_coded(texts[n])]
