@@ -29,6 +29,9 @@ def in_decimals(share):
 GERMINATED = pipe_table(
     [["soil", "sprouted", "failed"], ["peat", 14, 6], ["loam", 10, 8], ["sand", 2, 10]]
 )
+SHOPS = "Entropy\n\n" + pipe_table(
+    [["group", "yes", "no"], ["a", 230, 190], ["b", 130, 50], ["c", 180, 60], ["d", 180, 180]]
+)
 GAINS = "\n\nGain(S, Outlook) = 0.247\n\nGain(S, Humidity) = 0.152\n\nGain(S, Wind) = 0.048"
 
 
@@ -205,6 +208,39 @@ def test_more_classes_may_split_in_any_way(check, before):
             ("7/10 × 0.863 + 3/10 × 0", "0.604"),
             ("(0.863 + 0)/2", "0.432"),
         ),
+        (
+            "Entropy\n\n|a|yes|no|entropy|\n|-|-|-|-|\n|b|20|40|0.918|\n|c|100|40|0.863|\n\n"
+            "E = {} × 0.863 + {} × 0.918 = {}",
+            ("0.7", "0.3", "0.880"),
+            ("0.6", "0.4", "0.885"),
+        ),
+        (
+            "a: 5 yes, 3 no; b: 4 yes, 4 no\n\nH(D|A) = 1/2 × 0.954 + 1/2 × {} = {}",
+            ("1", "0.977"),
+            ("0.954", "0.954"),
+        ),
+        (
+            SHOPS + "E(screen) = {} × 0.9934 + {} × 0.8524 = {}",
+            ("0.7", "0.3", "0.9511"),
+            ("0.3", "0.7", "0.8947"),
+        ),
+        (
+            SHOPS + "E(screen) = 0.7 × {} + 0.3 × 0.8524 = {}",
+            ("0.9934", "0.9511"),
+            ("0.8113", "0.8236"),
+        ),
+        (
+            "Gini\n\n|a|yes|no|\n|-|-|-|\n|b|18|2|\n|c|22|38|\n|d|30|14|\n|e|10|26|\n\n"
+            "Gini(a) = {} = {}",
+            ("0.25 × 0.18 + 0.75 × 0.464", "0.393"),
+            ("(0.18 + 0.464)/2", "0.322"),
+        ),
+        (
+            WEATHER + "Wind splits it in two.\n\nTo be fair to all, we divide.\n\n"
+            "## Another criterion\n\nGainRatio(Temperature) = 0.029/{} = {}",
+            ("1.557", "0.019"),
+            ("0.911", "0.032"),
+        ),
         ("H = 0.5 × 1 + 0.2 × 2.32{} = {}", (" + 0.3 × 1.74", "1.486"), ("", "0.964")),
         ("SplitInfo = 2 × (3/8) log2(8/3) + (1/4) log2(4) = 1.061 + .5 = {}", ["1.561"], ["1.511"]),
         ("GainRatio(a) = {}", ["0.42"], ["1.42"]),
@@ -264,3 +300,20 @@ def test_a_textbook_that_is_not_earned_has_no_counts_to_ask_for(check):
         f"Entropy(humidity = high) = {worked(5, 2)}\n\nEntropy(S) = {worked(10, 4)}"
     )
     assert read.wrong == read.asked == []
+
+
+def test_branches_that_make_up_the_tables_root_and_are_not_its_own(check):
+    read = check(
+        PLANTS + "Gain(light) = 0.549\n\n## Soil\n\n"
+        "* one kind → 4 yes, 2 no\n* the other → 1 yes, 1 no\n\nSo we have\n\nIG = 0.02\n"
+    )
+    assert (read.asked, read["0.02"].right) == (["0.02"], "0.05")
+
+
+def test_impurities_in_fractions_do_not_outgrow_the_table(check):
+    read = check(
+        PLANTS + "Gini(D, light) = 4/8 × 3/8 + 4/8 × 0 = 0.1875\n\n"
+        "Split = 7/8 × 20/49 + 1/8 × 0 = 0.357\n\nGini(T_{clay}) = 1 - (1/5)^2 - (4/5)^2 = 0.32\n\n"
+        "Gini(T_{sand}) = 1 - (1/3)^2 - (2/3)^2 = 0.444\n"
+    )
+    assert [read[printed].right for printed in ("0.32", "0.444")] == ["0.50", "0.375"]

@@ -121,3 +121,10 @@ def test_the_first_working_in_another_base_is_asked_about(check, bases, asked):
     parts = zip("abcd", counts, printed, strict=True)
     read = check("".join(working(name, *node, result, "log") for name, node, result in parts))
     assert (read.wrong, read.asked) == ([], [printed[at] for at in asked])
+
+
+@pytest.mark.parametrize(("words", "is_asked"), [("", True), ("Natural logs come later. ", False)])
+def test_a_lone_figure_in_nats_among_bits_is_asked_about(check, words, is_asked):
+    stray = entropy(3, 8, base=math.e)
+    read = check(f"{words}2 yes, 5 no: entropy 0.863\n\n3 yes, 8 no: entropy {stray}\n")
+    assert (read.wrong, read.asked) == ([], [stray] * is_asked)

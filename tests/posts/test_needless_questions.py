@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.posts.reports import PLANT_ROWS, PLANTS, WEATHER, pipe_table
-from tests.posts.test_consistent_slips import entropy, worked
+from tests.posts.reports import HOURS, PLANT_ROWS, PLANTS, WEATHER, pipe_table
+from tests.posts.test_consistent_slips import entropy, in_decimals, worked
 
 READ = {
     "small counts with a repeat": ("Entropy by shelf\n\ntop [3, 7, 0, 3]: H = {:.3f}", (3, 7, 3)),
@@ -14,6 +14,7 @@ READ = {
     "rows with their signs": ("D1 = {{1-, 4-, 6+, 9-}}, and its entropy is {:.3f}.", (1, 3)),
     "a total with a name": ("夜班：13件，合格9件，返工4件，熵为{:.3f}", (9, 4)),
     "a part of the rows": ("Entropy\n\n|shop|n|sold|entropy|\n|-|-|-|-|\n|a|31|9|{:.3f}|", (9, 22)),
+    "letters between the counts": ("熵\n\n小的5P3N，熵为{:.3f}", (5, 3)),
     "signs before the counts": ("Entropy\n\ntop +7 -2   {:.3f}", (7, 2)),
     "counts in the first column": (
         "Entropy\n\n|C1|C2|entropy|\n|-|-|-|\n|3|8|{:.3f}|",
@@ -197,6 +198,85 @@ RIGHT = {
         WEATHER + "Gain(S, Temperature) = 0.029\n\nThen once more:\n\nGain(Temperature) = 0.571"
     ),
     "a range": WEATHER + "wind 的信息增益为 0.01~0.1",
+    "so many of so many, and then the others": (
+        f"We take 22 and keep 17.\n\nThen we take 18 and keep 4.\n\nH = {worked(17, 5)}"
+    ),
+    "an entropy after a Gini, beside a node of the same size": (
+        "Gini\n\na: 3+ 1-, 1+ 4-; b: 2+ 3-, 2+ 2-\n\n"
+        "Δ = 0.9911 - 4/9 × 0.8113 - 5/9 × 0.7219 = 0.2295"
+    ),
+    "a textbook's names, with a weighted sum that is near its own": (
+        "年龄、收入、学生、信誉\n\nI(641,383) = 0.9537\n\n"
+        "E(年龄) = 0.375 × 0.9183 + 0.25 × 0 + 0.375 × 0.9157 = 0.6877\n\nE(收入) = 0.9361"
+    ),
+    "two digits that are an earlier figure's": (
+        "Gain(a) = 0.055 and Gain(b) = 0.148.\n\nThe mess falls to 0.55 there."
+    ),
+    "tables of counts side by side": (
+        "Entropy\n\n|a|+|-|b|+|-|\n|-|-|-|-|-|-|\n|T|3|1|T|2|3|\n|F|1|4|F|2|2|\n\n"
+        "E = 4/9 × 0.8113 + 5/9 × 0.7219 = 0.7616\n\nGain = 0.2295"
+    ),
+    "a split in two, under no name": (
+        WEATHER + "SplitInfo(outlook) = 1.577\n\nBack at the root, is the outlook fine?\n\n"
+        "5/14 × 12/25 + 9/14 × 28/81 = 0.394"
+    ),
+    "a gain that is called information": (
+        "Entropy\n\nInfo from light = 0.994 - (5/11 × 0.72 + 6/11 × 0.65) = 0.312\n\n"
+        "Info from pot = 0.994 - (6/11 × 1 + 5/11 × 0.97) = 0.008\n\nLight becomes our root node."
+    ),
+    "a difference that is a digit from an entropy": (
+        "熵\n\n正常的 5 人里 1 人有病。\n\n0.971 → 0.361，差 0.610"
+    ),
+    "like digits that a list has twice": (
+        "Gain = 0.131\n\nThen\n\nnow\n\n- so sky is at 0.311\n- and time is at 0.311"
+    ),
+    "a threshold and its counts in one row": HOURS
+    + pipe_table(
+        [
+            ["threshold", "≤", ">", "weighted Gini"],
+            ["2.5", "0,2", "5,1", "0.208"],
+            ["4.5", "1,3,0", "4,0,0", "0.188"],
+            ["5.5", "2,3,0", "3,0,0", "0.300"],
+        ]
+    ),
+    "names with weights out of other rows": (
+        PLANTS + "Gain(light) = 0.549\n\nGain(soil) = 0.049\n\nsoil: Gini = 0.438\n\n"
+        "## Another exercise\n\nWe count (4+, 3-) and (0+, 3-).\n\nE_{0} = 0.971\n\n"
+        "Δ = E_{0} - 7/10 E_{A=T} - 3/10 E_{A=F} = 0.2813"
+    ),
+    "the gain of a column of numbers": (
+        WEATHER + "Wind is the weakest.\n\n"
+        "If we treat the first column as an attribute, its gain is 0.940. IV(wind) = 0.985"
+    ),
+    "the base among the numbers": "1 root. Using logs to base 2 the root has an entropy of 0.908.",
+    "a node's impurity before its weighted sum": (
+        f"Gini(a) = 0.343\n\nEntropy(known) = {worked(2, 7)}\n\n"
+        "Entropy(children) = 3/9 × 0 + 6/9 × 0.9183 = 0.6122"
+    ),
+    "shares of all the rows, after the counts of the branches": (
+        "Entropy\n\n"
+        + pipe_table([["plan", "yes", "no"], ["a", 20, 380], ["b", 220, 380]])
+        + f"E(S) = {in_decimals(0.24)}"
+    ),
+    "a name again, with a value far from its first": (
+        "Entropy\n\nH(S|sky) = 4/9 × 0.811 + 5/9 × 0.722 = 0.762\n\n"
+        "H(S|time) = 5/9 × 0.971 + 4/9 × 1 = 0.984\n\nSo the entropy for time: 0.984\n\n"
+        "It is also sky (0.344 vs. 0.489)."
+    ),
+    "a gain that is its node's entropy": (
+        "Info(D) = 0.899\n\nInfo_{age}(D) = 0.4 × 1 + 0.6 × 0.75 = 0.850\n\n"
+        "Info(D_1) = 0.947. There Gain(age) = 0.947."
+    ),
+    "counts in the sentence after": (
+        "With nine rows the entropy goes up to 0.991. The new one makes a branch [3+,2-]."
+    ),
+    "a result beside its own line's working": (
+        "Gain(a) = 0.881 - 0.710 = 0.171\n\nAbove 85: 5/6 × 0.971 = 0.809, gain 0.191"
+    ),
+    "a threshold's gain with an earlier figure's digits": (
+        "Info(b) = 0.911\n\nInfo(c) = 0.788 and Info(d) = 0.892.\n\n## Numbers\n\n"
+        "* Temp > 54 : IG = 1 - 4/6 × 0.811 = 0.459\n* Temp > 85 : IG = 0.191"
+    ),
     "a joint share": WEATHER + "P(sunny, yes) = 2/14\n\nP(sunny, no) = 3/14",
 }
 
@@ -236,6 +316,11 @@ def test_a_split_of_other_rows_leaves_a_textbook_in_doubt(check):
         "Gain(S, humidity) = 0.165\n\nGain(S, wind) = 0.065\n"
     )
     assert not {"0.165", "0.065"} & {*read.asked, *read.wrong}
+
+
+def test_two_scores_that_are_both_given_anew_are_asked_about_once(check):
+    again = "On the other side:\n\nGain(Humidity) = 0.278\n\nGain(Wind) = 0.125\n"
+    assert check(f"{WEATHER}Gain(S, Wind) = 0.048\n\n{again}").asked == ["0.278"]
 
 
 UNPROVED = {

@@ -161,3 +161,66 @@ SCORES = TITLE + "Colour buys 0.184 and size buys 0.0627.\n\n"
 )
 def test_an_earlier_figure_with_its_digits_out_of_place(check, text, asked):
     assert check(SCORES + text + "\n").asked == asked
+
+
+def test_what_a_weighted_sum_leaves_needs_no_peer(check):
+    text = TITLE + "Mess: 0.954\n\nleft = 4/8 × 0.811 + 4/8 × 0 = {}\n\nwe are up by {}\n"
+    assert check(text.format("0.406", "0.548")).passes("0.548", "arithmetic")
+    read = check(text.format("0.460", "0.494"))
+    assert "0.494" in read.wrong + read.asked
+
+
+@pytest.mark.parametrize(
+    ("line", "figure"),
+    [
+        ("1 - (3/10)^2 - (7/10)^2 = 0.52", "0.52"),
+        ("5/14 x 0.971 + 9/14 x 0.918 = 0.737", "0.737"),
+    ],
+)
+def test_a_working_of_a_trees_form_needs_no_word_near_it(check, line, figure):
+    filler = "Some other matter.\n\n" * 20
+    assert check(TITLE + filler + line + "\n").wrong == [figure]
+    assert not check(filler + line + "\n").findings
+
+
+@pytest.mark.parametrize(
+    ("figures", "is_asked"),
+    [
+        (["0.214", "0.041", "0.118", "0.071"], True),
+        (["0.614", "0.041", "0.118", "0.071"], False),
+        (["0.214", "0.041", "0.118"], False),
+    ],
+    ids=["stale", "far off", "of other columns"],
+)
+def test_a_list_near_each_gain_of_the_root(check, figures, is_asked):
+    lines = "".join(f"第{n}个特征的增益为{figure}\n" for n, figure in enumerate(figures))
+    read = check(f"{WEATHER}运行结果\n\n```\n{lines}```\n")
+    assert (read.wrong, read.asked) == ([], figures * is_asked)
+
+
+def test_two_columns_that_are_exchanged(check):
+    rows = [["", "outlook", "humidity", "wind"], ["Gain", "0.247", "0.152", "0.048"]]
+    rows += [["Gini, best binary split (min)", "0.357", "0.429", "0.367"]]
+    assert check(WEATHER + pipe_table(rows)).asked == ["0.429", "0.367"]
+
+
+def test_a_stale_list_in_an_order_of_its_own(check):
+    gains = {"outlook": "0.2141", "humidity": "0.1183", "wind": "0.0712", "temperature": "0.0415"}
+    lines = "".join(f"{name}  {gain}\n" for name, gain in gains.items())
+    assert check(f"{WEATHER}We run it and sort what it prints.\n\n```\n{lines}```\n").asked == [
+        *gains.values()
+    ]
+
+
+def test_figures_that_are_compared_have_the_verdicts_that_they_had(check):
+    read = check(
+        "Gain(a) = 0.954 - 0.570 = 0.384\n\nGain(b) = 0.954 - 0.661 = 0.239\n\n0.384 > 0.239\n"
+    )
+    assert [f.verdict for f in read.results if f.line == 5] == ["correct", "wrong"]
+
+
+def test_three_right_peers_outvote_another_things_digits(check):
+    """0.694 is outlook's conditional entropy."""
+    rows = [["outlook", "temperature", "humidity", "wind"], ["0.247", "0.029", "0.152", "0.694"]]
+    read = check(WEATHER + "H(S | outlook) = 0.694\n\n" + pipe_table(rows))
+    assert (read.asked, read["0.694"].right) == (["0.694"], "0.048")

@@ -44,6 +44,8 @@ def as_a_repeat(claim: Calculation, last: Expr, ledger: Ledger) -> Finding | Non
     if is_longer and not is_same and earlier.basis != "arithmetic":
         return None  # Its further digits are not that value's, so it is of something else.
     if not (is_same or is_longer):
+        if before and abs(before.value - figure.value) <= min(before.unit, figure.unit):
+            return None  # Two roundings, or two things.
         causes = (Cause(Why.CHANGED),)
         changed = replace(own, verdict=Verdict.WRONG, causes=causes, earlier=earlier.place)
         return question(changed, Doubt.MEANING)

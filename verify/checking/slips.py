@@ -47,8 +47,8 @@ _MOST_CLASSES = 6
 """Each pair of their shares is moved in turn."""
 _SUMS_TO_ONE = 0.021
 """Shares at two places, cut off, may be a hundredth short each."""
-_ROUGH_LOG = 0.1
-"""A logarithm at one place."""
+_ROUGH_LOG = 0.04
+"""A logarithm at one place. A share in decimals moves it by as much again."""
 
 
 class Flaw(Enum):
@@ -91,8 +91,12 @@ def short_total_of_classes(step: Expr) -> Expr | None:
 def is_entropy_worked_out(step: Expr) -> bool:
     """`0.67 × 0.58 + 0.33 × 1.6` has the form of a weighted sum, with its logarithms worked out."""
     terms = [(share_in(term), term) for _, term in terms_of(step)]
-    shares = [(roughly(share), roughly(term)) for share, term in terms if share and roughly(share)]
-    is_each = all(p > 0 and abs(abs(term) / p + math.log2(p)) < _ROUGH_LOG for p, term in shares)
+    shares = [(share, roughly(term)) for share, term in terms if share and roughly(share) > 0]
+    is_each = all(
+        abs(abs(term) / roughly(p) + math.log2(roughly(p)))
+        < _ROUGH_LOG * (1 + isinstance(p, Number))
+        for p, term in shares
+    )
     is_bare = not logarithms(step)
     return shape_of(step) is Shape.AVERAGE and len(shares) == len(terms) and is_each and is_bare
 

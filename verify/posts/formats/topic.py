@@ -13,10 +13,17 @@ _TOPIC = re.compile(
     r"|不纯度|划分|log_?\{?2"
     r"|回归树|提升树|切分点|平方(?:损失|误差)|(?i:regression.tree|variance.reduction)"
     r"|(?i:deviation.reduction)|\b(?:SDR|SSE|MSE)\b"
+    r"|/\d+[)} ×]{0,3}B ?\({1,2}\{?\d+/"
     r"|\bEnt\b|(?i:average disorder)|엔트로피|지니"
     r"|(?<![\d./])([\d./]{2,9})[)} ×*]{0,4}log[_{2}( ]{0,6}\1"
     r"|(?<![A-Za-z])(?:m\(s\)|L\(y, ?f|H ?[=≈] ?\d?\.\d)"
 )
+_SHARE = r"[({]{0,2}\d{1,4}/\d{1,4}[)}]{0,2}"
+_SIGNS = re.compile(
+    rf"1 ?- ?{_SHARE} ?\^|{_SHARE} ?[×*x]? ?\(?0?\.\d{{3}}"
+    r"|\.\d+\W{0,3}(?i:bits?\b|比特)|杂质|误分类"
+)
+"""A Gini, a weighted sum and the like. They show a tree only in a post that names one."""
 _RESULT = re.compile(r"[=≈→] ?(?:[01]?\.|0,)\d")
 """An example goes on, within its section, for as long as it gives results."""
 _BLOCKS_AFTER, _BLOCKS_BEFORE = 14, 8
@@ -26,10 +33,11 @@ _BLOCKS_AFTER, _BLOCKS_BEFORE = 14, 8
 def blocks_on_topic(blocks: Sequence[Block]) -> set[int]:
     near: set[int] = set()
     is_running = False
-    for index, block in enumerate(blocks):
+    is_named = [any(map(_TOPIC.search, texts_of(block))) for block in blocks]
+    for index, block in enumerate(blocks if any(is_named) else ()):
         texts = texts_of(block)
         is_running &= index in near and not (isinstance(block, Line) and 0 < block.heading < 3)
-        if any(map(_TOPIC.search, texts)):
+        if is_named[index] or any(map(_SIGNS.search, texts)):
             near.update(range(index - _BLOCKS_BEFORE, index + _BLOCKS_AFTER + 1))
             is_running = True
         elif is_running and any(map(_RESULT.search, texts)):

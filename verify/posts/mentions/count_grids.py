@@ -66,6 +66,8 @@ def count_rows(grid: Grid, is_label: Callable[[str], bool]) -> dict[int, list[Co
         return {max(by_class): turned}
     total = next((i for i in columns if _TOTAL.fullmatch(names[i])), None)
     total = total or next((i for i in columns if _is_sum(i, columns, list(rows.values()))), None)
+    if len({names[index] for index in labelled}) < len(labelled):
+        return {}  # Several tables stand side by side.
     classes = labelled if labelled[1:] else [index for index in columns if index != total]
     is_summed = total is not None and _is_sum(total, columns, list(rows.values()))
     # With yes and no on both sides, and no name in the corner, either may be the classes.

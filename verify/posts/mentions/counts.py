@@ -28,7 +28,10 @@ _ROWS_ZH = (
     r"(?:[个条例]?(?:训练)?(?:样本|样例|实例|记录|数据|元组)"
     r"|[个条例人天次名位只封单件份张台辆颗笔户家场篇])"
 )
-_COUNT = r"(?<![\d./_^{A-Za-z])(?<!\d,(?=\d{3}))(?P<count>\d{1,7})(?![\d/%]|\.\d|,\d{3}\b)"
+_COUNT = (
+    r"(?:(?<![\d./_^{A-Za-z])|(?<=\d[PY]))(?<!\d,(?=\d{3}))"
+    r"(?P<count>\d{1,7})(?![\d/%]|\.\d|,\d{3}\b)"
+)
 _OF_ALL = r"(?:(?:out )?of (?:the )?\d+ |of (?:them|which|these) )?"
 _VERB = (
     r"(?:(?:are|is|were|of|in|with|from|say|belongs? to|labell?ed(?: as)?"
@@ -107,7 +110,7 @@ class CountReader:
             rf"{_COUNT}(?!为)\s*{_OF_ALL}(?:(?:{_ROWS}|{_ROWS_ZH})\s*)?{_VERB}"
             r"(?:class (?=\"))?[\"']?"
             rf"(?P<label>{label}|(?<=\d)[A-Z]\b|[-+](?! ?[A-Za-z]| *[\d(.{{])|\+(?= \d+-(?! ?\d))"
-            r"|(?<=\")[-+])"
+            r"|(?<=\")[-+]|(?<=\d)[PY](?=\d+N)|(?<=\d)N(?![A-Za-z]))"
             rf"(?:\"? {_ROWS})?"
         )
         self._label_first = re.compile(

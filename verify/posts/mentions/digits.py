@@ -82,6 +82,8 @@ class Digits(NamedTuple):
         # Scores differ by whole tenths all the time: a branch of entropy 1 has such a weight.
         if abs(self.value - value) > max(abs(value), 1) / 10 - self.unit:
             return False
+        if abs(self.value - value) < 1.5 * self.unit:
+            return False  # It is rounded in some way, or is of something else.
         if not (self.unit and self.is_telling) or 18 * count * rivals > 10**count:
             return False
         own = f"{round(abs(self.value) / self.unit):020}"[: None if self.unit > 1e-12 else -4]

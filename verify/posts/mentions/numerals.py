@@ -15,6 +15,8 @@ from verify.posts.mentions.records import Mention, Result
 _DECIMAL = re.compile(r"(?<![A-Za-z\d.])(?:\d{1,3}\.\d{1,20}|\.\d{2,20})(?!\.?\d|e-?\d)(?: ?%)?")
 _OPERATOR_BEFORE = re.compile(r"(?:[<>≤≥×*/^+]|(?<![-\s])\s?-|(?<!\S)(?<!-)-(?! )|log\S{0,5}) ?$")
 _OPERATOR_AFTER = re.compile(r" ?(?:[×*/^<≤]|[-+] ?[\d(.{]|log)")
+_COMPARED_BEFORE = re.compile(r"\.\d{2,20} ?[<>] ?$")
+_COMPARED_AFTER = re.compile(r" ?[<>] ?\d?\.\d\d")
 _WHOLE = re.compile(r"(?<![A-Za-z\d._^])(?<![_^]\{)(?<![<>≤≥])(?<![<>≤≥] )\d{1,7}(?!\.?\d)")
 _MOST_IN_A_ROW = 24
 """A row with more decimals is data."""
@@ -46,6 +48,10 @@ class Numeral:
     @property
     def line(self) -> int:
         return self.number.place.line if self.number.place else 0
+
+    @property
+    def is_compared(self) -> bool:
+        return not {self.words["lead"].strip(), self.words["trail"].strip()}.isdisjoint("<>")
 
     @property
     def is_long(self) -> bool:
@@ -117,6 +123,10 @@ class _Finder:
         at = cell.origins[found.start()]
         if self._is_in_a_working(at):
             return self._origin.locate(at) in self._results
+        if _COMPARED_AFTER.match(cell.text, found.end()) or _COMPARED_BEFORE.search(
+            cell.text, max(found.start() - 30, 0), found.start()
+        ):
+            return True
         before = _OPERATOR_BEFORE.search(cell.text, max(found.start() - 10, 0), found.start())
         return not (before or _OPERATOR_AFTER.match(cell.text, found.end()))
 

@@ -7,8 +7,8 @@ from verify.checking.claims import Doubt
 from verify.checking.slips import Flaw, flaws_of
 from verify.exact import Rational
 from verify.formulas.parsing_trace import Traced
-from verify.formulas.shapes import Outline, Shape, outline_of
-from verify.formulas.syntax import Expr, Number
+from verify.formulas.shapes import Outline, Shape, is_plain, outline_of, terms_of
+from verify.formulas.syntax import Expr, Number, Quotient
 from verify.posts.formats.blocks import Grid
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import IMPURITIES, SPREADS, Caption, Measure
@@ -27,6 +27,10 @@ class Mention:
     def rows(self) -> Rational:
         """How many it shows a node to have; 0 if it does not."""
         return 0
+
+
+def _is_fraction(factor: Expr) -> bool:
+    return isinstance(factor, Quotient) and is_plain(factor)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -81,7 +85,11 @@ class Result(Mention):
 
     @property
     def rows(self) -> Rational:
-        return (self.outline.shape and self.is_sound and self.outline.total) or 0
+        total = (self.outline.shape and self.is_sound and self.outline.total) or 0
+        # The 49 of `7/14 × 24/49` is a Gini's, and counts no rows.
+        terms = (term for step in self.outline.workings[:1] for _, term in terms_of(step))
+        is_in_fractions = any(sum(map(_is_fraction, term.children())) > 1 for term in terms)
+        return (sum(self.outline.counts) if total and is_in_fractions else 0) or total
 
     @property
     def is_worked_impurity(self) -> bool:

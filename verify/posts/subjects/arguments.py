@@ -14,6 +14,7 @@ from verify.posts.subjects.tables.survey import MAX_BRANCHES
 
 _OTHERS = re.compile(r"(?i)other|rest\b|\bnot\b|其[他余它]|≠")
 _NUMBER = re.compile(r"(?:[,;=≤>] *|at |^ ?\()(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
+_CUT_OF_A_ROW = re.compile(r"\bt = (-?\d{1,12}(?:\.\d{1,20})?)")
 _COMPARED = re.compile(r"(?i)(?:[<≤]|小于(?:等于)?|less than|below) *(-?\d{1,12}(?:\.\d{1,20})?)")
 _CUT_ALONE = re.compile(r" ?\((?:s ?= ?)?-?[\d.]+\)")
 _VALUE_NUMBER = re.compile(r" *= *(\w{1,8})")
@@ -94,7 +95,9 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
     if len(scene.continuous) == 1 and not said.attributes and is_cut:
         attribute = scene.continuous[0]
     column = scene.survey.columns.get(attribute or "")
-    if isinstance(column, Continuous) and (number := asked or _NUMBER.search(rest)):
+    if isinstance(column, Continuous) and (
+        number := asked or _CUT_OF_A_ROW.search(rest) or _NUMBER.search(rest)
+    ):
         is_within = column.values[0] <= Fraction(number[1]) <= column.values[-1]
         said.side = Condition(column.name, "<=", (number[1],)) if is_within else None
     said.is_halved = is_cell and bool(said.is_subset or SIDE.search(rest) or _OTHERS.search(rest))

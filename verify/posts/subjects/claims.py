@@ -179,8 +179,12 @@ class Claims:
         # That its names give it would excuse the very slip that was mended.
         if filled is result or not mended:
             references += self._results.references(result)
-        # Its counts give it in the other base too, which excuses nothing.
-        references = list(self._bases.references(result)) or references
+        if stray := self._bases.stray(result, counted, place.line):
+            # Its counts and its table give it in the other base too, which excuses nothing.
+            is_in_bits = claim and claim.subject and claim.subject.setting.base == 2
+            is_kept = is_in_bits and not result.workings
+            claim = replace(claim, alternatives=()) if claim and is_kept else None
+            references = [stray]
         changed, restated = self._results.changed(result), self._results.restated(result)
         if any(r.is_likely and r.counts and r.lines == (place.line,) for r in counted):
             restated = None  # With counts of its own, it repeats nothing.
@@ -229,7 +233,7 @@ class Claims:
     def _note_conventions(self, result: Result) -> None:
         if result.impurity in IMPURITIES:
             self._impurity = result.impurity
-        self._bases.note(result, self._locate(result.at).line)
+        self._bases.note(result)
 
     def _is_aside(self, result: Result) -> bool:
         """A lone number that claims nothing of a tree, and is not worth listing as unchecked."""

@@ -87,7 +87,11 @@ class FittedFigure(Topic):
             return best
         if result.is_sound and self._is_belied(option):
             return best
-        for digits in filter(None, (result.digits, *result.workings)):
+        # A working that gives its result is no nearer to the value than that is.
+        own = result.digits if result.is_sound else None
+        is_off = own and not own.nears(value)
+        workings = (w for w in result.workings if not (own and is_off and w.unit > own.unit > 0))
+        for digits in filter(None, (result.digits, *workings)):
             is_near = digits.nears(value) and (not is_open or self._is_sized(option))
             if is_near or digits.fits(value):
                 # Among many open readings, two digits agree by chance.

@@ -12,6 +12,7 @@ from verify.formulas.shapes import (
     roughly,
     shares_of,
 )
+from verify.formulas.syntax import Quotient
 from verify.posts.mentions.ambiguities import CLOSE
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
@@ -49,6 +50,8 @@ class FigureTopic(FittedFigure):
         if not (is_likely or fitting) and (guess := self._guess(placement, has_lead=bool(lead))):
             lead, is_likely = guess, True
         is_likely &= not placement.may_have_moved_on
+        if doubt and lead and not self._result.caption.measure and self._has_fewer_branches(lead):
+            is_likely, is_placed = is_likely and self._is_awaited(lead), False
         if doubt and (miscounted := self._miscounted(placement, lead, fitting)):
             lead, fitting, is_likely = miscounted, [], True
         if self._is_bound and lead and lead.support is Support.NAMED:
@@ -255,16 +258,17 @@ class FigureTopic(FittedFigure):
         yield self._fits_another_cut(lead, node)
         # `A₁ = 2` is wrong for every value, but has no one correction.
         yield len(self._rivals(lead, node)) > 1
-        # Fewer branches that hold all the rows are another split: values merged, or a cut.
-        weights = (
-            list(map(roughly, shares_of(result.outline.workings[0]))) if result.is_sound else []
-        )
-        is_another = 1 < len(weights) < lead.answer.branches and abs(sum(weights) - 1) < CLOSE
-        yield is_another and self._follows_other_words
+        yield self._has_fewer_branches(lead) and self._follows_other_words
         # A weighted sum is no difference.
         is_average = lead.query.attribute and lead.query.quantity in _AVERAGES
         yield bool(is_average) and result.outline.shape is Shape.DIFFERENCE and result.is_sound
         yield bool(digits and digits.may_be_rounding(lead.answer.value))
+
+    def _has_fewer_branches(self, lead: Option) -> bool:
+        """Fewer that hold all the rows are another split: values merged, or a cut."""
+        sound = self._result.outline.workings[:1] if self._result.is_sound else ()
+        weights = [roughly(share) for step in sound for share in shares_of(step)]
+        return 1 < len(weights) < lead.answer.branches and abs(sum(weights) - 1) < CLOSE
 
     def _rivals(self, lead: Option, node: Path) -> dict[float, Option]:
         """The scores of the values that a number may stand for, where the post does not say."""
@@ -280,6 +284,17 @@ class FigureTopic(FittedFigure):
         cuts = (o for o in self._options(node, Support.OPEN) if o.query.side)
         own = (o for o in cuts if o.query._replace(side=None) == lead.query)
         return bool(digits) and any(digits and digits.is_rounded(o.answer.value) for o in own)
+
+    def _divides_its_gain(self, option: Option) -> bool:
+        step = next(iter(self._result.outline.workings), None)
+        is_ratio = option.query.quantity is Quantity.GAIN_RATIO and option.support is Support.NAMED
+        if not (is_ratio and isinstance(step, Quotient)):
+            return False
+        gain = self._survey.answer(option.query._replace(quantity=Quantity.GAIN))
+        top, bottom = Digits.of(step.top), Digits.of(step.bottom)
+        if not (gain and top and bottom) or bottom.nears(gain.before or 0):
+            return False
+        return top.is_telling and top.nears(gain.value)
 
     def _is_ratio_to_the_node(self, option: Option) -> bool:
         """Some books divide the gain by the node's entropy."""
@@ -319,6 +334,14 @@ class FigureTopic(FittedFigure):
             return False  # It is the next thing, whatever that is.
         if placement.is_given_rightly and result.counts and not self.is_named:
             return False  # The next example uses the same symbol.
+        if result.steps[1:] and not result.workings and self._has_other_total(lead):
+            return False  # Its weights are out of other rows.
+        if result.caption.measure is Measure.GAIN and not (self.is_named or result.workings):
+            before = lead.answer.before
+            if before and result.digits.is_telling and result.digits.fits(before):
+                return False  # A column that numbers the rows has this gain.
+        if self._divides_its_gain(lead):
+            return True
         if self.is_numbered and placement.is_left_behind:
             return False
         if self._is_of_a_subset and not (lead.query.node or result.steps[1:]):
@@ -327,7 +350,8 @@ class FigureTopic(FittedFigure):
         if placement.doubt and is_bare:
             return False
         is_said = self.is_named or self.attribute or result.caption.is_cell
-        if not (result.digits.significant or result.workings or is_said or lead.query.node):
+        is_said = is_said or bool(lead.query.node and not placement.doubt)
+        if not (result.digits.significant or result.workings or is_said):
             return False  # Texts say in general when an impurity is 0, and when it is 1.
         if not self._is_plain and abs(result.digits.value) > _FAR * (1 + lead.answer.value):
             return False  # A threshold or a count that stands beside a name.

@@ -19,6 +19,7 @@ _NUMBER = re.compile(
     rf"(?<![\w.^{{])(?:\d{{1,6}}(?:/[1-9]\d{{0,3}})?)(?!\.?\d)|(?<=[^\W_\x00-\x7f])\d{{1,6}}(?![./]?\d)"
     rf"|(?i:\b(?:{'|'.join(_SPELT)})\b)"
 )
+_BASE = re.compile(r"(?i)base.\d+|以 ?\d+ ?为底")
 _MOST_CLASSES = 4
 """Of more numbers in a sentence, some are not counts."""
 BLOCKS_BACK = 3
@@ -63,7 +64,9 @@ def _numbers_in(mention: Mention) -> Iterator[Fraction]:
 
 
 def _numerals(prose: Prose) -> list[str]:
-    return [_SPELT.get(text.lower(), text) for text in _NUMBER.findall(prose.text[-400:])]
+    return [
+        _SPELT.get(text.lower(), text) for text in _NUMBER.findall(_BASE.sub("", prose.text[-400:]))
+    ]
 
 
 def _ways(numbers: list[Fraction]) -> Iterator[list[Fraction]]:

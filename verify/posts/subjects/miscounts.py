@@ -6,7 +6,7 @@ Only its size, its name or its place ties it to those, so this asks and never ac
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from verify.formulas.shapes import roughly, shares_of
 from verify.posts.mentions.ambiguities import CLOSE
@@ -75,7 +75,8 @@ def _above(result: Result, index: int, tables: CountTables) -> Iterator[CountedN
         return
     is_tenths = all(round(share, 1) == share for share in shares)
     parts = (group.counts[0] for node in near if (group := node.as_part_of_whole))
-    ways = (*(node.counts for node in near), *parts)
+    pooled = (group.pooled.counts[0] for group in tables.groups_near(index))
+    ways = (*(node.counts for node in near), *parts, *pooled)
     if any(_has_shares(counts, shares, CLOSE * (5 if is_tenths else 1)) for counts in ways):
         return
     for node in near[:1]:
@@ -109,6 +110,10 @@ def _is_meant(counts: Counts, shown: Counts) -> bool:
 def _in_passing(shown: Counts, index: int, tables: CountTables) -> Iterator[CountedNode]:
     """Two numbers that make up its size, in words that hold none of its own counts."""
     numbers = whole_numbers_around(tables.mentions, index)
+    said = [number for number, _ in numbers]
+    # `17 of 22` is its own, though 18 and 4 follow.
+    if any({*pair} - {*shown} == {sum(shown)} and pair[0] != pair[1] for pair in pairwise(said)):
+        return
     for (later, _), (earlier, at) in combinations(reversed(numbers), 2) if len(shown) == 2 else ():
         is_its_own = any(number in shown for number, other in numbers if other >= at)
         if earlier and later and earlier + later == sum(shown) and not is_its_own:

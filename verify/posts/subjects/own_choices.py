@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from verify.checking.claims import Doubt, Outscored
+from verify.formulas.shapes import Shape
 from verify.formulas.syntax import Place
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
@@ -30,6 +31,7 @@ class OwnChoices:
         if caption.measure is Measure.SPLIT_INFO or caption.is_loose:
             return
         kind = caption.measure if caption.measure in (Measure.GAIN, Measure.GAIN_RATIO) else None
+        kind = kind or (Measure.GAIN if result.outline.shape is Shape.DIFFERENCE else None)
         scores = self._scores.setdefault(kind, [])
         if any(score.words == words for score in scores):
             scores.clear()  # A name that comes again is at another node.

@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import gcd
 
 from verify.checking.claims import Reference
+from verify.checking.slips import is_entropy_worked_out
 from verify.exact import Rational
 from verify.formulas.shapes import Shape, roughly, shape_of, shares_of, unsigned
 from verify.formulas.syntax import Base, Negation, Sum
@@ -138,6 +139,7 @@ def _a_digit_away(
         since = tables.figures_between(group.nodes[-1], index)
         given = tables.figures_before(index) if is_pooled else since
         is_given = any(other.is_telling and other.nears(option.value) for other in given)
+        is_given |= group.nodes[0].index > index and not tables.follow(index)
         is_open = not is_given and (not group.nodes[1:] or tables.may_be_a_split(group, index))
         if is_open and digits.is_a_digit_from(option.value, len(options)):
             return [reference_to(option, is_likely=True)]
@@ -257,7 +259,9 @@ def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list
         return [at_node], [Quantity.SPLIT_INFO]
     if shape is Shape.AVERAGE:
         # An entropy with its logarithms worked out has this form, and no other node's impurity has.
-        return [average], [Quantity.ENTROPY, *(q for q in others if q not in NODE_QUANTITIES)]
+        of_splits = [q for q in others if q not in NODE_QUANTITIES]
+        may_be_node = any(map(is_entropy_worked_out, result.outline.workings))
+        return [average], [*[Quantity.ENTROPY] * may_be_node, *of_splits]
     if caption.is_averaged or (caption.is_symbol and "|" in caption.about):
         return [average], [at_node, *others]
     return [at_node], [average, decrease, Quantity.SPLIT_INFO, *others]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from verify.checking.claims import Reference
+from verify.exact import Rational
 from verify.formulas.shapes import Shape, is_figure, rebuilt, roughly, unsigned
 from verify.formulas.syntax import Expr, Number
 from verify.posts.mentions.digits import Digits
@@ -12,6 +13,7 @@ from verify.posts.mentions.records import Result
 from verify.posts.subjects.count_tables import is_score
 from verify.posts.subjects.earlier_results import ANY_IMPURITY, Earlier, kind_of, words_of
 from verify.posts.subjects.own_terms import weighted_terms
+from verify.posts.subjects.topics import FEW_ROWS
 
 _OPERANDS: dict[tuple[Measure | None, Shape | None], tuple[Measure | Shape | None, ...]] = {
     (Measure.GAIN, Shape.DIFFERENCE): (None, Shape.AVERAGE),
@@ -89,7 +91,8 @@ class OwnOperands:
             return
         terms = [term.impurity for term in weighted_terms(step)]
         start = result.outline.minuend
-        changed = [*self._changed_branches(terms, start), *self._changed_start(result, terms)]
+        rows = result.rows if result.rows > FEW_ROWS else 0
+        changed = [*self._changed_branches(terms, start, rows), *self._changed_start(result, terms)]
         if len(changed) == 1 and not self._is_given(changed[0][0]):
             term, earlier = changed[0]
             formula = rebuilt(step, lambda part: earlier.number if part is term else part)
@@ -100,11 +103,13 @@ class OwnOperands:
         return any(earlier.digits.fits(roughly(term)) for earlier in self._earlier)
 
     def _changed_branches(
-        self, terms: list[Number], start: Expr | None
+        self, terms: list[Number], start: Expr | None, rows: Rational
     ) -> Iterator[tuple[Expr, Earlier]]:
         fresh = takewhile(lambda earlier: not is_score(earlier.result), reversed(self._earlier))
         given = [e for e in fresh if e.result.impurity]
         given = [e for e in given if not (start and e.digits.fits(roughly(start)))]
+        # That of all its rows is its node's, and the branches come after that.
+        given = list(takewhile(lambda e: not (rows and e.result.rows == rows), given))
         mixed = [term for term in terms if term.value], [e for e in given if e.digits.value]
         if terms[1:] and len(given) >= len(terms) and len(mixed[1]) >= len(mixed[0]):
             for term, earlier in zip(reversed(mixed[0]), mixed[1], strict=False):

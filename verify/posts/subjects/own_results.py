@@ -101,6 +101,10 @@ class OwnResults:
             (e for e in alike if words and e.words == words and e.result.workings), None
         )
         is_plain = digits.is_telling and not (result.position or result.caption.is_loose)
+        if namesake and not digits.may_be_meant_for(namesake.digits.value):
+            # Far from it, only the same measure ties it to its namesake.
+            names = {result.caption.name, namesake.result.caption.name}
+            is_plain &= bool(measure) and not (result.caption.is_symbol and len(names) > 1)
         if namesake and was_restating and is_plain:
             return namesake.place
         rivals = {earlier.digits.value for earlier in alike}
@@ -109,6 +113,11 @@ class OwnResults:
         alike = [e for e in alike if not is_described or words & e.words]
         # `H(play | sunny)` is another thing than `H(play)`, however near their digits.
         alike = [e for e in alike if not result.caption.is_symbol or _is_namesake(result, e)]
+        # What a working in its own line leads up to is new.
+        if any(
+            e.result.block == result.block and e.result.workings for e in list(self._earlier)[-1:]
+        ):
+            return None
         near = (e for e in alike if digits.is_a_digit_from(e.digits.value, len(rivals)))
         return next((earlier.place for earlier in near if measure), None)
 
@@ -219,7 +228,8 @@ class OwnResults:
             is_here = bottom.result.block > self._heading_block
             is_open = is_ratio or is_here or Measure.GAIN not in later
             is_next = bottom is recent[0] or bottom.words & words or is_ratio
-            if not (parents and is_open and is_next):
+            is_perfect = not is_ratio and digits.value == recent[0].digits.value
+            if is_perfect or not (parents and is_open and is_next):
                 return
             is_its = bottom.words & words or result.caption.is_symbol or is_ratio
             if is_its or digits.may_be_meant_for(_combined(result, parents[0], bottom)):

@@ -3,10 +3,11 @@
 Sizes are all that ties a term to its node, so these ask and never accuse.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import chain, permutations, product
 from typing import NamedTuple
 
 from verify.checking.claims import Imbalance, Reference
@@ -164,7 +165,38 @@ class OwnTerms:
             return None
         terms = weighted_terms(step)
         nodes = self._tables.since_last_score(index)
-        return self._by_sizes(terms, nodes) or self._by_impurities(terms, nodes, index)
+        if found := self._by_sizes(terms, nodes) or self._by_impurities(terms, nodes, index):
+            return found
+        # The counts of several splits may all come before their scores.
+        runs = self._runs(len(terms), index) if any(_is_long(t.impurity) for t in terms) else []
+        sizes = Counter(sum(node.size for node in run) for run in runs)
+        # A node and its branch are no split, though they have the impurities of one.
+        totals = ((run, sum(node.size for node in run)) for run in runs if _are_told(terms))
+        splits = (run for run, n in totals if sizes[n] > 1 or self._tables.of_size(n, index))
+        sums = chain(
+            (self._by_impurities(terms, run, index) for run in splits),
+            (self._by_shares(terms, run) for run in (nodes, *runs)),
+        )
+        return next(filter(None, sums), None)
+
+    def _runs(self, length: int, index: int) -> list[list[CountedNode]]:
+        """Of stated nodes, the last first."""
+        near = [node for node in self._tables.nodes_near(index) if node.is_stated][::-1]
+        return [near[at : at + length] for at in reversed(range(len(near) - length + 1))]
+
+    def _by_shares(self, terms: list[Term], nodes: list[CountedNode]) -> _Sum | None:
+        """If the last nodes have the terms' weights in turn, and all their impurities but one."""
+        last = nodes[-len(terms) :] if terms[1:] else []
+        total, pairs = sum(node.size for node in last), list(zip(terms, last, strict=False))
+        is_shared = all(_is_share(t.weight, n.size / Fraction(total)) for t, n in pairs)
+        fitting = [term for term, node in pairs if self._fits(term.impurity, node)]
+        is_told = any(term.impurity.value % 1 for term in fitting)
+        # Sizes of 10 and 6 may be a node's and its branch's.
+        is_told &= all(term.impurity.value for term in terms)
+        if len(last) != len(terms) or not all(node.is_stated for node in last):
+            return None
+        is_own = is_shared and is_told and len(fitting) == len(terms) - 1
+        return _Sum(total, [term._replace(node=node) for term, node in pairs]) if is_own else None
 
     def _by_sizes(self, terms: list[Term], nodes: list[CountedNode]) -> _Sum | None:
         """If the nodes have the sizes of all the terms that are not 0."""
@@ -177,6 +209,9 @@ class OwnTerms:
         for term in sorted(terms, key=lambda t: not any(self._fits(t.impurity, n) for n in nodes)):
             sized = [n for n in reversed(nodes) if n.size == round(roughly(term.weight) * total)]
             node = next((n for n in sized if self._fits(term.impurity, n)), None)
+            node = node or next(
+                (n for n in sized if _fits_another_impurity(term.impurity, n)), None
+            )
             node = node or (sized[0] if sized and term.impurity.value else None)
             if term.impurity.value and not node:
                 return None
@@ -187,16 +222,20 @@ class OwnTerms:
     def _by_impurities(
         self, terms: list[Term], nodes: list[CountedNode], index: int
     ) -> _Sum | None:
-        """If the last nodes have the terms' impurities in turn, and all the rows of a node."""
+        """If the last nodes have the terms' impurities, and all the rows of a node."""
         last = nodes[-len(terms) :]
-        total, found = sum(node.size for node in last), []
+        total, found = sum(node.size for node in last), list[Term]()
         weights = [term.weight for term in terms]
         is_of_all = all(isinstance(w, Quotient) and roughly(w.bottom) == total for w in weights)
         is_whole = terms[1:] and (is_of_all or _is_share(Sum(tuple(weights)), Fraction(1)))
         if not is_whole or len(last) < len(terms):
             return None
-        for term, node in zip(terms, last, strict=True):
-            found += [term._replace(node=node)] * self._fits(term.impurity, node)
+        for term in terms:
+            # Of nodes with one impurity, that of its own weight comes first.
+            left = [n for n in last if not any(other.node is n for other in found)]
+            own = [node for node in left if self._fits(term.impurity, node)]
+            own.sort(key=lambda node: not _is_share(term.weight, node.size / Fraction(total)))
+            found += [term._replace(node=node) for node in own[:1]]
         # The shares of a working may have been reduced, so their sizes need bearing out.
         is_sized = is_of_all or all(n.is_stated for n in last) or self._tables.of_size(total, index)
         return _Sum(total, found) if is_sized and len(found) == len(terms) else None
@@ -233,9 +272,9 @@ class OwnTerms:
         numbers = [term for term in top.terms if isinstance(term, Number)]
         fresh = self._tables.since_last_score(index)
         # The counts of several splits may all come before their scores.
-        near = [node for node in self._tables.nodes_near(index) if node.is_stated][::-1]
-        runs = (near[at : at + len(numbers)] for at in range(len(near) - len(numbers) + 1))
-        own = (run for run in runs if numbers[1:] and all(map(self._tells, numbers, run)))
+        runs = self._runs(len(numbers), index)[::-1]
+        own = (run for run in runs if numbers[1:] and all(map(self._fits, numbers, run)))
+        own = (run for run in own if any(map(self._tells, numbers, run)))
         nodes = next(own, fresh[-len(numbers) :])
         count = roughly(step.bottom) if isinstance(step, Quotient) else len(nodes)
         is_mean = len(top.terms) == len(numbers) == len(nodes) == count
@@ -280,6 +319,14 @@ class OwnTerms:
         digits = Digits.of(number)
         value = float(self._working(node).value)
         return digits is not None and (digits.nears(value) or round(value, 1) == digits.value)
+
+
+def _is_long(number: Number) -> bool:
+    return (number.places or 0) > 2
+
+
+def _are_told(terms: Sequence[Term]) -> bool:
+    return all(_is_long(term.impurity) or term.impurity.value in (0, 1) for term in terms)
 
 
 def weighted_terms(step: Expr) -> list[Term]:
@@ -344,7 +391,9 @@ def _branches_worked(result: Result) -> tuple[list[CountedNode], list[Rational]]
 def _fits_another_impurity(number: Number, node: CountedNode) -> bool:
     """A post may turn to one without a word that we know."""
     digits, values = Digits.of(number), (float(f(node.counts)) for f in (entropy, gini))
-    return bool(digits and digits.significant > 2 and any(map(digits.fits, values)))
+    if not (digits and digits.is_telling):
+        return False
+    return any(map(digits.fits if digits.significant > 2 else digits.is_rounded, values))
 
 
 def _counts_inside(term: Expr) -> tuple[Fraction, ...]:
@@ -357,7 +406,11 @@ def _share(size: Rational, total: Rational) -> Quotient:
 
 def _is_share(weight: Expr, share: Fraction) -> bool:
     digits = Digits.of(weight)
-    return digits is not None and (digits.fits(float(share)) or round(share, 1) == digits.value)
+    if digits is None or round(share, 1) == digits.value:
+        return digits is not None
+    # No rounding makes 0.6 of a share that is 0.7 exactly.
+    is_short = bool(digits.unit) and (share * round(1 / digits.unit)).denominator == 1
+    return digits.is_rounded(float(share)) if is_short else digits.fits(float(share))
 
 
 def _may_add_up(

@@ -140,11 +140,24 @@ class Placer:
             is_never_right=misfits_here and evidence.is_never_right(index, site),
             is_given_rightly=is_given_rightly,
             may_have_moved_on=is_adrift
-            and (is_given_rightly or evidence.follows_a_choice(index, site))
-            and evidence.is_right_further_down(index, site),
+            and self._may_have_moved_on(index, site, doubt, is_given_rightly),
             is_left_behind=bool(doubt) and evidence.is_far_from_use(index, site.candidate),
             kin=next(filter(None, (evidence.meaning(other, site) for other in kin)), None),
         )
+
+    def _may_have_moved_on(
+        self, index: int, site: Site, doubt: Doubt | None, is_given_rightly: bool
+    ) -> bool:
+        """It is right further down; or its neighbour too gives a second value, as no slip does."""
+        evidence = self._evidence
+        beside = (o for o in (index - 1, index + 1) if 0 <= o < len(self._entries))
+        again = (o for o in beside if evidence.sites[o] == site and evidence.is_misfit(o))
+        # Of a table in doubt, the first such figure is asked about.
+        again = (other for other in again if doubt is Doubt.NODE or other < index)
+        if is_given_rightly and any(evidence.is_given_rightly(other, site) for other in again):
+            return True
+        is_done = is_given_rightly or evidence.follows_a_choice(index, site)
+        return is_done and evidence.is_right_further_down(index, site)
 
     def _may_be_of_other_rows(self, index: int, site: Site, beside: Sequence[int]) -> bool:
         """As where its passage has counted a branch otherwise, and that is no proved miscount."""

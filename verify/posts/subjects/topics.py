@@ -54,7 +54,7 @@ class Placement:
     is_given_rightly: bool = False
     """Another figure gives its likeliest subject, and is right."""
     may_have_moved_on: bool = False
-    """The post has done with this node, and the figure is right at one further down."""
+    """The post has done with this node, and the figure may be of one further down."""
     is_left_behind: bool = False
     """Its place is in doubt, and the table and the figures that tell it from others are far off."""
     kin: Hashable = None

@@ -4,7 +4,7 @@ A pattern is only borne out, and never stated, so it confirms or asks, and never
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from heapq import merge
 
@@ -27,7 +27,7 @@ from verify.posts.subjects.directions import Directions
 from verify.posts.subjects.series.fits import Fits
 from verify.posts.subjects.series.patterns import TableValue
 from verify.posts.subjects.series.peers import Peers
-from verify.posts.subjects.series.readings import Series, SeriesReading
+from verify.posts.subjects.series.readings import MANY_PEERS, Series, SeriesReading
 from verify.posts.subjects.series.transpositions import is_in_a_new_list, transposed
 from verify.posts.subjects.tables.candidates import Candidate
 from verify.trees.quantities import IMPURITIES
@@ -58,11 +58,26 @@ class SeriesClaims:
         for numeral in self._numerals:
             index = indices.get(numeral.number.place)
             claim = self._claim(numeral, None if index is None else claims[index])
+            if index is None and not claim and numeral.is_compared:
+                claim = self._as_a_repeat(numeral, claims, indices)
             if claim and index is None:
                 added.append(claim)
             elif claim and index is not None:
                 revised[index] = claim
         return list(merge(revised, added, key=lambda claim: claim.place))
+
+    def _as_a_repeat(
+        self, numeral: Numeral, claims: Sequence[Claim], indices: Mapping[Place | None, int]
+    ) -> Calculation | None:
+        """Each figure of `0.324 > 0.083`."""
+        same = (n for n in reversed(self._fits.before(numeral)) if n.digits == numeral.digits)
+        index = next((indices[n.number.place] for n in same if n.number.place in indices), None)
+        if index is None or not numeral.digits.is_telling or self._is_silenced(numeral):
+            return None
+        return replace(_bare_claim(numeral), restates=claims[index].place)
+
+    def _is_silenced(self, numeral: Numeral) -> bool:
+        return self._directions.silences(numeral.at, numeral.at)
 
     def _tables(self, numeral: Numeral) -> list[Candidate]:
         """The last one printed, or else the first; and the others, but for the book it copies."""
@@ -78,12 +93,10 @@ class SeriesClaims:
         return [*printed, *others]
 
     def _claim(self, numeral: Numeral, claim: Claim | None) -> Calculation | None:
-        if not _is_open(claim) or self._directions.silences(numeral.at, numeral.at):
+        if not _is_open(claim) or self._is_silenced(numeral):
             return None
         if not isinstance(claim, Calculation):
-            name = numeral.result.caption.name if numeral.result else ""
-            place, steps = numeral.number.place or Place(1), (numeral.number,)
-            claim = Calculation(place=place, steps=steps, name=name, doubt=Doubt.MEANING)
+            claim = _bare_claim(numeral)
         is_score = not numeral.result or numeral.result.caption.measure not in _NOT_SCORES
         if is_score and not claim.steps[1:] and (reading := self._series.reading(numeral)):
             return self._as_read(claim, numeral, reading)
@@ -96,6 +109,13 @@ class SeriesClaims:
     def _as_read(self, claim: Calculation, numeral: Numeral, reading: SeriesReading) -> Calculation:
         value = reading.value
         if isinstance(value, TableValue):
+            tables = (candidate.table.name for candidate in self._unprinted)
+            is_guessed = claim.subject and claim.subject.setting.table.name in tables
+            is_outvoted = not reading.fits and len(reading.peers) >= MANY_PEERS
+            if is_outvoted and self._fits.is_of_data(numeral) and not claim.is_placed:
+                claim = replace(claim, subject=None, alternatives=(), restates=None)
+            if reading.fits and is_guessed and claim.doubt is Doubt.NO_TABLE:
+                claim = replace(claim, subject=None, alternatives=(), is_placed=False)
             return _about(claim, value.candidate.survey.subject(value.query), reading)
         if isinstance(value, CountedValue):
             if node := self._miscounted_node(numeral, value):
@@ -108,7 +128,9 @@ class SeriesClaims:
                 replace(reference_to(value, is_likely=reading.is_likely), lines=(numeral.line,)),
             )
         # That other figures give it does not answer a question about its counts or its table.
-        if (claim.subject and claim.is_likely) or any(r.is_likely for r in claim.references):
+        # But a node's impurity is no difference.
+        asking = (r for r in claim.references if not (reading.fits and r.quantity in IMPURITIES))
+        if (claim.subject and claim.is_likely) or any(r.is_likely for r in asking):
             return claim
         lines = tuple(sorted({value.first.line, value.second.line}))
         return _with(claim, Reference(value.formula, lines, is_likely=True))
@@ -120,6 +142,12 @@ class SeriesClaims:
             return None
         is_own = sorted(roughly(count) for _, count in stated.counts) == sorted(*value.group.counts)
         return Subject(stated.setting, value.quantity, stated.node) if is_own else None
+
+
+def _bare_claim(numeral: Numeral) -> Calculation:
+    name = numeral.result.caption.name if numeral.result else ""
+    place, steps = numeral.number.place or Place(1), (numeral.number,)
+    return Calculation(place=place, steps=steps, name=name, doubt=Doubt.MEANING)
 
 
 def _place_of(claim: Claim) -> Place | None:

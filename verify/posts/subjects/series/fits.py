@@ -46,6 +46,11 @@ class Fits:
         values = self.fitting(numeral).values()
         return any(numeral.is_long or not isinstance(value, Combination) for value in values)
 
+    def is_of_data(self, numeral: Numeral) -> bool:
+        """Whether it has three digits of something that a table, or counts, give."""
+        values = self.fitting(numeral).values() if numeral.digits.significant > 2 else ()
+        return any(not isinstance(value, Combination) for value in values)
+
     def _values(self, numeral: Numeral) -> dict[Pattern, list[Value]]:
         tables = list(map(self._patterns_of, self._tables(numeral)))
         found: dict[Pattern, list[Value]] = {}

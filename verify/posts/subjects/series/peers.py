@@ -38,6 +38,9 @@ class Peers:
         """Those in its column, or at its place in the lines around it."""
         return next(self.of(numeral))
 
+    def whole_list(self, numeral: Numeral) -> list[Numeral]:
+        return self._places[numeral][0][0]
+
     def are(self, one: Numeral, other: Numeral) -> bool:
         return any(a is b for a, _ in self._places[one] for b, _ in self._places[other])
 

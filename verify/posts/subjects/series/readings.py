@@ -5,13 +5,18 @@ from itertools import chain
 from typing import NamedTuple
 
 from verify.checking.ledger import is_common
+from verify.formulas.shapes import Shape
 from verify.posts.mentions.numerals import Numeral
 from verify.posts.subjects.series.fits import Fits
-from verify.posts.subjects.series.patterns import Combination, Pattern, Value
+from verify.posts.subjects.series.patterns import Combination, Pattern, TableValue, Value
 from verify.posts.subjects.series.peers import Peers
+from verify.posts.subjects.tables.survey import Query
+from verify.trees.quantities import Quantity
 
 _DIGITS_NEEDED = 5
 """A figure has some hundred patterns, and so many digits fit one by chance once in a thousand."""
+MANY_PEERS = 3
+"""Beside so many right ones, a named figure is not cleared by having another's digits."""
 
 
 class SeriesReading(NamedTuple):
@@ -30,14 +35,43 @@ class Series:
     def reading(self, numeral: Numeral) -> SeriesReading | None:
         """That it is right for something that it does not name comes last."""
         series = [peers for peers in self._peers.of(numeral) if peers]
-        if not series or (numeral.number.places or 0) < 2:
+        if (numeral.number.places or 0) < 2:
             return None
         fitting = dict(self._fitting_readings(numeral, series))
         named = (reading for pattern, reading in fitting.items() if pattern.words)
         exchanged = (reading for peers in series for reading in self._exchanges(numeral, peers))
         odd = (reading for peers in series for reading in self._odd_readings(numeral, peers))
         unnamed = (r for pattern, r in fitting.items() if self._is_free(numeral, pattern, r.peers))
-        return next(chain(named, exchanged, odd, unnamed), None)
+        return next(
+            chain(named, exchanged, odd, unnamed, self._gains(numeral), self._stale(numeral)), None
+        )
+
+    def _gains(self, numeral: Numeral) -> Iterator[SeriesReading]:
+        """What the figure just before leaves of the one before it or, if it is a weighted sum, of
+        any earlier one. That needs no peer."""
+        last = self._fits.before(numeral)[-2:] if numeral.is_long else ()
+        for value in self._fits.fitting(numeral).values() if last else ():
+            if isinstance(value, Combination) and value.is_difference and value.second is last[-1]:
+                shape = value.second.result and value.second.result.outline.shape
+                if value.first is last[0] or shape is Shape.AVERAGE:
+                    yield SeriesReading(value, [], fits=True)
+
+    def _stale(self, numeral: Numeral) -> Iterator[SeriesReading]:
+        """A list with a figure near each gain of the root, by name or in the table's order, that
+        nothing gives: a program's output from before a row was changed."""
+        listed, fits = self._peers.whole_list(numeral), self._fits
+        for pattern, (first, *_) in fits.values(numeral).items() if listed[2:] else ():
+            if not isinstance(first, TableValue) or pattern.words not in ("", "lead"):
+                continue
+            if first.query != Query(Quantity.GAIN, (), first.query.attribute):
+                continue
+            owners = listed if pattern.words else [numeral]
+            values = [value for n in owners for value in fits.values(n).get(pattern, ())]
+            is_whole = len({_attribute_of(value) for value in values}) == len(values) == len(listed)
+            pairs = zip(listed, values, strict=False)
+            is_near = all(n.is_long and n.digits.may_be_meant_for(v.value) for n, v in pairs)
+            if is_whole and is_near and not any(map(fits.is_of_data, listed)):
+                yield SeriesReading(values[listed.index(numeral)], [], fits=False)
 
     def _votes(self, peers: Sequence[Numeral], pattern: Pattern) -> tuple[list[Numeral], int]:
         """The peers that a pattern gives, and how many it gives otherwise."""
@@ -61,6 +95,11 @@ class Series:
         digits, values = numeral.digits, self._fits.values(numeral)
         if Pattern("lead", pattern.form) in values:
             return False
+        own = self._fits.fitting(numeral)[pattern]
+        named = (value for other, (value, *_) in values.items() if other.words == "lead")
+        attributes = {_attribute_of(value) for value in named} - {None}
+        if attributes and _attribute_of(own) not in (None, *attributes):
+            return False
         if all(is_common(n.number) and n.digits.significant > 2 for n in (numeral, *agreeing)):
             return False
         twins = (n for n in self._fits.around(numeral) if n.digits.value == digits.value)
@@ -69,12 +108,17 @@ class Series:
 
     def _exchanges(self, numeral: Numeral, peers: Sequence[Numeral]) -> Iterator[SeriesReading]:
         """It is right for what a peer names, and that for what it names itself."""
+        names = ("lead",) if numeral.grid is None else ("lead", "above")
         for peer in (peer for peer in peers if _bear_out([numeral, peer])):
             if any(p.words for p in self._fits.fitting(numeral).keys() & self._fits.fitting(peer)):
                 continue  # Both are right as they stand, as at the node beside.
             theirs = self._fits.values(peer)
             for pattern, (own, *_) in self._fits.values(numeral).items():
-                if pattern.words != "lead" or pattern not in theirs or isinstance(own, Combination):
+                if (
+                    pattern.words not in names
+                    or pattern not in theirs
+                    or isinstance(own, Combination)
+                ):
                     continue
                 is_crossed = peer.digits.fits(own.value) and not numeral.digits.nears(own.value)
                 if is_crossed and numeral.digits.fits(theirs[pattern][0].value):
@@ -91,7 +135,11 @@ class Series:
             value = self._due(numeral, pattern, peers) if len(agreeing) > 2 * others else None
             # Digits that are the value's in another order speak for it too.
             own = [numeral] if value and digits.is_transposed_from(value.value) else []
-            if value and _bear_out(agreeing + own) and self._may_be_meant(numeral, pattern, value):
+            if (
+                value
+                and _bear_out(agreeing + own)
+                and self._may_be_meant(numeral, pattern, value, agreeing)
+            ):
                 yield SeriesReading(value, agreeing, fits=False)
 
     def _due(self, numeral: Numeral, pattern: Pattern, peers: Sequence[Numeral]) -> Value | None:
@@ -110,7 +158,9 @@ class Series:
             ]
         return left[0] if len(left) == 1 else None
 
-    def _may_be_meant(self, numeral: Numeral, pattern: Pattern, value: Value) -> bool:
+    def _may_be_meant(
+        self, numeral: Numeral, pattern: Pattern, value: Value, agreeing: list[Numeral]
+    ) -> bool:
         digits, fitting = numeral.digits, self._fits.fitting(numeral)
         is_named = bool(pattern.words) and not isinstance(value, Combination)
         # A copied line has the digits of another in its list.
@@ -119,7 +169,13 @@ class Series:
             return True
         is_in_range = is_named and digits.value <= 2 * max(value.value, 1)
         is_near = is_in_range or digits.may_be_meant_for(value.value)
+        if is_in_range and len(agreeing) >= MANY_PEERS:
+            return True
         return is_near and not self._fits.is_accounted_for(numeral)
+
+
+def _attribute_of(value: Value) -> str | None:
+    return value.query.attribute if isinstance(value, TableValue) else None
 
 
 def _bear_out(numerals: Sequence[Numeral]) -> bool:

@@ -1,5 +1,6 @@
 """An earlier figure that is taken up again with two digits exchanged, or a zero lost."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from verify.posts.mentions.numerals import Numeral
 from verify.posts.subjects.series.fits import Fits
 from verify.posts.subjects.series.peers import Peers
 
+_CUT = re.compile(r"[<>≤≥] ?\d")
 _JUST_BEFORE = 12
 """Of three digits, one in forty is a transposition of one of so many figures by chance."""
 
@@ -29,7 +31,10 @@ def transposed(numeral: Numeral, fits: Fits, peers: Peers) -> Reference | None:
                 return Reference(formula, (source.line,), is_likely=True)
         return None
     for source in _sources(numeral.number, earlier) if numeral.grid is None else ():
-        if not (peers.are(numeral, source) or fits.is_accounted_for(numeral)):
+        is_twice = any(numeral.digits.meets(peer.digits) for peer in peers.in_lines(numeral))
+        if _CUT.search(numeral.words["label"]) and not _CUT.search(source.words["label"]):
+            continue
+        if not (is_twice or peers.are(numeral, source) or fits.is_accounted_for(numeral)):
             return Reference(replace(source.number, place=None), (source.line,), is_likely=True)
     return None
 
@@ -43,7 +48,11 @@ def is_in_a_new_list(numeral: Numeral, fits: Fits, peers: Peers) -> bool:
 
 def _sources(number: Number, earlier: Sequence[Numeral]) -> Iterator[Numeral]:
     digits = Digits.of(number)
-    if digits and not any(digits.meets(other.digits) for other in earlier):
+    if (
+        digits
+        and digits.significant > 2
+        and not any(digits.meets(other.digits) for other in earlier)
+    ):
         for other in earlier[: -_JUST_BEFORE - 1 : -1]:
             is_alike = other.number.percent == number.percent and other.digits.unit <= digits.unit
             if is_alike and digits.is_transposed_from(other.digits.value):
