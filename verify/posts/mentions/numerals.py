@@ -22,7 +22,7 @@ _MOST_IN_A_ROW = 24
 """A row with more decimals is data."""
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     """A line, or the cells of a table's row."""
 
     cells: tuple[Traced, ...]
@@ -62,7 +62,9 @@ def whole_numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, _WHOLE.findall(text)))
 
 
-def numerals_of(rows: Sequence[Row], mentions: Sequence[Mention], origin: Origin) -> list[Numeral]:
+def numerals_of(
+    rows: Sequence[TextRow], mentions: Sequence[Mention], origin: Origin
+) -> list[Numeral]:
     return list(_Finder(mentions, origin).numerals(rows))
 
 
@@ -73,7 +75,7 @@ class _Finder:
         self._results = {r.steps[-1].place: r for r in results if isinstance(r.steps[-1], Number)}
         self._workings = sorted((r.at, r.end) for r in results if r.workings)
 
-    def numerals(self, rows: Sequence[Row]) -> Iterator[Numeral]:
+    def numerals(self, rows: Sequence[TextRow]) -> Iterator[Numeral]:
         line_above, grid, headers = "", None, dict[int, str]()
         for row in rows:
             if row.grid != grid:
@@ -106,7 +108,7 @@ class _Finder:
                 if not _DECIMAL.search(cell.text):
                     headers[column] = f"{headers.get(column, '')[-200:]} {cell.text}"
 
-    def _split(self, row: Row) -> Iterator[tuple[str, int, Traced | None]]:
+    def _split(self, row: TextRow) -> Iterator[tuple[str, int, Traced | None]]:
         """Each decimal with its cell and the words before it, and then the last words."""
         words = ""
         for column, cell in enumerate(row.cells):

@@ -26,7 +26,7 @@ from verify.posts.mentions.grid_layouts import in_plain_layout
 from verify.posts.mentions.leaves import leaf_label
 from verify.posts.mentions.logs import logs_in
 from verify.posts.mentions.names import BARE_RATIO, Caption, Measure, caption_of, last_clause
-from verify.posts.mentions.numerals import Numeral, Row, numerals_of
+from verify.posts.mentions.numerals import Numeral, TextRow, numerals_of
 from verify.posts.mentions.parses import (
     apart,
     has_decimal_commas,
@@ -87,7 +87,7 @@ class _Reader:
         self.has_commas = has_decimal_commas(document.words)
         self.found: list[Mention] = []
         self.strays: list[Unread] = []
-        self.rows: list[Row] = []
+        self.rows: list[TextRow] = []
         self.block = 0
         self.grid: int | None = None
         self.awaited: Caption | None = None
@@ -184,7 +184,7 @@ class _Reader:
 
     def _note_row(self, cells: Sequence[Traced], *, is_heading: bool = False) -> None:
         plain = tuple(map(self._with_plain_numbers, cells))
-        self.rows.append(Row(plain, self.block, self.grid, is_heading))
+        self.rows.append(TextRow(plain, self.block, self.grid, is_heading))
 
     def _line(self, text: Traced, heading: int = 0, named: Caption | None = None) -> None:
         """`named` is what a figure with no name of its own is called."""
