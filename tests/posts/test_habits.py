@@ -151,6 +151,7 @@ TYPED = {
         "<table>" + "".join("<tr><td>" + "<td>".join(map(str, row)) for row in ROWS) + "</table>",
         "0.918",
     ),
+    "a numbered name before a colon": ("a2:6/10[0.444] + 4/10[0.375] = 0.489", "0.489"),
     "a raised fraction": ("Gain = <sup>3</sup>&frasl;<sub>4</sub> × 0.918 = 0.698", "0.698"),
     "a colon for a division": ("Entropy = (0.918 + 0.722) : 2 = 0.802", "0.802"),
     "one decimal comma among points": ("Gain = 0.971 - 0,647 = 0.342", "0.342"),

@@ -61,6 +61,21 @@ RIGHT = {
     "a factor before two brackets": "Gini = 2 (254/274)(20/274) = 0.135",
     "shares side by side": "Entropy\n\n200/600=0.3333  240/600=0.4  160/600=0.2667",
     "shares with one space between": "Entropy\n\n200/600=0.3333 240/600=0.4 160/600=0.2667",
+    "lists of rows with only their names between": (
+        WEATHER + "outlook: overcast{3,7,12,13} sunny{1,2,8,9,11} rain{4,5,6,10,14}"
+    ),
+    "a list of rows after a set of one": (
+        WEATHER + "Under outlook = sunny, Gain(Humidity) = 0.971.\n\n"
+        "temperature: cool{9} mild{8,11}"
+    ),
+    "a decimal comma after a logarithm": (
+        "Entropy: $H = 0,980$ und $G = 0,486$\n\n"
+        r"$H = \frac{5}{12}\log2,4 + \frac{7}{12}\log1,714 = 0,980$"
+    ),
+    "signs and bases set as formulas of their own": (
+        "Entropy\n\nE(a) = $-$.75log$_2$.75 $-$ .25log$_2$.25 = .811  "
+        "E(lg) = $-$(3/8)log$_2$(3/8) $-$ (5/8)log$_2$(5/8) = .954"
+    ),
     "a dash for a minus": "IG = 0.940 -- [(0.5 * 0.985) + (0.5 * 0.592)] = 0.152",
     "a base after the argument": "Entropy = -0.25*LOG(0.25,2) - 0.75*LOG(0.75,2) = 0.811",
     "a result rounded again": "Gain = H(S) - H(S|A) = 0.247 ≈ 0.25\n\nH(S) = 0.9403 = 0.94",

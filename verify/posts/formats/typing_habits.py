@@ -2,8 +2,12 @@
 
 import re
 
+from verify.formulas.parsing_tex import GAP
 from verify.formulas.parsing_trace import Edit, Traced
 
+_IN_PIECES = re.compile(rf"{GAP}(?=[-+×] ?{GAP})|(?<={GAP}[-+×]){GAP}")
+_LONE_SCRIPT = re.compile(rf"{GAP}([_^](?:\w|\{{\w\}})){GAP}")
+"""A sign or an index that alone is set as a formula, as in `$-$ log$_2$`, parts nothing."""
 _LOST_SQUARE = re.compile(r"(?<!log)(?<!log2)\( ?(?:\d+ ?/ ?\d+|0?\.\d+) ?\)(?=2(?![\d./]))")
 _LOST_EXPONENT = re.compile(r"(?<=\d) ?[×x*] ?10(-\d\d?)(?![\d./×*])(?<!10-0)")
 _DIGRAPHS = {"<=": "≤", ">=": "≥", "!=": "≠", "...": "…", "<>": ","}
@@ -58,6 +62,7 @@ def _on_the_line(found: re.Match[str]) -> list[Edit]:
 
 def repaired(text: Traced) -> Traced:
     """`(3/5)2` was a square, and the dot of `(3/5).log2(3/5)` is a multiplication sign."""
+    text = text.sub(_IN_PIECES, " ").sub(_LONE_SCRIPT, lambda found: f"{found[1]} ")
     squares = ((found.end(), found.end(), "^") for found in _LOST_SQUARE.finditer(text.text))
     text = text.edited(squares).sub(_LOST_EXPONENT, lambda found: f"e{found[1]}")
     text = text.edited(

@@ -33,6 +33,7 @@ from verify.posts.mentions.digits import Digits
 _WITH_COMMA = re.compile(r"(?<![\d.,(\[{])0,\d(?:\d| *[*×])|\b0\{,\}\d")
 _WITH_POINT = re.compile(r"(?<![\d.])0\.\d\d")
 _COMMA = re.compile(r"(?<![\d.,])(?:(?<![A-Za-z]\()(?<!\[)|(?<=log\())\d{1,3}(,)\d+(?!\d|[.,]\d)")
+_LOG_OF = re.compile(r"l(?:og|d)(?=2,\d)")
 _THOUSANDS = re.compile(
     r"[(\[{][\d, ]+[)\]}]|(?<![\d.,/])([1-9]\d{0,2}(?:,\d{3})+)(?![\d,]\d|\d)"
     r"|(?<=/)([1-9]\d{0,2}(?:,\d{3})+)(?![\d/])"
@@ -44,6 +45,8 @@ def has_decimal_commas(text: str) -> bool:
 
 
 def with_decimal_points(line: Traced) -> Traced:
+    """The 2 of `log2,4` is no base, as that of `log2.4` may be."""
+    line = line.edited((found.end(), found.end(), " ") for found in _LOG_OF.finditer(line.text))
     return line.edited((*found.span(1), ".") for found in _COMMA.finditer(line.text))
 
 

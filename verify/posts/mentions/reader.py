@@ -64,6 +64,8 @@ _NEAR = 4
 _STRAY = re.compile(r"(?<![A-Za-z\d.])[01]?\.\d{2,40}(?!\.?\d)")
 _IS_GIVEN = re.compile(r"(?:[<>≤≥]|(?<![A-Za-z])t ?=|大于|小于|等于) ?$")
 """A threshold in a condition is no result."""
+_ONE_ROW = re.compile(r"(?<![_^])\{ ?[A-Za-z]?\d+ ?\}")
+"""The words before a set of one are its own."""
 _BRACKETED = re.compile(r"[(\[]\d+[+-]?(?:, ?\d+[+-]?)+[)\]]")
 _GOES_ON = re.compile(r"[a-z\d]")
 _RUNS_ON = re.compile(r" ?- ?(?:max|min)|:\d")
@@ -297,7 +299,7 @@ class _Reader:
                     yield chain.start, chain.end, partial(unread, doubt=doubt)
 
     def _lists(self, text: Traced) -> Iterator[_Span]:
-        def lead(start: int, free: int = 0) -> str:
+        def lead(start: int, free: int) -> str:
             return last_clause(text.text[max(start - 200, free) : start])
 
         free = 0
@@ -308,9 +310,17 @@ class _Reader:
                 about = after[after.lastindex or 0]
             make = partial(ClassCounts, lead=about, counts=counted.counts, total=counted.total)
             yield counted.start, counted.end, partial(make, is_certain=counted.is_certain)
-        for start, end, numbers in prose.lists_in(text, self.origin):
+        free = 0
+        for start, end, numbers in sorted(
+            prose.lists_in(text, self.origin), key=lambda own: own[0]
+        ):
             trail = re.split("[,;。.]", text.text[end : end + 60])[0]
-            yield start, end, partial(Listing, lead=lead(start), numbers=numbers, trail=trail)
+            about, free = lead(start, free if free <= start else 0), end
+            yield (
+                start,
+                end,
+                partial(Listing, lead=_ONE_ROW.split(about)[-1], numbers=numbers, trail=trail),
+            )
 
     def _figures(
         self, text: Traced, taken: Sequence[_Span], named: Caption | None, tail: Traced | None
