@@ -42,6 +42,7 @@ NUMBERED = (
     pipe_table([["a1", "a2", "class"], *zip("TTTFFFFT", "12345678", "++-+----", strict=True)])
     + "Entropy = 0.954\n\nGain(a1) = 0.049\n\n"
 )
+CUTS = pipe_table([["cut", "Gini"], ["2.5", "0.208"], ["3.5", "0.367"], ["6.5", "0.375"]])
 COUNTED = ["age", "yes", "no", "entropy"]
 RIGHT = {
     "another attribute after the counts of one": COLOUR + "Gain(D, weight) = 0.381",
@@ -277,6 +278,27 @@ RIGHT = {
         "Info(b) = 0.911\n\nInfo(c) = 0.788 and Info(d) = 0.892.\n\n## Numbers\n\n"
         "* Temp > 54 : IG = 1 - 4/6 × 0.811 = 0.459\n* Temp > 85 : IG = 0.191"
     ),
+    "a working after a table of cuts": (
+        HOURS + CUTS + "So the third is\n\nleft = 1 - (1/3)^2 - (2/3)^2 = 0.444\n\n"
+        "right = 1 - (4/5)^2 - (1/5)^2 = 0.32\n\n3/8 × 0.444 + 5/8 × 0.32 = 0.367"
+    ),
+    "a weighted sum a digit from a branch": (
+        "Left: 81 yes, 233 no, with an impurity of 0.383.\n\n"
+        "The others count for more, and the weighted average is 0.333."
+    ),
+    "a list of gains after one weighted sum": (
+        "H(D) = 0.918\n\nH(D|credit) = 8/15 × 0.811 + 7/15 × 0.985 = 0.892\n\n"
+        "Gains are 0.113, 0.227 and 0.409 respectively."
+    ),
+    "a branch far above a weighted sum": (
+        "Entropy = 0.971\n\nEntropy = 1.371\n\n"
+        + "Entropy is a measure.\n\n" * 9
+        + "Entropy = 3/5 × 0.918 + 2/5 × 0 = 0.551"
+    ),
+    "numbers that an earlier working has had": (
+        "Of these, 4 go left and 2 go right, so H = 4/6 × 0.811 + 2/6 × 1 = 0.874\n\n"
+        f"Next, H = {worked(1, 5)}"
+    ),
     "a joint share": WEATHER + "P(sunny, yes) = 2/14\n\nP(sunny, no) = 3/14",
 }
 
@@ -323,6 +345,18 @@ def test_two_scores_that_are_both_given_anew_are_asked_about_once(check):
     assert check(f"{WEATHER}Gain(S, Wind) = 0.048\n\n{again}").asked == ["0.278"]
 
 
+def test_a_question_spreads_to_two_figures(check):
+    gains = "".join(f"Gain = 0.964 - 0.{n}00 = 0.{9 - n}64\n\n" for n in range(3, 8))
+    read = check(f"12 yes, 6 no.\n\nH = {worked(11, 7)}\n\n{gains}")
+    assert read.asked == ["0.964", "0.664", "0.564"]
+
+
+def test_a_later_nodes_impurity_is_not_the_one_in_question(check):
+    filler = "".join(f"Gain = 0.5 - 0.{n}1 = 0.{4 - n}9\n\n" for n in range(4))
+    read = check(f"5 yes, 1 no.\n\nH = {worked(4, 2)}\n\n{filler}Gain = 0.918 - 0.667 = 0.251\n")
+    assert read.asked == ["0.918"]
+
+
 UNPROVED = {
     "to the base of its classes": "2 red, 3 green, 5 blue: entropy 0.937",
     "of all the rows together": "Node: 9 yes, 5 no. Total entropy: 13.164 bits.",
@@ -335,6 +369,10 @@ UNPROVED = {
     "a χ² that comes out negative": "Entropy\n\nχ² = (4-6)^2/6 - (8-6)^2/2 = 2.67",
     "a step that gives it once its term is mended": (
         "Gain = 0.985 - (3/7 × 0.918 + 4/7 × 0.811) = 0.985 - (0.39 + 0.64) = 0.135"
+    ),
+    "a perfect split further down": (
+        pipe_table([*PLANT_ROWS[:3], ["dim", "sand", "yes"], *PLANT_ROWS[4:], PLANT_ROWS[5]])
+        + "```\nsplit on light (gain=0.320)\n  split on soil (gain=1.000)\n```"
     ),
     "a lost square": "Gini = 1 - 0.2^2 - 0.8 = 0.3200",
 }

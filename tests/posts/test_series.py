@@ -224,3 +224,16 @@ def test_three_right_peers_outvote_another_things_digits(check):
     rows = [["outlook", "temperature", "humidity", "wind"], ["0.247", "0.029", "0.152", "0.694"]]
     read = check(WEATHER + "H(S | outlook) = 0.694\n\n" + pipe_table(rows))
     assert (read.asked, read["0.694"].right) == (["0.694"], "0.048")
+
+
+def test_a_score_is_of_the_threshold_before_it(check):
+    lines = "".join(f"{cut} -> {{}}\n" for cut in ("2.5", "4.5", "5.5", "6.5"))
+    text = f"{TITLE}{HOURS}```\n{lines}```\n"
+    assert check(text.format("0.208", "0.188", "0.300", "0.375")).passes("0.375")
+    read = check(text.format("0.208", "0.188", "0.300", "0.335"))
+    assert (read.asked, read["0.335"].right) == (["0.335"], "0.375")
+
+
+def test_a_row_of_a_table_of_cuts_is_not_cleared_by_the_best_cut(check):
+    rows = [["at", "Gini"], ["2.5", "0.208"], ["3.5", "0.188"], ["6.5", "0.375"]]
+    assert check(TITLE + HOURS + pipe_table(rows))["0.188"].right == "0.367"

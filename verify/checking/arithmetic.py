@@ -194,6 +194,7 @@ class Arithmetic:
             number: finding.suspicion
             for number, finding in earlier.items()
             if finding and finding.suspicion
+            if finding in self._ledger.last() or not _is_usual_impurity(number)
         }
         if not asked or len(self._steps) < 2 or _has_class_shares(self._steps[0]):
             return None
@@ -353,9 +354,14 @@ def _as_exact(result: Finding) -> Part | None:
     return Part(result.working, result.value)
 
 
+def _is_usual_impurity(number: Number) -> bool:
+    """Further on, 0.918 is as likely to be another node's."""
+    return _has_three_digits(number) and is_common(number)
+
+
 def _has_class_shares(step: Expr) -> bool:
     """The shares of an impurity are no earlier results, whatever their digits."""
-    return any(of_classes for _, of_classes in share_totals(step))
+    return shape_of(step) is Shape.GINI or any(of_classes for _, of_classes in share_totals(step))
 
 
 def _is_slip_sized(finding: Finding) -> bool:

@@ -16,6 +16,7 @@ from verify.checking.ranges import Ranges
 from verify.checking.repeats import as_a_repeat, asked_again
 from verify.checking.tracer import Tracer
 from verify.checking.truth import Truth, Truths
+from verify.data.table import Continuous
 from verify.errors import InputError
 from verify.exact import exact
 from verify.formulas.evaluation import NoValueError, PowerLimitError, value_of
@@ -425,6 +426,10 @@ def _is_recounted(on_table: _Trial, cleared: _Trial) -> bool:
     spot = next((truth.spot for _, truth, _ in on_table.on_table[::-1] if truth), None)
     pooled = map(sum, zip_longest(*cleared.result.counts, fillvalue=0))
     is_split = on_table.is_likely and len(cleared.result.counts) > 1
+    # Those of a measurement may be of any of its cuts.
+    if (about := on_table.result.subject) and not about.threshold:
+        columns = (c for c in about.setting.table.attributes if c.name == about.attribute)
+        is_split &= not any(isinstance(column, Continuous) for column in columns)
     return bool(spot and is_split) and sorted(pooled) == sorted(spot.counts if spot else ())
 
 

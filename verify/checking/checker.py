@@ -10,7 +10,7 @@ from verify.checking.claims import Claim, Doubt, Source
 from verify.checking.definitions import Definition, check_definition
 from verify.checking.effects import Rankings
 from verify.checking.findings import Audit, Cause, Finding, Route, Verdict, Why
-from verify.checking.hindsight import with_lists_asked_once, with_sources_questioned
+from verify.checking.hindsight import with_matters_asked_once, with_sources_questioned
 from verify.checking.ledger import Ledger
 from verify.checking.locator import Locator, Spot, by_hand, for_task, known_rows_only
 from verify.checking.problems import group_problems
@@ -30,7 +30,7 @@ def check_source(source: Source) -> Audit:
                 finding, checker.locator.spot(claim.setting, claim.node)
             )
     if source.text is not None:
-        findings = with_lists_asked_once(with_sources_questioned(findings))
+        findings = with_matters_asked_once(with_sources_questioned(findings))
         findings.sort(key=lambda finding: finding.place)
     return Audit(source, tuple(findings), group_problems(findings, rankings.effects))
 

@@ -15,6 +15,8 @@ from verify.posts.subjects.tables.survey import MAX_BRANCHES
 _OTHERS = re.compile(r"(?i)other|rest\b|\bnot\b|其[他余它]|≠")
 _NUMBER = re.compile(r"(?:[,;=≤>] *|at |^ ?\()(-?\d{1,12}(?:\.\d{1,20})?) *(?:\)|$|,)")
 _CUT_OF_A_ROW = re.compile(r"\bt = (-?\d{1,12}(?:\.\d{1,20})?)")
+_SPLIT_AT = re.compile(r"(?i)\b(?:split|cut) (?:at|in) (-?\d{1,12}\.\d{1,20})")
+_ROW_ALONE = re.compile(r"(?i)(?:gini|gain|entropy|\W)*(\d{1,12}\.\d{1,20})\W*")
 _COMPARED = re.compile(r"(?i)(?:[<≤]|小于(?:等于)?|less than|below) *(-?\d{1,12}(?:\.\d{1,20})?)")
 _CUT_ALONE = re.compile(r" ?\((?:s ?= ?)?-?[\d.]+\)")
 _VALUE_NUMBER = re.compile(r" *= *(\w{1,8})")
@@ -92,6 +94,8 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
     attribute = said.attributes[0] if len(said.attributes) == 1 else scene.attribute
     asked = _COMPARED.search(rest) if is_cell else None
     is_cut = asked or (is_cell and "t = " in rest) or _CUT_ALONE.fullmatch(rest)
+    asked = asked or _SPLIT_AT.search(rest) or (_ROW_ALONE.fullmatch(rest) if is_cell else None)
+    is_cut = is_cut or asked
     if len(scene.continuous) == 1 and not said.attributes and is_cut:
         attribute = scene.continuous[0]
     column = scene.survey.columns.get(attribute or "")

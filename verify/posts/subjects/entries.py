@@ -83,6 +83,8 @@ def entries_of(
         # A book's copy stands for the book, and so comes before the book's variants.
         copies = (c for c in ahead[:1] if c.use.book and not c.use.differences)
         in_reach = list(dict.fromkeys((*printed, *copies, *unprinted, *ahead[:1])))
+        for candidate in in_reach:
+            scenes[candidate].note_grid(mention.grid)
         if isinstance(mention, DataGrid):
             shown = shown_at.get(mention.at)
             for candidate in in_reach:

@@ -322,7 +322,7 @@ class Evidence:
         """Once a split is chosen, a post may go on to any node below it without a word that we
         know, or start again. Whether the mention and those beside it are right at such a node."""
         if not (site.node or self.follows_a_choice(index, site)):
-            return False
+            return self._is_perfect_below(index, site)
         beside = [o for o in self.passage(index, site.candidate) if abs(o - index) < 2]
         for node in self._nodes_below_choices(self._entries[index].views[site.candidate].scene):
             own, *others = (
@@ -333,6 +333,15 @@ class Evidence:
             if own and (others and all(others) if is_above else any(others) or not others):
                 return True
         return False
+
+    def _is_perfect_below(self, index: int, site: Site) -> bool:
+        """A program prints the winner of each node in turn, and the last ones often gain 1."""
+        entry = self._entries[index]
+        digits = entry.mention.digits if isinstance(entry.mention, Result) else None
+        topic, _, scene = entry.views[site.candidate]
+        is_after_winner = not scene.stepped.isdisjoint(scene.winners(()))
+        is_round = digits and digits.value and not digits.significant and topic.is_split
+        return bool(is_round and is_after_winner) and any(map(topic.fit, self._usual_nodes(scene)))
 
     def is_right_further_down(self, index: int, site: Site) -> bool:
         """Whether it has the very digits of a node that the post's tree comes to later."""

@@ -110,6 +110,11 @@ def _is_meant(counts: Counts, shown: Counts) -> bool:
 def _in_passing(shown: Counts, index: int, tables: CountTables) -> Iterator[CountedNode]:
     """Two numbers that make up its size, in words that hold none of its own counts."""
     numbers = whole_numbers_around(tables.mentions, index)
+    # Those before another figure were that one's.
+    first = min((at for _, at in numbers), default=index)
+    worked = (at for at in range(first, index) if _is_a_figure(tables.mentions[at]))
+    last = max(worked, default=-1)
+    numbers = [(number, at) for number, at in numbers if at > last]
     said = [number for number, _ in numbers]
     # `17 of 22` is its own, though 18 and 4 follow.
     if any({*pair} - {*shown} == {sum(shown)} and pair[0] != pair[1] for pair in pairwise(said)):
@@ -118,6 +123,10 @@ def _in_passing(shown: Counts, index: int, tables: CountTables) -> Iterator[Coun
         is_its_own = any(number in shown for number, other in numbers if other >= at)
         if earlier and later and earlier + later == sum(shown) and not is_its_own:
             yield tables.node_at(at, (earlier, later))
+
+
+def _is_a_figure(mention: Mention) -> bool:
+    return isinstance(mention, Result) and bool(mention.workings) and bool(mention.outline.shape)
 
 
 def _has_its_figure(node: CountedNode, index: int, mentions: Sequence[Mention]) -> bool:

@@ -19,6 +19,8 @@ _OPERANDS: dict[tuple[Measure | None, Shape | None], tuple[Measure | Shape | Non
     (Measure.GAIN, Shape.DIFFERENCE): (None, Shape.AVERAGE),
     (Measure.GAIN_RATIO, Shape.RATIO): (Measure.GAIN, Measure.SPLIT_INFO),
 }
+_BLOCKS_OF_A_SPLIT = 8
+"""A label and a working for each branch. Further off, only like digits tie a term to a result."""
 
 
 def _is_a_slip(operand: Expr, earlier: Earlier) -> bool:
@@ -95,6 +97,10 @@ class OwnOperands:
         changed = [*self._changed_branches(terms, start, rows), *self._changed_start(result, terms)]
         if len(changed) == 1 and not self._is_given(changed[0][0]):
             term, earlier = changed[0]
+            if result.block - earlier.result.block > _BLOCKS_OF_A_SPLIT and not _is_a_slip(
+                term, earlier
+            ):
+                return
             formula = rebuilt(step, lambda part: earlier.number if part is term else part)
             if roughly(formula) >= 0:
                 yield Reference(formula, (earlier.place.line,), is_likely=True)

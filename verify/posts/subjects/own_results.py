@@ -109,6 +109,7 @@ class OwnResults:
             return namesake.place
         rivals = {earlier.digits.value for earlier in alike}
         alike = [e for e in alike if e.result.caption.measure is measure and e.digits.is_telling]
+        alike = [e for e in alike if e.is_average or not result.caption.is_averaged]
         is_described = not result.caption.is_symbol and other_words(result.caption.name)
         alike = [e for e in alike if not is_described or words & e.words]
         # `H(play | sunny)` is another thing than `H(play)`, however near their digits.
@@ -232,8 +233,9 @@ class OwnResults:
             if is_perfect or not (parents and is_open and is_next):
                 return
             is_its = bottom.words & words or result.caption.is_symbol or is_ratio
+            is_plain = not (result.caption.is_loose or result.position)
             if is_its or digits.may_be_meant_for(_combined(result, parents[0], bottom)):
-                yield _reference(result, parents[0], bottom, is_likely=not result.caption.is_loose)
+                yield _reference(result, parents[0], bottom, is_likely=is_plain)
 
     def midpoints(self, listing: Listing) -> list[Calculation]:
         """Thresholds listed after the values that they lie between."""

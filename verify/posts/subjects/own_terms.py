@@ -171,7 +171,8 @@ class OwnTerms:
         runs = self._runs(len(terms), index) if any(_is_long(t.impurity) for t in terms) else []
         sizes = Counter(sum(node.size for node in run) for run in runs)
         # A node and its branch are no split, though they have the impurities of one.
-        totals = ((run, sum(node.size for node in run)) for run in runs if _are_told(terms))
+        shared = (run for run in runs if _are_told(terms) and _has_their_weights(terms, run))
+        totals = ((run, sum(node.size for node in run)) for run in shared)
         splits = (run for run, n in totals if sizes[n] > 1 or self._tables.of_size(n, index))
         sums = chain(
             (self._by_impurities(terms, run, index) for run in splits),
@@ -323,6 +324,12 @@ class OwnTerms:
 
 def _is_long(number: Number) -> bool:
     return (number.places or 0) > 2
+
+
+def _has_their_weights(terms: Sequence[Term], nodes: Sequence[CountedNode]) -> bool:
+    """In whatever order."""
+    weights, sizes = sorted((t.weight for t in terms), key=roughly), sorted(n.size for n in nodes)
+    return all(map(_is_share, weights, (size / Fraction(sum(sizes)) for size in sizes)))
 
 
 def _are_told(terms: Sequence[Term]) -> bool:

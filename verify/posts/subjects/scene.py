@@ -126,6 +126,8 @@ class Scene:
         self._cues: list[_Cue] = []
         self.chosen: set[str] = set()
         self._level = 0
+        self._grid: int | None = None
+        self._side_above: Condition | None = None
         self._listed_block = -1
         """That of a row which names one attribute, as the row before it named another."""
         self._row_attribute: str | None = None
@@ -177,6 +179,14 @@ class Scene:
             self.turn_to(None)
         if 0 <= self._figure_in_prose != block:
             self.passage, self._figure_in_prose = self.passage + 1, -1
+
+    def note_grid(self, grid: int | None) -> None:
+        """The last row of a table of cuts says nothing of what follows the table."""
+        if (grid is None) != (self._grid is None):
+            is_new = self.side and self.side != self._side_above and self.side.operator != "in"
+            if grid is None and is_new:
+                self.cut_at(None)
+            self._grid, self._side_above = grid, self.side
 
     def show_table(self, *, is_own: bool) -> None:
         self.passage += 1

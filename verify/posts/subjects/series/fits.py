@@ -53,9 +53,11 @@ class Fits:
 
     def _values(self, numeral: Numeral) -> dict[Pattern, list[Value]]:
         tables = list(map(self._patterns_of, self._tables(numeral)))
+        row = [other for other in self.before(numeral) if other.block == numeral.block]
         found: dict[Pattern, list[Value]] = {}
         for pattern, value in chain(
             *(table.named(numeral) for table in tables),
+            *(table.at_cuts(numeral, row) for table in tables),
             counted_values(numeral),
             *(table.unnamed for table in tables),
             combinations_before(numeral, self.before(numeral)),

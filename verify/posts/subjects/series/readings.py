@@ -6,15 +6,23 @@ from typing import NamedTuple
 
 from verify.checking.ledger import is_common
 from verify.formulas.shapes import Shape
+from verify.posts.mentions.names import Measure
 from verify.posts.mentions.numerals import Numeral
+from verify.posts.subjects.count_values import CountedValue
 from verify.posts.subjects.series.fits import Fits
 from verify.posts.subjects.series.patterns import Combination, Pattern, TableValue, Value
 from verify.posts.subjects.series.peers import Peers
+from verify.posts.subjects.series.table_patterns import CUTS
 from verify.posts.subjects.tables.survey import Query
 from verify.trees.quantities import Quantity
 
 _DIGITS_NEEDED = 5
 """A figure has some hundred patterns, and so many digits fit one by chance once in a thousand."""
+_NAMES: dict[Measure | None, Quantity] = {
+    Measure.SPLIT_INFO: Quantity.SPLIT_INFO,
+    Measure.GAIN_RATIO: Quantity.GAIN_RATIO,
+}
+"""These have one sense only, as a gain and an entropy have not."""
 MANY_PEERS = 3
 """Beside so many right ones, a named figure is not cleared by having another's digits."""
 
@@ -146,7 +154,11 @@ class Series:
         """The one value of the pattern that no figure gives. Of several, that between those of
         its neighbours: a list goes through the attributes, or the thresholds, in their order."""
         values = self._fits.values(numeral)[pattern]
-        given = [n.digits for n in self._fits.around(numeral) if n.digits.significant != 1]
+        around = self._fits.around(numeral)
+        # What its own counts, or its threshold, give may turn up elsewhere too.
+        is_named = pattern.words in CUTS or isinstance(values[0], CountedValue)
+        around = [n for n in around if n.block == numeral.block] if is_named else around
+        given = [n.digits for n in around if n.digits.significant != 1]
         left = [value for value in values if not any(digits.fits(value.value) for digits in given)]
         before = [peer.digits for peer in peers if peer.at < numeral.at][-1:]
         after = [peer.digits for peer in peers if peer.at > numeral.at][:1]
@@ -162,6 +174,13 @@ class Series:
         self, numeral: Numeral, pattern: Pattern, value: Value, agreeing: list[Numeral]
     ) -> bool:
         digits, fitting = numeral.digits, self._fits.fitting(numeral)
+        measure = numeral.result and numeral.result.caption.measure
+        if (
+            isinstance(value, TableValue)
+            and measure in _NAMES
+            and value.query.quantity is not _NAMES[measure]
+        ):
+            return False
         is_named = bool(pattern.words) and not isinstance(value, Combination)
         # A copied line has the digits of another in its list.
         is_copied = any(other.form == pattern.form for other in fitting)

@@ -1,10 +1,13 @@
 """The scores of a table's splits, and the ways in which the words around a figure may pick one."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
 from functools import cache
 
-from verify.checking.claims import Path
-from verify.posts.mentions.numerals import Numeral
+from verify.checking.claims import Condition, Path
+from verify.data.table import Continuous
+from verify.posts.mentions.numerals import Numeral, whole_numbers
 from verify.posts.subjects.nodes import children
 from verify.posts.subjects.series.patterns import (
     OF_A_NODE,
@@ -16,6 +19,8 @@ from verify.posts.subjects.series.patterns import (
 from verify.posts.subjects.tables.candidates import Candidate
 from verify.posts.subjects.tables.survey import Query
 
+CUTS = "first decimal", "last decimal", "whole number"
+_PLAIN = re.compile(r"\d+(?:\.\d+)?")
 _MOST_NODES = 6
 """The root, and the mixed nodes of a textbook's tree."""
 _MOST_CHOICES = 16
@@ -31,6 +36,7 @@ class TablePatterns:
             nodes += children(self._survey, node, best, is_binary=False)
         self._nodes = nodes[:_MOST_NODES]
         self._named = cache(lambda text, nearest: list(self._named_in(text, nearest)))
+        self._at_cut = cache(lambda cut: list(self._scores_at(cut)))
         self.unnamed = [(Pattern("", form), value) for form, value in self._every_score()]
         """For figures whose words name no attribute that we know."""
 
@@ -39,6 +45,25 @@ class TablePatterns:
         for words, text in numeral.words.items():
             for form, value in self._named(text, 0 if words == "trail" else -1):
                 yield Pattern(words, form), value
+
+    def at_cuts(
+        self, numeral: Numeral, row: Sequence[Numeral]
+    ) -> Iterator[tuple[Pattern, TableValue]]:
+        """By the number just before it, or the first of its row, if that may be a threshold."""
+        before = [other.number.text for other in row]
+        cuts = before[:1], before[-1:], whole_numbers(numeral.words["label"])[:1]
+        for words, cut in ((w, str(own[0])) for w, own in zip(CUTS, cuts, strict=True) if own):
+            for form, value in self._at_cut(cut):
+                yield Pattern(words, form), value
+
+    def _scores_at(self, cut: str) -> Iterator[tuple[Hashable, TableValue]]:
+        columns = self._survey.table.attributes[:_MOST_CHOICES] if _PLAIN.fullmatch(cut) else ()
+        for column in (column for column in columns if isinstance(column, Continuous)):
+            if column.values and column.values[0] <= Fraction(cut) < column.values[-1]:
+                side = Condition(column.name, "<=", (cut,))
+                for quantity in OF_A_SIDE:
+                    query = Query(quantity, (), column.name, side)
+                    yield from self._at([()], ("at", column.name), query)
 
     def _named_in(self, text: str, nearest: int) -> Iterator[tuple[Hashable, TableValue]]:
         found = self._candidate.lexicon.find(text)
