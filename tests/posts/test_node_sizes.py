@@ -87,3 +87,17 @@ def test_reduced_weights_may_be_of_any_node_up_to_the_largest(check):
     line = "left = 4/5 × {} + 1/5 × 0 = {}\n"
     assert check(ROOT + line.format("0.544", "0.435")).asked == []
     assert check(ROOT + line.format("0.722", "0.578")).asked == ["0.578"]
+
+
+def test_four_classes_are_allowed_for_and_no_more(check):
+    def asked(*counts):
+        value = round(entropy(*counts), 3)
+        return check(f"{ROOT}after = 7/13 × {value} + 6/13 × 0 = {7 / 13 * value:.3f}\n").asked
+
+    assert (asked(3, 2, 1, 1), asked(3, 1, 1, 1, 1)) == ([], ["1.146"])
+
+
+def test_a_gain_is_given_where_its_branches_make_up_one_node(check):
+    """2 to 2, and 3 to 3, beside one row: 6 to 5."""
+    read = check(ROOT + "Gain = 0.961 - 4/11 × 1 - 6/11 × 1 - 1/11 × 0 = 0.052\n")
+    assert read["0.052"].right == f"{entropy(6, 5) - 10 / 11:.3f}"

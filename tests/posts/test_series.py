@@ -237,3 +237,55 @@ def test_a_score_is_of_the_threshold_before_it(check):
 def test_a_row_of_a_table_of_cuts_is_not_cleared_by_the_best_cut(check):
     rows = [["at", "Gini"], ["2.5", "0.208"], ["3.5", "0.188"], ["6.5", "0.375"]]
     assert check(TITLE + HOURS + pipe_table(rows))["0.188"].right == "0.367"
+
+
+def with_one_spoiled(values):
+    return [f"{value + 0.0437 * (at == 1):.4f}" for at, value in enumerate(values)]
+
+
+def test_a_row_of_many_decimals_is_data(check):
+    figures = with_one_spoiled([entropy(k, n - k) for k, n in PILES])
+    assert check(TITLE + in_a_sentence(figures) + "; 0.5" * 24 + "\n").asked == []
+
+
+@pytest.mark.parametrize(("between", "is_asked"), [(2, True), (20, False)])
+def test_uses_of_a_name_are_peers_only_near_each_other(check, between, is_asked):
+    figures = with_one_spoiled([entropy(k, n - k) for k, n in PILES])
+    lines = in_lines(figures).replace("\n\n", "\n\n" + "More on entropy.\n\n" * between)
+    assert check(TITLE + lines + "\n").asked == figures[1:2] * is_asked
+
+
+@pytest.mark.parametrize(("classes", "is_read"), [(4, True), (14, False)])
+def test_a_long_run_of_whole_numbers_is_no_node(check, classes, is_read):
+    piles = [[*range(1, classes), last] for last in (1, 9, 30)]
+    figures = [f"{entropy(*pile):.4f}" for pile in piles]
+    lines = (
+        f"pile {' v '.join(map(str, p))} ~ mess {x}\n\n"
+        for p, x in zip(piles, figures, strict=True)
+    )
+    read = check(TITLE + "".join(lines))
+    assert any(f.verdict == "correct" for f in read.results) == is_read
+
+
+@pytest.mark.parametrize(("between", "is_read"), [(0, True), (45, False)])
+def test_a_difference_starts_from_a_figure_in_view(check, between, is_read):
+    figures = [f"{value:.4f}" for value in dict(SERIES)[as_differences]]
+    filler = "".join(f"Its entropy took {n}.25 seconds.\n\n" for n in range(1, between + 1))
+    read = check(TITLE + as_differences(figures).replace("\n\n", "\n\n" + filler, 1))
+    assert any(f.verdict == "correct" and f.printed == figures[1] for f in read.results) == is_read
+
+
+@pytest.mark.parametrize(("extra", "is_read"), [(0, True), (14, False)])
+def test_of_many_attributes_one_fits_by_chance(check, extra, is_read):
+    rng = random.Random(3)
+    columns = [[f"col{n}", *rng.choices("uvw", k=16)] for n in range(4 + extra)]
+    labels = ["class", *"YYYYYYYYYNNNNNNN"]
+
+    def split(column):
+        pairs = list(zip(column, labels, strict=True))
+        return [[pairs.count((value, c)) for c in "YN"] for value in set(column[1:])]
+
+    figures = [f"{gain(split(column)):.4f}" for column in columns[:4]]
+    lines = "".join(f"winst ~ {figure}\n\n" for figure in figures)
+    read = check(TITLE + pipe_table(list(zip(*columns, labels, strict=True))) + lines)
+    assert any(f.verdict == "correct" for f in read.results) == is_read
