@@ -31,6 +31,7 @@ _ONLY_NUMBERS = re.compile(r"[-+\d.(){}\[\] ^]*[/.^][-+\d./(){}\[\] ^]*")
 _EQUATION = re.compile(r"[=≈] *-?\d*[./]\d")
 _SIGN = re.compile(r"\s*[=≈+*×/:-]")
 _LONGEST_ARGUMENTS = 240
+CONJUNCTIONS = frozenset(("and", "but", "while", "so", "or", "和", "与", "而"))
 
 
 class Token(NamedTuple):
@@ -56,7 +57,7 @@ def tokens(text: str) -> Iterator[Token]:
 
 def _past_arguments(text: str, name_start: int, at: int) -> int:
     start = at + text.startswith(" ", at)
-    if not text.startswith(("(", "["), start):
+    if not text.startswith(("(", "["), start) or text[name_start:at] in CONJUNCTIONS:
         return at
     depth = 0
     for found in _BRACKET.finditer(text, start, start + _LONGEST_ARGUMENTS):

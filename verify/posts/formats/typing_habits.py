@@ -31,6 +31,8 @@ _COLON_FOR_OVER = re.compile(r"(\+[\d.,×* ]{1,40}\) ):(?= \d{1,7} ?[=≈])")
 _PANDOCS_DASH = re.compile(r"--(?<=[\d)] --)(?= )")
 _BASE_LAST = re.compile(r"(?i:log)(?=\((?!0,)\(?[\d./ ]{1,40}\)?(, ?(2|10))\))")
 """`log(0.25, 2)`, as in Python and in spreadsheets."""
+_WORKED_SHARE = re.compile(r"(?<=\()\d{1,7}/\d{1,7} ?[=≈] ?(?=0?\.\d{1,9}\) ?(?:[×*^]|log|ln))")
+"""The factor `(2/5 = 0.4)` is 0.4, and starts no chain."""
 _RECURRING = re.compile(r"(?<![\d.])0\.(?:\(\d{1,6}\)|\d{0,6} ?(?:overline|bar|dot) ?\{?\d+\}?)")
 """A recurring decimal is no product, and is not read."""
 _SPELT_SIGNS = {"minus": "-", "plus": "+", "times": "×", "divided by": "/"}
@@ -74,6 +76,7 @@ def repaired(text: Traced) -> Traced:
     text = text.edited(edit for found in raised for edit in _on_the_line(found))
     colons = _COLON_FOR_OVER.finditer(text.text)
     text = text.edited((found.end(1), found.end(), "/") for found in colons)
+    text = text.sub(_WORKED_SHARE, "")
     text = text.sub(_LONE_COMMA, ".").sub(_RECURRING, "…").sub(_PANDOCS_DASH, "-")
     text = text.sub(_OTHER_LOG, "log").sub(_OTHER_POINT, ".").sub(_STRAY, "")
     text = text.sub(_MISPLACED_BASE, "log_2 ").sub(_DOT_FOR_TIMES, "×")

@@ -28,6 +28,9 @@ _ROWS_ZH = (
     r"(?:[个条例]?(?:训练)?(?:样本|样例|实例|记录|数据|元组)"
     r"|[个条例人天次名位只封单件份张台辆颗笔户家场篇])"
 )
+_AMONG = r"[之当]?[中里]面?,?有?"
+_WHOLE_FIRST = re.compile(rf"\d+ ?{_ROWS_ZH}{_AMONG}(\d+)")
+"""`10人中4人批准`: the 中 is no class, and the 10 is the total."""
 _COUNT = (
     r"(?:(?<![\d./_^{A-Za-z])|(?<=\d[PY]))(?<!\d,(?=\d{3}))"
     r"(?P<count>\d{1,7})(?![\d/%]|\.\d|,\d{3}\b)"
@@ -42,7 +45,7 @@ _BETWEEN = re.compile(
 )
 _TOTAL = re.compile(
     rf"(?<![<>≤≥…~-])(?<![<>≤≥] ){_COUNT}\s*(?:{_ROWS}|{_ROWS_ZH})?\s*(?:[(:\[→]"
-    r"|(?<=\D),?\s*(?:其中有?|with|of which)?)\s*$"
+    rf"|(?<=\D),?\s*(?:其中有?|{_AMONG}|with|of which)?)\s*$"
 )
 _ANY_LABEL = (
     rf"(?!(?i:and|or|of|out|to|in|is|are|the|bits?|log|x|times)\b|{_ROWS}\b)"
@@ -259,6 +262,10 @@ def _is_numbering(counted: Counted) -> bool:
 def _runs(pattern: re.Pattern[str], text: str) -> list[list[re.Match[str]]]:
     runs: list[list[re.Match[str]]] = []
     for item in pattern.finditer(text):
+        whole = _WHOLE_FIRST.match(text, item.start())
+        follows = runs and _BETWEEN.fullmatch(text, runs[-1][-1].end(), item.start())
+        if whole and not follows and int(whole[1]) <= int(item["count"]):
+            continue
         run = runs[-1] if runs else []
         is_next = run and _BETWEEN.fullmatch(text, run[-1].end(), item.start())
         if is_next and all(item["label"] != other["label"] for other in run):

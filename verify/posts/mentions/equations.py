@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from verify.errors import InputError, LimitError
 from verify.formulas.parsing import Origin, parse_step
 from verify.formulas.parsing_tex import GAP
-from verify.formulas.parsing_tokens import tokens
+from verify.formulas.parsing_tokens import CONJUNCTIONS, tokens
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Expr, Name
 from verify.posts.formats.blocks import IDEOGRAPH, PICTURE
@@ -21,8 +21,8 @@ _SYMBOL = re.compile(
 _COUNTS_CALL = re.compile(r"\w+(?:_\{\w+\})? ?[(\[]+ *[+-]?[\d.{]")
 _UNIT = re.compile(r"(?i)(?:bit|nat)s?\b|比特")
 _CLAUSE_MARKS = frozenset(",;。!?:")
-_CONJUNCTIONS = frozenset(("and", "but", "while", "so", "or", "和", "与", "而"))
 _COMPARISONS = frozenset("→<>≤≥≠、\"'")
+_ROUGHLY = re.compile(r"[≈~] ?[({]*\d[)}]* ?/ ?[({]*\d\d?[)}]*")
 _AMBIGUOUS = re.compile(r"log2\d{2,}(?![\d./])|\^ ?1/2")
 """`178log2178` is what is left of a fraction copied from a rendered page; `^1/2` is a root."""
 
@@ -64,7 +64,9 @@ class _Finder:
                 caption = caption_of(self.text[lead_start : self.words[at].start])
             while self._kind(at) == "RELATION":
                 end = self._step_end(at + 1, is_named=bool(caption.measure or spans))
-                if end > at + 1 and not self._is_about_whole(at, end):
+                if end > at + 1 and not (
+                    self._is_about_whole(at, end) or self._is_about_a_fraction(at, end)
+                ):
                     spans.append((at + 1, end))
                 at = end
             is_open = len(spans) == 1 and self._kind(at) in _SIGNS
@@ -79,6 +81,12 @@ class _Finder:
         """`≈ 1` says `nearly one`, and is no figure."""
         is_lone = end == relation + 2 and self._word(relation + 1) in ("0", "1")
         return is_lone and self._word(relation) in ("≈", "~")
+
+    def _is_about_a_fraction(self, relation: int, end: int) -> bool:
+        """Nor is the 1/4 of `= 0.246 ≈ 1/4`."""
+        is_rounded = self._kind(relation - 2) == "RELATION" and "." in self._word(relation - 1)
+        step = self.text[self.words[relation].start : self.words[end - 1].end]
+        return is_rounded and self._kind(end) != "RELATION" and bool(_ROUGHLY.fullmatch(step))
 
     def _is_one_of_several(self, first: int, end: int) -> bool:
         """`Gain(a), Gain(b) = 0.1, 0.2`."""
@@ -195,7 +203,7 @@ class _Finder:
             is_word = kind == "NAME" and not self._is_symbol(at)
             if at >= end > start and is_word and GAP in self._space_before(at):
                 break
-            ends_clause = self._word(at) in _CLAUSE_MARKS or self._word(at) in _CONJUNCTIONS
+            ends_clause = self._word(at) in _CLAUSE_MARKS or self._word(at) in CONJUNCTIONS
             if kind == "RELATION" or (depth <= 0 and ends_clause):
                 break
         return end if is_clean else start

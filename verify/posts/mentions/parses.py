@@ -104,7 +104,11 @@ def _without_running_totals(steps: Sequence[Expr]) -> Sequence[Expr]:
     for index in reversed(range(1, len(steps) - 1)):
         before, step = steps[index - 1 : index + 1]
         value = roughly(before)
-        if is_figure(step) or not abs(value - roughly(step)) > CLOSE:
+        if is_figure(step):
+            continue
+        if not abs(value - roughly(step)) > CLOSE:
+            if _goes_on_from(before, step) and holds(steps[index:]):
+                return steps[index:]
             continue
         if slipped := _impurity_weighed(before, step):
             return [*steps[:index], slipped]
@@ -115,8 +119,17 @@ def _without_running_totals(steps: Sequence[Expr]) -> Sequence[Expr]:
             # The next formula has run into this one's result.
             first = step.children()[0]
             if isinstance(step, Sum) and not is_figure(before) and holds([before, first]):
-                return [*steps[:index], first] if is_figure(first) and logarithms(step) else steps
+                # So has the next term, where each is given its own value.
+                is_apart = logarithms(step) or holds([step.terms[-1], steps[index + 1]])
+                return [*steps[:index], first] if is_figure(first) and is_apart else steps
     return steps
+
+
+def _goes_on_from(before: Expr, step: Expr) -> bool:
+    """`0.997 - 0.616 = 0.381/0.987` moves the value by less than rounding might."""
+    first = Digits.of(step.top) if isinstance(step, Quotient) and is_figure(step.top) else None
+    is_ratio = bool(first and first.unit and first.is_telling) and not is_figure(before)
+    return is_ratio and bool(first and first.is_rounded(roughly(before)))
 
 
 def _impurity_weighed(before: Expr, step: Expr) -> Number | None:

@@ -22,6 +22,9 @@ from verify.trees.quantities import IMPURITIES as NODE_QUANTITIES
 _TOTAL = re.compile(r"(?i)total|sum\b|[合总]计")
 _OVER_BRANCHES = re.compile(_TOTAL.pattern + "|[|,;]")
 _OF_AN_ATTRIBUTE = re.compile(r"(?i)attribute|feature|特征|属性")
+_BOUND = re.compile(r"(?i)\b(?:max|min)(?:im\w+)?\b|最[大小]")
+_OF_A_CURVE = frozenset(("auc", "roc", "lorenz"))
+"""Economists, and those who score models, have a Gini that is an area."""
 _TENTH = 0.1
 
 
@@ -188,6 +191,10 @@ def _signs_of_others(
     yield (result.caption.is_loose or len(result.caption.name) == 1) and any(
         map(digits.is_rounded, shares)
     )
+    yield option.quantity in NODE_QUANTITIES and bool(_BOUND.search(result.caption.name))
+    yield not (result.workings or _OF_A_CURVE.isdisjoint(tables.words_around(group)))
+    # Its row gives these counts their figure under another name, so it is a parent's or a split's.
+    yield any(other.digits and other.digits.nears(option.value) for other in tables.rivals(index))
     beside = chain(tables.figures_between(group.nodes[-1], index), tables.figures_ahead(index))
     has_its_figure = any(other.is_telling and other.nears(option.value) for other in beside)
     # A table of results says things again.
@@ -218,6 +225,12 @@ def _obstacles(
     yield digits.significant > 2 and any(map(digits.is_rounded, others))
     # A program's line on a split may give its node's counts and the split's own, lower impurity.
     yield digits.value < value and tables.is_beside_a_split(option.group, index)
+    # Of a list of figures, some may be for nodes whose counts were not understood.
+    listed = result.position[1] if result.position and option.quantity in NODE_QUANTITIES else 0
+    yield listed > len(tables.waiting(index, result.caption.measure))
+    yield tables.names_both_sides(option.group, index)
+    # A cell that spans branches may stand in the middle one.
+    yield option.quantity not in NODE_QUANTITIES and tables.goes_on(option.group, index)
     # What another sentence counts under a name of its own need not be this figure's rows.
     is_far = not (result.workings or digits.is_a_slip_from(value))
     yield is_far and tables.is_of_another_sentence(option.group, index, result)

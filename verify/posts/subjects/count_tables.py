@@ -411,6 +411,34 @@ class CountTables:
         words = (m.text for m in before if isinstance(m, Prose) and m.block == node.block)
         return not any(node.labels) and any(re.search(r"(?i)split|划分|分裂", w) for w in words)
 
+    def names_both_sides(self, group: Group, index: int) -> bool:
+        """Whether the words after one branch's counts turn to the other, which has none."""
+        words = key_words(" ".join(self._prose(group.nodes[-1].index, index)))
+        return not group.nodes[1:] and (words >= set("lr") or words >= set("左右"))
+
+    def goes_on(self, group: Group, index: int) -> bool:
+        """Whether the next row of a cell's table has counts too, and no score of its own."""
+        own, after = self.mentions[index], bisect_left(self._indices, index)
+        node = next(iter(self._nodes[after : after + 1]), None)
+        if not node or own.grid is None or (node.grid, node.block) != (own.grid, own.block + 1):
+            return False
+        in_row = (
+            r for r in self._results(index, node.index + NODES_IN_REACH) if r.block == node.block
+        )
+        return group.nodes[0].block < own.block and not any(map(is_score, in_row))
+
+    def rivals(self, index: int) -> Iterator[Result]:
+        """The other figures of its measure, and of no split, between the same counts in a line."""
+        own, after = self.mentions[index], bisect_left(self._indices, index)
+        assert isinstance(own, Result)
+        start = self._indices[after - 1] if after else 0
+        end = min([*self._indices[after : after + 1], index + NODES_IN_REACH])
+        for other in self._results(max(start, index - NODES_IN_REACH), end):
+            is_alike = other.block == own.block and other.caption.measure is own.caption.measure
+            is_other = (other.caption.about, other.position) != (own.caption.about, own.position)
+            if is_alike and is_other and not is_score(other):
+                yield other
+
     def estimates_before(self, index: int) -> set[float]:
         """Results of workings that hold and have no impurity's form, as a pessimistic error's."""
         results = self._results(max(index - NODES_IN_REACH, 0), index)

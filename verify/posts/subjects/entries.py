@@ -105,9 +105,9 @@ def entries_of(
                 _topic(mention, scene, locate) if is_wanted and not direction.has_no_table else None
             )
             if topic:
-                views[candidate] = View(
-                    topic, scene.bearing(mention.block, is_split=topic.is_split), scene
-                )
+                named = topic.attribute if topic.is_named else None
+                bearing = scene.bearing(mention.block, named, is_split=topic.is_split)
+                views[candidate] = View(topic, bearing, scene)
             if isinstance(topic, ChoiceTopic):
                 scene.choose(topic.attributes, mention.block)
         if any(view.topic.is_named and not view.topic.is_foreign for view in views.values()):

@@ -38,10 +38,12 @@ class FittedFigure(Topic):
         self._is_qualified = bool(other_words(scene.lexicon.find(result.trail).rest))
         self._is_bound = scene.candidate.use.origin == "given"
         self._scored, self._heading = scene.compared, scene.heading_attribute
+        branch = scene.branch if is_branch_labelled else None
         interpreter = Interpreter(result, scene)
         self.readings, said = interpreter.readings(), interpreter.said
         self.is_split = interpreter.is_split
         self.is_named = bool(self.readings and (said.attributes or said.branches))
+        self._branch = said.branches[-1] if said.branches else branch
         self.is_numbered = said.is_numbered
         self._is_of_a_subset = caption.is_symbol and said.is_subset and bool(said.attributes)
         first = next((r.query for r in self.readings[:1] if r.support < Support.OPEN), None)
@@ -57,6 +59,8 @@ class FittedFigure(Topic):
         self._most_classes = len(scene.survey.table.target.values)
         rest = scene.lexicon.find(caption.name).rest
         self.head = "".join(filter(str.isalpha, rest)).casefold() + "," * bool(said.attributes)
+        # `H(play, wind)` need not mean what `H(play | wind)` does.
+        self.head += "|" * (caption.name.startswith("H(") and "|" in caption.about)
         self._is_plain = caption.measure is not None and not (
             caption.is_loose or said.is_foreign or (not caption.is_symbol and other_words(rest))
         )

@@ -7,11 +7,8 @@ from itertools import islice
 
 from verify.checking.claims import Calculation, Doubt, Path
 from verify.checking.slips import is_entropy_worked_out
-from verify.formulas.shapes import (
-    Shape,
-    roughly,
-    shares_of,
-)
+from verify.data.table import Continuous
+from verify.formulas.shapes import Shape, roughly, shares_of
 from verify.formulas.syntax import Quotient
 from verify.posts.mentions.ambiguities import CLOSE
 from verify.posts.mentions.digits import Digits
@@ -23,7 +20,7 @@ from verify.posts.subjects.tables.survey import MAX_BRANCHES, Query
 from verify.posts.subjects.topics import FEW_ROWS, Agreement, Placement
 from verify.trees.quantities import Quantity
 
-_AVERAGES = {average for family in FAMILIES.values() for _, average, _ in family}
+_AVERAGES = {average: own for family in FAMILIES.values() for own, average, _ in family}
 _FAR = 10
 """A slipped point makes a figure ten times too large, and nothing makes it larger."""
 _ALTERNATIVES = 3
@@ -50,6 +47,8 @@ class FigureTopic(FittedFigure):
         if not (is_likely or fitting) and (guess := self._guess(placement, has_lead=bool(lead))):
             lead, is_likely = guess, True
         is_likely &= not placement.may_have_moved_on
+        if doubt and lead and self._is_a_part_or_a_sum(lead):
+            is_likely = is_placed = False
         if doubt and lead and not self._result.caption.measure and self._has_fewer_branches(lead):
             is_likely, is_placed = is_likely and self._is_awaited(lead), False
         if doubt and (miscounted := self._miscounted(placement, lead, fitting)):
@@ -250,12 +249,20 @@ class FigureTopic(FittedFigure):
             and lead.answer.before is None
             and not (is_kin or result.workings)
         )
-        yield self._is_ratio_to_the_node(lead)
+        yield self._is_ratio_to_the_node(lead) or self._is_a_part_or_a_sum(lead)
         yield any(map(is_entropy_worked_out, result.outline.workings[:1]))
         # A program goes on scoring the attribute that it has split on.
         is_zero = bool(digits and digits.value == 0)
         yield is_zero and lead.query.attribute in self._survey.best(lead.query.node)
-        yield self._fits_another_cut(lead, node)
+        yield self._fits_another_cut(lead, node) or self._fits_its_counterpart(lead)
+        # A measurement may be put in ranges of the author's own, and then its working holds.
+        is_measured = isinstance(self._survey.columns.get(lead.query.attribute or ""), Continuous)
+        yield (
+            is_measured
+            and not lead.query.side
+            and result.is_sound
+            and result.outline.total is not None
+        )
         # `A₁ = 2` is wrong for every value, but has no one correction.
         yield len(self._rivals(lead, node)) > 1
         yield self._has_fewer_branches(lead) and self._follows_other_words
@@ -284,6 +291,35 @@ class FigureTopic(FittedFigure):
         cuts = (o for o in self._options(node, Support.OPEN) if o.query.side)
         own = (o for o in cuts if o.query._replace(side=None) == lead.query)
         return bool(digits) and any(digits and digits.is_rounded(o.answer.value) for o in own)
+
+    def _fits_its_counterpart(self, lead: Option) -> bool:
+        """A denial that we do not know makes a branch all the other rows, and a threshold that
+        is a row's value may leave that row on either side."""
+        query, digits, survey = lead.query, self._result.digits, self._survey
+        other = None
+        if query.side and query.side.operator == "<=":
+            below = survey.cut_below(
+                query.node, query.side.attribute, Fraction(query.side.values[0])
+            )
+            other = below and query._replace(side=below)
+        elif not query.attribute and query.node and query.node[-1].operator == "in":
+            rest = survey.other_side(query.node[-1])
+            other = query._replace(node=(*query.node[:-1], rest)) if rest.values[1:] else None
+        answer = survey.answer(other) if other else None
+        return bool(answer and digits and digits.is_telling and digits.is_rounded(answer.value))
+
+    def _is_a_part_or_a_sum(self, lead: Option) -> bool:
+        """It is the term of the branch that it names or, under an H, the joint entropy."""
+        query, digits, survey = lead.query, self._result.digits, self._survey
+        if not (query.attribute and digits and digits.is_telling):
+            return False
+        values: list[float] = []
+        if query.quantity in _AVERAGES and self._branch:
+            own = Query(_AVERAGES[query.quantity], (*query.node, self._branch), base=query.base)
+            values += survey.terms(own)
+        if "H(" in self._result.caption.name and "|" not in self._result.caption.about:
+            values += islice(survey.terms(query._replace(quantity=Quantity.CONDITIONAL_ENTROPY)), 1)
+        return any(map(digits.fits, values))
 
     def _divides_its_gain(self, option: Option) -> bool:
         step = next(iter(self._result.outline.workings), None)

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import e, log2
 
 from verify.checking.claims import Reference
 from verify.formulas.shapes import logarithms, rebuilt, roughly
-from verify.formulas.syntax import Base, Expr, Log
+from verify.formulas.syntax import Base, Expr, Log, Number
+from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.records import Result
 from verify.posts.subjects.entries import bases_named_in
 from verify.trees.quantities import Quantity
 from verify.trees.working import IN_BITS, impurity_working
 
 _BASES: tuple[Base, ...] = (2, "e", 10)
+_TO_BITS = (log2(e), log2(10), 1 / log2(e), 1 / log2(10))
+"""The factors and divisors with which a calculator's logarithms come to base 2."""
 
 
 class OwnBases:
@@ -53,7 +57,11 @@ class OwnBases:
 
 def _base_of_working(result: Result) -> Base | None:
     is_told = result.is_sound and result.digits and result.digits.is_telling
-    return _base_of(*result.steps) if is_told else None
+    numbers = (
+        Digits.of(n) for step in result.steps[:1] for n in step.walk() if isinstance(n, Number)
+    )
+    is_converted = any(n and n.is_telling and any(map(n.fits, _TO_BITS)) for n in numbers)
+    return _base_of(*result.steps) if is_told and not is_converted else None
 
 
 def _base_of(*steps: Expr) -> Base | None:

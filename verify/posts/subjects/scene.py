@@ -157,14 +157,19 @@ class Scene:
         ways = CRITERIA[self.criterion]
         return list(dict.fromkeys(name for way in ways for name in self.survey.best(node, **way)))
 
-    def bearing(self, block: int, *, is_split: bool) -> Bearing:
-        """The last cue may name the branch that a count or an impurity is about, not its node."""
+    def bearing(self, block: int, attribute: str | None, *, is_split: bool) -> Bearing:
+        """The last cue may name the branch that a count or an impurity is about, not its node.
+        Not so a heading's, above a figure that names a branch of another attribute."""
         self._leave_sentence(block)
         self._figure_in_prose = block if block == self._prose_block else -1
         self._figure_block = block
         cues = self._cues
         if cues and not is_split and cues[-1].condition == self.branch:
-            cues = cues[:-1]
+            is_its_node = cues[-1].is_in_heading and attribute not in (
+                None,
+                cues[-1].condition.attribute,
+            )
+            cues = cues if is_its_node else cues[:-1]
         trail = tuple(cue.condition for cue in cues)
         is_stated = bool(cues) and cues[-1].is_strong
         return Bearing(trail, is_stated, self.passage, len(self.moves), self.branch_block == block)

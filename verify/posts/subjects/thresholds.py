@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
@@ -14,6 +15,7 @@ from verify.posts.mentions.records import Listing, Result
 from verify.posts.subjects.figures import FigureTopic
 from verify.posts.subjects.interpreter import BEST
 from verify.posts.subjects.scene import Scene
+from verify.posts.subjects.tables.survey import Query
 from verify.posts.subjects.topics import Agreement, Placement, Topic
 
 
@@ -65,6 +67,13 @@ class CutTopic(Topic):
         near = self._survey.cuts_near(node, self.attribute or "", value)
         return any(2 * abs(cut - value) <= _unit(self._number) for cut in near)
 
+    def _is_first_of_its_cut(self, node: Path) -> bool:
+        """Under `<` and `≥`, the value just above the best midpoint splits as that does."""
+        query = self.subject(node)
+        best = self._survey.answer(query) if isinstance(query, Query) else None
+        below = self._survey.cut_below(node, self.attribute or "", self._number.value)
+        return bool(best and below and float(Fraction(below.values[0])) == best.value)
+
     def fit(self, node: Path) -> Agreement:
         if self._as_best:
             return self._as_best.fit(node)
@@ -76,7 +85,8 @@ class CutTopic(Topic):
     def claim(self, placement: Placement) -> Claim | None:
         node = placement.site.node
         if self._as_best and (best := self._as_best.claim(placement)):
-            return best
+            is_open = self._is_first_of_its_cut(node)
+            return replace(best, doubt=Doubt.MEANING, is_likely=False) if is_open else best
         if self._as_best and self._is_midpoint(node):
             # That does not show it to be the best one.
             return Unchecked(place=self._place, doubt=Doubt.MEANING, printed=self._number.text)

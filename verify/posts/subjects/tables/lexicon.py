@@ -46,9 +46,12 @@ _ORNAMENT = re.compile(r" ?\(.*\)$|^是否|^\W+ (?=\w)|(?<=\w) \W+$")
 """Around a column's name: a unit, `whether`, an emoji."""
 _TREE_ROOT = re.compile(r"(?i)the root|root node")
 _DENIED = re.compile(
-    r"(?i)(?:\b(?:not|other than|except) |\bnon-?|非|不是"
+    r"(?i)(?:\b(?:not|other than|except) |\bnon-?|非|不是?"
     r"|(?:[¬!~]|\b[SD] ?[-∖\\]) ?(?:[SD]_\{?)?)[\"']?$"
 )
+_BOUND_BEFORE = re.compile(r"(-?\d{1,12}(?:\.\d{1,20})?) ?([≤≥<>]) ?$")
+_SWITCHED_OFF = re.compile(r"(?i)[\"']? ?(?:= ?(?:0|false)|≤ ?0\.5)(?= ?[),])")
+"""A value as a one-hot column."""
 _ORDERED = re.compile(r"[\"']? ?[≤≥<>](?! ?\d)")
 _NEGATED = re.compile(r"(?:没|无|不|非|没有|\bnot |\bno )$")
 
@@ -194,8 +197,9 @@ class Lexicon:
                 names_class = True
                 at = max([at, *(end for end, _ in self._values_after(name, text, at))])
             elif name and (branch := self._branch(name, text, start, at)):
-                branches.append(branch)
-                at = branch.end
+                bound = self._bound_before(name, text, start)
+                branches += filter(None, (bound, branch))
+                start, at = (bound or branch).start, branch.end
             elif name and word == "root" and _TREE_ROOT.search(text, max(start - 4, 0), at + 5):
                 continue
             elif name and (word not in EVERYDAY or word == folded(name) or len(text) < 24):
@@ -206,6 +210,10 @@ class Lexicon:
                 if denial := _DENIED.search(text, max(start - 12, 0), start):
                     options, start = tuple(map(self._without, options)), denial.start()
                 branches.append(Branch(start, at, options, is_plain))
+            if branches and branches[-1].end == at and (off := _SWITCHED_OFF.match(text, at)):
+                last, at = branches.pop(), off.end()
+                others = tuple(self._without(o) for o in last.options if o.operator == "in")
+                branches.append(replace(last, end=at, options=others))
             rest[start:at] = " " * (at - start)
         mentions = TableWords(tuple(attributes), tuple(branches), "".join(rest), names_class)
         split = self._as_split(mentions, text) or self._as_abridged_split(mentions, text)
@@ -271,6 +279,17 @@ class Lexicon:
                 return
             yield found.end(), self.value(name, found[0]) or ""
             gap = _ALSO.match(text, found.end())
+
+    def _bound_before(self, name: str, text: str, start: int) -> Branch | None:
+        """The `30 <` of `30 < age ≤ 40`."""
+        column, found = (
+            self.table.column(name),
+            _BOUND_BEFORE.search(text, max(start - 36, 0), start),
+        )
+        if not (found and isinstance(column, Continuous)):
+            return None
+        side = _side(column, found[2].translate(str.maketrans("≤≥<>", "≥≤><")), found[1])
+        return side and Branch(found.start(), start, (side,), True)
 
     def _branch(self, name: str, text: str, start: int, end: int) -> Branch | None:
         column = next((c for c in self.table.attributes if c.name == name), None)

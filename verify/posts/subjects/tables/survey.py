@@ -140,6 +140,12 @@ class Survey:
         above = bisect(sides, value, key=lambda side: Fraction(side.values[0]))
         return [Fraction(side.values[0]) for side in sides[max(above - 1, 0) : above + 1]]
 
+    def cut_below(self, node: Path, attribute: str, value: Fraction) -> Condition | None:
+        """What `< value` comes to, if that is a row's own value and so differs from `≤`."""
+        pairs = neighbours(self.spot(node).sample, self.columns[attribute])
+        middles = (decimal_text((low + high) / 2) for low, high in pairs if high == value)
+        return next((Condition(attribute, "<=", (middle,)) for middle in middles), None)
+
     def branches(self, node: Path, attribute: str) -> list[Condition]:
         """Of the split by value, or at the best threshold."""
         column = self.columns[attribute]

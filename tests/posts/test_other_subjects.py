@@ -1,0 +1,122 @@
+"""Right figures that are of other rows, or another quantity, than their place suggests.
+
+Values are worked out in floats.
+"""
+
+import pytest
+
+from tests.posts.reports import WEATHER, pipe_table
+from tests.posts.test_consistent_slips import entropy, worked
+
+
+def gain(*branches):
+    whole = list(map(sum, zip(*branches, strict=True)))
+    return entropy(*whole) - sum(sum(b) * entropy(*b) for b in branches) / sum(whole)
+
+
+DEPTHS = [["depth", "floods"], *zip(range(10, 120, 10), "NNNYYNYYYNN", strict=True)]
+WELLS = f"{pipe_table(DEPTHS)}Entropy(S) = {entropy(5, 6):.3f}\n\n"
+TIDES = [["tide", "sails"], *zip((2, 3, 5, 8, 9), "YYYNN", strict=True)]
+KILNS = "clay glaze cracks,a x Y,a x Y,a z Y,a z Y,b x N,b x Y,b z N,c z N,c x N,c z N,b z N"
+POTS = pipe_table([row.split() for row in KILNS.split(",")])
+for letter, word in {"a": "buff", "b": "grey", "c": "rust", "x": "matt", "z": "gloss"}.items():
+    POTS = POTS.replace(f" {letter} ", f" {word} ")
+
+RIGHT = {
+    "the parent's beside its own": (
+        f"Left: 7 yes, 2 no, parent entropy = 0.961, entropy = {entropy(7, 2):.3f}\n"
+        "Right: 2 yes, 2 no, parent entropy = 0.961, entropy = 1.000"
+    ),
+    "the children's beside its own": pipe_table(
+        [["node", "yes", "no", "entropy", "child entropy"], ["root", 8, 5, "0.961", "0.512"]]
+    ),
+    "a bound with a sign": "With 7 yes and 1 no, max entropy = 1.0",
+    "the Gini of a curve": (
+        "The scorer's Gini is twice its AUC, less one.\nOn 30 yes, 90 no the scorer's Gini is 0.58."
+    ),
+    "a total before 中": (
+        "12人中5人录取、7人落榜，熵为0.980。\n其余9人中2人录取、7人落榜，熵为0.764。\n"
+        "另有8人中3人录取、5人落榜，熵分别为0.954和0。"
+    ),
+    "a range between two thresholds": (
+        WELLS + f"Entropy(depth <= 35) = 0\nEntropy(35 < depth <= 95) = {entropy(5, 1):.3f}"
+    ),
+    "the value above the best midpoint": (
+        pipe_table(TIDES)
+        + "Ent(D) = 0.971\n\nGain(D, tide ≥ 8) = 0.971\n\nThe best threshold is 8."
+    ),
+    "a joint entropy beside a conditional one": (
+        WEATHER + "H(play | wind) = 0.892\n\n" + f"H(play, wind) = {entropy(6, 2, 3, 3):.3f}"
+    ),
+    "a joint entropy as a sum": (
+        WEATHER + "H(wind) = 0.985, H(play | wind) = 0.892\n\nH(wind, play) = 0.985 + 0.892 = 1.877"
+    ),
+    "a one-hot column at 0": WEATHER + f"Entropy(rain = 0) = {entropy(6, 3):.3f}",
+    "a branch's term of the weighted sum": WEATHER
+    + f"Rain (3 yes, 2 no): weighted entropy {5 / 14 * entropy(3, 2):.4f}\n\n"
+    + pipe_table(
+        [
+            ["humidity", "yes", "no", "entropy", "weighted entropy"],
+            ["high", 3, 4, "0.985", f"{entropy(3, 4) / 2:.3f}"],
+            ["normal", 6, 1, "0.592", f"{entropy(6, 1) / 2:.3f}"],
+        ]
+    ),
+    "a split in two below a heading's denial": (
+        POTS + "Gini(D) = 0.496\n\nGini_index(D, clay = buff) = 0.156\n\n## not buff\n\n"
+        f"Gini(D) = 0.245\n\nGini_index(D, glaze = matt) = {3 / 7 * 4 / 9:.3f}"
+    ),
+    "a fraction that it is near": "Gain = 0.961 - 0.765 = 0.196 ≈ 1/5",
+    "shares worked out in their brackets": (
+        "Entropy = -(1/5 = 0.2) log2(0.2) - (4/5 = 0.8) log2(0.8) = 0.722"
+    ),
+    "a value after each term": "Weighted entropy: 4/10 × 0.811 = 0.324 + 6/10 × 0.650 = 0.390",
+    "a ratio that runs on from its gain": "gain = 0.991 - 0.612 = 0.379 / 0.985 = 0.385",
+    "a bracket after and": "Entropy\n\nCuts: (12+20)/2 = 16 and (30+44)/2 = 37",
+    "a change of base": (
+        f"H = {worked(8, 5)}\n\nH = -3.322 × (0.615 × lg0.615 + 0.385 × lg0.385) = 0.961"
+    ),
+}
+
+
+@pytest.mark.parametrize("text", RIGHT.values(), ids=RIGHT)
+def test_it_draws_nothing(check, text):
+    read = check(text + "\n")
+    assert read.wrong == read.asked == []
+
+
+BINNED = gain((0, 3), (5, 1), (0, 2))
+OPEN = {
+    "one side counted, and both named": (
+        "It sends 9 yes and 1 no to the left and the rest to the right, for a total Gini of 0.24."
+    ),
+    "a score in the middle row": pipe_table(
+        [
+            ["shelf", "yes", "no", "gain"],
+            ["top", 1, 4, ""],
+            ["mid", 3, 0, f"{gain((1, 4), (3, 0), (4, 2)):.3f}"],
+            ["low", 4, 2, ""],
+        ]
+    ),
+    "ranges of the author's own": (WELLS + f"Gain(S, depth) = 0.994 - 6/11 × 0.650 = {BINNED:.3f}"),
+    "a row's value as the first of the upper side": (
+        WELLS + f"Gain(S, depth = 40) = {gain((0, 3), (5, 3)):.3f}"
+    ),
+    "a denial in signs that we do not know": WEATHER + f"Entropy(S \\ rain) = {entropy(6, 3):.3f}",
+}
+
+
+@pytest.mark.parametrize("text", OPEN.values(), ids=OPEN)
+def test_it_is_not_accused(check, text):
+    assert check(text + "\n").wrong == []
+
+
+@pytest.mark.parametrize(
+    ("text", "printed", "right"),
+    [
+        (WELLS + "Entropy(35 < depth <= 95) = 0.560", "0.560", entropy(5, 1)),
+        (WEATHER + "Entropy(rain = 0) = 0.981", "0.981", entropy(6, 3)),
+        ("12人中5人录取、7人落榜，熵为0.890。", "0.890", entropy(5, 7)),
+    ],
+)
+def test_a_slip_is_held_to_the_rows_that_are_meant(check, text, printed, right):
+    assert check(text + "\n")[printed].right == f"{right:.3f}"
