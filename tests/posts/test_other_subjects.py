@@ -65,6 +65,13 @@ RIGHT = {
         POTS + "Gini(D) = 0.496\n\nGini_index(D, clay = buff) = 0.156\n\n## not buff\n\n"
         f"Gini(D) = 0.245\n\nGini_index(D, glaze = matt) = {3 / 7 * 4 / 9:.3f}"
     ),
+    "a branch's term, against counts alone": (
+        f"In all 8 yes, 5 no.\n\nwet: 5 yes, 1 no, weighted entropy {6 / 13 * entropy(5, 1):.4f}\n"
+        f"dry: 3 yes, 4 no, weighted entropy {7 / 13 * entropy(3, 4):.4f}"
+    ),
+    "a branch's term under the branch's name": (
+        WEATHER + "H(S | outlook = rain) = 5/14 × (-3/5 log2(3/5) - 2/5 log2(2/5)) = 0.347"
+    ),
     "a fraction that it is near": "Gain = 0.961 - 0.765 = 0.196 ≈ 1/5",
     "shares worked out in their brackets": (
         "Entropy = -(1/5 = 0.2) log2(0.2) - (4/5 = 0.8) log2(0.8) = 0.722"
@@ -120,3 +127,21 @@ def test_it_is_not_accused(check, text):
 )
 def test_a_slip_is_held_to_the_rows_that_are_meant(check, text, printed, right):
     assert check(text + "\n")[printed].right == f"{right:.3f}"
+
+
+def test_a_series_does_not_outvote_a_figure_that_is_right_as_named(check):
+    rows = zip("TTTTTFFFTT", "FTTFTFFFTF", "YYYNYNNNNN", strict=True)
+    read = check(
+        pipe_table([["A", "B", "class"], *rows]) + "Gini. I(parent) = 0.48\n"
+        "I(A=T) = 0.4898, I(A=F) = 0, Gain(A) = 0.1371\n"
+        "I(B=T) = 0.375, I(B=F) = 0.2778, Gain(B) = 0.1633\n"
+    )
+    assert (read.asked, read.passes("0.1371")) == ([], True)
+
+
+def test_a_question_offers_no_negative_gain(check):
+    read = check(
+        f"H = {worked(8, 5)}\n\nH(left) = -1/7 log 1/7 - 6/7 log 6/7 = 0.178\n\n"
+        "Gain = 0.301 - 0.178 = 0.123\n"
+    )
+    assert (read.asked, read["0.123"].right) == (["0.178", "0.123"], None)

@@ -209,6 +209,9 @@ class Arithmetic:
         is_moved = last and before and after and last.unit and abs(after - before) > last.unit
         if not (found and (found[-1].wrong or is_open or (is_moved and found[-1].right))):
             return None
+        # What no such quantity comes to is no correction.
+        least, value = self._claim.least, found[-1].value
+        is_open |= least is not None and value is not None and value < least
         result = replace(found[-1], right=(), value=None, route=None) if is_open else found[-1]
         causes, place = (Cause(Why.QUESTIONED),), next(iter(asked.values())).place
         result = replace(result, verdict=Verdict.WRONG, causes=causes, follows=(), earlier=place)

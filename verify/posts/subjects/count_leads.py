@@ -18,6 +18,7 @@ from verify.posts.subjects.count_values import (
     with_unknown_rows,
 )
 from verify.trees.quantities import IMPURITIES as NODE_QUANTITIES
+from verify.trees.quantities import Quantity
 
 _TOTAL = re.compile(r"(?i)total|sum\b|[合总]计")
 _OVER_BRANCHES = re.compile(_TOTAL.pattern + "|[|,;]")
@@ -191,6 +192,14 @@ def _signs_of_others(
     yield (result.caption.is_loose or len(result.caption.name) == 1) and any(
         map(digits.is_rounded, shares)
     )
+    # In a branch's line, a weighted impurity may be that branch's term alone.
+    last, is_in_line = group.nodes[-1], group.nodes[-1].block == result.block
+    terms = (
+        CountedValue(quantity, Group((last,)), option.base).value * last.size / group.size
+        for quantity in (Quantity.ENTROPY, Quantity.GINI)
+    )
+    is_weighted = result.caption.is_averaged and is_in_line and bool(group.nodes[1:])
+    yield is_weighted and digits.is_telling and any(map(digits.is_rounded, terms))
     yield option.quantity in NODE_QUANTITIES and bool(_BOUND.search(result.caption.name))
     yield not (result.workings or _OF_A_CURVE.isdisjoint(tables.words_around(group)))
     # Its row gives these counts their figure under another name, so it is a parent's or a split's.

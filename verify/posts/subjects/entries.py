@@ -31,8 +31,8 @@ from verify.posts.subjects.topics import Topic
 _TABLES_IN_REACH = 3
 """An example and the two before it. Each table in reach is one more to fit by chance."""
 _BASES: dict[Base, re.Pattern[str]] = {
-    "e": re.compile(r"(?i)\bnats?\b|natural log|\bln\b|log_\{?e|自然对数|以 ?e ?为底"),
-    10: re.compile(r"(?i)base.10|log_?\{?10|以 ?10 ?为底"),
+    "e": re.compile(r"(?i)\bnats?\b|natural log|\bln\b|log_\{?e|自然对数|e ?为底|奈特"),
+    10: re.compile(r"(?i)base.10|log_?\{?10|10 ?为底"),
 }
 
 

@@ -38,7 +38,7 @@ class FittedFigure(Topic):
         self._is_qualified = bool(other_words(scene.lexicon.find(result.trail).rest))
         self._is_bound = scene.candidate.use.origin == "given"
         self._scored, self._heading = scene.compared, scene.heading_attribute
-        branch = scene.branch if is_branch_labelled else None
+        branch = scene.branch if is_branch_labelled or scene.branch_block == result.block else None
         interpreter = Interpreter(result, scene)
         self.readings, said = interpreter.readings(), interpreter.said
         self.is_split = interpreter.is_split

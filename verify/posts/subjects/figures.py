@@ -311,8 +311,11 @@ class FigureTopic(FittedFigure):
     def _is_a_part_or_a_sum(self, lead: Option) -> bool:
         """It is the term of the branch that it names or, under an H, the joint entropy."""
         query, digits, survey = lead.query, self._result.digits, self._survey
-        if not (query.attribute and digits and digits.is_telling):
+        if not (digits and digits.is_telling):
             return False
+        if not query.attribute:
+            is_weighed = self._result.is_sound or digits.significant > 2
+            return is_weighed and any(map(digits.is_rounded, survey.terms(query)))
         values: list[float] = []
         if query.quantity in _AVERAGES and self._branch:
             own = Query(_AVERAGES[query.quantity], (*query.node, self._branch), base=query.base)

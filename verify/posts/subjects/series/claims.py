@@ -108,6 +108,8 @@ class SeriesClaims:
 
     def _as_read(self, claim: Calculation, numeral: Numeral, reading: SeriesReading) -> Calculation:
         value = reading.value
+        if not reading.fits and self._is_right_as_named(claim, numeral):
+            return claim
         if isinstance(value, TableValue):
             tables = (candidate.table.name for candidate in self._unprinted)
             is_guessed = claim.subject and claim.subject.setting.table.name in tables
@@ -134,6 +136,12 @@ class SeriesClaims:
             return claim
         lines = tuple(sorted({value.first.line, value.second.line}))
         return _with(claim, Reference(value.formula, lines, is_likely=True))
+
+    def _is_right_as_named(self, claim: Calculation, numeral: Numeral) -> bool:
+        is_named = claim.is_likely and numeral.result and numeral.result.caption.is_symbol
+        fitting = self._fits.fitting(numeral).values() if is_named else ()
+        own = (value for value in fitting if isinstance(value, TableValue))
+        return any(value.candidate.survey.subject(value.query) == claim.subject for value in own)
 
     def _miscounted_node(self, numeral: Numeral, value: CountedValue) -> Subject | None:
         """For the impurity of counts that its line gives, and that are not its node's."""
