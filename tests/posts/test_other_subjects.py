@@ -72,6 +72,16 @@ RIGHT = {
     "a branch's term under the branch's name": (
         WEATHER + "H(S | outlook = rain) = 5/14 × (-3/5 log2(3/5) - 2/5 log2(2/5)) = 0.347"
     ),
+    "a branch of another attribute below a named one": (
+        POTS + "Gain(clay) = 0.699, Gain(glaze) = 0.052\n\nFor the clay = grey branch:\n\n"
+        "H(cracks | clay = grey) = 0.811\n"
+        "H(cracks | glaze = matt) = 1\nH(cracks | glaze = gloss) = 0"
+    ),
+    "weights after their impurities": r"Entropy: $H = 0.650\frac{6}{10} + 1\frac{4}{10} = 0.790$",
+    "percentages of different things": "- Trial users (50% of accounts): 55% leave, Gini 0.495",
+    "ME for the majority error": (
+        WEATHER + "## ME\n\n" + f"Gain(S, Outlook) = {1 / 14:.3f}\n\nGain(S, Wind) = 0"
+    ),
     "a fraction that it is near": "Gain = 0.961 - 0.765 = 0.196 ≈ 1/5",
     "shares worked out in their brackets": (
         "Entropy = -(1/5 = 0.2) log2(0.2) - (4/5 = 0.8) log2(0.8) = 0.722"
@@ -103,6 +113,39 @@ OPEN = {
             ["mid", 3, 0, f"{gain((1, 4), (3, 0), (4, 2)):.3f}"],
             ["low", 4, 2, ""],
         ]
+    ),
+    "a node's own split in the last row": pipe_table(
+        [["node", "yes", "no", "gain"], ["left", 5, 0, "-"], ["right", 2, 6, "0.311"]]
+    ),
+    "classes weighed until they are even": (
+        "With balanced weights, a node with 80 no and 20 yes has gini = 0.5."
+    ),
+    "one row taken away": (
+        f"Without one stray, 7 yes and 3 no have an entropy of {entropy(7, 2):.3f}."
+    ),
+    "a share of a row added": (
+        WEATHER + "Overcast: entropy = 0\n"
+        f"Rain: 3 yes, 2 no plus 1/3 of the last, entropy = {entropy(10, 6):.3f}"
+    ),
+    "a cell that the text changes": (
+        POTS + "Now row 5 gets the glaze gloss.\n\nEntropy(S) = 0.994\nGain(S, clay) = 0.699\n"
+        f"Gain(S, glaze) = {gain((3, 1), (2, 5)):.3f}"
+    ),
+    "a path in headings of one level": (
+        WEATHER + "### Temperature = Cool\nGain(Wind) = 0.311\n\n"
+        "### Outlook = Rain\nEntropy = 1\nGain(Wind) = 1"
+    ),
+    "one attribute's entropy given another": (
+        pipe_table([["x1", "x2", "y"], *zip("0001111", "0110001", "0110000", strict=True)])
+        + f"H(y) = {entropy(2, 5):.3f}\nIG(x1) = {gain((1, 2), (4, 0)):.3f}\n\n"
+        "H(x2 | x1=0) = 0.918\nH(x2 | x1=1) = 0.811\nH(x2 | x1) = 0.857"
+    ),
+    "branches below one that only a figure names": (
+        POTS + "IG(clay) = 0.699, IG(glaze) = 0.052\n\nH(cracks | clay = grey) = 0.811\n"
+        "H(cracks | glaze = matt) = 1\nH(cracks | glaze = gloss) = 0"
+    ),
+    "weights that the line above brings in": (
+        "Every rare row is repeated fourfold.\nSo the node with 80 no and 20 yes has gini = 0.5."
     ),
     "ranges of the author's own": (WELLS + f"Gain(S, depth) = 0.994 - 6/11 × 0.650 = {BINNED:.3f}"),
     "a row's value as the first of the upper side": (

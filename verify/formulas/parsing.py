@@ -43,6 +43,9 @@ MAX_NESTING = 40
 MAX_TOKENS = 4000
 """In one step of a chain."""
 
+_WEIGHT_AFTER = re.compile(r"(?:\.\d{1,20}|(?<![\d.])0) ?\{\d{1,9}/\d{1,9}\}")
+r"""Beside `0.722\frac{5}{7}`, a `1\frac{2}{7}` is a product too."""
+
 _GRAMMAR = """
 ?start: sum
 ?sum: term addend*
@@ -204,7 +207,7 @@ def _terminals(step: Traced, words: Sequence[Token], origin: Origin) -> Iterator
 def _is_mixed_number(text: str, around: Sequence[Token], whole: Token) -> bool:
     r"""`4\frac{2}{3}` is a sum, unless it is the coefficient of a logarithm or an exponent."""
     found = re.compile(r"\d+ ?\{(\d{1,9})/(\d{1,9})\}(?!\^)").match(text, whole.start)
-    if not found or int(found[1]) >= int(found[2]):
+    if not found or int(found[1]) >= int(found[2]) or _WEIGHT_AFTER.search(text):
         return False
     return not any(word.kind in ("LOG", "POWER") for word in around)
 

@@ -59,13 +59,13 @@ _WORDS = {
     Measure.DEVIATION: rf"(?:standard|std\.?){_J}dev(?:iation)?s?|stdev|(?-i:SD)|标准差",
     Measure.CHI_SQUARED: rf"chi{_J}squared?|(?:chi|χ)\^\{{?2\}}?|卡方值?",
     Measure.GINI: rf"ginis?(?:{_J}(?:index|impurity|coefficient|score|split|value))?"
-    r"|基尼(?:指数|系数|值|不纯度|杂质)?|지니",
+    r"|基尼(?:指数|系数|值|不纯度|杂质)?|지니|(?-i:\bGI\b)",
     Measure.ENTROPY: r"entroph?(?:y|ies|ys|ie|ia|ía|s)|ent|info|(?:expected|average) information"
     r"|remainder|disorder|엔트로피|熵|期望信息量?|信息期望|信息需求|信息量",
     Measure.ERROR: rf"(?:mis)?classification{_J}(?:error|rate)|misclassification(?={_J}impurity)"
     rf"|err(?:or)?(?:{_J}(?:rate|index))?"
     r"|误差率|错误率|[错误]分类?率"
-    r"|分类误差",
+    r"|分类误差|(?-i:\bME\b)",
     Measure.IMPURITY: rf"impurity|不纯度|杂质|混乱度|weighted{_J}(?:average|sum|total|avg|mean)"
     r"|加权(?:平均值?|求?和|后)",
     Measure.THRESHOLD: rf"threshold|(?:split(?:ting)?|cut){_J}(?:point|value)|[划切]分点"

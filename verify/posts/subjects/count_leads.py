@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, product
 
 from verify.checking.claims import Reference
 from verify.formulas.shapes import Shape, is_plain, shares_of
+from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.records import Result
+from verify.posts.mentions.vocabulary import other_words
 from verify.posts.subjects.count_groups import Group
 from verify.posts.subjects.count_tables import CountTables, key_words
 from verify.posts.subjects.count_values import (
@@ -19,6 +21,7 @@ from verify.posts.subjects.count_values import (
 )
 from verify.trees.quantities import IMPURITIES as NODE_QUANTITIES
 from verify.trees.quantities import Quantity
+from verify.trees.statistics import Counts
 
 _TOTAL = re.compile(r"(?i)total|sum\b|[合总]计")
 _OVER_BRANCHES = re.compile(_TOTAL.pattern + "|[|,;]")
@@ -26,6 +29,7 @@ _OF_AN_ATTRIBUTE = re.compile(r"(?i)attribute|feature|特征|属性")
 _BOUND = re.compile(r"(?i)\b(?:max|min)(?:im\w+)?\b|最[大小]")
 _OF_A_CURVE = frozenset(("auc", "roc", "lorenz"))
 """Economists, and those who score models, have a Gini that is an area."""
+_ONE = re.compile(r"(?i)\bone\b|一[个条名]")
 _TENTH = 0.1
 
 
@@ -192,6 +196,8 @@ def _signs_of_others(
     yield (result.caption.is_loose or len(result.caption.name) == 1) and any(
         map(digits.is_rounded, shares)
     )
+    # A cell that spans branches may stand in the middle one.
+    yield option.quantity not in NODE_QUANTITIES and tables.goes_on(group, index)
     # In a branch's line, a weighted impurity may be that branch's term alone.
     last, is_in_line = group.nodes[-1], group.nodes[-1].block == result.block
     terms = (
@@ -209,6 +215,19 @@ def _signs_of_others(
     # A table of results says things again.
     is_near = digits.is_a_slip_from if result.grid is None else digits.may_be_meant_for
     yield has_its_figure and not (lead.is_alone or is_near(option.value))
+
+
+def _may_be_altered(digits: Digits, option: CountedValue, words: str) -> bool:
+    """Words that we do not know may weigh a node's rows until its classes are even, or add or take
+    away the one row that they speak of."""
+    if option.quantity not in NODE_QUANTITIES or not other_words(words):
+        return False
+    (counts,) = option.group.counts
+    others: list[Counts] = [] if digits.is_a_slip_from(option.value) else [(1,) * len(counts)]
+    for at, step in product(range(len(counts)), (-1, 1)) if _ONE.search(words) else ():
+        others.append(tuple(max(n + step * (i == at), 0) for i, n in enumerate(counts)))
+    groups = (Group(option.group.nodes, given=(other,)) for other in others if any(other))
+    return any(digits.is_rounded(option._replace(group=group).value) for group in groups)
 
 
 def _obstacles(
@@ -238,8 +257,12 @@ def _obstacles(
     listed = result.position[1] if result.position and option.quantity in NODE_QUANTITIES else 0
     yield listed > len(tables.waiting(index, result.caption.measure))
     yield tables.names_both_sides(option.group, index)
-    # A cell that spans branches may stand in the middle one.
-    yield option.quantity not in NODE_QUANTITIES and tables.goes_on(option.group, index)
+    # A score in a later branch's row may be of that branch's own split, or of its term.
+    first, *later = (node.block for node in option.group.nodes)
+    yield result.grid is not None and first != result.block in later
+    yield not result.workings and _may_be_altered(
+        digits, option, tables.words_before(option.group, index)
+    )
     # What another sentence counts under a name of its own need not be this figure's rows.
     is_far = not (result.workings or digits.is_a_slip_from(value))
     yield is_far and tables.is_of_another_sentence(option.group, index, result)

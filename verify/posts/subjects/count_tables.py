@@ -411,6 +411,12 @@ class CountTables:
         words = (m.text for m in before if isinstance(m, Prose) and m.block == node.block)
         return not any(node.labels) and any(re.search(r"(?i)split|划分|分裂", w) for w in words)
 
+    def words_before(self, group: Group, index: int) -> str:
+        """Those in the line of some counts, up to a mention, and just above it."""
+        node = group.nodes[-1]
+        before = self.mentions[max(node.index - 2, 0) : index] if node.grid is None else ()
+        return " ".join(m.text for m in before if isinstance(m, Prose) and node.block - m.block < 2)
+
     def names_both_sides(self, group: Group, index: int) -> bool:
         """Whether the words after one branch's counts turn to the other, which has none."""
         words = key_words(" ".join(self._prose(group.nodes[-1].index, index)))

@@ -8,7 +8,7 @@ from verify.checking.claims import Path
 from verify.formulas.shapes import Shape
 from verify.posts.mentions.records import Result
 from verify.posts.subjects.entries import Entry
-from verify.posts.subjects.nodes import children, is_on
+from verify.posts.subjects.nodes import below, children, is_on
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.candidates import Candidate
 from verify.posts.subjects.topics import FEW_ROWS, Agreement, Site, Topic
@@ -16,6 +16,8 @@ from verify.posts.subjects.witnesses import MAX_NODES, Witnesses, fit_at, named_
 
 REACH = 24
 """Figures on either side that speak for one: a node's worth, in what may be a log of thousands."""
+_BRANCHES_NAMED = 4
+"""A node, and the three branches below it."""
 _SCREENFUL = 50
 """Lines. A reader who has to scroll for a table is told its name."""
 
@@ -324,7 +326,13 @@ class Evidence:
         if not (site.node or self.follows_a_choice(index, site)):
             return self._is_perfect_below(index, site)
         beside = [o for o in self.passage(index, site.candidate) if abs(o - index) < 2]
-        for node in self._nodes_below_choices(self._entries[index].views[site.candidate].scene):
+        _, bearing, scene = self._entries[index].views[site.candidate]
+        # Headings of one level may name a path all the same.
+        last = list(
+            filter(None, scene.moves[max(bearing.moves - _BRANCHES_NAMED, 0) : bearing.moves])
+        )
+        named = (below((), last[at:]) for at in range(len(last) - 1))
+        for node in (*self._nodes_below_choices(scene), *(path for path in named if path[1:])):
             own, *others = (
                 fit_at(self._entries[i], Site(site.candidate, node)) for i in (index, *beside)
             )

@@ -13,7 +13,7 @@ from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Result
 from verify.posts.mentions.vocabulary import other_words
-from verify.posts.subjects.interpreter import Interpreter
+from verify.posts.subjects.interpreter import FAMILIES, Interpreter
 from verify.posts.subjects.readings import Support
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.survey import Answer, Query
@@ -36,6 +36,9 @@ class FittedFigure(Topic):
         self._follows_other_words = scene.follows_other_words(result.block)
         self._is_sentence_plain = scene.is_sentence_plain
         self._is_qualified = bool(other_words(scene.lexicon.find(result.trail).rest))
+        self._announced = {decrease for *_, decrease in FAMILIES[scene.impurity]}
+        self._amended = frozenset(scene.amended)
+        self._follows_a_fraction = scene.fraction_block == result.block
         self._is_bound = scene.candidate.use.origin == "given"
         self._scored, self._heading = scene.compared, scene.heading_attribute
         branch = scene.branch if is_branch_labelled or scene.branch_block == result.block else None
@@ -231,6 +234,7 @@ class FittedFigure(Topic):
             for o in unstated
             if meaning_of(o) == kin
             and self.is_named
+            and self.attribute
             and not self.is_foreign
             and _attribute_of(o.query) == self.attribute
         ]

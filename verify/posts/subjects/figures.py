@@ -144,6 +144,8 @@ class FigureTopic(FittedFigure):
             return False
         if lead.query.quantity is Quantity.SPLIT_INFO and meaning_of(lead) == placement.kin:
             return self.is_named and not any(o.query.attribute or o.query.node for o in fitting)
+        if any(option.query.quantity in self._announced for option in fitting):
+            return False  # The post has turned to another impurity.
         is_gain = self._result.caption.measure is Measure.GAIN and not self._result.workings
         is_right = any(digits.is_rounded(option.answer.value) for option in fitting)
         return is_gain and is_right and self._is_fixed(lead, placement)
@@ -220,6 +222,13 @@ class FigureTopic(FittedFigure):
             or placement.rests_on_error
             or placement.has_step
         )
+        # In `Gain(S_s, W)`, the W was meant as the attribute, whichever value of it an S may be.
+        has_two = result.caption.is_symbol and "," in result.caption.about and self.is_named
+        yield (
+            has_two
+            and lead.support is Support.IMPLIED
+            and bool(lead.query.attribute and lead.query.node)
+        )
         if placement.rests_on_error:
             return
         node = placement.site.node
@@ -238,9 +247,13 @@ class FigureTopic(FittedFigure):
         digits = None if result.workings else result.digits
         # After words that may change its subject, only its row or its neighbours tie it here.
         if digits and self._follows_other_words and not self._is_bound:
-            is_tied = result.caption.is_cell or placement.has_step
+            is_tied = result.caption.is_cell or (
+                placement.has_step and not self._follows_a_fraction
+            )
             is_tied |= placement.is_between and self._is_sentence_plain
             yield not (is_tied and digits.is_a_slip_from(lead.answer.value))
+        tested = {lead.query.attribute, *(step.attribute for step in lead.query.node)}
+        yield not (self._is_bound or tested.isdisjoint(self._amended))
         yield bool(digits) and self._is_qualified and not self._is_bound
         # Nobody scores the splits of a pure node, and only some call the weighted Gini a gain.
         yield lead.answer.before == 0
@@ -249,7 +262,8 @@ class FigureTopic(FittedFigure):
             and lead.answer.before is None
             and not (is_kin or result.workings)
         )
-        yield self._is_ratio_to_the_node(lead) or self._is_a_part_or_a_sum(lead)
+        yield self._is_ratio_to_the_node(lead)
+        yield not is_fixed and self._is_a_part_or_a_sum(lead)
         yield any(map(is_entropy_worked_out, result.outline.workings[:1]))
         # A program goes on scoring the attribute that it has split on.
         is_zero = bool(digits and digits.value == 0)

@@ -184,7 +184,7 @@ class Interpreter:
             scene.announced = self.caption.measures[:1]
             scene.criterion = _criterion_of(query.quantity) or scene.criterion
         elif query.node and first.support is Support.NAMED:
-            scene.turn_to(query.node[-1].attribute)
+            scene.visit(query.node[-1].attribute, self._result.block)
         scene.given.add(query.quantity)
 
     def _of_measure(self, measure: Measure) -> Iterator[Reading]:

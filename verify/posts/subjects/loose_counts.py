@@ -6,6 +6,7 @@ They are only the last few numbers before a figure, so they confirm it or ask, a
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from math import lcm
 
 from verify.formulas.shapes import is_plain
@@ -20,6 +21,7 @@ _NUMBER = re.compile(
     rf"|(?i:\b(?:{'|'.join(_SPELT)})\b)"
 )
 _BASE = re.compile(r"(?i)base.\d+|以 ?\d+ ?为底")
+_PERCENT = re.compile(r"(?<![\d.])(\d\d?) ?%")
 _MOST_CLASSES = 4
 """Of more numbers in a sentence, some are not counts."""
 BLOCKS_BACK = 3
@@ -29,16 +31,19 @@ BLOCKS_BACK = 3
 def loose_counts(mentions: Sequence[Mention], index: int) -> list[Counts]:
     """The ways to take the last numbers before a mention, the likeliest first."""
     numbers: list[Fraction] = []
+    percents: list[Fraction] = []
     for mention in reversed(mentions[max(index - 3 * BLOCKS_BACK, 0) : index]):
         if len(numbers) >= _MOST_CLASSES or mentions[index].block - mention.block > BLOCKS_BACK:
             break
         if isinstance(mention, Prose):
             numbers[:0] = map(Fraction, _numerals(mention))
+            percents[:0] = map(Fraction, _PERCENT.findall(mention.text[-400:]))
         elif isinstance(mention, ClassCounts) and not mention.is_certain:
             if mention.is_listed:
                 break
             numbers[:0] = (count.value for _, count in mention.counts)
-    return list(dict.fromkeys(map(_whole, filter(all, _ways(numbers[-_MOST_CLASSES:])))))
+    ways = chain(_ways(numbers[-_MOST_CLASSES:]), _shares(percents[-_MOST_CLASSES:]))
+    return list(dict.fromkeys(map(_whole, filter(all, ways))))
 
 
 def whole_numbers_around(mentions: Sequence[Mention], index: int) -> list[tuple[int, int]]:
@@ -64,9 +69,14 @@ def _numbers_in(mention: Mention) -> Iterator[Fraction]:
 
 
 def _numerals(prose: Prose) -> list[str]:
-    return [
-        _SPELT.get(text.lower(), text) for text in _NUMBER.findall(_BASE.sub("", prose.text[-400:]))
-    ]
+    words = _PERCENT.sub("", _BASE.sub("", prose.text[-400:]))
+    return [_SPELT.get(text.lower(), text) for text in _NUMBER.findall(words)]
+
+
+def _shares(percents: list[Fraction]) -> Iterator[list[Fraction]]:
+    """Those that make a whole, or else the last one against the rest."""
+    whole = [percents[at:] for at in range(len(percents)) if sum(percents[at:]) == 100]
+    yield from whole or ([share, 100 - share] for share in percents[-1:])
 
 
 def _ways(numbers: list[Fraction]) -> Iterator[list[Fraction]]:

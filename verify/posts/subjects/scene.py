@@ -37,6 +37,11 @@ _ROUND = re.compile(r"(?i)(?:round|iteration|tree) (\d\d?)\b|第 ?(\d\d?) ?[轮�
 _THE_ROOT = re.compile(r"(?i)\bthe root\b|\broot node")
 _NODE_HEADING = re.compile(r"(?i)(?:node|[结节]点) ?\d* ?:")
 _LAST_NUMBER = re.compile(r"[^\d]+ (\d{1,9}\.\d{1,9})\W*")
+_ROW = re.compile(
+    r"(?i:\b(?:row|day|instance|record) #?\d)|\b(?P<day>D\d{1,3})\b"
+    r"|第 ?\d+ ?(?:[个条号]?(?:样本|数据|记录)|行)|(?:样本|编号为?) ?\d+(?![\d个,、])"
+)
+_FRACTION = re.compile(r"\d/\d")
 _DEEPEST_NAMED = 2
 """A sentence with the values of more attributes gives a row, and no node."""
 CRITERIA: dict[Measure, tuple[dict[str, Any], ...]] = {
@@ -121,6 +126,10 @@ class Scene:
         self.is_gini_purity = False
         """The post's Gini is the sum of squares itself, which no table here gives."""
         self.cuts_at_midpoints = False
+        self.amended: set[str] = set()
+        """Attributes that a sentence names with one row, whose cell it may have changed."""
+        self.fraction_block = -1
+        """The last whose words hold a fraction, such as the share of a row with a gap."""
         self._named_round, self._has_residuals = 1, False
         self.continuous = [c.name for c in (only, *others) if isinstance(c, Continuous)]
         self._cues: list[_Cue] = []
@@ -159,13 +168,17 @@ class Scene:
 
     def bearing(self, block: int, attribute: str | None, *, is_split: bool) -> Bearing:
         """The last cue may name the branch that a count or an impurity is about, not its node.
-        Not so a heading's, above a figure that names a branch of another attribute."""
+        Not so a heading's or a scored split's, where the figure names another attribute."""
         self._leave_sentence(block)
         self._figure_in_prose = block if block == self._prose_block else -1
         self._figure_block = block
         cues = self._cues
         if cues and not is_split and cues[-1].condition == self.branch:
-            is_its_node = cues[-1].is_in_heading and attribute not in (
+            last = cues[-1]
+            is_led_to = last.is_in_heading or (
+                last.is_strong and last.condition.attribute in self.chosen | self.stepped
+            )
+            is_its_node = is_led_to and attribute not in (
                 None,
                 cues[-1].condition.attribute,
             )
@@ -213,6 +226,13 @@ class Scene:
             is_node = last.is_a_node or last.condition.operator == "in"
             self._cues = self._cues[: None if is_node else -1]
         self.branch, self.subsets = None, {}
+        self.turn_to(attribute)
+
+    def visit(self, attribute: str, block: int) -> None:
+        """A figure for a branch. To return to the winner's, once that has been compared with
+        others, is as good as to choose it."""
+        if attribute in self.scored and len(self.scored) > 1 and attribute in self.winners(()):
+            self._choice_block = block
         self.turn_to(attribute)
 
     def turn_to(self, attribute: str | None) -> None:
@@ -271,6 +291,7 @@ class Scene:
         if not is_understood:
             self.passage, self._prose_block = self.passage + 1, prose.block
             self.subsets = {} if prose.is_label and not found.branches else self.subsets
+        self._note_amendments(prose, found)
         if prose.heading:
             if not is_understood and prose.heading <= self._level:
                 self.turn_to(None)
@@ -308,6 +329,16 @@ class Scene:
         if len(sides) == 1 and self.side and self.side.operator != "in":
             self.branch = self.side._replace(operator="<=" if sides[0]["low"] else ">")
             self.branch_passage, self.branch_block, self.given = self.passage, prose.block, set()
+
+    def _note_amendments(self, prose: Prose, found: TableWords) -> None:
+        if _FRACTION.search(prose.text):
+            self.fraction_block = prose.block
+        # Chinese posts number subsets as D1, and English ones days.
+        is_a_day = prose.text.isascii() and found.names and not measures_of_prose(prose.text)
+        rows = [row for row in _ROW.finditer(prose.text) if is_a_day or not row["day"]]
+        named = {*found.names, *(o.attribute for branch in found.branches for o in branch.options)}
+        if len(rows) == 1 and not prose.is_row and len(named) <= _DEEPEST_NAMED:
+            self.amended |= named
 
     def _follow_attribute(self, text: str, found: TableWords, branches: list[Branch]) -> None:
         if found.attributes:
