@@ -40,8 +40,10 @@ _VERB = (
     r"(?:(?:are|is|were|of|in|with|from|say|belongs? to|labell?ed(?: as)?"
     r"|为|是(?=\w)|属于)\s*){0,2}"
 )
+_ITS_SHARE = r"\([\d.]{1,5} ?%\)"
 _BETWEEN = re.compile(
-    r"(?:'?e?s\b)?(?:\([^()]{1,8}\))?[\"'\s,;、/&|]*(?:and|vs\.?|(?<=[A-Z])\+|和|与|及)?\s*(?:有|另外?有?)?\s*"
+    rf"(?:'?e?s\b)?(?:\([^()]{{1,8}}\)| {_ITS_SHARE})?"
+    r"[\"'\s,;、/&|]*(?:and|vs\.?|(?<=[A-Z])\+|和|与|及)?\s*(?:有|另外?有?)?\s*"
 )
 _TOTAL = re.compile(
     rf"(?<![<>≤≥…~-])(?<![<>≤≥] ){_COUNT}\s*(?:{_ROWS}|{_ROWS_ZH})?\s*(?:[(:\[→]"
@@ -50,7 +52,7 @@ _TOTAL = re.compile(
 _ANY_LABEL = (
     rf"(?!(?i:and|or|of|out|to|in|is|are|the|bits?|log|x|times)\b|{_ROWS}\b)"
     r"[^\W\d_\u0530-\U0010ffff]{1,20}(?:['-][a-z]+)?(?: (?!and\b|or\b|vs\b)[A-Za-z]{1,20}\b){0,2}?"
-    rf"(?=\"?(?: {_ROWS})?\s*(?:[,;.:)\]/→]|and\b|vs\b|$))"
+    rf"(?=\"?(?: {_ROWS})?\s*(?:[,;.:)\]/→]|(?:and|vs|has|have|gives?)\b|{_ITS_SHARE}, \d|$))"
     rf"|(?:(?![和与及]){IDEOGRAPH}){{1,6}}(?=[\d\W和与及]|$)"
 )
 _ANY_COUNT_FIRST = re.compile(

@@ -18,6 +18,8 @@ from verify.posts.mentions.names import (
 NUMERIC_CELL = re.compile(
     r"(?:≈ ?)?(-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-\d+)?%?|\{?\d+/\d+\}?)(?: ?bits?)?\W{0,3}"
 )
+REMARKED_CELL = re.compile(r"(\d*\.\d+) ?(?:\([^\W\d][^()\d]{0,19}\)|←[^\d]{1,16})\W{0,3}")
+"""`0.000 (pure)`. The remark may say that it is something else, so it is at most asked about."""
 _WORKED_CELL = re.compile(
     r"\d *[+×*/] *[\d({]|log|\d ?[^\W\d]+, ?\d|: ?\d|\d/\d+, ?\d|\{\d|\d[+-]\W"
 )

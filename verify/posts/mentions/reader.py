@@ -25,7 +25,14 @@ from verify.posts.mentions.equations import Equation, equations_in
 from verify.posts.mentions.grid_layouts import in_plain_layout
 from verify.posts.mentions.leaves import leaf_label
 from verify.posts.mentions.logs import logs_in
-from verify.posts.mentions.names import BARE_RATIO, Caption, Measure, caption_of, last_clause
+from verify.posts.mentions.names import (
+    BARE_RATIO,
+    Caption,
+    Measure,
+    caption_of,
+    last_clause,
+    measures_in,
+)
 from verify.posts.mentions.numerals import Numeral, TextRow, numerals_of
 from verify.posts.mentions.parses import (
     apart,
@@ -327,6 +334,11 @@ class _Reader:
     ) -> Iterator[_Span]:
         if named and named.measure and (bare := grids.NUMERIC_CELL.fullmatch(text.text)):
             yield from self._bare_figure(text, bare, named)
+            return
+        remarked = grids.REMARKED_CELL.fullmatch(text.text)
+        if remarked and named and named.measure and named.is_cell and not measures_in(text.text):
+            for start, end, make in self._bare_figure(text, remarked, named):
+                yield start, end, partial(make, is_open=True) if make.func is Result else make
             return
         ends = [0, *(end for span in taken for end in span[:2]), len(text.text)]
         for last, start, end in zip([None, *taken], ends[::2], ends[1::2], strict=True):

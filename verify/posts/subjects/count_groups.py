@@ -34,7 +34,10 @@ class CountedNode:
 
     @property
     def as_part_of_whole(self) -> "Group | None":
-        """`7 tries, 5 won` has the form of two classes, and is 5 against 2."""
+        """`7 tries, 5 won` has the form of two classes, and is 5 against 2. So are
+        `7 tries, 5 won, 2 lost`."""
+        if self.is_stated and self.counts[2:] and 2 * self.counts[0] == self.size:
+            return Group((self,), given=(self.counts[1:],))
         if len(self.counts) != 2 or not self.is_stated:
             return None
         # An n may count the rows as well as the negatives, and stand last.

@@ -139,6 +139,12 @@ def reference_to_lead(
 ) -> Iterator[Reference]:
     digits, group = result.digits, lead.group
     assert digits
+    # The first of three counts may be their total.
+    is_open = not group.nodes[1:] and group.counts[0][2:]
+    parts = group.nodes[0].as_part_of_whole if is_open else None
+    other = parts and option._replace(group=parts)
+    if other and abs(digits.value - other.value) < abs(digits.value - option.value):
+        lead, option = replace(lead, is_proved=False), other
     is_lone = not (result.workings or result.grid is not None)
     is_aside = is_lone and not digits.is_telling and not tables.is_in_sentence(group, index)
     # Of a 0 or a 1, texts say in general what it means. And 1 and 0 are the classes' codes.

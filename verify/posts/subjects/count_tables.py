@@ -433,6 +433,11 @@ class CountTables:
         )
         return group.nodes[0].block < own.block and not any(map(is_score, in_row))
 
+    def in_its_line(self, index: int) -> Iterator[Result]:
+        own = self.mentions[index]
+        near = self._results(max(index - NODES_IN_REACH, 0), index + NODES_IN_REACH)
+        return (other for other in near if other.block == own.block and other is not own)
+
     def rivals(self, index: int) -> Iterator[Result]:
         """The other figures of its measure, and of no split, between the same counts in a line."""
         own, after = self.mentions[index], bisect_left(self._indices, index)

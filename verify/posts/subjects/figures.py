@@ -175,7 +175,8 @@ class FigureTopic(FittedFigure):
                 return option
         kin = [o for o in options if meaning_of(o) == placement.kin and placement.is_near]
         nearest = min(kin, key=lambda o: abs(o.answer.value - digits.value), default=None)
-        return None if has_lead or self._follows_other_words else nearest
+        is_near = nearest and digits.value > 0 and digits.may_be_meant_for(nearest.answer.value)
+        return None if has_lead or (self._follows_other_words and not is_near) else nearest
 
     def _nearest_split(self, placement: Placement, digits: Digits) -> Option | None:
         """A score of this node's rows, under a name that we do not know, and of no attribute."""
@@ -383,7 +384,10 @@ class FigureTopic(FittedFigure):
             return False
         if placement.doubt is Doubt.NO_TABLE and not (result.digits.is_telling or result.workings):
             return False
-        if placement.is_given_rightly and (result.caption.is_loose or not result.caption.name):
+        is_again = result.caption.is_cell and self.is_named
+        is_again &= result.digits.may_be_meant_for(lead.answer.value)
+        is_vague = result.caption.is_loose or not result.caption.name
+        if placement.is_given_rightly and is_vague and not is_again:
             return False  # It is the next thing, whatever that is.
         if placement.is_given_rightly and result.counts and not self.is_named:
             return False  # The next example uses the same symbol.

@@ -5,6 +5,7 @@ They are only the last few numbers before a figure, so they confirm it or ask, a
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from math import lcm
@@ -22,6 +23,7 @@ _NUMBER = re.compile(
 )
 _BASE = re.compile(r"(?i)base.\d+|以 ?\d+ ?为底")
 _PERCENT = re.compile(r"(?<![\d.])(\d\d?) ?%")
+_SENTENCE_END = re.compile(r"[.?!] |[。?!;]")
 _MOST_CLASSES = 4
 """Of more numbers in a sentence, some are not counts."""
 BLOCKS_BACK = 3
@@ -44,6 +46,18 @@ def loose_counts(mentions: Sequence[Mention], index: int) -> list[Counts]:
             numbers[:0] = (count.value for _, count in mention.counts)
     ways = chain(_ways(numbers[-_MOST_CLASSES:]), _shares(percents[-_MOST_CLASSES:]))
     return list(dict.fromkeys(map(_whole, filter(all, ways))))
+
+
+def counts_of_a_sentence(mentions: Sequence[Mention], index: int) -> list[Counts]:
+    """Two classes, or so many of so many, if its sentence has no other number before a mention."""
+    before = mentions[index - 1] if index else None
+    if not isinstance(before, Prose) or before.block != mentions[index].block:
+        return []
+    own = replace(before, text=_SENTENCE_END.split(before.text)[-1])
+    numbers = list(map(Fraction, _numerals(own)))
+    percents = list(map(Fraction, _PERCENT.findall(own.text)))
+    ways = _ways(numbers) if len(numbers) == 2 else () if numbers else _shares(percents)
+    return list(map(_whole, filter(all, ways)))
 
 
 def whole_numbers_around(mentions: Sequence[Mention], index: int) -> list[tuple[int, int]]:

@@ -15,6 +15,12 @@ from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import IMPURITIES, Measure, decreased_in
 from verify.posts.mentions.records import Result
 from verify.posts.subjects.count_groups import CountedNode, Group
+from verify.posts.subjects.count_guesses import (
+    a_digit_away,
+    by_its_name,
+    by_its_sibling,
+    of_its_sentence,
+)
 from verify.posts.subjects.count_leads import (
     Lead,
     is_by_its_share,
@@ -57,6 +63,8 @@ def references_to_counts(
             option = option._replace(group=Group((node,), given=tuple((n,) for n in node.counts)))
         is_sized = sum(result.counts) == node.size
         return (replace(reference_to(option, is_likely=True), is_of_its_size=is_sized),)
+    if is_impurity and (in_name := by_its_name(result, index, tables, stated[0], base)):
+        return (in_name,)
     if not (result.digits and (nodes or loose)):
         return ()
     if not stated:
@@ -119,31 +127,15 @@ def references_to_counts(
     ):
         found.insert(0, reference_to(split, is_likely=True))
     is_open = not (fitting or result.workings or is_by_its_share(result))
+    if is_node and not result.workings and not any(r.is_likely for r in found):
+        found = by_its_sibling(result, index, tables, stated[0], base) or found
     if is_open and not any(r.is_likely for r in found):
         rivals = [CountedValue(stated[0], group) for group in loose if is_node]
         rivals += (o for o in options if o.quantity in stated and o.group.is_fresh(result))
         usual = {option.value: option for option in rivals if option.base in (2, base)}
-        found += _a_digit_away(result.digits, index, list(usual.values()), tables)
+        near = a_digit_away(result.digits, index, list(usual.values()), tables)
+        found += near or of_its_sentence(result, index, tables, stated[0], base)
     return tuple(found)
-
-
-def _a_digit_away(
-    digits: Digits, index: int, options: Sequence[CountedValue], tables: CountTables
-) -> list[Reference]:
-    """The first of these that a slipped digit would explain. What has had its figure, or is of
-    counts that make no split, is no longer what a figure is likely to be meant for."""
-    for option in options:
-        group = option.group
-        # The node that branches make up had its figure before they were counted.
-        is_pooled = bool(group.given and group.nodes[1:])
-        since = tables.figures_between(group.nodes[-1], index)
-        given = tables.figures_before(index) if is_pooled else since
-        is_given = any(other.is_telling and other.nears(option.value) for other in given)
-        is_given |= group.nodes[0].index > index and not tables.follow(index)
-        is_open = not is_given and (not group.nodes[1:] or tables.may_be_a_split(group, index))
-        if is_open and digits.is_a_digit_from(option.value, len(options)):
-            return [reference_to(option, is_likely=True)]
-    return []
 
 
 def _is_a_column_of_averages(index: int, tables: CountTables, impurity: Quantity) -> bool:
@@ -222,7 +214,7 @@ def _for_a_nameless_figure(
     # With no name, only its place ties it to counts: next after the last ones.
     options = [o for o in options if _is_a_split(o.group) or not o.group.nodes[1:]]
     own = [o for o in options if tables.is_next(o.group, index)]
-    return tuple(fitting[:1] or _a_digit_away(digits, index, own, tables))
+    return tuple(fitting[:1] or a_digit_away(digits, index, own, tables))
 
 
 def _is_a_split(group: Group) -> bool:

@@ -20,6 +20,7 @@ from verify.checking.claims import (
 )
 from verify.formulas.shapes import roughly
 from verify.formulas.syntax import Place
+from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.numerals import Numeral
 from verify.posts.subjects.count_values import CountedValue, reference_to
@@ -182,7 +183,10 @@ def _about(claim: Calculation, subject: Subject, reading: SeriesReading) -> Calc
         is_elsewhere = claim.is_placed or _rows_of(own) != _rows_of(subject)
         is_elsewhere |= claim.grounds.is_stated and (reading.fits or own.node != subject.node)
         # Its words say more than its place does: that it is of something else, or is not of this.
-        if is_elsewhere if claim.is_likely else own == subject and claim.name:
+        digits = Digits.of(claim.steps[-1])
+        is_a_slip = reading.peers[1:] and digits and digits.may_be_meant_for(reading.value.value)
+        is_denied = own == subject and claim.name and not is_a_slip
+        if is_elsewhere if claim.is_likely else is_denied:
             return claim
     earlier = filter(None, (claim.subject, *claim.alternatives))
     others = (

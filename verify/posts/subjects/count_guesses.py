@@ -1,0 +1,100 @@
+"""Numbers that nothing states to be a figure's counts. They confirm it or ask, and never accuse."""
+
+import re
+from collections.abc import Sequence
+
+from verify.checking.claims import Reference
+from verify.formulas.syntax import Base
+from verify.posts.mentions.digits import Digits
+from verify.posts.mentions.names import Measure
+from verify.posts.mentions.records import Result
+from verify.posts.subjects.count_groups import Group
+from verify.posts.subjects.count_tables import CountTables
+from verify.posts.subjects.count_values import CountedValue, reference_to
+from verify.posts.subjects.loose_counts import counts_of_a_sentence
+from verify.trees.quantities import Quantity
+from verify.trees.working import IN_BITS
+
+_PERCENTS = re.compile(r"(?<![\d./])(\d\d?)%? ?[/:-] ?(\d\d?)(?![\d/]|\.\d)")
+_NEAR = 0.06
+"""Further off, any two numbers of a sentence come near a figure of something else too often."""
+_SIBLINGS = {
+    Quantity.ENTROPY: (Measure.GINI, Quantity.GINI),
+    Quantity.GINI: (Measure.ENTROPY, Quantity.ENTROPY),
+}
+
+
+def by_its_name(
+    result: Result, index: int, tables: CountTables, quantity: Quantity, base: Base
+) -> Reference | None:
+    """`Gini(70-30)`, or a row that is headed `70/30`."""
+    digits, pairs = result.digits, _PERCENTS.findall(result.caption.about)
+    counts = tuple(map(int, pairs[0])) if len(pairs) == 1 else ()
+    if not digits or result.workings or sum(counts) != 100 or result.caption.is_averaged:
+        return None
+    node = Group((tables.node_at(index, counts),))
+    option = CountedValue(quantity, node, base if quantity in IN_BITS else 2)
+    if any(r.digits and r.digits.nears(option.value) for r in tables.in_its_line(index)):
+        return None
+    is_near = (
+        quantity in _SIBLINGS
+        and digits.may_be_meant_for(option.value)
+        and not digits.is_rounded(option.value / 2)
+    )
+    return reference_to(option, is_likely=True) if is_near else None
+
+
+def by_its_sibling(
+    result: Result, index: int, tables: CountTables, quantity: Quantity, base: Base
+) -> list[Reference]:
+    """Numbers that give the Gini in its line are the counts of its entropy too, and vice versa."""
+    digits, siblings = result.digits, list(tables.in_its_line(index))
+    if not digits or quantity not in _SIBLINGS or result.caption.is_loose:
+        return []
+    measure, theirs = _SIBLINGS[quantity]
+    given = [r.digits for r in siblings if r.caption.measure is measure and r.digits]
+    for node in (node for node in tables.nodes_near(index) if node.block == result.block):
+        own = CountedValue(quantity, Group((node,)), base if quantity in IN_BITS else 2)
+        other = CountedValue(theirs, own.group).value
+        is_borne_out = any(d.is_telling and d.is_rounded_or_cut(other) for d in given)
+        is_given = any(r.digits and r.digits.nears(own.value) for r in siblings)
+        if is_borne_out and not is_given and digits.may_be_meant_for(own.value):
+            return [] if digits.nears(own.value) else [reference_to(own, is_likely=True)]
+    return []
+
+
+def of_its_sentence(
+    result: Result, index: int, tables: CountTables, quantity: Quantity, base: Base
+) -> list[Reference]:
+    """A named impurity that is near that of the only two numbers before it in its sentence."""
+    digits, caption = result.digits, result.caption
+    if not (digits and digits.is_telling and quantity in _SIBLINGS) or caption.is_loose:
+        return []
+    nodes = [tables.node_at(index, c) for c in counts_of_a_sentence(tables.mentions, index)]
+    options = [
+        CountedValue(quantity, Group((n,)), base if quantity in IN_BITS else 2) for n in nodes
+    ]
+    others = (r.digits for r in tables.in_its_line(index) if r.digits)
+    if any(d.nears(option.value) for d in (digits, *others) for option in options):
+        return []
+    near = (o for o in options if abs(digits.value - o.value) < _NEAR)
+    return [reference_to(option, is_likely=True) for option in near][:1]
+
+
+def a_digit_away(
+    digits: Digits, index: int, options: Sequence[CountedValue], tables: CountTables
+) -> list[Reference]:
+    """The first of these that a slipped digit would explain. What has had its figure, or is of
+    counts that make no split, is no longer what a figure is likely to be meant for."""
+    for option in options:
+        group = option.group
+        # The node that branches make up had its figure before they were counted.
+        is_pooled = bool(group.given and group.nodes[1:])
+        since = tables.figures_between(group.nodes[-1], index)
+        given = tables.figures_before(index) if is_pooled else since
+        is_given = any(other.is_telling and other.nears(option.value) for other in given)
+        is_given |= group.nodes[0].index > index and not tables.follow(index)
+        is_open = not is_given and (not group.nodes[1:] or tables.may_be_a_split(group, index))
+        if is_open and digits.is_a_digit_from(option.value, len(options)):
+            return [reference_to(option, is_likely=True)]
+    return []
