@@ -33,7 +33,7 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w -].*\n|\n){1,60}?---\n")
 _NOT_TEXT = re.compile(
     r'base64,[A-Za-z0-9+/=]*|"(?:image|application)/[\w.+-]+": *"[^"]*'
-    r"|<(?:script|style)[^<>]*>[^<]*+(?:<(?!/s)[^<]*+)*+|<[/A-Za-z][^<>]*+>"
+    r"|<(?:script|style)[^<>]*>[^<]*+(?>(?:<(?!/s)[^<]*+)*)|<[/A-Za-z][^<>]*+>"
 )
 _WEIGHT_OF_A_TAG = 8
 """Dropping a tag takes about as long as reading this many characters."""

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from verify.formulas.parsing_trace import Edit, Traced
 from verify.posts.formats.blocks import CELL
 
-_TABLE = re.compile(r"^\{\|.*(?:\n(?!\|\}|\{\|).*)*+\n\|\}", re.MULTILINE)
+_TABLE = re.compile(r"^\{\|.*(?>(?:\n(?!\|\}|\{\|).*)*)\n\|\}", re.MULTILINE)
+"""Atomic, as Python before 3.11.5 gets a possessive repeat wrong around a lookahead."""
 _STYLE = r"""(?: *[a-z]+ ?= ?(?:"[^"\n]*"|[\w#]++))+ *\|(?!\|)"""
 _MARK = re.compile(
     rf"(?P<row>^\{{\|.*|\n\|-.*|\n\|\}})|(?P<caption>\n\|\+.*)"
