@@ -201,7 +201,8 @@ class Scene:
     def note_grid(self, grid: int | None) -> None:
         """The last row of a table of cuts says nothing of what follows the table."""
         if (grid is None) != (self._grid is None):
-            is_new = self.side and self.side != self._side_above and self.side.operator != "in"
+            above = self._side_above and self._side_above.values
+            is_new = self.side and self.side.values != above and self.side.operator != "in"
             if grid is None and is_new:
                 self.cut_at(None)
             self._grid, self._side_above = grid, self.side
