@@ -7,12 +7,7 @@ import pytest
 
 from tests.posts.reports import WEATHER, pipe_table
 from tests.posts.test_consistent_slips import entropy, worked
-
-
-def gain(*branches):
-    whole = list(map(sum, zip(*branches, strict=True)))
-    return entropy(*whole) - sum(sum(b) * entropy(*b) for b in branches) / sum(whole)
-
+from tests.posts.test_tables_of_counts import gain
 
 DEPTHS = [["depth", "floods"], *zip(range(10, 120, 10), "NNNYYNYYYNN", strict=True)]
 WELLS = f"{pipe_table(DEPTHS)}Entropy(S) = {entropy(5, 6):.3f}\n\n"

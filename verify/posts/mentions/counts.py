@@ -264,12 +264,11 @@ def _is_numbering(counted: Counted) -> bool:
 def _runs(pattern: re.Pattern[str], text: str) -> list[list[re.Match[str]]]:
     runs: list[list[re.Match[str]]] = []
     for item in pattern.finditer(text):
-        whole = _WHOLE_FIRST.match(text, item.start())
-        follows = runs and _BETWEEN.fullmatch(text, runs[-1][-1].end(), item.start())
-        if whole and not follows and int(whole[1]) <= int(item["count"]):
-            continue
         run = runs[-1] if runs else []
         is_next = run and _BETWEEN.fullmatch(text, run[-1].end(), item.start())
+        whole = _WHOLE_FIRST.match(text, item.start())
+        if whole and not is_next and int(whole[1]) <= int(item["count"]):
+            continue
         if is_next and all(item["label"] != other["label"] for other in run):
             run.append(item)
         else:

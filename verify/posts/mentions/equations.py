@@ -64,9 +64,7 @@ class _Finder:
                 caption = caption_of(self.text[lead_start : self.words[at].start])
             while self._kind(at) == "RELATION":
                 end = self._step_end(at + 1, is_named=bool(caption.measure or spans))
-                if end > at + 1 and not (
-                    self._is_about_whole(at, end) or self._is_about_a_fraction(at, end)
-                ):
+                if end > at + 1 and not self._is_approximate(at, end):
                     spans.append((at + 1, end))
                 at = end
             is_open = len(spans) == 1 and self._kind(at) in _SIGNS
@@ -77,13 +75,11 @@ class _Finder:
                 # `Outlook = Sunny: 2/5 = …` is no chain, and its words may lead the next one.
                 free = at if self._kind(at - 1) != "NAME" or len(spans) > 1 else free
 
-    def _is_about_whole(self, relation: int, end: int) -> bool:
-        """`≈ 1` says `nearly one`, and is no figure."""
+    def _is_approximate(self, relation: int, end: int) -> bool:
+        """`≈ 1` says `nearly one`, and is no figure. Nor is the 1/4 of `= 0.246 ≈ 1/4`."""
         is_lone = end == relation + 2 and self._word(relation + 1) in ("0", "1")
-        return is_lone and self._word(relation) in ("≈", "~")
-
-    def _is_about_a_fraction(self, relation: int, end: int) -> bool:
-        """Nor is the 1/4 of `= 0.246 ≈ 1/4`."""
+        if is_lone and self._word(relation) in ("≈", "~"):
+            return True
         is_rounded = self._kind(relation - 2) == "RELATION" and "." in self._word(relation - 1)
         step = self.text[self.words[relation].start : self.words[end - 1].end]
         return is_rounded and self._kind(end) != "RELATION" and bool(_ROUGHLY.fullmatch(step))

@@ -127,9 +127,10 @@ def _without_running_totals(steps: Sequence[Expr]) -> Sequence[Expr]:
 
 def _goes_on_from(before: Expr, step: Expr) -> bool:
     """`0.997 - 0.616 = 0.381/0.987` moves the value by less than rounding might."""
-    first = Digits.of(step.top) if isinstance(step, Quotient) and is_figure(step.top) else None
-    is_ratio = bool(first and first.unit and first.is_telling) and not is_figure(before)
-    return is_ratio and bool(first and first.is_rounded(roughly(before)))
+    if is_figure(before) or not (isinstance(step, Quotient) and is_figure(step.top)):
+        return False
+    top = Digits.of(step.top)
+    return bool(top and top.unit and top.is_telling and top.is_rounded(roughly(before)))
 
 
 def _impurity_weighed(before: Expr, step: Expr) -> Number | None:

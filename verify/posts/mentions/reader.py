@@ -337,8 +337,7 @@ class _Reader:
             return
         remarked = grids.REMARKED_CELL.fullmatch(text.text)
         if remarked and named and named.measure and named.is_cell and not measures_in(text.text):
-            for start, end, make in self._bare_figure(text, remarked, named):
-                yield start, end, partial(make, is_open=True) if make.func is Result else make
+            yield from self._bare_figure(text, remarked, named, is_open=True)
             return
         ends = [0, *(end for span in taken for end in span[:2]), len(text.text)]
         for last, start, end in zip([None, *taken], ends[::2], ends[1::2], strict=True):
@@ -356,13 +355,15 @@ class _Reader:
                 )
                 yield start + found.start, start + found.end, make
 
-    def _bare_figure(self, text: Traced, bare: re.Match[str], named: Caption) -> Iterator[_Span]:
+    def _bare_figure(
+        self, text: Traced, bare: re.Match[str], named: Caption, *, is_open: bool = False
+    ) -> Iterator[_Span]:
         try:
             value = parse_step(text[slice(*bare.span(1))], self.origin)
         except (InputError, LimitError):
             yield *bare.span(), partial(Unread, printed=bare[1][:80], doubt=Doubt.LIMIT)
         else:
-            yield *bare.span(), partial(Result, steps=(value,), caption=named)
+            yield *bare.span(), partial(Result, steps=(value,), caption=named, is_open=is_open)
 
     def _grid(self, grid: Grid) -> None:
         self._end_single_counts()

@@ -13,7 +13,6 @@ from verify.posts.subjects.count_tables import CountTables
 from verify.posts.subjects.count_values import CountedValue, reference_to
 from verify.posts.subjects.loose_counts import counts_of_a_sentence
 from verify.trees.quantities import Quantity
-from verify.trees.working import IN_BITS
 
 _PERCENTS = re.compile(r"(?<![\d./])(\d\d?)%? ?[/:-] ?(\d\d?)(?![\d/]|\.\d)")
 _NEAR = 0.06
@@ -32,9 +31,8 @@ def by_its_name(
     counts = tuple(map(int, pairs[0])) if len(pairs) == 1 else ()
     if not digits or result.workings or sum(counts) != 100 or result.caption.is_averaged:
         return None
-    node = Group((tables.node_at(index, counts),))
-    option = CountedValue(quantity, node, base if quantity in IN_BITS else 2)
-    if any(r.digits and r.digits.nears(option.value) for r in tables.in_its_line(index)):
+    option = CountedValue.of(quantity, Group((tables.node_at(index, counts),)), base)
+    if _is_given_beside(option, index, tables):
         return None
     is_near = (
         quantity in _SIBLINGS
@@ -48,16 +46,18 @@ def by_its_sibling(
     result: Result, index: int, tables: CountTables, quantity: Quantity, base: Base
 ) -> list[Reference]:
     """Numbers that give the Gini in its line are the counts of its entropy too, and vice versa."""
-    digits, siblings = result.digits, list(tables.in_its_line(index))
+    digits = result.digits
     if not digits or quantity not in _SIBLINGS or result.caption.is_loose:
         return []
     measure, theirs = _SIBLINGS[quantity]
-    given = [r.digits for r in siblings if r.caption.measure is measure and r.digits]
+    given = [
+        r.digits for r in tables.in_its_line(index) if r.caption.measure is measure and r.digits
+    ]
     for node in (node for node in tables.nodes_near(index) if node.block == result.block):
-        own = CountedValue(quantity, Group((node,)), base if quantity in IN_BITS else 2)
+        own = CountedValue.of(quantity, Group((node,)), base)
         other = CountedValue(theirs, own.group).value
         is_borne_out = any(d.is_telling and d.is_rounded_or_cut(other) for d in given)
-        is_given = any(r.digits and r.digits.nears(own.value) for r in siblings)
+        is_given = _is_given_beside(own, index, tables)
         if is_borne_out and not is_given and digits.may_be_meant_for(own.value):
             return [] if digits.nears(own.value) else [reference_to(own, is_likely=True)]
     return []
@@ -71,14 +71,15 @@ def of_its_sentence(
     if not (digits and digits.is_telling and quantity in _SIBLINGS) or caption.is_loose:
         return []
     nodes = [tables.node_at(index, c) for c in counts_of_a_sentence(tables.mentions, index)]
-    options = [
-        CountedValue(quantity, Group((n,)), base if quantity in IN_BITS else 2) for n in nodes
-    ]
-    others = (r.digits for r in tables.in_its_line(index) if r.digits)
-    if any(d.nears(option.value) for d in (digits, *others) for option in options):
+    options = [CountedValue.of(quantity, Group((node,)), base) for node in nodes]
+    if any(digits.nears(o.value) or _is_given_beside(o, index, tables) for o in options):
         return []
     near = (o for o in options if abs(digits.value - o.value) < _NEAR)
     return [reference_to(option, is_likely=True) for option in near][:1]
+
+
+def _is_given_beside(option: CountedValue, index: int, tables: CountTables) -> bool:
+    return any(r.digits and r.digits.nears(option.value) for r in tables.in_its_line(index))
 
 
 def a_digit_away(

@@ -139,12 +139,8 @@ def reference_to_lead(
 ) -> Iterator[Reference]:
     digits, group = result.digits, lead.group
     assert digits
-    # The first of three counts may be their total.
-    is_open = not group.nodes[1:] and group.counts[0][2:]
-    parts = group.nodes[0].as_part_of_whole if is_open else None
-    other = parts and option._replace(group=parts)
-    if other and abs(digits.value - other.value) < abs(digits.value - option.value):
-        lead, option = replace(lead, is_proved=False), other
+    if parts := _without_its_total(digits, group, option):
+        lead, option = replace(lead, is_proved=False), parts
     is_lone = not (result.workings or result.grid is not None)
     is_aside = is_lone and not digits.is_telling and not tables.is_in_sentence(group, index)
     # Of a 0 or a 1, texts say in general what it means. And 1 and 0 are the classes' codes.
@@ -159,6 +155,16 @@ def reference_to_lead(
     # A working of other weights may come near these counts by chance.
     if is_likely or not result.is_sound or result.outline.total == group.size:
         yield reference_to(option, is_proved=is_proved, is_likely=is_likely)
+
+
+def _without_its_total(digits: Digits, group: Group, option: CountedValue) -> CountedValue | None:
+    """The first of three counts may be their total, if the figure is nearer to the others'."""
+    is_open = not group.nodes[1:] and group.counts[0][2:]
+    parts = group.nodes[0].as_part_of_whole if is_open else None
+    if parts is None:
+        return None
+    other = option._replace(group=parts)
+    return other if abs(digits.value - other.value) < abs(digits.value - option.value) else None
 
 
 def _has_its_form(result: Result, lead: Lead, option: CountedValue) -> bool:

@@ -34,6 +34,11 @@ class CountedValue(NamedTuple):
     group: Group
     base: Base = 2
 
+    @classmethod
+    def of(cls, quantity: Quantity, group: Group, base: Base) -> "CountedValue":
+        """In the post's base, if the quantity has one."""
+        return cls(quantity, group, base if quantity in IN_BITS else 2)
+
     @property
     def value(self) -> float:
         return _value(self.quantity, self.group.counts, self.base)

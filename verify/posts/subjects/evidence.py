@@ -347,9 +347,10 @@ class Evidence:
         entry = self._entries[index]
         digits = entry.mention.digits if isinstance(entry.mention, Result) else None
         topic, _, scene = entry.views[site.candidate]
+        if not (digits and digits.value and not digits.significant and topic.is_split):
+            return False
         is_after_winner = not scene.stepped.isdisjoint(scene.winners(()))
-        is_round = digits and digits.value and not digits.significant and topic.is_split
-        return bool(is_round and is_after_winner) and any(map(topic.fit, self._usual_nodes(scene)))
+        return is_after_winner and any(map(topic.fit, self._usual_nodes(scene)))
 
     def is_right_further_down(self, index: int, site: Site) -> bool:
         """Whether it has the very digits of a node that the post's tree comes to later."""

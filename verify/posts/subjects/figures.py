@@ -21,6 +21,7 @@ from verify.posts.subjects.topics import FEW_ROWS, Agreement, Placement
 from verify.trees.quantities import Quantity
 
 _AVERAGES = {average: own for family in FAMILIES.values() for own, average, _ in family}
+"""Each weighted sum, with the impurity of its branches."""
 _FAR = 10
 """A slipped point makes a figure ten times too large, and nothing makes it larger."""
 _ALTERNATIVES = 3

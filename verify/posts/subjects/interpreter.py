@@ -40,9 +40,9 @@ OF_SHAPE = {
     Shape.DIFFERENCE: Measure.GAIN,
     Shape.RATIO: Measure.GAIN_RATIO,
 }
-_OF_A_SPLIT = {
-    Measure.GAIN_RATIO: Q.GAIN_RATIO,
-    Measure.SPLIT_INFO: Q.SPLIT_INFO,
+OF_ONE_SENSE = {Measure.GAIN_RATIO: Q.GAIN_RATIO, Measure.SPLIT_INFO: Q.SPLIT_INFO}
+"""A split's scores whose names stand for one quantity only, as a gain and an entropy do not."""
+_OF_A_SPLIT = OF_ONE_SENSE | {
     Measure.THRESHOLD: Q.THRESHOLD,
     Measure.RHO: Q.RHO,
     Measure.CHI_SQUARED: Q.CHI_SQUARE,

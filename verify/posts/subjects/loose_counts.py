@@ -5,7 +5,6 @@ They are only the last few numbers before a figure, so they confirm it or ask, a
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from math import lcm
@@ -38,7 +37,7 @@ def loose_counts(mentions: Sequence[Mention], index: int) -> list[Counts]:
         if len(numbers) >= _MOST_CLASSES or mentions[index].block - mention.block > BLOCKS_BACK:
             break
         if isinstance(mention, Prose):
-            numbers[:0] = map(Fraction, _numerals(mention))
+            numbers[:0] = map(Fraction, _numerals(mention.text))
             percents[:0] = map(Fraction, _PERCENT.findall(mention.text[-400:]))
         elif isinstance(mention, ClassCounts) and not mention.is_certain:
             if mention.is_listed:
@@ -53,9 +52,9 @@ def counts_of_a_sentence(mentions: Sequence[Mention], index: int) -> list[Counts
     before = mentions[index - 1] if index else None
     if not isinstance(before, Prose) or before.block != mentions[index].block:
         return []
-    own = replace(before, text=_SENTENCE_END.split(before.text)[-1])
+    own = _SENTENCE_END.split(before.text)[-1]
     numbers = list(map(Fraction, _numerals(own)))
-    percents = list(map(Fraction, _PERCENT.findall(own.text)))
+    percents = list(map(Fraction, _PERCENT.findall(own)))
     ways = _ways(numbers) if len(numbers) == 2 else () if numbers else _shares(percents)
     return list(map(_whole, filter(all, ways)))
 
@@ -75,15 +74,15 @@ def whole_numbers_around(mentions: Sequence[Mention], index: int) -> list[tuple[
 
 def _numbers_in(mention: Mention) -> Iterator[Fraction]:
     if isinstance(mention, Prose):
-        yield from (Fraction(part) for text in _numerals(mention) for part in text.split("/"))
+        yield from (Fraction(part) for text in _numerals(mention.text) for part in text.split("/"))
     elif isinstance(mention, ClassCounts):
         yield from (count.value for _, count in mention.counts)
     elif isinstance(mention, Result) and is_plain(mention.steps[0]):
         yield from (node.value for node in mention.steps[0].walk() if isinstance(node, Number))
 
 
-def _numerals(prose: Prose) -> list[str]:
-    words = _PERCENT.sub("", _BASE.sub("", prose.text[-400:]))
+def _numerals(words: str) -> list[str]:
+    words = _PERCENT.sub("", _BASE.sub("", words[-400:]))
     return [_SPELT.get(text.lower(), text) for text in _NUMBER.findall(words)]
 
 

@@ -56,12 +56,11 @@ class OwnBases:
 
 
 def _base_of_working(result: Result) -> Base | None:
-    is_told = result.is_sound and result.digits and result.digits.is_telling
-    numbers = (
-        Digits.of(n) for step in result.steps[:1] for n in step.walk() if isinstance(n, Number)
-    )
+    if not (result.is_sound and result.digits and result.digits.is_telling):
+        return None
+    numbers = (Digits.of(node) for node in result.steps[0].walk() if isinstance(node, Number))
     is_converted = any(n and n.is_telling and any(map(n.fits, _TO_BITS)) for n in numbers)
-    return _base_of(*result.steps) if is_told and not is_converted else None
+    return None if is_converted else _base_of(*result.steps)
 
 
 def _base_of(*steps: Expr) -> Base | None:

@@ -34,7 +34,7 @@ from verify.posts.subjects.count_values import (
     CountedValue,
     reference_to,
 )
-from verify.posts.subjects.interpreter import FAMILIES, OF_SHAPE
+from verify.posts.subjects.interpreter import FAMILIES, OF_ONE_SENSE, OF_SHAPE
 from verify.posts.subjects.miscounts import counted_otherwise
 from verify.trees.quantities import IMPURITIES as NODE_QUANTITIES
 from verify.trees.quantities import Quantity
@@ -43,7 +43,6 @@ from verify.trees.working import IN_BITS
 _BASES: tuple[Base, ...] = (2, "e", 10)
 _ALTERNATIVES = 3
 """Each is judged exactly, and more than a few never differ."""
-_OF_A_SPLIT = {Measure.GAIN_RATIO: Quantity.GAIN_RATIO, Measure.SPLIT_INFO: Quantity.SPLIT_INFO}
 _AVERAGES = {at_node: average for m in IMPURITIES for at_node, average, _ in FAMILIES[m]}
 _TAKEN_AWAY = {decrease: average for m in IMPURITIES for _, average, decrease in FAMILIES[m]}
 
@@ -58,7 +57,7 @@ def references_to_counts(
     loose = [Group((node,)) for node in tables.loose.get(index, ())]
     is_impurity = bool(stated) and stated[0] in (*NODE_QUANTITIES, Quantity.SPLIT_INFO)
     if is_impurity and (node := counted_otherwise(result, index, tables)):
-        option = CountedValue(stated[0], Group((node,)), base if stated[0] in IN_BITS else 2)
+        option = CountedValue.of(stated[0], Group((node,)), base)
         if option.quantity is Quantity.SPLIT_INFO:
             option = option._replace(group=Group((node,), given=tuple((n,) for n in node.counts)))
         is_sized = sum(result.counts) == node.size
@@ -118,7 +117,7 @@ def references_to_counts(
         lead = lead if all(tables.is_scored(group, index, result) for group in cleared) else None
     found = [reference_to(option) for option in list(dict.fromkeys(fitting))[:_ALTERNATIVES]]
     if lead:
-        option = CountedValue(stated[0], lead.group, base if stated[0] in IN_BITS else 2)
+        option = CountedValue.of(stated[0], lead.group, base)
         found += reference_to_lead(result, index, lead, option, tables)
     if stated[0] in _AVERAGES and not fitting and (named := split_named(result, index, tables)):
         found = [reference_to(CountedValue(_AVERAGES[stated[0]], named, base), is_likely=True)]
@@ -227,8 +226,8 @@ def _quantities(result: Result, impurity: Measure) -> tuple[list[Quantity], list
     """What its name says that it is, and what else posts mean by that name."""
     caption, shape = result.caption, result.outline.shape
     measure = caption.measure or (OF_SHAPE[shape] if shape else None)
-    if measure in _OF_A_SPLIT:
-        return [_OF_A_SPLIT[measure]], []
+    if measure in OF_ONE_SENSE:
+        return [OF_ONE_SENSE[measure]], []
     named = [m for m in (*caption.measures, decreased_in(caption.name)) if m in IMPURITIES]
     if re.search("(?i)info|IG|信息", caption.name) and not named:
         named = [Measure.ENTROPY] * (impurity is Measure.ENTROPY)

@@ -174,15 +174,10 @@ class Scene:
         self._figure_block = block
         cues = self._cues
         if cues and not is_split and cues[-1].condition == self.branch:
-            last = cues[-1]
-            is_led_to = last.is_in_heading or (
-                last.is_strong and last.condition.attribute in self.chosen | self.stepped
-            )
-            is_its_node = is_led_to and attribute not in (
-                None,
-                cues[-1].condition.attribute,
-            )
-            cues = cues if is_its_node else cues[:-1]
+            last, name = cues[-1], cues[-1].condition.attribute
+            is_scored = name in self.chosen or name in self.stepped
+            is_led_to = last.is_in_heading or (last.is_strong and is_scored)
+            cues = cues if is_led_to and attribute not in (None, name) else cues[:-1]
         trail = tuple(cue.condition for cue in cues)
         is_stated = bool(cues) and cues[-1].is_strong
         return Bearing(trail, is_stated, self.passage, len(self.moves), self.branch_block == block)
@@ -292,6 +287,8 @@ class Scene:
         if not is_understood:
             self.passage, self._prose_block = self.passage + 1, prose.block
             self.subsets = {} if prose.is_label and not found.branches else self.subsets
+        if _FRACTION.search(text):
+            self.fraction_block = prose.block
         self._note_amendments(prose, found)
         if prose.heading:
             if not is_understood and prose.heading <= self._level:
@@ -332,8 +329,6 @@ class Scene:
             self.branch_passage, self.branch_block, self.given = self.passage, prose.block, set()
 
     def _note_amendments(self, prose: Prose, found: TableWords) -> None:
-        if _FRACTION.search(prose.text):
-            self.fraction_block = prose.block
         # Chinese posts number subsets as D1, and English ones days.
         is_a_day = prose.text.isascii() and found.names and not measures_of_prose(prose.text)
         rows = [row for row in _ROW.finditer(prose.text) if is_a_day or not row["day"]]

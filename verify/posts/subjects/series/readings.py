@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from verify.checking.ledger import is_common
 from verify.formulas.shapes import Shape
-from verify.posts.mentions.names import Measure
 from verify.posts.mentions.numerals import Numeral
 from verify.posts.subjects.count_values import CountedValue
+from verify.posts.subjects.interpreter import OF_ONE_SENSE
 from verify.posts.subjects.series.fits import Fits
 from verify.posts.subjects.series.patterns import Combination, Pattern, TableValue, Value
 from verify.posts.subjects.series.peers import Peers
@@ -18,11 +18,6 @@ from verify.trees.quantities import Quantity
 
 _DIGITS_NEEDED = 5
 """A figure has some hundred patterns, and so many digits fit one by chance once in a thousand."""
-_NAMES: dict[Measure | None, Quantity] = {
-    Measure.SPLIT_INFO: Quantity.SPLIT_INFO,
-    Measure.GAIN_RATIO: Quantity.GAIN_RATIO,
-}
-"""These have one sense only, as a gain and an entropy have not."""
 MANY_PEERS = 3
 """Beside so many right ones, a named figure is not cleared by having another's digits."""
 
@@ -175,11 +170,8 @@ class Series:
     ) -> bool:
         digits, fitting = numeral.digits, self._fits.fitting(numeral)
         measure = numeral.result and numeral.result.caption.measure
-        if (
-            isinstance(value, TableValue)
-            and measure in _NAMES
-            and value.query.quantity is not _NAMES[measure]
-        ):
+        said = OF_ONE_SENSE.get(measure) if measure else None
+        if said and isinstance(value, TableValue) and value.query.quantity is not said:
             return False
         is_named = bool(pattern.words) and not isinstance(value, Combination)
         # A copied line has the digits of another in its list.

@@ -282,10 +282,8 @@ class Lexicon:
 
     def _bound_before(self, name: str, text: str, start: int) -> Branch | None:
         """The `30 <` of `30 < age ≤ 40`."""
-        column, found = (
-            self.table.column(name),
-            _BOUND_BEFORE.search(text, max(start - 36, 0), start),
-        )
+        column = self.table.column(name)
+        found = _BOUND_BEFORE.search(text, max(start - 36, 0), start)
         if not (found and isinstance(column, Continuous)):
             return None
         side = _side(column, found[2].translate(str.maketrans("≤≥<>", "≥≤><")), found[1])
