@@ -26,8 +26,9 @@ RIGHT = {
         [["node", "yes", "no", "entropy", "child entropy"], ["root", 8, 5, "0.961", "0.512"]]
     ),
     "a bound with a sign": "With 7 yes and 1 no, max entropy = 1.0",
-    "the Gini of a curve": (
-        "The scorer's Gini is twice its AUC, less one.\nOn 30 yes, 90 no the scorer's Gini is 0.58."
+    "H for the error": "Here H stands for the error rate.\n\nLeft: 6 yes, 2 no, H = 0.25",
+    "H after a Gini that is worked under it": (
+        "H(Q) = 1 - (3/8)^2 - (5/8)^2 = 0.469\n\nLeft: 2 yes, 2 no, H = 0.5"
     ),
     "a total before 中": (
         "12人中5人录取、7人落榜，熵为0.980。\n其余9人中2人录取、7人落榜，熵为0.764。\n"
@@ -115,6 +116,15 @@ OPEN = {
     "classes weighed until they are even": (
         "With balanced weights, a node with 80 no and 20 yes has gini = 0.5."
     ),
+    "the Gini of a curve": (
+        "The scorer's Gini is twice its AUC, less one.\nOn 30 yes, 90 no the scorer's Gini is 0.58."
+    ),
+    "H for the error, under a table": (
+        WEATHER + "From here H is the error rate.\n\nWind strong: 3 yes, 3 no, H = 0.5"
+    ),
+    "raw counts in a weighted tree": (
+        "With class_weight={0: 1, 1: 3}:\n\ngini = 0.375, samples = 100, value = [90, 10]"
+    ),
     "one row taken away": (
         f"Without one stray, 7 yes and 3 no have an entropy of {entropy(7, 2):.3f}."
     ),
@@ -165,6 +175,38 @@ def test_it_is_not_accused(check, text):
 )
 def test_a_slip_is_held_to_the_rows_that_are_meant(check, text, printed, right):
     assert check(text + "\n")[printed].right == f"{right:.3f}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "After the duplicates are dropped, the node with 7 yes and 3 no has an entropy of {}.",
+        "Ignoring stale records 7 yes and 3 no have an entropy of {}.",
+        "Once both typos are mended, 7 yes and 3 no have entropy {}.",
+        "去掉两个离群点之后，7个正例、3个反例的熵为{}。",
+    ],
+)
+@pytest.mark.parametrize("counts", [(7, 2), (5, 3), (9, 1)])
+def test_unknown_words_may_change_the_counts_beside_them(check, text, counts):
+    read = check(text.format(f"{entropy(*counts):.3f}") + "\n")
+    assert (read.wrong, len(read.asked)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    "lead", ["", "The damp branch has ", "After the duplicates are dropped: ", "湿度偏高的"]
+)
+def test_a_name_leaves_the_counts_as_they_stand(check, lead):
+    assert check(f"{lead}7 yes, 3 no, entropy = 0.764\n").wrong == ["0.764"]
+
+
+def test_h_is_an_entropy_again_once_the_post_says_so(check):
+    text = "H is the Gini here.\n\nNow H is the entropy.\n\nLeft: 6 yes, 2 no, H = 0.871\n"
+    assert check(text).wrong == ["0.871"]
+
+
+def test_weighted_counts_still_prove_a_node_wrong(check):
+    text = "With class_weight={0: 1, 1: 3}:\n\ngini = 0.357, samples = 100, value = [90, 30]\n"
+    assert check(text).wrong == ["0.357"]
 
 
 def test_a_series_does_not_outvote_a_figure_that_is_right_as_named(check):

@@ -1,4 +1,4 @@
-"""What a post means by `I(9, 5)`. The name is the author's to define, so only its uses tell."""
+"""What a post means by `I(9, 5)`, G or H. Such names are the author's to define."""
 
 import re
 from collections import Counter
@@ -18,12 +18,18 @@ from verify.formulas.syntax import (
     Product,
 )
 from verify.posts.mentions.digits import Digits
-from verify.posts.mentions.names import Measure, measures_in
+from verify.posts.mentions.names import IMPURITIES, Measure, measures_in
 from verify.posts.mentions.records import Mention, Prose, Result
 
 _G = re.compile(r"(?:GI?|I_\{?G\}?)(?![A-Za-z]|_\{?(?i:gain|r\b|ratio))")
 _G_MEANS = {Measure.GINI, Measure.GAIN, Measure.ENTROPY}
 """A post that speaks of entropy has gains too."""
+_H = re.compile(r"(?<![A-Za-z(,|=_{])(?<![,|=] )H(?![A-Za-z)])")
+_H_AS_A_NAME = re.compile(r"H(?![A-Za-z])")
+_H_BY_SHAPE: dict[Shape | None, Measure] = {
+    Shape.ENTROPY: Measure.ENTROPY,
+    Shape.GINI: Measure.GINI,
+}
 _SUM_OF_DERIVATIVES = re.compile(r"[GH](?:_\{?\w\}?)?")
 _BOOSTING = re.compile(r"(?i)xgboost|lightgbm|hessian|二阶导")
 _USES_TRIED = 12
@@ -83,6 +89,25 @@ def with_g_as_used(mentions: Sequence[Mention]) -> list[Mention]:
         return replace(result, caption=replace(result.caption, measures=(measure,)))
 
     return [as_used(m) if isinstance(m, Result) and m in own else m for m in mentions]
+
+
+def with_h_as_defined(mentions: Sequence[Mention]) -> Iterator[Mention]:
+    """H is an entropy, until a sentence has it with another impurity alone, or a Gini is worked
+    under it: scikit-learn's manual writes H for all of them. It then proves nothing."""
+    meant = None
+    for mention in mentions:
+        if isinstance(mention, Prose) and _H.search(mention.text):
+            named = [measure for measure, _ in measures_in(mention.text)]
+            meant = next((measure for measure in IMPURITIES if measure in named), meant)
+        if isinstance(mention, Result) and _H_AS_A_NAME.match(mention.caption.name):
+            meant = _H_BY_SHAPE.get(mention.outline.shape, meant)
+            if meant not in (None, Measure.ENTROPY) and not mention.outline.shape:
+                measures = (meant, Measure.ENTROPY)
+                yield replace(
+                    mention, caption=replace(mention.caption, measures=measures, is_loose=True)
+                )
+                continue
+        yield mention
 
 
 def without_boosting_sums(mentions: Sequence[Mention]) -> Iterator[Mention]:

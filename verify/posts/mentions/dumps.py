@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from verify.formulas.parsing import Origin
 from verify.formulas.parsing_trace import Traced
@@ -15,13 +16,23 @@ _NODE = re.compile(
 )
 _COUNT = re.compile(r"(?<![\d.])\d+")
 _PROMPT = re.compile(r"(?:>>>|In ?\[\d*\]:)(.*)")
+WEIGHTS = re.compile(r"(?:class|sample)\\?_weight")
+"""With these arguments, a node's raw counts do not give its impurity."""
 LINES_OF_A_NODE = 3
 """One each for the impurity, the samples and the value."""
 
 
-def tree_nodes(lines: Sequence[Traced], origin: Origin) -> Iterator[tuple[Traced, Impurity]]:
+class TreeNode(NamedTuple):
+    printed: Traced
+    impurity: Impurity
+    """That of its counts."""
+    is_weighted: bool
+    """Its counts do not add up to its samples."""
+
+
+def tree_nodes(lines: Sequence[Traced], origin: Origin) -> Iterator[TreeNode]:
     """scikit-learn's `gini = 0.48, samples = 15, value = [6, 9]`, where it starts in the first
-    of `lines`: the printed impurity, and that of the counts."""
+    of `lines`."""
     if "gini" not in lines[0].text and "entropy" not in lines[0].text:
         return
     text = Traced.joined(lines, " ")
@@ -29,13 +40,13 @@ def tree_nodes(lines: Sequence[Traced], origin: Origin) -> Iterator[tuple[Traced
         spans = (count.span() for count in _COUNT.finditer(text.text, *found.span(4)))
         counts = tuple(replace(origin.number(text[a:b]), place=None) for a, b in spans)
         # `value = [1.0, 0.0]` of many samples are rounded shares.
-        are_shares = sum(count.value for count in counts) == 1 < int(found[3])
-        if found.start() < len(lines[0].text) and not are_shares:
-            printed = text[slice(*found.span(2))]
+        total, samples = sum(count.value for count in counts), int(found[3])
+        if found.start() < len(lines[0].text) and not total == 1 < samples:
             if found[1] == "gini":
-                yield printed, Impurity("Gini", "gini", (counts,))
+                impurity = Impurity("Gini", "gini", (counts,))
             else:
-                yield printed, Impurity("Ent", "entropy", (counts,))
+                impurity = Impurity("Ent", "entropy", (counts,))
+            yield TreeNode(text[slice(*found.span(2))], impurity, total != samples)
 
 
 def prompted(line: str) -> Caption | None:

@@ -143,6 +143,11 @@ class Caption:
         )
 
     @property
+    def is_extreme(self) -> bool:
+        """It names the most or the least that the measure can be."""
+        return bool(re.search(r"(?i)\b(?:max|min)(?:im\w+)?\b|最[大小]", self.name))
+
+    @property
     def measure(self) -> Measure | None:
         return self.measures[0] if self.measures else None
 

@@ -18,7 +18,12 @@ from verify.posts.formats.document import Document
 from verify.posts.mentions import dumps, edges, grids, prose
 from verify.posts.mentions.ambiguities import CLOSE
 from verify.posts.mentions.bases import with_logs_as_used
-from verify.posts.mentions.calls import with_calls_as_used, with_g_as_used, without_boosting_sums
+from verify.posts.mentions.calls import (
+    with_calls_as_used,
+    with_g_as_used,
+    with_h_as_defined,
+    without_boosting_sums,
+)
 from verify.posts.mentions.count_grids import CountRow, count_rows
 from verify.posts.mentions.counts import CountReader
 from verify.posts.mentions.equations import Equation, equations_in
@@ -94,6 +99,7 @@ class _Reader:
         self.data = {id(grid) for grid in data}
         self.counts = CountReader(labels, document.words_on_topic, self.origin)
         self.has_commas = has_decimal_commas(document.words)
+        self.has_weights = bool(dumps.WEIGHTS.search(document.origin.text))
         self.found: list[Mention] = []
         self.strays: list[Unread] = []
         self.rows: list[TextRow] = []
@@ -134,7 +140,8 @@ class _Reader:
                 self._words(block.text, block.heading, is_whole=True)
         self._end_single_counts()
         said = with_logs_as_used(without_announcements(self.found))
-        found = with_calls_as_used(with_g_as_used(list(without_boosting_sums(said))))
+        defined = list(with_h_as_defined(list(without_boosting_sums(said))))
+        found = with_calls_as_used(with_g_as_used(defined))
         return list(merge(found, self._passed_over(), key=lambda mention: mention.block))
 
     def _passed_over(self) -> Iterator[Unread]:
@@ -179,11 +186,11 @@ class _Reader:
 
     def _tree_nodes(self, lines: Sequence[Traced]) -> bool:
         nodes = list(dumps.tree_nodes(lines, self.origin))
-        for printed, counts in nodes:
+        for printed, counts, is_weighted in nodes:
             steps = (counts, self.origin.number(printed))
-            self._add(
-                partial(Result, steps=steps, caption=Caption(counts.name)), printed.origins[0]
-            )
+            is_open = self.has_weights and not is_weighted
+            node = partial(Result, steps=steps, caption=Caption(counts.name), is_open=is_open)
+            self._add(node, printed.origins[0])
         return bool(nodes)
 
     def _with_plain_numbers(self, text: Traced) -> Traced:

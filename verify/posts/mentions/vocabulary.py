@@ -53,6 +53,9 @@ _WORD = re.compile(r"[a-zà-ɏ]{2,}|[^\W\d_a-zà-ɏα-ω]")
 _SCRIPT = re.compile(
     r"[_^]\{?~?[A-Za-z]{1,2}\b|(?<![A-Za-z])[DSTAXHIEGgpPR][a-z]?\d*(?![A-Za-z])(?<!If)"
 )
+_SENTENCE_END = re.compile(r"[.?!] |[。?!;]")
+_NAME_LENGTH = 4
+"""Chinese characters, of an attribute and its value. They say about as much as one English word."""
 
 
 @lru_cache(maxsize=1024)
@@ -65,3 +68,18 @@ def other_words(text: str) -> frozenset[str]:
     numbered = {found[0].lower() for found in _NUMBERED.finditer(text)}
     text = _SCRIPT.sub(" ", _HARMLESS.sub(" ", without_measures(text)))
     return frozenset(_WORD.findall(_IN_CHINESE.sub(" ", text).lower())) - _IN_ENGLISH | numbered
+
+
+def last_sentence(text: str) -> str:
+    return _SENTENCE_END.split(text)[-1]
+
+
+def is_a_name(lead: str) -> bool:
+    """Whether the words before some counts can do no more than name them: all that we do not know
+    is one word, or two or three characters, in the last clause.
+
+    >>> is_a_name("The sunny branch has"), is_a_name("Without the outlier")
+    (True, False)
+    """
+    *earlier, own = map(other_words, lead.rstrip(", ").split(","))
+    return not any(earlier) and sum(_NAME_LENGTH if word[1:] else 1 for word in own) <= _NAME_LENGTH

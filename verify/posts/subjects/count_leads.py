@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, product
+from itertools import chain
 
 from verify.checking.claims import Reference
 from verify.formulas.shapes import Shape, is_plain, shares_of
@@ -21,15 +21,10 @@ from verify.posts.subjects.count_values import (
 )
 from verify.trees.quantities import IMPURITIES as NODE_QUANTITIES
 from verify.trees.quantities import Quantity
-from verify.trees.statistics import Counts
 
 _TOTAL = re.compile(r"(?i)total|sum\b|[合总]计")
 _OVER_BRANCHES = re.compile(_TOTAL.pattern + "|[|,;]")
 _OF_AN_ATTRIBUTE = re.compile(r"(?i)attribute|feature|特征|属性")
-_BOUND = re.compile(r"(?i)\b(?:max|min)(?:im\w+)?\b|最[大小]")
-_OF_A_CURVE = frozenset(("auc", "roc", "lorenz"))
-"""Economists, and those who score models, have a Gini that is an area."""
-_ONE = re.compile(r"(?i)\bone\b|一[个条名]")
 _TENTH = 0.1
 
 
@@ -218,8 +213,7 @@ def _signs_of_others(
     )
     is_weighted = result.caption.is_averaged and is_in_line and bool(group.nodes[1:])
     yield is_weighted and digits.is_telling and any(map(digits.is_rounded, terms))
-    yield option.quantity in NODE_QUANTITIES and bool(_BOUND.search(result.caption.name))
-    yield not (result.workings or _OF_A_CURVE.isdisjoint(tables.words_around(group)))
+    yield option.quantity in NODE_QUANTITIES and result.caption.is_extreme
     # Its row gives these counts their figure under another name, so it is a parent's or a split's.
     yield any(other.digits and other.digits.nears(option.value) for other in tables.rivals(index))
     beside = chain(tables.figures_between(group.nodes[-1], index), tables.figures_ahead(index))
@@ -229,17 +223,13 @@ def _signs_of_others(
     yield has_its_figure and not (lead.is_alone or is_near(option.value))
 
 
-def _may_be_altered(digits: Digits, option: CountedValue, words: str) -> bool:
-    """Words that we do not know may weigh a node's rows until its classes are even, or add or take
-    away the one row that they speak of."""
+def _may_be_evened(digits: Digits, option: CountedValue, words: str) -> bool:
+    """Words that we do not know may weigh a node's rows until its classes are even."""
     if option.quantity not in NODE_QUANTITIES or not other_words(words):
         return False
-    (counts,) = option.group.counts
-    others: list[Counts] = [] if digits.is_a_slip_from(option.value) else [(1,) * len(counts)]
-    for at, step in product(range(len(counts)), (-1, 1)) if _ONE.search(words) else ():
-        others.append(tuple(max(n + step * (i == at), 0) for i, n in enumerate(counts)))
-    groups = (Group(option.group.nodes, given=(other,)) for other in others if any(other))
-    return any(digits.is_rounded(option._replace(group=group).value) for group in groups)
+    even = Group(option.group.nodes, given=((1,) * len(option.group.counts[0]),))
+    is_even = digits.is_rounded(option._replace(group=even).value)
+    return is_even and not digits.is_a_slip_from(option.value)
 
 
 def _obstacles(
@@ -272,7 +262,8 @@ def _obstacles(
     # A score in a later branch's row may be of that branch's own split, or of its term.
     first, *later = (node.block for node in option.group.nodes)
     yield result.grid is not None and first != result.block in later
-    yield not result.workings and _may_be_altered(
+    yield not result.workings and tables.is_qualified(option.group, index)
+    yield not result.workings and _may_be_evened(
         digits, option, tables.words_before(option.group, index)
     )
     # What another sentence counts under a name of its own need not be this figure's rows.

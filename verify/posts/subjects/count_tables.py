@@ -14,7 +14,7 @@ from verify.formulas.syntax import Place
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import ClassCounts, Mention, Prose, Result, Unread
-from verify.posts.mentions.vocabulary import other_words
+from verify.posts.mentions.vocabulary import is_a_name, last_sentence, other_words
 from verify.posts.subjects.count_groups import (
     NODES_IN_REACH,
     CountedNode,
@@ -416,6 +416,17 @@ class CountTables:
         node = group.nodes[-1]
         before = self.mentions[max(node.index - 2, 0) : index] if node.grid is None else ()
         return " ".join(m.text for m in before if isinstance(m, Prose) and node.block - m.block < 2)
+
+    def is_qualified(self, group: Group, index: int) -> bool:
+        """Whether the sentence of some counts has words that we do not know, beyond their name.
+        Those may take a row away, weigh a class, or bring in another measure."""
+        node = group.nodes[0]
+        before = self.mentions[max(node.index - NODES_IN_REACH, 0) : node.index]
+        lead = " ".join(m.text for m in before if isinstance(m, Prose) and m.block == node.block)
+        after = other_words(" ".join(self._prose(node.index, index)))
+        is_new = not group.nodes[1:] and after - node.words - key_words(" ".join(node.labels))
+        *_, clauses = last_sentence(lead).split(":")
+        return node.grid is None and bool(is_new or not is_a_name(clauses))
 
     def names_both_sides(self, group: Group, index: int) -> bool:
         """Whether the words after one branch's counts turn to the other, which has none."""

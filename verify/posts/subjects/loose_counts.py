@@ -12,6 +12,7 @@ from math import lcm
 from verify.formulas.shapes import is_plain
 from verify.formulas.syntax import Number
 from verify.posts.mentions.records import ClassCounts, Mention, Prose, Result
+from verify.posts.mentions.vocabulary import last_sentence
 from verify.trees.statistics import Counts
 
 _WORDS = "one two three four five six seven eight nine ten eleven twelve"
@@ -22,7 +23,6 @@ _NUMBER = re.compile(
 )
 _BASE = re.compile(r"(?i)base.\d+|以 ?\d+ ?为底")
 _PERCENT = re.compile(r"(?<![\d.])(\d\d?) ?%")
-_SENTENCE_END = re.compile(r"[.?!] |[。?!;]")
 _MOST_CLASSES = 4
 """Of more numbers in a sentence, some are not counts."""
 BLOCKS_BACK = 3
@@ -52,7 +52,7 @@ def counts_of_a_sentence(mentions: Sequence[Mention], index: int) -> list[Counts
     before = mentions[index - 1] if index else None
     if not isinstance(before, Prose) or before.block != mentions[index].block:
         return []
-    own = _SENTENCE_END.split(before.text)[-1]
+    own = last_sentence(before.text)
     numbers = list(map(Fraction, _numerals(own)))
     percents = list(map(Fraction, _PERCENT.findall(own)))
     ways = _ways(numbers) if len(numbers) == 2 else () if numbers else _shares(percents)

@@ -41,6 +41,7 @@ _ROW = re.compile(
     r"(?i:\b(?:row|day|instance|record) #?\d)|\b(?P<day>D\d{1,3})\b"
     r"|第 ?\d+ ?(?:[个条号]?(?:样本|数据|记录)|行)|(?:样本|编号为?) ?\d+(?![\d个,、])"
 )
+"""The notations for a single row."""
 _FRACTION = re.compile(r"\d/\d")
 _DEEPEST_NAMED = 2
 """A sentence with the values of more attributes gives a row, and no node."""
