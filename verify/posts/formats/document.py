@@ -22,6 +22,7 @@ from verify.posts.formats.layout import blocks_of
 from verify.posts.formats.markdown import with_pictures_read
 from verify.posts.formats.markup import without_markup
 from verify.posts.formats.notebook import notebook_as_markdown
+from verify.posts.formats.programs import with_outputs_asked
 from verify.posts.formats.topic import blocks_on_topic, texts_of
 from verify.posts.formats.verbatim import FORMULA_LANGUAGES, marked, segments, with_code_marked
 from verify.wording import Message
@@ -117,7 +118,7 @@ def open_document(text: str, suffix: str) -> Document:
     origin = _origin(text)
     return Document(
         origin,
-        tuple(block for language, part in parts for block in blocks_of(language, part)),
+        tuple(block for part in with_outputs_asked(parts) for block in blocks_of(*part)),
         tuple(comments),
         "\n".join(part.text for _, part in parts),
         tuple(dict.fromkeys(_lines_of(part, origin) for part in outputs if part.text.strip())),

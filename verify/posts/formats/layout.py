@@ -16,7 +16,7 @@ from verify.posts.formats.crosstabs import crosstab_edits
 from verify.posts.formats.grids import grid_of, with_aligned_grids, with_cells_marked
 from verify.posts.formats.latex import with_tabulars_as_rows
 from verify.posts.formats.markdown import as_plain_text
-from verify.posts.formats.programs import as_session, is_program, remarks_in
+from verify.posts.formats.programs import as_session, is_program, nodes_in, remarks_in
 from verify.posts.formats.typing_habits import repaired
 from verify.posts.formats.verbatim import FORMULA_LANGUAGES
 from verify.posts.formats.wiki import wiki_as_markdown
@@ -52,7 +52,9 @@ def blocks_of(language: str | None, text: Traced) -> Iterator[Block]:
         text = with_cells_marked(with_tabulars_as_rows(wiki_as_markdown(text)))
         yield from _text_blocks(as_plain_text(text), has_headings=True)
         return
-    if is_program(language, text.text):
+    if language == "mermaid":
+        text = nodes_in(text)
+    elif is_program(language, text.text):
         lines = [Line(line.stripped()) for line in plain(text).split(_NEWLINE)]
         yield from (b for b in with_aligned_grids(lines, is_code=True) if not isinstance(b, Line))
         yield from column_grids(text)

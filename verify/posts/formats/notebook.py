@@ -11,7 +11,7 @@ from verify.errors import InputError
 from verify.formulas.parsing_trace import Traced
 from verify.posts.formats.blocks import PICTURE
 from verify.posts.formats.characters import cleaned
-from verify.posts.formats.programs import PROMPT
+from verify.posts.formats.programs import after_last_line
 from verify.posts.formats.verbatim import marked, with_code_marked
 from verify.wording import Message
 
@@ -53,7 +53,6 @@ class _Cell:
             yield with_code_marked(source)
             return
         yield marked("program", source)
-        last_line = source[source.text.rstrip().rfind("\n") + 1 :].stripped()
         for output in self.cell.get("outputs", []):
             data = output.get("data", output)
             if kind := next((kind for kind in _MARKED_UP if kind in data), None):
@@ -61,8 +60,7 @@ class _Cell:
             elif "image/png" in data:
                 yield Traced(PICTURE, [self._start(data["image/png"])])
             elif (shown := self._text(data.get("text/plain", data.get("text", [])))).text:
-                asked = Traced.joined([Traced(PROMPT, [shown.origins[0]] * len(PROMPT)), last_line])
-                yield marked("output", Traced.joined([asked, shown], "\n"))
+                yield marked("output", after_last_line(source, shown))
 
     def _text(self, value: slice | list[slice]) -> Traced:
         spans = value if isinstance(value, list) else [value]

@@ -4,7 +4,7 @@ Its comments, its output and the workings that an author types among its lines a
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from verify.formulas.parsing_trace import Traced
@@ -40,19 +40,28 @@ _NAMED_RESULT = re.compile(r"\s*\w+ ?\(\D[^=]*\) *= *-?\d*\.\d\d")
 _RESULT = re.compile(r"\d\.\d\d|\d *[-+*/×] *[\d(][^=\n]{0,200}[=≈] *-?\d")
 """A comment such as `a pure node has entropy = 0` gives a rule, and no result."""
 _GIVES = re.compile(r"^(?:[-=]>|→|returns?:?|(?i:output):?)(?= *-?\d*\.\d)")
-_OF_COUNTS = re.compile(r"(?i)\b(?:entropy|gini|info)\(\[?\d+(?:, ?\d+)+\]?\)(?=\)?$)")
-_ASKED = re.compile(r"\s*(?:>>>|In ?\[[\d ]*\]:|>>?(?= +[A-Za-z_])|\$(?= [a-z.])|julia>) ?")
+_OF_COUNTS = re.compile(
+    r"(?i)\b(?:entropy|gini|info)\(\[?[\d./]+(?:, ?[\d./]+)+\]?(, ?base ?= ?2)?\)(?=\)?$)"
+)
+_PRINTED = re.compile(r"print ?\((.*)\)")
+_ANSWER = re.compile(r"([=≈]?) *-?\d*\.\d\d+")
+_ASKED = re.compile(
+    r"\s*(?:>>>|In ?\[[\d ]*\]:|>>?(?= +(?:[A-Za-z_]|[-(\d].*log))|\$(?= [a-z.])|julia>) ?"
+)
 _ASKED_ON = re.compile(r"\s*\.\.\.:?(?: |$)")
 _ANSWER_MARK = re.compile(
     r"^[ \t]*(?:(?:#[#>] ?)?\[\d+\] |#[#>](?: |$)|Out ?\[\d*\]: ?|\*(?= \D))", re.MULTILINE
 )
+_BOX = re.compile(r"""(?<=\w)[\[({]{1,2}"?((?<=")[^"\n]{1,200}|[^"\]})\n]{1,200})""")
+_COUNTS_AND_A_FIGURE = re.compile(r"(?=.*\.\d\d)(?:.*?(?<![\d.])\d+(?![\d.])){2}")
+_BREAK = re.compile(r" ?(?:<br ?/?>|\\n) ?")
 _NEWLINE = re.compile("\n")
 
 
 def is_program(language: str, text: str) -> bool:
     if language == "output" or _ASKED.match(text):
         return False
-    if language in ("mermaid", "program") or _KEYWORD.search(text):
+    if language == "program" or _KEYWORD.search(text):
         return True
     lines = [line.rstrip() for line in _STRING_OR_COMMENT.sub(_emptied, text).split("\n")]
     lines = [line for line in lines if line]
@@ -88,10 +97,12 @@ def _is_working(line: str) -> bool:
 def as_session(output: Traced) -> Traced:
     """Every console's prompt becomes one, and the marks before its answers go."""
     is_session = bool(_ASKED.match(output.text)) or PROMPT in output.text
-    lines = []
+    lines: list[Traced] = []
     for line in output.sub(_ANSWER_MARK, "").split(_NEWLINE):
         if is_session and (asked := _ASKED.match(line.text)):
             lines.append(_asked(line[asked.end() :]))
+        elif lines and lines[-1].text.startswith(PROMPT) and _ANSWER.fullmatch(line.text.strip()):
+            lines[-1:] = _answered(lines[-1][len(PROMPT) :], line.stripped())
         elif not (is_session and _ASKED_ON.match(line.text)):
             lines.append(line)
     return Traced.joined(lines, "\n")
@@ -103,6 +114,14 @@ def _asked(statement: Traced) -> Traced:
     if not statement.text or (_ASSIGNMENT.match(statement.text) and "[" not in statement.text):
         return statement[:0]
     return Traced.joined([Traced(PROMPT, [statement.origins[0]] * len(PROMPT)), statement])
+
+
+def nodes_in(diagram: Traced) -> Traced:
+    """The boxes of a Mermaid diagram that have counts and a figure, one to a line. What the others
+    are of, only the arrows say."""
+    boxes = (diagram[slice(*found.span(1))] for found in _BOX.finditer(diagram.text))
+    counted = (box for box in boxes if _COUNTS_AND_A_FIGURE.match(box.text))
+    return Traced.joined((box.sub(_BREAK, ", ") for box in counted), "\n")
 
 
 def remarks_in(program: Traced) -> Traced:
@@ -126,7 +145,8 @@ def _lines_read(program: Traced) -> Iterator[Traced | None]:
         yield from _workings(code)
         remark = program[slice(*found.span(found.lastindex))]
         statement = code[-1].stripped("; \t")
-        if found[0].startswith(("#>", "## [")) and len(code) > 1:
+        is_below = not statement.text and _ANSWER.fullmatch(remark.text.strip())
+        if (is_below or found[0].startswith(("#>", "## ["))) and len(code) > 1:
             statement = code[-2].stripped()
         yield from _remark(statement, as_session(remark.stripped()))
         done = found.end()
@@ -143,16 +163,52 @@ def _workings(code: list[Traced]) -> Iterator[Traced | None]:
 def _remark(statement: Traced, remark: Traced) -> Iterator[Traced]:
     """A figure alone is the value of the statement before it, unless that is itself a figure."""
     remark = remark.sub(_GIVES, "=")
-    is_figure = re.fullmatch(r"([=≈]?) *-?\d*\.\d\d+", remark.text)
-    if call := is_figure and _OF_COUNTS.search(statement.text):
-        statement = statement[slice(*call.span())]
-    if is_figure and (call or re.search(r"\d ?[-+*/] ?[\d(]", statement.text)):
-        sign = Traced("" if is_figure[1] else "=", [remark.origins[0]] * (not is_figure[1]))
-        yield Traced.joined([statement, sign, remark], " ")
-    elif is_figure:
-        yield from (_asked(statement), remark) if "(" in statement.text else ()
+    if _ANSWER.fullmatch(remark.text):
+        yield from (
+            _answered(statement, remark)
+            if "(" in statement.text or _is_arithmetic(statement)
+            else ()
+        )
     else:
         yield from (line for line in remark.split(_NEWLINE) if not _is_disabled(line.text))
+
+
+def _is_arithmetic(statement: Traced) -> bool:
+    return bool(re.search(r"\d ?[-+*/] ?[\d(]", statement.text))
+
+
+def _answered(statement: Traced, answer: Traced) -> list[Traced]:
+    """One chain, where the statement has all the numbers that its answer comes of."""
+    if call := _OF_COUNTS.search(statement.text):
+        base = [(*call.span(1), "")] if call[1] else []
+        statement = statement[: call.end()].edited(base)[call.start() :]
+    elif not _is_arithmetic(statement):
+        return [_asked(statement), answer]
+    elif printed := _PRINTED.fullmatch(statement.text):
+        statement = statement[slice(*printed.span(1))]
+    sign = "" if answer.text[0] in "=≈" else "="
+    return [Traced.joined([statement, Traced(sign, [answer.origins[0]] * len(sign)), answer], " ")]
+
+
+def with_outputs_asked(
+    parts: Sequence[tuple[str | None, Traced]],
+) -> Iterator[tuple[str | None, Traced]]:
+    """A block of one figure answers the last line of the program above it, as in a notebook."""
+    program = None
+    for language, part in parts:
+        if language is None:
+            program = None if part.text.split()[1:] else program
+        elif program and _ANSWER.fullmatch(_ANSWER_MARK.sub("", part.text).strip()):
+            language, part, program = "output", after_last_line(program, part.stripped()), None
+        else:
+            program = part if language not in _TEXT_LANGUAGES else None
+        yield language, part
+
+
+def after_last_line(program: Traced, output: Traced) -> Traced:
+    last_line = program[program.text.rstrip().rfind("\n") + 1 :].stripped()
+    asked = Traced.joined([Traced(PROMPT, [output.origins[0]] * len(PROMPT)), last_line])
+    return Traced.joined([asked, output], "\n")
 
 
 def _is_disabled(comment: str) -> bool:

@@ -44,6 +44,11 @@ _UNBRACED_CONDITION = re.compile(
     r"(?<![\w{])[A-Z]_(\w{1,12}=[^\W\d]\w{0,12})(?= [-+=]|$)", re.MULTILINE
 )
 """`E_A=T = 0.985`"""
+_SPACED_NAME = re.compile(
+    r"(?<![\w'])(?:[A-Za-z](?: [a-z]){2,20}(?: [A-Z](?: [a-z]){2,20})?(?= ?\(|[_)}])"
+    r"|(?:[A-Z](?: [A-Z]){2,8}|I [GV])(?=[(_]))"
+)
+"""TeX ignores spaces, and programs that read formulas off a page put one after every letter."""
 _STRAY = re.compile(
     r",(?<=:,)(?= ?\d)"
     r"| (?<== 0\. )(?=\d\d)|,(?<=[1-9],)(?=000(?![\d.]))|,(?<=/[1-9],)(?=\d{3}(?![\d./]))"
@@ -56,6 +61,10 @@ def _base_first(found: re.Match[str]) -> list[Edit]:
 
 def _braced(found: re.Match[str]) -> list[Edit]:
     return [(found.start(1), found.start(1), "{"), (found.end(), found.end(), "}")]
+
+
+def _closed(found: re.Match[str]) -> list[Edit]:
+    return [(at, at + 1, "") for at in range(found.start() + 1, found.end(), 2)]
 
 
 def _on_the_line(found: re.Match[str]) -> list[Edit]:
@@ -79,6 +88,9 @@ def repaired(text: Traced) -> Traced:
     text = text.sub(_WORKED_SHARE, "")
     text = text.sub(_LONE_COMMA, ".").sub(_RECURRING, "…").sub(_PANDOCS_DASH, "-")
     text = text.sub(_OTHER_LOG, "log").sub(_OTHER_POINT, ".").sub(_STRAY, "")
+    text = text.edited(
+        edit for found in _SPACED_NAME.finditer(text.text) for edit in _closed(found)
+    )
     text = text.sub(_MISPLACED_BASE, "log_2 ").sub(_DOT_FOR_TIMES, "×")
     text = text.sub(_SPELT_SIGN, lambda found: _SPELT_SIGNS[found[1]])
     return text.sub(_DIGRAPH, lambda found: _DIGRAPHS.get(found[0], "→"))

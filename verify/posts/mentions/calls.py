@@ -24,6 +24,7 @@ from verify.posts.mentions.records import Mention, Prose, Result
 _G = re.compile(r"(?:GI?|I_\{?G\}?)(?![A-Za-z]|_\{?(?i:gain|r\b|ratio))")
 _G_MEANS = {Measure.GINI, Measure.GAIN, Measure.ENTROPY}
 """A post that speaks of entropy has gains too."""
+_OF_A_SIDE = re.compile(r"(?i)^G[_({]+(?:left|right|parent|root)\b")
 _H = re.compile(r"(?<![A-Za-z(,|=_{])(?<![,|=] )H(?![A-Za-z)])")
 _H_AS_A_NAME = re.compile(r"H(?![A-Za-z])")
 _H_BY_SHAPE: dict[Shape | None, Measure] = {
@@ -82,6 +83,7 @@ def with_g_as_used(mentions: Sequence[Mention]) -> list[Mention]:
     def as_used(result: Result) -> Result:
         named = result.caption.measure
         is_gini = is_all_gini or (named is Measure.GINI and not has_only_gains)
+        is_gini |= Measure.GINI in spoken and bool(_OF_A_SIDE.search(result.caption.name))
         is_gini &= result.outline.shape is not Shape.DIFFERENCE
         measure = Measure.GINI if is_gini else named and Measure.GAIN
         if measure is named or measure is None:

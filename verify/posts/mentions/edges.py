@@ -17,6 +17,8 @@ from verify.posts.mentions.names import measures_in
 from verify.posts.mentions.vocabulary import other_words
 
 _ITEM = re.compile(r"^\(\d\d?\)(?= [-\d(]|[-\d])(?!-\d+\))|^\d\d?\.(?=1 ?- ?\()")
+_ARROW = re.compile(r"(?:→|, or)(?= ?\d?\.\d\d)")
+_CURVED = re.compile(r"(?:\^\{?2\}?|log[^=a-z]{1,24})[)\] ]*$")
 _LAST_WORDS = re.compile(r"(?:[A-Za-z]+ of|[A-Za-z]+|[^\W\dA-Za-z]{1,2}) ?$")
 _LOST_HEAD = re.compile(r"[\d)] ?[-+×*/] ?[(\[]+ ?$")
 """A bracket that never closes cuts a working off from its start."""
@@ -33,6 +35,15 @@ _UNITS = (100, 1000, 8, 8000, 1024, 8 * 1024, math.log(2))
 def without_item_number(line: Traced) -> Traced:
     """The `(2)` that numbers a line is no factor, nor the `2.` of `2.1 - (3/5)² - …` a digit."""
     return line.sub(_ITEM, "").stripped() if _ITEM.match(line.text) else line
+
+
+def with_arrows_as_signs(line: Traced) -> Traced:
+    """After a square or a logarithm, an arrow or `, or` may lead to the working's result."""
+    return line.edited(
+        (*found.span(), "=".center(len(found[0])))
+        for found in _ARROW.finditer(line.text)
+        if _CURVED.search(line.text, max(found.start() - 32, 0), found.start())
+    )
 
 
 def trail_of(after: str) -> str:

@@ -94,7 +94,8 @@ _SYMBOL_END = r"(?:(?![A-Za-z])|(?=A\d\())"
 """`HA1(D)` is what copying leaves of a subscript."""
 _SYMBOL = {measure: re.compile(symbol + _SYMBOL_END) for measure, symbol in _SYMBOLS.items()}
 _AVERAGED = re.compile(
-    r"(?i)weight|average|avg|expected|conditional|remainder|\brem\b|combined|after|children|∑|split\b"
+    r"(?i)weight|average|avg|expected|conditional|remainder|\brem\b|combined|after|children|∑"
+    r"|(?<![/:-]\d\d )split\b"
     r"|^E ?\["
     r"|条件|加权|期望|平均|[划分][分裂]后"
 )

@@ -96,6 +96,8 @@ def _with_certain_start(steps: Sequence[Expr]) -> Sequence[Expr]:
     for reading in first, _without_first_minus(tail):
         if _disagreement([reading, *rest]) < CLOSE:
             return [reading, *rest]
+    if shape_of(reading) is Shape.GINI:
+        return [reading, *rest]  # Nothing is less 1 and then less some squares.
     return steps if shape and is_numbered else [Name("", place=first.place), *rest]
 
 

@@ -47,6 +47,7 @@ _AFTER_COUNTS = re.compile(
 _ONLY_A_MEASURE = re.compile(r"(?i)(?:the|of|for|\W)*")
 _IN_ARGUMENTS = re.compile(r"(?:\w\([^()]{1,40}|_\{[^{}]{1,40})= ?$")
 _AS_A_CUT = re.compile(r"作?为(?:[划切]分点|阈值)")
+_GIVES = re.compile(r"(?i)formula (?:gives|yields)$|公式,?可?得到?$")
 _ENDS = re.compile(r"[.;。)]|$")
 _NEARLY = re.compile("≈|约|about|approx|around")
 _LONGEST_LABEL = 40
@@ -134,7 +135,8 @@ def figure_after_counts(text: Traced, before: str, origin: Origin) -> ProseFigur
 
 def _caption(lead: str, printed: str, text_after: str, previous: Caption | None) -> Caption | None:
     is_figure = "." in printed or (printed == "0" and text_after.startswith("for "))
-    if previous and previous.measure and _NEXT_IN_LIST.fullmatch(lead) and is_figure:
+    is_listed = previous and (previous.measure or text_after.startswith("for "))
+    if is_listed and _NEXT_IN_LIST.fullmatch(lead) and is_figure:
         return previous
     caption = caption_of(lead)
     if not caption.measure and _AS_A_CUT.match(text_after):
@@ -154,6 +156,7 @@ def _caption(lead: str, printed: str, text_after: str, previous: Caption | None)
         is_amount = caption.measure in (*SPREADS, Measure.MEAN)
         is_plausible |= is_amount and not text_after[:1].isalpha()
         is_adjacent = (is_decimal or is_amount) and len(caption.about) < _LONGEST_LABEL
+        is_adjacent |= is_decimal and bool(_GIVES.search(caption.about))
         # `4 yes, 0 no, entropy 0`
         is_adjacent |= bool(_ENDS.match(text_after)) and not other_words(caption.about)
         if not is_plausible or (_NEARLY.search(link) and printed in ("0", "1")):

@@ -79,6 +79,8 @@ _IS_GIVEN = re.compile(r"(?:[<>≤≥]|(?<![A-Za-z])t ?=|大于|小于|等于) ?
 _ONE_ROW = re.compile(r"(?<![_^])\{ ?[A-Za-z]?\d+ ?\}")
 """The words before a set of one are its own."""
 _BRACKETED = re.compile(r"[(\[]\d+[+-]?(?:, ?\d+[+-]?)+[)\]]")
+_SPANNING_RESULT = re.compile(r"= ?\d?\.\d+$")
+"""A last row such as `Gain = 0.247` has one cell for the whole table."""
 _GOES_ON = re.compile(r"[a-z\d]")
 _RUNS_ON = re.compile(r" ?- ?(?:max|min)|:\d")
 _DEFINING = re.compile(r"∑|log|max")
@@ -279,7 +281,9 @@ class _Reader:
         self.single_counts = []
 
     def _chains(self, text: Traced, named: Caption | None) -> Iterator[_Span]:
-        for chain in equations_in(text, self.origin):
+        signed = edges.with_arrows_as_signs(text)
+        for chain in equations_in(signed, self.origin):
+            has_arrow = signed.text[chain.start : chain.end] != text.text[chain.start : chain.end]
             caption = _name_of(chain, named if chain.start < 3 else None)
             if not caption.measure and (owner := _OWNER.match(text.text, chain.end)):
                 caption = Caption(owner[1], about=owner[1])
@@ -302,7 +306,7 @@ class _Reader:
                     yield chain.end, chain.end, make
                 is_wanted = caption.measure or is_worked(steps) or _may_be_labelled(chain)
                 if is_wanted and any(map(is_numeric, steps)):
-                    is_open = not holds(steps) and edges.is_in_doubt(steps, *around)
+                    is_open = not holds(steps) and (has_arrow or edges.is_in_doubt(steps, *around))
                     make = partial(Result, steps=steps, caption=caption, is_open=is_open)
                     yield chain.start, chain.end, make
             elif caption.measure and caption.measure is not Measure.SHARE:
@@ -397,6 +401,11 @@ class _Reader:
             if number in sections:
                 self.grid = self.block
             if not any(re.search(r"\d", cell.text) for cell in row[1:]):
+                if (
+                    _SPANNING_RESULT.search(row[0].text)
+                    and caption_of(row[0].text.partition("=")[0]).measure
+                ):
+                    self._line(row[0])
                 continue
             first = next(cell for cell in row if cell.text)
             self._add(partial(Prose, text=label, is_label=True, is_row=True), first.origins[0])
