@@ -397,7 +397,9 @@ class _Calculation:
             if isinstance(term.working, Number)
             else None
         )
-        return earlier.place if earlier else Place(min(term.claim.grounds.lines))
+        lines = term.claim.grounds.lines
+        is_ahead = min(lines) > self._claim.place.line
+        return earlier.place if earlier and not is_ahead else Place(min(lines))
 
     def _impossible(self) -> Finding | None:
         figure, least, most = Figure.of(self._steps[-1]), self._claim.least, self._claim.greatest

@@ -44,7 +44,7 @@ def read_post(
         str(path),
         found,
         _title(document),
-        tables=claims.tables(),
+        tables=claims.tables(revised),
         text=document.origin.text,
         output=document.output,
         pages=document.pages,

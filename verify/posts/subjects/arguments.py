@@ -28,6 +28,7 @@ _WHOLE = re.compile(
 _LONE_SET = re.compile(r"^ ?\([SD](?=[),|])")
 _PLACEHOLDER = re.compile(r"(?<=[,|_{]) ?A(?=[)}(])")
 """The A of a column `Gain(D, A)`, whose rows name the attributes."""
+_OF_SOME_ATTRIBUTE = re.compile(r"_\{?[Aa]\}? ?\(")
 _BEFORE = re.compile(r"(?i)(?:entropy|gini|impurity)\w* (?:before|of the parent)|[分裂]之?前的")
 _GAIN_OF_A_STRANGER = re.compile(
     r"(?i:gain(?: ratio)? (?:of|for) (?!th|it|a\b|each|split)[a-z]{3})"
@@ -125,6 +126,9 @@ def arguments_of(about: str, scene: Scene, *, is_symbol: bool, is_cell: bool = F
         said.is_foreign |= bool(_GAIN_OF_A_STRANGER.search(rest))
     # `Gain_MDL(D, a)` over a column is another quantity, whichever attribute its row names.
     said.is_foreign |= is_cell and bool(re.match(r"_\{?[A-Za-z]{3}\w*\}?\(", rest))
+    # The A of `H_A(D)` stands for an attribute, though none be named.
+    is_unnamed = is_symbol and not (said.attributes or said.branches)
+    said.is_foreign |= is_unnamed and bool(_OF_SOME_ATTRIBUTE.match(about))
     # A threshold, for an attribute that the table has as nominal.
     is_nominal = isinstance(column, Nominal) and bool(said.attributes)
     said.is_foreign |= is_nominal and bool(re.search(r"\d\.\d", found.rest))

@@ -1,10 +1,18 @@
 """From a post's mentions to claims, each with all that it may be about."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from verify.checking.claims import Calculation, Claim, Doubt, Reference, TableUse, Unchecked
+from verify.checking.claims import (
+    Calculation,
+    Claim,
+    Doubt,
+    Reference,
+    Setting,
+    TableUse,
+    Unchecked,
+)
 from verify.exact import Exact, exact, log
 from verify.formulas.shapes import Shape, is_figure, logarithms, roughly, terms_of
 from verify.formulas.syntax import Log, Negation, Number, Place, Quotient
@@ -77,7 +85,6 @@ class Claims:
         self._classes: tuple[int, int] | None = None
         """How many there are, and the block that says so."""
         self._is_in_list = False
-        self._used: set[str] = set()
         self._rough_logs: set[float] = set()
         """The numbers whose logarithms the post gives at one place, as exams do."""
 
@@ -86,22 +93,17 @@ class Claims:
             last = mention.end if isinstance(mention, Result) else mention.at
             is_silenced = self._directions.silences(mention.at, last)
             for claim in self._claims_of(index, mention):
-                about = claim.subject if isinstance(claim, Calculation) else claim
-                if (
-                    setting := getattr(about, "setting", None)
-                ) and claim.doubt is not Doubt.NO_TABLE:
-                    self._used.add(setting.table.name)
                 yield replace(claim, doubt=Doubt.SILENCED) if is_silenced else claim
 
-    def tables(self) -> tuple[TableUse, ...]:
+    def tables(self, claims: Iterable[Claim]) -> tuple[TableUse, ...]:
         """The given one, those that claims were tied to, and copies that differ from a book."""
         uses = (c.use for c in self._candidates if c.training is None)
-        named = {
-            claim.subject.setting.table.name
-            for claim in self._on_tables.values()
-            if isinstance(claim, Calculation) and claim.subject
+        names = {
+            setting.table.name
+            for claim in (*self._on_tables.values(), *claims)
+            if (setting := _setting_of(claim))
+            and (isinstance(claim, Calculation) or claim.doubt is not Doubt.NO_TABLE)
         }
-        names = self._used | named
         return tuple(
             u for u in uses if u.differences or u.origin == "given" or u.table.name in names
         )
@@ -260,6 +262,11 @@ class Claims:
         if caption.measure is Measure.GINI and classes:
             return 1 - exact(1) / classes
         return log(classes, 2) if caption.measure is Measure.ENTROPY and classes else None
+
+
+def _setting_of(claim: Claim) -> Setting | None:
+    about = claim.subject if isinstance(claim, Calculation) else claim
+    return getattr(about, "setting", None)
 
 
 def _is_a_gini(result: Result, counted: Sequence[Reference]) -> bool:

@@ -1,22 +1,27 @@
 """Numbers that nothing states to be a figure's counts. They confirm it or ask, and never accuse."""
 
+import math
 import re
 from collections.abc import Sequence
 
 from verify.checking.claims import Reference
-from verify.formulas.syntax import Base
+from verify.formulas.syntax import Base, Number
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Result
-from verify.posts.subjects.count_groups import Group
+from verify.posts.mentions.vocabulary import other_words
+from verify.posts.subjects.count_groups import CountedNode, Group
 from verify.posts.subjects.count_tables import CountTables
-from verify.posts.subjects.count_values import CountedValue, reference_to
+from verify.posts.subjects.count_values import CountedValue, parts_of, reference_to
+from verify.posts.subjects.evident_counts import evident_counts
 from verify.posts.subjects.loose_counts import counts_of_a_sentence
 from verify.trees.quantities import Quantity
 
 _PERCENTS = re.compile(r"(?<![\d./])(\d\d?)%? ?[/:-] ?(\d\d?)(?![\d/]|\.\d)")
 _NEAR = 0.06
 """Further off, any two numbers of a sentence come near a figure of something else too often."""
+_MOVED_BY_ROUNDED_SHARES = 0.02
+"""What shares at two places may move an entropy by, down to a share of 0.05."""
 _SIBLINGS = {
     Quantity.ENTROPY: (Measure.GINI, Quantity.GINI),
     Quantity.GINI: (Measure.ENTROPY, Quantity.ENTROPY),
@@ -78,8 +83,73 @@ def of_its_sentence(
     return [reference_to(option, is_likely=True) for option in near][:1]
 
 
+def by_evident_counts(
+    result: Result, index: int, tables: CountTables, quantity: Quantity, base: Base
+) -> list[Reference]:
+    """A named impurity after numbers that bear one another out. Shares may have been rounded."""
+    digits = result.digits
+    if not (digits and digits.is_telling and result.caption.measure) or result.workings:
+        return []
+    if not (counts := evident_counts(tables.mentions, index)):
+        return []
+    option = CountedValue.of(quantity, Group((tables.node_at(index, counts),)), base)
+    if digits.is_rounded_or_cut(option.value):
+        return [reference_to(option)]
+    others = (*parts_of(option, digits), option.value / 2, option.value * math.log(2))
+    is_other = any(map(digits.is_rounded, others)) or _is_given_beside(option, index, tables)
+    is_off = abs(digits.value - option.value) > _MOVED_BY_ROUNDED_SHARES
+    is_near = is_off and digits.may_be_meant_for(option.value)
+    return [reference_to(option, is_likely=True)] if is_near and not is_other else []
+
+
+def by_elimination(
+    result: Result, index: int, options: Sequence[CountedValue], tables: CountTables
+) -> list[Reference]:
+    """Where the figures around it show that some counts were read rightly, the one value of those
+    counts that is near it, and that no figure gives."""
+    digits, caption, last = result.digits, result.caption, result.steps[-1]
+    if not (digits and digits.is_telling) or (isinstance(last, Number) and last.percent):
+        return []
+    if caption.measure is Measure.IMPURITY and not caption.is_averaged:
+        return []
+    if any(digits.fits(1 - option.value) for option in options):
+        return []
+    # Counts in its own line come before any others.
+    has_own = any(node.block == result.block for node in tables.nodes_near(index))
+    options_here = [o for o in options if o.group.nodes[0].block == result.block or not has_own]
+    words = frozenset() if result.position else other_words(caption.about)
+    around = [d for d in tables.figures_around(index) if d.is_telling]
+
+    def is_given(option: CountedValue) -> bool:
+        return any(other.nears(option.value) for other in around)
+
+    def has_its_impurity(node: CountedNode) -> bool:
+        return any(is_given(CountedValue(quantity, Group((node,)))) for quantity in _SIBLINGS)
+
+    def is_borne_out(group: Group) -> bool:
+        if not all(node.is_stated for node in group.nodes):
+            return False
+        if group.nodes[1:] and not tables.may_be_a_split(group, index):
+            return all(map(has_its_impurity, group.nodes))
+        nodes = {*group.nodes, *tables.siblings(group.nodes[-1], index)}
+        alike = (o for o in options if o.group.size == group.size and o.group.nodes[1:])
+        return any(map(has_its_impurity, nodes)) or any(map(is_given, alike))
+
+    near = {
+        option.value: option
+        for option in reversed(options_here)
+        if abs(digits.value - option.value) < _NEAR
+        if not (is_given(option) or _is_given_beside(option, index, tables))
+        if words <= tables.words_around(option.group) and is_borne_out(option.group)
+    }
+    if len(near) != 1 or any(map(digits.nears, near)):
+        return []
+    return [reference_to(option, is_likely=True) for option in near.values()]
+
+
 def _is_given_beside(option: CountedValue, index: int, tables: CountTables) -> bool:
-    return any(r.digits and r.digits.nears(option.value) for r in tables.in_its_line(index))
+    beside = (r for r in tables.in_its_line(index) if r.caption.measure is not Measure.SHARE)
+    return any(result.digits and result.digits.nears(option.value) for result in beside)
 
 
 def a_digit_away(

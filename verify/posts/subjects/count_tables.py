@@ -474,6 +474,20 @@ class CountTables:
         results = self._results(max(index - _BLOCKS_IN_REACH, 0), index)
         return (result.digits for result in results if result.digits)
 
+    def figures_around(self, index: int) -> Iterator[Digits]:
+        own = self.mentions[index]
+        near = self._results(max(index - _BLOCKS_IN_REACH, 0), index + NODES_IN_REACH)
+        return (result.digits for result in near if result.digits and result is not own)
+
+    def siblings(self, node: CountedNode, index: int) -> list[CountedNode]:
+        """The stated counts in its line or table, or in the lines next to it."""
+        stated = (other for other in self.nodes_near(index) if other.is_stated)
+        return [
+            other
+            for other in stated
+            if abs(other.block - node.block) < 2 or node.grid == other.grid is not None
+        ]
+
     def figures_ahead(self, index: int) -> Iterator[Digits]:
         """Those up to the next counts."""
         at = bisect_left(self._indices, index + 1)

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from functools import cache
+from itertools import chain
 
 from verify.checking.claims import Path
 from verify.formulas.shapes import Shape
@@ -171,7 +172,11 @@ class Evidence:
             or any(self.bears_out(o, index, s) for o in around)
             or self._is_just_named(index, s)
         )
-        return next((site for site in allowed if fit_at(entry, site)), next(iter(sites), None))
+        fitting = (site for site in allowed if fit_at(entry, site))
+        # A node that has been split on an attribute has no score for it, but its neighbours' may.
+        spoken = (s for s in sites if s is sites[0] or any(s in self._at[o] for o in around))
+        scored = (s for s in spoken if self.topic(index, s).subject(s.node) is not None)
+        return next(chain(fitting, scored, sites), None)
 
     def _is_just_named(self, index: int, site: Site) -> bool:
         """Whether its line names the last step to a node, at which it scores a named attribute."""

@@ -385,7 +385,7 @@ class FigureTopic(FittedFigure):
             return False
         if placement.doubt is Doubt.NO_TABLE and not (result.digits.is_telling or result.workings):
             return False
-        is_again = result.caption.is_cell and self.is_named
+        is_again = bool(result.caption.is_cell or result.caption.measure) and self.is_named
         is_again &= result.digits.may_be_meant_for(lead.answer.value)
         is_vague = result.caption.is_loose or not result.caption.name
         if placement.is_given_rightly and is_vague and not is_again:

@@ -37,14 +37,14 @@ def loose_counts(mentions: Sequence[Mention], index: int) -> list[Counts]:
         if len(numbers) >= _MOST_CLASSES or mentions[index].block - mention.block > BLOCKS_BACK:
             break
         if isinstance(mention, Prose):
-            numbers[:0] = map(Fraction, _numerals(mention.text))
+            numbers[:0] = map(Fraction, numerals_in(mention.text))
             percents[:0] = map(Fraction, _PERCENT.findall(mention.text[-400:]))
         elif isinstance(mention, ClassCounts) and not mention.is_certain:
             if mention.is_listed:
                 break
             numbers[:0] = (count.value for _, count in mention.counts)
     ways = chain(_ways(numbers[-_MOST_CLASSES:]), _shares(percents[-_MOST_CLASSES:]))
-    return list(dict.fromkeys(map(_whole, filter(all, ways))))
+    return list(dict.fromkeys(map(in_whole_numbers, filter(all, ways))))
 
 
 def counts_of_a_sentence(mentions: Sequence[Mention], index: int) -> list[Counts]:
@@ -53,10 +53,10 @@ def counts_of_a_sentence(mentions: Sequence[Mention], index: int) -> list[Counts
     if not isinstance(before, Prose) or before.block != mentions[index].block:
         return []
     own = last_sentence(before.text)
-    numbers = list(map(Fraction, _numerals(own)))
+    numbers = list(map(Fraction, numerals_in(own)))
     percents = list(map(Fraction, _PERCENT.findall(own)))
     ways = _ways(numbers) if len(numbers) == 2 else () if numbers else _shares(percents)
-    return list(map(_whole, filter(all, ways)))
+    return list(map(in_whole_numbers, filter(all, ways)))
 
 
 def whole_numbers_around(mentions: Sequence[Mention], index: int) -> list[tuple[int, int]]:
@@ -74,14 +74,16 @@ def whole_numbers_around(mentions: Sequence[Mention], index: int) -> list[tuple[
 
 def _numbers_in(mention: Mention) -> Iterator[Fraction]:
     if isinstance(mention, Prose):
-        yield from (Fraction(part) for text in _numerals(mention.text) for part in text.split("/"))
+        yield from (
+            Fraction(part) for text in numerals_in(mention.text) for part in text.split("/")
+        )
     elif isinstance(mention, ClassCounts):
         yield from (count.value for _, count in mention.counts)
     elif isinstance(mention, Result) and is_plain(mention.steps[0]):
         yield from (node.value for node in mention.steps[0].walk() if isinstance(node, Number))
 
 
-def _numerals(words: str) -> list[str]:
+def numerals_in(words: str) -> list[str]:
     words = _PERCENT.sub("", _BASE.sub("", words[-400:]))
     return [_SPELT.get(text.lower(), text) for text in _NUMBER.findall(words)]
 
@@ -100,6 +102,6 @@ def _ways(numbers: list[Fraction]) -> Iterator[list[Fraction]]:
         yield from (run[-size:] for size in range(3, len(run) + 1))
 
 
-def _whole(numbers: list[Fraction]) -> Counts:
+def in_whole_numbers(numbers: list[Fraction]) -> Counts:
     scale = lcm(*(number.denominator for number in numbers))
     return tuple(int(number * scale) for number in numbers)

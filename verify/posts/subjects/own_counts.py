@@ -17,6 +17,8 @@ from verify.posts.mentions.records import Result
 from verify.posts.subjects.count_groups import CountedNode, Group
 from verify.posts.subjects.count_guesses import (
     a_digit_away,
+    by_elimination,
+    by_evident_counts,
     by_its_name,
     by_its_sibling,
     of_its_sentence,
@@ -64,8 +66,12 @@ def references_to_counts(
         return (replace(reference_to(option, is_likely=True), is_of_its_size=is_sized),)
     if is_impurity and (in_name := by_its_name(result, index, tables, stated[0], base)):
         return (in_name,)
+    # A `90/10 split` is one node.
+    is_one_node = len(nodes) == 1 and nodes[0].block == result.block
+    of_a_node = [q for q in (*stated, *others[:is_one_node]) if q in NODE_QUANTITIES][:1]
+    evident = [r for q in of_a_node for r in by_evident_counts(result, index, tables, q, base)]
     if not (result.digits and (nodes or loose)):
-        return ()
+        return tuple(evident)
     if not stated:
         return _for_a_nameless_figure(result, index, tables, impurity)
     if stated[0] in _AVERAGES and _is_a_column_of_averages(index, tables, stated[0]):
@@ -133,7 +139,16 @@ def references_to_counts(
         rivals += (o for o in options if o.quantity in stated and o.group.is_fresh(result))
         usual = {option.value: option for option in rivals if option.base in (2, base)}
         near = a_digit_away(result.digits, index, list(usual.values()), tables)
-        found += near or of_its_sentence(result, index, tables, stated[0], base)
+        fresh = [option for option in options if option.group.is_fresh(result)]
+        # After a bar may stand a value as well as an attribute.
+        meant = (*stated, *others[: "|" in result.caption.about])
+        due = [option for option in fresh if option.quantity in meant and option.base == base]
+        found += (
+            near
+            or evident
+            or of_its_sentence(result, index, tables, stated[0], base)
+            or by_elimination(result, index, due, tables)
+        )
     return tuple(found)
 
 

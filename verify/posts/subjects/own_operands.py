@@ -19,7 +19,7 @@ _OPERANDS: dict[tuple[Measure | None, Shape | None], tuple[Measure | Shape | Non
     (Measure.GAIN, Shape.DIFFERENCE): (None, Shape.AVERAGE),
     (Measure.GAIN_RATIO, Shape.RATIO): (Measure.GAIN, Measure.SPLIT_INFO),
 }
-_BLOCKS_OF_A_SPLIT = 8
+BLOCKS_OF_A_SPLIT = 8
 """A label and a working for each branch. Further off, only like digits tie a term to a result."""
 
 
@@ -97,7 +97,7 @@ class OwnOperands:
         changed = [*self._changed_branches(terms, start, rows), *self._changed_start(result, terms)]
         if len(changed) == 1 and not self._is_given(changed[0][0]):
             term, earlier = changed[0]
-            if result.block - earlier.result.block > _BLOCKS_OF_A_SPLIT and not _is_a_slip(
+            if result.block - earlier.result.block > BLOCKS_OF_A_SPLIT and not _is_a_slip(
                 term, earlier
             ):
                 return

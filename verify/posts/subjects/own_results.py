@@ -211,6 +211,9 @@ class OwnResults:
         fitting = next((pair for pair in pairs if digits.nears(_combined(result, *pair))), None)
         if fitting:
             yield _reference(result, *fitting, is_likely=False)
+        elif in_line := _before_and_after(result, bottoms):
+            is_near = digits.may_be_meant_for(_combined(result, *in_line))
+            yield _reference(result, *in_line, is_likely=is_near)
         elif pairs and (pairs[0][1].is_average or result.caption.measure is Measure.GAIN_RATIO):
             is_ratio = result.caption.measure is Measure.GAIN_RATIO
             bottom = pairs[0][1]
@@ -252,6 +255,20 @@ class OwnResults:
         if 2 * len(fitting) <= len(pairs):
             return []
         return [Calculation(place=n.place or Place(1), steps=(half, n)) for half, n in pairs]
+
+
+def _before_and_after(gain: Result, impurities: list[Earlier]) -> tuple[Earlier, Earlier] | None:
+    """The only two impurities in a gain's line: `from 0.97 to 0.55`, or a row's two cells."""
+    own = [earlier for earlier in impurities if earlier.result.block == gain.block]
+    if len(own) != 2 or gain.caption.measure is not Measure.GAIN or gain.position:
+        return None
+    after, before = own
+    caption, last = after.result.caption, gain.steps[-1]
+    if before.digits.value < after.digits.value or (isinstance(last, Number) and last.percent):
+        return None
+    is_a_fall = caption.is_loose and caption.name == before.result.caption.name
+    is_a_split = after.is_average and not before.is_average and after.words == before.words
+    return (before, after) if is_a_fall or is_a_split else None
 
 
 def _may_be_one(result: Result, earlier: Earlier) -> bool:

@@ -26,6 +26,7 @@ from verify.posts.mentions.numerals import Numeral
 from verify.posts.subjects.count_values import CountedValue, reference_to
 from verify.posts.subjects.directions import Directions
 from verify.posts.subjects.series.fits import Fits
+from verify.posts.subjects.series.operands import as_taken_up
 from verify.posts.subjects.series.patterns import TableValue
 from verify.posts.subjects.series.peers import Peers
 from verify.posts.subjects.series.readings import MANY_PEERS, Series, SeriesReading
@@ -52,6 +53,7 @@ class SeriesClaims:
         self._unprinted = [candidate for candidate in usual if not candidate.shown_by]
         self._fits, self._peers = Fits(numerals, self._tables), Peers(numerals)
         self._series = Series(self._fits, self._peers)
+        self._taken_up = dict(as_taken_up(numerals, self._fits))
 
     def among(self, claims: Sequence[Claim]) -> list[Claim]:
         indices = {_place_of(claim): index for index, claim in enumerate(claims)}
@@ -101,6 +103,8 @@ class SeriesClaims:
         is_score = not numeral.result or numeral.result.caption.measure not in _NOT_SCORES
         if is_score and not claim.steps[1:] and (reading := self._series.reading(numeral)):
             return self._as_read(claim, numeral, reading)
+        if is_score and not _has_a_lead(claim) and (operand := self._taken_up.get(numeral)):
+            return _with(claim, operand)
         if not claim.steps[1:] and is_in_a_new_list(numeral, self._fits, self._peers):
             is_repeat = any(numeral.digits.meets(n.digits) for n in self._fits.before(numeral))
             return replace(claim, restates=None) if claim.restates and not is_repeat else None
@@ -167,6 +171,10 @@ def _is_open(claim: Claim | None) -> bool:
     if isinstance(claim, Calculation):
         return bool(claim.doubt) and not any(r.is_proved for r in claim.references)
     return claim is None or isinstance(claim, Unchecked)
+
+
+def _has_a_lead(claim: Calculation) -> bool:
+    return bool(claim.subject and claim.is_likely) or any(r.is_likely for r in claim.references)
 
 
 def _with(claim: Calculation, reference: Reference) -> Calculation:

@@ -9,6 +9,7 @@ from verify.posts.subjects.series.patterns import (
     Combination,
     Pattern,
     Value,
+    by_a_share,
     combinations_before,
     counted_values,
 )
@@ -59,6 +60,7 @@ class Fits:
             *(table.named(numeral) for table in tables),
             *(table.at_cuts(numeral, row) for table in tables),
             counted_values(numeral),
+            by_a_share(row),
             *(table.unnamed for table in tables),
             combinations_before(numeral, self.before(numeral)),
         ):

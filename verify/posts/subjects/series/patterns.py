@@ -64,6 +64,14 @@ def counted_values(numeral: Numeral) -> Iterator[tuple[Pattern, Value]]:
             yield Pattern(words, form), value
 
 
+def by_a_share(row: Sequence[Numeral]) -> Iterator[tuple[Pattern, Value]]:
+    """By the first decimal of its row, as in a table of the entropy against p."""
+    for share in (first.number.value for first in row[:1] if 0 < first.number.value < 1):
+        counts = share.numerator, share.denominator - share.numerator
+        for quantity in OF_A_NODE:
+            yield Pattern("share", quantity), CountedValue(quantity, Group((), given=(counts,)))
+
+
 @lru_cache(maxsize=1024)
 def _counted(numbers: tuple[int, ...]) -> list[tuple[Hashable, CountedValue]]:
     return [

@@ -1,6 +1,6 @@
 """A figure is of the pattern that gives its peers. Its own digits only choose among such."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -79,7 +79,19 @@ class Series:
     def _votes(self, peers: Sequence[Numeral], pattern: Pattern) -> tuple[list[Numeral], int]:
         """The peers that a pattern gives, and how many it gives otherwise."""
         agreeing = [peer for peer in peers if pattern in self._fits.fitting(peer)]
-        return agreeing, sum(pattern in self._fits.values(peer) for peer in peers) - len(agreeing)
+        others = (peer for peer in peers if pattern in self._fits.values(peer))
+        return agreeing, sum(peer not in agreeing for peer in others)
+
+    def _at_other_nodes(self, peers: Sequence[Numeral], pattern: Pattern) -> list[Numeral]:
+        """A program's list runs on from one node to the next."""
+
+        def is_elsewhere(peer: Numeral) -> bool:
+            due, fitting = self._fits.values(peer).get(pattern, []), self._fits.fitting(peer)
+            kinds = {_kind_of(value) for value in due} - {None}
+            is_given = any(_kind_of(value) in kinds for value in fitting.values())
+            return peer.digits.significant > 2 and is_given and pattern not in fitting
+
+        return list(filter(is_elsewhere, peers))
 
     def _fitting_readings(
         self, numeral: Numeral, series: Sequence[list[Numeral]]
@@ -135,15 +147,31 @@ class Series:
             if pattern not in fits.values(numeral) or pattern in fits.fitting(numeral):
                 continue
             agreeing, others = self._votes(peers, pattern)
+            others -= len(self._at_other_nodes(peers, pattern))
             value = self._due(numeral, pattern, peers) if len(agreeing) > 2 * others else None
             # Digits that are the value's in another order speak for it too.
             own = [numeral] if value and digits.is_transposed_from(value.value) else []
             if (
                 value
-                and _bear_out(agreeing + own)
+                and (
+                    _bear_out(agreeing + own) or self._is_a_pair(numeral, pattern, value, agreeing)
+                )
                 and self._may_be_meant(numeral, pattern, value, agreeing)
             ):
                 yield SeriesReading(value, agreeing, fits=False)
+
+    def _is_a_pair(
+        self, numeral: Numeral, pattern: Pattern, value: Value, peers: list[Numeral]
+    ) -> bool:
+        """A split in two leaves a figure only one peer. That is enough where the peer is next to
+        it and is right to three places, and the figure is near what its own words name."""
+        is_named = bool(pattern.words) and not isinstance(value, Combination)
+        is_borne_out = any(
+            peer.digits.is_rounded_or_cut(self._fits.fitting(peer)[pattern].value)
+            for peer in peers
+            if abs(peer.block - numeral.block) < 2 and peer.is_long and peer.digits.is_telling
+        )
+        return is_named and is_borne_out and numeral.digits.may_be_meant_for(value.value)
 
     def _due(self, numeral: Numeral, pattern: Pattern, peers: Sequence[Numeral]) -> Value | None:
         """The one value of the pattern that no figure gives. Of several, that between those of
@@ -153,6 +181,10 @@ class Series:
         # What its own counts, or its threshold, give may turn up elsewhere too.
         is_named = pattern.words in CUTS or isinstance(values[0], CountedValue)
         around = [n for n in around if n.block == numeral.block] if is_named else around
+        # A summary gives again what has been given.
+        others = [n for n in around if n not in peers]
+        repeats = sum(any(peer.digits.meets(n.digits) for n in others) for peer in peers)
+        around = list(peers) if pattern.words and 2 * repeats > len(peers) > 1 else around
         given = [n.digits for n in around if n.digits.significant != 1]
         left = [value for value in values if not any(digits.fits(value.value) for digits in given)]
         before = [peer.digits for peer in peers if peer.at < numeral.at][-1:]
@@ -187,6 +219,10 @@ class Series:
 
 def _attribute_of(value: Value) -> str | None:
     return value.query.attribute if isinstance(value, TableValue) else None
+
+
+def _kind_of(value: Value) -> Hashable:
+    return (value.candidate, value.query.quantity) if isinstance(value, TableValue) else None
 
 
 def _bear_out(numerals: Sequence[Numeral]) -> bool:

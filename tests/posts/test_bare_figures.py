@@ -1,0 +1,198 @@
+"""Figures with no working of their own, against the numbers and the workings around them.
+
+Each text has its right figure for `{}`, worked out in floats.
+"""
+
+import math
+
+import pytest
+
+from tests.posts.reports import WEATHER, pipe_table
+from tests.posts.test_consistent_slips import entropy
+from tests.posts.test_tables_of_counts import gain
+
+
+def gini(*counts):
+    return 1 - sum((count / sum(counts)) ** 2 for count in counts)
+
+
+LOANS = "贷款数据有年龄、有工作、有自己的房子、信贷情况四列。\n\n"
+ASKED = {
+    "named shares": ("With P(wet) = 0.85 and P(dry) = 0.15, H = {}.", entropy(17, 3)),
+    "one share": ("At p = 0.35 the entropy is {}.", entropy(7, 13)),
+    "shares in words": ("发芽的概率是0.65，不发芽的概率是0.35，熵为{}。", entropy(7, 13)),
+    "fractions": ("For 13/30 and 17/30 the entropy formula gives {}.", entropy(13, 17)),
+    "odds": ("An 85/15 split has a Gini impurity of {}.", gini(17, 3)),
+    "odds in a name": ("Entropy (65/35 split) = {}", entropy(7, 13)),
+    "parts of a total": ("45 boats, 28 came back and 17 didn't.\n\nH(all) = {}", entropy(28, 17)),
+    "a part and its percentage": (
+        "The dock has 22 boats, and 9 leak (41%). Entropy {}",
+        entropy(9, 13),
+    ),
+    "even classes": ("With five equally likely classes the entropy is {}.", math.log2(5)),
+    "even classes in Chinese": ("六类样本均匀分布时，基尼指数为{}。", 5 / 6),
+    "the most for so many classes": ("The maximum entropy for 6 classes is {}.", math.log2(6)),
+    "a table against p": (
+        pipe_table([["p", "entropy"], [0.15, "0.610"], [0.25, "{}"], [0.35, "0.934"]]),
+        entropy(1, 3),
+    ),
+    "the gain of counts that are borne out": (
+        "One pen (7 hens, 2 ducks) and the other (2 hens, 7 ducks) both have an entropy of 0.764, "
+        "so the gain is {}.",
+        gain((7, 2), (2, 7)),
+    ),
+    "the weighted sum of counts that are borne out": (
+        "Left: [7, 2]\nRight: [1, 6]\n\nLeft entropy: 0.764\nRight entropy: 0.592\nWeighted: {}",
+        (9 * entropy(7, 2) + 7 * entropy(1, 6)) / 16,
+    ),
+    "a value after a bar": (
+        pipe_table([["", "late", "early"], ["fog", 31, 12], ["clear", 4, 33]])
+        + f"H(Y|fog) = {{}}\nH(Y|clear) = {entropy(4, 33):.3f}",
+        entropy(31, 12),
+    ),
+    "the one other row": (
+        pipe_table(
+            [
+                ["pond", "n", "frozen", "Gini"],
+                ["a", 83, "61 (73%)", "{}"],
+                ["b", 97, "18 (19%)", "0.302"],
+            ]
+        ),
+        gini(61, 22),
+    ),
+    "a gain after a fall": ("The entropy falls from 0.961 to 0.584, a gain of {}.", 0.377),
+    "a gain after its row's two cells": (
+        pipe_table(
+            [["test", "entropy before", "entropy after", "gain"], ["fog", 0.961, 0.584, "{}"]]
+        ),
+        0.377,
+    ),
+    "the winner's gain in brackets": (WEATHER + "Outlook has the top gain ({}).", 0.24675),
+    "a list with no measure": (
+        WEATHER + "Then we get 0.029 for temperature and {} for wind.",
+        0.048127,
+    ),
+    "a program's list that runs through two nodes": (
+        LOANS
+        + "\n".join(
+            f"第{at % 4}个特征的增益为{g}"
+            for at, g in enumerate((0.083, 0.324, "{}", 0.363, 0.252, 0.918))
+        ),
+        gain((6, 0), (3, 6)),
+    ),
+    "a summary in a column of no name": (
+        WEATHER
+        + "Gain(S, Wind) = 0.048\n\nGain(S, Temperature) = 0.029\n\n"
+        + pipe_table(
+            [
+                ["", "first"],
+                ["outlook", 0.247],
+                ["temperature", 0.029],
+                ["humidity", "{}"],
+                ["wind", 0.048],
+            ]
+        ),
+        0.151836,
+    ),
+    "a branch that the next working takes up": (
+        "Entropy by tide.\n\n* ebb: {}\n* flood: 0.469\n\n9/19 × 0.764 + 10/19 × 0.469 = 0.609",
+        0.764,
+    ),
+    "a sum that the next working takes up": (
+        "Entropy\n\ntotal {}\ngain = 0.998 - 0.609 = 0.389".replace("Entropy", "H = 0.998"),
+        0.609,
+    ),
+    "an arrow for a sign": ("Gini: 1 - (2/9)^2 - (7/9)^2 -> {}", gini(2, 7)),
+    "a dash after a label": ("Gini\n\nFog - 1 - (2/9)^2 - (7/9)^2 = {}", gini(2, 7)),
+    "or for a sign": ("The Gini is 1 - (2/9)^2 - (7/9)^2, or {}.", gini(2, 7)),
+}
+PROVED = {
+    "spaced letters": (WEATHER + "$G a i n(S, W i n d)={}$", 0.048127),
+    "spaced capitals": ("7 yes, 2 no: $G I N I(t)={}$", gini(2, 7)),
+    "a session": ("Entropy\n\n```r\n> -2/9*log2(2/9) - 7/9*log2(7/9)\n[1] {}\n```", entropy(2, 7)),
+    "an output block": (
+        "Gini\n\n```python\nprint(1 - (2/9)**2 - (7/9)**2)\n```\n\nOutput:\n\n```\n{}\n```",
+        gini(2, 7),
+    ),
+    "a comment below": ("Gini\n\n```python\nprint(1 - (2/9)**2 - (7/9)**2)\n# {}\n```", gini(2, 7)),
+    "a diagram's box": (
+        'Entropy\n\n```mermaid\ngraph TD\nA["fog?"] --> B["7 yes, 2 no<br>entropy = {}"]\n```',
+        entropy(2, 7),
+    ),
+    "a last row of one cell": (
+        WEATHER
+        + pipe_table(
+            [["wind", "yes", "no"], ["weak", 6, 2], ["strong", 3, 3], ["Gain = {}", "", ""]]
+        ),
+        0.048127,
+    ),
+    "G of a side": ("Entropy or Gini gain?\n\nRight: 7 yes, 2 no\n\n$G_{right} = {}$", gini(2, 7)),
+}
+TEXTS = ASKED | PROVED
+
+
+def written(text, value):
+    return text.replace("{}", f"{value:.3f}") + "\n"
+
+
+@pytest.mark.parametrize(("text", "value"), TEXTS.values(), ids=TEXTS)
+def test_the_right_figure_draws_nothing(check, text, value):
+    read = check(written(text, value))
+    assert read.wrong == read.asked == []
+
+
+@pytest.mark.parametrize("slip", [0.028, -0.036])
+@pytest.mark.parametrize(("text", "value"), ASKED.values(), ids=ASKED)
+def test_a_slip_is_asked_about_with_the_right_value(check, text, value, slip):
+    read, printed = check(written(text, value + slip)), f"{value + slip:.3f}"
+    assert (read.wrong, read.asked) == ([], [printed])
+    assert f"should be {value:.3f}" in read[printed].message
+
+
+@pytest.mark.parametrize(("text", "value"), PROVED.values(), ids=PROVED)
+def test_a_slip_is_proved(check, text, value):
+    printed = f"{value + 0.026:.3f}"
+    read = check(written(text, value + 0.026))
+    assert (read.wrong, read[printed].right) == ([printed], f"{value:.3f}")
+
+
+QUIET = {
+    "shares that were rounded": f"P(a) = 0.06 and P(b) = 0.94, so H = {entropy(4, 67):.3f}.",
+    "half a Gini": "At p = 0.1 the Gini is 0.09.",
+    "a fall as a percentage": "熵从0.961降到0.584，下降了39.2%。",
+    "a figure before a working that takes up an earlier one": (
+        "Left Gini 0.134\n\nGain = 0.240 - 0.134 = 0.106\n\nAnother cut leaves 0.220\n\n"
+        "Gain = 0.134 - 3/5 × 0 = 0.134"
+    ),
+    "rows of letters": "Entropy\n\n```\nS H H W\nO C N S\n```\n\nH(S) = 1.0",
+    "a variable's output": "Entropy\n\n```python\nh = f(1/2)\nprint(h)\n```\n\n```\n0.693\n```",
+}
+
+
+@pytest.mark.parametrize("text", QUIET.values(), ids=QUIET)
+def test_a_figure_of_something_else_draws_nothing(check, text):
+    read = check(text + "\n")
+    assert read.wrong == read.asked == []
+
+
+def test_a_question_names_the_later_line_that_has_the_other_value(check):
+    text, _ = ASKED["a branch that the next working takes up"]
+    assert "it has another value at line 6" in check(written(text, 0.746)).report.render("text")
+
+
+def test_the_a_of_a_subscript_is_some_attribute(check):
+    read = check(f"{LOANS}g(D,年龄)=0.083，g(D,有工作)=0.324\n\n$H_A(D)={math.log2(3):.3f}$\n")
+    assert read.wrong == []
+
+
+def test_a_table_that_only_a_series_uses_is_named(check):
+    text, value = ASKED["a program's list that runs through two nodes"]
+    assert "loan-lihang" in check(written(text, value)).tables[0]
+
+
+def test_a_split_that_its_node_cannot_have_is_tried_where_its_neighbours_are(check):
+    read = check(
+        WEATHER + "## Outlook = sunny\n\nGain(humidity) = 0.971\n\n"
+        "Back at the top, IV(outlook) = 1.537, IV(temperature) = 1.557 and IV(wind) = 0.985.\n"
+    )
+    assert "should be 1.577" in read["1.537"].message
