@@ -7,7 +7,7 @@ import math
 
 import pytest
 
-from tests.posts.reports import WEATHER, pipe_table
+from tests.posts.reports import PLANTS, WEATHER, pipe_table
 from tests.posts.test_consistent_slips import entropy
 from tests.posts.test_tables_of_counts import gain
 
@@ -104,6 +104,19 @@ ASKED = {
     ),
     "an arrow for a sign": ("Gini: 1 - (2/9)^2 - (7/9)^2 -> {}", gini(2, 7)),
     "a dash after a label": ("Gini\n\nFog - 1 - (2/9)^2 - (7/9)^2 = {}", gini(2, 7)),
+    "the root's, in a program's words": (
+        PLANTS + "```\n[depth 0] n=8 entropy={}\n  light gain=0.549\n  soil gain=0.049\n```",
+        entropy(5, 3),
+    ),
+    "a gain in other words": (
+        "H = 0.998\n\nThe conditional entropy is 0.5 × 0.764 + 0.5 × 0.469 = 0.617, so we gained {}.",
+        0.381,
+    ),
+    "a ratio in its split information's sentence": (
+        "Gain(D, fog) = 0.381\n\nIV(fog) = 0.998, whence the gain ratio g_R = {}.",
+        0.381 / 0.998,
+    ),
+    "a call on labels": ("Gini\n\n```js\ngini(['ash', 'elm', 'elm']); // {}\n```", gini(1, 2)),
     "or for a sign": ("The Gini is 1 - (2/9)^2 - (7/9)^2, or {}.", gini(2, 7)),
 }
 PROVED = {

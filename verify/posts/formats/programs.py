@@ -40,8 +40,9 @@ _NAMED_RESULT = re.compile(r"\s*\w+ ?\(\D[^=]*\) *= *-?\d*\.\d\d")
 _RESULT = re.compile(r"\d\.\d\d|\d *[-+*/×] *[\d(][^=\n]{0,200}[=≈] *-?\d")
 """A comment such as `a pure node has entropy = 0` gives a rule, and no result."""
 _GIVES = re.compile(r"^(?:[-=]>|→|returns?:?|(?i:output):?)(?= *-?\d*\.\d)")
+_ITEM = r"""(?:[\d./]+|'\w+'|"\w+")"""
 _OF_COUNTS = re.compile(
-    r"(?i)\b(?:entropy|gini|info)\(\[?[\d./]+(?:, ?[\d./]+)+\]?(, ?base ?= ?2)?\)(?=\)?$)"
+    rf"(?i)\b(?:entropy|gini|info)\(\[?{_ITEM}(?:, ?{_ITEM})+\]?(, ?base ?= ?2)?\)(?=\)?$)"
 )
 _PRINTED = re.compile(r"print ?\((.*)\)")
 _ANSWER = re.compile(r"([=≈]?) *-?\d*\.\d\d+")

@@ -92,6 +92,10 @@ class Result(Mention):
         return (sum(self.outline.counts) if total and is_in_fractions else 0) or total
 
     @property
+    def is_percentage(self) -> bool:
+        return isinstance(last := self.steps[-1], Number) and last.percent
+
+    @property
     def is_worked_impurity(self) -> bool:
         """By the author: the reader makes a working of the counts in a program's line."""
         is_written = all(step.place for step in self.outline.workings)

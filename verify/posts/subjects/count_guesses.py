@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from verify.checking.claims import Reference
-from verify.formulas.syntax import Base, Number
+from verify.formulas.syntax import Base
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import Result
@@ -107,8 +107,8 @@ def by_elimination(
 ) -> list[Reference]:
     """Where the figures around it show that some counts were read rightly, the one value of those
     counts that is near it, and that no figure gives."""
-    digits, caption, last = result.digits, result.caption, result.steps[-1]
-    if not (digits and digits.is_telling) or (isinstance(last, Number) and last.percent):
+    digits, caption = result.digits, result.caption
+    if not (digits and digits.is_telling) or result.is_percentage:
         return []
     if caption.measure is Measure.IMPURITY and not caption.is_averaged:
         return []
@@ -142,7 +142,7 @@ def by_elimination(
         if not (is_given(option) or _is_given_beside(option, index, tables))
         if words <= tables.words_around(option.group) and is_borne_out(option.group)
     }
-    if len(near) != 1 or any(map(digits.nears, near)):
+    if len(near) != 1 or abs(digits.value - min(near)) < _MOVED_BY_ROUNDED_SHARES:
         return []
     return [reference_to(option, is_likely=True) for option in near.values()]
 

@@ -12,8 +12,10 @@ from verify.posts.subjects.entries import Entry
 from verify.posts.subjects.nodes import below, children, is_on
 from verify.posts.subjects.scene import Scene
 from verify.posts.subjects.tables.candidates import Candidate
+from verify.posts.subjects.tables.survey import Query
 from verify.posts.subjects.topics import FEW_ROWS, Agreement, Site, Topic
 from verify.posts.subjects.witnesses import MAX_NODES, Witnesses, fit_at, named_sites, usual_nodes
+from verify.trees.quantities import IMPURITIES, Quantity
 
 REACH = 24
 """Figures on either side that speak for one: a node's worth, in what may be a log of thousands."""
@@ -466,6 +468,9 @@ class Evidence:
         right = self._witnesses.given.get(subject, []) if subject[1] else []
         before = bisect_left(right, index)
         return (subject, right[before - 1]) if before else None
+
+    def given_at_root(self, candidate: Candidate) -> list[Quantity]:
+        return [q for q in IMPURITIES if (candidate, Query(q)) in self._witnesses.given]
 
     def is_given_rightly(self, index: int, site: Site, *, in_a_list: bool = False) -> bool:
         """What the post gives rightly and also otherwise is more likely a new subject than a

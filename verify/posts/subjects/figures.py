@@ -166,6 +166,8 @@ class FigureTopic(FittedFigure):
             return self._nearest_split(placement, digits)
         if placement.doubt is Doubt.NO_TABLE and not placement.is_under_table:
             return None  # Neither its table nor its subject would be more than a guess.
+        if not has_lead and (root := self._awaited_root(placement, digits)):
+            return root
         is_among_right_ones = placement.is_near and (placement.kin or not placement.doubt)
         if not (self._is_plain or self.is_named or is_among_right_ones):
             return None
@@ -178,6 +180,20 @@ class FigureTopic(FittedFigure):
         nearest = min(kin, key=lambda o: abs(o.answer.value - digits.value), default=None)
         is_near = nearest and digits.value > 0 and digits.may_be_meant_for(nearest.answer.value)
         return None if has_lead or (self._follows_other_words and not is_near) else nearest
+
+    def _awaited_root(self, placement: Placement, digits: Digits) -> Option | None:
+        """A worked example starts from the root's impurity, whatever it calls that."""
+        if placement.site.node or self._scored or self.attribute or self._last_attribute:
+            return None
+        options = (o for s in (Support.IMPLIED, Support.OPEN) for o in self._options((), s))
+        root = next((o for o in options if o.query == Query(o.query.quantity)), None)
+        is_due = root and root.query.quantity not in placement.given_at_root
+        is_named = self._result.caption.measure in (Measure.ENTROPY, Measure.GINI)
+        return (
+            root
+            if root and is_due and is_named and digits.is_a_slip_from(root.answer.value)
+            else None
+        )
 
     def _nearest_split(self, placement: Placement, digits: Digits) -> Option | None:
         """A score of this node's rows, under a name that we do not know, and of no attribute."""

@@ -228,7 +228,12 @@ def _for_a_nameless_figure(
     # With no name, only its place ties it to counts: next after the last ones.
     options = [o for o in options if _is_a_split(o.group) or not o.group.nodes[1:]]
     own = [o for o in options if tables.is_next(o.group, index)]
-    return tuple(fitting[:1] or a_digit_away(digits, index, own, tables))
+    due = [option for option in options if option.group.nodes[-1].block == result.block] or own
+    return tuple(
+        fitting[:1]
+        or a_digit_away(digits, index, own, tables)
+        or by_elimination(result, index, due, tables)
+    )
 
 
 def _is_a_split(group: Group) -> bool:

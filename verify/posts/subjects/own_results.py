@@ -205,7 +205,7 @@ class OwnResults:
         cuts = _cuts_of(result)
         bottoms = [e for e in bottoms if not cuts or _cuts_of(e.result) in (cuts, [])]
         own = [e for e in bottoms if e.words & words] or [
-            e for e in bottoms[:1] if not (words and e.words)
+            e for e in bottoms[:1] if not (words and e.words) or _is_just_before(e, result)
         ]
         pairs = [(top, bottom) for bottom in own[:2] for top in _likely(tops) if top is not bottom]
         fitting = next((pair for pair in pairs if digits.nears(_combined(result, *pair))), None)
@@ -236,8 +236,11 @@ class OwnResults:
             if is_perfect or not (parents and is_open and is_next):
                 return
             is_its = bottom.words & words or result.caption.is_symbol or is_ratio
-            is_plain = not (result.caption.is_loose or result.position)
-            if is_its or digits.may_be_meant_for(_combined(result, parents[0], bottom)):
+            is_near = digits.may_be_meant_for(_combined(result, parents[0], bottom))
+            is_told = is_near and digits.significant > 2 and not result.is_percentage
+            is_told &= _is_just_before(bottom, result)
+            is_plain = is_told or not (result.caption.is_loose or result.position)
+            if is_its or is_near:
                 yield _reference(result, parents[0], bottom, is_likely=is_plain)
 
     def midpoints(self, listing: Listing) -> list[Calculation]:
@@ -257,14 +260,23 @@ class OwnResults:
         return [Calculation(place=n.place or Place(1), steps=(half, n)) for half, n in pairs]
 
 
+def _is_just_before(earlier: Earlier, result: Result) -> bool:
+    """In its sentence or line, where their names do not tell them apart."""
+    return (
+        earlier.result.block == result.block
+        and result.grid is None
+        and not result.caption.is_symbol
+    )
+
+
 def _before_and_after(gain: Result, impurities: list[Earlier]) -> tuple[Earlier, Earlier] | None:
     """The only two impurities in a gain's line: `from 0.97 to 0.55`, or a row's two cells."""
     own = [earlier for earlier in impurities if earlier.result.block == gain.block]
     if len(own) != 2 or gain.caption.measure is not Measure.GAIN or gain.position:
         return None
     after, before = own
-    caption, last = after.result.caption, gain.steps[-1]
-    if before.digits.value < after.digits.value or (isinstance(last, Number) and last.percent):
+    caption = after.result.caption
+    if before.digits.value < after.digits.value or gain.is_percentage:
         return None
     is_a_fall = caption.is_loose and caption.name == before.result.caption.name
     is_a_split = after.is_average and not before.is_average and after.words == before.words

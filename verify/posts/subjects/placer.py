@@ -139,6 +139,7 @@ class Placer:
             rests_on_error=rests_on_error,
             is_never_right=misfits_here and evidence.is_never_right(index, site),
             is_given_rightly=is_given_rightly,
+            given_at_root=evidence.given_at_root(site.candidate),
             may_have_moved_on=is_adrift
             and self._may_have_moved_on(index, site, doubt, is_given_rightly),
             is_left_behind=bool(doubt) and evidence.is_far_from_use(index, site.candidate),

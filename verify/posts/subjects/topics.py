@@ -1,6 +1,6 @@
 """A mention as one table understands it, and what the rest of the post says of its place."""
 
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
@@ -53,6 +53,8 @@ class Placement:
     """Its impurity misfits again and again and never fits, so the post may define it otherwise."""
     is_given_rightly: bool = False
     """Another figure gives its likeliest subject, and is right."""
+    given_at_root: Container[Hashable] = ()
+    """The impurities of the root that other figures give rightly."""
     may_have_moved_on: bool = False
     """The post has done with this node, and the figure may be of one further down."""
     is_left_behind: bool = False
