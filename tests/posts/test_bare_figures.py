@@ -109,7 +109,7 @@ ASKED = {
         entropy(5, 3),
     ),
     "a gain in other words": (
-        "H = 0.998\n\nThe conditional entropy is 0.5 × 0.764 + 0.5 × 0.469 = 0.617, so we gained {}.",
+        "H = 0.998\n\nConditional entropy: 0.5 × 0.764 + 0.5 × 0.469 = 0.617, so we gained {}.",
         0.381,
     ),
     "a ratio in its split information's sentence": (
@@ -117,17 +117,17 @@ ASKED = {
         0.381 / 0.998,
     ),
     "a call on labels": ("Gini\n\n```js\ngini(['ash', 'elm', 'elm']); // {}\n```", gini(1, 2)),
-    "or for a sign": ("The Gini is 1 - (2/9)^2 - (7/9)^2, or {}.", gini(2, 7)),
-}
-PROVED = {
-    "spaced letters": (WEATHER + "$G a i n(S, W i n d)={}$", 0.048127),
-    "spaced capitals": ("7 yes, 2 no: $G I N I(t)={}$", gini(2, 7)),
     "a session": ("Entropy\n\n```r\n> -2/9*log2(2/9) - 7/9*log2(7/9)\n[1] {}\n```", entropy(2, 7)),
     "an output block": (
         "Gini\n\n```python\nprint(1 - (2/9)**2 - (7/9)**2)\n```\n\nOutput:\n\n```\n{}\n```",
         gini(2, 7),
     ),
     "a comment below": ("Gini\n\n```python\nprint(1 - (2/9)**2 - (7/9)**2)\n# {}\n```", gini(2, 7)),
+    "or for a sign": ("The Gini is 1 - (2/9)^2 - (7/9)^2, or {}.", gini(2, 7)),
+}
+PROVED = {
+    "spaced letters": (WEATHER + "$G a i n(S, W i n d)={}$", 0.048127),
+    "spaced capitals": ("7 yes, 2 no: $G I N I(t)={}$", gini(2, 7)),
     "a diagram's box": (
         'Entropy\n\n```mermaid\ngraph TD\nA["fog?"] --> B["7 yes, 2 no<br>entropy = {}"]\n```',
         entropy(2, 7),
@@ -176,6 +176,13 @@ QUIET = {
     "a figure before a working that takes up an earlier one": (
         "Left Gini 0.134\n\nGain = 0.240 - 0.134 = 0.106\n\nAnother cut leaves 0.220\n\n"
         "Gain = 0.134 - 3/5 × 0 = 0.134"
+    ),
+    "the output of an earlier line": (
+        "Gini\n\n```python\nprint(1 - 2/9)\nprint(1 - 7/9)\n```\n\n    0.777778"
+    ),
+    "a comment below an assignment": "Gini\n\n```python\nw = 1 - 2/9\n# 0.346\nh = f(x)\n```",
+    "a gain in a diagram's box": (
+        WEATHER + '```mermaid\ngraph TD\nA -->|Rain| C["3 yes, 2 no<br>Gain(Wind) = 0.971"]\n```'
     ),
     "rows of letters": "Entropy\n\n```\nS H H W\nO C N S\n```\n\nH(S) = 1.0",
     "a variable's output": "Entropy\n\n```python\nh = f(1/2)\nprint(h)\n```\n\n```\n0.693\n```",

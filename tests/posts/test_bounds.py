@@ -4,7 +4,13 @@ import pytest
 
 import verify
 from tests.posts.reports import PLANT_ROWS, PLANTS, WEATHER, pipe_table
+from verify.checking.ledger import is_common
+from verify.checking.ranges import Ranges
+from verify.exact import log
+from verify.formulas.parsing import parse_chain
+from verify.formulas.syntax import Name
 from verify.posts.mentions.digits import Digits
+from verify.posts.mentions.names import Measure, caption_of
 
 
 def test_one_figure_between_right_ones_is_proved_across_sentences(check):
@@ -137,3 +143,35 @@ def test_a_numbered_attribute_is_asked_about_near_its_table(check):
 def test_a_whole_entropy_of_a_few_bits_has_its_weight(check):
     read = check("H(S|a) = 3/4 × 2 + 1/2 × 0.811 = 1.906\n")
     assert read.asked == ["1.906"]
+
+
+def test_a_measure_that_is_named_far_before_a_figure_is_not_its_name():
+    near, far = (caption_of("the entropy" + " over there" * times) for times in (2, 20))
+    assert (near.measure, far.measure) == (Measure.ENTROPY, None)
+
+
+def test_a_gain_may_start_from_a_parent_with_a_name_and_branches_after_it(check):
+    read = check(
+        "Entropy(coastal) = 0.863\n\nEntropy(wet) = 0.722\n\nEntropy(dry) = 0.469\n\n"
+        "The weighted entropy is 0.571.\n\nSo the gain is 0.29.\n"
+    )
+    assert read.passes("0.29", "arithmetic")
+
+
+def test_a_small_nodes_impurity_may_recur_by_chance():
+    common, rare = (parse_chain(text)[0] for text in ("0.918", "0.914"))
+    assert (is_common(common), is_common(rare)) == (True, False)
+
+
+def test_a_term_may_have_been_carried_from_rounded_ones():
+    exact_sum, near, far = (parse_chain(f"1/2 × {term}")[0] for term in ("5/7", "0.716", "0.718"))
+    ranges = Ranges(2)
+    assert ranges.overlap_if_carried(near, exact_sum, 1)
+    assert not ranges.overlap_if_carried(far, exact_sum, 1)
+
+
+def test_the_value_of_a_name_widens_no_range():
+    ranges, name = Ranges(2), Name("H")
+    ranges.name({name: log(3, 2)})
+    bounds = ranges.face(name)
+    assert 0 < bounds.high - bounds.low < 1e-30

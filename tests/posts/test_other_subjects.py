@@ -97,6 +97,8 @@ def test_it_draws_nothing(check, text):
     assert read.wrong == read.asked == []
 
 
+DAYS = "SHHW- SHHS- OHHW+ RMHW+ RCNW+ RCNS- OCNS+ SMHW- SCNW+ RMNW+ SMNS+ OMHS+ OHNW+ RMHS-"
+INITIALS = pipe_table([[*"OTHW", "Play"], *DAYS.split()])
 BINNED = gain((0, 3), (5, 1), (0, 2))
 OPEN = {
     "one side counted, and both named": (
@@ -207,6 +209,17 @@ def test_h_is_an_entropy_again_once_the_post_says_so(check):
 def test_weighted_counts_still_prove_a_node_wrong(check):
     text = "With class_weight={0: 1, 1: 3}:\n\ngini = 0.357, samples = 100, value = [90, 30]\n"
     assert check(text).wrong == ["0.357"]
+
+
+def test_an_initial_that_is_a_value_too_may_name_its_attribute(check):
+    read = check(
+        INITIALS + "## Majority error\n\n$ME(S) = 5/14 = 0.357$\n\n"
+        "Gain(S,O) = 5/14 - (5/14 × 2/5 + 4/14 × 0 + 5/14 × 2/5) = 0.071\n\n"
+        "Gain(S,T) = 0\n\nGain(S,H) = 0.071\n\nGain(S,W) = 0\n\nSplit on O. Sunny: ME = 0.4\n\n"
+        "Gain(S_s,T) = 0.2\n\nGain(S_s,H) = 0.4\n\nGain(S_s,W) = 0\n\n"
+        "## GI\n\nGI(S) = 0.459\n\nGain(S,O) = 0.116\n\nGain(S,T) = 0.019\n\nGain(S,H) = 0.092\n"
+    )
+    assert read.wrong == []
 
 
 def test_a_series_does_not_outvote_a_figure_that_is_right_as_named(check):

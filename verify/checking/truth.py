@@ -47,8 +47,6 @@ from verify.trees.working import (
 )
 from verify.wording import Message
 
-_MANY_ROWS = 500
-"""Above this, screening every attribute is quicker than scoring all the cuts of one."""
 _RATIO = next(name for name, criterion in CRITERIA.items() if criterion.is_ratio)
 CRITERION_OF = {Quantity.GAIN_RATIO: _RATIO} | {
     quantity: criterion.name
@@ -247,7 +245,8 @@ def _splits(subject: Subject, spot: Spot, locator: Locator) -> tuple[Split, ...]
     if subject.values:
         return (sample.split(grouping(column, subject.values)),)
     multiway = isinstance(column, Nominal) and rules.nominal_splits == "multiway"
-    if not multiway and len(sample.rows) > _MANY_ROWS:
+    if not multiway:
+        # Screening every attribute is quicker than scoring all the cuts of one.
         for candidate in locator.decision(spot, rules).candidates:
             if candidate.attribute == column.name:
                 return candidate.splits

@@ -1,11 +1,14 @@
 """What a page's geometry becomes, before anything is made of its meaning."""
 
+import pypdfium2
 import pytest
 
 from tests.posts.pdf.typesetting import glyphs, line, lines, pdf, rule, slide, table, width
 from tests.posts.reports import PLANT_ROWS
 from verify.posts.formats.blocks import Grid, Line
+from verify.posts.formats.pdf.glyphs import words_by_direction
 from verify.posts.formats.pdf.reader import read_pdf
+from verify.posts.formats.pdf.words import Box
 
 
 def texts(*pages):
@@ -161,3 +164,13 @@ def test_a_table_goes_on_under_its_header_on_the_next_page():
 def test_a_table_beside_text():
     page = table(PLANT_ROWS, column=60) + lines("p = 5/8", "q = 3/8", x=350, step=18)
     assert (grids(page), texts(page)) == ([PLANT_ROWS], ["p = 5/8", "q = 3/8"])
+
+
+def test_letters_that_are_set_a_little_apart_are_one_word():
+    page, x = "", 50
+    for letter in "gain":
+        page += glyphs(letter, x, 700)
+        x += width(letter) + 0.9
+    with pypdfium2.PdfDocument(pdf(page)) as document:
+        (words,) = words_by_direction(document[0].get_textpage(), Box(0, 0, 600, 800)).values()
+    assert [word.text for word in words] == ["gain"]

@@ -9,9 +9,9 @@ from typing import Any
 
 from verify.errors import InputError
 from verify.formulas.parsing_trace import Traced
+from verify.posts.formats.answers import after_last_line
 from verify.posts.formats.blocks import PICTURE
 from verify.posts.formats.characters import cleaned
-from verify.posts.formats.programs import after_last_line
 from verify.posts.formats.verbatim import marked, with_code_marked
 from verify.wording import Message
 

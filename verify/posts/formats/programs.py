@@ -8,9 +8,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from verify.formulas.parsing_trace import Traced
-
-PROMPT = ">>> "
-"""Starts the line that a program was asked, in whatever console."""
+from verify.posts.formats.answers import (
+    ANSWER,
+    PROMPT,
+    after_last_line,
+    answered,
+    prompt_for,
+    remarked,
+)
 
 _TEXT_LANGUAGES = (
     *("", "text", "txt", "plain", "plaintext", "none", "nohighlight"),
@@ -40,12 +45,6 @@ _NAMED_RESULT = re.compile(r"\s*\w+ ?\(\D[^=]*\) *= *-?\d*\.\d\d")
 _RESULT = re.compile(r"\d\.\d\d|\d *[-+*/×] *[\d(][^=\n]{0,200}[=≈] *-?\d")
 """A comment such as `a pure node has entropy = 0` gives a rule, and no result."""
 _GIVES = re.compile(r"^(?:[-=]>|→|returns?:?|(?i:output):?)(?= *-?\d*\.\d)")
-_ITEM = r"""(?:[\d./]+|'\w+'|"\w+")"""
-_OF_COUNTS = re.compile(
-    rf"(?i)\b(?:entropy|gini|info)\(\[?{_ITEM}(?:, ?{_ITEM})+\]?(, ?base ?= ?2)?\)(?=\)?$)"
-)
-_PRINTED = re.compile(r"print ?\((.*)\)")
-_ANSWER = re.compile(r"([=≈]?) *-?\d*\.\d\d+")
 _ASKED = re.compile(
     r"\s*(?:>>>|In ?\[[\d ]*\]:|>>?(?= +(?:[A-Za-z_]|[-(\d].*log))|\$(?= [a-z.])|julia>) ?"
 )
@@ -54,7 +53,9 @@ _ANSWER_MARK = re.compile(
     r"^[ \t]*(?:(?:#[#>] ?)?\[\d+\] |#[#>](?: |$)|Out ?\[\d*\]: ?|\*(?= \D))", re.MULTILINE
 )
 _BOX = re.compile(r"""(?<=\w)[\[({]{1,2}"?((?<=")[^"\n]{1,200}|[^"\]})\n]{1,200})""")
-_COUNTS_AND_A_FIGURE = re.compile(r"(?=.*\.\d\d)(?:.*?(?<![\d.])\d+(?![\d.])){2}")
+_COUNTS_AND_IMPURITY = re.compile(
+    r"(?i)[^.\d]*\d+[^.\d]+\d[^.]*(?:gini|entropy|\bH|熵|基尼)[^.\d]{0,16}\d\.\d+[^.]*"
+)
 _BREAK = re.compile(r" ?(?:<br ?/?>|\\n) ?")
 _NEWLINE = re.compile("\n")
 
@@ -102,11 +103,16 @@ def as_session(output: Traced) -> Traced:
     for line in output.sub(_ANSWER_MARK, "").split(_NEWLINE):
         if is_session and (asked := _ASKED.match(line.text)):
             lines.append(_asked(line[asked.end() :]))
-        elif lines and lines[-1].text.startswith(PROMPT) and _ANSWER.fullmatch(line.text.strip()):
-            lines[-1:] = _answered(lines[-1][len(PROMPT) :], line.stripped())
+        elif lines and (chain := _answer_to(lines[-1], line.stripped())):
+            lines[-1] = chain
         elif not (is_session and _ASKED_ON.match(line.text)):
             lines.append(line)
     return Traced.joined(lines, "\n")
+
+
+def _answer_to(above: Traced, line: Traced) -> Traced | None:
+    is_answer = above.text.startswith(PROMPT) and ANSWER.fullmatch(line.text)
+    return answered(above[len(PROMPT) :], line) if is_answer else None
 
 
 def _asked(statement: Traced) -> Traced:
@@ -114,14 +120,14 @@ def _asked(statement: Traced) -> Traced:
     statement = statement.stripped()
     if not statement.text or (_ASSIGNMENT.match(statement.text) and "[" not in statement.text):
         return statement[:0]
-    return Traced.joined([Traced(PROMPT, [statement.origins[0]] * len(PROMPT)), statement])
+    return prompt_for(statement)
 
 
 def nodes_in(diagram: Traced) -> Traced:
-    """The boxes of a Mermaid diagram that have counts and a figure, one to a line. What the others
-    are of, only the arrows say."""
+    """The boxes of a Mermaid diagram that have counts and an impurity, one to a line. What other
+    figures are of, only the arrows say."""
     boxes = (diagram[slice(*found.span(1))] for found in _BOX.finditer(diagram.text))
-    counted = (box for box in boxes if _COUNTS_AND_A_FIGURE.match(box.text))
+    counted = (box for box in boxes if _COUNTS_AND_IMPURITY.fullmatch(box.text))
     return Traced.joined((box.sub(_BREAK, ", ") for box in counted), "\n")
 
 
@@ -146,10 +152,13 @@ def _lines_read(program: Traced) -> Iterator[Traced | None]:
         yield from _workings(code)
         remark = program[slice(*found.span(found.lastindex))]
         statement = code[-1].stripped("; \t")
-        is_below = not statement.text and _ANSWER.fullmatch(remark.text.strip())
-        if (is_below or found[0].startswith(("#>", "## ["))) and len(code) > 1:
+        if found[0].startswith(("#>", "## [")) and len(code) > 1:
             statement = code[-2].stripped()
-        yield from _remark(statement, as_session(remark.stripped()))
+        is_below = len(code) > 1 and not statement.text and ANSWER.fullmatch(remark.text.strip())
+        if is_below and (chain := answered(code[-2].stripped(), remark.stripped())):
+            yield chain
+        else:
+            yield from _remark(statement, as_session(remark.stripped()))
         done = found.end()
     yield from _workings(program[done:].split(_NEWLINE))
 
@@ -164,31 +173,12 @@ def _workings(code: list[Traced]) -> Iterator[Traced | None]:
 def _remark(statement: Traced, remark: Traced) -> Iterator[Traced]:
     """A figure alone is the value of the statement before it, unless that is itself a figure."""
     remark = remark.sub(_GIVES, "=")
-    if _ANSWER.fullmatch(remark.text):
-        yield from (
-            _answered(statement, remark)
-            if "(" in statement.text or _is_arithmetic(statement)
-            else ()
-        )
-    else:
+    if not ANSWER.fullmatch(remark.text):
         yield from (line for line in remark.split(_NEWLINE) if not _is_disabled(line.text))
-
-
-def _is_arithmetic(statement: Traced) -> bool:
-    return bool(re.search(r"\d ?[-+*/] ?[\d(]", statement.text))
-
-
-def _answered(statement: Traced, answer: Traced) -> list[Traced]:
-    """One chain, where the statement has all the numbers that its answer comes of."""
-    if call := _OF_COUNTS.search(statement.text):
-        base = [(*call.span(1), "")] if call[1] else []
-        statement = statement[: call.end()].edited(base)[call.start() :]
-    elif not _is_arithmetic(statement):
-        return [_asked(statement), answer]
-    elif printed := _PRINTED.fullmatch(statement.text):
-        statement = statement[slice(*printed.span(1))]
-    sign = "" if answer.text[0] in "=≈" else "="
-    return [Traced.joined([statement, Traced(sign, [answer.origins[0]] * len(sign)), answer], " ")]
+    elif chain := remarked(statement, remark):
+        yield chain
+    elif "(" in statement.text:
+        yield from (_asked(statement), remark)
 
 
 def with_outputs_asked(
@@ -199,17 +189,12 @@ def with_outputs_asked(
     for language, part in parts:
         if language is None:
             program = None if part.text.split()[1:] else program
-        elif program and _ANSWER.fullmatch(_ANSWER_MARK.sub("", part.text).strip()):
+        elif program and ANSWER.fullmatch(_ANSWER_MARK.sub("", part.text).strip()):
             language, part, program = "output", after_last_line(program, part.stripped()), None
         else:
-            program = part if language not in _TEXT_LANGUAGES else None
+            has_one_output = language not in _TEXT_LANGUAGES and part.text.count("print") < 2
+            program = part if has_one_output else None
         yield language, part
-
-
-def after_last_line(program: Traced, output: Traced) -> Traced:
-    last_line = program[program.text.rstrip().rfind("\n") + 1 :].stripped()
-    asked = Traced.joined([Traced(PROMPT, [output.origins[0]] * len(PROMPT)), last_line])
-    return Traced.joined([asked, output], "\n")
 
 
 def _is_disabled(comment: str) -> bool:

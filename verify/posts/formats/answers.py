@@ -1,0 +1,59 @@
+"""A program's statement, and the figure that it gives."""
+
+import re
+
+from verify.formulas.parsing_trace import Traced
+
+PROMPT = ">>> "
+"""Starts the line that a program was asked, in whatever console."""
+ANSWER = re.compile(r"(?:[=≈] *)?-?\d*\.\d\d+")
+
+_ITEM = r"""(?:[\d./]+|'\w+'|"\w+")"""
+_OF_COUNTS = re.compile(
+    rf"(?i)\b(?:entropy|gini|info)\(\[?{_ITEM}(?:, ?{_ITEM})+\]?(, ?base ?= ?2)?\)(?=\)?$)"
+)
+_PRINTED = re.compile(r"print ?\((.*)\)")
+_ARITHMETIC = re.compile(r"\d ?[-+*/] ?[\d(]")
+_SUM = re.compile(r"(?=.*[\d)] ?[-+])(?:[-+*/\d.,() ]|(?:\w+\.)?log\d*)+")
+
+
+def prompt_for(statement: Traced) -> Traced:
+    return Traced.joined([Traced(PROMPT, [statement.origins[0]] * len(PROMPT)), statement])
+
+
+def _call_on_counts(statement: Traced) -> Traced | None:
+    if not (call := _OF_COUNTS.search(statement.text)):
+        return None
+    return statement[: call.end()].edited([(*call.span(1), "")] if call[1] else [])[call.start() :]
+
+
+def _printed(statement: Traced) -> Traced:
+    found = _PRINTED.fullmatch(statement.text)
+    return statement[slice(*found.span(1))] if found else statement
+
+
+def _joined(working: Traced, sign: str, answer: Traced) -> Traced:
+    return Traced.joined([working, Traced(sign, [answer.origins[0]] * len(sign)), answer], " ")
+
+
+def remarked(statement: Traced, answer: Traced) -> Traced | None:
+    """One chain, where a comment gives the value of a statement that has all its numbers."""
+    working = _call_on_counts(statement)
+    if not (working or _ARITHMETIC.search(statement.text)):
+        return None
+    return _joined(working or _printed(statement), "" if answer.text[0] in "=≈" else "=", answer)
+
+
+def answered(statement: Traced, answer: Traced) -> Traced | None:
+    """The same for a figure in the next line. That may be another statement's, so the two are
+    joined by an arrow, which proves nothing."""
+    working = _call_on_counts(statement)
+    if not (working or _SUM.fullmatch(_printed(statement).text)) or answer.text[0] in "=≈":
+        return None
+    return _joined(prompt_for(working or _printed(statement)), "→", answer)
+
+
+def after_last_line(program: Traced, output: Traced) -> Traced:
+    last_line = program[program.text.rstrip().rfind("\n") + 1 :].stripped()
+    asked = Traced.joined([Traced(PROMPT, [output.origins[0]] * len(PROMPT)), last_line])
+    return Traced.joined([asked, output], "\n")
