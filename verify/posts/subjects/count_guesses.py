@@ -105,8 +105,8 @@ def by_evident_counts(
 def by_elimination(
     result: Result, index: int, options: Sequence[CountedValue], tables: CountTables
 ) -> list[Reference]:
-    """Where the figures around it show that some counts were read rightly, the one value of those
-    counts that is near it, and that no figure gives."""
+    """Where the figures around it show that some counts were read rightly, the nearest value of those
+    counts that no figure gives."""
     digits, caption = result.digits, result.caption
     if not (digits and digits.is_telling) or result.is_percentage:
         return []
@@ -142,9 +142,12 @@ def by_elimination(
         if not (is_given(option) or _is_given_beside(option, index, tables))
         if words <= tables.words_around(option.group) and is_borne_out(option.group)
     }
-    if len(near) != 1 or abs(digits.value - min(near)) < _MOVED_BY_ROUNDED_SHARES:
+    if not near:
         return []
-    return [reference_to(option, is_likely=True) for option in near.values()]
+    value, option = min(near.items(), key=lambda item: abs(digits.value - item[0]))
+    # Two places agree with it, so it was rounded in some way, or is of something else.
+    is_rounded = digits.nears(value) or round(digits.value, 2) == round(value, 2)
+    return [] if is_rounded else [reference_to(option, is_likely=True)]
 
 
 def _is_given_beside(option: CountedValue, index: int, tables: CountTables) -> bool:

@@ -183,17 +183,15 @@ class FigureTopic(FittedFigure):
 
     def _awaited_root(self, placement: Placement, digits: Digits) -> Option | None:
         """A worked example starts from the root's impurity, whatever it calls that."""
-        if placement.site.node or self._scored or self.attribute or self._last_attribute:
+        is_named = self._result.caption.measure in (Measure.ENTROPY, Measure.GINI)
+        is_under_way = self._scored or self.attribute or self._last_attribute
+        if placement.site.node or is_under_way or not is_named:
             return None
         options = (o for s in (Support.IMPLIED, Support.OPEN) for o in self._options((), s))
         root = next((o for o in options if o.query == Query(o.query.quantity)), None)
-        is_due = root and root.query.quantity not in placement.given_at_root
-        is_named = self._result.caption.measure in (Measure.ENTROPY, Measure.GINI)
-        return (
-            root
-            if root and is_due and is_named and digits.is_a_slip_from(root.answer.value)
-            else None
-        )
+        if root is None or root.query.quantity in placement.given_at_root:
+            return None
+        return root if digits.is_a_slip_from(root.answer.value) else None
 
     def _nearest_split(self, placement: Placement, digits: Digits) -> Option | None:
         """A score of this node's rows, under a name that we do not know, and of no attribute."""

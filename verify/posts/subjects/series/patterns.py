@@ -66,7 +66,8 @@ def counted_values(numeral: Numeral) -> Iterator[tuple[Pattern, Value]]:
 
 def by_a_share(row: Sequence[Numeral]) -> Iterator[tuple[Pattern, Value]]:
     """By the first decimal of its row, as in a table of the entropy against p."""
-    for share in (first.number.value for first in row[:1] if 0 < first.number.value < 1):
+    shares = (first.number.value for first in row[:1] if not first.is_long)
+    for share in (share for share in shares if 0 < share < 1):
         counts = share.numerator, share.denominator - share.numerator
         for quantity in OF_A_NODE:
             yield Pattern("share", quantity), CountedValue(quantity, Group((), given=(counts,)))
