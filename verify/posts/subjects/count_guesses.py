@@ -105,8 +105,8 @@ def by_evident_counts(
 def by_elimination(
     result: Result, index: int, options: Sequence[CountedValue], tables: CountTables
 ) -> list[Reference]:
-    """Where the figures around it show that some counts were read rightly, the nearest value of those
-    counts that no figure gives."""
+    """Where the figures around it show that some counts were read rightly, the nearest value of
+    those counts that no figure gives."""
     digits, caption = result.digits, result.caption
     if not (digits and digits.is_telling) or result.is_percentage:
         return []
