@@ -123,6 +123,27 @@ ASKED = {
         gini(2, 7),
     ),
     "a comment below": ("Gini\n\n```python\nprint(1 - (2/9)**2 - (7/9)**2)\n# {}\n```", gini(2, 7)),
+    "one of two that tie": (
+        "Gain(D,色泽)=0.108，Gain(D,纹理)=0.381\n\n往下：\n\n"
+        "色泽 0.043\n根蒂 0.458\n敲声 0.331\n脐部 {}\n触感 0.458",
+        gain((5, 0), (2, 1), (0, 1)),
+    ),
+    "an attribute's branches in a row": (
+        WEATHER + "Outlook: 0.971, 0.000, 0.971\nHumidity: 0.985, {}\nWind: 0.811, 1.000",
+        entropy(6, 1),
+    ),
+    "counts in the sentence before": (
+        "Twelve went out and 9 of those returned. That is an entropy of {}.",
+        entropy(9, 3),
+    ),
+    "a letter that was worked out as an entropy": (
+        "S_0 = -9/16 log2(9/16) - 7/16 log2(7/16) = 0.989\n\nLeft, 7 red and 2 blue: S_1 = {}",
+        entropy(7, 2),
+    ),
+    "a list that the program names": (
+        "Gini\n\n```python\ny = [0, 0, 1, 1, 1, 1, 1, 1, 1]\ngini(y)\n```\n\n    {}",
+        gini(2, 7),
+    ),
     "or for a sign": ("The Gini is 1 - (2/9)^2 - (7/9)^2, or {}.", gini(2, 7)),
 }
 PROVED = {
@@ -139,6 +160,7 @@ PROVED = {
         ),
         0.048127,
     ),
+    "labels as arguments": ("entropy([0, 0, 1, 1, 1, 1, 1, 1, 1]) = {}", entropy(2, 7)),
     "G of a side": ("Entropy or Gini gain?\n\nRight: 7 yes, 2 no\n\n$G_{right} = {}$", gini(2, 7)),
 }
 TEXTS = ASKED | PROVED
@@ -184,6 +206,14 @@ QUIET = {
     "a gain in a diagram's box": (
         WEATHER + '```mermaid\ngraph TD\nA -->|Rain| C["3 yes, 2 no<br>Gain(Wind) = 0.971"]\n```'
     ),
+    "a list that the program changes": (
+        "Gini\n\n```python\ny = [0, 0, 1, 1, 1]\ny.append(0)\ngini(y)\n```\n\n    0.50"
+    ),
+    "classes with their subject, beside branches of the same words": (
+        pipe_table([["fog", "late yes", "late no"], ["yes", 105, 39], ["no", 34, 125]])
+        + f"The total Gini for fog is {(144 * gini(105, 39) + 159 * gini(34, 125)) / 303:.3f}."
+    ),
+    "counts that repeat": f"entropy([2, 2, 3, 3]) = {entropy(2, 2, 3, 3):.3f}",
     "rows of letters": "Entropy\n\n```\nS H H W\nO C N S\n```\n\nH(S) = 1.0",
     "a variable's output": "Entropy\n\n```python\nh = f(1/2)\nprint(h)\n```\n\n```\n0.693\n```",
 }

@@ -127,6 +127,9 @@ OPEN = {
     "raw counts in a weighted tree": (
         "With class_weight={0: 1, 1: 3}:\n\ngini = 0.375, samples = 100, value = [90, 10]"
     ),
+    "the counts of one side, beside the split's Gini": pipe_table(
+        [["cut", "left yes", "left no", "Gini"], [2.5, 2, 1, 0.476], [4.5, 4, 1, "0.400"]]
+    ),
     "one row taken away": (
         f"Without one stray, 7 yes and 3 no have an entropy of {entropy(7, 2):.3f}."
     ),

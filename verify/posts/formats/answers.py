@@ -12,6 +12,7 @@ _ITEM = r"""(?:[\d./]+|'\w+'|"\w+")"""
 _OF_COUNTS = re.compile(
     rf"(?i)\b(?:entropy|gini|info)\(\[?{_ITEM}(?:, ?{_ITEM})+\]?(, ?base ?= ?2)?\)(?=\)?$)"
 )
+_OF_A_NAME = re.compile(r"(?i)\b(?:entropy|gini)\(([a-z_]\w*)\)(?=\)?$)")
 _PRINTED = re.compile(r"print ?\((.*)\)")
 _ARITHMETIC = re.compile(r"\d ?[-+*/] ?[\d(]")
 _SUM = re.compile(r"(?=.*[\d)] ?[-+])(?:[-+*/\d.,() ]|(?:\w+\.)?log\d*)+")
@@ -53,7 +54,20 @@ def answered(statement: Traced, answer: Traced) -> Traced | None:
     return _joined(prompt_for(working or _printed(statement)), "→", answer)
 
 
+def _with_its_list(statement: Traced, program: Traced) -> Traced:
+    """`entropy(y)`, with the list that y is given in the only other line that names it."""
+    if not (call := _OF_A_NAME.search(statement.text)):
+        return statement
+    name = rf"(?<![\w.]){re.escape(call[1])}\b"
+    given = re.search(rf"(?m)^{name} ?= ?(?:np\.array\()?(\[[^\[\]\n]+\])\)?$", program.text)
+    if not given or len(re.findall(name, program.text[given.start() :])) > 2:
+        return statement
+    head, end = statement[call.start() : call.start(1)], statement[call.end(1) : call.end()]
+    return Traced.joined([head, program[slice(*given.span(1))], end], "")
+
+
 def after_last_line(program: Traced, output: Traced) -> Traced:
     last_line = program[program.text.rstrip().rfind("\n") + 1 :].stripped()
+    last_line = _with_its_list(last_line, program)
     asked = Traced.joined([Traced(PROMPT, [output.origins[0]] * len(PROMPT)), last_line])
     return Traced.joined([asked, output], "\n")

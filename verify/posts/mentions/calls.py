@@ -1,13 +1,12 @@
-"""What a post means by `I(9, 5)`, G or H. Such names are the author's to define."""
+"""What a post means by `I(9, 5)`. The name is the author's to define, so only its uses tell."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from verify.formulas.shapes import Shape, is_numeric, rebuilt, roughly
+from verify.formulas.shapes import is_numeric, rebuilt, roughly
 from verify.formulas.syntax import (
     Base,
     Expr,
@@ -18,21 +17,8 @@ from verify.formulas.syntax import (
     Product,
 )
 from verify.posts.mentions.digits import Digits
-from verify.posts.mentions.names import IMPURITIES, Measure, measures_in
-from verify.posts.mentions.records import Mention, Prose, Result
+from verify.posts.mentions.records import Mention, Result
 
-_G = re.compile(r"(?:GI?|I_\{?G\}?)(?![A-Za-z]|_\{?(?i:gain|r\b|ratio))")
-_G_MEANS = {Measure.GINI, Measure.GAIN, Measure.ENTROPY}
-"""A post that speaks of entropy has gains too."""
-_OF_A_SIDE = re.compile(r"(?i)^G[_({]+(?:left|right|parent|root)\b")
-_H = re.compile(r"(?<![A-Za-z(,|=_{])(?<![,|=] )H(?![A-Za-z)])")
-_H_AS_A_NAME = re.compile(r"H(?![A-Za-z])")
-_H_BY_SHAPE: dict[Shape | None, Measure] = {
-    Shape.ENTROPY: Measure.ENTROPY,
-    Shape.GINI: Measure.GINI,
-}
-_SUM_OF_DERIVATIVES = re.compile(r"[GH](?:_\{?\w\}?)?")
-_BOOSTING = re.compile(r"(?i)xgboost|lightgbm|hessian|二阶导")
 _USES_TRIED = 12
 """Of one name. Each is worked out under every meaning, and a dozen settle it."""
 
@@ -63,68 +49,6 @@ def with_calls_as_used(mentions: Sequence[Mention]) -> Iterator[Mention]:
             yield _as_used(mention, name, uses[name])
         else:
             yield mention
-
-
-def with_g_as_used(mentions: Sequence[Mention]) -> list[Mention]:
-    """G or GI is a gain, unless the post works it out as a Gini, or speaks of nothing else."""
-    results = [mention for mention in mentions if isinstance(mention, Result)]
-    own = {result for result in results if _G.match(result.caption.name)}
-    if not own:
-        return list(mentions)
-    words = (mention.text for mention in mentions if isinstance(mention, Prose))
-    spoken = {measure for text in words for measure, _ in measures_in(text)}
-    spoken |= {r.caption.measure for r in results if r.caption.measure and r not in own}
-    shapes = {result.outline.shape for result in own}
-    is_all_gini = Shape.GINI in shapes or spoken & _G_MEANS == {Measure.GINI}
-    has_only_gains = Measure.GINI not in spoken and (
-        Measure.GAIN in spoken or Shape.DIFFERENCE in shapes
-    )
-
-    def as_used(result: Result) -> Result:
-        named = result.caption.measure
-        is_gini = is_all_gini or (named is Measure.GINI and not has_only_gains)
-        is_gini |= Measure.GINI in spoken and bool(_OF_A_SIDE.search(result.caption.name))
-        is_gini &= result.outline.shape is not Shape.DIFFERENCE
-        measure = Measure.GINI if is_gini else named and Measure.GAIN
-        if measure is named or measure is None:
-            return result
-        return replace(result, caption=replace(result.caption, measures=(measure,)))
-
-    return [as_used(m) if isinstance(m, Result) and m in own else m for m in mentions]
-
-
-def with_h_as_defined(mentions: Sequence[Mention]) -> Iterator[Mention]:
-    """H is an entropy, until a sentence has it with another impurity alone, or a Gini is worked
-    under it: scikit-learn's manual writes H for all of them. It then proves nothing."""
-    meant = None
-    for mention in mentions:
-        if isinstance(mention, Prose) and _H.search(mention.text):
-            named = [measure for measure, _ in measures_in(mention.text)]
-            meant = next((measure for measure in IMPURITIES if measure in named), meant)
-        if isinstance(mention, Result) and _H_AS_A_NAME.match(mention.caption.name):
-            meant = _H_BY_SHAPE.get(mention.outline.shape, meant)
-            if meant not in (None, Measure.ENTROPY) and not mention.outline.shape:
-                measures = (meant, Measure.ENTROPY)
-                yield replace(
-                    mention, caption=replace(mention.caption, measures=measures, is_loose=True)
-                )
-                continue
-        yield mention
-
-
-def without_boosting_sums(mentions: Sequence[Mention]) -> Iterator[Mention]:
-    """Once a post speaks of XGBoost, a lone G or H may be a sum of derivatives."""
-    is_boosting = False
-    for mention in mentions:
-        is_boosting |= isinstance(mention, Prose) and bool(_BOOSTING.search(mention.text))
-        if is_boosting and isinstance(mention, Result) and _may_be_a_sum(mention):
-            yield replace(mention, caption=replace(mention.caption, is_loose=True))
-        else:
-            yield mention
-
-
-def _may_be_a_sum(result: Result) -> bool:
-    return not result.outline.shape and bool(_SUM_OF_DERIVATIVES.fullmatch(result.caption.name))
 
 
 def _as_used(result: Result, name: str, uses: dict[Result, list[_Meaning]]) -> Result:

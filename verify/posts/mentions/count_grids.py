@@ -47,6 +47,7 @@ def count_rows(grid: Grid, is_label: Callable[[str], bool]) -> dict[int, list[Co
     if not (columns and rows):
         return {}
     names = {index: class_named(header[index].text) for index in columns}
+    names |= (bare := _bare_labels(names, is_label))
     by_class = {n: row for n, row in rows.items() if is_label(class_named(row[0].text))}
     labelled = [index for index in columns if is_label(names[index])]
     # A row that has an impurity is a node, though it be named `True` or `Yes`.
@@ -72,6 +73,7 @@ def count_rows(grid: Grid, is_label: Callable[[str], bool]) -> dict[int, list[Co
     is_summed = total is not None and _is_sum(total, columns, list(rows.values()))
     # With yes and no on both sides, and no name in the corner, either may be the classes.
     is_certain = (bool(labelled[1:]) or is_summed) and not is_two_way
+    is_certain &= not bare  # `left yes` and `left no` count only one side of their row's split.
     return {
         n: [
             CountRow(
@@ -89,6 +91,14 @@ def count_rows(grid: Grid, is_label: Callable[[str], bool]) -> dict[int, list[Co
 def class_named(header: str) -> str:
     """The `yes` of `# yes`, of `Play = yes` and of `yes = p`."""
     return _AROUND_CLASS.sub("", " ".join(header.split()))
+
+
+def _bare_labels(names: dict[int, str], is_label: Callable[[str], bool]) -> dict[int, str]:
+    """`Disease yes` and `Disease no` are two classes of one thing."""
+    parts = {index: name.rpartition(" ") for index, name in names.items()}
+    own = {index: part for index, part in parts.items() if part[0] and is_label(part[2])}
+    is_shared = len(own) > 1 and len({subject for subject, _, _ in own.values()}) == 1
+    return {index: label for index, (_, _, label) in own.items()} if is_shared else {}
 
 
 def _is_sum(column: int, columns: Sequence[int], rows: Sequence[Sequence[Traced]]) -> bool:

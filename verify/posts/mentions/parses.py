@@ -1,6 +1,7 @@
 """Settles what a formula's notation leaves open, so that no author is blamed for notation."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -10,6 +11,7 @@ from verify.formulas.shapes import (
     Shape,
     is_figure,
     is_numeric,
+    is_plain,
     logarithms,
     rebuilt,
     roughly,
@@ -68,7 +70,19 @@ def parsed_as_meant(
     if follows_word:
         steps = _with_certain_start(steps)
     steps = _with_base(_without_running_totals(_with_base_in_front(steps)))
+    steps = [_with_labels_tallied(step, steps[-1]) for step in steps]
     return tuple(Name("", place=s.place) if is_misleading(s, steps[-1]) else s for s in steps)
+
+
+def _with_labels_tallied(step: Expr, last: Expr) -> Expr:
+    """The arguments of `gini([0, 0, 1, 1, 1])` may be the rows' labels, and not counts."""
+    if not isinstance(step, Impurity) or step.groups[1:] or not is_plain(last):
+        return step
+    times = Counter(map(roughly, step.groups[0]))
+    if not 1 < len(times) <= len(step.groups[0]) / 2 or any(label % 1 for label in times):
+        return step
+    tallied = replace(step, groups=(tuple(map(Number.exact, times.values())),))
+    return min(step, tallied, key=lambda call: abs(roughly(call) - roughly(last)))
 
 
 def _with_sign_outside(expr: Expr) -> Expr:

@@ -18,17 +18,13 @@ from verify.posts.formats.document import Document
 from verify.posts.mentions import dumps, edges, grids, prose
 from verify.posts.mentions.ambiguities import CLOSE
 from verify.posts.mentions.bases import with_logs_as_used
-from verify.posts.mentions.calls import (
-    with_calls_as_used,
-    with_g_as_used,
-    with_h_as_defined,
-    without_boosting_sums,
-)
+from verify.posts.mentions.calls import with_calls_as_used
 from verify.posts.mentions.count_grids import CountRow, count_rows
 from verify.posts.mentions.counts import CountReader
 from verify.posts.mentions.equations import Equation, equations_in
 from verify.posts.mentions.grid_layouts import in_plain_layout
 from verify.posts.mentions.leaves import leaf_label
+from verify.posts.mentions.letters import with_letters_as_used
 from verify.posts.mentions.logs import logs_in
 from verify.posts.mentions.names import (
     BARE_RATIO,
@@ -142,8 +138,7 @@ class _Reader:
                 self._words(block.text, block.heading, is_whole=True)
         self._end_single_counts()
         said = with_logs_as_used(without_announcements(self.found))
-        defined = list(with_h_as_defined(list(without_boosting_sums(said))))
-        found = with_calls_as_used(with_g_as_used(defined))
+        found = with_calls_as_used(with_letters_as_used(said))
         return list(merge(found, self._passed_over(), key=lambda mention: mention.block))
 
     def _passed_over(self) -> Iterator[Unread]:

@@ -127,7 +127,7 @@ def by_elimination(
         return any(is_given(CountedValue(quantity, Group((node,)))) for quantity in _SIBLINGS)
 
     def is_borne_out(group: Group) -> bool:
-        if not all(node.is_stated for node in group.nodes):
+        if group.nodes[1:] and not all(node.is_stated for node in group.nodes):
             return False
         if group.nodes[1:] and not tables.may_be_a_split(group, index):
             return all(map(has_its_impurity, group.nodes))

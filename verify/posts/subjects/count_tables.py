@@ -480,11 +480,10 @@ class CountTables:
         return (result.digits for result in near if result.digits and result is not own)
 
     def siblings(self, node: CountedNode, index: int) -> list[CountedNode]:
-        """The stated counts in its line or table, or in the lines next to it."""
-        stated = (other for other in self.nodes_near(index) if other.is_stated)
+        """The counts in its line or table, or in the lines next to it."""
         return [
             other
-            for other in stated
+            for other in self.nodes_near(index)
             if abs(other.block - node.block) < 2 or node.grid == other.grid is not None
         ]
 

@@ -53,6 +53,11 @@ def counts_of_a_sentence(mentions: Sequence[Mention], index: int) -> list[Counts
     if not isinstance(before, Prose) or before.block != mentions[index].block:
         return []
     own = last_sentence(before.text)
+    if not (numerals_in(own) or _PERCENT.search(own)):
+        # `9 of the 11 lived. That is an impurity of …`
+        own = last_sentence(before.text.removesuffix(own).rstrip(".?! 。;"))
+    if len(numerals_in(own)) > 2:
+        own = own.partition(":")[2]  # The number of `Bag 2:` counts nothing.
     numbers = list(map(Fraction, numerals_in(own)))
     percents = list(map(Fraction, _PERCENT.findall(own)))
     ways = _ways(numbers) if len(numbers) == 2 else () if numbers else _shares(percents)

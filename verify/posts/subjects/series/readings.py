@@ -185,8 +185,15 @@ class Series:
         others = [n for n in around if n not in peers]
         repeats = sum(any(peer.digits.meets(n.digits) for n in others) for peer in peers)
         around = list(peers) if pattern.words and 2 * repeats > len(peers) > 1 else around
-        given = [n.digits for n in around if n.digits.significant != 1]
-        left = [value for value in values if not any(digits.fits(value.value) for digits in given)]
+        left = list(values)
+        for other in (n for n in around if n.digits.significant != 1):
+            taken = [value for value in left if other.digits.fits(value.value)]
+            if other in peers:
+                # Scores tie. A peer takes one of them, and none that another name has.
+                is_its_own = len(values) == 1 and pattern in self._fits.fitting(other)
+                is_its_own = is_its_own and self._fits.fitting(other)[pattern] != values[0]
+                taken = taken[: not is_its_own]
+            left = [value for value in left if value not in taken]
         before = [peer.digits for peer in peers if peer.at < numeral.at][-1:]
         after = [peer.digits for peer in peers if peer.at > numeral.at][:1]
         if left[1:] and before and after:
@@ -195,7 +202,7 @@ class Series:
                 for first, own, last in zip(values, values[1:], values[2:], strict=False)
                 if own in left and before[0].fits(first.value) and after[0].fits(last.value)
             ]
-        return left[0] if len(left) == 1 else None
+        return left[0] if len({value.value for value in left}) == 1 else None
 
     def _may_be_meant(
         self, numeral: Numeral, pattern: Pattern, value: Value, agreeing: list[Numeral]

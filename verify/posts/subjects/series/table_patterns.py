@@ -70,6 +70,10 @@ class TablePatterns:
         for quantity in OF_A_SPLIT if found.attributes else ():
             query = Query(quantity, (), found.attributes[nearest][2], found.side)
             yield from self._at(self._nodes, "split", query)
+        for name in found.names[nearest:][:1] if not found.branches else ():
+            for branch in self._survey.branches((), name)[:_MOST_CHOICES]:
+                for quantity in OF_A_NODE:
+                    yield from self._at([()], "branches", Query(quantity, (branch,)))
         # Of several values of one attribute, the nearest need not be the one that is meant.
         owners = [option.attribute for branch in found.branches for option in branch.options[:1]]
         options = found.branches[nearest].options if found.branches else ()
