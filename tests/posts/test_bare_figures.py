@@ -144,6 +144,7 @@ ASKED = {
         "Gini\n\n```python\ny = [0, 0, 1, 1, 1, 1, 1, 1, 1]\ngini(y)\n```\n\n    {}",
         gini(2, 7),
     ),
+    "G of a side": ("Entropy or Gini gain?\n\nRight: 7 yes, 2 no\n\n$G_{right} = {}$", gini(2, 7)),
     "or for a sign": ("The Gini is 1 - (2/9)^2 - (7/9)^2, or {}.", gini(2, 7)),
 }
 PROVED = {
@@ -161,7 +162,6 @@ PROVED = {
         0.048127,
     ),
     "labels as arguments": ("entropy([0, 0, 1, 1, 1, 1, 1, 1, 1]) = {}", entropy(2, 7)),
-    "G of a side": ("Entropy or Gini gain?\n\nRight: 7 yes, 2 no\n\n$G_{right} = {}$", gini(2, 7)),
 }
 TEXTS = ASKED | PROVED
 
@@ -212,6 +212,13 @@ QUIET = {
     "classes with their subject, beside branches of the same words": (
         pipe_table([["fog", "late yes", "late no"], ["yes", 105, 39], ["no", 34, 125]])
         + f"The total Gini for fog is {(144 * gini(105, 39) + 159 * gini(34, 125)) / 303:.3f}."
+    ),
+    "the economists' Gini": "```python\ngini([1, 2, 3])  # 0.222\n```",
+    "a threshold in a diagram's box": (
+        'Gini\n\n```mermaid\ngraph TD\nA["age <= 30<br>samples = 14<br>gini = 0.459"]\n```'
+    ),
+    "a side's sum of derivatives": (
+        "Gini gain in XGBoost. The left leaf has 2 yes, 1 no, so $G_{left} = -0.50$."
     ),
     "counts that repeat": f"entropy([2, 2, 3, 3]) = {entropy(2, 2, 3, 3):.3f}",
     "rows of letters": "Entropy\n\n```\nS H H W\nO C N S\n```\n\nH(S) = 1.0",

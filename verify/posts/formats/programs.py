@@ -125,10 +125,11 @@ def _asked(statement: Traced) -> Traced:
 
 def nodes_in(diagram: Traced) -> Traced:
     """The boxes of a Mermaid diagram that have counts and an impurity, one to a line. What other
-    figures are of, only the arrows say."""
+    figures are of, only the arrows say; and a threshold would pass for a count."""
     boxes = (diagram[slice(*found.span(1))] for found in _BOX.finditer(diagram.text))
-    counted = (box for box in boxes if _COUNTS_AND_IMPURITY.fullmatch(box.text))
-    return Traced.joined((box.sub(_BREAK, ", ") for box in counted), "\n")
+    lines = (box.sub(_BREAK, ", ") for box in boxes)
+    counted = (line for line in lines if _COUNTS_AND_IMPURITY.fullmatch(line.text))
+    return Traced.joined((line for line in counted if set(line.text).isdisjoint("<>≤≥")), "\n")
 
 
 def remarks_in(program: Traced) -> Traced:

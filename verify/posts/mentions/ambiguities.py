@@ -43,8 +43,17 @@ def _other_meanings(step: Expr) -> list[float]:
             # The arguments may be the rows' labels, or the base may be the number of classes.
             times = Counter(map(roughly, group)).values()
             counts = tuple(map(Number.exact, times))
-            return [roughly(Impurity("", step.measure, (counts,))), roughly(step, len(group))]
+            others = _inequalities(list(map(roughly, group))) if step.measure == "gini" else []
+            as_labels = roughly(Impurity("", step.measure, (counts,)))
+            return [as_labels, roughly(step, len(group)), *others]
     return []
+
+
+def _inequalities(incomes: list[float]) -> list[float]:
+    """The economists' Gini coefficient, of a population and of a sample."""
+    size, total = len(incomes), sum(incomes)
+    spread = sum((2 * rank - size + 1) * income for rank, income in enumerate(sorted(incomes)))
+    return [spread / (rows * total) for rows in (size, size - 1)] if total else []
 
 
 def _with_squares(node: Expr) -> Expr:

@@ -19,7 +19,7 @@ _BY_SHAPE: dict[Shape | None, Measure] = {
     Shape.ENTROPY: Measure.ENTROPY,
     Shape.GINI: Measure.GINI,
 }
-_SUM_OF_DERIVATIVES = re.compile(r"[GH](?:_\{?\w\}?)?")
+_SUM_OF_DERIVATIVES = re.compile(r"[GH](?:_\{?\w+\}?)?")
 _BOOSTING = re.compile(r"(?i)xgboost|lightgbm|hessian|二阶导")
 
 
@@ -46,7 +46,10 @@ def _with_g_as_used(mentions: Sequence[Mention]) -> list[Mention]:
     def as_used(result: Result) -> Result:
         named = result.caption.measure
         is_gini = is_all_gini or (named is Measure.GINI and not has_only_gains)
-        is_gini |= Measure.GINI in spoken and bool(_OF_A_SIDE.search(result.caption.name))
+        if not is_gini and Measure.GINI in spoken and _OF_A_SIDE.search(result.caption.name):
+            # A side has an impurity, though it may have a gain of its own too.
+            caption = replace(result.caption, measures=(Measure.GINI, Measure.GAIN))
+            return replace(result, caption=caption, is_open=not result.workings)
         is_gini &= result.outline.shape is not Shape.DIFFERENCE
         measure = Measure.GINI if is_gini else named and Measure.GAIN
         if measure is named or measure is None:
