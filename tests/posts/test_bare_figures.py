@@ -9,12 +9,8 @@ import pytest
 
 from tests.posts.reports import PLANTS, WEATHER, pipe_table
 from tests.posts.test_consistent_slips import entropy
+from tests.posts.test_guessed_counts import gini
 from tests.posts.test_tables_of_counts import gain
-
-
-def gini(*counts):
-    return 1 - sum((count / sum(counts)) ** 2 for count in counts)
-
 
 LOANS = "贷款数据有年龄、有工作、有自己的房子、信贷情况四列。\n\n"
 ASKED = {
@@ -99,7 +95,7 @@ ASKED = {
         0.764,
     ),
     "a sum that the next working takes up": (
-        "Entropy\n\ntotal {}\ngain = 0.998 - 0.609 = 0.389".replace("Entropy", "H = 0.998"),
+        "H = 0.998\n\ntotal {}\ngain = 0.998 - 0.609 = 0.389",
         0.609,
     ),
     "an arrow for a sign": ("Gini: 1 - (2/9)^2 - (7/9)^2 -> {}", gini(2, 7)),

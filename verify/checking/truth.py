@@ -246,7 +246,7 @@ def _splits(subject: Subject, spot: Spot, locator: Locator) -> tuple[Split, ...]
         return (sample.split(grouping(column, subject.values)),)
     multiway = isinstance(column, Nominal) and rules.nominal_splits == "multiway"
     if not multiway:
-        # Screening every attribute is quicker than scoring all the cuts of one.
+        # On many rows, screening every attribute is quicker than scoring all the cuts of one.
         for candidate in locator.decision(spot, rules).candidates:
             if candidate.attribute == column.name:
                 return candidate.splits

@@ -18,8 +18,12 @@ _ARITHMETIC = re.compile(r"\d ?[-+*/] ?[\d(]")
 _SUM = re.compile(r"(?=.*[\d)] ?[-+])(?:[-+*/\d.,() ]|(?:\w+\.)?log\d*)+")
 
 
+def _prompt(at: int) -> Traced:
+    return Traced(PROMPT, [at] * len(PROMPT))
+
+
 def prompt_for(statement: Traced) -> Traced:
-    return Traced.joined([Traced(PROMPT, [statement.origins[0]] * len(PROMPT)), statement])
+    return Traced.joined([_prompt(statement.origins[0]), statement])
 
 
 def _call_on_counts(statement: Traced) -> Traced | None:
@@ -68,6 +72,5 @@ def _with_its_list(statement: Traced, program: Traced) -> Traced:
 
 def after_last_line(program: Traced, output: Traced) -> Traced:
     last_line = program[program.text.rstrip().rfind("\n") + 1 :].stripped()
-    last_line = _with_its_list(last_line, program)
-    asked = Traced.joined([Traced(PROMPT, [output.origins[0]] * len(PROMPT)), last_line])
+    asked = Traced.joined([_prompt(output.origins[0]), _with_its_list(last_line, program)])
     return Traced.joined([asked, output], "\n")

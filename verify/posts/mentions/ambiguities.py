@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 from verify.formulas.shapes import is_figure, is_plain, rebuilt, roughly, terms_of
@@ -41,12 +42,15 @@ def _other_meanings(step: Expr) -> list[float]:
             return [roughly(Impurity("", name, ((top, bottom),))) for name in ("entropy", "gini")]
         case Impurity(groups=(group,)) if group[1:]:
             # The arguments may be the rows' labels, or the base may be the number of classes.
-            times = Counter(map(roughly, group)).values()
-            counts = tuple(map(Number.exact, times))
             others = _inequalities(list(map(roughly, group))) if step.measure == "gini" else []
-            as_labels = roughly(Impurity("", step.measure, (counts,)))
-            return [as_labels, roughly(step, len(group)), *others]
+            return [roughly(tallied(step)), roughly(step, len(group)), *others]
     return []
+
+
+def tallied(call: Impurity) -> Impurity:
+    """With the arguments of its one group taken for labels, and counted."""
+    times = Counter(map(roughly, call.groups[0])).values()
+    return replace(call, groups=(tuple(map(Number.exact, times)),))
 
 
 def _inequalities(incomes: list[float]) -> list[float]:

@@ -15,10 +15,6 @@ _OF_A_SIDE = re.compile(r"(?i)^G[_({]+(?:left|right|parent|root)\b")
 _H = re.compile(r"(?<![A-Za-z(,|=_{])(?<![,|=] )H(?![A-Za-z)])")
 _H_AS_A_NAME = re.compile(r"H(?![A-Za-z])")
 _INDEXED = re.compile(r"([A-Za-z])_\{?\w{1,8}\}?")
-_BY_SHAPE: dict[Shape | None, Measure] = {
-    Shape.ENTROPY: Measure.ENTROPY,
-    Shape.GINI: Measure.GINI,
-}
 _SUM_OF_DERIVATIVES = re.compile(r"[GH](?:_\{?\w+\}?)?")
 _BOOSTING = re.compile(r"(?i)xgboost|lightgbm|hessian|二阶导")
 
@@ -68,7 +64,7 @@ def _with_h_as_defined(mentions: Iterable[Mention]) -> Iterator[Mention]:
             named = [measure for measure, _ in measures_in(mention.text)]
             meant = next((measure for measure in IMPURITIES if measure in named), meant)
         if isinstance(mention, Result) and _H_AS_A_NAME.match(mention.caption.name):
-            meant = _BY_SHAPE.get(mention.outline.shape, meant)
+            meant = mention.impurity_shown or meant
             if meant not in (None, Measure.ENTROPY) and not mention.outline.shape:
                 measures = (meant, Measure.ENTROPY)
                 yield replace(
@@ -83,7 +79,7 @@ def _with_indices_as_worked(mentions: Iterable[Mention]) -> Iterator[Mention]:
     worked: dict[str, Measure] = {}
     for mention in mentions:
         if isinstance(mention, Result) and (letter := _indexed_letter(mention)):
-            if measure := _BY_SHAPE.get(mention.outline.shape):
+            if measure := mention.impurity_shown:
                 worked[letter] = measure
             elif letter in worked and not mention.workings:
                 caption = replace(mention.caption, measures=(worked[letter],), is_symbol=True)

@@ -1,7 +1,6 @@
 """Settles what a formula's notation leaves open, so that no author is blamed for notation."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -29,7 +28,7 @@ from verify.formulas.syntax import (
     Quotient,
     Sum,
 )
-from verify.posts.mentions.ambiguities import CLOSE, is_misleading
+from verify.posts.mentions.ambiguities import CLOSE, is_misleading, tallied
 from verify.posts.mentions.digits import Digits
 
 _WITH_COMMA = re.compile(r"(?<![\d.,(\[{])0,\d(?:\d| *[*×])|\b0\{,\}\d")
@@ -78,11 +77,10 @@ def _with_labels_tallied(step: Expr, last: Expr) -> Expr:
     """The arguments of `gini([0, 0, 1, 1, 1])` may be the rows' labels, and not counts."""
     if not isinstance(step, Impurity) or step.groups[1:] or not is_plain(last):
         return step
-    times = Counter(map(roughly, step.groups[0]))
-    if not 1 < len(times) <= len(step.groups[0]) / 2 or any(label % 1 for label in times):
+    labels = set(map(roughly, step.groups[0]))
+    if not 1 < len(labels) <= len(step.groups[0]) / 2 or any(label % 1 for label in labels):
         return step
-    tallied = replace(step, groups=(tuple(map(Number.exact, times.values())),))
-    return min(step, tallied, key=lambda call: abs(roughly(call) - roughly(last)))
+    return min(step, tallied(step), key=lambda call: abs(roughly(call) - roughly(last)))
 
 
 def _with_sign_outside(expr: Expr) -> Expr:
@@ -107,11 +105,12 @@ def _with_certain_start(steps: Sequence[Expr]) -> Sequence[Expr]:
     if shape in (Shape.ENTROPY, Shape.GINI) or not (is_numbered or isinstance(terms[0], Negation)):
         return steps
     tail = replace(first, terms=terms[1:]) if isinstance(first, Sum) and is_numbered else first
-    for reading in first, _without_first_minus(tail):
+    undashed = _without_first_minus(tail)
+    for reading in first, undashed:
         if _disagreement([reading, *rest]) < CLOSE:
             return [reading, *rest]
-    if shape_of(reading) is Shape.GINI:
-        return [reading, *rest]  # Nothing is less 1 and then less some squares.
+    if shape_of(undashed) is Shape.GINI:
+        return [undashed, *rest]  # Nothing is less 1 and then less some squares.
     return steps if shape and is_numbered else [Name("", place=first.place), *rest]
 
 

@@ -107,11 +107,16 @@ class Result(Mention):
         return bool(workings) and not set(flaws_of(workings[0])) - {Flaw.SHORT}
 
     @property
+    def impurity_shown(self) -> Measure | None:
+        """The one whose form its working has."""
+        by_shape = {Shape.ENTROPY: Measure.ENTROPY, Shape.GINI: Measure.GINI}
+        return by_shape.get(self.outline.shape) if self.outline.shape else None
+
+    @property
     def impurity(self) -> Measure | None:
         """The one that its working or name shows the post to be using."""
-        by_shape = {Shape.ENTROPY: Measure.ENTROPY, Shape.GINI: Measure.GINI}
-        if self.outline.shape in by_shape:
-            return by_shape[self.outline.shape]
+        if self.impurity_shown:
+            return self.impurity_shown
         named = (m for m in self.caption.measures[:2] if m in IMPURITIES + SPREADS)
         return None if self.caption.is_any_impurity else next(named, None)
 

@@ -76,7 +76,7 @@ def last_sentence(text: str) -> str:
 
 def is_a_name(lead: str) -> bool:
     """Whether the words before some counts can do no more than name them: all that we do not know
-    is one word, or two or three characters, in the last clause.
+    is one word, or a few Chinese characters, in the last clause.
 
     >>> is_a_name("The sunny branch has"), is_a_name("Without the outlier")
     (True, False)

@@ -84,13 +84,13 @@ def of_its_sentence(
 
 
 def by_evident_counts(
-    result: Result, index: int, tables: CountTables, quantity: Quantity, base: Base
+    result: Result, index: int, tables: CountTables, quantity: Quantity | None, base: Base
 ) -> list[Reference]:
     """A named impurity after numbers that bear one another out. Shares may have been rounded."""
     digits = result.digits
     if not (digits and digits.is_telling and result.caption.measure) or result.workings:
         return []
-    if not (counts := evident_counts(tables.mentions, index)):
+    if not (quantity and (counts := evident_counts(tables.mentions, index))):
         return []
     option = CountedValue.of(quantity, Group((tables.node_at(index, counts),)), base)
     if digits.is_rounded_or_cut(option.value):

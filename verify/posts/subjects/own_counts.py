@@ -68,10 +68,9 @@ def references_to_counts(
         return (in_name,)
     # A `90/10 split` is one node.
     is_one_node = len(nodes) == 1 and nodes[0].block == result.block
-    of_a_node = [q for q in (*stated, *others[:is_one_node]) if q in NODE_QUANTITIES][:1]
-    evident = [r for q in of_a_node for r in by_evident_counts(result, index, tables, q, base)]
+    at_node = next((q for q in (*stated, *others[:is_one_node]) if q in NODE_QUANTITIES), None)
     if not (result.digits and (nodes or loose)):
-        return tuple(evident)
+        return tuple(by_evident_counts(result, index, tables, at_node, base))
     if not stated:
         return _for_a_nameless_figure(result, index, tables, impurity)
     if stated[0] in _AVERAGES and _is_a_column_of_averages(index, tables, stated[0]):
@@ -135,17 +134,16 @@ def references_to_counts(
     if is_node and not result.workings and not any(r.is_likely for r in found):
         found = by_its_sibling(result, index, tables, stated[0], base) or found
     if is_open and not any(r.is_likely for r in found):
-        rivals = [CountedValue(stated[0], group) for group in loose if is_node]
-        rivals += (o for o in options if o.quantity in stated and o.group.is_fresh(result))
-        usual = {option.value: option for option in rivals if option.base in (2, base)}
-        near = a_digit_away(result.digits, index, list(usual.values()), tables)
         fresh = [option for option in options if option.group.is_fresh(result)]
+        rivals = [CountedValue(stated[0], group) for group in loose if is_node]
+        rivals += (option for option in fresh if option.quantity in stated)
+        usual = {option.value: option for option in rivals if option.base in (2, base)}
         # After a bar may stand a value as well as an attribute.
         meant = (*stated, *others[: "|" in result.caption.about])
         due = [option for option in fresh if option.quantity in meant and option.base == base]
         found += (
-            near
-            or evident
+            a_digit_away(result.digits, index, list(usual.values()), tables)
+            or by_evident_counts(result, index, tables, at_node, base)
             or of_its_sentence(result, index, tables, stated[0], base)
             or by_elimination(result, index, due, tables)
         )
@@ -175,16 +173,15 @@ def _split_taken_away(
         return None
     _, *taken = step.children()
     digits = Digits.of(unsigned(taken[0]) if len(taken) == 1 else Negation(Sum(tuple(taken))))
-    base = base if quantity in IN_BITS else 2
     # The shares of a working come in any order, and so do not tell which classes are pooled.
     runs = [group for group in groups if not group.given and all(n.is_stated for n in group.nodes)]
     total = result.outline.total
     # Two digits agree by chance, unless its weights have the split's size too.
     for group in runs if digits and (total or digits.significant > 2) else ():
         is_own = group.nodes[-1] is runs[0].nodes[-1] and total in (None, group.size)
-        value = CountedValue(_TAKEN_AWAY[quantity], group, base).value
+        value = CountedValue.of(_TAKEN_AWAY[quantity], group, base).value
         if is_own and group.is_fresh(result) and digits and digits.nears(value):
-            return CountedValue(quantity, group, base)
+            return CountedValue.of(quantity, group, base)
     return None
 
 

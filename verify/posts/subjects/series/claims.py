@@ -103,7 +103,8 @@ class SeriesClaims:
         is_score = not numeral.result or numeral.result.caption.measure not in _NOT_SCORES
         if is_score and not claim.steps[1:] and (reading := self._series.reading(numeral)):
             return self._as_read(claim, numeral, reading)
-        if is_score and not _has_a_lead(claim) and (operand := self._taken_up.get(numeral)):
+        operand = self._taken_up.get(numeral)
+        if is_score and operand and not _has_a_lead(claim, claim.references):
             return _with(claim, operand)
         if not claim.steps[1:] and is_in_a_new_list(numeral, self._fits, self._peers):
             is_repeat = any(numeral.digits.meets(n.digits) for n in self._fits.before(numeral))
@@ -137,7 +138,7 @@ class SeriesClaims:
         # That other figures give it does not answer a question about its counts or its table.
         # But a node's impurity is no difference.
         asking = (r for r in claim.references if not (reading.fits and r.quantity in IMPURITIES))
-        if (claim.subject and claim.is_likely) or any(r.is_likely for r in asking):
+        if _has_a_lead(claim, asking):
             return claim
         lines = tuple(sorted({value.first.line, value.second.line}))
         return _with(claim, Reference(value.formula, lines, is_likely=True))
@@ -173,8 +174,8 @@ def _is_open(claim: Claim | None) -> bool:
     return claim is None or isinstance(claim, Unchecked)
 
 
-def _has_a_lead(claim: Calculation) -> bool:
-    return bool(claim.subject and claim.is_likely) or any(r.is_likely for r in claim.references)
+def _has_a_lead(claim: Calculation, references: Iterable[Reference]) -> bool:
+    return bool(claim.subject and claim.is_likely) or any(r.is_likely for r in references)
 
 
 def _with(claim: Calculation, reference: Reference) -> Calculation:

@@ -25,8 +25,9 @@ def as_taken_up(numerals: Sequence[Numeral], fits: Fits) -> Iterator[tuple[Numer
         before = fits.before(worked)
         near = (n for n in reversed(before) if worked.block - n.block <= BLOCKS_OF_A_SPLIT)
         fresh = list(takewhile(lambda numeral: not _is_a_split(numeral), near))
+        if not (unsourced := [o for o in operands if not _is_among(o, fresh)]):
+            continue
         unused = [numeral for numeral in fresh if _is_unused(numeral, operands, fits)]
-        unsourced = [o for o in operands if not _is_among(o, fresh)]
         pairs = {
             numeral: operand
             for operand in unsourced

@@ -79,19 +79,15 @@ class Series:
     def _votes(self, peers: Sequence[Numeral], pattern: Pattern) -> tuple[list[Numeral], int]:
         """The peers that a pattern gives, and how many it gives otherwise."""
         agreeing = [peer for peer in peers if pattern in self._fits.fitting(peer)]
-        others = (peer for peer in peers if pattern in self._fits.values(peer))
-        return agreeing, sum(peer not in agreeing for peer in others)
+        return agreeing, sum(pattern in self._fits.values(peer) for peer in peers) - len(agreeing)
 
-    def _at_other_nodes(self, peers: Sequence[Numeral], pattern: Pattern) -> list[Numeral]:
+    def _is_at_another_node(self, peer: Numeral, pattern: Pattern) -> bool:
         """A program's list runs on from one node to the next."""
-
-        def is_elsewhere(peer: Numeral) -> bool:
-            due, fitting = self._fits.values(peer).get(pattern, []), self._fits.fitting(peer)
-            kinds = {_kind_of(value) for value in due} - {None}
-            is_given = any(_kind_of(value) in kinds for value in fitting.values())
-            return peer.digits.significant > 2 and is_given and pattern not in fitting
-
-        return list(filter(is_elsewhere, peers))
+        fitting = self._fits.fitting(peer)
+        if peer.digits.significant < 3 or pattern in fitting:
+            return False
+        kinds = set(map(_kind_of, self._fits.values(peer).get(pattern, []))) - {None}
+        return any(_kind_of(value) in kinds for value in fitting.values())
 
     def _fitting_readings(
         self, numeral: Numeral, series: Sequence[list[Numeral]]
@@ -147,7 +143,7 @@ class Series:
             if pattern not in fits.values(numeral) or pattern in fits.fitting(numeral):
                 continue
             agreeing, others = self._votes(peers, pattern)
-            others -= len(self._at_other_nodes(peers, pattern))
+            others -= sum(self._is_at_another_node(peer, pattern) for peer in peers)
             value = self._due(numeral, pattern, peers) if len(agreeing) > 2 * others else None
             # Digits that are the value's in another order speak for it too.
             own = [numeral] if value and digits.is_transposed_from(value.value) else []
@@ -190,9 +186,8 @@ class Series:
             taken = [value for value in left if other.digits.fits(value.value)]
             if other in peers:
                 # Scores tie. A peer takes one of them, and none that another name has.
-                is_its_own = len(values) == 1 and pattern in self._fits.fitting(other)
-                is_its_own = is_its_own and self._fits.fitting(other)[pattern] != values[0]
-                taken = taken[: not is_its_own]
+                theirs = self._fits.fitting(other).get(pattern, values[0])
+                taken = [] if len(values) == 1 and theirs != values[0] else taken[:1]
             left = [value for value in left if value not in taken]
         before = [peer.digits for peer in peers if peer.at < numeral.at][-1:]
         after = [peer.digits for peer in peers if peer.at > numeral.at][:1]
