@@ -326,7 +326,13 @@ class _Calculation:
         claim = replace(self._claim, grounds=Grounds(reference.lines))
         if not reference.counts:
             arithmetic = Arithmetic(claim, self._steps, self._truths, self._ledger)
-            return arithmetic.by_earlier_results(reference.formula)
+            if not reference.is_printed:
+                return arithmetic.by_earlier_results(reference.formula)
+            statement = Place(reference.lines[0])
+            return [
+                replace(f, causes=(Cause(Why.OUTPUT),), earlier=statement) if f.wrong else f
+                for f in arithmetic.against(reference.formula, self._steps)
+            ]
         bases = {log.base for log in logarithms(reference.formula)}
         ranges = Ranges(next(filter(None, bases), 2))
         tracer = Tracer(None, self._truths, self._ledger, ranges)

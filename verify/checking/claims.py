@@ -154,6 +154,8 @@ class Reference:
     """A mismatch is worth a question. Otherwise the reference can only confirm."""
     is_of_its_size: bool = False
     """The working shows as many rows, so a node that its digits chose cannot clear it."""
+    is_printed: bool = False
+    """It is the formula of a program's statement, of which the figure is shown as the output."""
 
 
 class Imbalance(NamedTuple):

@@ -59,6 +59,7 @@ class Why(StrEnum):
     WORKING = "slip-in-working"
     IMPOSSIBLE = "impossible-value"
     CHANGED = "changed-value"
+    OUTPUT = "not-the-output"
     SHARES = "shares-do-not-add-up"
     BRANCHES = "branches-do-not-add-up"
     NO_SPLIT = "no-such-split"

@@ -14,6 +14,7 @@ from verify.posts.pages import with_pages_considered
 from verify.posts.subjects.claims import Claims
 from verify.posts.subjects.directions import Directions
 from verify.posts.subjects.node_sizes import with_sizes_considered
+from verify.posts.subjects.outputs import with_outputs_considered
 from verify.posts.subjects.series.claims import SeriesClaims
 from verify.posts.subjects.tables.candidates import candidates_for, printed_tables
 from verify.posts.subjects.track_record import by_track_record
@@ -38,6 +39,7 @@ def read_post(
     claims = Claims(document, mentions, candidates, directions)
     series = SeriesClaims(numerals, candidates, directions, claims.miscounts)
     revised = with_sizes_considered(series.among(by_track_record(list(claims))))
+    revised = with_outputs_considered(revised, document, directions)
     found = with_pages_considered(revised, document)
     found = with_definitions(found, document, directions.silences)
     return Source(

@@ -15,6 +15,7 @@ from verify.formulas.parsing import Origin
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.syntax import Place
 from verify.posts.formats.blocks import Block
+from verify.posts.formats.cells import Cell, cells_of
 from verify.posts.formats.characters import cleaned
 from verify.posts.formats.comments import Comment, take_comments
 from verify.posts.formats.latex import latex_as_markdown, with_listings_marked, with_macros_expanded
@@ -53,6 +54,7 @@ class Document:
     """All its text, programs included, without markup."""
     output: tuple[range, ...] = ()
     """The lines of the file that a program may have printed."""
+    cells: tuple[Cell, ...] = ()
     damaged: tuple[range, ...] = ()
     """Offsets, in order, of text that may differ from what the page shows."""
     pages: Pages | None = None
@@ -122,6 +124,7 @@ def open_document(text: str, suffix: str) -> Document:
         tuple(comments),
         "\n".join(part.text for _, part in parts),
         tuple(dict.fromkeys(_lines_of(part, origin) for part in outputs if part.text.strip())),
+        tuple(cells_of(parts)),
         # pdftotext ends each page with a form feed, and flattens fractions and scripts.
         damaged=(range(len(text)),) if text.rstrip("\r\n").endswith("\f") else (),
     )

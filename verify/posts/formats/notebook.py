@@ -9,7 +9,6 @@ from typing import Any
 
 from verify.errors import InputError
 from verify.formulas.parsing_trace import Traced
-from verify.posts.formats.answers import after_last_line
 from verify.posts.formats.blocks import PICTURE
 from verify.posts.formats.characters import cleaned
 from verify.posts.formats.verbatim import marked, with_code_marked
@@ -60,7 +59,7 @@ class _Cell:
             elif "image/png" in data:
                 yield Traced(PICTURE, [self._start(data["image/png"])])
             elif (shown := self._text(data.get("text/plain", data.get("text", [])))).text:
-                yield marked("output", after_last_line(source, shown))
+                yield marked("output", shown)
 
     def _text(self, value: slice | list[slice]) -> Traced:
         spans = value if isinstance(value, list) else [value]

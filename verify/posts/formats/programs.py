@@ -8,14 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from verify.formulas.parsing_trace import Traced
-from verify.posts.formats.answers import (
-    ANSWER,
-    PROMPT,
-    after_last_line,
-    answered,
-    prompt_for,
-    remarked,
-)
+from verify.posts.formats.answers import ANSWER, PROMPT, after_last_line, prompt_for, remarked
 
 _TEXT_LANGUAGES = (
     *("", "text", "txt", "plain", "plaintext", "none", "nohighlight"),
@@ -33,7 +26,7 @@ _ASSIGNMENT = re.compile(
 _CALL = re.compile(r"\s*[A-Za-z_][\w.$]*\(.*[(),]$|.*[;{}]$")
 _ONLY_IN_CODE = re.compile(r"<-|\b(?!math|np)[a-z_]+\.[a-z_]+\(|=.*\w\(.*['\"]")
 _STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
-_STRING_OR_COMMENT = re.compile(
+STRING_OR_COMMENT = re.compile(
     r"""(?s:"{3}(.*?)"{3}|'{3}(.*?)'{3}|/\*+((?:(?!/\*).)*?)\*/)|"[^"\n]*"|'[^'\n]*'"""
     r"|(?:#+[>']?|(?<![\w:)])(?<![\w)] )//+|(?<=; )//|^[ \t]*(?:%+|--(?= ))|(?<=; )%)(.*)",
     re.MULTILINE,
@@ -45,11 +38,11 @@ _NAMED_RESULT = re.compile(r"\s*\w+ ?\(\D[^=]*\) *= *-?\d*\.\d\d")
 _RESULT = re.compile(r"\d\.\d\d|\d *[-+*/×] *[\d(][^=\n]{0,200}[=≈] *-?\d")
 """A comment such as `a pure node has entropy = 0` gives a rule, and no result."""
 _GIVES = re.compile(r"^(?:[-=]>|→|returns?:?|(?i:output):?)(?= *-?\d*\.\d)")
-_ASKED = re.compile(
+ASKED = re.compile(
     r"\s*(?:>>>|In ?\[[\d ]*\]:|>>?(?= +(?:[A-Za-z_]|[-(\d].*log))|\$(?= [a-z.])|julia>) ?"
 )
-_ASKED_ON = re.compile(r"\s*\.\.\.:?(?: |$)")
-_ANSWER_MARK = re.compile(
+ASKED_ON = re.compile(r"\s*\.\.\.:?(?: |$)")
+ANSWER_MARK = re.compile(
     r"^[ \t]*(?:(?:#[#>] ?)?\[\d+\] |#[#>](?: |$)|Out ?\[\d*\]: ?|\*(?= \D))", re.MULTILINE
 )
 _BOX = re.compile(r"""(?<=\w)[\[({]{1,2}"?((?<=")[^"\n]{1,200}|[^"\]})\n]{1,200})""")
@@ -61,11 +54,11 @@ _NEWLINE = re.compile("\n")
 
 
 def is_program(language: str, text: str) -> bool:
-    if language == "output" or _ASKED.match(text):
+    if language == "output" or ASKED.match(text):
         return False
     if language == "program" or _KEYWORD.search(text):
         return True
-    lines = [line.rstrip() for line in _STRING_OR_COMMENT.sub(_emptied, text).split("\n")]
+    lines = [line.rstrip() for line in STRING_OR_COMMENT.sub(_emptied, text).split("\n")]
     lines = [line for line in lines if line]
     if language in _TEXT_LANGUAGES:
         statements = sum(bool(_ASSIGNMENT.match(t) and _ONLY_IN_CODE.search(t)) for t in lines)
@@ -98,21 +91,14 @@ def _is_working(line: str) -> bool:
 
 def as_session(output: Traced) -> Traced:
     """Every console's prompt becomes one, and the marks before its answers go."""
-    is_session = bool(_ASKED.match(output.text)) or PROMPT in output.text
+    is_session = bool(ASKED.match(output.text)) or PROMPT in output.text
     lines: list[Traced] = []
-    for line in output.sub(_ANSWER_MARK, "").split(_NEWLINE):
-        if is_session and (asked := _ASKED.match(line.text)):
+    for line in output.sub(ANSWER_MARK, "").split(_NEWLINE):
+        if is_session and (asked := ASKED.match(line.text)):
             lines.append(_asked(line[asked.end() :]))
-        elif lines and (chain := _answer_to(lines[-1], line.stripped())):
-            lines[-1] = chain
-        elif not (is_session and _ASKED_ON.match(line.text)):
+        elif not (is_session and ASKED_ON.match(line.text)):
             lines.append(line)
     return Traced.joined(lines, "\n")
-
-
-def _answer_to(above: Traced, line: Traced) -> Traced | None:
-    is_answer = above.text.startswith(PROMPT) and ANSWER.fullmatch(line.text)
-    return answered(above[len(PROMPT) :], line) if is_answer else None
 
 
 def _asked(statement: Traced) -> Traced:
@@ -146,7 +132,7 @@ def remarks_in(program: Traced) -> Traced:
 def _lines_read(program: Traced) -> Iterator[Traced | None]:
     """None for a statement."""
     done = 0
-    for found in _STRING_OR_COMMENT.finditer(program.text):
+    for found in STRING_OR_COMMENT.finditer(program.text):
         if not found.lastindex:
             continue
         code = program[done : found.start()].split(_NEWLINE)
@@ -155,11 +141,7 @@ def _lines_read(program: Traced) -> Iterator[Traced | None]:
         statement = code[-1].stripped("; \t")
         if found[0].startswith(("#>", "## [")) and len(code) > 1:
             statement = code[-2].stripped()
-        is_below = len(code) > 1 and not statement.text and ANSWER.fullmatch(remark.text.strip())
-        if is_below and (chain := answered(code[-2].stripped(), remark.stripped())):
-            yield chain
-        else:
-            yield from _remark(statement, as_session(remark.stripped()))
+        yield from _remark(statement, as_session(remark.stripped()))
         done = found.end()
     yield from _workings(program[done:].split(_NEWLINE))
 
@@ -185,12 +167,15 @@ def _remark(statement: Traced, remark: Traced) -> Iterator[Traced]:
 def with_outputs_asked(
     parts: Sequence[tuple[str | None, Traced]],
 ) -> Iterator[tuple[str | None, Traced]]:
-    """A block of one figure answers the last line of the program above it, as in a notebook."""
-    program = None
+    """A cell's output answers its last line. So does a block of one figure, below a program."""
+    program = cell = None
     for language, part in parts:
-        if language is None:
+        cell = part if language == "program" else cell
+        if language == "output" and cell:
+            part, program = after_last_line(cell, part), None
+        elif language is None:
             program = None if part.text.split()[1:] else program
-        elif program and ANSWER.fullmatch(_ANSWER_MARK.sub("", part.text).strip()):
+        elif program and ANSWER.fullmatch(ANSWER_MARK.sub("", part.text).strip()):
             language, part, program = "output", after_last_line(program, part.stripped()), None
         else:
             has_one_output = language not in _TEXT_LANGUAGES and part.text.count("print") < 2

@@ -23,7 +23,7 @@ _USES_TRIED = 12
 """Of one name. Each is worked out under every meaning, and a dozen settle it."""
 
 
-class _Meaning(NamedTuple):
+class Meaning(NamedTuple):
     measure: Literal["entropy", "gini"] | None = None
     """None for the one that the name suggests."""
     base: Base = 2
@@ -31,14 +31,14 @@ class _Meaning(NamedTuple):
     """I(n, k) is of n rows, k of which are positive."""
 
 
-_USUAL = _Meaning()
-_OF_CLASSES = (_USUAL, _Meaning("gini"), _Meaning(base="e"), _Meaning(base=10))
-_MEANINGS = [*_OF_CLASSES, *(meaning._replace(total_first=True) for meaning in _OF_CLASSES)]
+_USUAL = Meaning()
+_OF_CLASSES = (_USUAL, Meaning("gini"), Meaning(base="e"), Meaning(base=10))
+MEANINGS = [*_OF_CLASSES, *(meaning._replace(total_first=True) for meaning in _OF_CLASSES)]
 
 
 def with_calls_as_used(mentions: Sequence[Mention]) -> Iterator[Mention]:
     """A call is a step of its chain only under a meaning that the post bears out."""
-    uses: dict[str, dict[Result, list[_Meaning]]] = {}
+    uses: dict[str, dict[Result, list[Meaning]]] = {}
     for result in mentions:
         if isinstance(result, Result) and (name := _called(result)):
             own = uses.setdefault(name, {})
@@ -51,10 +51,10 @@ def with_calls_as_used(mentions: Sequence[Mention]) -> Iterator[Mention]:
             yield mention
 
 
-def _as_used(result: Result, name: str, uses: dict[Result, list[_Meaning]]) -> Result:
+def _as_used(result: Result, name: str, uses: dict[Result, list[Meaning]]) -> Result:
     others = [fitting for use, fitting in uses.items() if use is not result]
     votes = Counter(meaning for fitting in others for meaning in fitting)
-    meaning = max(_MEANINGS, key=votes.__getitem__)
+    meaning = max(MEANINGS, key=votes.__getitem__)
     own = uses[result] if result in uses else _fitting(result)
     # Among so many meanings one fits by chance, and nobody changes the order of the arguments.
     own = [m for m in own if m.total_first == meaning.total_first or votes[meaning] < 2]
@@ -80,13 +80,13 @@ def _can_tell(result: Result) -> bool:
     return sum(map(is_numeric, result.steps)) > 1 and last is not None and last.is_telling
 
 
-def _fitting(result: Result) -> list[_Meaning]:
+def _fitting(result: Result) -> list[Meaning]:
     """The meanings under which the first step with a call agrees with a later step."""
     steps = [step for step in result.steps if is_numeric(step)]
     index = next((i for i, step in enumerate(steps) if _has_call(step)), len(steps))
     others = list(filter(None, (Digits.of(step) for step in steps if not _has_call(step))))
-    for meanings in ([_USUAL], _MEANINGS) if steps[index:] else ():
-        values = [(m, roughly(_meant(steps[index], m))) for m in meanings]
+    for meanings in ([_USUAL], MEANINGS) if steps[index:] else ():
+        values = [(m, roughly(meant(steps[index], m))) for m in meanings]
         if fitting := [m for m, value in values if any(other.nears(value) for other in others)]:
             return fitting
     return []
@@ -100,13 +100,13 @@ def _as_name(node: Expr) -> Expr:
     return Name(node.name, place=node.place) if isinstance(node, Impurity) else node
 
 
-def _under(result: Result, meaning: _Meaning) -> Result:
+def _under(result: Result, meaning: Meaning) -> Result:
     if meaning == _USUAL:
         return result
-    return replace(result, steps=tuple(_meant(step, meaning) for step in result.steps))
+    return replace(result, steps=tuple(meant(step, meaning) for step in result.steps))
 
 
-def _meant(step: Expr, meaning: _Meaning) -> Expr:
+def meant(step: Expr, meaning: Meaning) -> Expr:
     def change(call: Expr) -> Expr:
         if not isinstance(call, Impurity) or meaning == _USUAL:
             return call

@@ -52,7 +52,7 @@ def tree_nodes(lines: Sequence[Traced], origin: Origin) -> Iterator[TreeNode]:
 def prompted(line: str) -> Caption | None:
     """What the answer to `>>> gain(X, y, 0)  # g(D, A1)` is, by the remark or else the call."""
     found = _PROMPT.match(line)
-    if not found or "→" in line:
+    if not found:
         return None
     call, _, remark = found[1].partition("#")
     if (caption := caption_of(remark)).measure:

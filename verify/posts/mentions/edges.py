@@ -12,7 +12,6 @@ from itertools import pairwise
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.shapes import is_figure, is_numeric, is_plain, roughly, unsigned
 from verify.formulas.syntax import Expr, Log, Negation, Number, Power, Product, Quotient, Sum
-from verify.posts.formats.answers import PROMPT
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import measures_in
 from verify.posts.mentions.vocabulary import other_words
@@ -39,12 +38,11 @@ def without_item_number(line: Traced) -> Traced:
 
 
 def with_arrows_as_signs(line: Traced) -> Traced:
-    """After a prompt, a square or a logarithm, an arrow or `, or` may lead to a result."""
+    """After a square or a logarithm, an arrow or `, or` may lead to a result."""
     return line.edited(
         (*found.span(), "=".center(len(found[0])))
         for found in _ARROW.finditer(line.text)
-        if line.text.startswith(PROMPT)
-        or _CURVED.search(line.text, max(found.start() - 32, 0), found.start())
+        if _CURVED.search(line.text, max(found.start() - 32, 0), found.start())
     )
 
 

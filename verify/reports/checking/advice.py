@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from verify.checking.claims import Doubt, Path, Source
 from verify.checking.definitions import Definition
-from verify.checking.findings import Finding
+from verify.checking.findings import Finding, Why
 from verify.reports.checking.names import node_of, setting_of
 from verify.wording import Message
 
@@ -39,6 +39,8 @@ def settling(source: Source, question: Finding) -> Message:
     ignore, setting = comment(source, "ignore"), setting_of(error)
     if isinstance(error.claim, Definition):
         return Message("check.advice.definition", ignore=ignore)
+    if any(cause.why is Why.OUTPUT for cause in error.causes):
+        return Message("check.advice.output", off=comment(source, "off"), on=comment(source, "on"))
     if setting is None:
         phrase = "counts" if error.basis == "counts" else "arithmetic"
         return Message(f"check.advice.{phrase}", ignore=ignore)

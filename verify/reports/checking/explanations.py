@@ -19,10 +19,10 @@ _SHOWN_CAUSES = {
     *(Why.MISCOUNT, Why.ARITHMETIC, Why.FOLLOWS, Why.REPEATS, Why.FILTERED),
     *(Why.WORKING, Why.IMPOSSIBLE, Why.CHANGED, Why.SHARES, Why.DEFINITION),
     *(Why.BRANCHES, Why.NO_SPLIT, Why.QUESTIONED, Why.MALFORMED, Why.OUTSCORED, Why.COARSE),
-    Why.NO_NODE,
+    *(Why.NO_NODE, Why.OUTPUT),
 }
 """The source shows these. The others only reproduce the figure."""
-_CITING_CAUSES = Why.CHANGED, Why.BRANCHES, Why.QUESTIONED, Why.OUTSCORED
+_CITING_CAUSES = Why.CHANGED, Why.BRANCHES, Why.QUESTIONED, Why.OUTSCORED, Why.OUTPUT
 _IN_WORDS = said.Choice, said.Label, said.Drawing, said.Predicted, said.Pruning, said.Candidates
 _PLACES = 6
 _MAX_EXACT = 100

@@ -4,9 +4,8 @@ A pattern is only borne out, and never stated, so it confirms or asks, and never
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from heapq import merge
 
 from verify.checking.claims import (
     Calculation,
@@ -16,15 +15,14 @@ from verify.checking.claims import (
     Grounds,
     Reference,
     Subject,
-    Unchecked,
 )
 from verify.formulas.shapes import roughly
-from verify.formulas.syntax import Place
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.numerals import Numeral
 from verify.posts.subjects.count_values import CountedValue, reference_to
 from verify.posts.subjects.directions import Directions
+from verify.posts.subjects.revision import Revision, has_a_lead
 from verify.posts.subjects.series.fits import Fits
 from verify.posts.subjects.series.operands import as_taken_up
 from verify.posts.subjects.series.patterns import TableValue
@@ -56,31 +54,27 @@ class SeriesClaims:
         self._taken_up = dict(as_taken_up(numerals, self._fits))
 
     def among(self, claims: Sequence[Claim]) -> list[Claim]:
-        indices = {_place_of(claim): index for index, claim in enumerate(claims)}
-        revised, added = list(claims), list[Claim]()
+        revision = Revision(claims)
         for numeral in self._numerals:
-            index = indices.get(numeral.number.place)
-            claim = self._claim(numeral, None if index is None else claims[index])
-            if index is None and not claim and numeral.is_compared:
-                claim = self._as_a_repeat(numeral, claims, indices)
-            if claim and index is None:
-                added.append(claim)
-            elif claim and index is not None:
-                revised[index] = claim
-        return list(merge(revised, added, key=lambda claim: claim.place))
+            name = numeral.result.caption.name if numeral.result else ""
+            claim = revision.open_claim(numeral.number, name)
+            if not claim or self._directions.silences(numeral.at, numeral.at):
+                continue
+            revised = self._claim(numeral, claim)
+            if not revised and numeral.is_compared and not revision.at(numeral.number):
+                revised = self._as_a_repeat(numeral, claim, revision)
+            if revised:
+                revision.put(revised)
+        return revision.claims()
 
     def _as_a_repeat(
-        self, numeral: Numeral, claims: Sequence[Claim], indices: Mapping[Place | None, int]
+        self, numeral: Numeral, claim: Calculation, revision: Revision
     ) -> Calculation | None:
         """Each figure of `0.324 > 0.083`."""
         same = (n for n in reversed(self._fits.before(numeral)) if n.digits == numeral.digits)
-        index = next((indices[n.number.place] for n in same if n.number.place in indices), None)
-        if index is None or not numeral.digits.is_telling or self._is_silenced(numeral):
-            return None
-        return replace(_bare_claim(numeral), restates=claims[index].place)
-
-    def _is_silenced(self, numeral: Numeral) -> bool:
-        return self._directions.silences(numeral.at, numeral.at)
+        earlier = next(filter(None, (revision.at(n.number) for n in same)), None)
+        is_told = earlier and numeral.digits.is_telling
+        return replace(claim, restates=earlier.place) if earlier and is_told else None
 
     def _tables(self, numeral: Numeral) -> list[Candidate]:
         """The last one printed, or else the first; and the others, but for the book it copies."""
@@ -95,16 +89,12 @@ class SeriesClaims:
         )
         return [*printed, *others]
 
-    def _claim(self, numeral: Numeral, claim: Claim | None) -> Calculation | None:
-        if not _is_open(claim) or self._is_silenced(numeral):
-            return None
-        if not isinstance(claim, Calculation):
-            claim = _bare_claim(numeral)
+    def _claim(self, numeral: Numeral, claim: Calculation) -> Calculation | None:
         is_score = not numeral.result or numeral.result.caption.measure not in _NOT_SCORES
         if is_score and not claim.steps[1:] and (reading := self._series.reading(numeral)):
             return self._as_read(claim, numeral, reading)
         operand = self._taken_up.get(numeral)
-        if is_score and operand and not _has_a_lead(claim, claim.references):
+        if is_score and operand and not has_a_lead(claim, claim.references):
             return _with(claim, operand)
         if not claim.steps[1:] and is_in_a_new_list(numeral, self._fits, self._peers):
             is_repeat = any(numeral.digits.meets(n.digits) for n in self._fits.before(numeral))
@@ -138,7 +128,7 @@ class SeriesClaims:
         # That other figures give it does not answer a question about its counts or its table.
         # But a node's impurity is no difference.
         asking = (r for r in claim.references if not (reading.fits and r.quantity in IMPURITIES))
-        if _has_a_lead(claim, asking):
+        if has_a_lead(claim, asking):
             return claim
         lines = tuple(sorted({value.first.line, value.second.line}))
         return _with(claim, Reference(value.formula, lines, is_likely=True))
@@ -156,26 +146,6 @@ class SeriesClaims:
             return None
         is_own = sorted(roughly(count) for _, count in stated.counts) == sorted(*value.group.counts)
         return Subject(stated.setting, value.quantity, stated.node) if is_own else None
-
-
-def _bare_claim(numeral: Numeral) -> Calculation:
-    name = numeral.result.caption.name if numeral.result else ""
-    place, steps = numeral.number.place or Place(1), (numeral.number,)
-    return Calculation(place=place, steps=steps, name=name, doubt=Doubt.MEANING)
-
-
-def _place_of(claim: Claim) -> Place | None:
-    return claim.steps[-1].place if isinstance(claim, Calculation) else claim.place
-
-
-def _is_open(claim: Claim | None) -> bool:
-    if isinstance(claim, Calculation):
-        return bool(claim.doubt) and not any(r.is_proved for r in claim.references)
-    return claim is None or isinstance(claim, Unchecked)
-
-
-def _has_a_lead(claim: Calculation, references: Iterable[Reference]) -> bool:
-    return bool(claim.subject and claim.is_likely) or any(r.is_likely for r in references)
 
 
 def _with(claim: Calculation, reference: Reference) -> Calculation:

@@ -1,0 +1,1 @@
+"""What a program prints, as formulas. Nothing is run: its names are only written out."""
