@@ -40,6 +40,7 @@ def read_post(
     series = SeriesClaims(numerals, candidates, directions, claims.miscounts)
     revised = with_sizes_considered(series.among(by_track_record(list(claims))))
     revised = with_outputs_considered(revised, document, directions)
+    revised = series.summing_up(revised, document.output)
     found = with_pages_considered(revised, document)
     found = with_definitions(found, document, directions.silences)
     return Source(

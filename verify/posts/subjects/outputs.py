@@ -46,17 +46,17 @@ class _Output(NamedTuple):
 def with_outputs_considered(
     claims: Sequence[Claim], document: Document, directions: Directions
 ) -> list[Claim]:
-    outputs = [o for o in _outputs(document) if not directions.silences(*[o.printout.at] * 2)]
+    outputs = list(_outputs(document))
     telling = [output for output in outputs if output.digits.is_telling]
     votes: dict[_Functions, Counter[_Reading | None]] = {}
     for output in telling:
         votes.setdefault(output.functions, Counter())[output.fitting] += 1
     cells = Counter((output.printout.cell, bool(output.fitting)) for output in telling)
     habit = Counter(o.fitting[1] for o in telling if o.fitting and o.functions).most_common(1)
-    revision = Revision(claims)
+    revision = Revision(claims, directions)
     for output in outputs:
         printout, own = output.printout, votes.get(output.functions, Counter())
-        claim = revision.open_claim(printout.number)
+        claim = revision.open_claim(printout.number, printout.at)
         is_borne_out = cells[printout.cell, True] >= max(cells[printout.cell, False], 1)
         is_borne_out &= 2 * own[None] <= own.total()
         usual = _usual(output, own, {MEANINGS[0], *(meaning for meaning, _ in habit)})

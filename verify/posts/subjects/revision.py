@@ -5,10 +5,12 @@ from heapq import merge
 
 from verify.checking.claims import Calculation, Claim, Doubt, Reference, Unchecked
 from verify.formulas.syntax import Number, Place
+from verify.posts.subjects.directions import Directions
 
 
 class Revision:
-    def __init__(self, claims: Sequence[Claim]) -> None:
+    def __init__(self, claims: Sequence[Claim], directions: Directions) -> None:
+        self._directions = directions
         self._claims, self._added = list(claims), list[Claim]()
         self._indices = {_place_of(claim): index for index, claim in enumerate(claims)}
 
@@ -17,8 +19,10 @@ class Revision:
         index = self._indices.get(number.place)
         return None if index is None else self._claims[index]
 
-    def open_claim(self, number: Number, name: str = "") -> Calculation | None:
-        """Its claim, or a new one. None where what it is about is proved."""
+    def open_claim(self, number: Number, at: int, name: str = "") -> Calculation | None:
+        """Its claim, or a new one. None where it is silenced, or what it is about is proved."""
+        if self._directions.silences(at, at):
+            return None
         claim = self.at(number)
         if isinstance(claim, Calculation):
             is_open = claim.doubt and not any(r.is_proved for r in claim.references)

@@ -28,6 +28,7 @@ from verify.posts.subjects.series.operands import as_taken_up
 from verify.posts.subjects.series.patterns import TableValue
 from verify.posts.subjects.series.peers import Peers
 from verify.posts.subjects.series.readings import MANY_PEERS, Series, SeriesReading
+from verify.posts.subjects.series.summaries import revise_summaries
 from verify.posts.subjects.series.transpositions import is_in_a_new_list, transposed
 from verify.posts.subjects.tables.candidates import Candidate
 from verify.trees.quantities import IMPURITIES
@@ -54,17 +55,22 @@ class SeriesClaims:
         self._taken_up = dict(as_taken_up(numerals, self._fits))
 
     def among(self, claims: Sequence[Claim]) -> list[Claim]:
-        revision = Revision(claims)
+        revision = Revision(claims, self._directions)
         for numeral in self._numerals:
             name = numeral.result.caption.name if numeral.result else ""
-            claim = revision.open_claim(numeral.number, name)
-            if not claim or self._directions.silences(numeral.at, numeral.at):
+            if not (claim := revision.open_claim(numeral.number, numeral.at, name)):
                 continue
             revised = self._claim(numeral, claim)
             if not revised and numeral.is_compared and not revision.at(numeral.number):
                 revised = self._as_a_repeat(numeral, claim, revision)
             if revised:
                 revision.put(revised)
+        return revision.claims()
+
+    def summing_up(self, claims: Sequence[Claim], output: Sequence[range]) -> list[Claim]:
+        """`output` are the lines that a program may have printed."""
+        revision = Revision(claims, self._directions)
+        revise_summaries(revision, self._numerals, self._fits, {n for own in output for n in own})
         return revision.claims()
 
     def _as_a_repeat(
