@@ -12,6 +12,7 @@ from verify.posts.formats.document import Document, read_document
 from verify.posts.mentions.reader import mentions_of
 from verify.posts.pages import with_pages_considered
 from verify.posts.subjects.claims import Claims
+from verify.posts.subjects.descriptions import with_descriptions
 from verify.posts.subjects.directions import Directions
 from verify.posts.subjects.node_sizes import with_sizes_considered
 from verify.posts.subjects.outputs import with_outputs_considered
@@ -41,6 +42,7 @@ def read_post(
     revised = with_sizes_considered(series.among(by_track_record(list(claims))))
     revised = with_outputs_considered(revised, document, directions)
     revised = series.summing_up(revised, document.output)
+    revised = list(with_descriptions(revised, document, directions))
     found = with_pages_considered(revised, document)
     found = with_definitions(found, document, directions.silences)
     return Source(

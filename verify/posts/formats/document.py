@@ -18,6 +18,7 @@ from verify.posts.formats.blocks import Block
 from verify.posts.formats.cells import Cell, cells_of
 from verify.posts.formats.characters import cleaned
 from verify.posts.formats.comments import Comment, take_comments
+from verify.posts.formats.descriptions import StaleFigure, stale_figures
 from verify.posts.formats.latex import latex_as_markdown, with_listings_marked, with_macros_expanded
 from verify.posts.formats.layout import blocks_of
 from verify.posts.formats.markdown import with_pictures_read
@@ -55,6 +56,7 @@ class Document:
     output: tuple[range, ...] = ()
     """The lines of the file that a program may have printed."""
     cells: tuple[Cell, ...] = ()
+    stale_figures: tuple[StaleFigure, ...] = ()
     damaged: tuple[range, ...] = ()
     """Offsets, in order, of text that may differ from what the page shows."""
     pages: Pages | None = None
@@ -110,6 +112,8 @@ def open_document(text: str, suffix: str) -> Document:
     _check_size(text)
     source, outputs = _with_verbatim_marked(text, suffix)
     source, comments = take_comments(source)
+    prose = (part for language, part in segments(source) if language is None)
+    stale = tuple(figure for part in prose for figure in stale_figures(part))
     source = Traced.joined(
         _as_markdown(part, suffix) if language is None else marked(language, part)
         for language, part in segments(source)
@@ -125,6 +129,7 @@ def open_document(text: str, suffix: str) -> Document:
         "\n".join(part.text for _, part in parts),
         tuple(dict.fromkeys(_lines_of(part, origin) for part in outputs if part.text.strip())),
         tuple(cells_of(parts)),
+        stale,
         # pdftotext ends each page with a form feed, and flattens fractions and scripts.
         damaged=(range(len(text)),) if text.rstrip("\r\n").endswith("\f") else (),
     )

@@ -11,6 +11,7 @@ from verify.formulas.parsing_tex import plain
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.shapes import roughly
 from verify.posts.formats.blocks import CELL, Block, Line
+from verify.posts.formats.boxes import with_nodes_in_turn
 from verify.posts.formats.columns import column_grids
 from verify.posts.formats.crosstabs import crosstab_edits
 from verify.posts.formats.grids import grid_of, with_aligned_grids, with_cells_marked
@@ -60,7 +61,7 @@ def blocks_of(language: str | None, text: Traced) -> Iterator[Block]:
         yield from column_grids(text)
         text = remarks_in(text)
     else:
-        text = as_session(text)
+        text = with_nodes_in_turn(as_session(text))
         text = text.edited(crosstab_edits(text.text))
     yield from _text_blocks(repaired(plain(with_cells_marked(text))), has_headings=False)
 

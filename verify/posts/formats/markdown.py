@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from verify.formulas.parsing_tex import GAP, plain
 from verify.formulas.parsing_trace import Edit, Traced
-from verify.posts.formats.images import picture
+from verify.posts.formats.images import Picture, picture
 from verify.posts.formats.katex import without_flattened_copies
 from verify.posts.formats.typing_habits import repaired
 
@@ -50,11 +50,20 @@ def with_pictures_read(source: Traced) -> Traced:
     parts: list[Traced] = []
     done = 0
     for found in _IMAGE.finditer(source.text):
-        description, address = source[slice(*found.span(1))], source[slice(*found.span(2))]
         at = source.origins[found.start()]
-        parts += source[done : found.start()], picture(at, address.sub(_TITLE, ""), description)
+        parts += source[done : found.start()], picture(at, _picture(source, found))
         done = found.end()
     return Traced.joined([*parts, source[done:]]) if parts else source
+
+
+def markdown_pictures(source: Traced) -> Iterator[Picture]:
+    return (_picture(source, found) for found in _IMAGE.finditer(source.text))
+
+
+def _picture(source: Traced, found: re.Match[str]) -> Picture:
+    description, address = source[slice(*found.span(1))], source[slice(*found.span(2))]
+    end = title.start() if (title := _TITLE.search(address.text)) else len(address.text)
+    return Picture(address[:end], description, address[end:])
 
 
 def as_plain_text(source: Traced) -> Traced:

@@ -5,11 +5,12 @@ text from there to the next `>`. Nor does it say where in the file an attribute'
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.formulas.parsing_trace import Traced
 from verify.posts.formats.blocks import CELL, PICTURE
-from verify.posts.formats.images import picture, without_entities
+from verify.posts.formats.images import Picture, picture, without_entities
 from verify.posts.formats.verbatim import CLOSING, opening
 
 _BREAKING = (
@@ -74,6 +75,23 @@ def without_markup(source: Traced, *, is_page: bool) -> Traced:
     return without_entities(_Rewriter(source, is_page).rewritten())
 
 
+def html_pictures(source: Traced) -> Iterator[Picture]:
+    tags = _TAG.finditer(source.text) if "<img" in source.text else ()
+    return (_picture(_attributes(source, tag)) for tag in tags if tag[2] == "img")
+
+
+def _picture(attributes: dict[str, Traced]) -> Picture:
+    address = attributes.get("data-canonical-src") or attributes.get("src")
+    return Picture(address, attributes.get("alt"), attributes.get("title"))
+
+
+def _attributes(source: Traced, tag: re.Match[str]) -> dict[str, Traced]:
+    return {
+        found[1].lower(): source[slice(*found.span(found.lastindex or 0))]
+        for found in _ATTRIBUTE.finditer(source.text, *tag.span(3))
+    }
+
+
 class _Rewriter:
     def __init__(self, source: Traced, is_page: bool) -> None:
         self.source, self.is_page = source, is_page
@@ -111,12 +129,6 @@ class _Rewriter:
     def _inside(self, index: int) -> Traced:
         return self.source[self.tags[index].end() : self.tags[self.partner[index]].start()]
 
-    def _attributes(self, tag: re.Match[str]) -> dict[str, Traced]:
-        return {
-            found[1].lower(): self.source[slice(*found.span(found.lastindex or 0))]
-            for found in _ATTRIBUTE.finditer(self.source.text, *tag.span(3))
-        }
-
     def _tag(self, index: int) -> int:
         """Rewrite a tag, or its whole element; returns the last tag dealt with."""
         tag = self.tags[index]
@@ -124,11 +136,10 @@ class _Rewriter:
         if tag[1]:
             self._close(name, index)
             return index
-        attributes = self._attributes(tag) if name else {}
+        attributes = _attributes(self.source, tag) if name else {}
         if name == "img":
             at = self.source.origins[tag.start()]
-            address = attributes.get("data-canonical-src") or attributes.get("src")
-            self.parts.append(picture(at, address, attributes.get("alt")))
+            self.parts.append(picture(at, _picture(attributes)))
         elif index in self.partner and self._replaced(name, attributes, index):
             return self.partner[index]
         else:

@@ -1,7 +1,7 @@
 """Which of a post's counts are a figure's own, and whether they accuse, ask or only confirm."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -10,7 +10,7 @@ from verify.formulas.shapes import Shape, is_plain, shares_of
 from verify.posts.mentions.digits import Digits
 from verify.posts.mentions.records import Result
 from verify.posts.mentions.vocabulary import other_words
-from verify.posts.subjects.count_groups import Group
+from verify.posts.subjects.count_groups import CountedNode, Group
 from verify.posts.subjects.count_tables import CountTables, key_words
 from verify.posts.subjects.count_values import (
     CountedValue,
@@ -95,6 +95,8 @@ def own_group(result: Result, index: int, tables: CountTables) -> Lead | None:
     """The one split whose counts have been given since the last such figure, or under its name."""
     words = key_words(result.caption.about) if result.caption.measure else frozenset()
     whole = [group for group in tables.groups_near(index) if tables.is_a_split(group, index)]
+    if not result.workings and (listed := _in_its_line(whole, words, tables.last_list(index))):
+        return Lead(listed, is_proved=False, is_alone=True)
     in_row = [g for g in whole if g.nodes[0].block == result.block and result.grid is not None]
     named = [group for group in in_row or whole if words and words <= tables.words_around(group)]
     unscored = [
@@ -114,6 +116,19 @@ def own_group(result: Result, index: int, tables: CountTables) -> Lead | None:
         in_row or words & tables.words_around(group) or tables.is_tied(group, index, words)
     )
     return Lead(group, is_proved, is_alone=group in in_row, is_guessed=is_guessed)
+
+
+def _in_its_line(
+    splits: Sequence[Group], words: frozenset[str], latest: Sequence[CountedNode]
+) -> Group | None:
+    """Of a list of splits, one to a line, that which its name heads in full or cut short."""
+    lines = [g for g in splits if g.nodes[0].block == g.nodes[-1].block and g.nodes[0] in latest]
+    named = [
+        group
+        for group in lines
+        if any(word[2:] and own.startswith(word) for word in words for own in group.nodes[0].words)
+    ]
+    return named[0] if lines[1:] and len(named) == 1 else None
 
 
 def split_named(result: Result, index: int, tables: CountTables) -> Group | None:

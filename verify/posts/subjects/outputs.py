@@ -26,6 +26,7 @@ from verify.posts.subjects.revision import Revision, has_a_lead
 
 _Reading: TypeAlias = tuple[Form, Meaning]
 _Functions: TypeAlias = frozenset[tuple[str, int, bool]]
+_OF_ROWS = Form.LABELS, Form.COLUMNS, Form.COLUMNS_REVERSED
 _EPSILON = 1e-5
 """Programs add a little to a share, so that its logarithm exists."""
 
@@ -60,6 +61,9 @@ def with_outputs_considered(
         is_borne_out = cells[printout.cell, True] >= max(cells[printout.cell, False], 1)
         is_borne_out &= 2 * own[None] <= own.total()
         usual = _usual(output, own, {MEANINGS[0], *(meaning for meaning, _ in habit)})
+        if claim and output.fitting and output.fitting[0] in _OF_ROWS and not claim.is_placed:
+            # The program has the rows themselves, so a guess at a table says no more.
+            claim = replace(claim, is_likely=False)
         if claim and (
             reference := _reference(output, claim, usual, own, is_borne_out=is_borne_out)
         ):
@@ -129,7 +133,7 @@ def _outputs(document: Document) -> Iterator[_Output]:
 def _formulas(formula: Expr, calls: Sequence[Call]) -> Iterator[tuple[_Reading, Expr]]:
     forms = list(Form)
     if any(call.has_labels for call in calls):
-        forms.sort(key=lambda form: form in (Form.COUNTS, Form.PARTS, Form.DEFINED))
+        forms.sort(key=lambda form: form not in _OF_ROWS)
     forms = [form for form in forms if not calls or any(call.formula(form) for call in calls)]
     written = {form: _written_out(formula, form) for form in forms}
     for meaning, form in product(MEANINGS, forms) if calls else [(MEANINGS[0], forms[0])]:

@@ -192,5 +192,5 @@ def _columns(arguments: Sequence[Value], *, with_last: bool = True) -> list[Sequ
 def _tallied(nodes: Sequence[Sequence[Value]]) -> Iterator[_Counts]:
     tallies = [Counter(map(plain, labels)) for labels in nodes]
     classes = dict.fromkeys(label for tally in tallies for label in tally)
-    if not any(isinstance(label, Expr | Items) for label in classes):
+    if all(isinstance(own, str) or whole(own) is not None for node in nodes for own in node):
         yield from (tuple(Number.exact(tally[label]) for label in classes) for tally in tallies)

@@ -80,8 +80,11 @@ class Scope:
                 self._define(name, _Function(function.args, [ast.Return(function.body)]))
             case ast.Assign(targets=[target], value=node):
                 yield self._assigned(target, self._value(node))
-            case ast.AugAssign(target=ast.Name() as target, op=sign, value=node):
+            case ast.AugAssign(target=target, op=sign, value=node):
                 yield self._assigned(target, self._value(ast.BinOp(target, sign, node)))
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name() as target, "append"), [last])):
+                longer = ast.BinOp(target, ast.Add(), ast.List([last]))
+                self._assigned(target, self._value(longer))
             case ast.Expr(value=node):
                 if (value := self._value(node)) is None:
                     self._forget(ast.unparse(node))
@@ -106,6 +109,8 @@ class Scope:
             case ast.Tuple(elts=names), Items(values=values) if len(names) == len(values):
                 for own, part in zip(names, values, strict=True):
                     self._assigned(own, part)
+            case ast.Subscript(value=source, slice=key), _:
+                self._assigned(source, _with_item(self._value(source), self._value(key), value))
             case _:
                 self._values |= {n.id: None for n in ast.walk(target) if isinstance(n, ast.Name)}
         return Given(value, is_assigned=True)
@@ -178,7 +183,7 @@ class Scope:
             places = whole(next(iter((*arguments[1:], *options.values())), None))
             self._rounding = max(self._rounding, 2 * 10.0 ** -min(places or 0, 20))
             return arguments[0] if places else None
-        is_own = name in self._versions and owner is None
+        is_own = name in (self._versions if owner is None else self._functions)
         if not is_own and (value := built_in(name, arguments, options)) is not None:
             return value
         defined = self._returned(name, arguments, options) if is_own else None
@@ -207,6 +212,12 @@ class Scope:
         self._values, self._functions[name] = outer, function
         self._rounding = max(self._rounding, rounding)
         return value
+
+
+def _with_item(items: Value, key: Value, value: Value) -> Items | None:
+    if not isinstance(items, Items) or items.keys or (index := items.index(key)) is None:
+        return None
+    return replace(items, values=(*items.values[:index], value, *items.values[index + 1 :]))
 
 
 def _is_straight(body: Sequence[ast.stmt]) -> bool:

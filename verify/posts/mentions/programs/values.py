@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from verify.formulas.syntax import Expr, Number
+from verify.formulas.syntax import Expr, Negation, Number
 
 MOST_PARTS = 2000
 """Of one value. Each assignment can double them."""
@@ -32,8 +32,14 @@ class Items:
         if self.keys:
             pairs = zip(self.keys, self.values, strict=True)
             return next((value for own, value in pairs if plain(own) == plain(key)), None)
+        index = self.index(key)
+        return None if index is None else self.values[index]
+
+    def index(self, key: "Value") -> int | None:
+        if isinstance(key, Negation) and (back := whole(key.operand)):
+            return len(self.values) - back if back <= len(self.values) else None
         index = whole(key)
-        return self.values[index] if index is not None and index < len(self.values) else None
+        return index if index is not None and index < len(self.values) else None
 
 
 @dataclass(frozen=True)
