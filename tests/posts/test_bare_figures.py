@@ -119,6 +119,33 @@ ASKED = {
         gini(2, 7),
     ),
     "a comment below": ("Gini\n\n```python\nprint(1 - (2/9)**2 - (7/9)**2)\n# {}\n```", gini(2, 7)),
+    "a sentence that reports a program's output": (
+        f"```python\nprint(gini([2, 7]))\n```\n\n    {gini(2, 7)}\n\nThat is a Gini of {{}}.",
+        gini(2, 7),
+    ),
+    "a sentence that reports a working": (
+        "Gain = 0.961 - 0.584 = 0.377\n\n## So\n\nIt takes away {} bits of uncertainty.",
+        0.377,
+    ),
+    "one of two results in a sentence": (
+        "Gain(fog) = 0.961 - 0.584 = 0.377\n\nGain(ice) = 0.961 - 0.812 = 0.149\n\n"
+        "Fog wins with {} against 0.149.",
+        0.377,
+    ),
+    "a listed split under its short name": (
+        "All: 5Y+4N\n\n- Pressure: Low(4Y+1N) + High(1Y+3N)\n- Season: Wet(3Y+3N) + Dry(2Y+1N)\n\n"
+        "H(D|F_{Pre}) = {}",
+        (5 * entropy(4, 1) + 4 * entropy(1, 3)) / 9,
+    ),
+    "a picture's description": (
+        "![Gain=0.961-0.584={}](https://example.org/gif.latex?Gain=0.961-0.584=0.377)",
+        0.377,
+    ),
+    "a picture's title": (
+        '<img src="https://example.org/gif.latex?Gain=0.961-0.584=0.377" '
+        'title="Gain=0.961-0.584={}">',
+        0.377,
+    ),
     "one of two that tie": (
         "Gain(D,色泽)=0.108，Gain(D,纹理)=0.381\n\n往下：\n\n"
         "色泽 0.043\n根蒂 0.458\n敲声 0.331\n脐部 {}\n触感 0.458",
@@ -156,6 +183,16 @@ PROVED = {
             [["wind", "yes", "no"], ["weak", 6, 2], ["strong", 3, 3], ["Gain = {}", "", ""]]
         ),
         0.048127,
+    ),
+    "nodes drawn side by side": (
+        "```\n   [7 wet, 2 dry]     [1 wet, 6 dry]\n     H = {}          H = 0.592\n```",
+        entropy(7, 2),
+    ),
+    "boxes drawn side by side": (
+        "```\n┌───────────────┐  ┌───────────────┐\n│ fog           │  │ clear         │\n"
+        "│ 7 wet, 2 dry  │  │ 1 wet, 6 dry  │\n│ H = {}     │  │ H = 0.592     │\n"
+        "└───────────────┘  └───────────────┘\n```",
+        entropy(7, 2),
     ),
     "labels as arguments": ("entropy([0, 0, 1, 1, 1, 1, 1, 1, 1]) = {}", entropy(2, 7)),
 }
@@ -216,6 +253,27 @@ QUIET = {
     "a side's sum of derivatives": (
         "Gini gain in XGBoost. The left leaf has 2 yes, 1 no, so $G_{left} = -0.50$."
     ),
+    "a sentence that compares two results": (
+        "Gain(fog) = 0.961 - 0.584 = 0.377\n\nGain(ice) = 0.961 - 0.785 = 0.176\n\n"
+        "The gain of fog is larger by 0.201."
+    ),
+    "a sentence that gives a result in nats": (
+        "Gain = 0.961 - 0.812 = 0.149\n\nWith natural logarithms the gain is 0.103."
+    ),
+    "a sentence with counts of its own": (
+        "Gain = 0.961 - 0.584 = 0.377\n\nWith 40 more boats the gain was 0.352."
+    ),
+    "a description that was left from another formula": (
+        "![Gain=0.881-0.5=0.381](https://example.org/gif.latex?Gain=0.961-0.584=0.377)"
+    ),
+    "a level's impurities above the next level's counts": (
+        "```\n      H = 0.971            H = 0.811\n       /    \\\n"
+        "[3 wet, 0 dry]    [0 wet, 2 dry]\n```"
+    ),
+    "impurities that stand over other nodes": (
+        "```\n       H = 0.971                        H = 0.811\n"
+        "[3 wet, 0 dry]    [0 wet, 2 dry]\n```"
+    ),
     "counts that repeat": f"entropy([2, 2, 3, 3]) = {entropy(2, 2, 3, 3):.3f}",
     "rows of letters": "Entropy\n\n```\nS H H W\nO C N S\n```\n\nH(S) = 1.0",
     "a variable's output": "Entropy\n\n```python\nh = f(1/2)\nprint(h)\n```\n\n```\n0.693\n```",
@@ -231,6 +289,22 @@ def test_a_figure_of_something_else_draws_nothing(check, text):
 def test_a_question_names_the_later_line_that_has_the_other_value(check):
     text, _ = ASKED["a branch that the next working takes up"]
     assert "it has another value at line 6" in check(written(text, 0.746)).report.render("text")
+
+
+def test_a_right_description_is_not_held_to_a_wrong_picture(check):
+    read = check(
+        "![Gain=0.961-0.584=0.377](https://example.org/gif.latex?Gain=0.961-0.584=0.337)\n"
+    )
+    assert (read.wrong, read.asked) == (["0.337"], [])
+
+
+def test_a_bare_split_between_gain_and_ratio_is_the_split_information(check):
+    rows = [
+        ["", "gain", "split", "ratio"],
+        ["outlook", 0.247, 1.537, 0.156],
+        ["wind", 0.048, 0.985, 0.049],
+    ]
+    assert check(WEATHER + pipe_table(rows))["1.537"].right == f"{entropy(5, 4, 5):.3f}"
 
 
 def test_the_a_of_a_subscript_is_some_attribute(check):

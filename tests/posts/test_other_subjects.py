@@ -3,6 +3,8 @@
 Values are worked out in floats.
 """
 
+import math
+
 import pytest
 
 from tests.posts.reports import WEATHER, pipe_table
@@ -201,7 +203,30 @@ def test_unknown_words_may_change_the_counts_beside_them(check, text, counts):
     "lead", ["", "The damp branch has ", "After the duplicates are dropped: ", "湿度偏高的"]
 )
 def test_a_name_leaves_the_counts_as_they_stand(check, lead):
-    assert check(f"{lead}7 yes, 3 no, entropy = 0.764\n").wrong == ["0.764"]
+    assert check(f"{lead}7 yes, 3 no, entropy = 0.851\n").wrong == ["0.851"]
+
+
+@pytest.mark.parametrize(
+    ("word", "value"),
+    [
+        ("Smoothed: ", entropy(8, 4)),
+        ("Cleaned: ", entropy(7, 2)),
+        ("Oversampled: ", entropy(7, 9)),
+        ("Resampled: ", entropy(9, 1)),
+        ("平滑后：", entropy(8, 4)),
+        ("Rényi: ", -math.log2(0.7**2 + 0.3**2)),
+    ],
+)
+def test_one_word_may_change_the_counts_after_it(check, word, value):
+    read = check(f"{word}7 yes, 3 no, entropy = {value:.3f}\n")
+    assert (read.wrong, read.asked) == ([], [f"{value:.3f}"])
+
+
+def test_a_split_shows_the_words_before_its_branches_for_their_names(check):
+    text = (
+        "Root: 8 yes, 8 no, entropy 1\n\nDamp: 7 yes, 3 no, entropy = 0.764\n\nDry: 1 yes, 5 no\n"
+    )
+    assert check(text).wrong == ["0.764"]
 
 
 def test_h_is_an_entropy_again_once_the_post_says_so(check):

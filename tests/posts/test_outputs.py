@@ -72,6 +72,14 @@ PRINTED = {
         run("def f(p):\n    q = 1 - p\n    return 2*p*q\n\nprint(f(4/13))"),
         gini(4, 9),
     ),
+    "a label that is changed, and a row that is added": (
+        run(
+            "d = [[1, 'y'], [1, 'y'], [0, 'n']]\nd[0][-1] = 'm'\nd.append([0, 'n'])\n"
+            "print(calcShannonEnt(d))"
+        ),
+        entropy(1, 1, 2),
+    ),
+    "so many of so many": (run("print(remainder((6, 8), (1, 7)))"), after((6, 2), (1, 6))),
     "comments below the prints": (
         "```python\nprint(entropy([1, 1]))\nprint(entropy([4, 9]))\n\n# 1.0\n# @\n```\n",
         entropy(4, 9),
@@ -140,8 +148,8 @@ def test_each_print_of_a_notebook_s_cell_is_read(check):
 
 
 NOT_FOLLOWED = {
-    "a list that a method changes": run("n = [4, 9]\nn.append(1)\nprint(gini(n))", "0.4500"),
-    "a list whose item is set": run("n = [4, 9]\nn[0] += 1\nprint(gini(n))", "0.4592"),
+    "a list that a method changes": run("n = [4, 9]\nn.extend(more)\nprint(gini(n))", "0.4500"),
+    "a list whose item is set": run("n = [4, 9]\nn[i] += 1\nprint(gini(n))", "0.4592"),
     "a name set under a condition": run("p = 4/13\nif x:\n    p = 5/14\nprint(B(p))", "0.9403"),
     "a loop that may stop": run(
         "h = 0\nfor p in (0.9, 0.1):\n    if x:\n        break\n    h -= p*log2(p)\nprint(h)",
@@ -156,10 +164,13 @@ NOT_FOLLOWED = {
         "print(gini([4, 9]))\nprint(gini([1, 7]))\nprint(gini([2, 7]))", "0.4615\n0.2500\n0.3889"
     ),
     "two distributions": run("print(entropy([0.4, 0.6], [0.9, 0.1]))", "0.7507"),
+    "shares that are no labels": run("print(entropy([0.5, 0.5], [0.9, 0.1]))", "0.5108"),
     "a logarithm of the program's own": run(
         "from math import log2 as log\nprint(-0.1*log(0.1))", "0.3022"
     ),
-    "a block far below": "```python\nprint(gini([4, 9]))\n```\n\nOne.\n\nTwo.\n\nThree.\n\n    0.4444\n",
+    "a block far below": run("print(gini([4, 9]))", "0.4444").replace(
+        "\n\n", "\n\nOne.\n\nTwo.\n\nThree.\n\n", 1
+    ),
     "silenced": "<!-- verify: off -->\n\n" + run("print(gini([4, 9]))", "0.4444"),
 }
 
@@ -168,6 +179,17 @@ NOT_FOLLOWED = {
 def test_what_is_not_followed_draws_nothing(check, text):
     read = check(written(text, 0))
     assert read.wrong == read.asked == []
+
+
+def test_a_figure_far_from_its_value_is_asked_about_beside_one_that_fits(check):
+    text = run("print(gini([4, 9]))\nprint(gini([1, 7]))", f"{gini(4, 9):.4f}\n0.7000")
+    assert check(written(text, 0)).asked == ["0.7000"]
+
+
+def test_the_program_s_rows_outrank_a_guess_at_the_table(check):
+    code = "a = [1, 2, 3, 4, 5, 6]\nb = ['u', 'u', 'u', 'v', 'v', 'v']\n"
+    read = check(written(run(code + "y = list('NNYNNN')\nentropy(y)"), entropy(1, 5)))
+    assert (read.asked, read[f"{entropy(1, 5):.4f}"].verdict) == ([], "correct")
 
 
 def test_a_program_about_something_else_is_not_counted_as_checked(check):
@@ -189,6 +211,11 @@ ENDLESS = {
     "a huge range": "for i in range(900000000000):\n    print(i/3)",
     "loops in loops": "r = range(900)\nprint([[[a/3 for a in r] for b in r] for c in r])",
     "recursion": "def f(p):\n    return f(p) + f(p)\nprint(f(1/3))",
+    "functions in functions": "def gini0(p):\n    return p*p\n"
+    + "".join(f"def gini{n + 1}(p):\n    return 1 - gini{n}(p)\n" for n in range(40))
+    + "print(gini40(a))",
+    "a long statement": "print(1/3" + " " * 20_000 + ")",
+    "many classes": f"print(1/3 + 0*entropy({list(range(1, 70))}))",
     "depth": "print(" + "-" * 5000 + "1/3)",
     "many prints": "print('a', 1/3)\n" * 70,
 }

@@ -9,6 +9,8 @@ from verify.formulas.parsing_trace import Traced
 _NEWLINE = re.compile("\n")
 _GAP = re.compile(r"[│┃║|] +[│┃║|]")
 _SPACES = re.compile(r"(?<=\S) {4,}(?=\S)")
+_WORD = re.compile(r"\w")
+_EDGES = re.compile(r"[ /\\|│↓↙↘v_-]+")
 _FRAME = "│┃║| "
 _IMPURITY = re.compile(r"(?i:gini|entropy|impurity|\b[HE]|熵|基尼\w*) ?[=:≈] ?\d\.\d")
 _COUNTS = re.compile(r"(?<![\d.])\d+(?![\d.])[^\d<>≤≥]{1,16}(?<![\d.])\d+(?!\.?\d)")
@@ -29,10 +31,24 @@ def _parts(line: Traced) -> list[Traced]:
 def _in_turn(run: Sequence[tuple[Traced, list[Traced]]]) -> Iterator[Traced]:
     """Each has an impurity in one line, and counts in another."""
     rows = [parts for _, parts in run]
-    scored = [row for row in rows if all(_IMPURITY.search(part.text) for part in row)]
-    counted = [row for row in rows if all(_COUNTS.search(part.text) for part in row)]
-    if rows[0][1:] and len(scored) == 1 and len(counted) == 1 and scored != counted:
+    scored, counted = (
+        [index for index, row in enumerate(rows) if all(pattern.search(p.text) for p in row)]
+        for pattern in (_IMPURITY, _COUNTS)
+    )
+    is_paired = rows[0][1:] and len(scored) == len(counted) == 1 and scored != counted
+    if is_paired and _are_one_level(run[min(*scored, *counted) : max(*scored, *counted) + 1]):
         for node in zip(*rows, strict=True):
-            yield Traced.joined((part for part in node if re.search(r"\w", part.text)), ", ")
+            yield Traced.joined((part for part in node if _WORD.search(part.text)), ", ")
     else:
         yield from (line for line, _ in run)
+
+
+def _are_one_level(run: Sequence[tuple[Traced, list[Traced]]]) -> bool:
+    """No line of edges parts them, and each node's parts stand under one another."""
+    if any(_EDGES.fullmatch(line.text) for line, _ in run):
+        return False
+    spans = [
+        [(p.origins[0] - line.origins[0], p.origins[-1] - line.origins[0]) for p in parts if p.text]
+        for line, parts in (run[0], run[-1])
+    ]
+    return all(a <= d and c <= b for (a, b), (c, d) in zip(*spans, strict=True))

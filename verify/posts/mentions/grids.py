@@ -68,11 +68,22 @@ def column_captions(grid: Grid) -> list[Caption]:
         is_whole = all(map(str.isdecimal, cells)) and set(cells) - {"0", "1"}
         if is_whole and caption.measure in IMPURITIES:
             captions[index] = Caption(caption.name)
+        elif _is_split_information(captions, index):
+            captions[index] = replace(caption, measures=(Measure.SPLIT_INFO,), about="")
         elif BARE_RATIO.fullmatch(caption.name) and any(
             c.measure is Measure.GAIN for c in captions
         ):
             captions[index] = replace(caption, measures=(Measure.GAIN_RATIO,), about="")
     return captions
+
+
+def _is_split_information(captions: Sequence[Caption], index: int) -> bool:
+    """A bare `split`, between a gain and a ratio."""
+    if not 0 < index < len(captions) - 1 or captions[index].name.casefold() != "split":
+        return False
+    before, after = captions[index - 1], captions[index + 1]
+    is_ratio = after.measure is Measure.GAIN_RATIO or BARE_RATIO.fullmatch(after.name)
+    return before.measure is Measure.GAIN and bool(is_ratio)
 
 
 def cell_caption(column: Caption, row: Caption, label: str) -> Caption:

@@ -414,7 +414,7 @@ class _Reader:
                 is_free = not (caption.measure or (label and other_words(column.name)))
                 if is_free and announced and "." in cell.text:
                     caption = replace(caption, measures=announced.measures, is_loose=True)
-                if index in cuts:
+                if index in cuts and column.measure is not Measure.SPLIT_INFO:
                     caption = Caption("t", (Measure.THRESHOLD,))
                 is_counted = cell is row[0] and _BRACKETED.fullmatch(cell.text)
                 if is_counted or (re.search(r"\d", cell.text) and not label.startswith(cell.text)):

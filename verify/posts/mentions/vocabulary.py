@@ -42,6 +42,10 @@ _CHINESE = """
     即 也 都 就 可 各 个 共 总 根 值 时 下 中 后 前 左 右 求 算 式 第 步 选 故 当 约 它 们 如
     一 二 两 三 四 五 六 否 出 来 解 或 图
 """
+_SPELT = "one two three four five six seven eight nine ten eleven twelve"
+SPELT_NUMBERS = {word: number for number, word in enumerate(_SPELT.split(), 1)}
+CHINESE_NUMBERS = {word: number for number, word in enumerate("两三四五六七八九十", 2)}
+"""Without 一 and 二, which are parts of many other words."""
 _HARMLESS = re.compile(
     r"(?i)\bfor (?:example|instance)\b|\be\.g\b|例如(?!果)"
     r"|\bothers?\b(?= (?:\w+ )?(?:attri|feat|vari|bran|col)|[.,:]|$)"

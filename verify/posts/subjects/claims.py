@@ -27,7 +27,7 @@ from verify.posts.mentions.records import (
     Selection,
     Unread,
 )
-from verify.posts.mentions.vocabulary import other_words
+from verify.posts.mentions.vocabulary import CHINESE_NUMBERS, SPELT_NUMBERS, other_words
 from verify.posts.subjects.count_tables import CountTables
 from verify.posts.subjects.directions import Directions
 from verify.posts.subjects.entries import calculation, entries_of
@@ -52,7 +52,7 @@ _CLASSES = re.compile(
 _TEX_FRACTION = re.compile(r"\\[dtc]?frac ?\{ ?\d+ ?\} ?\{ ?\d+ ?\}")
 _VARIANT = re.compile(r"_\W*[A-Z]{3}")
 """As in `Gain_MDL`, which pays a penalty."""
-_NUMBERS = {"two": 2, "binary": 2, "three": 3, "four": 4, "两": 2, "二": 2, "三": 3, "四": 4}
+_NUMBERS = SPELT_NUMBERS | CHINESE_NUMBERS | {"binary": 2, "二": 2}
 _NEVER_NEGATIVE = (*IMPURITIES[:2], Measure.GAIN, Measure.SPLIT_INFO, Measure.CHI_SQUARED)
 _NOT_SCORES = (None, Measure.SHARE, Measure.THRESHOLD, Measure.MEAN)
 

@@ -18,7 +18,7 @@ from verify.posts.subjects.loose_counts import counts_of_a_sentence
 from verify.trees.quantities import Quantity
 
 _PERCENTS = re.compile(r"(?<![\d./])(\d\d?)%? ?[/:-] ?(\d\d?)(?![\d/]|\.\d)")
-_NEAR = 0.06
+NEAR = 0.06
 """Further off, any two numbers of a sentence come near a figure of something else too often."""
 _MOVED_BY_ROUNDED_SHARES = 0.02
 """What shares at two places may move an entropy by, down to a share of 0.05."""
@@ -79,7 +79,7 @@ def of_its_sentence(
     options = [CountedValue.of(quantity, Group((node,)), base) for node in nodes]
     if any(digits.nears(o.value) or _is_given_beside(o, index, tables) for o in options):
         return []
-    near = (o for o in options if abs(digits.value - o.value) < _NEAR)
+    near = (o for o in options if abs(digits.value - o.value) < NEAR)
     return [reference_to(option, is_likely=True) for option in near][:1]
 
 
@@ -138,7 +138,7 @@ def by_elimination(
     near = {
         option.value: option
         for option in reversed(options_here)
-        if abs(digits.value - option.value) < _NEAR
+        if abs(digits.value - option.value) < NEAR
         if not (is_given(option) or _is_given_beside(option, index, tables))
         if words <= tables.words_around(option.group) and is_borne_out(option.group)
     }

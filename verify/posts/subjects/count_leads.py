@@ -14,6 +14,7 @@ from verify.posts.subjects.count_groups import CountedNode, Group
 from verify.posts.subjects.count_tables import CountTables, key_words
 from verify.posts.subjects.count_values import (
     CountedValue,
+    of_changed_counts,
     parts_of,
     reference_to,
     with_sizes_for_counts,
@@ -238,13 +239,19 @@ def _signs_of_others(
     yield has_its_figure and not (lead.is_alone or is_near(option.value))
 
 
-def _may_be_evened(digits: Digits, option: CountedValue, words: str) -> bool:
-    """Words that we do not know may weigh a node's rows until its classes are even."""
-    if option.quantity not in NODE_QUANTITIES or not other_words(words):
+def _may_be_changed(digits: Digits, option: CountedValue, index: int, tables: CountTables) -> bool:
+    """A word that we do not know may weigh a node's rows until its classes are even. It may change
+    them otherwise too, unless they are a branch of a split, which shows it for their name."""
+    group = option.group
+    if option.quantity not in NODE_QUANTITIES or not other_words(tables.words_before(group, index)):
         return False
-    even = Group(option.group.nodes, given=((1,) * len(option.group.counts[0]),))
-    is_even = digits.is_rounded(option._replace(group=even).value)
-    return is_even and not digits.is_a_slip_from(option.value)
+    even = Group(group.nodes, given=((1,) * len(group.counts[0]),))
+    if digits.is_rounded(option._replace(group=even).value):
+        return not digits.is_a_slip_from(option.value)
+    splits = chain(tables.groups_near(index), tables.groups_ahead(index))
+    is_a_branch = any(split.is_whole and group.nodes[-1] in split.nodes for split in splits)
+    is_open = digits.is_telling and other_words(" ".join(group.nodes[-1].words)) and not is_a_branch
+    return bool(is_open) and any(map(digits.is_rounded, of_changed_counts(option)))
 
 
 def _obstacles(
@@ -278,9 +285,7 @@ def _obstacles(
     first, *later = (node.block for node in option.group.nodes)
     yield result.grid is not None and first != result.block in later
     yield not result.workings and tables.is_qualified(option.group, index)
-    yield not result.workings and _may_be_evened(
-        digits, option, tables.words_before(option.group, index)
-    )
+    yield not result.workings and _may_be_changed(digits, option, index, tables)
     # What another sentence counts under a name of its own need not be this figure's rows.
     is_far = not (result.workings or digits.is_a_slip_from(value))
     yield is_far and tables.is_of_another_sentence(option.group, index, result)

@@ -26,6 +26,8 @@ _MOST_ROWS = 30
 """Of a parent that is only supposed. Among more sizes, one gives any three digits."""
 _MOST_UNKNOWN = 3
 """Rows with a missing value, in an example worked by hand."""
+_MOST_CLASSES = 4
+"""Of more, some change gives any three digits."""
 _WITH_UNKNOWN = Quantity.GAIN, Quantity.SPLIT_INFO, Quantity.GAIN_RATIO
 
 
@@ -61,6 +63,26 @@ def parts_of(option: CountedValue, digits: Digits) -> Iterator[float]:
     if digits.significant > 2 and digits.value > 0:
         whole = round(option.value * size / digits.value)
         yield from [option.value * size / whole] if size < whole <= _MOST_ROWS else []
+
+
+def of_changed_counts(option: CountedValue) -> Iterator[float]:
+    """What one word may make of a node's impurity: smooth it, take a few rows away, add or move
+    them, weigh a class, or turn to the entropies that come from a sum of squares."""
+    counts = option.group.counts[0]
+    classes = range(len(counts) if len(counts) <= _MOST_CLASSES else 0)
+    changed = [tuple(count + 1 for count in counts)]
+    for own, step in product(classes, (1, 2)):
+        for new in counts[own] + step, counts[own] - step, counts[own] * (step + 1):
+            changed.append((*counts[:own], new, *counts[own + 1 :]))
+        for other in classes:
+            changed.append(
+                tuple(n + step * ((i == own) - (i == other)) for i, n in enumerate(counts))
+            )
+    possible = (own for own in changed if min(own) >= 0 < max(own) and own != counts)
+    yield from (_value(option.quantity, (own,), option.base) for own in possible)
+    if option.quantity is Quantity.ENTROPY:
+        gini = _value(Quantity.GINI, (counts,), 2)
+        yield from (gini, -math.log2(1 - gini))
 
 
 def with_sizes_for_counts(option: CountedValue) -> Iterator[float]:

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from verify.formulas.shapes import is_plain, roughly
 from verify.posts.mentions.names import Measure
 from verify.posts.mentions.records import ClassCounts, Listing, Mention, Prose, Result
-from verify.posts.mentions.vocabulary import last_sentence
+from verify.posts.mentions.vocabulary import CHINESE_NUMBERS, last_sentence
 from verify.posts.subjects.loose_counts import BLOCKS_BACK, in_whole_numbers, numerals_in
 from verify.trees.statistics import Counts
 
@@ -22,7 +22,6 @@ _NUMBER = re.compile(
 )
 _EVEN = re.compile(r"(?i)\bequal(?:ly|\b(?= class))|\buniform|\bequiprob|均匀|等概率|等可能")
 _CLASSES = re.compile(r"(?i)\bclasses\b|类")
-_IN_CHINESE = {word: number for number, word in enumerate("两三四五六七八九十", 2)}
 _MOST_EVEN = 16
 """Classes. A larger number beside `equally` counts their rows."""
 
@@ -113,7 +112,7 @@ def _even(mentions: Sequence[Mention], index: int, *, is_extreme: bool) -> Itera
     line = (m.text for m in before if isinstance(m, Prose) and m.block == mentions[index].block)
     words = last_sentence(" ".join(line))
     sizes = {Fraction(numeral) for numeral in numerals_in(words)}
-    sizes |= {Fraction(number) for word, number in _IN_CHINESE.items() if word in words}
+    sizes |= {Fraction(number) for word, number in CHINESE_NUMBERS.items() if word in words}
     whole = [int(size) for size in sizes if size.denominator == 1]
     if (
         (_CLASSES if is_extreme else _EVEN).search(words)

@@ -12,14 +12,12 @@ from math import lcm
 from verify.formulas.shapes import is_plain
 from verify.formulas.syntax import Number
 from verify.posts.mentions.records import ClassCounts, Mention, Prose, Result
-from verify.posts.mentions.vocabulary import last_sentence
+from verify.posts.mentions.vocabulary import SPELT_NUMBERS, last_sentence
 from verify.trees.statistics import Counts
 
-_WORDS = "one two three four five six seven eight nine ten eleven twelve"
-_SPELT = {word: str(number) for number, word in enumerate(_WORDS.split(), 1)}
 _NUMBER = re.compile(
     rf"(?<![\w.^{{])(?:\d{{1,6}}(?:/[1-9]\d{{0,3}})?)(?!\.?\d)|(?<=[^\W_\x00-\x7f])\d{{1,6}}(?![./]?\d)"
-    rf"|(?i:\b(?:{'|'.join(_SPELT)})\b)"
+    rf"|(?i:\b(?:{'|'.join(SPELT_NUMBERS)})\b)"
 )
 _BASE = re.compile(r"(?i)base.\d+|以 ?\d+ ?为底")
 _PERCENT = re.compile(r"(?<![\d.])(\d\d?) ?%")
@@ -90,7 +88,7 @@ def _numbers_in(mention: Mention) -> Iterator[Fraction]:
 
 def numerals_in(words: str) -> list[str]:
     words = _PERCENT.sub("", _BASE.sub("", words[-400:]))
-    return [_SPELT.get(text.lower(), text) for text in _NUMBER.findall(words)]
+    return [str(SPELT_NUMBERS.get(text.lower(), text)) for text in _NUMBER.findall(words)]
 
 
 def _shares(percents: list[Fraction]) -> Iterator[list[Fraction]]:

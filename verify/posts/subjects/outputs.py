@@ -5,7 +5,7 @@ ask, and never accuse.
 """
 
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -48,63 +48,64 @@ def with_outputs_considered(
     claims: Sequence[Claim], document: Document, directions: Directions
 ) -> list[Claim]:
     outputs = list(_outputs(document))
-    telling = [output for output in outputs if output.digits.is_telling]
-    votes: dict[_Functions, Counter[_Reading | None]] = {}
-    for output in telling:
-        votes.setdefault(output.functions, Counter())[output.fitting] += 1
-    cells = Counter((output.printout.cell, bool(output.fitting)) for output in telling)
-    habit = Counter(o.fitting[1] for o in telling if o.fitting and o.functions).most_common(1)
-    revision = Revision(claims, directions)
+    record, revision = _Record(outputs), Revision(claims, directions)
     for output in outputs:
-        printout, own = output.printout, votes.get(output.functions, Counter())
-        claim = revision.open_claim(printout.number, printout.at)
-        is_borne_out = cells[printout.cell, True] >= max(cells[printout.cell, False], 1)
-        is_borne_out &= 2 * own[None] <= own.total()
-        usual = _usual(output, own, {MEANINGS[0], *(meaning for meaning, _ in habit)})
-        if claim and output.fitting and output.fitting[0] in _OF_ROWS and not claim.is_placed:
-            # The program has the rows themselves, so a guess at a table says no more.
-            claim = replace(claim, is_likely=False)
-        if claim and (
-            reference := _reference(output, claim, usual, own, is_borne_out=is_borne_out)
-        ):
-            restates = None if reference.is_likely else claim.restates
-            references = reference, *claim.references
-            revision.put(replace(claim, references=references, restates=restates))
+        claim = revision.open_claim(output.printout.number, output.printout.at)
+        if claim and (revised := _as_printed(claim, output, record)):
+            revision.put(revised)
     return revision.claims()
 
 
-def _usual(output: _Output, votes: Counter[_Reading | None], meanings: set[Meaning]) -> _Reading:
-    """As its functions' other uses have it; or else the nearest reading in one of the meanings."""
+class _Record:
+    """Which readings the post's outputs bear out, and how often none does."""
 
-    def rank(reading: _Reading) -> tuple[int, bool, float]:
-        distance = abs(roughly(output.formulas[reading]) - output.digits.value)
-        return votes[reading] - (reading == output.fitting), reading[1] in meanings, -distance
+    def __init__(self, outputs: Sequence[_Output]) -> None:
+        telling = [output for output in outputs if output.digits.is_telling]
+        self._votes: dict[_Functions, Counter[_Reading | None]] = defaultdict(Counter)
+        for output in telling:
+            self._votes[output.functions][output.fitting] += 1
+        self._cells = Counter((output.printout.cell, bool(output.fitting)) for output in telling)
+        habits = Counter(own.fitting[1] for own in telling if own.fitting and own.functions)
+        self._meanings = {MEANINGS[0], *dict(habits.most_common(1))}
 
-    return max(output.formulas, key=rank)
+    def reading(self, output: _Output) -> _Reading:
+        """As its functions' other uses have it, or else the nearest in a usual meaning. Any that
+        gives three of its digits will do, unless it is outvoted."""
+        votes, own = self._votes[output.functions], output.fitting
+
+        def rank(reading: _Reading) -> tuple[int, bool, float]:
+            distance = abs(roughly(output.formulas[reading]) - output.digits.value)
+            return votes[reading] - (reading == own), reading[1] in self._meanings, -distance
+
+        usual = max(output.formulas, key=rank)
+        is_told = own and output.digits.significant > 2 and votes[own] >= votes[usual]
+        return own if own and is_told else usual
+
+    def is_worth_asking(self, output: _Output, value: float) -> bool:
+        """Functions that miss again and again are not what we take them for. A figure far from its
+        value needs the rest of its cell to fit."""
+        votes, cell = self._votes[output.functions], output.printout.cell
+        if 2 * votes[None] > votes.total():
+            return votes[None] == 1 and output.digits.may_be_meant_for(value)
+        is_borne_out = self._cells[cell, True] >= max(self._cells[cell, False], 1)
+        return is_borne_out or output.digits.may_be_meant_for(value)
 
 
-def _reference(
-    output: _Output,
-    claim: Calculation,
-    usual: _Reading,
-    votes: Counter[_Reading | None],
-    *,
-    is_borne_out: bool,
-) -> Reference | None:
-    printout, digits, _, formulas = output
-    reading = output.fitting or usual
-    # Among so many readings one has two digits by chance, and a function keeps its meaning.
-    if reading != usual and (votes[usual] > votes[reading] or digits.significant < 3):
-        reading = usual
-    value = roughly(formula := formulas[reading])
-    if _fits(printout, digits, formula):
-        # That its program gives it does not answer a question about the program's counts.
-        is_confirmed = digits.fits(value) and not has_a_lead(claim, claim.references)
-        return Reference(formula, (printout.line,), is_printed=True) if is_confirmed else None
-    is_odd = votes[None] > 1 and 2 * votes[None] > votes.total()
-    if is_odd or not (is_borne_out or digits.may_be_meant_for(value)):
+def _as_printed(claim: Calculation, output: _Output, record: _Record) -> Calculation | None:
+    reading = record.reading(output)
+    formula = output.formulas[reading]
+    reference = Reference(formula, (output.printout.line,), is_printed=True)
+    if not _fits(output.printout, output.digits, formula):
+        references = replace(reference, is_likely=True), *claim.references
+        is_asked = record.is_worth_asking(output, roughly(formula))
+        return replace(claim, references=references, restates=None) if is_asked else None
+    if reading[0] in _OF_ROWS and not claim.is_placed:
+        # The program has the rows themselves, so a guess at a table says no more.
+        claim = replace(claim, is_likely=False)
+    # That its program gives it does not answer a question about the counts in the program.
+    if has_a_lead(claim, claim.references) or not output.digits.fits(roughly(formula)):
         return None
-    return Reference(formula, (printout.line,), is_likely=True, is_printed=True)
+    return replace(claim, references=(reference, *claim.references))
 
 
 def _fits(printout: Printout, digits: Digits, formula: Expr) -> bool:

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import Literal, TypeAlias
 
 from verify.formulas.evaluation import written_out
-from verify.formulas.shapes import roughly
+from verify.formulas.shapes import is_figure, roughly
 from verify.formulas.syntax import Expr, Impurity, Negation, Number, Quotient, Sum
 from verify.posts.mentions.names import Measure, caption_of
 from verify.posts.mentions.programs.values import Items, Value, leaves, plain, whole
@@ -18,6 +18,8 @@ from verify.posts.mentions.programs.values import Items, Value, leaves, plain, w
 _Counts: TypeAlias = tuple[Expr, ...]
 _OF_A_SPLIT = Measure.GAIN, Measure.GAIN_RATIO, Measure.SPLIT_INFO
 _READ = *_OF_A_SPLIT, Measure.ENTROPY, Measure.GINI, Measure.IMPURITY
+_MOST_COUNTS = 64
+"""Of one call. Each has a logarithm in every reading."""
 
 
 class Form(Enum):
@@ -54,11 +56,6 @@ class Call(Expr):
         is_known = measures and None not in leaves(Items(tuple(arguments)))
         return cls(name, measures, tuple(arguments)) if is_known else None
 
-    def children(self) -> tuple[Expr, ...]:
-        """They count towards the size of a formula, though `rebuilt` leaves them alone."""
-        given = (self.defined, *leaves(Items(self.arguments)))
-        return tuple(part for part in given if isinstance(part, Expr) and part.children())
-
     @property
     def has_labels(self) -> bool:
         """Counts repeat themselves less than labels do."""
@@ -73,18 +70,12 @@ class Call(Expr):
             return self.defined
         nodes = list(_nodes(self.arguments, form, is_split=self.measures[0] in _OF_A_SPLIT))
         nodes = list(map(_as_classes, nodes)) if form is Form.PARTS else nodes
-        if not nodes or not all(nodes):
+        if not nodes or not all(nodes) or sum(map(len, nodes)) > _MOST_COUNTS:
             return None
         # Shares do not say how large their nodes are.
         if nodes[1:] and any(whole(count) is None for node in nodes for count in node):
             return None
-        sizes = [roughly(Sum(node)) for node in nodes]
-        parent = next((i for i, n in enumerate(sizes) if nodes[2:] and 2 * n == sum(sizes)), None)
-        is_first_parent = self.arguments[1:] and _is_flat(self.arguments[0]) and parent is None
-        if is_first_parent and not any(map(_is_flat, self.arguments[1:])) and nodes[2:]:
-            parent = 0
-        if parent is not None and not _is_given_apart(self.arguments):
-            parent = None
+        parent = _parent_among(nodes, self.arguments)
         branches = tuple(node for index, node in enumerate(nodes) if index != parent)
         return self._of_nodes(None if parent is None else nodes[parent], branches)
 
@@ -105,6 +96,18 @@ class Call(Expr):
         return gain if self.measures[0] is Measure.GAIN else Quotient(gain, split_info)
 
 
+def size_of(formula: Expr, most: int) -> int:
+    """Its signs and numbers, with those that its calls may be written out as, up to `most`."""
+    size, pending = 0, [formula]
+    while pending and size < most:
+        node, size = pending.pop(), size + 1
+        pending += node.children()
+        if isinstance(node, Call):
+            parts = node.defined, *leaves(Items(node.arguments))
+            pending += (part for part in parts if isinstance(part, Expr) and not is_figure(part))
+    return size
+
+
 def _total(counts: Sequence[Expr]) -> Expr:
     return Number.exact(sum(whole(count) or 0 for count in counts))
 
@@ -120,9 +123,16 @@ def _is_flat(value: Value) -> bool:
     return isinstance(value, Items) and not any(isinstance(v, Items) for v in value.values)
 
 
-def _is_given_apart(arguments: Sequence[Value]) -> bool:
-    """In one list of branches, none is the parent, though it be as large as the others together."""
-    return not any(isinstance(a, Items) for a in arguments) or any(map(_is_flat, arguments))
+def _parent_among(nodes: Sequence[_Counts], arguments: Sequence[Value]) -> int | None:
+    """The one list beside a list of branches, or else a node as large as the others together.
+    Within one list of branches, none is the parent."""
+    lists = [_is_flat(argument) for argument in arguments if isinstance(argument, Items)]
+    if not nodes[2:] or (lists and not any(lists)):
+        return None
+    if lists == [True, False]:
+        return 0
+    sizes = [roughly(Sum(node)) for node in nodes]
+    return next((index for index, size in enumerate(sizes) if 2 * size == sum(sizes)), None)
 
 
 def _nodes(arguments: Sequence[Value], form: Form, *, is_split: bool) -> Iterator[_Counts]:

@@ -14,13 +14,13 @@ from typing import NamedTuple
 
 from verify.formulas.syntax import Expr, Negation, Number
 from verify.posts.mentions.programs.dialects import names_changed, parsed
-from verify.posts.mentions.programs.functions import Call
+from verify.posts.mentions.programs.functions import Call, size_of
 from verify.posts.mentions.programs.operations import built_in, combined, each
 from verify.posts.mentions.programs.values import MOST_PARTS, Items, Text, Value, leaves, whole
 
 _ROUNDING = ("round", "around", "toFixed")
 _LARGEST_FORMULA = 300
-"""Signs and numbers. It also bounds the depth, to which the arithmetic recurses."""
+"""Signs and numbers. It also bounds the depth to which the arithmetic recurses."""
 _STEPS_FOR_A_CHARACTER = 20
 """Loops and calls multiply, and time must keep in step with the length of the text."""
 
@@ -118,7 +118,7 @@ class Scope:
     def _value(self, node: ast.expr | None) -> Value:
         value = self._written_out(node)
         parts = list(islice(leaves(value), MOST_PARTS + 1))
-        sizes = [len([*islice(f.walk(), _LARGEST_FORMULA)]) for f in parts if isinstance(f, Expr)]
+        sizes = [size_of(part, _LARGEST_FORMULA) for part in parts if isinstance(part, Expr)]
         self._steps -= 1 + (len(parts) + sum(sizes)) // _STEPS_FOR_A_CHARACTER
         if self._steps < 0:
             raise _TooLongError

@@ -28,7 +28,7 @@ from verify.posts.subjects.series.operands import as_taken_up
 from verify.posts.subjects.series.patterns import TableValue
 from verify.posts.subjects.series.peers import Peers
 from verify.posts.subjects.series.readings import MANY_PEERS, Series, SeriesReading
-from verify.posts.subjects.series.summaries import revise_summaries
+from verify.posts.subjects.series.summaries import Summaries
 from verify.posts.subjects.series.transpositions import is_in_a_new_list, transposed
 from verify.posts.subjects.tables.candidates import Candidate
 from verify.trees.quantities import IMPURITIES
@@ -70,7 +70,10 @@ class SeriesClaims:
     def summing_up(self, claims: Sequence[Claim], output: Sequence[range]) -> list[Claim]:
         """`output` are the lines that a program may have printed."""
         revision = Revision(claims, self._directions)
-        revise_summaries(revision, self._numerals, self._fits, {n for own in output for n in own})
+        printed = {line for lines in output for line in lines}
+        summaries = Summaries(revision, self._fits, printed)
+        for numeral in self._numerals:
+            summaries.consider(numeral)
         return revision.claims()
 
     def _as_a_repeat(
