@@ -119,14 +119,6 @@ ASKED = {
         gini(2, 7),
     ),
     "a comment below": ("Gini\n\n```python\nprint(1 - (2/9)**2 - (7/9)**2)\n# {}\n```", gini(2, 7)),
-    "a sentence that reports a program's output": (
-        f"```python\nprint(gini([2, 7]))\n```\n\n    {gini(2, 7)}\n\nThat is a Gini of {{}}.",
-        gini(2, 7),
-    ),
-    "a sentence that reports a working": (
-        "Gain = 0.961 - 0.584 = 0.377\n\n## So\n\nIt takes away {} bits of uncertainty.",
-        0.377,
-    ),
     "one of two results in a sentence": (
         "Gain(fog) = 0.961 - 0.584 = 0.377\n\nGain(ice) = 0.961 - 0.812 = 0.149\n\n"
         "Fog wins with {} against 0.149.",
@@ -194,6 +186,11 @@ PROVED = {
         "└───────────────┘  └───────────────┘\n```",
         entropy(7, 2),
     ),
+    "impurities drawn above their counts": (
+        "```\n       Gini = 0.463\n      [7 wet, 4 dry]\n       /       \\\n"
+        "Gini = 0.278      Gini = {}\n[5 wet, 1 dry]    [2 wet, 3 dry]\n```",
+        gini(2, 3),
+    ),
     "labels as arguments": ("entropy([0, 0, 1, 1, 1, 1, 1, 1, 1]) = {}", entropy(2, 7)),
 }
 TEXTS = ASKED | PROVED
@@ -254,14 +251,14 @@ QUIET = {
         "Gini gain in XGBoost. The left leaf has 2 yes, 1 no, so $G_{left} = -0.50$."
     ),
     "a sentence that compares two results": (
-        "Gain(fog) = 0.961 - 0.584 = 0.377\n\nGain(ice) = 0.961 - 0.785 = 0.176\n\n"
-        "The gain of fog is larger by 0.201."
+        "Gain(fog) = 0.961 - 0.589 = 0.372\n\nGain(ice) = 0.961 - 0.785 = 0.176\n\n"
+        "The gain of fog is larger by 0.196."
     ),
     "a sentence that gives a result in nats": (
-        "Gain = 0.961 - 0.812 = 0.149\n\nWith natural logarithms the gain is 0.103."
+        "Gain = 0.961 - 0.798 = 0.163\n\nWith natural logarithms the gain is 0.113."
     ),
     "a sentence with counts of its own": (
-        "Gain = 0.961 - 0.584 = 0.377\n\nWith 40 more boats the gain was 0.352."
+        "Gain = 0.961 - 0.584 = 0.377\n\nWith 40 more boats the gain was 0.357."
     ),
     "a description that was left from another formula": (
         "![Gain=0.881-0.5=0.381](https://example.org/gif.latex?Gain=0.961-0.584=0.377)"
@@ -270,9 +267,27 @@ QUIET = {
         "```\n      H = 0.971            H = 0.811\n       /    \\\n"
         "[3 wet, 0 dry]    [0 wet, 2 dry]\n```"
     ),
-    "impurities that stand over other nodes": (
-        "```\n       H = 0.971                        H = 0.811\n"
-        "[3 wet, 0 dry]    [0 wet, 2 dry]\n```"
+    "children whose counts are not drawn": (
+        "```\n      [7 wet, 4 dry]\n       /      \\\nGini = 0.278      Gini = 0.480\n```"
+    ),
+    "a child without counts beside one with them": (
+        "```\n     7 wet, 4 dry\n      /        \\\n"
+        "5 wet, 1 dry      Gini = 0.480\nGini = 0.278\n```"
+    ),
+    "parts of a whole below their impurities": (
+        "```\n        [7 wet, 4 dry]\n         /       \\\n"
+        "entropy = 0.650      entropy = 0.971\n   5 of 6               2 of 5\n```"
+    ),
+    "a condition that shifts one node down": (
+        "```\n         /           \\\n  gini = 0.0        y <= 1.5\n"
+        "  samples = 7     gini = 0.473\n"
+        "value = [7, 0]    samples = 13\n                 value = [5, 8]\n```"
+    ),
+    "a picture's number in its description": (
+        "![Figure 2.1](https://example.org/gif.latex?Gain=1-0.123=0.877)"
+    ),
+    "a new figure near a result": (
+        "Gini(left) = 1 - (4/6)^2 - (2/6)^2 = 0.444\n\nAnother cut has a weighted Gini of 0.476."
     ),
     "counts that repeat": f"entropy([2, 2, 3, 3]) = {entropy(2, 2, 3, 3):.3f}",
     "rows of letters": "Entropy\n\n```\nS H H W\nO C N S\n```\n\nH(S) = 1.0",
@@ -289,6 +304,20 @@ def test_a_figure_of_something_else_draws_nothing(check, text):
 def test_a_question_names_the_later_line_that_has_the_other_value(check):
     text, _ = ASKED["a branch that the next working takes up"]
     assert "it has another value at line 6" in check(written(text, 0.746)).report.render("text")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```python\nprint(gini([2, 7]))\n```\n\n    {gini(2, 7)}\n\nThat is a Gini of {{}}.",
+        "Gain = 0.961 - 0.615 = 0.346\n\n## So\n\nIt takes away {} bits of uncertainty.",
+    ],
+)
+def test_a_sentence_that_reports_a_result_is_held_to_it(check, text):
+    assert check(written(text, 0.346))["0.346"].verdict == "correct"
+    read = check(written(text, 0.386))
+    assert (read.wrong, read.asked) == ([], ["0.386"])
+    assert "should be 0.346" in read["0.386"].message
 
 
 def test_a_right_description_is_not_held_to_a_wrong_picture(check):

@@ -171,6 +171,35 @@ NOT_FOLLOWED = {
     "a block far below": run("print(gini([4, 9]))", "0.4444").replace(
         "\n\n", "\n\nOne.\n\nTwo.\n\nThree.\n\n", 1
     ),
+    "a function that alters its argument": run(
+        "def step(n):\n    n[0] += 1\n    return 0\nn = [4, 9]\nprint(1 + step(n))\nprint(gini(n))",
+        "1\n0.4592",
+    ),
+    "a function that sets a name outside it": run(
+        "p = 4/13\ndef reset():\n    global p\n    p = 5/14\nreset()\nprint(B(p))", "0.9403"
+    ),
+    "a function that prints too": run(
+        "def f():\n    print(0.4444)\nprint(gini([4, 9]))\nx = f()", "0.4444"
+    ),
+    "another base": run("print(entropy([9, 1, 1], base=3))", f"{entropy(9, 1, 1, base=3):.6f}"),
+    "an entropy scaled to 1": run(
+        "print(entropy([4, 9]))\nprint(entropy([5, 4, 2]))",
+        f"{entropy(4, 9):.6f}\n{entropy(5, 4, 2, base=3):.6f}",
+    ),
+    "Python 2's division": run("print 0.49 - 1/14*0.375", "0.49"),
+    "a remark about something else": (
+        "```python\nn = [4, 9]\nprint(gini(n))  # 0.50 is the most\n```\n"
+    ),
+    "a change that the prose asks for": run("print(gini([4, 9]))", "0.4592").replace(
+        "\n\n", "\n\nWith [5, 9] it gives:\n\n", 1
+    ),
+    "percent signs": run(
+        "print('G %.2f%%' % (100*gini([4, 9])))\nprint(f'G {gini([999, 1]):.1E}')",
+        "G 42.60%\nG 2.0E-03",
+    ),
+    "a statement in no usual form": run(
+        "p = 0.3\nprint(2*p*(1 - p) - 0.7*(1 - (2/7)**2 - (5/7)**2) - 0.3*(4/9))", "0.001"
+    ),
     "silenced": "<!-- verify: off -->\n\n" + run("print(gini([4, 9]))", "0.4444"),
 }
 
@@ -179,6 +208,11 @@ NOT_FOLLOWED = {
 def test_what_is_not_followed_draws_nothing(check, text):
     read = check(written(text, 0))
     assert read.wrong == read.asked == []
+
+
+def test_the_shares_in_a_call_excuse_no_slip(check):
+    read = check(written("```python\nprint(entropy([0.2, 0.3, 0.5]))  # 1.4455\n```\n", 0))
+    assert read.wrong + read.asked == ["1.4455"]
 
 
 def test_a_figure_far_from_its_value_is_asked_about_beside_one_that_fits(check):
@@ -217,11 +251,10 @@ ENDLESS = {
     "a long statement": "print(1/3" + " " * 20_000 + ")",
     "many classes": f"print(1/3 + 0*entropy({list(range(1, 70))}))",
     "depth": "print(" + "-" * 5000 + "1/3)",
-    "many prints": "print('a', 1/3)\n" * 70,
 }
 
 
 @pytest.mark.parametrize("code", ENDLESS.values(), ids=ENDLESS)
 def test_a_program_that_would_never_end_is_left_unchecked(check, code):
-    read = check(written(run(code, "a 0.3333\n" * 70 if "'a', " in code else "0.3333"), 0))
+    read = check(written(run(code, "0.3333"), 0))
     assert {finding.verdict for finding in read.findings} <= {"unchecked"}

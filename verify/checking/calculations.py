@@ -42,6 +42,8 @@ class _Trial(NamedTuple):
     on_table: Sequence[Judged] = ()
     is_chosen: bool = False
     """The result itself chose the subject, so most of the working must bear that out."""
+    is_printed: bool = False
+    """It is held to a program's statement, which need not have the form of a working."""
 
     @property
     def is_clean(self) -> bool:
@@ -153,7 +155,8 @@ class _Calculation:
                     trial, trials
                 ):
                     return asked
-                return self._accepted(trial) if trial.on_table else self._or_following(trial)
+                is_settled = trial.on_table or trial.is_printed
+                return self._accepted(trial) if is_settled else self._or_following(trial)
             trials.append(trial)
         own = self._arithmetic.findings()
         is_broken = any(finding.wrong and not finding.follows for finding in own)
@@ -320,7 +323,12 @@ class _Calculation:
     def _judged_on_references(self) -> Iterator[_Trial]:
         for reference in self._claim.references:
             if findings := self._against(reference):
-                yield _Trial(findings, reference.is_proved, reference.is_likely)
+                yield _Trial(
+                    findings,
+                    reference.is_proved,
+                    reference.is_likely,
+                    is_printed=reference.is_printed,
+                )
 
     def _against(self, reference: Reference) -> list[Finding]:
         claim = replace(self._claim, grounds=Grounds(reference.lines))

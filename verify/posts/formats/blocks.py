@@ -20,6 +20,8 @@ class Line:
     text: Traced
     heading: int = 0
     """The level of a heading, from 1."""
+    is_uncounted: bool = False
+    """It is a node of a drawing, and the counts near it are those of other nodes."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ _STRUCTURE = re.compile(r"[(\[{]|[)\]}]|;|(?<![-+*/\\])\n")
 _ONLY_FIGURES = re.compile(r"(?:[-\d.,()\[\]\s]|array|np\.float64)+")
 _PROMPT = re.compile(rf"{ASKED.pattern}|>>? ")
 """Once a block is known for a session, any line may follow the prompt."""
+_CODE = re.compile(r"\[\d|\w ?= ?\d")
+"""A sentence with such values tells how to change the program before it is run."""
 _LINES_OF_A_LEAD = 2
 """`Output:`, or a sentence to that effect. After more, a block is as likely to be another's."""
 
@@ -53,7 +55,9 @@ def cells_of(parts: Iterable[tuple[str | None, Traced]]) -> list[Cell]:
             bare = list(takewhile(lambda line: _ONLY_FIGURES.fullmatch(line.text), lines))
             if last:
                 last.output += bare
-                last = None if lines[len(bare) + _LINES_OF_A_LEAD * (not last.output) :] else last
+                lead = lines[len(bare) :]
+                is_lead = not (last.output or lead[_LINES_OF_A_LEAD:] or _CODE.search(part.text))
+                last = last if is_lead or not lead else None
         elif ASKED.match(part.text):
             cells += _session(part)
             last = None

@@ -22,7 +22,8 @@ def stale_figures(prose: Traced) -> Iterator[StaleFigure]:
     figure was left from another formula."""
     for address, *descriptions in (*markdown_pictures(prose), *html_pictures(prose)):
         shown = _decimals(formula_in_address(address))
-        for described in map(_decimals, descriptions if shown else ()):
+        formulas = (own for own in descriptions if shown and own and "=" in own.text)
+        for described in map(_decimals, formulas):
             pairs = zip(described, shown, strict=True) if len(described) == len(shown) else ()
             differing = [StaleFigure(own, other) for own, other in pairs if own.text != other.text]
             yield from differing if len(differing) == 1 else ()

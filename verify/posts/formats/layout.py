@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from math import isnan, nan
 
@@ -11,13 +12,13 @@ from verify.formulas.parsing_tex import plain
 from verify.formulas.parsing_trace import Traced
 from verify.formulas.shapes import roughly
 from verify.posts.formats.blocks import CELL, Block, Line
-from verify.posts.formats.boxes import with_nodes_in_turn
 from verify.posts.formats.columns import column_grids
 from verify.posts.formats.crosstabs import crosstab_edits
 from verify.posts.formats.grids import grid_of, with_aligned_grids, with_cells_marked
 from verify.posts.formats.latex import with_tabulars_as_rows
 from verify.posts.formats.markdown import as_plain_text
 from verify.posts.formats.programs import as_session, is_program, nodes_in, remarks_in
+from verify.posts.formats.sketches import parts_of
 from verify.posts.formats.typing_habits import repaired
 from verify.posts.formats.verbatim import FORMULA_LANGUAGES
 from verify.posts.formats.wiki import wiki_as_markdown
@@ -61,9 +62,15 @@ def blocks_of(language: str | None, text: Traced) -> Iterator[Block]:
         yield from column_grids(text)
         text = remarks_in(text)
     else:
-        text = with_nodes_in_turn(as_session(text))
+        text = as_session(text)
         text = text.edited(crosstab_edits(text.text))
-    yield from _text_blocks(repaired(plain(with_cells_marked(text))), has_headings=False)
+    for part, is_uncounted in parts_of(text):
+        for block in _text_blocks(repaired(plain(with_cells_marked(part))), has_headings=False):
+            yield (
+                replace(block, is_uncounted=True)
+                if is_uncounted and isinstance(block, Line)
+                else block
+            )
 
 
 def _text_blocks(text: Traced, *, has_headings: bool) -> Iterator[Block]:

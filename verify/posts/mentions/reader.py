@@ -101,7 +101,7 @@ class _Reader:
         self.found: list[Mention] = []
         self.strays: list[Unread] = []
         self.rows: list[TextRow] = []
-        self.block = 0
+        self.block, self.is_uncounted = 0, False
         self.grid: int | None = None
         self.awaited: Caption | None = None
         """What the line above announced without giving its value."""
@@ -116,6 +116,7 @@ class _Reader:
         logged = {index: log for log in logs_in(blocks) for index in log}
         for index, block in enumerate(blocks):
             self.block += 1
+            self.is_uncounted = isinstance(block, Line) and block.is_uncounted
             if isinstance(block, Line) and index in logged:
                 if index == logged[index].start and not on_topic.isdisjoint(logged[index]):
                     unread = partial(Unread, printed="", doubt=Doubt.OTHER_PROGRAM)
@@ -150,7 +151,8 @@ class _Reader:
     def _add(self, make: partial[Any], at: int) -> None:
         mention = make(at=at, block=self.block, grid=self.grid)
         if isinstance(mention, Result):
-            mention = replace(mention, caption=self._as_a_ratio(mention.caption))
+            caption = self._as_a_ratio(mention.caption)
+            mention = replace(mention, caption=caption, is_uncounted=self.is_uncounted)
         is_own_name = (
             self.found and isinstance(self.found[-1], Prose) and self.found[-1].block == self.block
         )

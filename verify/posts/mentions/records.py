@@ -59,6 +59,8 @@ class Result(Mention):
     """The words after it in its clause, which may qualify it."""
     is_open: bool = False
     """Its notation has another parse, which could not be worked out."""
+    is_uncounted: bool = False
+    """It stands at a node of a drawing that shows no counts."""
 
     @cached_property
     def outline(self) -> Outline:

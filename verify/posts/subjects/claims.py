@@ -170,6 +170,8 @@ class Claims:
         counted = references_to_counts(
             result, index, self._counts, self._impurity, self._bases.latest
         )
+        if result.is_uncounted:
+            counted = tuple(replace(r, is_proved=False, is_likely=False) for r in counted)
         if result.caption.is_any_impurity and _is_a_gini(result, counted):
             self._impurity = Measure.GINI
         impurity = self._impurity or Measure.ENTROPY

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from math import isfinite
+from math import isfinite, log2
 from typing import NamedTuple, TypeAlias
 
 from verify.checking.claims import Calculation, Claim, Reference
@@ -51,7 +51,8 @@ def with_outputs_considered(
     record, revision = _Record(outputs), Revision(claims, directions)
     for output in outputs:
         claim = revision.open_claim(output.printout.number, output.printout.at)
-        if claim and (revised := _as_printed(claim, output, record)):
+        # A figure with a working of its own is held to that.
+        if claim and not claim.steps[1:] and (revised := _as_printed(claim, output, record)):
             revision.put(revised)
     return revision.claims()
 
@@ -70,7 +71,7 @@ class _Record:
 
     def reading(self, output: _Output) -> _Reading:
         """As its functions' other uses have it, or else the nearest in a usual meaning. Any that
-        gives three of its digits will do, unless it is outvoted."""
+        gives three of its digits will do unless it is outvoted, and one that gives six anyway."""
         votes, own = self._votes[output.functions], output.fitting
 
         def rank(reading: _Reading) -> tuple[int, bool, float]:
@@ -78,13 +79,18 @@ class _Record:
             return votes[reading] - (reading == own), reading[1] in self._meanings, -distance
 
         usual = max(output.formulas, key=rank)
-        is_told = own and output.digits.significant > 2 and votes[own] >= votes[usual]
+        is_told = output.digits.significant > (2 if votes[own] >= votes[usual] else 5)
         return own if own and is_told else usual
 
     def is_worth_asking(self, output: _Output, value: float) -> bool:
         """Functions that miss again and again are not what we take them for. A figure far from its
-        value needs the rest of its cell to fit."""
+        value needs the rest of its cell to fit. Some scale an entropy to end at 1."""
         votes, cell = self._votes[output.functions], output.printout.cell
+        scaled = (value / log2(classes) for classes in range(3, 10) if output.functions)
+        if output.printout.is_in_passing or any(
+            map(output.digits.is_rounded, scaled if output.digits.is_long else ())
+        ):
+            return False
         if 2 * votes[None] > votes.total():
             return votes[None] == 1 and output.digits.may_be_meant_for(value)
         is_borne_out = self._cells[cell, True] >= max(self._cells[cell, False], 1)

@@ -1,8 +1,9 @@
-"""A statement's syntax tree. Other languages are read where they are like Python."""
+"""A statement's syntax, and what it may change. Other languages are read as Python."""
 
 import ast
 import re
 import warnings
+from typing import NamedTuple
 
 _AS_PYTHON = (
     (re.compile(r"^(?:const|let|var) +"), ""),
@@ -20,12 +21,21 @@ _CHANGED = re.compile(
     r"|\.(?!count|head|items|values|keys)\w+\()|\b(?:del|def|as|function) +(\w+)"
 )
 _FUNCTION = re.compile(r"(?:def|class|function) +\w+|[\w.]+ *(?:=|<-)(?= *function\b)")
+_FLOORED = re.compile(r"\bprint +(?![ (]).*(?<![\w.])\d+ ?/ ?\d+(?![\d.])")
+"""Python 2 may round such a fraction down."""
 _LONGEST_STATEMENT = 20_000
 """Characters, which hold a table of some hundred rows."""
 
 
+class SideEffects(NamedTuple):
+    names: frozenset[str] = frozenset()
+    """Those outside the function that it sets."""
+    alters_arguments: bool = False
+    prints: bool = False
+
+
 def parsed(code: str) -> ast.stmt | None:
-    if len(code) > _LONGEST_STATEMENT:
+    if len(code) > _LONGEST_STATEMENT or _FLOORED.search(code):
         return None
     for pattern, new in _AS_PYTHON:
         code = pattern.sub(new, code)
@@ -34,6 +44,25 @@ def parsed(code: str) -> ast.stmt | None:
             return next(iter(ast.parse(code).body), None)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+
+
+def side_effects(function: ast.FunctionDef) -> SideEffects:
+    own = {parameter.arg for parameter in function.args.args}
+    outer: set[str] = set()
+    alters = prints = False
+    for node in ast.walk(function):
+        match node:
+            case ast.Global(names=names):
+                outer.update(names)
+            case ast.Subscript(target, _, ast.Store() | ast.Del()) | ast.Expr(
+                ast.Call(ast.Attribute(target))
+            ):
+                while isinstance(target, ast.Subscript | ast.Attribute):
+                    target = target.value
+                alters |= isinstance(target, ast.Name) and target.id in own
+            case ast.Name(id="print"):
+                prints = True
+    return SideEffects(frozenset(outer), alters, prints)
 
 
 def names_changed(code: str) -> set[str]:

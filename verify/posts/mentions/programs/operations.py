@@ -9,7 +9,7 @@ from itertools import zip_longest
 from verify.formulas.syntax import Base, Expr, Log, Negation, Number, Power, Product, Quotient, Sum
 from verify.posts.mentions.programs.values import MOST_PARTS, Items, Text, Value, leaves, whole
 
-_SLOT = re.compile(r"%[-+ #\d.]*[a-z]|\{(?::[^{}]*)?\}")
+_SLOT = re.compile(r"%[-+ #\d.]*[A-Za-z]|\{(?::[^{}]*)?\}")
 _BASES: dict[str, Base] = {"log": "e", "ln": "e", "log2": 2, "log10": 10}
 _VECTORS = ("array", "asarray", "Series", "DataFrame", "frame")
 _UNCHANGED = ("float", "float64", "str", "list", "tuple", "num2str", "unname", "numeric")
@@ -87,10 +87,10 @@ def _whole_or(total: Sum) -> Expr:
     return Number.exact(count) if count >= 0 else total
 
 
-def _filled(pattern: str, values: Sequence[Value]) -> Text | None:
-    words = _SLOT.split(pattern)
-    parts = (part for pair in zip_longest(words, values, fillvalue="") for part in pair)
-    return Text(tuple(parts)) if len(words) == len(values) + 1 else None
+def _filled(pattern: str, values: Sequence[Value]) -> Text:
+    words = [own.replace("\0", "%") for own in _SLOT.split(pattern.replace("%%", "\0"))]
+    known = values if len(words) == len(values) + 1 else [None] * (len(words) - 1)
+    return Text(tuple(part for pair in zip_longest(words, known, fillvalue="") for part in pair))
 
 
 def each(change: Callable[[Expr], Expr], value: Value) -> Value:

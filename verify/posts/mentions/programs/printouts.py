@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from verify.formulas.parsing import Origin
@@ -13,11 +14,14 @@ from verify.posts.formats.cells import Cell, Statement
 from verify.posts.mentions.programs.scope import Scope
 from verify.posts.mentions.programs.values import Text, Value, leaves
 
-_NUMBER = re.compile(r"(?<![A-Za-z\d.])(-?)(\d{0,12}\.\d{0,24}(?:e-\d\d?)?%?|\d+)(?<!\D\.)")
+_NUMBER = re.compile(r"(?<![A-Za-z\d.])(-?)(\d{0,12}\.\d{0,24}(?:[eE]-\d\d?)?%?|\d+)(?<!\D\.)")
 _DECIMAL = re.compile(r"\.\d")
 _WORKING = re.compile(r"[\d)] ?[-+*/×<>] ?[\d(]")
-_MOST_LINES = 60
-"""That one cell prints. Each is looked for in all its output."""
+_ANSWER = re.compile(
+    r"(?:\S{1,12} ){0,2}[^\d<]{0,12}(?<!> )\d[\d.,()\[\] ]*(?:bits?)?|[-=]> [\d., ]+"
+)
+_MOST_LABELS = 60
+"""Of the lines that one cell prints. Each is looked for in all its output."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,8 @@ class Printout:
     cell: int
     slack: float
     """How far the program's own rounding may have moved it."""
+    is_in_passing: bool
+    """It stands in a comment with more words, which may as well speak of something else."""
 
 
 class _Line(NamedTuple):
@@ -55,12 +61,21 @@ def printouts_of(cells: Sequence[Cell], origin: Origin) -> Iterator[Printout]:
     shown = [index for index, cell in enumerate(cells) if _shows_a_decimal(cell)]
     for index, cell in enumerate(cells[: shown[-1] + 1] if shown else ()):
         done = set()
+        output = set(cell.output)
         for line, text in _pairs(cell, scope):
+            is_in_passing = not (text in output or line.words or _is_an_answer(text.text))
             start = origin.locate(line.statement.code.origins[0]).line
             for formula, figure in _figures(line, text) or ():
                 if (at := figure.origins[0]) not in done and not is_figure(formula):
                     done.add(at)
-                    yield Printout(origin.number(figure), at, formula, start, index, line.slack)
+                    yield Printout(
+                        origin.number(figure), at, formula, start, index, line.slack, is_in_passing
+                    )
+
+
+def _is_an_answer(remark: str) -> bool:
+    """Its figures end it, after a word or two at most."""
+    return len(remark) < 200 and bool(_ANSWER.fullmatch(remark))
 
 
 def _shows_a_decimal(cell: Cell) -> bool:
@@ -71,6 +86,7 @@ def _shows_a_decimal(cell: Cell) -> bool:
 def _pairs(cell: Cell, scope: Scope) -> Iterator[tuple[_Line, Traced]]:
     printed: list[_Line] = []
     unanswered: list[_Line] = []
+    unread = scope.unread_prints
     for statement in cell.statements:
         given = scope.read(statement.code.text)
         lines = [line for own in given for line in _lines(own.value, statement, scope.slack)]
@@ -81,11 +97,13 @@ def _pairs(cell: Cell, scope: Scope) -> Iterator[tuple[_Line, Traced]]:
             printed += lines
             unanswered += lines
             if below := _figures_in(statement.below):
-                yield from _matched(unanswered, below) or _matched(lines, below[:1])
+                yield from _in_turn(unanswered, below) or _in_turn(lines, below[:1])
                 unanswered = []
     last = cell.statements[-1] if cell.statements else None
     in_notebook = [line for line in printed if not line.is_echo or line.statement is last]
-    yield from _matched(in_notebook, cell.output, printed)
+    in_turn = _in_turn(in_notebook, cell.output) or _in_turn(printed, cell.output)
+    is_all = in_turn and unread == scope.unread_prints
+    yield from in_turn if is_all else _by_words(in_notebook, cell.output)
 
 
 def _figures_in(remarks: Sequence[Traced]) -> list[Traced]:
@@ -110,24 +128,24 @@ def _lines(value: Value, statement: Statement, slack: float) -> Iterator[_Line]:
     return (_Line(tuple(row), statement, is_echo, slack) for row in rows if row)
 
 
-def _matched(
-    lines: Sequence[_Line], output: Sequence[Traced], otherwise: Sequence[_Line] = ()
-) -> list[tuple[_Line, Traced]]:
-    """In turn, where there are as many of each; or else by their words."""
-    if lines[_MOST_LINES:]:
-        return []
+def _in_turn(lines: Sequence[_Line], output: Sequence[Traced]) -> list[tuple[_Line, Traced]]:
+    """Where there are as many of each, or of those with figures."""
     with_decimals = [text for text in output if _DECIMAL.search(text.text)]
-    for own in filter(None, (lines, otherwise)):
-        for asked, shown in (own, output), ([n for n in own if n.has_formula], with_decimals):
-            pairs = list(zip(asked, shown, strict=True)) if len(asked) == len(shown) else []
-            if pairs and all(_figures(*pair) is not None for pair in pairs if pair[0].has_formula):
-                return pairs
-    pairs = []
-    for words in {line.words for line in lines if line.has_formula and line.words}:
+    for asked, shown in (lines, output), ([n for n in lines if n.has_formula], with_decimals):
+        pairs = list(zip(asked, shown, strict=True)) if len(asked) == len(shown) else []
+        if pairs and all(_figures(*pair) is not None for pair in pairs if pair[0].has_formula):
+            return pairs
+    return []
+
+
+def _by_words(lines: Sequence[_Line], output: Sequence[Traced]) -> Iterator[tuple[_Line, Traced]]:
+    labels = dict.fromkeys(line.words for line in lines if line.has_formula and line.words)
+    for words in islice(labels, _MOST_LABELS):
         alike = [line for line in lines if line.words == words]
-        found = [t for t in with_decimals if t.text.startswith(words[0]) and _figures(alike[0], t)]
-        pairs += zip(alike, found, strict=True) if len(alike) == len(found) else ()
-    return pairs
+        found = [
+            t for t in output if t.text.startswith(words[0]) and _figures(alike[0], t) is not None
+        ]
+        yield from zip(alike, found, strict=True) if len(alike) == len(found) else ()
 
 
 def _figures(line: _Line, text: Traced) -> list[tuple[Expr, Traced]] | None:

@@ -13,7 +13,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from verify.formulas.syntax import Expr, Negation, Number
-from verify.posts.mentions.programs.dialects import names_changed, parsed
+from verify.posts.mentions.programs.dialects import SideEffects, names_changed, parsed, side_effects
 from verify.posts.mentions.programs.functions import Call, size_of
 from verify.posts.mentions.programs.operations import built_in, combined, each
 from verify.posts.mentions.programs.values import MOST_PARTS, Items, Text, Value, leaves, whole
@@ -33,6 +33,7 @@ class Given(NamedTuple):
 class _Function(NamedTuple):
     parameters: ast.arguments
     body: Sequence[ast.stmt]
+    effects: SideEffects = SideEffects()
 
 
 class _TooLongError(Exception):
@@ -48,6 +49,8 @@ class Scope:
         self._rounding = 0.0
         self.slack = 0.0
         """How far the program's own rounding of what it keeps may move a result."""
+        self.unread_prints = 0
+        """How often something was called that prints what we do not follow."""
 
     def read(self, code: str) -> list[Given]:
         """What the statement gives, prints or assigns."""
@@ -62,6 +65,7 @@ class Scope:
         return []
 
     def _forget(self, code: str) -> None:
+        self.unread_prints += "print" in code
         for name in names_changed(code):
             self._define(name, None)
 
@@ -75,7 +79,7 @@ class Scope:
         self._rounding = 0.0
         match statement:
             case ast.FunctionDef(name=name, args=parameters, body=body):
-                self._define(name, _Function(parameters, body))
+                self._define(name, _Function(parameters, body, side_effects(statement)))
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda() as function):
                 self._define(name, _Function(function.args, [ast.Return(function.body)]))
             case ast.Assign(targets=[target], value=node):
@@ -187,12 +191,23 @@ class Scope:
         if not is_own and (value := built_in(name, arguments, options)) is not None:
             return value
         defined = self._returned(name, arguments, options) if is_own else None
+        self._note_effects(name, call)
         base = options.pop("base", None)
+        if whole(base) not in (None, 2, 10):
+            return defined
         given = [*arguments, *(v for v in options.values() if not isinstance(v, str))]
+        if name in self._functions and self._functions[name].effects.alters_arguments:
+            return defined
         if not isinstance(defined, Expr | None) or not (named := Call.of(name, given)):
             return defined
         version = self._versions[name]
         return replace(named, defined=defined, is_in_bits=whole(base) == 2, version=version)
+
+    def _note_effects(self, name: str, call: ast.Call) -> None:
+        effects = self._functions[name].effects if name in self._functions else SideEffects()
+        self.unread_prints += effects.prints
+        passed = (n.id for n in call.args if isinstance(n, ast.Name) and effects.alters_arguments)
+        self._values.maps[-1].update(dict.fromkeys((*effects.names, *passed)))
 
     def _returned(
         self, name: str, arguments: Sequence[Value], options: dict[str | None, Value]

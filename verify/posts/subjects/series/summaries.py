@@ -39,7 +39,7 @@ class Summaries:
 
     def _of_its_sentence(self, numeral: Numeral) -> list[Numeral]:
         """The results that its other figures leave over, if all of those are results too. A lone
-        figure needs a measure's name, and a result close by."""
+        figure needs a measure's name, and a result that a slip of the hand parts from it."""
         earlier = (n for n in self._fits.before(numeral) if n.block < numeral.block)
         results = list(filter(_has_digits, earlier))[-_RESULTS_IN_REACH:]
         row = [n for n in self._fits.around(numeral) if n.block == numeral.block]
@@ -54,14 +54,15 @@ class Summaries:
         is_below = numeral.block - results[-1].block <= _BLOCKS_AFTER
         is_named = measures_in(words) or _SCORE.search(words)
         is_report = is_below and is_named and not _is_made_of(numeral, results)
-        return self._close_to(numeral, results) if is_report else []
+        return self._mistyped(numeral, results) if is_report else []
 
-    def _close_to(self, numeral: Numeral, results: Sequence[Numeral]) -> list[Numeral]:
+    def _mistyped(self, numeral: Numeral, results: Sequence[Numeral]) -> list[Numeral]:
         """Of those that a working, a table or a program gives."""
         return [
             own
             for own in results
             if own.line in self._printed or own.grid or (own.result and own.result.workings)
+            if numeral.digits.is_mistyped_for(own.digits.value)
             if abs(own.digits.value - numeral.digits.value) < NEAR
         ]
 
@@ -88,7 +89,8 @@ def _has_digits(numeral: Numeral) -> bool:
 
 def _left_over(results: Sequence[Numeral], reported: Sequence[Numeral]) -> list[Numeral]:
     """None at all, unless each that is reported is one of the results."""
-    if not all(any(own.digits.meets(result.digits) for result in results) for own in reported):
+    values = [result.digits.value for result in results]
+    if not all(any(map(own.digits.is_rounded_or_cut, values)) for own in reported):
         return []
     return [r for r in results if not any(own.digits.meets(r.digits) for own in reported)]
 
