@@ -61,7 +61,7 @@ class _Record:
     """Which readings the post's outputs bear out, and how often none does."""
 
     def __init__(self, outputs: Sequence[_Output]) -> None:
-        telling = [output for output in outputs if output.digits.is_telling]
+        telling = [o for o in outputs if o.digits.is_telling and not o.printout.is_in_passing]
         self._votes: dict[_Functions, Counter[_Reading | None]] = defaultdict(Counter)
         for output in telling:
             self._votes[output.functions][output.fitting] += 1
