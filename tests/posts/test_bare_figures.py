@@ -138,6 +138,14 @@ ASKED = {
         'title="Gain=0.961-0.584={}">',
         0.377,
     ),
+    "a textbook's gains under other names": (
+        "Gain(Himmel) = {}\n\nGain(Wärme) = 0.029\n\nGain(Feuchte) = 0.152\n\nGain(Luft) = 0.048",
+        gain((2, 3), (4, 0), (3, 2)),
+    ),
+    "a textbook's gains in a program's lines": (
+        "```\nf0 - gain - 0.083\nf1 - gain - 0.324\nf2 - gain - {}\nf3 - gain - 0.363\n```",
+        gain((6, 0), (3, 6)),
+    ),
     "one of two that tie": (
         "Gain(D,色泽)=0.108，Gain(D,纹理)=0.381\n\n往下：\n\n"
         "色泽 0.043\n根蒂 0.458\n敲声 0.331\n脐部 {}\n触感 0.458",
@@ -318,6 +326,20 @@ def test_a_sentence_that_reports_a_result_is_held_to_it(check, text):
     read = check(written(text, 0.386))
     assert (read.wrong, read.asked) == ([], ["0.386"])
     assert "should be 0.346" in read["0.386"].message
+
+
+@pytest.mark.parametrize(
+    ("text", "is_known"),
+    [
+        ("Gain(a) = 0.247\n\nGain(b) = 0.029\n\nGain(c) = 0.152", True),
+        ("Gain(a) = 0.247\n\nGain(b) = 0.131\n\nGain(c) = 0.077", False),
+        ("Gain(a) = 0.247\n\n" + "More on the gain.\n\n" * 13 + "Gain(b) = 0.029", False),
+    ],
+)
+def test_a_book_is_known_by_two_gains_that_stand_together(check, text, is_known):
+    read = check(text + "\n")
+    assert read.wrong == read.asked == []
+    assert ("weather" in "".join(read.tables)) == is_known
 
 
 def test_a_right_description_is_not_held_to_a_wrong_picture(check):

@@ -16,7 +16,9 @@ from verify.posts.subjects.descriptions import with_descriptions
 from verify.posts.subjects.directions import Directions
 from verify.posts.subjects.node_sizes import with_sizes_considered
 from verify.posts.subjects.outputs import with_outputs_considered
+from verify.posts.subjects.revision import Revision
 from verify.posts.subjects.series.claims import SeriesClaims
+from verify.posts.subjects.series.fingerprints import books_by_figures
 from verify.posts.subjects.tables.candidates import candidates_for, printed_tables
 from verify.posts.subjects.track_record import by_track_record
 
@@ -38,8 +40,13 @@ def read_post(
     labels = [label for table in tables for label in table.target.values]
     mentions, numerals = mentions_of(document, [shown.grid for shown in printed], labels)
     claims = Claims(document, mentions, candidates, directions)
+    stated = by_track_record(list(claims))
+    candidates = [
+        *candidates,
+        *books_by_figures(numerals, Revision(stated, directions), candidates),
+    ]
     series = SeriesClaims(numerals, candidates, directions, claims.miscounts)
-    revised = with_sizes_considered(series.among(by_track_record(list(claims))))
+    revised = with_sizes_considered(series.among(stated))
     revised = with_outputs_considered(revised, document, directions)
     revised = series.summing_up(revised, document.output)
     revised = list(with_descriptions(revised, document, directions))
@@ -49,7 +56,7 @@ def read_post(
         str(path),
         found,
         _title(document),
-        tables=claims.tables(revised),
+        tables=claims.tables(revised, candidates),
         text=document.origin.text,
         output=document.output,
         pages=document.pages,

@@ -123,8 +123,8 @@ class _Finder:
 
     def _stands_alone(self, cell: Traced, found: re.Match[str]) -> bool:
         at = cell.origins[found.start()]
-        if self._is_in_a_working(at):
-            return self._origin.locate(at) in self._results
+        if (is_result := self._origin.locate(at) in self._results) or self._is_in_a_working(at):
+            return is_result
         if _COMPARED_AFTER.match(cell.text, found.end()) or _COMPARED_BEFORE.search(
             cell.text, max(found.start() - 30, 0), found.start()
         ):

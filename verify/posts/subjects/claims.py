@@ -65,7 +65,7 @@ class Claims:
         candidates: Sequence[Candidate],
         directions: Directions,
     ) -> None:
-        self._mentions, self._candidates, self._directions = mentions, candidates, directions
+        self._mentions, self._directions = mentions, directions
         self._text = document.origin.text
         self._locate: Callable[[int], Place] = document.origin.locate
         entries = list(entries_of(mentions, candidates, directions, document.words, self._locate))
@@ -95,9 +95,11 @@ class Claims:
             for claim in self._claims_of(index, mention):
                 yield replace(claim, doubt=Doubt.SILENCED) if is_silenced else claim
 
-    def tables(self, claims: Iterable[Claim]) -> tuple[TableUse, ...]:
+    def tables(
+        self, claims: Iterable[Claim], candidates: Iterable[Candidate]
+    ) -> tuple[TableUse, ...]:
         """The given one, those that claims were tied to, and copies that differ from a book."""
-        uses = (c.use for c in self._candidates if c.training is None)
+        uses = (c.use for c in candidates if c.training is None)
         names = {
             setting.table.name
             for claim in (*self._on_tables.values(), *claims)

@@ -55,7 +55,7 @@ class Candidate:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.table, self.numbering.name, lenders(self.table, _bundled()))
+        return Lexicon(self.table, self.numbering.name, lenders(self.table, bundled()))
 
     @cached_property
     def survey(self) -> Survey:
@@ -69,7 +69,7 @@ class Candidate:
 
 
 @cache
-def _bundled() -> dict[str, Table]:
+def bundled() -> dict[str, Table]:
     return {name: load(name) for book in BOOKS for name in book.tables}
 
 
@@ -107,7 +107,7 @@ def candidates_for(
 
 def _recognised(words: str) -> Iterator[Candidate]:
     for book in BOOKS:
-        usual, *variants = (Candidate(TableUse(_bundled()[n], "recognised")) for n in book.tables)
+        usual, *variants = (Candidate(TableUse(bundled()[n], "recognised")) for n in book.tables)
         table = usual.table
         if table.target_is_measurement and not REGRESSION.search(words):
             continue
@@ -140,7 +140,7 @@ def _is_called_for(variant: Table, words: str) -> bool:
 
 def _is_worth_a_look(book: Book, words: str) -> bool:
     """A quick test, which spares most posts the making of a lexicon for each book."""
-    table, lower = _bundled()[book.tables[0]], words.lower()
+    table, lower = bundled()[book.tables[0]], words.lower()
     names = (s for column in table.attributes for s in book.spellings(column.name))
     values = (v for c in table.attributes if isinstance(c, Nominal) for v in c.values if v[1:])
     stems = {word.split("_")[0] for word in (*names, *values)} - EVERYDAY
@@ -183,14 +183,14 @@ def _compared(
         (len(found), index, name, found)
         for book in BOOKS
         for index, name in enumerate(book.tables)
-        if (found := differences(shown, book, _bundled()[name], document.origin.locate)) is not None
+        if (found := differences(shown, book, bundled()[name], document.origin.locate)) is not None
     ]
     if copies:
         *_, name, found = min(copies)
         candidate.use = replace(candidate.use, book=name, differences=tuple(found))
         if found:
             # The figures may be the book's all the same.
-            books.setdefault(name, Candidate(TableUse(_bundled()[name], "recognised")))
+            books.setdefault(name, Candidate(TableUse(bundled()[name], "recognised")))
     return candidate
 
 
