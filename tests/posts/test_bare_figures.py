@@ -146,6 +146,11 @@ ASKED = {
         "```\nf0 - gain - 0.083\nf1 - gain - 0.324\nf2 - gain - {}\nf3 - gain - 0.363\n```",
         gain((6, 0), (3, 6)),
     ),
+    "a listed gain that a later line takes up": (
+        "Gain(a) = {}\nGain(b) = 0.029\nGain(c) = 0.152\nGain(d) = 0.048\n\n"
+        "So a goes first, and we keep 0.247 in mind.",
+        gain((2, 3), (4, 0), (3, 2)),
+    ),
     "one of two that tie": (
         "Gain(D,色泽)=0.108，Gain(D,纹理)=0.381\n\n往下：\n\n"
         "色泽 0.043\n根蒂 0.458\n敲声 0.331\n脐部 {}\n触感 0.458",

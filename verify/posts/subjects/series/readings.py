@@ -144,7 +144,12 @@ class Series:
                 continue
             agreeing, others = self._votes(peers, pattern)
             others -= sum(self._is_at_another_node(peer, pattern) for peer in peers)
-            value = self._due(numeral, pattern, peers) if len(agreeing) > 2 * others else None
+            is_many = len({peer.digits.value for peer in agreeing}) >= MANY_PEERS
+            is_agreed = len(agreeing) > 2 * others
+            value = self._due(numeral, pattern, peers) if is_agreed else None
+            if is_agreed and is_many and not value:
+                # The one that its list leaves out may well be given further on.
+                value = self._due(numeral, pattern, peers, in_its_list=True)
             # Digits that are the value's in another order speak for it too.
             own = [numeral] if value and digits.is_transposed_from(value.value) else []
             if (
@@ -169,7 +174,14 @@ class Series:
         )
         return is_named and is_borne_out and numeral.digits.may_be_meant_for(value.value)
 
-    def _due(self, numeral: Numeral, pattern: Pattern, peers: Sequence[Numeral]) -> Value | None:
+    def _due(
+        self,
+        numeral: Numeral,
+        pattern: Pattern,
+        peers: Sequence[Numeral],
+        *,
+        in_its_list: bool = False,
+    ) -> Value | None:
         """The one value of the pattern that no figure gives. Of several, that between those of
         its neighbours: a list goes through the attributes, or the thresholds, in their order."""
         values = self._fits.values(numeral)[pattern]
@@ -180,7 +192,8 @@ class Series:
         # A summary gives again what has been given.
         others = [n for n in around if n not in peers]
         repeats = sum(any(peer.digits.meets(n.digits) for n in others) for peer in peers)
-        around = list(peers) if pattern.words and 2 * repeats > len(peers) > 1 else around
+        in_its_list |= bool(pattern.words) and 2 * repeats > len(peers) > 1
+        around = list(peers) if in_its_list else around
         left = list(values)
         for other in (n for n in around if n.digits.significant != 1):
             taken = [value for value in left if other.digits.fits(value.value)]
