@@ -347,6 +347,19 @@ def test_a_book_is_known_by_two_gains_that_stand_together(check, text, is_known)
     assert ("weather" in "".join(read.tables)) == is_known
 
 
+def test_a_book_that_is_named_leaves_no_room_for_its_twin(check):
+    """AllElectronics is the weather table under other names, and has the same gains."""
+    text = "Outlook, humidity and wind.\n\nGain(a) = 0.247\n\nGain(b) = 0.029\n\nGain(c) = 0.152\n"
+    read = check(text + "\nGain(d) = 0.088\n")
+    assert read.asked == ["0.088"]
+    assert "all-electronics" not in read.report.render("text")
+
+
+def test_a_sentence_reports_no_result_from_far_above(check):
+    gains = (f"Gain = 0.961 - 0.{n} = 0.{961 - n}\n\n" for n in (584, *range(811, 910, 9)))
+    assert check("".join(gains) + "The next gain is 0.387.\n").asked == []
+
+
 def test_a_right_description_is_not_held_to_a_wrong_picture(check):
     read = check(
         "![Gain=0.961-0.584=0.377](https://example.org/gif.latex?Gain=0.961-0.584=0.337)\n"
