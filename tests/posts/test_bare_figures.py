@@ -347,12 +347,11 @@ def test_a_book_is_known_by_two_gains_that_stand_together(check, text, is_known)
     assert ("weather" in "".join(read.tables)) == is_known
 
 
-def test_a_book_that_is_named_leaves_no_room_for_its_twin(check):
-    """AllElectronics is the weather table under other names, and has the same gains."""
-    text = "Outlook, humidity and wind.\n\nGain(a) = 0.247\n\nGain(b) = 0.029\n\nGain(c) = 0.152\n"
-    read = check(text + "\nGain(d) = 0.088\n")
-    assert read.asked == ["0.088"]
-    assert "all-electronics" not in read.report.render("text")
+def test_a_book_s_variant_excuses_no_slip_in_a_list_of_the_book_s_gains(check):
+    """With numbers for its temperatures, the weather table has three of the same gains."""
+    read = check(WEATHER + "max{0.247, 0.079, 0.152, 0.048} = 0.247\n")
+    assert read.asked == ["0.079"]
+    assert "numeric" not in "".join(read.tables)
 
 
 def test_a_sentence_reports_no_result_from_far_above(check):
