@@ -38,7 +38,7 @@ class Printout:
     """It stands in a comment with more words, which may as well speak of something else."""
 
 
-class _Line(NamedTuple):
+class _Template(NamedTuple):
     """What a statement prints in one line: words, formulas, and None for what is not known."""
 
     parts: tuple[Expr | str | None, ...]
@@ -83,9 +83,9 @@ def _shows_a_decimal(cell: Cell) -> bool:
     return any(_DECIMAL.search(line.text) for line in (*cell.output, *remarks))
 
 
-def _pairs(cell: Cell, scope: Scope) -> Iterator[tuple[_Line, Traced]]:
-    printed: list[_Line] = []
-    unanswered: list[_Line] = []
+def _pairs(cell: Cell, scope: Scope) -> Iterator[tuple[_Template, Traced]]:
+    printed: list[_Template] = []
+    unanswered: list[_Template] = []
     unread = scope.unread_prints
     for statement in cell.statements:
         given = scope.read(statement.code.text)
@@ -111,24 +111,26 @@ def _figures_in(remarks: Sequence[Traced]) -> list[Traced]:
     return [r for r in remarks if _DECIMAL.search(r.text) and not _WORKING.search(r.text)]
 
 
-def _without_words(line: _Line, remark: Traced) -> _Line:
+def _without_words(line: _Template, remark: Traced) -> _Template:
     """A comment may give the figures alone."""
     if _figures(line, remark):
         return line
     return line._replace(parts=tuple(part for part in line.parts if not isinstance(part, str)))
 
 
-def _lines(value: Value, statement: Statement, slack: float) -> Iterator[_Line]:
+def _lines(value: Value, statement: Statement, slack: float) -> Iterator[_Template]:
     rows: list[list[Expr | str | None]] = [[]]
     for leaf in leaves(value):
         for index, row in enumerate(leaf.split("\n") if isinstance(leaf, str) else [leaf]):
             rows += [[]] * bool(index)
             rows[-1] += row.split() if isinstance(row, str) else [row]
     is_echo = not isinstance(value, Text)
-    return (_Line(tuple(row), statement, is_echo, slack) for row in rows if row)
+    return (_Template(tuple(row), statement, is_echo, slack) for row in rows if row)
 
 
-def _in_turn(lines: Sequence[_Line], output: Sequence[Traced]) -> list[tuple[_Line, Traced]]:
+def _in_turn(
+    lines: Sequence[_Template], output: Sequence[Traced]
+) -> list[tuple[_Template, Traced]]:
     """Where there are as many of each, or of those with figures."""
     with_decimals = [text for text in output if _DECIMAL.search(text.text)]
     for asked, shown in (lines, output), ([n for n in lines if n.has_formula], with_decimals):
@@ -138,7 +140,9 @@ def _in_turn(lines: Sequence[_Line], output: Sequence[Traced]) -> list[tuple[_Li
     return []
 
 
-def _by_words(lines: Sequence[_Line], output: Sequence[Traced]) -> Iterator[tuple[_Line, Traced]]:
+def _by_words(
+    lines: Sequence[_Template], output: Sequence[Traced]
+) -> Iterator[tuple[_Template, Traced]]:
     labels = dict.fromkeys(line.words for line in lines if line.has_formula and line.words)
     for words in islice(labels, _MOST_LABELS):
         alike = [line for line in lines if line.words == words]
@@ -148,7 +152,7 @@ def _by_words(lines: Sequence[_Line], output: Sequence[Traced]) -> Iterator[tupl
         yield from zip(alike, found, strict=True) if len(alike) == len(found) else ()
 
 
-def _figures(line: _Line, text: Traced) -> list[tuple[Expr, Traced]] | None:
+def _figures(line: _Template, text: Traced) -> list[tuple[Expr, Traced]] | None:
     """None unless the text has the line's words, and between them as many numbers as it prints."""
     found: list[tuple[Expr, Traced]] = []
     values: list[Expr | None] = []
