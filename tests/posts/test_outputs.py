@@ -5,21 +5,13 @@ import math
 
 import pytest
 
-
-def entropy(*counts, base=2):
-    return -sum(n / sum(counts) * math.log(n / sum(counts), base) for n in counts if n)
-
-
-def gini(*counts):
-    return 1 - sum((n / sum(counts)) ** 2 for n in counts)
+from tests.posts.test_consistent_slips import entropy
+from tests.posts.test_guessed_counts import gini
+from tests.posts.test_tables_of_counts import gain, weighted
 
 
-def after(*branches, of=entropy):
-    return sum(sum(b) * of(*b) for b in branches) / sum(map(sum, branches))
-
-
-def gain(*branches, of=entropy):
-    return of(*map(sum, zip(*branches, strict=True))) - after(*branches, of=of)
+def in_base(base, *counts):
+    return entropy(*counts) / math.log2(base)
 
 
 def run(code, output="@", language="python"):
@@ -79,7 +71,7 @@ PRINTED = {
         ),
         entropy(1, 1, 2),
     ),
-    "so many of so many": (run("print(remainder((6, 8), (1, 7)))"), after((6, 2), (1, 6))),
+    "so many of so many": (run("print(remainder((6, 8), (1, 7)))"), weighted((6, 2), (1, 6))),
     "comments below the prints": (
         "```python\nprint(entropy([1, 1]))\nprint(entropy([4, 9]))\n\n# 1.0\n# @\n```\n",
         entropy(4, 9),
@@ -102,13 +94,13 @@ PRINTED = {
         entropy(4, 9) - entropy(1, 7) / 2,
     ),
     "nats, as the other calls show": (
-        run("print(entropy([1, 7]))", f"{entropy(1, 7, base=math.e):.6f}")
+        run("print(entropy([1, 7]))", f"{in_base(math.e, 1, 7):.6f}")
         + run("print(entropy([4, 9]))"),
-        entropy(4, 9, base=math.e),
+        in_base(math.e, 4, 9),
     ),
     "a function that is defined anew": (
-        run("print(entropy([1, 7]))", f"{entropy(1, 7, base=math.e):.6f}")
-        + run("print(entropy([2, 7]))", f"{entropy(2, 7, base=math.e):.6f}")
+        run("print(entropy([1, 7]))", f"{in_base(math.e, 1, 7):.6f}")
+        + run("print(entropy([2, 7]))", f"{in_base(math.e, 2, 7):.6f}")
         + run("def entropy(n):\n    return bits(n)\nprint(entropy([4, 9]))"),
         entropy(4, 9),
     ),
@@ -181,10 +173,10 @@ NOT_FOLLOWED = {
     "a function that prints too": run(
         "def f():\n    print(0.4444)\nprint(gini([4, 9]))\nx = f()", "0.4444"
     ),
-    "another base": run("print(entropy([9, 1, 1], base=3))", f"{entropy(9, 1, 1, base=3):.6f}"),
+    "another base": run("print(entropy([9, 1, 1], base=3))", f"{in_base(3, 9, 1, 1):.6f}"),
     "an entropy scaled to 1": run(
         "print(entropy([4, 9]))\nprint(entropy([5, 4, 2]))",
-        f"{entropy(4, 9):.6f}\n{entropy(5, 4, 2, base=3):.6f}",
+        f"{entropy(4, 9):.6f}\n{in_base(3, 5, 4, 2):.6f}",
     ),
     "Python 2's division": run("print 0.49 - 1/14*0.375", "0.49"),
     "a remark about something else": (

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 Edit: TypeAlias = tuple[int, int, str]
 """Replace the characters from a start to an end."""
+_NEWLINE = re.compile("\n")
 
 
 @dataclass(slots=True, eq=False)
@@ -61,6 +62,9 @@ class Traced:
             (*found.span(), new if isinstance(new, str) else new(found))
             for found in pattern.finditer(self.text)
         )
+
+    def lines(self) -> list["Traced"]:
+        return self.split(_NEWLINE)
 
     def split(self, pattern: re.Pattern[str]) -> list["Traced"]:
         cuts = [0, *(end for found in pattern.finditer(self.text) for end in found.span())]

@@ -16,7 +16,6 @@ from verify.posts.formats.programs import (
 )
 from verify.posts.formats.verbatim import FORMULA_LANGUAGES
 
-_NEWLINE = re.compile("\n")
 _STRUCTURE = re.compile(r"[(\[{]|[)\]}]|;|(?<![-+*/\\])\n")
 _ONLY_FIGURES = re.compile(r"(?:[-\d.,()\[\]\s]|array|np\.float64)+")
 _PROMPT = re.compile(rf"{ASKED.pattern}|>>? ")
@@ -69,13 +68,13 @@ def cells_of(parts: Iterable[tuple[str | None, Traced]]) -> list[Cell]:
 
 
 def _lines(text: Traced) -> list[Traced]:
-    lines = (line.stripped() for line in text.sub(ANSWER_MARK, "").split(_NEWLINE))
+    lines = (line.stripped() for line in text.sub(ANSWER_MARK, "").lines())
     return [line for line in lines if line.text]
 
 
 def _session(text: Traced) -> Iterator[Cell]:
     entries: list[tuple[list[Traced], list[Traced]]] = []
-    for line in text.split(_NEWLINE):
+    for line in text.lines():
         if asked := _PROMPT.match(line.text):
             entries.append(([line[asked.end() :]], []))
         elif entries and (more := ASKED_ON.match(line.text)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from verify.formulas.parsing_trace import Traced
-from verify.posts.formats.images import formula_in_address
+from verify.posts.formats.images import RENDERER, formula_in_address
 from verify.posts.formats.markdown import markdown_pictures
 from verify.posts.formats.markup import html_pictures
 
@@ -20,6 +20,8 @@ class StaleFigure(NamedTuple):
 def stale_figures(prose: Traced) -> Iterator[StaleFigure]:
     """Readers who do not see the picture get these. A description that differs in more than one
     figure was left from another formula."""
+    if not RENDERER.search(prose.text):
+        return
     for address, *descriptions in (*markdown_pictures(prose), *html_pictures(prose)):
         shown = _decimals(formula_in_address(address))
         formulas = (own for own in descriptions if shown and own and "=" in own.text)

@@ -9,7 +9,7 @@ from verify.formulas.parsing_trace import Traced
 from verify.posts.formats.blocks import PICTURE
 
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]{2,16}\d{0,2});")
-_RENDERER = re.compile(
+RENDERER = re.compile(
     r"\.(?:latex|image|download)\?|[?&](?:math|tex|latex|chl|formula|from|eq)="
     r"|(?:mime|math)tex\.cgi\?"
 )
@@ -42,7 +42,7 @@ def picture(at: int, image: Picture) -> Traced:
 
 
 def formula_in_address(address: Traced | None) -> Traced | None:
-    if not (address and (found := _RENDERER.search(address.text))):
+    if not (address and (found := RENDERER.search(address.text))):
         return None
     formula = without_entities(address[found.end() :])
     if found[0].endswith("=") and (end := _NEXT_PARAMETER.search(formula.text)):

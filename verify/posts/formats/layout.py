@@ -23,7 +23,6 @@ from verify.posts.formats.typing_habits import repaired
 from verify.posts.formats.verbatim import FORMULA_LANGUAGES
 from verify.posts.formats.wiki import wiki_as_markdown
 
-_NEWLINE = re.compile("\n")
 _HEADING = re.compile(r"\s*(#{1,6})(?!#)")
 _PADDING = re.compile(r"[\s…⋯$~_.·➡]*(?=[-+×=≈])|- +(?=[=≈])")
 """Authors line a sign up under the one above with anything."""
@@ -57,7 +56,7 @@ def blocks_of(language: str | None, text: Traced) -> Iterator[Block]:
     if language == "mermaid":
         text = nodes_in(text)
     elif is_program(language, text.text):
-        lines = [Line(line.stripped()) for line in plain(text).split(_NEWLINE)]
+        lines = [Line(line.stripped()) for line in plain(text).lines()]
         yield from (b for b in with_aligned_grids(lines, is_code=True) if not isinstance(b, Line))
         yield from column_grids(text)
         text = remarks_in(text)
@@ -74,7 +73,7 @@ def blocks_of(language: str | None, text: Traced) -> Iterator[Block]:
 
 
 def _text_blocks(text: Traced, *, has_headings: bool) -> Iterator[Block]:
-    for is_row, run in groupby(text.split(_NEWLINE), lambda line: CELL in line.text):
+    for is_row, run in groupby(text.lines(), lambda line: CELL in line.text):
         if is_row:
             yield from grid_of(list(run))
         else:

@@ -76,7 +76,7 @@ def without_markup(source: Traced, *, is_page: bool) -> Traced:
 
 
 def html_pictures(source: Traced) -> Iterator[Picture]:
-    tags = _TAG.finditer(source.text) if "<img" in source.text else ()
+    tags = _TAG.finditer(source.text)
     return (_picture(_attributes(source, tag)) for tag in tags if tag[2] == "img")
 
 

@@ -50,7 +50,6 @@ _COUNTS_AND_IMPURITY = re.compile(
     r"(?i)[^.\d]*\d+[^.\d]+\d[^.]*(?:gini|entropy|\bH|熵|基尼)[^.\d]{0,16}\d\.\d+[^.]*"
 )
 _BREAK = re.compile(r" ?(?:<br ?/?>|\\n) ?")
-_NEWLINE = re.compile("\n")
 
 
 def is_program(language: str, text: str) -> bool:
@@ -93,7 +92,7 @@ def as_session(output: Traced) -> Traced:
     """Every console's prompt becomes one, and the marks before its answers go."""
     is_session = bool(ASKED.match(output.text)) or PROMPT in output.text
     lines: list[Traced] = []
-    for line in output.sub(ANSWER_MARK, "").split(_NEWLINE):
+    for line in output.sub(ANSWER_MARK, "").lines():
         if is_session and (asked := ASKED.match(line.text)):
             lines.append(_asked(line[asked.end() :]))
         elif not (is_session and ASKED_ON.match(line.text)):
@@ -135,7 +134,7 @@ def _lines_read(program: Traced) -> Iterator[Traced | None]:
     for found in STRING_OR_COMMENT.finditer(program.text):
         if not found.lastindex:
             continue
-        code = program[done : found.start()].split(_NEWLINE)
+        code = program[done : found.start()].lines()
         yield from _workings(code)
         remark = program[slice(*found.span(found.lastindex))]
         statement = code[-1].stripped("; \t")
@@ -143,7 +142,7 @@ def _lines_read(program: Traced) -> Iterator[Traced | None]:
             statement = code[-2].stripped()
         yield from _remark(statement, as_session(remark.stripped()))
         done = found.end()
-    yield from _workings(program[done:].split(_NEWLINE))
+    yield from _workings(program[done:].lines())
 
 
 def _workings(code: list[Traced]) -> Iterator[Traced | None]:
@@ -157,7 +156,7 @@ def _remark(statement: Traced, remark: Traced) -> Iterator[Traced]:
     """A figure alone is the value of the statement before it, unless that is itself a figure."""
     remark = remark.sub(_GIVES, "=")
     if not ANSWER.fullmatch(remark.text):
-        yield from (line for line in remark.split(_NEWLINE) if not _is_disabled(line.text))
+        yield from (line for line in remark.lines() if not _is_disabled(line.text))
     elif chain := remarked(statement, remark):
         yield chain
     elif "(" in statement.text:

@@ -8,7 +8,6 @@ from unicodedata import east_asian_width
 
 from verify.formulas.parsing_trace import Traced
 
-_NEWLINE = re.compile("\n")
 _NAME = r"(?i:gini|entropy|impurity|\b[HE]|熵|基尼\w{0,3}) ?[=:≈] ?"
 _IMPURITY = re.compile(rf"({_NAME})\d(?:\.\d+)?(?![\d./]| ?[-+×*(])")
 _GAP = re.compile(
@@ -43,7 +42,7 @@ def parts_of(block: Traced) -> Iterator[Part]:
         yield Part(block)
         return
     parts: list[Part] = []
-    for _, run in groupby(block.split(_NEWLINE), lambda line: not line.text.strip()):
+    for _, run in groupby(block.lines(), lambda line: not line.text.strip()):
         lines = list(run)
         parts += _read(lines) if _is_a_drawing(lines) else map(Part, lines)
     for is_uncounted, alike in groupby(parts, lambda part: part.is_uncounted):

@@ -77,6 +77,14 @@ def column_captions(grid: Grid) -> list[Caption]:
     return captions
 
 
+def columns_of_cuts(grid: Grid, captions: Sequence[Caption]) -> set[int]:
+    return {
+        index
+        for index, (cell, caption) in enumerate(zip(grid.rows[0], captions, strict=True))
+        if names_cuts(cell.text) and caption.measure is not Measure.SPLIT_INFO
+    }
+
+
 def _is_split_information(captions: Sequence[Caption], index: int) -> bool:
     """A bare `split`, between a gain and a ratio."""
     if not 0 < index < len(captions) - 1 or captions[index].name.casefold() != "split":

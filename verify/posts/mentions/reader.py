@@ -385,7 +385,7 @@ class _Reader:
             return
         self._note_row(grid.rows[0])
         announced, self.awaited = self.awaited, None
-        cuts = {index for index, cell in enumerate(grid.rows[0]) if grids.names_cuts(cell.text)}
+        cuts = grids.columns_of_cuts(grid, header)
         self._words(Traced.joined(grid.rows[0], " , "))
         counted = count_rows(grid, self.counts.is_label)
         rows, sections = list(grids.labelled_rows(grid)), grids.section_starts(grid)
@@ -416,7 +416,7 @@ class _Reader:
                 is_free = not (caption.measure or (label and other_words(column.name)))
                 if is_free and announced and "." in cell.text:
                     caption = replace(caption, measures=announced.measures, is_loose=True)
-                if index in cuts and column.measure is not Measure.SPLIT_INFO:
+                if index in cuts:
                     caption = Caption("t", (Measure.THRESHOLD,))
                 is_counted = cell is row[0] and _BRACKETED.fullmatch(cell.text)
                 if is_counted or (re.search(r"\d", cell.text) and not label.startswith(cell.text)):

@@ -37,11 +37,7 @@ class _Output(NamedTuple):
     functions: _Functions
     formulas: dict[_Reading, Expr]
     """The likeliest first, and none after one that fits."""
-
-    @property
-    def fitting(self) -> _Reading | None:
-        last = next(reversed(self.formulas))
-        return last if _fits(self.printout, self.digits, self.formulas[last]) else None
+    fitting: _Reading | None
 
 
 def with_outputs_considered(
@@ -86,10 +82,10 @@ class _Record:
         """Functions that miss again and again are not what we take them for. A figure far from its
         value needs the rest of its cell to fit. Some scale an entropy to end at 1."""
         votes, cell = self._votes[output.functions], output.printout.cell
-        scaled = (value / log2(classes) for classes in range(3, 10) if output.functions)
-        if output.printout.is_in_passing or any(
-            map(output.digits.is_rounded, scaled if output.digits.is_long else ())
-        ):
+        scaled = (value / log2(classes) for classes in range(3, 10))
+        may_be_scaled = output.functions and output.digits.is_long
+        is_scaled = may_be_scaled and any(map(output.digits.is_rounded, scaled))
+        if output.printout.is_in_passing or is_scaled:
             return False
         if 2 * votes[None] > votes.total():
             return votes[None] == 1 and output.digits.may_be_meant_for(value)
@@ -126,24 +122,28 @@ def _outputs(document: Document) -> Iterator[_Output]:
         digits = Digits.of(printout.number)
         if not (digits and (is_near or any(call.name[1:] for call in calls))):
             continue
-        formulas = {}
+        formulas, fitting = {}, None
         for reading, formula in _formulas(printout.formula, calls):
             if isfinite(roughly(formula)):
                 formulas[reading] = formula
                 if _fits(printout, digits, formula):
+                    fitting = reading
                     break
         if formulas:
             functions = frozenset((call.name, call.version, call.is_in_bits) for call in calls)
-            yield _Output(printout, digits, functions, formulas)
+            yield _Output(printout, digits, functions, formulas, fitting)
 
 
 def _formulas(formula: Expr, calls: Sequence[Call]) -> Iterator[tuple[_Reading, Expr]]:
+    if not calls:
+        yield (Form.COUNTS, MEANINGS[0]), formula
+        return
     forms = list(Form)
     if any(call.has_labels for call in calls):
         forms.sort(key=lambda form: form not in _OF_ROWS)
-    forms = [form for form in forms if not calls or any(call.formula(form) for call in calls)]
+    forms = [form for form in forms if any(call.formula(form) for call in calls)]
     written = {form: _written_out(formula, form) for form in forms}
-    for meaning, form in product(MEANINGS, forms) if calls else [(MEANINGS[0], forms[0])]:
+    for meaning, form in product(MEANINGS, forms):
         if is_numeric(written[form]) and (form is Form.COUNTS or not meaning.total_first):
             yield (form, meaning), meant(written[form], meaning)
 

@@ -191,20 +191,17 @@ class Scope:
         if not is_own and (value := built_in(name, arguments, options)) is not None:
             return value
         defined = self._returned(name, arguments, options) if is_own else None
-        self._note_effects(name, call)
+        effects = self._functions[name].effects if name in self._functions else SideEffects()
+        self._note_effects(effects, call)
         base = options.pop("base", None)
-        if whole(base) not in (None, 2, 10):
-            return defined
         given = [*arguments, *(v for v in options.values() if not isinstance(v, str))]
-        if name in self._functions and self._functions[name].effects.alters_arguments:
-            return defined
-        if not isinstance(defined, Expr | None) or not (named := Call.of(name, given)):
+        is_usual = whole(base) in (None, 2, 10) and not effects.alters_arguments
+        if not (is_usual and isinstance(defined, Expr | None) and (named := Call.of(name, given))):
             return defined
         version = self._versions[name]
         return replace(named, defined=defined, is_in_bits=whole(base) == 2, version=version)
 
-    def _note_effects(self, name: str, call: ast.Call) -> None:
-        effects = self._functions[name].effects if name in self._functions else SideEffects()
+    def _note_effects(self, effects: SideEffects, call: ast.Call) -> None:
         self.unread_prints += effects.prints
         passed = (n.id for n in call.args if isinstance(n, ast.Name) and effects.alters_arguments)
         self._values.maps[-1].update(dict.fromkeys((*effects.names, *passed)))

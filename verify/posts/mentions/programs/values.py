@@ -53,8 +53,7 @@ Value: TypeAlias = Expr | str | Items | Text | None
 
 
 def whole(value: Value) -> int | None:
-    is_whole = isinstance(value, Number) and value.value.denominator == 1
-    return int(value.value) if is_whole and isinstance(value, Number) else None
+    return int(value.value) if isinstance(value, Number) and value.value.denominator == 1 else None
 
 
 def plain(value: Value) -> object:

@@ -9,7 +9,7 @@ from verify.posts.mentions.numerals import Numeral
 
 _EACH_SIDE = 3
 """The other attributes of a node. Further on, a list may have gone to the next node."""
-_BLOCKS_APART = 12
+BLOCKS_APART = 12
 """Of two uses of a name: a split's counts and workings may stand between."""
 _NAME = re.compile(
     r"((?:[A-Za-zÀ-ɏΑ-ω]+|[^\W\d_]{1,2})[_^]?)(?:\{.*\}|\w{0,2})? ?(?:[(\[].*[)\]])?\W*$"
@@ -47,9 +47,9 @@ class Peers:
     def _keys(self, numeral: Numeral) -> Iterator[tuple[Hashable, int]]:
         """What the figures of a series share, and how many blocks may part two of them."""
         if numeral.grid is not None:
-            yield ("column", numeral.grid, numeral.column), _BLOCKS_APART
+            yield ("column", numeral.grid, numeral.column), BLOCKS_APART
         else:
             yield ("lines", self._widths[numeral.block], numeral.column), 1
             if name := _NAME.search(without_link(numeral.words["lead"])[-60:]):
-                yield ("name", name[1]), _BLOCKS_APART
+                yield ("name", name[1]), BLOCKS_APART
         yield ("row", numeral.block), 0
